@@ -1,0 +1,36 @@
+"""Where the bundled files are, and which weights a name or a path means. Loads no torch."""
+
+import hashlib
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from core_models.errors import ModelError
+
+BUNDLED_MODELS = {"colorize": "colorize-dinov2", "repair": "repair-rn", "landscape": "landscape-spade"}
+
+
+def asset(*parts: str) -> Path:
+    return Path(str(files("danqing_assets"))).joinpath(*parts)
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    path: Path
+    name: str
+    """The file's stem and the start of its SHA-256, as results and reports record it."""
+
+
+def find_model(task: str, model: str | Path | None = None) -> ModelFile:
+    """Resolve a bundled model's name, a weights file, or None for the task's default."""
+    bundled = BUNDLED_MODELS[task]
+    path = asset("weights", f"{bundled}.safetensors") if model is None or model == bundled else Path(model)
+    try:
+        with path.open("rb") as file:
+            return ModelFile(path, f"{path.stem}@{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}")
+    except OSError as error:
+        raise ModelError(
+            "{model} is neither a readable weights file nor this job's bundled model, {bundled}.",
+            model=model or path,
+            bundled=bundled,
+        ) from error

@@ -1,0 +1,94 @@
+"""DINOv2-small (Oquab et al. 2023), frozen. The parameter names are those of the published file."""
+
+from pathlib import Path
+
+import safetensors
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from core_models.errors import EncoderMissingError
+
+PATCH = 14
+WIDTH = 384
+TAPPED_LAYERS = (8, 12)
+FEATURES = WIDTH * len(TAPPED_LAYERS)
+_HEADS = 6
+_POSITION_GRID = 37
+_MEAN, _STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+_PUBLISHED_NAMES = {
+    "embeddings.patch_embeddings.projection": "patches",
+    "embeddings.": "",
+    "encoder.layer": "blocks",
+    "attention.attention.": "",
+    "attention.output.dense": "merge",
+    "mlp.": "",
+    ".lambda1": "",
+}
+
+
+class _Block(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm1, self.norm2 = nn.LayerNorm(WIDTH, 1e-6), nn.LayerNorm(WIDTH, 1e-6)
+        self.query, self.key, self.value, self.merge = (nn.Linear(WIDTH, WIDTH) for _ in range(4))
+        self.fc1, self.fc2 = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
+        self.layer_scale1, self.layer_scale2 = nn.Parameter(torch.ones(WIDTH)), nn.Parameter(torch.ones(WIDTH))
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        normed = self.norm1(tokens)
+        query, key, value = (
+            part(normed).unflatten(-1, (_HEADS, -1)).transpose(1, 2) for part in (self.query, self.key, self.value)
+        )
+        attended = functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
+        tokens = tokens + self.merge(attended) * self.layer_scale1
+        return tokens + self.fc2(functional.gelu(self.fc1(self.norm2(tokens)))) * self.layer_scale2
+
+
+class Encoder(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.patches = nn.Conv2d(3, WIDTH, PATCH, PATCH)
+        self.cls_token = nn.Parameter(torch.zeros(1, 1, WIDTH))
+        self.position_embeddings = nn.Parameter(torch.zeros(1, 1 + _POSITION_GRID**2, WIDTH))
+        self.blocks = nn.ModuleList(_Block() for _ in range(max(TAPPED_LAYERS)))
+        self.layernorm = nn.LayerNorm(WIDTH, 1e-6)
+
+    def forward(self, lightness: Tensor) -> tuple[Tensor, Tensor]:
+        """L*/100 as (N, 1, 14h, 14w) to patch features (N, 768, h, w) and a summary (N, 768)."""
+        mean, std = (lightness.new_tensor(values).view(1, 3, 1, 1) for values in (_MEAN, _STD))
+        patches = self.patches((lightness - mean) / std)
+        count, _, rows, columns = patches.shape
+        grid = self.position_embeddings[:, 1:].unflatten(1, (_POSITION_GRID, _POSITION_GRID)).permute(0, 3, 1, 2)
+        patches = patches + functional.interpolate(grid, (rows, columns), mode="bicubic")
+        first = (self.cls_token + self.position_embeddings[:, :1]).expand(count, -1, -1)
+        tokens = torch.cat([first, patches.flatten(2).transpose(1, 2)], 1)
+        tapped = []
+        for depth, block in enumerate(self.blocks, 1):
+            tokens = block(tokens)
+            if depth in TAPPED_LAYERS:
+                tapped.append(functional.layer_norm(self.layernorm(tokens), (WIDTH,)))
+        features = torch.cat(tapped, -1)
+        return features[:, 1:].unflatten(1, (rows, columns)).permute(0, 3, 1, 2), features[:, 0]
+
+
+def load_encoder(path: Path, device: torch.device) -> Encoder:
+    with torch.device("meta"):
+        encoder = Encoder()
+    try:
+        tensors = {_our_name(name): tensor for name, tensor in safetensors.torch.load_file(path).items()}
+        encoder.load_state_dict({name: tensors[name] for name in encoder.state_dict()}, assign=True)
+    except (OSError, safetensors.SafetensorError, KeyError, RuntimeError) as error:
+        raise EncoderMissingError(
+            "{path} is damaged or is not the DINOv2-small encoder; remove it and run “danqing models fetch”, or "
+            "choose another folder.",
+            path=path,
+        ) from error
+    return encoder.to(device).eval().requires_grad_(False)
+
+
+def _our_name(name: str) -> str:
+    for published, ours in _PUBLISHED_NAMES.items():
+        name = name.replace(published, ours)
+    return name

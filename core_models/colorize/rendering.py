@@ -1,0 +1,91 @@
+"""Joining a small field of colour to the scan's own lightness. Needs no model."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.imaging import Picture
+from core_models.imaging.exif import declared_srgb
+from core_models.imaging.lab import from_lab, to_lab
+from core_models.imaging.picture import quantise
+from core_models.imaging.profiles import SRGB
+from core_models.imaging.xmp import ALTERED_PHOTO, marked
+from core_models.progress import Progress, unwatched
+
+_STEPS_PER_UNIT, _ZERO = 256, 32768
+_FLAT_VARIANCE = 12.0
+_REAL_COLOUR = 9.0
+
+
+@dataclass(frozen=True, eq=False)
+class ColorField:
+    """All that a colorization adds to its photo."""
+
+    codes: np.ndarray
+    """a and b as uint16 (H, W, 2), so that a project can keep them exactly."""
+    model: str
+
+    @staticmethod
+    def of(chroma: np.ndarray, model: str) -> "ColorField":
+        return ColorField((chroma * _STEPS_PER_UNIT + _ZERO).round().clip(0, 65535).astype(np.uint16), model)
+
+    @property
+    def chroma(self) -> np.ndarray:
+        return (self.codes.astype(np.float32) - _ZERO) / _STEPS_PER_UNIT
+
+
+def small_lab(picture: Picture, size: tuple[int, int]) -> np.ndarray:
+    return to_lab(Picture(cv2.resize(picture.pixels, size, interpolation=cv2.INTER_AREA), None, picture.profile).srgb())
+
+
+def fit_to_lightness(lightness: np.ndarray, chroma: np.ndarray, radius: int) -> tuple[np.ndarray, np.ndarray]:
+    """The guided filter's slope and offset: near each pixel, chroma ≈ slope × lightness + offset."""
+
+    def mean(values: np.ndarray) -> np.ndarray:
+        return np.atleast_3d(cv2.blur(values, (2 * radius + 1,) * 2))
+
+    lightness = lightness[..., None]
+    mean_lightness, mean_chroma = mean(lightness), mean(chroma)
+    variance = mean(lightness * lightness) - mean_lightness**2
+    slope = (mean(lightness * chroma) - mean_lightness * mean_chroma) / (variance + _FLAT_VARIANCE)
+    return mean(slope), mean(mean_chroma - slope * mean_lightness)
+
+
+def render(picture: Picture, field: ColorField, progress: Progress = unwatched) -> Picture:
+    """sRGB at the picture's size and depth, with its lightness, alpha and metadata."""
+    rows, columns = field.codes.shape[:2]
+    lightness, chroma = small_lab(picture, (columns, rows))[..., 0], field.chroma
+    # The slope carries each edge of the field to where the full-size scan has it.
+    slope = fit_to_lightness(lightness, chroma, 1)[0]
+    lines = np.dstack([slope, chroma - slope * lightness[..., None]])
+    width, height = picture.size
+    lines = cv2.resize(lines, (width, rows))
+    pixels = np.empty((height, width, 3), picture.pixels.dtype)
+    for strip in Bounds.of(pixels).strips():
+        progress(strip.top / height)
+        at = ((np.arange(strip.top, strip.bottom) + 0.5) * rows / height - 0.5).clip(0, rows - 1)
+        above = at.astype(int)
+        line = lines[above]
+        line += (at - above).astype(np.float32)[:, None, None] * (lines[(above + 1).clip(0, rows - 1)] - line)
+        lab = to_lab(picture.srgb(strip))
+        lab[..., 1:] = line[..., :2] * lab[..., :1] + line[..., 2:]
+        pixels[strip.slices] = quantise(from_lab(lab), pixels.dtype)
+    metadata = marked(picture.metadata, "colorized", field.model, ALTERED_PHOTO)
+    return Picture(pixels, picture.alpha, SRGB, replace(metadata, exif=declared_srgb(metadata.exif)))
+
+
+def has_real_colour(picture: Picture) -> bool:
+    """False for grey, and for sepia and other toned prints, whose colour follows from their lightness."""
+    if picture.pixels.shape[2] == 1:
+        return False
+    lab = small_lab(picture, (96, 96)).reshape(-1, 3)
+    tones = np.vander(lab[:, 0] / 100, 4)
+    surprise = lab[:, 1:] - tones @ np.linalg.lstsq(tones, lab[:, 1:], rcond=None)[0]
+    main_hue = np.linalg.svd(lab[:, 1:], full_matrices=False)[2][0]
+    along = lab[:, 1:] @ main_hue
+    off_hue, opposed = np.abs(lab[:, 1:] @ [-main_hue[1], main_hue[0]]), -along * np.sign(along.sum())
+    # Stains and uneven fading stay near the print's one hue, so they count for half.
+    evidence = np.maximum.reduce([np.linalg.norm(surprise, axis=1) / 2, off_hue, opposed])
+    return bool(np.quantile(evidence, 0.98) > _REAL_COLOUR)

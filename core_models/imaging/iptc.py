@@ -1,0 +1,44 @@
+"""IPTC's records (IIM), and the wrappings that each file format gives them."""
+
+import struct
+from collections import defaultdict
+
+PHOTOSHOP_RESOURCE = 0x0404
+PNG_KEYWORD = "Raw profile type iptc"
+_UTF8_MARK = b"\x1c\x01\x5a\x00\x03\x1b%G"
+_PHOTOSHOP_HEADER = b"8BIM" + struct.pack(">HH", PHOTOSHOP_RESOURCE, 0)
+
+
+def application_texts(iptc: bytes) -> dict[int, list[str]]:
+    """The texts of record 2, by data set number."""
+    encoding = "utf-8" if _UTF8_MARK in iptc else "cp1252"
+    texts, position = defaultdict(list), 0
+    while iptc[position : position + 1] == b"\x1c" and position + 5 <= len(iptc):
+        record, number, length = struct.unpack_from(">BBH", iptc, position + 1)
+        position += 5 + length
+        if record == 2:
+            texts[number].append(iptc[position - length : position].decode(encoding, "replace"))
+    return dict(texts)
+
+
+def as_photoshop_block(iptc: bytes) -> bytes:
+    return _PHOTOSHOP_HEADER + struct.pack(">I", len(iptc)) + iptc + bytes(len(iptc) % 2)
+
+
+def from_photoshop_block(block: bytes) -> bytes:
+    """Bare records pass through, as some programs store those."""
+    if block.startswith(b"\x1c"):
+        return block
+    rest = block.partition(_PHOTOSHOP_HEADER)[2]
+    return rest[4 : 4 + int.from_bytes(rest[:4])]
+
+
+def as_jpeg_segment(iptc: bytes) -> bytes:
+    payload = b"Photoshop 3.0\0" + as_photoshop_block(iptc)
+    return b"\xff\xed" + struct.pack(">H", len(payload) + 2) + payload
+
+
+def as_png_text(iptc: bytes) -> str:
+    """ImageMagick's convention, which ExifTool follows."""
+    block = as_photoshop_block(iptc)
+    return f"\nIPTC profile\n{len(block):8}\n{block.hex()}\n"

@@ -1,0 +1,126 @@
+"""A Picture to a TIFF, PNG, JPEG or WebP file, with its metadata."""
+
+import struct
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+import imagecodecs
+import numpy as np
+from PIL import Image, PngImagePlugin
+
+from core_models.atomic import atomic_write
+from core_models.errors import OutputError
+from core_models.imaging import iptc
+from core_models.imaging.exif import exif_for_output
+from core_models.imaging.picture import Picture, as_float, quantise
+from core_models.imaging.profiles import SRGB
+from core_models.imaging.tiff import write_tiff
+from core_models.imaging.xmp import xmp_for_output
+
+FORMAT_SUFFIXES = {
+    "png": (".png",),
+    "tiff": (".tiff", ".tif"),
+    "jpeg": (".jpg", ".jpeg", ".jpe", ".jfif"),
+    "webp": (".webp",),
+}
+_LONGEST_SIDE = {"jpeg": 65500, "webp": 16383}
+_JPEG_SEGMENT = 65500
+_PNG_HEADER = 33
+
+
+def format_of(path: Path) -> str | None:
+    return next((name for name, suffixes in FORMAT_SUFFIXES.items() if path.suffix.lower() in suffixes), None)
+
+
+def write_picture(picture: Picture, path: str | Path) -> None:
+    """Write whole or not at all, in the format that the suffix names. An existing file is replaced."""
+    path = Path(path)
+    if (kind := format_of(path)) is None:
+        raise OutputError("{name} must end in .png, .tif, .jpg or .webp.", name=path.name)
+    metadata = picture.metadata
+    metadata = replace(metadata, exif=exif_for_output(metadata.exif, metadata.ppi), xmp=xmp_for_output(metadata))
+    picture = replace(picture, metadata=metadata)
+    _check_fit(picture, path.name, kind)
+    with open_output(path) as file:
+        {"png": write_png, "tiff": write_tiff, "jpeg": _write_jpeg, "webp": _write_webp}[kind](file, picture)
+
+
+@contextmanager
+def open_output(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with atomic_write(path) as file:
+            yield file
+    except OSError as error:
+        raise OutputError(
+            "{name} could not be written: {cause}.", name=path.name, cause=error.strerror or error
+        ) from error
+
+
+def _check_fit(picture: Picture, name: str, kind: str) -> None:
+    if max(picture.size) > _LONGEST_SIDE.get(kind, np.inf):
+        raise OutputError("{name} is too large for its format; choose PNG or TIFF.", name=name)
+    if kind != "jpeg":
+        return
+    if picture.alpha is not None and picture.alpha.min() < np.iinfo(picture.alpha.dtype).max:
+        raise OutputError("{name} would lose its transparency as a JPEG; choose PNG, TIFF or WebP.", name=name)
+    if max(map(len, (picture.metadata.exif, picture.metadata.xmp, picture.metadata.iptc))) > _JPEG_SEGMENT:
+        raise OutputError("{name} has more metadata than a JPEG can hold; choose PNG, TIFF or WebP.", name=name)
+
+
+def write_png(file: BinaryIO, picture: Picture) -> None:
+    encoded = memoryview(imagecodecs.png_encode(picture.interleaved(), level=2, filter=imagecodecs.PNG.FILTER.SUB))
+    file.write(encoded[:_PNG_HEADER])
+    for kind, data in _png_chunks(picture):
+        PngImagePlugin.putchunk(file, kind, data)
+    file.write(encoded[_PNG_HEADER:])
+
+
+def _png_chunks(picture: Picture) -> Iterable[tuple[bytes, bytes]]:
+    metadata, chunks = picture.metadata, PngImagePlugin.PngInfo()
+    if picture.profile:
+        chunks.add(b"iCCP", b"ICC profile\0\0" + zlib.compress(picture.profile))
+    if metadata.ppi:
+        chunks.add(b"pHYs", struct.pack(">IIB", *(round(ppi / 0.0254) for ppi in metadata.ppi), 1))
+    if metadata.exif:
+        chunks.add(b"eXIf", metadata.exif.removeprefix(b"Exif\0\0"))
+    if metadata.xmp:
+        chunks.add_itxt("XML:com.adobe.xmp", metadata.xmp)
+    if metadata.iptc:
+        chunks.add_text(iptc.PNG_KEYWORD, iptc.as_png_text(metadata.iptc))
+    for keyword, text in metadata.texts.items():
+        chunks.add_text(keyword, text)
+    return [(kind, data) for kind, data, _ in chunks.chunks]
+
+
+def _eight_bit(picture: Picture) -> Image.Image:
+    samples = picture.interleaved()
+    return Image.fromarray(samples if samples.dtype == np.uint8 else quantise(as_float(samples), np.uint8))
+
+
+def _write_jpeg(file: BinaryIO, picture: Picture) -> None:
+    metadata = picture.metadata
+    _eight_bit(replace(picture, alpha=None)).save(
+        file,
+        "JPEG",
+        quality=98,
+        subsampling=0,
+        dpi=metadata.ppi or (0, 0),
+        icc_profile=picture.profile,
+        exif=metadata.exif,
+        xmp=metadata.xmp,
+        comment=metadata.texts.get("Comment", "").encode(),
+        extra=iptc.as_jpeg_segment(metadata.iptc) if metadata.iptc else b"",
+    )
+
+
+def _write_webp(file: BinaryIO, picture: Picture) -> None:
+    if picture.pixels.shape[2] == 1 and picture.profile:  # WebP is always RGB, which a grey profile cannot label.
+        picture = replace(picture, pixels=quantise(picture.srgb(), picture.pixels.dtype), profile=SRGB)
+    metadata = picture.metadata
+    _eight_bit(picture).save(
+        file, "WEBP", lossless=True, exact=True, icc_profile=picture.profile, exif=metadata.exif, xmp=metadata.xmp
+    )

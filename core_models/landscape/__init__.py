@@ -1,0 +1,1 @@
+"""Label map in, Chinese landscape out. `pipeline.Landscaper` is the entry point."""

@@ -1,0 +1,97 @@
+"""Label maps and paintings as pictures, to read and to write."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.errors import InputError
+from core_models.imaging import Metadata, Picture, read_picture, write_picture
+from core_models.imaging.picture import as_float
+from core_models.imaging.profiles import SRGB
+from core_models.imaging.xmp import GENERATED, marked
+from core_models.landscape.classes import PALETTE, Label
+from core_models.landscape.settings import MAX_MEGAPIXELS, MAX_SIDE, canvas_fits
+
+_NEAR = 40
+_MOST_STRAYS = 0.12
+_PRINT_PPI = 150
+
+
+def read_labels(path: Path, page: int = 0) -> np.ndarray:
+    return labels_of(read_picture(path, page), path.name)
+
+
+def check_canvas(name: str, width: int, height: int) -> None:
+    if not canvas_fits(width, height):
+        raise InputError(
+            "{name} is too large for a canvas, whose limits are {side} pixels a side and {area} megapixels.",
+            name=name,
+            side=MAX_SIDE,
+            area=MAX_MEGAPIXELS,
+        )
+
+
+def labels_of(picture: Picture, name: str) -> np.ndarray:
+    """uint8 (H, W) from the palette's colours or from grey values 0-5. What is clear or plain white is cloud."""
+    check_canvas(name, *picture.size)
+    pixels = picture.pixels
+    clear = np.zeros(pixels.shape[:2], bool) if picture.alpha is None else as_float(picture.alpha) < 0.5
+    if pixels[~clear].max(initial=0) < len(Label):
+        return np.where(clear, Label.CLOUD, pixels[..., 0]).astype(np.uint8)
+    labels, distances = np.empty(clear.shape, np.uint8), np.empty(clear.shape, np.float32)
+    for strip in Bounds.of(labels).strips():
+        gaps = np.linalg.norm(255 * as_float(pixels[strip.slices])[:, :, None] - PALETTE, axis=3)
+        labels[strip.slices], distances[strip.slices] = gaps.argmin(2), gaps.min(2)
+    labels[clear], distances[clear] = Label.CLOUD, 0
+    if (distances > _NEAR).mean() > _MOST_STRAYS or _is_shaded(pixels):
+        raise InputError(
+            "{name} is not a label map: it should hold flat areas of the six class colours, or grey values 0 to 5.",
+            name=name,
+        )
+    return _without_fringes(labels, distances)
+
+
+def _is_shaded(pixels: np.ndarray) -> bool:
+    """Three of the classes are near white, grey and black, so a grey photo or an ink painting is near the palette."""
+    tones = as_float(pixels[:: 1 + len(pixels) // 256, :: 1 + pixels.shape[1] // 256]).mean(2)
+    counts = np.sort(np.bincount((tones * 32).astype(int).ravel()))
+    return bool(counts[-8:].sum() < 0.8 * tones.size)
+
+
+def _without_fringes(labels: np.ndarray, distances: np.ndarray) -> np.ndarray:
+    """A soft edge between black and pale blue passes through grey. Give such pixels to the classes on either side."""
+    if not distances.any():
+        return labels
+    solid = cv2.erode(labels, np.ones((3, 3), np.uint8)) == cv2.dilate(labels, np.ones((3, 3), np.uint8))
+    trusted = (distances < 2) | (solid & (distances <= _NEAR))
+    if not trusted.any():
+        return labels
+    _, nearest = cv2.distanceTransformWithLabels(
+        (~trusted).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    beside = (cv2.dilate((trusted & (labels == label)).view(np.uint8), np.ones((7, 7), np.uint8)) for label in Label)
+    plausible = np.take_along_axis(np.dstack(list(beside)), labels[..., None], 2)[..., 0] > 0
+    return np.where(plausible, labels, labels[trusted][nearest - 1])
+
+
+def write_labels(labels: np.ndarray, as_values: bool, path: Path) -> None:
+    """As grey values 0-5, or in the palette's colours."""
+    write_picture(Picture(labels if as_values else PALETTE[labels]), path)
+
+
+def painting_picture(painting: np.ndarray, model: str, enlargement: int = 1) -> Picture:
+    """The painting as it is exported. An enlargement is the same picture, resampled, and prints at the same size."""
+    if enlargement > 1:
+        painting = cv2.resize(painting, None, fx=enlargement, fy=enlargement, interpolation=cv2.INTER_LANCZOS4)
+    metadata = Metadata(ppi=(_PRINT_PPI * enlargement,) * 2)
+    return Picture(painting, None, SRGB, marked(metadata, "painted", model, GENERATED))
+
+
+def trace_painting(picture: Picture, name: str) -> np.ndarray:
+    """The label map of a real painting, by Algorithm 1."""
+    from core_models.landscape.labelling import label_painting  # scikit-image takes long to import.
+
+    check_canvas(name, *picture.size)
+    return label_painting(picture.srgb())

@@ -1,0 +1,93 @@
+"""The underpainting: a soft, seeded plan of light and shade for a flat label map.
+
+A blob of rock says nothing of ridges or mist, and a small network cannot invent forms that large. This plan is drawn
+by rule, at half size; the network, trained on the same plan measured on real paintings, does the brushwork.
+"""
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.landscape.classes import Label
+from core_models.landscape.folds import make_folds
+from core_models.landscape.noise import Noise
+from core_models.landscape.trees import draw_trunks
+
+REACH = 56
+"""In half-size pixels: no part of the plan depends on labels farther away."""
+_RUN = 36
+# Each style's wash at a crest and at a foot, as red and blue less grey.
+_WASHES = {
+    "ink": ((0, 0), (0, 0)),
+    "light-crimson": ((-0.015, -0.01), (0.085, -0.095)),
+    "blue-green": ((-0.25, 0.07), (0.03, -0.15)),
+}
+
+
+def make_layout(shares: np.ndarray, area: Bounds, noise: Noise, style: str) -> np.ndarray:
+    """The classes' shares (H, W, 6) over `area` of the half-size canvas to the network's layout (H, W, 10)."""
+    shares = _loosened(shares, area, noise)
+    rock, wooded = shares[..., Label.ROCK], shares[..., Label.FREEHAND :].sum(2)
+    land = rock + wooded
+    below_crest, above_foot = _run_length(land), _run_length(land[::-1])[::-1]
+    # Mist takes the lower part of a tall mountain, and little of a low bank.
+    mist_height = 2 + 0.6 * np.minimum(below_crest + above_foot, _RUN) * (1 + 0.35 * noise.smooth("mist", area, 28, 14))
+    clear = _ease(_blur(np.where(land > 0.5, above_foot / mist_height, below_crest * 0).clip(0, 1), 0.8))
+
+    folds = make_folds(noise, area)
+    inner = _ease(_blur(below_crest, 1) / 7 - 0.3)
+    outline = np.maximum(np.exp(-below_crest / 1.6), (2 * (1 - _blur(land, 1.2))).clip(0, 1))
+    ridge = inner * np.exp(-np.square(folds.depth / 2.2)) * (0.75 + 0.45 * noise.smooth("pressure", area, 9))
+    height = np.maximum(np.exp(-below_crest / 22), 0.8 * inner * np.exp(-folds.depth / 16))
+    shade = 0.13 + 0.16 * np.exp(-below_crest / 14) + inner * (0.3 * folds.cleft + 0.04 * folds.weight)
+    shade += 0.09 * folds.streaks + 0.07 * noise.rough("shade", area, 14)
+    moss = _ease(4 * (noise.smooth("moss", area, 2) * 0.5 + 0.5 * noise.smooth("moss patches", area, 13) - 0.3))
+    line = np.maximum(outline, ridge)
+    rock_tone = clear * (shade.clip(0.02) + 0.36 * line + 0.4 * moss * _blur(line, 1.5))
+    rock_brushwork = clear * (0.75 + 0.5 * _blur(line + inner * folds.cleft, 2))
+
+    leaves = noise.smooth("leaves", area, 4, 2) + 0.6 * noise.smooth("boughs", area, 7, 4)
+    freehand = shares[..., Label.FREEHAND]
+    trunks = draw_trunks(noise, area, _blur(wooded, 1.5))
+    tone = rock * rock_tone + wooded * (0.52 + 0.17 * leaves) + 0.12 * freehand
+    tone += (0.8 - tone).clip(0) * trunks
+    brushwork = rock * rock_brushwork + 1.6 * wooded - 0.45 * freehand + 1.5 * trunks
+
+    crest_wash, foot_wash = np.array(_WASHES[style], np.float32)
+    wash = (rock * clear)[..., None] * (foot_wash + _ease(1.5 * height)[..., None] * (crest_wash - foot_wash))
+    # In the training pairs, mist is cloud and a trunk stands on rock.
+    shares[..., Label.ROCK] = np.maximum(rock * _ease(3 * clear), _ease(6 * _blur(trunks + wooded, 1.5)) * (1 - wooded))
+    shares[..., Label.CLOUD] = 1 - shares[..., Label.ROCK] - wooded
+    return np.dstack([shares, 2 * _blur(tone, 0.6), _blur(brushwork, 2) + 0.04, 5 * _blur(wash, 2)])
+
+
+def _loosened(shares: np.ndarray, area: Bounds, noise: Noise) -> np.ndarray:
+    """Nudge the edges about, as no hill is a clean curve and no tree a disc."""
+    rows, columns = np.indices(shares.shape[:2], np.float32)
+    leafy = _ease(3 * _blur(shares[..., Label.FREEHAND :].sum(2), 2))
+    across = 2 * noise.rough("sway", area, 14) + 3 * leafy * noise.smooth("twigs", area, 6, 2)
+    down = 2 * noise.rough("lift", area, 12) + 2 * leafy * noise.smooth("tufts", area, 3)
+    # Whole sixteenths add exactly, so that a tile samples just where the whole canvas would.
+    x, y = columns + np.rint(16 * across) / 16, rows + np.rint(16 * down) / 16
+    halves = (np.ascontiguousarray(half) for half in np.dsplit(shares, 2))
+    return np.dstack([cv2.remap(half, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE) for half in halves])
+
+
+def _run_length(land: np.ndarray) -> np.ndarray:
+    """How far down each pixel is from the cloud above it, up to a limit. A slant counts too, so no shadow is a column."""
+    run = np.where(land > 0.5, _RUN, 0).astype(np.float32)
+    for row in range(1, len(run)):
+        above = run[row - 1]
+        slanted = np.minimum(above[:-2], above[2:]) + 0.7
+        np.minimum(run[row], above + land[row], out=run[row])
+        np.minimum(run[row, 1:-1], slanted + 1, out=run[row, 1:-1])
+    return run
+
+
+def _ease(values: np.ndarray) -> np.ndarray:
+    values = values.clip(0, 1)
+    return values * values * (3 - 2 * values)
+
+
+def _blur(values: np.ndarray, sigma: float) -> np.ndarray:
+    return cv2.GaussianBlur(np.ascontiguousarray(values), (2 * int(2.5 * sigma + 0.5) + 1,) * 2, sigma)

@@ -1,0 +1,1 @@
+"""Blocks from the papers, shared by the networks."""

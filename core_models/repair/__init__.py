@@ -1,0 +1,1 @@
+"""Filling masked damage. `pipeline.Repairer` is the entry point."""

@@ -1,0 +1,58 @@
+"""Making a fill one with the scan around it. Images are float32 (H, W, C)."""
+
+import cv2
+import numpy as np
+
+from core_models.repair.fill import smooth_fill
+
+_SURROUND = 24
+_FEWEST_SAMPLES = 64
+_ONE_TONE = 0.012
+
+
+def join_at_edge(fill: np.ndarray, image: np.ndarray, hole: np.ndarray) -> np.ndarray:
+    """Carry the fill's misfit at the hole's edge into the hole, so that no seam shows."""
+    return fill if hole.all() else fill + smooth_fill(image - fill, hole)
+
+
+def surround_of(target: np.ndarray, hole: np.ndarray) -> np.ndarray:
+    """Sound pixels near those to be filled, less the hole's own rim."""
+    near = cv2.dilate(target.view(np.uint8), np.ones((2 * _SURROUND + 1,) * 2, np.uint8))
+    return near > cv2.dilate(hole.view(np.uint8), np.ones((3, 3), np.uint8))
+
+
+def add_grain(fill: np.ndarray, surround: np.ndarray, scale: float, rng: np.random.Generator) -> np.ndarray:
+    """Give the fill the surround's grain, in each octave too fine for a network that worked at `scale`."""
+    if surround.sum() < _FEWEST_SAMPLES:
+        return fill
+    grey = fill.mean(2)
+    grain = np.zeros_like(grey)
+    for octave in range(int(np.clip(round(-np.log2(scale)), 1, 4))):
+        noise = rng.standard_normal(grey.shape, np.float32)
+        noise = _octave(noise, octave) if octave else noise
+        # A low quantile sees the grain, which is everywhere, and not the edges, which are few.
+        wanted, unit = (np.quantile(np.abs(_octave(image, octave)[surround]), 0.3) for image in (grey, noise))
+        present = np.quantile(np.abs(_octave(grain, octave)[surround]), 0.3)
+        grain += noise * np.sqrt(max(wanted**2 - present**2, 0)) / unit
+    return fill + grain[..., None]
+
+
+def keep_toning(fill: np.ndarray, image: np.ndarray, sound: np.ndarray) -> np.ndarray:
+    """Where the print is grey or sepia, give each filled pixel the colour that the print has at that tone."""
+    if image.shape[2] == 1 or not sound.any():
+        return fill
+    samples = image[sound]
+    samples = samples[:: len(samples) // 4000 + 1].astype(float)
+    tones = samples.mean(1)
+    powers, tints = np.vander(tones, 3), samples - tones[:, None]
+    curve = np.linalg.lstsq(powers, tints, rcond=1e-3)[0]
+    if (tints - powers @ curve).std() > _ONE_TONE:
+        return fill
+    grey = fill.mean(2, keepdims=True)
+    known_tone = grey.clip(tones.min(), tones.max())
+    return (grey + (curve[0] * known_tone + curve[1]) * known_tone + curve[2]).astype(np.float32)
+
+
+def _octave(image: np.ndarray, octave: int) -> np.ndarray:
+    finer = cv2.GaussianBlur(image, (0, 0), 0.7 * 2 ** (octave - 1)) if octave else image
+    return finer - cv2.GaussianBlur(image, (0, 0), 0.7 * 2**octave)

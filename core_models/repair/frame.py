@@ -1,0 +1,20 @@
+import math
+from typing import NamedTuple
+
+from core_models.bounds import Bounds
+
+
+class Frame(NamedTuple):
+    """A square round a head, in pixels. Its centre is between the eyes, which are a fifth of its side apart."""
+
+    x: float
+    y: float
+    side: float
+
+    def bounds(self, zoom: float = 1) -> Bounds:
+        half = self.side * zoom / 2
+        return Bounds(round(self.x - half), round(self.y - half), round(self.x + half), round(self.y + half))
+
+    def overlaps(self, other: "Frame") -> bool:
+        """Whether the two would share eyes, nose or mouth."""
+        return math.hypot(self.x - other.x, self.y - other.y) < 0.33 * max(self.side, other.side)
