@@ -1,0 +1,49 @@
+"""One fixed view of each photo, so that the frozen encoder has to see it only once."""
+
+import cv2
+import numpy as np
+import torch
+
+from core_models.colorize.encoder import PATCH, Encoder
+from core_models.colorize.head import CELLS_PER_PATCH
+from core_models.device import from_batch, to_batch
+from trainers.data import Arrays, Source
+
+PATCHES = 12
+_SIZE = PATCHES * PATCH
+_LEAST_CHROMA_SPREAD = 3.0
+_AGED_SHARE = 0.35
+
+
+def encode_photo(source: Source, encoder: Encoder, device: torch.device) -> Arrays | None:
+    """The encoder's features and the true chroma, or None for a grey or evenly toned photo."""
+    rng = np.random.default_rng(int(source.key, 16))
+    lab = cv2.cvtColor(_random_square(source.read(), rng).astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+    chroma = cv2.resize(lab[..., 1:], (PATCHES * CELLS_PER_PATCH,) * 2, interpolation=cv2.INTER_AREA)
+    if np.linalg.norm(chroma.std((0, 1))) < _LEAST_CHROMA_SPREAD:
+        return None
+    lightness = _aged(lab, rng) if rng.random() < _AGED_SHARE else lab[..., 0] / 100
+    with torch.no_grad():
+        patches, summary = encoder(to_batch(lightness, device))
+    arrays = {
+        "patches": from_batch(patches),
+        "summary": summary[0].cpu().numpy(),
+        "lightness": lightness[..., None],
+        "chroma": chroma,
+    }
+    return {name: array.astype(np.float16) for name, array in arrays.items()}
+
+
+def _random_square(rgb: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    height, width = rgb.shape[:2]
+    side = max(round(min(height, width) * rng.uniform(0.8, 1)), 1)
+    top, left = rng.integers(height - side + 1), rng.integers(width - side + 1)
+    return cv2.resize(rgb[top : top + side, left : left + side], (_SIZE, _SIZE), interpolation=cv2.INTER_AREA)
+
+
+def _aged(lab: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """As an old print shows it: a blue-sensitive plate, a soft lens, fading and grain."""
+    plate = ((lab[..., 0] - rng.uniform(0, 0.35) * lab[..., 2]) / 100).clip(0, 1)
+    soft = cv2.GaussianBlur(plate, (0, 0), rng.uniform(0.2, 1)) ** rng.uniform(0.75, 1.3)
+    black, white = rng.uniform(0, 0.15), rng.uniform(0.85, 1)
+    return (black + (white - black) * soft + rng.normal(0, rng.uniform(0, 0.025), soft.shape)).clip(0, 1)

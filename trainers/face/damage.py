@@ -1,0 +1,34 @@
+"""Random holes: scratches, brush strokes, flakes and tears."""
+
+import cv2
+import numpy as np
+
+
+def random_hole(rng: np.random.Generator, size: int, most: float = 0.6) -> np.ndarray:
+    """A boolean square that covers from a little up to about `most` of itself."""
+    target = rng.uniform(0.03, most) * size * size
+    hole = np.zeros((size, size), np.uint8)
+    if rng.random() < 0.4:
+        hole |= _flakes(rng, size, target * rng.uniform(0.3, 1))
+    if rng.random() < 0.35:
+        # People brush out a whole eye or mouth, which chance alone seldom covers.
+        centre, radii = rng.uniform((0.33, 0.45), (0.67, 0.78)) * size, rng.uniform(0.05, (0.16, 0.11)) * size
+        cv2.ellipse(hole, (centre.tolist(), (2 * radii).tolist(), rng.normal(0, 20)), (1,), cv2.FILLED)
+    thickest = rng.choice([0.025, 0.06, 0.12, 0.22]) * size
+    for _ in range(80):
+        if np.count_nonzero(hole) >= target:
+            break
+        headings = rng.uniform(0, 2 * np.pi) + rng.normal(0, rng.uniform(0.1, 1), rng.integers(1, 9)).cumsum()
+        strides = np.stack([np.cos(headings), np.sin(headings)], 1) * rng.uniform(0.03, 0.14) * size
+        points = rng.uniform(0, size, 2) + np.vstack([[0, 0], strides.cumsum(0)])
+        cv2.polylines(hole, [points.astype(np.int32)], False, (1,), 1 + int(thickest * rng.random() ** 1.5))
+    return hole > 0
+
+
+def _flakes(rng: np.random.Generator, size: int, area: float) -> np.ndarray:
+    field = np.zeros((size, size), np.float32)
+    for cells, strength in ((rng.integers(3, 9, 2), 1), (rng.integers(12, 40, 2), rng.uniform(0.1, 0.7))):
+        field += strength * cv2.resize(
+            rng.standard_normal(cells, np.float32), field.shape, interpolation=cv2.INTER_CUBIC
+        )
+    return field > np.quantile(field[::4, ::4], 1 - area / size**2)

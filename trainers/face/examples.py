@@ -1,0 +1,86 @@
+"""Damaged views of faces and scenes, for the generator and for the finder."""
+
+import cv2
+import numpy as np
+
+from core_models.repair.fill import smooth_fill
+from core_models.repair.network import FINDER_FRAME
+from trainers.data import Arrays
+from trainers.face.damage import random_hole
+
+FINDER_VIEW = 88
+_NO_FACE = np.zeros(3, np.float32)
+
+
+def aligned_frame(face: np.ndarray) -> np.ndarray:
+    """Centre x, centre y and side of the frame: CelebA's centre square, or its match in a tighter square crop."""
+    height, width = face.shape[:2]
+    if height > 1.1 * width:
+        return np.array([width / 2, height / 2, width], np.float32)
+    return np.array([width / 2, 0.45 * height, 1.09 * height], np.float32)
+
+
+def generator_example(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int) -> Arrays:
+    if is_face:
+        zoom, shift = rng.normal(0, 0.06), rng.normal(0, 0.03, 2)
+        frame = np.array([*(0.5 + shift) * size, size * np.exp(zoom)], np.float32)
+        view = _place(rng, rgb, aligned_frame(rgb), frame, size, cv2.BORDER_REFLECT)
+        # The finder is a little off at times, and now and then misses.
+        frame = frame + frame[2] * rng.normal(0, (0.01, 0.01, 0.025)) if rng.random() < 0.93 else _NO_FACE
+    else:
+        view, frame = _random_crop(rng, rgb, size), _NO_FACE
+    truth = _toned(rng, view.astype(np.float32) / 255)
+    hole = random_hole(rng, size)
+    return {"truth": truth, "filled": smooth_fill(truth, hole), "hole": hole[..., None], "frame": frame.astype("f4")}
+
+
+def finder_example(rng: np.random.Generator, face: np.ndarray, scene: np.ndarray) -> Arrays:
+    """A scene with, most of the time, a face set into it, at times too large or small to count."""
+    face, scene = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (face, scene))
+    spread = 0.3 if rng.random() < 0.8 else 1.1
+    frame = np.array([*rng.uniform(0.18, 0.82, 2) * FINDER_VIEW, FINDER_FRAME * np.exp(rng.uniform(-spread, spread))])
+    # Faceless patches are set in the same way, or the finder would learn to look for the join.
+    is_face = rng.random() < 0.75
+    inset = face if is_face else scene
+    view = _place(rng, inset, aligned_frame(inset), frame, FINDER_VIEW, cv2.BORDER_REPLICATE).astype(np.float32)
+    if rng.random() < 0.7:
+        rows, columns = np.ogrid[:FINDER_VIEW, :FINDER_VIEW]
+        reach = np.hypot((columns - frame[0]) * 1.25, rows - frame[1]) / frame[2]
+        opacity = ((rng.uniform(0.5, 0.8) - reach) * 8).clip(0, 1)
+        view = opacity * view + (1 - opacity) * _random_crop(rng, scene, FINDER_VIEW)
+    view = (view / 255) ** np.exp(rng.normal(0, 0.3))
+    view = 0.5 + rng.uniform(0.5, 1.1) * (view - 0.5) + rng.normal(0, rng.uniform(0, 0.025), view.shape)
+    hole = random_hole(rng, FINDER_VIEW, 0.55) if rng.random() < 0.7 else np.zeros(view.shape, bool)
+    return {
+        "finder_grey": smooth_fill(view.astype(np.float32)[..., None], hole),
+        "finder_hole": hole[..., None],
+        "finder_frame": frame.astype(np.float32) if is_face else _NO_FACE,
+    }
+
+
+def _place(
+    rng: np.random.Generator, image: np.ndarray, source: np.ndarray, target: np.ndarray, size: int, border: int
+) -> np.ndarray:
+    """Draw the `source` frame of an image at the `target` frame of a new square, tilted and perhaps mirrored."""
+    image = cv2.resize(image, None, fx=(zoom := float(target[2] / source[2])), fy=zoom, interpolation=cv2.INTER_AREA)
+    matrix = cv2.getRotationMatrix2D((0, 0), rng.normal(0, rng.choice([2, 2, 9])), 1)
+    matrix[:, 0] *= rng.choice([-1, 1])
+    matrix[:, 2] = target[:2] - 0.5 - matrix[:, :2] @ (source[:2] * zoom - 0.5)
+    return cv2.warpAffine(image, matrix, (size, size), flags=cv2.INTER_CUBIC, borderMode=border)
+
+
+def _random_crop(rng: np.random.Generator, image: np.ndarray, size: int) -> np.ndarray:
+    height, width = image.shape[:2]
+    side = max(round(min(height, width) * rng.uniform(0.3, 1)), 1)
+    top, left = rng.integers(height - side + 1), rng.integers(width - side + 1)
+    method = cv2.INTER_AREA if side > size else cv2.INTER_CUBIC
+    return cv2.resize(image[top : top + side, left : left + side], (size, size), interpolation=method)
+
+
+def _toned(rng: np.random.Generator, rgb: np.ndarray) -> np.ndarray:
+    """One view in four becomes a grey or sepia print."""
+    if rng.random() < 0.75:
+        return rgb
+    warmth = max(rng.uniform(-0.3, 0.3), 0)
+    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)[..., None]
+    return (rng.uniform(0, 0.12) + rng.uniform(0.7, 0.88) * grey) ** np.array([1 - warmth, 1, 1 + warmth], np.float32)

@@ -1,0 +1,86 @@
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from core_models.repair.network import FINDER_FRAME, STRIDE, RepairConfig, RepairNetwork
+from core_models.weights import Network
+from trainers.data import Arrays, Pool, Source, split
+from trainers.face.examples import finder_example, generator_example
+from trainers.optimizers import muon_and_adam
+from trainers.task import Batch, Task, psnr
+
+_SCENE_SHARE = 0.12
+
+
+class FaceTask(Task):
+    default_steps = 7000
+    default_batch_size = 12
+    network: RepairNetwork
+
+    def __init__(self, faces: Sequence[Source], scenes: Sequence[Source]) -> None:
+        super().__init__()
+        self.network = RepairNetwork(RepairConfig())
+        self.face_pools = [Pool(part) for part in split(faces)]
+        self.scene_pools = [Pool(part) for part in split(scenes)] if scenes else None
+
+    def make_optimizers(self) -> list[torch.optim.Optimizer]:
+        return muon_and_adam(self.network, lr=2e-3, weight_decay=0.05)
+
+    def example(self, rng: np.random.Generator, validation: bool) -> Arrays:
+        face = self.face_pools[validation].draw(rng)["rgb"]
+        # Without scenes, a face turned on its head stands in for what is not a face.
+        scene = self.scene_pools[validation].draw(rng)["rgb"] if self.scene_pools else face[::-1].copy()
+        is_face = validation or rng.random() > _SCENE_SHARE
+        for_generator = generator_example(rng, face if is_face else scene, is_face, self.network.config.frame)
+        return for_generator | finder_example(rng, face, scene)
+
+    def backward(self, batch: Batch) -> dict[str, Tensor]:
+        repaired = self.network.generator(batch["filled"], batch["hole"], batch["frame"])
+        found = self.network.finder(batch["finder_grey"], batch["finder_hole"])
+        losses = {
+            "fill": fill_loss(repaired, batch["truth"], batch["hole"]),
+            "finder": finder_loss(found, batch["finder_frame"]),
+        }
+        (losses["fill"] + losses["finder"]).backward()
+        return losses
+
+    def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
+        network = cast(RepairNetwork, network)
+        repaired = network.generator(batch["filled"], batch["hole"], batch["frame"])
+        found = network.finder(batch["finder_grey"], batch["finder_hole"])
+        scores = {
+            "psnr": psnr(repaired, batch["truth"]),
+            "psnr_smooth_fill": psnr(batch["filled"], batch["truth"]),
+            "validation_finder": float(finder_loss(found, batch["finder_frame"])),
+        }
+        return scores, [batch["truth"].maximum(batch["hole"]), repaired, batch["truth"]]
+
+
+def fill_loss(repaired: Tensor, truth: Tensor, hole: Tensor) -> Tensor:
+    """Each image's root mean square error in the hole, plus that of its edges, which keeps the fill from speckling."""
+    error = repaired - truth
+    area = 3 * hole.sum((1, 2, 3)) + 100
+    values, across, down = (
+        part.square().sum((1, 2, 3)) / area for part in (error, error.diff(dim=3), error.diff(dim=2))
+    )
+    return 10 * ((values + 1e-5).sqrt() + 0.5 * (across + down + 1e-5).sqrt()).mean()
+
+
+def finder_loss(found: Tensor, frames: Tensor) -> Tensor:
+    """Cells near the centre of a frame of the right size should fire and point at it; near misses are let be."""
+    rows, columns = (torch.arange(side, device=found.device) for side in found.shape[2:])
+    cells = torch.stack(torch.meshgrid(columns, rows, indexing="xy"))
+    offsets = frames[:, :2, None, None] / STRIDE - cells
+    log_size = (frames[:, 2, None, None].clamp_min(1) / FINDER_FRAME).log().expand_as(found[:, 0])
+    distance = offsets.norm(dim=1)
+    hit = ((distance < 0.9) & (log_size.abs() < 0.3)).float()
+    miss = ((distance > 1.5) | (log_size.abs() > 0.5)).float()
+    firing = functional.binary_cross_entropy_with_logits(found[:, 0], hit, hit + miss, reduction="sum")
+    pointing = functional.smooth_l1_loss(
+        found[:, 1:], torch.cat([offsets, 4 * log_size[:, None]], 1), reduction="none", beta=0.1
+    )
+    return (firing + (pointing.sum(1) * hit).sum()) / (2 * len(frames))

@@ -1,0 +1,27 @@
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from core_models.hub import fetch
+from trainers.command import make_parser, run_trainer
+from trainers.data import list_sources
+from trainers.landscape.task import LandscapeTask
+from trainers.resnet import RESNET, FrozenResNet
+
+
+def make_task(options: argparse.Namespace, device: torch.device) -> LandscapeTask:
+    sources = list_sources(options.data)
+    return LandscapeTask(sources, FrozenResNet(options.resnet or fetch(RESNET)), options.out / "cache")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = make_parser("trainers.landscape", "Train Landscape on plain paintings, which it labels.", LandscapeTask)
+    parser.add_argument("--resnet", type=Path, metavar="FILE", help=f"the weights of {RESNET}, on an offline machine")
+    return run_trainer(parser, make_task, arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,53 @@
+"""The first three stages of ResNet-18, frozen, as a judge of texture. Names follow the published file."""
+
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+from torch.nn.utils import fuse_conv_bn_weights
+
+RESNET = "timm/resnet18.a1_in1k"
+STAGE_CHANNELS = (64, 128, 256)
+
+
+class FrozenResNet(nn.Module):
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        tensors = safetensors.torch.load_file(path)
+        self.stem = nn.Sequential(_folded(tensors, "conv1", "bn1", 2), nn.ReLU(inplace=True), nn.MaxPool2d(3, 2, 1))
+        self.stages = nn.ModuleList(
+            nn.Sequential(_Block(tensors, f"layer{stage}.0", min(stage, 2)), _Block(tensors, f"layer{stage}.1", 1))
+            for stage in (1, 2, 3)
+        )
+        self.requires_grad_(False)
+
+    def forward(self, rgb: Tensor) -> list[Tensor]:
+        features = [self.stem((rgb - 0.45) / 0.226)]
+        for stage in self.stages:
+            features.append(stage(features[-1]))
+        return features[1:]
+
+
+class _Block(nn.Module):
+    def __init__(self, tensors: dict[str, Tensor], name: str, stride: int) -> None:
+        super().__init__()
+        self.first = _folded(tensors, f"{name}.conv1", f"{name}.bn1", stride)
+        self.second = _folded(tensors, f"{name}.conv2", f"{name}.bn2", 1)
+        shortcut = f"{name}.downsample"
+        self.shortcut = _folded(tensors, f"{shortcut}.0", f"{shortcut}.1", stride) if stride > 1 else nn.Identity()
+
+    def forward(self, features: Tensor) -> Tensor:
+        return (self.second(self.first(features).relu_()) + self.shortcut(features)).relu_()
+
+
+def _folded(tensors: dict[str, Tensor], conv: str, norm: str, stride: int) -> nn.Conv2d:
+    """A convolution with its batch norm folded in."""
+    kernel = tensors[f"{conv}.weight"]
+    mean, variance, scale, shift = (
+        tensors[f"{norm}.{part}"] for part in ("running_mean", "running_var", "weight", "bias")
+    )
+    outputs, inputs, size, _ = kernel.shape
+    layer = nn.Conv2d(inputs, outputs, size, stride, size // 2)
+    layer.weight, layer.bias = fuse_conv_bn_weights(kernel, torch.zeros(outputs), mean, variance, 1e-5, scale, shift)
+    return layer
