@@ -1,0 +1,1 @@
+"""Weights, samples, the icon and translations. Installed as `danqing_assets`."""

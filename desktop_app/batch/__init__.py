@@ -1,0 +1,1 @@
+"""Many files through one operation, for the window and the command line alike. No Qt."""

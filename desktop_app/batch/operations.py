@@ -1,0 +1,133 @@
+"""What each verb does to one file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar
+
+from core_models.bounds import Bounds
+from core_models.colorize.hints import read_hints
+from core_models.colorize.rendering import has_real_colour
+from core_models.colorize.settings import ColorSettings
+from core_models.errors import DanqingError, InputError
+from core_models.imaging import Metadata, Picture, read_picture
+from core_models.imaging.reading import IMAGE_SUFFIXES
+from core_models.imaging.xmp import marked
+from core_models.landscape.classes import PALETTE
+from core_models.landscape.label_maps import read_labels, trace_painting
+from core_models.progress import Progress
+from core_models.repair.masks import read_mask
+from desktop_app.batch.plan import Item
+from desktop_app.engines import Engines
+from desktop_app.projects.files import read_project
+from desktop_app.projects.openraster import SUFFIX
+from desktop_app.projects.snapshots import LandscapeSnapshot
+
+
+class SkippedError(DanqingError):
+    """A file left alone on purpose."""
+
+
+@dataclass(frozen=True)
+class Made:
+    picture: Picture
+    model: str
+    had_colour: bool = False
+
+
+@dataclass(frozen=True)
+class Operation:
+    suffixes: ClassVar[Sequence[str]] = IMAGE_SUFFIXES
+    companion_suffixes: ClassVar[Sequence[str]] = ()
+    model: str | None = None
+    companions: Path | None = None
+
+    def load(self, engines: Engines) -> str:
+        """Load the model, so that a bad one stops the batch once, and return its name."""
+        raise NotImplementedError
+
+    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> Made:
+        raise NotImplementedError
+
+    def options(self) -> list[str]:
+        """The choices that shape a result, for the report."""
+        return []
+
+
+@dataclass(frozen=True)
+class Colorize(Operation):
+    companion_suffixes = (".json",)
+    recolour: bool = True
+    saturation: float = 1.0
+    warmth: float = 0.0
+
+    def load(self, engines: Engines) -> str:
+        return engines.colorizer(self.model).model.name
+
+    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> Made:
+        picture = read_picture(item.source, item.page or 0)
+        had_colour = has_real_colour(picture)
+        if had_colour and not self.recolour:
+            raise SkippedError("{name} already has colour, and was left alone.", name=item.label)
+        settings = ColorSettings(read_hints(companion, picture.size) if companion else (), self.saturation, self.warmth)
+        return Made(engines.colorizer(self.model).colorize(picture, settings, progress), self.load(engines), had_colour)
+
+    def options(self) -> list[str]:
+        return [f"saturation={self.saturation:g}", f"warmth={self.warmth:g}"]
+
+
+@dataclass(frozen=True)
+class Repair(Operation):
+    companion_suffixes = IMAGE_SUFFIXES
+
+    def load(self, engines: Engines) -> str:
+        return engines.repairer(self.model).model.name
+
+    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> Made:
+        if companion is None:
+            raise InputError(
+                "{name} has no mask of the same name in {folder}.", name=item.label, folder=self.companions
+            )
+        picture = read_picture(item.source, item.page or 0)
+        repaired = engines.repairer(self.model).repair(picture, read_mask(companion, picture.size), progress=progress)
+        if repaired is picture:
+            repaired = replace(picture, metadata=marked(picture.metadata, "copied", "an empty mask", None))
+        return Made(repaired, self.load(engines))
+
+
+@dataclass(frozen=True)
+class Paint(Operation):
+    suffixes = (*IMAGE_SUFFIXES, SUFFIX)
+    seed: int | None = None
+    style: str | None = None
+
+    def load(self, engines: Engines) -> str:
+        return engines.landscaper(self.model).model.name
+
+    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> Made:
+        if item.source.suffix.lower() != SUFFIX:
+            work = LandscapeSnapshot.unpainted(item.source.stem, read_labels(item.source, item.page or 0))
+        elif isinstance(project := read_project(item.source), LandscapeSnapshot):
+            work = project
+        else:
+            raise InputError("{name} is not a landscape project.", name=item.label)
+        seed = work.settings.seed if self.seed is None else self.seed
+        settings = replace(work.settings, seed=seed, style=self.style or work.settings.style)
+        if self.model or settings != work.settings:
+            work = replace(work, settings=settings, model=self.model or work.model, outdated=Bounds.of(work.labels))
+        work = work.finished(engines, progress)
+        return Made(work.result(progress), work.painted_by)
+
+    def options(self) -> list[str]:
+        return [f"{name}={value}" for name, value in (("seed", self.seed), ("style", self.style)) if value is not None]
+
+
+@dataclass(frozen=True)
+class Trace(Operation):
+    def load(self, engines: Engines) -> str:
+        return "algorithm-1"
+
+    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> Made:
+        labels = trace_painting(read_picture(item.source, item.page or 0), item.source.name)
+        metadata = marked(Metadata(), "labelled", self.load(engines), None)
+        return Made(Picture(PALETTE[labels], metadata=metadata), self.load(engines))

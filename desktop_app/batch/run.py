@@ -1,0 +1,103 @@
+"""Running a plan, one file at a time."""
+
+import mmap
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from core_models.errors import DanqingError, OutputError
+from core_models.imaging import write_picture
+from core_models.imaging.xmp import OUR_MARK
+from core_models.progress import Progress, unwatched
+from desktop_app.batch.companions import Companions
+from desktop_app.batch.operations import Operation, SkippedError
+from desktop_app.batch.plan import Item, plan_batch
+from desktop_app.batch.report import REPORT_NAME, Report, Row, sha256
+from desktop_app.engines import Engines
+from desktop_app.explain import explained
+
+Status = Literal["done", "kept", "skipped", "failed"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    item: Item
+    status: Status
+    """`kept` is a result that an earlier run made."""
+    reason: DanqingError | None = None
+    had_colour: bool = False
+
+
+class Batch:
+    """Creating one checks the whole job and loads the model; nothing is written until `step`."""
+
+    def __init__(
+        self,
+        operation: Operation,
+        inputs: Sequence[Path],
+        out: Path,
+        engines: Engines,
+        file_format: str | None = None,
+        overwrite: bool = False,
+        to_folder: bool = False,
+    ) -> None:
+        self._operation, self._engines, self._overwrite = operation, engines, overwrite
+        self._companions = Companions(operation.companions, operation.companion_suffixes)
+        self.plan = plan_batch(inputs, out, operation.suffixes, file_format, self._companions.paths, to_folder)
+        self._model = operation.load(engines)
+        self.report = Report(self.plan.folder / REPORT_NAME if self.plan.folder else None)
+        self.counts: Counter[Status] = Counter()
+        self._seconds_making = 0.0
+
+    @property
+    def remaining(self) -> int:
+        return len(self.plan.items) - self.counts.total()
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self._seconds_making / self.counts["done"] * self.remaining if self.counts["done"] else None
+
+    def step(self, progress: Progress = unwatched) -> Outcome:
+        """Do the next file. Its failure is an outcome; only a report that cannot be written raises."""
+        item, started = self.plan.items[self.counts.total()], time.monotonic()
+        page = "" if item.page is None else str(item.page + 1)
+        row = Row(str(item.source.absolute()), page, str(item.output.absolute()), "", "", self._model, "", "", "")
+        if self.plan.folder:
+            self.plan.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            row = row._replace(input_sha256=sha256(item.source))
+            row, outcome = self._make(item, row, progress)
+        except Exception as error:
+            outcome = Outcome(item, "skipped" if isinstance(error, SkippedError) else "failed", explained(error))
+        note = str(outcome.reason or ("already had colour" if outcome.had_colour else ""))
+        self.report.add(row._replace(outcome=outcome.status, note=note))
+        self.counts[outcome.status] += 1
+        self._seconds_making += (time.monotonic() - started) * (outcome.status == "done")
+        return outcome
+
+    def _make(self, item: Item, row: Row, progress: Progress) -> tuple[Row, Outcome]:
+        companion = self._companions.find(item)
+        options = [*self._operation.options(), f"weights={self._model.rpartition('@')[2]}"]
+        row = row._replace(options=" ".join(options + ([f"with={sha256(companion)[:12]}"] if companion else [])))
+        if item.output.exists() and not self._overwrite:
+            row = row._replace(output_sha256=sha256(item.output))
+            if self.plan.folder and _is_ours(item.output) and not self.report.made_differently(row):
+                return row, Outcome(item, "kept")
+            raise OutputError("{name} already exists, and is replaced only if you ask to overwrite.", name=item.output)
+        made = self._operation.apply(self._engines, item, companion, progress)
+        item.output.parent.mkdir(parents=True, exist_ok=True)
+        write_picture(made.picture, item.output)
+        return row._replace(output_sha256=sha256(item.output), model=made.model), Outcome(
+            item, "done", None, made.had_colour
+        )
+
+
+def _is_ours(path: Path) -> bool:
+    """Every result carries our XMP, and is written whole or not at all."""
+    if not path.stat().st_size:
+        return False
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
+        return contents.find(OUR_MARK) >= 0

@@ -1,0 +1,1 @@
+"""One zoomable canvas and its tools, for all three workspaces."""

@@ -1,0 +1,201 @@
+"""The canvas: it shows what its workspace draws, zooms and pans, and passes the pointer on to a tool."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QPointingDevice,
+    QSinglePointEvent,
+    QTabletEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from core_models.bounds import Bounds
+from desktop_app.canvas.divider import Divider
+from desktop_app.canvas.drawing import Scene
+from desktop_app.canvas.tool import Pointer, Tool
+from desktop_app.canvas.viewport import Viewport
+
+_Button = Qt.MouseButton
+
+
+class Canvas(QWidget):
+    touched = Signal()
+    """A tool was used, and may show something new."""
+
+    def __init__(self, viewport: Viewport, name: str, draw: Callable[[Scene], None]) -> None:
+        super().__init__()
+        self.viewport, self._draw = viewport, draw
+        self.divider: Divider | None = None
+        self._tool = Tool()
+        self._held: tuple[Tool | None, _Button] | None = None
+        """The tool that has the pointer, or None for a pan, and the button that began it."""
+        self._position: QPointF | None = None
+        self._space_is_down = False
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+        self.setTabletTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(160, 120)
+        viewport.changed.connect(self.update)
+
+    def set_tool(self, tool: Tool) -> None:
+        self.let_go()
+        self._tool = tool
+        self._show_cursor()
+        self.update()
+
+    def let_go(self) -> None:
+        """End a drag that something else has interrupted."""
+        held, self._held = self._held, None
+        if held and held[0]:
+            held[0].release(self._pointer(self._position or QPointF()))
+
+    def to_widget(self) -> QTransform:
+        scale, centre = self.viewport.scale, self.viewport.centre
+        return QTransform(
+            scale, 0, 0, scale, self.width() / 2 - scale * centre.x(), self.height() / 2 - scale * centre.y()
+        )
+
+    def to_picture(self, position: QPointF) -> QPointF:
+        return self.to_widget().inverted()[0].map(position)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self.palette().dark())
+            whole = Bounds(0, 0, int(self.viewport.picture.width()), int(self.viewport.picture.height()))
+            paper = QRectF(0, 0, whole.width, whole.height)
+            for spread in (1, 3, 5):
+                shadow = self.to_widget().mapRect(paper).adjusted(-spread, 1 - spread, spread, spread + 1)
+                painter.fillRect(shadow, QColor(0, 0, 0, 14))
+            corner, far = self.to_picture(QPointF()), self.to_picture(QPointF(self.width(), self.height()))
+            seen = Bounds(math.floor(corner.x()), math.floor(corner.y()), math.ceil(far.x()), math.ceil(far.y()))
+            scene = Scene(painter, whole, seen.clipped(whole), self.viewport.scale)
+            if scene.visible.is_empty:
+                return
+            painter.setTransform(self.to_widget())
+            painter.setClipRect(paper)
+            self._draw(scene)
+            painter.setClipping(False)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            free = (
+                self._position is not None and not self._space_is_down and self._tool_at(self._position) is self._tool
+            )
+            self._tool.paint(scene, self._pointer(self._position) if free and self._position is not None else None)
+            if self.divider:
+                self.divider.paint(scene, None)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.viewport.zoom(1 + event.value(), self.to_picture(event.position()))
+            return True
+        match event.type():
+            case QEvent.Type.Resize | QEvent.Type.Show:
+                self.viewport.resize_view(QSizeF(self.size()))
+            case QEvent.Type.Enter:
+                self.setFocus()  # So that the space bar pans, and does not press the last button again.
+            case QEvent.Type.Leave if not self._held:
+                self._position = None
+                self.update()
+            case QEvent.Type.FocusOut:
+                self._space_is_down = False
+            case QEvent.Type.Hide | QEvent.Type.WindowBlocked:
+                self.let_go()
+        return super().event(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        is_touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        if is_touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.viewport.pan(QPointF(event.pixelDelta()))
+        else:
+            self.viewport.zoom(1.0015 ** event.angleDelta().y(), self.to_picture(event.position()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._key(event, True)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self._key(event, False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._press(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._move(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._release(event)
+
+    def tabletEvent(self, event: QTabletEvent) -> None:
+        handlers = {QEvent.Type.TabletPress: self._press, QEvent.Type.TabletRelease: self._release}
+        handlers.get(event.type(), self._move)(event)
+        event.accept()
+
+    def _key(self, event: QKeyEvent, is_down: bool) -> None:
+        if event.key() != Qt.Key.Key_Space:
+            event.ignore()
+        elif not event.isAutoRepeat():
+            self._space_is_down = is_down
+            self._show_cursor()
+            self.update()
+
+    def _press(self, event: QSinglePointEvent) -> None:
+        if self._held or event.button() not in (_Button.LeftButton, _Button.RightButton, _Button.MiddleButton):
+            return
+        self._position = event.position()
+        tool = (
+            None if self._space_is_down or event.button() == _Button.MiddleButton else self._tool_at(event.position())
+        )
+        self._held = tool, event.button()
+        if tool:
+            tool.press(self._pointer(event.position(), event))
+        self._after_input()
+
+    def _move(self, event: QSinglePointEvent) -> None:
+        previous, self._position = self._position, event.position()
+        if self._held and self._held[0]:
+            self._held[0].drag(self._pointer(event.position(), event))
+        elif self._held and previous is not None:
+            self.viewport.pan(event.position() - previous)
+        self._after_input()
+
+    def _release(self, event: QSinglePointEvent) -> None:
+        if self._held and event.button() == self._held[1]:
+            self._position = event.position()
+            self.let_go()
+            self._after_input()
+            self.touched.emit()
+
+    def _after_input(self) -> None:
+        self._show_cursor()
+        self.update()
+        if self._held:
+            self.touched.emit()
+
+    def _tool_at(self, position: QPointF) -> Tool:
+        if self._held and self._held[0]:
+            return self._held[0]
+        return self.divider if self.divider and self.divider.is_under(self._pointer(position)) else self._tool
+
+    def _pointer(self, position: QPointF, event: QSinglePointEvent | None = None) -> Pointer:
+        point, is_pen = self.to_picture(position), isinstance(event, QTabletEvent)
+        erasing = self._held is not None and self._held[1] == _Button.RightButton
+        erasing |= event is not None and event.pointerType() == QPointingDevice.PointerType.Eraser
+        pressure = event.points()[0].pressure() if event and is_pen else 1
+        return Pointer(point.x(), point.y(), self.viewport.scale, pressure, erasing)
+
+    def _show_cursor(self) -> None:
+        if self._held and self._held[0] is None:
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+        elif self._space_is_down:
+            self.setCursor(Qt.CursorShape.OpenHandCursor)
+        else:
+            self.setCursor((self._tool if self._position is None else self._tool_at(self._position)).cursor)

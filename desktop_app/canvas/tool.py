@@ -1,0 +1,48 @@
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+
+from desktop_app.canvas.drawing import Scene
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """The mouse or pen, in picture coordinates."""
+
+    x: float
+    y: float
+    scale: float = 1
+    pressure: float = 1
+    erasing: bool = False
+    """The pen's eraser end, or the right button."""
+
+    @property
+    def point(self) -> tuple[float, float]:
+        return self.x, self.y
+
+    @property
+    def pixel(self) -> tuple[int, int]:
+        return math.floor(self.x), math.floor(self.y)
+
+    def is_within(self, size: tuple[int, int]) -> bool:
+        return 0 <= self.x < size[0] and 0 <= self.y < size[1]
+
+    def is_near(self, x: float, y: float, on_screen: float) -> bool:
+        return math.hypot(self.x - x, self.y - y) * self.scale <= on_screen
+
+
+class Tool:
+    cursor = Qt.CursorShape.CrossCursor
+
+    def press(self, pointer: Pointer) -> None:
+        pass
+
+    def drag(self, pointer: Pointer) -> None:
+        pass
+
+    def release(self, pointer: Pointer) -> None:
+        pass
+
+    def paint(self, scene: Scene, hover: Pointer | None) -> None:
+        pass

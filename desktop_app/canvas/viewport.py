@@ -1,0 +1,55 @@
+from PySide6.QtCore import QObject, QPointF, QSizeF, Signal
+
+_LEAST, _MOST = 0.005, 32.0
+_MARGIN = 20
+
+
+class Viewport(QObject):
+    """Which part of the picture is in view. Canvases that share one zoom and pan together."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.picture = QSizeF(1, 1)
+        self.view = QSizeF(1, 1)
+        self.scale = 1.0
+        """Widget pixels to a picture pixel."""
+        self.centre = QPointF()
+        self._is_fitted = True
+
+    def show_picture(self, width: int, height: int) -> None:
+        self.picture = QSizeF(width, height)
+        self.fit()
+
+    def resize_view(self, view: QSizeF) -> None:
+        self.view = view
+        if self._is_fitted:
+            self.fit()
+
+    def fit(self) -> None:
+        across = (self.view.width() - 2 * _MARGIN) / self.picture.width()
+        down = (self.view.height() - 2 * _MARGIN) / self.picture.height()
+        self.scale = min(max(min(across, down), _LEAST), 4)
+        self.centre = QPointF(self.picture.width(), self.picture.height()) / 2
+        self._is_fitted = True
+        self.changed.emit()
+
+    def zoom(self, factor: float, anchor: QPointF | None = None) -> None:
+        """The picture point `anchor` stays where it is on screen."""
+        anchor = self.centre if anchor is None else anchor
+        scale = min(max(self.scale * factor, _LEAST), _MOST)
+        centre = anchor + (self.centre - anchor) * (self.scale / scale)
+        self.scale = scale
+        self._look_at(centre)
+
+    def pan(self, on_screen: QPointF) -> None:
+        self._look_at(self.centre - on_screen / self.scale)
+
+    def _look_at(self, centre: QPointF) -> None:
+        # Some of the picture always stays in view.
+        spare_x, spare_y = (max(side / 2 - _MARGIN, 0) / self.scale for side in (self.view.width(), self.view.height()))
+        x = min(max(centre.x(), -spare_x), self.picture.width() + spare_x)
+        y = min(max(centre.y(), -spare_y), self.picture.height() + spare_y)
+        self.centre, self._is_fitted = QPointF(x, y), False
+        self.changed.emit()

@@ -1,0 +1,1 @@
+"""The `danqing` command. Its verbs load no Qt."""

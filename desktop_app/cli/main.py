@@ -1,0 +1,24 @@
+import sys
+from collections.abc import Sequence
+
+from desktop_app.cli.arguments import VERBS, verb_parser, window_parser
+from desktop_app.system_libraries import display_problem
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments and arguments[0] in VERBS:
+        options = verb_parser().parse_args(arguments)
+        from desktop_app.cli.verbs import run_verb
+
+        return run_verb(options)
+    parser = window_parser()
+    file = parser.parse_args(arguments).file
+    if file and not file.is_file():
+        parser.error(f"{file} is neither a file nor one of the verbs")
+    if problem := display_problem():
+        print(problem, file=sys.stderr)
+        return 1
+    from desktop_app.application import run_window
+
+    return run_window(file)

@@ -1,0 +1,91 @@
+"""Shapes as sets of whole pixels: a label is never blended with its neighbour."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.landscape.classes import Label
+from desktop_app.documents.landscape import LandscapeDocument
+
+Point = tuple[float, float]
+
+
+class Region(NamedTuple):
+    area: Bounds
+    where: np.ndarray
+
+    def contains(self, x: int, y: int) -> bool:
+        area = self.area
+        return area.left <= x < area.right and area.top <= y < area.bottom and self.where[y - area.top, x - area.left]
+
+    def moved(self, x: int, y: int, limits: Bounds) -> "Region":
+        area = self.area.moved(x, y)
+        kept = area.clipped(limits)
+        return Region(kept, self.where[kept.inside(area).slices] if not kept.is_empty else np.zeros((0, 0), bool))
+
+
+def capsule(start: Point, end: Point, start_radius: float, end_radius: float, limits: Bounds) -> Region:
+    """The pixels whose centres a round brush passes over on a straight line."""
+    area = _box(np.array([start, end]), max(start_radius, end_radius), limits)
+    x = np.arange(area.left, area.right, dtype=np.float32) + (0.5 - start[0])
+    y = np.arange(area.top, area.bottom, dtype=np.float32)[:, None] + (0.5 - start[1])
+    across, down = end[0] - start[0], end[1] - start[1]
+    along = ((x * across + y * down) / max(across**2 + down**2, 1e-9)).clip(0, 1)
+    radius = np.maximum(start_radius + along * (end_radius - start_radius), 0.71)  # Any less can fall between pixels.
+    return Region(area, np.square(x - along * across) + np.square(y - along * down) <= np.square(radius))
+
+
+def polygon(points: list[Point], limits: Bounds) -> Region:
+    area = _box(np.array(points), 0, limits)
+    inside = np.zeros((area.height, area.width), np.uint8)
+    if not area.is_empty:
+        corners = np.rint((np.array(points) - (area.left + 0.5, area.top + 0.5)) * 16).astype(np.int32)
+        cv2.fillPoly(inside, [corners], (1,), cv2.LINE_8, 4)
+    return Region(area, inside > 0)
+
+
+def connected(members: np.ndarray, x: int, y: int) -> Region:
+    """The members that can be reached from (x, y) without crossing a corner."""
+    marks = members.astype(np.uint8)
+    left, top, width, height = cv2.floodFill(marks, None, (x, y), (2,))[3]
+    area = Bounds(left, top, left + width, top + height)
+    return Region(area, marks[area.slices] == 2)
+
+
+def swap_vegetation(document: LandscapeDocument, x: int, y: int, label: int, within: Region | None) -> None:
+    """Turn the vegetation class at (x, y) into `label`, all through the selection or else through that grove."""
+    labels = document.labels.values
+    if labels[y, x] >= Label.FREEHAND:
+        area, where = within if within and within.contains(x, y) else connected(labels >= Label.FREEHAND, x, y)
+        document.draw(area, where & (labels[area.slices] == labels[y, x]), label)
+        document.end_stroke()
+
+
+def move_region(document: LandscapeDocument, region: Region, x: int, y: int) -> None:
+    """Lift what is drawn in the region and set it down elsewhere. Its surroundings close over the gap."""
+    area, limits = region.area, document.labels.bounds
+    values = document.labels.values[area.slices].copy()
+    lifted = Region(area, region.where & (values != Label.CLOUD) & document.unlocked(area))
+    document.draw(area, lifted.where, _surroundings(document.labels.values, lifted))
+    target = lifted.moved(x, y, limits)
+    if not target.area.is_empty:
+        document.draw(*target, values[target.area.inside(area.moved(x, y)).slices])
+    document.end_stroke()
+
+
+def _surroundings(labels: np.ndarray, gap: Region) -> np.ndarray | int:
+    """For each pixel of the gap's area, the nearest label outside the gap."""
+    window = gap.area.grown(1).clipped(Bounds.of(labels))
+    open_pixels = np.zeros((window.height, window.width), np.uint8)
+    open_pixels[gap.area.inside(window).slices] = gap.where
+    if open_pixels.all():
+        return Label.CLOUD
+    _, nearest = cv2.distanceTransformWithLabels(open_pixels, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)
+    return labels[window.slices][open_pixels == 0][nearest - 1][gap.area.inside(window).slices]
+
+
+def _box(points: np.ndarray, margin: float, limits: Bounds) -> Bounds:
+    low, high = np.floor(points.min(0) - margin - 1).astype(int), np.ceil(points.max(0) + margin + 1).astype(int)
+    return Bounds(*low.tolist(), *high.tolist()).clipped(limits)

@@ -1,0 +1,1 @@
+"""Snapshots of work, and their OpenRaster files. No Qt."""

@@ -1,0 +1,1 @@
+"""Small widgets and dialogs that know nothing of documents."""

@@ -1,0 +1,35 @@
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout
+
+from desktop_app.language import tr
+from desktop_app.widgets.controls import action, button, label, tool_button
+
+Remedy = tuple[str, Callable[[], object]]
+
+
+class Banner(QFrame):
+    """A sentence above the canvas, with buttons for what might put it right. It blocks nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.message = label(wrap=True)
+        self._remedies = QHBoxLayout()
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(14, 6, 8, 6)
+        layout.addWidget(self.message, 1)
+        layout.addLayout(self._remedies)
+        layout.addWidget(tool_button(action(self, tr("Dismiss"), self.hide, icon="close")))
+        self.hide()
+
+    def say(self, text: str, *remedies: Remedy) -> None:
+        self.message.setText(text)
+        while (item := self._remedies.takeAt(0)) and (old := item.widget()):
+            old.hide()
+            old.deleteLater()
+        for name, remedy in remedies:
+            widget = button(name, self.hide)
+            widget.clicked.connect(lambda _=False, remedy=remedy: remedy())
+            self._remedies.addWidget(widget)
+        self.show()

@@ -1,0 +1,124 @@
+"""Controls that come with their accessible name, and show text as text."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPixmap
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QHBoxLayout, QLabel, QPushButton, QSlider, QToolButton, QWidget
+
+from desktop_app.widgets.theme import set_icon
+
+
+def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setObjectName(style)
+    widget.setWordWrap(wrap)
+    return widget
+
+
+def action(parent: QObject, text: str, on_trigger: Callable[[], object], keys: str = "", icon: str = "") -> QAction:
+    """`keys` may list several shortcuts, with `; ` between."""
+    made = QAction(text, parent)
+    made.setShortcuts(QKeySequence.listFromString(keys) if keys else [])
+    shown = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(f"{text} ({shown})" if keys else text)
+    made.triggered.connect(lambda: on_trigger())
+    if icon:
+        set_icon(made, icon)
+    return made
+
+
+def tool_button(source: QAction, with_text: bool = False, style: str = "") -> QToolButton:
+    widget = QToolButton()
+    widget.setDefaultAction(source)
+    widget.setObjectName(style)
+    widget.setAccessibleName(source.text())
+    widget.setIconSize(QSize(20, 20))
+    if with_text:
+        widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return widget
+
+
+def button(text: str, on_click: Callable[[], object], style: str = "") -> QPushButton:
+    widget = QPushButton(text)
+    widget.setObjectName(style)
+    widget.setAccessibleName(text)
+    widget.setAutoDefault(False)
+    widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def action_button(source: QAction, style: str = "") -> QPushButton:
+    widget = button(source.text(), source.trigger, style)
+    widget.setToolTip(source.toolTip())
+    widget.setEnabled(source.isEnabled())
+    source.enabledChanged.connect(widget.setEnabled)
+    return widget
+
+
+def tile(name: str, size: QSize, on_click: Callable[[], object]) -> QToolButton:
+    """A button that is all picture."""
+    widget = QToolButton()
+    widget.setObjectName("tile")
+    widget.setAccessibleName(name)
+    widget.setToolTip(name)
+    widget.setIconSize(size)
+    widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def swatch(colour: QColor | str) -> QIcon:
+    pixmap = QPixmap(96, 96)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(128, 128, 128, 200))
+        painter.setBrush(QColor(colour))
+        painter.drawRoundedRect(2, 2, 92, 92, 20, 20)
+    return QIcon(pixmap)
+
+
+def row(*widgets: QWidget | None, spacing: int = 6) -> QBoxLayout:
+    """None is a stretch."""
+    layout = QHBoxLayout()
+    layout.setSpacing(spacing)
+    for widget in widgets:
+        if widget is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(widget)
+    return layout
+
+
+class Slider(QWidget):
+    """A named slider that shows its value. `gesture` is one object all through a drag, for undo."""
+
+    def __init__(self, name: str, low: int, high: int, unit: str, on_change: Callable[[int], object]) -> None:
+        super().__init__()
+        self.gesture: object = None
+        self._unit, self._shown = unit, label(style="note")
+        self.bar = QSlider(Qt.Orientation.Horizontal)
+        self.bar.setAccessibleName(name)
+        self.bar.setRange(low, high)
+        self.bar.valueChanged.connect(lambda value: (self.show_value(value), on_change(value)))
+        self.bar.sliderPressed.connect(lambda: setattr(self, "gesture", object()))
+        self.bar.sliderReleased.connect(lambda: setattr(self, "gesture", None))
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(label(name), 0, 0)
+        layout.addWidget(self._shown, 0, 1, Qt.AlignmentFlag.AlignRight)
+        layout.addWidget(self.bar, 1, 0, 1, 2)
+        self.show_value(self.value)
+
+    @property
+    def value(self) -> int:
+        return self.bar.value()
+
+    def show_value(self, value: int) -> None:
+        """Follow the document, without telling it."""
+        self.bar.blockSignals(True)
+        self.bar.setValue(value)
+        self.bar.blockSignals(False)
+        self._shown.setText(f"{self.value}{self._unit}")

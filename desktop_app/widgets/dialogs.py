@@ -1,0 +1,98 @@
+"""Every question that waits for an answer."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QColorDialog,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QInputDialog,
+    QMessageBox,
+    QSpinBox,
+    QWidget,
+)
+
+from desktop_app.language import tr
+
+Kinds = Mapping[str, Sequence[str]]
+"""Names of file types, each with its suffixes."""
+
+
+def ask(parent: QWidget, question: str, *answers: str) -> int | None:
+    """The index of the chosen answer, the first being the default, or None for Cancel."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Danqing", question, QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    box.deleteLater()
+    return next((index for index, each in enumerate(buttons) if each is box.clickedButton()), None)
+
+
+def ask_open(parent: QWidget, title: str, kinds: Kinds, folder: str = "") -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, folder, ";;".join(_filters(kinds)))
+    return Path(name) if name else None
+
+
+def ask_open_several(parent: QWidget, title: str, kinds: Kinds) -> list[Path]:
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", ";;".join(_filters(kinds)))[0]]
+
+
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title)
+    return Path(name) if name else None
+
+
+def ask_save(parent: QWidget, title: str, kinds: Kinds, suggested: Path) -> Path | None:
+    """The path has one of the suffixes, and the user has agreed to replace any file there."""
+    filters = _filters(kinds)
+    first = next(text for text, suffixes in filters.items() if suggested.suffix in suffixes)
+    name, chosen = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(filters), first)
+    if not name:
+        return None
+    path = Path(name)
+    if any(path.suffix.lower() in suffixes for suffixes in kinds.values()):
+        return path
+    path = path.with_name(path.name + filters.get(chosen, [suggested.suffix])[0])
+    refused = path.exists() and ask(parent, tr("{name} already exists.", name=path.name), tr("Replace")) is None
+    return None if refused else path
+
+
+def ask_page(parent: QWidget, name: str, count: int) -> int | None:
+    pages = [tr("Page {number} of {count}", number=number + 1, count=count) for number in range(count)]
+    page, accepted = QInputDialog.getItem(parent, name, tr("This file has several pages. Open:"), pages, 0, False)
+    return pages.index(page) if accepted else None
+
+
+def ask_colour(parent: QWidget, title: str, colour: str) -> str | None:
+    chosen = QColorDialog.getColor(QColor(colour), parent, title)
+    return chosen.name() if chosen.isValid() else None
+
+
+def ask_pixels(parent: QWidget, title: str, fields: Mapping[str, int], least: int, most: int) -> list[int] | None:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    form, boxes = QFormLayout(dialog), []
+    for name, value in fields.items():
+        boxes.append(box := QSpinBox())
+        box.setRange(least, most)
+        box.setValue(value)
+        box.setSuffix(" px")
+        box.setAccessibleName(name)
+        form.addRow(name, box)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    form.addRow(buttons)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return [box.value() for box in boxes] if accepted else None
+
+
+def _filters(kinds: Kinds) -> dict[str, Sequence[str]]:
+    return {f"{name} ({' '.join(f'*{suffix}' for suffix in suffixes)})": suffixes for name, suffixes in kinds.items()}

@@ -1,0 +1,80 @@
+"""Light and dark: warm paper greys, with cinnabar for the one thing to do next."""
+
+from string import Template
+
+import qtawesome
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor, QIcon, QPalette
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+
+_LIGHT = {"panel": "#f7f5f1", "desk": "#dedad3", "field": "#ffffff", "line": "#d5d0c7", "hover": "#ebe7e0"}
+_LIGHT |= {"text": "#26231f", "muted": "#6c665c", "faint": "#b0aa9f", "accent": "#b93a26", "tint": "#f5dfd8"}
+_DARK = {"panel": "#27282b", "desk": "#18191b", "field": "#333539", "line": "#404247", "hover": "#3b3d42"}
+_DARK |= {"text": "#ebe8e2", "muted": "#a5a29b", "faint": "#66686d", "accent": "#cf4b35", "tint": "#4b2f2b"}
+_SHEET = Template("""
+QMenuBar, QStatusBar, #bar, #rail, #panel { background: $panel; }
+#bar { border-bottom: 1px solid $line; } #rail { border-right: 1px solid $line; }
+#panel { border: none; border-left: 1px solid $line; } #welcome { background: $desk; }
+QStatusBar { border-top: 1px solid $line; } QStatusBar::item { border: none; }
+QStatusBar QLabel, #note { color: $muted; }
+#heading { color: $muted; font-weight: 600; margin-top: 10px; }
+#title { font-size: 22px; font-weight: 600; } #brand { font-size: 15px; font-weight: 600; margin-right: 14px; }
+#banner { background: $tint; border-bottom: 1px solid $accent; }
+QComboBox { min-height: 26px; }
+QPushButton { background: $field; border: 1px solid $line; border-radius: 6px; padding: 6px 12px; }
+QPushButton:hover, QToolButton:hover { background: $hover; }
+QPushButton:focus, QToolButton:focus { border-color: $muted; }
+#primary { background: $accent; border-color: $accent; color: white; font-weight: 600; }
+#primary:hover, #primary:focus { border-color: $text; }
+QPushButton:disabled, #primary:disabled { background: $hover; border-color: $line; color: $faint; }
+QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 5px; }
+QToolButton:checked { background: $tint; border-color: $accent; } QToolButton::menu-indicator { image: none; }
+#tab { padding: 7px 14px; font-weight: 600; } #tile { padding: 2px; }
+QSlider { min-height: 20px; } QSlider::groove:horizontal { height: 4px; background: $line; border-radius: 2px; }
+QSlider::handle:horizontal { background: $accent; width: 14px; margin: -5px 0; border-radius: 7px; }
+QSlider::handle:horizontal:disabled { background: $faint; } QSlider::handle:horizontal:focus { background: $text; }
+QProgressBar { border: none; background: $line; border-radius: 3px; max-height: 6px; }
+QProgressBar::chunk { background: $accent; border-radius: 3px; }
+QSplitter::handle { background: $line; }
+QToolTip { background: $field; color: $text; border: 1px solid $line; padding: 4px; }
+""")
+_ROLES = {
+    "panel": ("Window",),
+    "desk": ("Dark",),
+    "field": ("Base", "Button", "ToolTipBase"),
+    "hover": ("AlternateBase", "Light", "Midlight"),
+    "line": ("Mid",),
+    "text": ("WindowText", "Text", "ButtonText", "ToolTipText"),
+    "muted": ("PlaceholderText",),
+    "accent": ("Highlight", "Link", "Accent"),
+}
+
+
+def apply_theme(window: QWidget, choice: str) -> None:
+    """`choice` is `light`, `dark`, or empty to follow the system."""
+    is_dark = choice == "dark" if choice else QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    colours, palette = _DARK if is_dark else _LIGHT, QPalette()
+    for name, roles in _ROLES.items():
+        for role in roles:
+            palette.setColor(QPalette.ColorRole[role], QColor(colours[name]))
+    palette.setColor(QPalette.ColorRole.HighlightedText, QColor("white"))
+    for role in _ROLES["text"]:
+        palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], QColor(colours["faint"]))
+    QApplication.setPalette(palette)
+    window.setStyleSheet(_SHEET.substitute(colours))
+    for kind in (QAction, QAbstractButton):
+        for holder in window.findChildren(kind):
+            if name := holder.property("icon_name"):
+                holder.setIcon(icon(name))
+
+
+def icon(name: str) -> QIcon:
+    palette, role = QApplication.palette(), QPalette.ColorRole.WindowText
+    disabled = palette.color(QPalette.ColorGroup.Disabled, role)
+    return qtawesome.icon(f"mdi6.{name}", color=palette.color(role), color_disabled=disabled)
+
+
+def set_icon(holder: QAction | QAbstractButton, name: str) -> None:
+    """The icon follows later changes of theme."""
+    holder.setProperty("icon_name", name)
+    holder.setIcon(icon(name))

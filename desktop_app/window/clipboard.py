@@ -1,0 +1,36 @@
+"""Pictures to and from Qt's clipboard and drops."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage
+
+from core_models.imaging import Picture
+from core_models.imaging.profiles import fitting_profile
+from core_models.progress import Progress
+from desktop_app import jobs
+from desktop_app.canvas.drawing import to_image
+from desktop_app.engines import Engines
+from desktop_app.projects.snapshots import Snapshot
+from desktop_app.pyramid import Pyramid
+
+
+def local_files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def open_image(image: QImage, name: str, task: str, engines: Engines, progress: Progress) -> jobs.Opened:
+    is_deep = image.depth() > 32 or image.format() == QImage.Format.Format_Grayscale16
+    rgba = image.convertToFormat(QImage.Format.Format_RGBA64 if is_deep else QImage.Format.Format_RGBA8888)
+    samples = np.frombuffer(rgba.constBits(), np.uint16 if is_deep else np.uint8).reshape(
+        rgba.height(), rgba.width(), 4
+    )
+    alpha = samples[..., 3].copy() if samples[..., 3].min() < np.iinfo(samples.dtype).max else None
+    profile = bytes(image.colorSpace().iccProfile().data())
+    picture = Picture(samples[..., :3].copy(), alpha, fitting_profile(profile, 3))
+    return jobs.open_picture(picture, name, None, task, engines, progress)
+
+
+def result_image(snapshot: Snapshot, engines: Engines, progress: Progress) -> QImage:
+    return to_image(Pyramid.of(snapshot.finished(engines, progress).result(progress)).levels[0])

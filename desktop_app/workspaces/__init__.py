@@ -1,0 +1,1 @@
+"""Each workspace wires a document, the canvas and the worker together."""
