@@ -18,8 +18,10 @@ from core_models.imaging.exif import descriptive_exif, exif_ppi
 from core_models.imaging.jpeg2000 import read_jpeg2000
 from core_models.imaging.picture import Metadata, Picture, check_size, widen
 from core_models.imaging.tiff import SIGNATURES, count_tiff_pages, read_tiff
+from core_models.imaging.writing import FORMAT_SUFFIXES
 
-IMAGE_SUFFIXES = tuple([".tif", ".tiff", ".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".webp", ".jp2", ".j2k", ".jpf", ".jpx", ".avif", ".bmp", ".gif"])
+_READ_ONLY = (".jp2", ".j2k", ".jpf", ".jpx", ".avif", ".bmp", ".gif")
+IMAGE_SUFFIXES = (*(suffix for suffixes in FORMAT_SUFFIXES.values() for suffix in suffixes), *_READ_ONLY)
 _PILLOW_FORMATS = ("PNG", "JPEG", "WEBP", "JPEG2000", "AVIF", "BMP", "GIF")
 _ANIMATIONS = ("GIF", "WEBP")
 

@@ -17,7 +17,7 @@ _PIGMENT_SATURATION = 0.4
 
 
 def on_white_paper(rgb: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Divide the colour of the paper or silk out of float RGB. Return the result, about 1 where bare, and that colour."""
+    """Divide the colour of the paper out of float RGB. Return the result, about 1 where bare, and that colour."""
     pixels = rgb[::2, ::2].reshape(-1, 3)
     tones = pixels.mean(1)
     low, high = np.quantile(tones, (0.8, 0.97), method="nearest")

@@ -47,7 +47,7 @@ class Painter(Network):
         )
 
     def forward(self, layout: Tensor, noise: Sequence[Tensor]) -> Tensor:
-        """A half-size layout (N, 10, H/2, W/2) and noise in ±1 at each stride to (N, 3, H, W): RGB, 1 for bare paper."""
+        """A half-size layout (N, 10, H/2, W/2) and noise in ±1 at each stride to (N, 3, H, W): RGB, 1 for paper."""
         at_half, at_quarter, at_eighth = (
             torch.cat([functional.avg_pool2d(layout, stride // 2), field], 1)
             for stride, field in zip(NOISE_STRIDES, noise, strict=True)

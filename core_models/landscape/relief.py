@@ -74,7 +74,7 @@ def _loosened(shares: np.ndarray, area: Bounds, noise: Noise) -> np.ndarray:
 
 
 def _run_length(land: np.ndarray) -> np.ndarray:
-    """How far down each pixel is from the cloud above it, up to a limit. A slant counts too, so no shadow is a column."""
+    """How far down each pixel is from the cloud above it, up to a limit. A slant counts, at a price."""
     run = np.where(land > 0.5, _RUN, 0).astype(np.float32)
     for row in range(1, len(run)):
         above = run[row - 1]

@@ -51,7 +51,7 @@ class Repairer:
     def find_faces(
         self, picture: Picture, hole: np.ndarray, progress: Progress = unwatched, area: Bounds | None = None
     ) -> list[Frame]:
-        """The faces that reach into `area`: by default the hole's surroundings, or the whole photo if there is no hole."""
+        """The faces that reach into `area`: by default the hole's box, or the whole photo if there is no hole."""
         area = area or Bounds.around(hole) or Bounds.of(hole)
         return find_faces(self._network.finder, self.device, picture.pixels, hole, area, progress)
 

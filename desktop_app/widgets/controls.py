@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPixmap
+from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QHBoxLayout, QLabel, QPushButton, QSlider, QToolButton, QWidget
 
 from desktop_app.widgets.theme import set_icon
@@ -14,6 +14,7 @@ def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setObjectName(style)
     widget.setWordWrap(wrap)
+    widget.setIndent(0)
     return widget
 
 
@@ -73,9 +74,9 @@ def swatch(colour: QColor | str) -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(128, 128, 128, 200))
+        painter.setPen(QPen(QColor(128, 128, 128, 170), 3))
         painter.setBrush(QColor(colour))
-        painter.drawRoundedRect(2, 2, 92, 92, 20, 20)
+        painter.drawRoundedRect(6, 6, 84, 84, 20, 20)
     return QIcon(pixmap)
 
 

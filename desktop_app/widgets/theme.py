@@ -29,7 +29,7 @@ QPushButton:focus, QToolButton:focus { border-color: $muted; }
 QPushButton:disabled, #primary:disabled { background: $hover; border-color: $line; color: $faint; }
 QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 5px; }
 QToolButton:checked { background: $tint; border-color: $accent; } QToolButton::menu-indicator { image: none; }
-#tab { padding: 7px 14px; font-weight: 600; } #tile { padding: 2px; }
+#tab { padding: 4px 6px 4px 12px; font-weight: 600; } #tile { padding: 2px; }
 QSlider { min-height: 20px; } QSlider::groove:horizontal { height: 4px; background: $line; border-radius: 2px; }
 QSlider::handle:horizontal { background: $accent; width: 14px; margin: -5px 0; border-radius: 7px; }
 QSlider::handle:horizontal:disabled { background: $faint; } QSlider::handle:horizontal:focus { background: $text; }

@@ -27,7 +27,8 @@ class Menus:
         self._fill_view(bar.addMenu(tr("&View")))
         self._fill_model(bar.addMenu(tr("&Model")))
         about = tr(
-            "Danqing {version}. The code is MIT licensed; the bundled weights are for non-commercial use. Photos never leave this machine.",
+            "Danqing {version}. The code is MIT licensed; the bundled weights are for non-commercial use. "
+            "Photos never leave this machine.",
             version=__version__,
         )
         self._add(bar.addMenu(tr("&Help")), tr("About Danqing"), lambda: window.say(about), always=True)

@@ -2,8 +2,8 @@ from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QActionGroup, QIcon
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QActionGroup, QPixmap
 from PySide6.QtWidgets import QSplitter
 
 from core_models.bounds import Bounds
@@ -96,14 +96,21 @@ class LandscapeWorkspace(Workspace[LandscapeDocument]):
         starters = []
         for name, starter in zip(samples.STARTER_MAPS, self.starters, strict=True):
             starters.append(widget := tile(starter.text(), QSize(132, 96), starter.trigger))
-            widget.setIcon(QIcon(str(asset("samples", f"{name}.png"))))
+            picture = QPixmap(str(asset("samples", f"{name}.png")))
+            picture = picture.scaled(
+                2 * widget.iconSize(),
+                Qt.AspectRatioMode.KeepAspectRatioByExpanding,
+                Qt.TransformationMode.SmoothTransformation,
+            )
+            widget.setIcon(picture.copy(QRect(QPoint(), 2 * widget.iconSize())))
             widget.setText(starter.text())
             widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         blanks = [
             button(new.text(), new.trigger, "" if index else "primary") for index, new in enumerate(self.new_canvases)
         ]
         advice = tr(
-            "Block in rock, cloud and trees with six colours, and the painting grows beside them. Begin with a blank canvas or a starter map."
+            "Block in rock, cloud and trees with six colours, and the painting grows beside them. "
+            "Begin with a blank canvas or a starter map."
         )
         return Welcome(
             self.icon_name,

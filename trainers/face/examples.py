@@ -37,24 +37,33 @@ def generator_example(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, 
 def finder_example(rng: np.random.Generator, face: np.ndarray, scene: np.ndarray) -> Arrays:
     """A scene with, most of the time, a face set into it, at times too large or small to count."""
     face, scene = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (face, scene))
-    spread = 0.3 if rng.random() < 0.8 else 1.1
-    frame = np.array([*rng.uniform(0.18, 0.82, 2) * FINDER_VIEW, FINDER_FRAME * np.exp(rng.uniform(-spread, spread))])
-    # Faceless patches are set in the same way, or the finder would learn to look for the join.
-    is_face = rng.random() < 0.75
-    inset = face if is_face else scene
-    view = _place(rng, inset, aligned_frame(inset), frame, FINDER_VIEW, cv2.BORDER_REPLICATE).astype(np.float32)
-    if rng.random() < 0.7:
+    kind = rng.choice(["face", "other size", "patch", "close-up"], p=[0.45, 0.1, 0.23, 0.22])
+    side = FINDER_FRAME * np.exp(rng.uniform(-1, 1) * (1.1 if kind == "other size" else 0.3))
+    frame = np.array([*rng.uniform(0.18, 0.82, 2) * FINDER_VIEW, side], np.float32)
+    if kind == "close-up":  # An ear, an eye or a collar looks much like a small face.
+        view = _random_crop(rng, face, FINDER_VIEW, 0.15, 0.6).astype(np.float32)
+    else:
+        # Faceless patches are set in the same way, or the finder would learn to look for the join.
+        inset = scene if kind == "patch" else face
+        view = _place(
+            rng,
+            inset,
+            aligned_frame(inset),
+            frame,
+            FINDER_VIEW,
+            cv2.BORDER_REFLECT if inset is scene else cv2.BORDER_REPLICATE,
+        )
         rows, columns = np.ogrid[:FINDER_VIEW, :FINDER_VIEW]
         reach = np.hypot((columns - frame[0]) * 1.25, rows - frame[1]) / frame[2]
-        opacity = ((rng.uniform(0.5, 0.8) - reach) * 8).clip(0, 1)
+        opacity = ((rng.uniform(0.5, 1) - reach) * 8).clip(0, 1)
         view = opacity * view + (1 - opacity) * _random_crop(rng, scene, FINDER_VIEW)
     view = (view / 255) ** np.exp(rng.normal(0, 0.3))
-    view = 0.5 + rng.uniform(0.5, 1.1) * (view - 0.5) + rng.normal(0, rng.uniform(0, 0.025), view.shape)
-    hole = random_hole(rng, FINDER_VIEW, 0.55) if rng.random() < 0.7 else np.zeros(view.shape, bool)
+    view = 0.5 + rng.uniform(0.5, 1.3) * (view - 0.5) + rng.normal(0, rng.uniform(0, 0.025), view.shape)
+    hole = random_hole(rng, FINDER_VIEW, 0.55) if rng.random() < 0.55 else np.zeros(view.shape, bool)
     return {
         "finder_grey": smooth_fill(view.astype(np.float32)[..., None], hole),
         "finder_hole": hole[..., None],
-        "finder_frame": frame.astype(np.float32) if is_face else _NO_FACE,
+        "finder_frame": frame if kind in ("face", "other size") else _NO_FACE,
     }
 
 
@@ -69,9 +78,11 @@ def _place(
     return cv2.warpAffine(image, matrix, (size, size), flags=cv2.INTER_CUBIC, borderMode=border)
 
 
-def _random_crop(rng: np.random.Generator, image: np.ndarray, size: int) -> np.ndarray:
+def _random_crop(
+    rng: np.random.Generator, image: np.ndarray, size: int, least: float = 0.3, most: float = 1
+) -> np.ndarray:
     height, width = image.shape[:2]
-    side = max(round(min(height, width) * rng.uniform(0.3, 1)), 1)
+    side = max(round(min(height, width) * rng.uniform(least, most)), 1)
     top, left = rng.integers(height - side + 1), rng.integers(width - side + 1)
     method = cv2.INTER_AREA if side > size else cv2.INTER_CUBIC
     return cv2.resize(image[top : top + side, left : left + side], (size, size), interpolation=method)

@@ -17,7 +17,7 @@ _SCENE_SHARE = 0.12
 
 
 class FaceTask(Task):
-    default_steps = 7000
+    default_steps = 6000
     default_batch_size = 12
     network: RepairNetwork
 
@@ -79,7 +79,7 @@ def finder_loss(found: Tensor, frames: Tensor) -> Tensor:
     distance = offsets.norm(dim=1)
     hit = ((distance < 0.9) & (log_size.abs() < 0.3)).float()
     miss = ((distance > 1.5) | (log_size.abs() > 0.5)).float()
-    firing = functional.binary_cross_entropy_with_logits(found[:, 0], hit, hit + miss, reduction="sum")
+    firing = functional.binary_cross_entropy_with_logits(found[:, 0], hit, hit + 2 * miss, reduction="sum")
     pointing = functional.smooth_l1_loss(
         found[:, 1:], torch.cat([offsets, 4 * log_size[:, None]], 1), reduction="none", beta=0.1
     )

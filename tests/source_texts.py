@@ -1,0 +1,18 @@
+"""Every sentence that the window can show, gathered from the source."""
+
+import ast
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+def source_texts():
+    texts = {}
+    for path in sorted([*ROOT.glob("core_models/**/*.py"), *ROOT.glob("desktop_app/**/*.py")]):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if path.parent.name != "cli" else ():
+            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.args:
+                name, first = node.func.id, node.args[0]
+                is_ours = name in ("tr", "later") or (name.endswith("Error") and name != "ValueError")
+                if is_ours and isinstance(first, ast.Constant):
+                    texts[first.value] = None
+    return list(texts)
