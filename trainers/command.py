@@ -11,6 +11,7 @@ import torch
 from core_models.device import choose_device
 from core_models.errors import DanqingError
 from trainers.loop import CHECKPOINT, Run, Trainer
+from trainers.resnet import RESNET
 from trainers.task import Task
 
 INTERRUPTED = 130
@@ -29,6 +30,10 @@ def make_parser(module: str, description: str, task: type[Task]) -> argparse.Arg
     add("--device", default="auto", help="auto, cpu, cuda[:N] or mps")
     add("--resume", action="store_true", help="continue the run in --out")
     return parser
+
+
+def add_resnet_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--resnet", type=Path, metavar="FILE", help=f"the weights of {RESNET}, on an offline machine")
 
 
 def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:

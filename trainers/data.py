@@ -94,7 +94,7 @@ class Pool:
 
     def draw(self, rng: np.random.Generator) -> Arrays:
         for _ in range(_ATTEMPTS):
-            if (arrays := self.get(self.sources[rng.integers(len(self.sources))])) is not None:
+            if (arrays := self.get(self.sources[int(rng.integers(len(self.sources)))])) is not None:
                 return arrays
         raise InputError(
             "None of {count} images drawn from {root} is readable and suitable.",

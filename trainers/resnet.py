@@ -22,9 +22,9 @@ class FrozenResNet(nn.Module):
         )
         self.requires_grad_(False)
 
-    def forward(self, rgb: Tensor) -> list[Tensor]:
+    def forward(self, rgb: Tensor, stages: int = 3) -> list[Tensor]:
         features = [self.stem((rgb - 0.45) / 0.226)]
-        for stage in self.stages:
+        for stage in list(self.stages)[:stages]:
             features.append(stage(features[-1]))
         return features[1:]
 

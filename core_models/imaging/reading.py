@@ -41,7 +41,7 @@ def count_pages(path: str | Path) -> int:
     with open_input(Path(path)) as file, _explained(Path(path).name):
         if _is_tiff(file):
             return count_tiff_pages(file)
-        image = Image.open(file, formats=_PILLOW_FORMATS)
+        image = _open_image(file)
         return getattr(image, "n_frames", 1) if image.format in _ANIMATIONS else 1
 
 
@@ -56,7 +56,7 @@ def decode_picture(file: BinaryIO, name: str, page: int = 0) -> Picture:
     with _explained(name):
         if _is_tiff(file):
             return read_tiff(file, name, page)
-        image = Image.open(file, formats=_PILLOW_FORMATS)
+        image = _open_image(file)
         check_size(name, *image.size)
         image.seek(page)
         samples = _samples(image, file)
@@ -84,6 +84,17 @@ def _is_tiff(file: BinaryIO) -> bool:
     signature = file.read(4)
     file.seek(0)
     return signature in SIGNATURES
+
+
+def _open_image(file: BinaryIO) -> Image.Image:
+    signature = file.read(16)
+    try:
+        return Image.open(file, formats=_PILLOW_FORMATS)
+    except UnidentifiedImageError:
+        # Pillow says the same of a letter and of an image whose header is cut.
+        if any(accepts(signature) for kind, (_, accepts) in Image.OPEN.items() if accepts and kind in _PILLOW_FORMATS):
+            raise EOFError from None
+        raise
 
 
 def _samples(image: Image.Image, file: BinaryIO) -> np.ndarray:

@@ -97,8 +97,8 @@ def write_tiff(file: BinaryIO, picture: Picture) -> None:
     extra: list[tuple[Any, ...]] = [_extra_tag(code, value) for code, value in tags.items()]
     # tifffile will not write the tags that point at the EXIF and GPS directories, so stand-ins hold their places.
     extra += [(code - 1, "I", 1, 0, True) for code in directories]
-    for code, kind, data in ((Base.XMLPacket, 1, metadata.xmp), (Base.IPTCNAA, 7, metadata.iptc)):
-        extra += [(int(code), kind, len(data), data, True)] if data else []
+    for tag, kind, data in ((Base.XMLPacket, 1, metadata.xmp), (Base.IPTCNAA, 7, metadata.iptc)):
+        extra += [(int(tag), kind, len(data), data, True)] if data else []
     tifffile.imwrite(
         file,
         picture.interleaved(),

@@ -65,7 +65,7 @@ class Generator(nn.Module):
     def __init__(self, config: RepairConfig) -> None:
         super().__init__()
         width = config.width
-        self.down1, self.down2, self.down3 = _Down(4, width), _Down(width, 2 * width), _Down(2 * width, 3 * width)
+        self.down1, self.down2, self.down3 = _Down(8, width), _Down(width, 2 * width), _Down(2 * width, 3 * width)
         self.face_map = nn.Parameter(0.1 * torch.randn(1, 8, 24, 24))
         self.read_face_map = nn.Conv2d(8, 2 * width, 1, bias=False)
         self.blocks = nn.Sequential(*(_Residual(3 * width, (2, 4)[index % 2]) for index in range(config.blocks)))
@@ -78,7 +78,8 @@ class Generator(nn.Module):
 
         `frames` is (N, 3): each face frame's centre x, centre y and side in pixels. A side of 0 means no face.
         """
-        half = self.down1(torch.cat([4 * filled - 2, hole], 1), hole)
+        seen = torch.cat([4 * filled - 2, 1 - hole], 1)
+        half = self.down1(torch.cat([seen, _mirrored(seen, frames)], 1), hole)
         quarter = self.down2(half, hole)
         quarter = quarter + self.read_face_map(self._place_face_map(frames, quarter))
         features = self.up1(self.up2(self.blocks(self.down3(quarter, hole)), quarter), half)
@@ -92,6 +93,15 @@ class Generator(nn.Module):
         grid = (pixels - centres) / (0.5 * sides).clamp_min(1)
         placed = functional.grid_sample(self.face_map.expand(len(frames), -1, -1, -1), grid, align_corners=False)
         return 4 * placed * (sides > 0)
+
+
+def _mirrored(seen: Tensor, frames: Tensor) -> Tensor:
+    """Reflected about each face's midline, as the best guide to a lost eye is the other one. Zero without a face."""
+    count, channels, height, width = seen.shape
+    columns = (2 * frames[:, :1] - 1).round().long() - torch.arange(width, device=seen.device)
+    exists = (columns >= 0) & (columns < width) & (frames[:, 2:] > 0)
+    index = columns.clamp(0, width - 1)[:, None, :, None].expand(count, height, width, channels)
+    return (seen.permute(0, 2, 3, 1).gather(2, index) * exists[:, None, :, None]).permute(0, 3, 1, 2)
 
 
 class Finder(nn.Module):

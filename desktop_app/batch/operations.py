@@ -39,6 +39,8 @@ class Made:
 class Operation:
     suffixes: ClassVar[Sequence[str]] = IMAGE_SUFFIXES
     companion_suffixes: ClassVar[Sequence[str]] = ()
+    is_exact: ClassVar[bool] = False
+    """Every pixel value matters, so that a result is a JPEG only if the user asks for one."""
     model: str | None = None
     companions: Path | None = None
 
@@ -79,6 +81,7 @@ class Colorize(Operation):
 @dataclass(frozen=True)
 class Repair(Operation):
     companion_suffixes = IMAGE_SUFFIXES
+    is_exact = True
 
     def load(self, engines: Engines) -> str:
         return engines.repairer(self.model).model.name
@@ -124,6 +127,8 @@ class Paint(Operation):
 
 @dataclass(frozen=True)
 class Trace(Operation):
+    is_exact = True
+
     def load(self, engines: Engines) -> str:
         return "algorithm-1"
 

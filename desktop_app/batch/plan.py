@@ -47,8 +47,12 @@ def plan_batch(
     file_format: str | None,
     also_read: Iterable[Path],
     to_folder: bool,
+    is_exact: bool,
 ) -> Plan:
-    """`also_read` are masks and hints, which are inputs too. With `to_folder`, `out` is a folder even for one file."""
+    """`also_read` are masks and hints, which are inputs too. With `to_folder`, `out` is a folder even for one file.
+
+    With `is_exact`, a JPEG input gives a PNG unless `out` or `file_format` says otherwise.
+    """
     for path in inputs:
         if not path.exists():
             raise UsageError("{name} does not exist.", name=path)
@@ -62,8 +66,10 @@ def plan_batch(
                 plan.passed_over += 1
                 continue
             relative = source.relative_to(root) if source != root else Path(source.name)
-            target = _named_output(out, file_format) if single and not out.is_dir() else out / relative
-            plan.items += _pages(source, relative, _with_format(target, file_format))
+            is_named = single and not out.is_dir()
+            target = _named_output(out, file_format) if is_named else out / relative
+            lossless = "png" if is_exact and not is_named and format_of(target) == "jpeg" else None
+            plan.items += _pages(source, relative, _with_format(target, file_format or lossless))
     if not plan.items:
         raise UsageError("There are no images in {name}.", name=", ".join(map(str, inputs)))
     _check_outputs(plan.items, also_read)

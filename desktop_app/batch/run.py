@@ -46,7 +46,7 @@ class Batch:
     ) -> None:
         self._operation, self._engines, self._overwrite = operation, engines, overwrite
         self._companions = Companions(operation.companions, operation.companion_suffixes)
-        self.plan = plan_batch(inputs, out, operation.suffixes, file_format, self._companions.paths, to_folder)
+        self.plan = plan_batch(inputs, out, operation.suffixes, file_format, self._companions.paths, to_folder, operation.is_exact)
         self._model = operation.load(engines)
         self.report = Report(self.plan.folder / REPORT_NAME if self.plan.folder else None)
         self.counts: Counter[Status] = Counter()

@@ -26,6 +26,10 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
     def size(self) -> tuple[int, int]:
         return self.labels.bounds.width, self.labels.bounds.height
 
+    @property
+    def is_being_repainted(self) -> bool:
+        return _union(self.outdated, self.being_painted) == self.labels.bounds
+
     def snapshot(self) -> LandscapeSnapshot:
         return LandscapeSnapshot(
             name=self.name,

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ FORMAT_VERSION = 1
 _STATE = "danqing.json"
 _MOST_ENTRIES = 64
 _MOST_TEXT = 64 * 2**20
+_NONSENSE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, AttributeError)
 
 
 @dataclass(frozen=True)
@@ -105,5 +107,5 @@ def read_archive(path: Path) -> Iterator[Archive]:
     try:
         with open_input(path) as file, zipfile.ZipFile(file) as archive:
             yield Archive(archive, path.name, path.stat().st_size)
-    except (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
+    except _NONSENSE as error:
         raise InputError("{name} is cut off or damaged.", name=path.name) from error

@@ -62,10 +62,10 @@ def apply_theme(window: QWidget, choice: str) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], QColor(colours["faint"]))
     QApplication.setPalette(palette)
     window.setStyleSheet(_SHEET.substitute(colours))
-    for kind in (QAction, QAbstractButton):
-        for holder in window.findChildren(kind):
-            if name := holder.property("icon_name"):
-                holder.setIcon(icon(name))
+    holders: list[QAction | QAbstractButton] = [*window.findChildren(QAction), *window.findChildren(QAbstractButton)]
+    for holder in holders:
+        if name := holder.property("icon_name"):
+            holder.setIcon(icon(name))
 
 
 def icon(name: str) -> QIcon:

@@ -45,7 +45,8 @@ class BatchDialog(QDialog):
         self._worker, self._model_for = worker, model_for
         self.setWindowTitle(tr("Batch"))
         self.resize(720, 600)
-        self.inputs = QListWidget(maximumHeight=84)
+        self.inputs = QListWidget()
+        self.inputs.setMaximumHeight(84)
         self.operation, self.file_format = QComboBox(), QComboBox()
         for name, task in ((tr("Colorize"), "colorize"), (tr("Repair"), "repair"), (tr("Landscape"), "landscape")):
             self.operation.addItem(name, task)
@@ -55,7 +56,9 @@ class BatchDialog(QDialog):
         self.companions, self.out = QLineEdit(placeholderText=tr("Matched to the photos by name")), QLineEdit()
         self.recolour = QCheckBox(tr("Also recolour photos that already have colour"))
         self.overwrite = QCheckBox(tr("Overwrite existing results"))
-        self.queue = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.queue = QTreeWidget()
+        self.queue.setRootIsDecorated(False)
+        self.queue.setUniformRowHeights(True)
         self.queue.setHeaderLabels([tr("File"), tr("Outcome")])
         self.queue.setColumnWidth(0, 240)
         self.bar, self.summary = QProgressBar(textVisible=False), label(wrap=True)

@@ -23,9 +23,8 @@ def local_files(data: QMimeData) -> list[Path]:
 def open_image(image: QImage, name: str, task: str, engines: Engines, progress: Progress) -> jobs.Opened:
     is_deep = image.depth() > 32 or image.format() == QImage.Format.Format_Grayscale16
     rgba = image.convertToFormat(QImage.Format.Format_RGBA64 if is_deep else QImage.Format.Format_RGBA8888)
-    samples = np.frombuffer(rgba.constBits(), np.uint16 if is_deep else np.uint8).reshape(
-        rgba.height(), rgba.width(), 4
-    )
+    depth = np.uint16 if is_deep else np.uint8
+    samples: np.ndarray = np.frombuffer(rgba.constBits(), depth).reshape(rgba.height(), rgba.width(), 4)
     alpha = samples[..., 3].copy() if samples[..., 3].min() < np.iinfo(samples.dtype).max else None
     profile = bytes(image.colorSpace().iccProfile().data())
     picture = Picture(samples[..., :3].copy(), alpha, fitting_profile(profile, 3))

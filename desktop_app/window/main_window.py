@@ -100,7 +100,7 @@ class MainWindow(QMainWindow):
         self.banner.say(text, *remedies)
 
     def report(self, error: DanqingError) -> None:
-        remedies = [
+        remedies: list[Remedy] = [
             (tr("Try Again"), partial(self._use_encoder, None)),
             (tr("Choose Encoder Folder…"), self.choose_encoder_folder),
         ]

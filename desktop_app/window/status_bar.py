@@ -14,7 +14,7 @@ class StatusBar(QStatusBar):
         self._worker, self._notice = worker, ""
         self.activity, self.picture, self.device = label(), label(), label()
         self.activity.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._bar = QProgressBar(textVisible=False, visible=False)
+        self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(tr("Progress"))
         self._bar.setFixedWidth(120)
         self._forget = QTimer(self, singleShot=True, interval=_NOTICE_MS)
@@ -23,6 +23,7 @@ class StatusBar(QStatusBar):
         self.addWidget(self.activity, 1)
         for widget in (self._bar, self.picture, self.device):
             self.addPermanentWidget(widget)
+        self._bar.hide()
         worker.progressed.connect(self._show_progress)
         worker.went_idle.connect(self._show_idle)
 

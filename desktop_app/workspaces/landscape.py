@@ -84,7 +84,7 @@ class LandscapeWorkspace(Workspace[LandscapeDocument]):
             self.views[name] = group.addAction(self._add_command(tr(text), partial(self.choose_view, name), key, icon))
             self.views[name].setCheckable(True)
             self._rail.addWidget(tool_button(self.views[name]))
-        self._add_command(tr("Deselect"), lambda: (self.selection.clear(), self.redraw()), "Esc")
+        self._add_command(tr("Deselect"), self._deselect, "Esc")
         self._add_command(tr("Next Variation"), lambda: self.look.vary(1), "N")
         self._add_command(tr("Extend Canvas…"), self._extend)
         self._add_command(tr("Export Label Map…"), partial(self._export_labels, False))
@@ -98,11 +98,11 @@ class LandscapeWorkspace(Workspace[LandscapeDocument]):
             starters.append(widget := tile(starter.text(), QSize(132, 96), starter.trigger))
             picture = QPixmap(str(asset("samples", f"{name}.png")))
             picture = picture.scaled(
-                2 * widget.iconSize(),
+                widget.iconSize() * 2,
                 Qt.AspectRatioMode.KeepAspectRatioByExpanding,
                 Qt.TransformationMode.SmoothTransformation,
             )
-            widget.setIcon(picture.copy(QRect(QPoint(), 2 * widget.iconSize())))
+            widget.setIcon(picture.copy(QRect(QPoint(), widget.iconSize() * 2)))
             widget.setText(starter.text())
             widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         blanks = [
@@ -134,6 +134,10 @@ class LandscapeWorkspace(Workspace[LandscapeDocument]):
             self.selection.clear()
         if name == "swap" and self.classes.label < Label.FREEHAND:
             self.classes.choosers[Label.WARM].setChecked(True)
+
+    def _deselect(self) -> None:
+        self.selection.clear()
+        self.redraw()
 
     def _class_chosen(self) -> None:
         """Choosing a class means wanting to draw it."""
@@ -189,7 +193,13 @@ class LandscapeWorkspace(Workspace[LandscapeDocument]):
             self._thumbnails.start()
 
     def _show_piece(self, painted: tuple[np.ndarray, str]) -> None:
-        self.document.accept_piece(*painted)
+        document = self.document
+        if document.painted_by not in ("", painted[1]) and not document.is_being_repainted:
+            self.host.say(
+                tr("The rest of this painting is by other weights, {model}, and may not match.", model=document.painted_by),
+                (tr("Repaint All"), lambda: document.choose_model(document.model)),
+            )
+        document.accept_piece(*painted)
         self.redraw()
         self._paint_next()
 

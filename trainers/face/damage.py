@@ -3,6 +3,9 @@
 import cv2
 import numpy as np
 
+_FEATURES = np.array([(-0.11, 0.01), (0.11, 0.01), (0, 0.14), (0, 0.25)])
+"""Eyes, nose and mouth, from the centre of a frame, in its sides."""
+
 
 def random_hole(rng: np.random.Generator, size: int, most: float = 0.6) -> np.ndarray:
     """A boolean square that covers from a little up to about `most` of itself."""
@@ -10,10 +13,6 @@ def random_hole(rng: np.random.Generator, size: int, most: float = 0.6) -> np.nd
     hole = np.zeros((size, size), np.uint8)
     if rng.random() < 0.4:
         hole |= _flakes(rng, size, target * rng.uniform(0.3, 1))
-    if rng.random() < 0.35:
-        # People brush out a whole eye or mouth, which chance alone seldom covers.
-        centre, radii = rng.uniform((0.33, 0.45), (0.67, 0.78)) * size, rng.uniform(0.05, (0.16, 0.11)) * size
-        cv2.ellipse(hole, (centre.tolist(), (2 * radii).tolist(), rng.normal(0, 20)), (1,), cv2.FILLED)
     thickest = rng.choice([0.025, 0.06, 0.12, 0.22]) * size
     for _ in range(80):
         if np.count_nonzero(hole) >= target:
@@ -22,6 +21,16 @@ def random_hole(rng: np.random.Generator, size: int, most: float = 0.6) -> np.nd
         strides = np.stack([np.cos(headings), np.sin(headings)], 1) * rng.uniform(0.03, 0.14) * size
         points = rng.uniform(0, size, 2) + np.vstack([[0, 0], strides.cumsum(0)])
         cv2.polylines(hole, [points.astype(np.int32)], False, (1,), 1 + int(thickest * rng.random() ** 1.5))
+    return hole > 0
+
+
+def feature_hole(rng: np.random.Generator, size: int, frame: np.ndarray) -> np.ndarray:
+    """People brush out a whole eye, nose or mouth, which chance alone seldom covers."""
+    hole = np.zeros((size, size), np.uint8)
+    for feature in rng.choice(_FEATURES, rng.integers(1, 3), p=(0.33, 0.33, 0.12, 0.22)):
+        centre = frame[:2] + frame[2] * rng.normal(feature, 0.02)
+        axes = frame[2] * rng.uniform((0.12, 0.08), (0.3, 0.22))
+        cv2.ellipse(hole, (centre.tolist(), axes.tolist(), rng.normal(0, 20)), (1,), cv2.FILLED)
     return hole > 0
 
 

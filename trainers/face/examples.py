@@ -6,7 +6,7 @@ import numpy as np
 from core_models.repair.fill import smooth_fill
 from core_models.repair.network import FINDER_FRAME
 from trainers.data import Arrays
-from trainers.face.damage import random_hole
+from trainers.face.damage import feature_hole, random_hole
 
 FINDER_VIEW = 88
 _NO_FACE = np.zeros(3, np.float32)
@@ -21,16 +21,18 @@ def aligned_frame(face: np.ndarray) -> np.ndarray:
 
 
 def generator_example(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int) -> Arrays:
+    hole = random_hole(rng, size)
     if is_face:
         zoom, shift = rng.normal(0, 0.06), rng.normal(0, 0.03, 2)
         frame = np.array([*(0.5 + shift) * size, size * np.exp(zoom)], np.float32)
         view = _place(rng, rgb, aligned_frame(rgb), frame, size, cv2.BORDER_REFLECT)
+        if (chance := rng.random()) < 0.5:
+            hole = feature_hole(rng, size, frame) | (hole & (chance < 0.2))
         # The finder is a little off at times, and now and then misses.
         frame = frame + frame[2] * rng.normal(0, (0.01, 0.01, 0.025)) if rng.random() < 0.93 else _NO_FACE
     else:
         view, frame = _random_crop(rng, rgb, size), _NO_FACE
     truth = _toned(rng, view.astype(np.float32) / 255)
-    hole = random_hole(rng, size)
     return {"truth": truth, "filled": smooth_fill(truth, hole), "hole": hole[..., None], "frame": frame.astype("f4")}
 
 
@@ -60,6 +62,8 @@ def finder_example(rng: np.random.Generator, face: np.ndarray, scene: np.ndarray
     view = (view / 255) ** np.exp(rng.normal(0, 0.3))
     view = 0.5 + rng.uniform(0.5, 1.3) * (view - 0.5) + rng.normal(0, rng.uniform(0, 0.025), view.shape)
     hole = random_hole(rng, FINDER_VIEW, 0.55) if rng.random() < 0.55 else np.zeros(view.shape, bool)
+    if kind == "face" and rng.random() < 0.4:
+        hole |= feature_hole(rng, FINDER_VIEW, frame)
     return {
         "finder_grey": smooth_fill(view.astype(np.float32)[..., None], hole),
         "finder_hole": hole[..., None],

@@ -11,19 +11,21 @@ from core_models.weights import Network
 from trainers.data import Arrays, Pool, Source, split
 from trainers.face.examples import finder_example, generator_example
 from trainers.optimizers import muon_and_adam
+from trainers.resnet import FrozenResNet
 from trainers.task import Batch, Task, psnr
 
 _SCENE_SHARE = 0.12
 
 
 class FaceTask(Task):
-    default_steps = 6000
+    default_steps = 9000
     default_batch_size = 12
     network: RepairNetwork
 
-    def __init__(self, faces: Sequence[Source], scenes: Sequence[Source]) -> None:
+    def __init__(self, faces: Sequence[Source], scenes: Sequence[Source], resnet: FrozenResNet) -> None:
         super().__init__()
         self.network = RepairNetwork(RepairConfig())
+        self.resnet = resnet
         self.face_pools = [Pool(part) for part in split(faces)]
         self.scene_pools = [Pool(part) for part in split(scenes)] if scenes else None
 
@@ -43,10 +45,18 @@ class FaceTask(Task):
         found = self.network.finder(batch["finder_grey"], batch["finder_hole"])
         losses = {
             "fill": fill_loss(repaired, batch["truth"], batch["hole"]),
+            "likeness": self._likeness_loss(repaired, batch["truth"]),
             "finder": finder_loss(found, batch["finder_frame"]),
         }
-        (losses["fill"] + losses["finder"]).backward()
+        (losses["fill"] + 2 * losses["likeness"] + losses["finder"]).backward()
         return losses
+
+    def _likeness_loss(self, repaired: Tensor, truth: Tensor) -> Tensor:
+        """A perceptual loss, so that an eye is an eye and not a smudge. From brow to lip alone, at a quarter the cost."""
+        side = truth.shape[3]
+        features = (..., slice(3 * side // 8, 7 * side // 8), slice(side // 4, 3 * side // 4))
+        pairs = zip(self.resnet(repaired[features], 2), self.resnet(truth[features], 2), strict=True)
+        return torch.stack([(ours - true).abs().mean() / true.abs().mean() for ours, true in pairs]).mean()
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
         network = cast(RepairNetwork, network)

@@ -1,12 +1,11 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 
 from core_models.hub import fetch
-from trainers.command import make_parser, run_trainer
+from trainers.command import add_resnet_option, make_parser, run_trainer
 from trainers.data import list_sources
 from trainers.landscape.task import LandscapeTask
 from trainers.resnet import RESNET, FrozenResNet
@@ -19,7 +18,7 @@ def make_task(options: argparse.Namespace, device: torch.device) -> LandscapeTas
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = make_parser("trainers.landscape", "Train Landscape on plain paintings, which it labels.", LandscapeTask)
-    parser.add_argument("--resnet", type=Path, metavar="FILE", help=f"the weights of {RESNET}, on an offline machine")
+    add_resnet_option(parser)
     return run_trainer(parser, make_task, arguments)
 
 

@@ -17,7 +17,7 @@ _WASH_GAMMAS = ((1.7, 0.75, 0.9), (1.9, 0.95, 0.55), (0.6, 0.95, 1.5))
 
 def prepare_painting(source: Source) -> Arrays | None:
     """The painting on white paper with its labels, or None if it is small, on dark silk or too faint."""
-    rgb = source.read().astype(np.float32) / 255
+    rgb: np.ndarray = source.read().astype(np.float32) / 255
     scale = min(_SHORT_SIDE / min(rgb.shape[:2]), 1)
     rgb = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     trim = min(rgb.shape[:2]) // 25  # Mounts and frames.

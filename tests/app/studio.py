@@ -1,0 +1,142 @@
+"""A user's hands: the real window, driven through its native window's events."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence, QPointingDevice, QTabletEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
+
+from core_models.imaging import read_picture
+from desktop_app.preferences import Preferences
+from desktop_app.window.main_window import MainWindow
+
+LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
+NO_BUTTON, NO_KEYS = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+
+
+class Studio:
+    def __init__(self, folder):
+        self.folder = folder
+        self.answers, self.questions = [], []
+        self.window = MainWindow(Preferences(folder / "home"))
+        self.window.resize(1280, self.window.height())
+        self.window.show()
+        self.window.activateWindow()
+        assert QTest.qWaitForWindowActive(self.window)
+
+    @property
+    def workspace(self):
+        return self.window.workspace
+
+    @property
+    def document(self):
+        return self.workspace.document
+
+    @property
+    def canvas(self):
+        return next(canvas for canvas in self.workspace.canvases if canvas.isVisible())
+
+    @property
+    def message(self):
+        return self.window.banner.message.text() if self.window.banner.isVisible() else ""
+
+    def answer(self, parent, question, *_):
+        """Stands in for every dialog. One that the test did not expect fails it."""
+        self.questions.append(question)
+        return self.answers.pop(0)
+
+    def wait_until(self, condition):
+        for _ in range(24000):
+            QApplication.processEvents()
+            if condition():
+                return
+            time.sleep(0.005)
+        raise TimeoutError(self.message)
+
+    def settle(self):
+        self.wait_until(lambda: not self.window.worker.is_busy())
+
+    def find(self, kind, name):
+        (widget,) = [each for each in self.window.findChildren(kind) if each.isVisible() and each.accessibleName() == name]
+        return widget
+
+    def push(self, name, *answers):
+        self.answers += answers
+        QTest.mouseClick(self.find(QAbstractButton, name), LEFT, pos=QPoint(10, 10))
+        self.settle()
+
+    def choose(self, text, *answers):
+        """A menu item."""
+        self.answers += answers
+        menus = [each.menu() for each in self.window.menuBar().actions()]
+        items = [item for menu in menus for item in menu.actions()]
+        items += [inner for item in items if item.menu() for inner in item.menu().actions()]
+        (item,) = [each for each in items if isinstance(each, QAction) and each.text() == text]
+        assert item.isEnabled() and item.isVisible()
+        item.trigger()
+        self.settle()
+
+    def slide(self, name, value):
+        self.find(QSlider, name).setValue(value)
+        self.settle()
+
+    def keys(self, *sequences):
+        for sequence in sequences:
+            QTest.keySequence(self.window.windowHandle(), QKeySequence(sequence))
+        self.settle()
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        for kind in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(self.window, kind(QPoint(400, 300), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
+        self.settle()
+
+    def open(self, tab, path, *answers):
+        self.push(tab)
+        self.answers += answers
+        self.drop(path)
+
+    def on_canvas(self, point, canvas=None):
+        return (canvas or self.canvas).to_widget().map(QPointF(point[0] + 0.5, point[1] + 0.5))
+
+    def drag(self, *points, button=LEFT, canvas=None, wait=True):
+        """Through picture pixels. One point is a click."""
+        canvas, handle = canvas or self.canvas, self.window.windowHandle()
+        spots = [canvas.mapTo(self.window, self.on_canvas(point, canvas)).toPoint() for point in points]
+        QTest.mouseMove(handle, spots[0])
+        QTest.mousePress(handle, button, NO_KEYS, spots[0])
+        for spot in spots[1:]:
+            QTest.mouseMove(handle, spot)
+        QTest.mouseRelease(handle, button, NO_KEYS, spots[-1])
+        if wait:
+            self.settle()
+
+    def pen(self, *points, pressures=None, eraser=False):
+        end = QPointingDevice.PointerType.Eraser if eraser else QPointingDevice.PointerType.Pen
+        device = QPointingDevice("pen", 9, QPointingDevice.DeviceType.Stylus, end, QPointingDevice.Capability.All, 1, 2)
+        pressures = pressures or [1] * len(points)
+        kinds = [QEvent.Type.TabletPress, *[QEvent.Type.TabletMove] * (len(points) - 1), QEvent.Type.TabletRelease]
+        for kind, point, pressure in zip(kinds, [*points, points[-1]], [*pressures, 0], strict=True):
+            at = self.on_canvas(point)
+            changed, held = NO_BUTTON if kind == QEvent.Type.TabletMove else LEFT, LEFT if pressure else NO_BUTTON
+            event = QTabletEvent(kind, device, at, self.canvas.mapToGlobal(at), pressure, 0, 0, 0, 0, 0, NO_KEYS, changed, held)
+            QApplication.sendEvent(self.canvas, event)
+        self.settle()
+
+    def screen(self, canvas=None):
+        """What the canvas shows, as RGB in device pixels."""
+        image = (canvas or self.canvas).grab().toImage()
+        image.convertTo(image.Format.Format_RGBA8888)
+        return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+
+    def seen(self, point, canvas=None):
+        at = self.on_canvas(point, canvas) * self.window.devicePixelRatioF()
+        return self.screen(canvas)[int(at.y()), int(at.x())]
+
+    def export(self, name="export.png"):
+        self.push("Export…", self.folder / name)
+        assert not self.message
+        return read_picture(self.folder / name).pixels

@@ -1,0 +1,139 @@
+"""Any run of edits undoes to the start, and survives save and reopen."""
+
+from dataclasses import fields, is_dataclass, replace
+
+import imagecodecs
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core_models.bounds import Bounds
+from core_models.colorize.hints import Hint
+from core_models.colorize.rendering import ColorField
+from core_models.colorize.settings import ColorSettings
+from core_models.imaging import Metadata, Picture
+from core_models.landscape.settings import STYLES
+from core_models.repair.frame import Frame
+from desktop_app.documents.colorize import ColorizeDocument
+from desktop_app.documents.history import Edit, History
+from desktop_app.documents.landscape import LandscapeDocument
+from desktop_app.documents.regions import capsule, move_region, polygon, swap_vegetation
+from desktop_app.documents.repair import RepairDocument
+from desktop_app.projects.files import read_project, write_project
+from desktop_app.projects.snapshots import ColorizeSnapshot, LandscapeSnapshot, RepairSnapshot
+from tests.pictures import hills, noise
+
+METADATA = Metadata((600.5, 300.0), b"Exif\0\0II*\0\x08\0\0\0\0\0\0\0\0\0", b"<x>\xe5\xae\xb6</x>", b"\x1c\x02", {"Title": "家 <&>"})
+SCAN = Picture(noise((70, 300), np.uint16), noise((70, 300), np.uint16, 1), imagecodecs.cms_profile("gray", gamma=1.8), METADATA)
+points = st.tuples(st.floats(-30, 330), st.floats(-30, 100))
+xs, ys, classes, sides = st.integers(0, 299), st.integers(0, 69), st.integers(0, 5), st.integers(0, 20)
+
+
+def plain(value):
+    """A snapshot as values that compare exactly."""
+    if is_dataclass(value):
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+    return (value.shape, value.dtype, value.tobytes()) if isinstance(value, np.ndarray) else value
+
+
+def edits(*kinds):
+    steps = [st.tuples(st.just(function), *arguments) for function, *arguments in kinds]
+    return st.lists(st.one_of(*steps, st.just((lambda document: document.undo(),))), min_size=3, max_size=12)
+
+
+def brush(document, start, end, radius, value):
+    if not (region := capsule(start, end, radius, radius, Bounds(0, 0, *document.size))).area.is_empty:
+        document.draw(*region, value)
+    document.end_stroke()
+
+
+def check(document, steps, path, derived=()):
+    def state():
+        return {name: value for name, value in plain(document.snapshot()).items() if name not in derived}
+
+    start = state()
+    for function, *arguments in steps:
+        function(document, *arguments)
+    end, depth = state(), 0
+    write_project(document.snapshot(), path)
+    assert plain(read_project(path)) == plain(document.snapshot())
+    while document.history.can_undo:
+        document.undo()
+        depth += 1
+    assert state() == start and not document.is_modified
+    for _ in range(depth):
+        document.redo()
+    assert state() == end
+
+
+def move(document, corners, x, y):
+    if not (region := polygon(corners, document.labels.bounds)).area.is_empty:
+        move_region(document, region, x - 150, y - 35)
+
+
+@given(
+    edits(
+        (brush, points, points, st.floats(0.5, 40), classes),
+        (move, st.lists(points, min_size=3, max_size=5), xs, ys),
+        (lambda document, x, y, label: swap_vegetation(document, x, y, label, None), xs, ys, st.integers(2, 5)),
+        (LandscapeDocument.toggle_lock, classes),
+        (LandscapeDocument.extend, sides, sides, sides, sides),
+        (lambda document, seed, style: document.adjust(seed=seed, style=style, warm_hue=seed % 40), xs, st.sampled_from(STYLES)),
+    )
+)
+def test_landscape_edits(tmp_path, steps):
+    document = LandscapeDocument(LandscapeSnapshot.unpainted("山", hills(300, 70)))
+    check(document, steps, tmp_path / "a.ora", derived=("painting", "outdated"))
+
+
+def accept_noise(document, seed):
+    pixels = np.where(document.mask.values[..., None], noise(SCAN.pixels.shape, np.uint16, seed), document.repaired.pixels)
+    document.accept_repair(replace(SCAN, pixels=pixels, metadata=replace(METADATA, xmp=b"%d" % seed)))
+
+
+@given(
+    edits(
+        (brush, points, points, st.floats(0.5, 40), st.integers(0, 1)),
+        (accept_noise, xs),
+        (RepairDocument.replace_mask, st.integers(0, 1)),
+        (lambda document, faces: document.change(faces=faces), st.none() | st.just(()) | st.tuples(st.builds(Frame, xs, ys, st.floats(16, 99)))),
+    )
+)
+def test_repair_edits(tmp_path, steps):
+    empty = np.zeros((70, 300), bool)
+    check(RepairDocument(RepairSnapshot(name="a", source=SCAN, repaired=SCAN, mask=empty, invented=empty)), steps, tmp_path / "a.ora")
+
+
+@given(
+    edits(
+        (ColorizeDocument.add_hint, st.builds(Hint, xs, ys, st.from_regex("#[0-9a-f]{6}", fullmatch=True))),
+        (lambda document: document.replace_hint(0, None),),
+        (lambda document, value: document.adjust(saturation=value, warmth=value - 1), st.floats(0, 2)),
+        (lambda document, seed: document.adjust(reference=Picture(noise((5, 6, 3), seed=seed))), xs),
+        (ColorizeDocument.choose_model, st.just("my weights.safetensors")),
+    )
+)
+def test_colorize_edits(tmp_path, steps):
+    field = ColorField(noise((7, 30, 2), np.uint16), "older@123")
+    check(ColorizeDocument(ColorizeSnapshot(name="a", source=SCAN, settings=ColorSettings(), field=field)), steps, tmp_path / "a.ora")
+
+
+def test_three_hundred_long_strokes_on_a_scroll_all_undo():
+    document = LandscapeDocument(LandscapeSnapshot.unpainted("scroll", np.zeros((1024, 8192), np.uint8)))
+    for number in range(300):
+        brush(document, (20 * number, 3 * number), (20 * number + 900, 3 * number), 30, 1 + number % 5)
+    assert document.history.size < 2**22
+    for _ in range(299):
+        document.undo()
+    assert set(np.unique(document.labels.values)) == {0, 1}
+    document.undo()
+    assert not document.labels.values.any()
+
+
+def test_history_forgets_the_oldest_steps_past_its_bytes():
+    history, undone = History(most_bytes=3_500_000), []
+    for number in range(9):
+        history.record(Edit(lambda number=number: undone.append(number), list, size=10**6))
+    while history.can_undo:
+        history.undo()
+    assert undone == [8, 7, 6]

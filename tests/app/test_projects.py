@@ -1,0 +1,165 @@
+import json
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pyora
+import pytest
+
+from core_models.colorize.hints import Hint
+from core_models.errors import InputError
+from core_models.landscape.classes import PALETTE
+from core_models.landscape.settings import PaintSettings
+from desktop_app.projects.files import read_project, write_project
+from tests.pictures import ROOT, deepened, gap, hills, mean_chroma, noise, saved, small_photo
+
+FIXTURES = ROOT / "tests" / "fixtures"
+MAP = hills(128, 96)
+
+
+def work_on(studio, tab):
+    studio.open(tab, saved(studio.folder / "in.png", MAP if tab == "Landscape" else deepened(small_photo())))
+    studio.drag((40, 10), (60, 12))
+    if tab == "Repair":
+        studio.keys("Return")
+        studio.drag((20, 80))
+
+
+@pytest.mark.parametrize(
+    ("tab", "layers"),
+    [("Colorize", {"colorized", "source"}), ("Repair", {"mask", "invented", "repaired", "source"}), ("Landscape", {"painting", "labels"})],
+)
+def test_a_saved_project_reopens_exactly_and_an_independent_reader_opens_it(start, tmp_path, tab, layers):
+    first, path = start(), tmp_path / "作品 1.ora"
+    work_on(first, tab)
+    result = first.export()
+    first.push("Save Project", path)
+    first.choose("Quit")
+    (tmp_path / "in.png").unlink()
+    second = start()
+    second.drop(path)
+    assert np.array_equal(second.export(), result)
+
+    project = pyora.Project.load(path)
+    assert {layer.name for layer in project.iter_layers} == layers
+    assert project.dimensions == result.shape[1::-1]
+    if tab == "Landscape":
+        assert np.array_equal(np.asarray(project.get_image_data(use_original=False).convert("RGB")), result)
+        assert np.array_equal(np.asarray(project["labels"].get_image_data().convert("RGB")), PALETTE[second.document.labels.values])
+    assert path.read_bytes()[30:54] == b"mimetypeimage/openraster"
+    with zipfile.ZipFile(path) as archive:
+        assert {"mergedimage.png", "Thumbnails/thumbnail.png"} <= set(archive.namelist())
+
+
+def test_version_one_projects_open_whole():
+    colorize, repair, landscape = (read_project(FIXTURES / f"v1-{task}.ora") for task in ("colorize", "repair", "landscape"))
+    for photo in (colorize, repair):
+        assert np.array_equal(photo.source.pixels[..., 0], np.arange(48 * 32).reshape(32, 48) * 42)
+        assert (photo.source.metadata.ppi, photo.source.metadata.texts) == ((600, 600), {"Title": "外婆"})
+    assert (colorize.settings.hints, colorize.settings.saturation, colorize.settings.warmth) == ((Hint(3, 4, "#aa3322"),), 1.2, -0.3)
+    assert colorize.settings.reference.size == (6, 5)
+    assert (colorize.field.model, colorize.field.chroma[0, 0].tolist()) == ("first@0123", [20, -10])
+    assert (repair.mask.sum(), repair.invented.sum(), repair.faces) == (32, 48, ((24, 16, 30),))
+    assert np.array_equal(repair.repaired.pixels[..., 0] == 7, repair.invented)
+    assert landscape.settings == PaintSettings(9, "ink", "#dfc9a0", 10, -20, (-8, 0))
+    assert np.array_equal(landscape.labels, np.arange(48 * 32).reshape(32, 48) // 256)
+    assert (landscape.locked, landscape.painted_by, landscape.outdated) == ({1}, "first@0123", None)
+
+
+def test_newer_weights_leave_finished_work_alone_until_it_is_edited(studio, landscaper):
+    studio.drop(FIXTURES / "v1-colorize.ora")
+    assert gap(studio.export()[16, 24] >> 8, [152, 117, 146]) < 12
+    studio.drop(FIXTURES / "v1-landscape.ora")
+    assert (studio.export() == [10, 20, 30]).all()
+    studio.keys("N")
+    assert np.array_equal(studio.export(), landscaper.paint(studio.document.labels.values, studio.document.settings))
+
+
+def test_a_stroke_on_work_by_other_weights_offers_to_repaint_it_all(studio, tmp_path, landscaper):
+    labels = hills(512, 64)
+    old = replace(read_project(FIXTURES / "v1-landscape.ora"), labels=labels, painting=noise((64, 512, 3)))
+    write_project(old, tmp_path / "old.ora")
+    studio.drop(tmp_path / "old.ora")
+    studio.drag((10, 10))
+    assert np.array_equal(studio.document.painting[:, 300:], old.painting[:, 300:])
+    assert "first@0123" in studio.message
+    studio.push("Repaint All")
+    assert gap(studio.export(), landscaper.paint(studio.document.labels.values, old.settings)) <= 1
+
+
+def altered(path, entries=None, **state):
+    with zipfile.ZipFile(FIXTURES / "v1-landscape.ora") as source, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as target:
+        contents = {name: source.read(name) for name in source.namelist()}
+        contents["danqing.json"] = json.dumps(json.loads(contents["danqing.json"]) | state)
+        for name, data in (contents | (entries or {})).items():
+            if data is not None:
+                target.writestr(name, data)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"version": 2}, "newer Danqing"),
+        ({"style": "cubist"}, "damaged"),
+        ({"seed": "nine"}, "damaged"),
+        ({"entries": {"data/labels.png": None}}, "damaged"),
+        ({"entries": {"danqing.json": None}}, "not a Danqing project"),
+        ({"entries": {"stack.xml": bytes(2**26 + 1)}}, "unpacks to far more"),
+        ({"entries": {"data/labels.png": bytes(2**26 + 2**20)}}, "unpacks to far more"),
+    ],
+    ids=range(7),
+)
+def test_projects_that_cannot_be_used_are_explained(tmp_path, changes, cause):
+    with pytest.raises(InputError, match=rf"^a\.ora .*{cause}"):
+        read_project(altered(tmp_path / "a.ora", **changes))
+
+
+def test_a_cut_off_or_corrupt_project_is_named(tmp_path):
+    whole = altered(tmp_path / "a.ora").read_bytes()
+    with zipfile.ZipFile(tmp_path / "a.ora") as archive:
+        state = archive.getinfo("danqing.json").header_offset + 42
+    for damaged in (whole[:-99], whole[:state] + b"\xff" * 9 + whole[state + 9 :]):
+        (tmp_path / "a.ora").write_bytes(damaged)
+        with pytest.raises(InputError, match=r"a\.ora is cut off or damaged"):
+            read_project(tmp_path / "a.ora")
+
+
+CRASHING = """
+import sys
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from tests.app.studio import Studio
+from tests.app.test_projects import work_on
+
+application, folder = QApplication([]), Path(sys.argv[1])
+studio = Studio(folder)
+work_on(studio, "Colorize")
+work_on(studio, "Landscape")
+studio.window.recovery._timer.timeout.connect(lambda: (studio.settle(), print("saved", flush=True)))
+studio.drag((110, 10), wait=False)
+application.exec()
+"""
+
+
+def test_unsaved_work_survives_kill_9(start, tmp_path):
+    with subprocess.Popen([sys.executable, "-c", CRASHING, tmp_path], cwd=ROOT, stdout=subprocess.PIPE) as crashing:
+        try:
+            assert crashing.stdout.readline().strip() == b"saved"
+            studio = start()
+            assert studio.window.recovery.abandoned() == [], "a running window's autosave is its own"
+        finally:
+            crashing.kill()
+    studio.answers.append(0)
+    studio.window.offer_recovery()
+    studio.settle()
+    landscape, colorize = studio.window.landscape.document, studio.window.colorize.document
+    assert landscape.labels.values[10, [40, 110]].all() and landscape.is_modified
+    assert np.array_equal(colorize.source.pixels[..., 0], deepened(small_photo()))
+    assert len(colorize.settings.hints) == 1
+    studio.push("Colorize")
+    assert mean_chroma(studio.export()) > 3
+    studio.choose("Quit", 1, 1)
+    assert start().window.recovery.abandoned() == []

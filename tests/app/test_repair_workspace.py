@@ -1,0 +1,104 @@
+import cv2
+import numpy as np
+import pytest
+
+from core_models.imaging import read_picture
+from tests.app.studio import RIGHT
+from tests.pictures import FACE, deepened, error, gap, grey, lab, portrait, saved
+
+TRUTH = deepened(grey(portrait()))[..., None]
+ENDS = (190, 80), (260, 140)
+SCRATCH = cv2.line(np.zeros((512, 512), np.uint8), *ENDS, 1, 4) > 0
+SCAN = np.where(SCRATCH[..., None], 65535, TRUTH).astype(np.uint16)
+
+
+@pytest.fixture
+def opened(studio, tmp_path):
+    studio.open("Repair", saved(tmp_path / "scan.tif", SCAN))
+    return studio
+
+
+def test_brush_erase_repair_compare_and_export(opened):
+    opened.drag(*ENDS)
+    opened.drag((300, 400), (340, 400))
+    opened.keys("E", "]", "]")
+    opened.drag((298, 400), (342, 400))
+    mask = opened.document.mask.values > 0
+    assert mask[SCRATCH].all() and not mask[200:].any()
+    opened.keys("Return")
+    repaired = opened.export("out.tif")
+    assert repaired.dtype == np.uint16
+    assert np.array_equal(repaired[~mask], SCAN[~mask])
+    assert error(repaired[SCRATCH], TRUTH[SCRATCH]) < 0.3 * error(SCAN[SCRATCH], TRUTH[SCRATCH])
+    assert opened.seen((225, 110))[0] < 240
+    opened.keys("\\")
+    assert opened.seen((225, 110))[0] > 250
+    opened.keys("Ctrl+Z")
+    assert np.array_equal(opened.export(), SCAN)
+    assert np.array_equal(opened.document.mask.values, mask)
+    opened.keys("Ctrl+Y")
+    assert np.array_equal(opened.export(), repaired)
+
+
+def test_the_overlay_covers_every_repair_so_far(opened):
+    for ends in (ENDS, ((100, 400), (140, 400))):
+        opened.pen(*ends)
+        opened.keys("Return")
+    assert np.ptp(opened.seen((225, 110))) == 0
+    opened.push("Show what was invented")
+    assert [np.ptp(opened.seen(point)) > 80 for point in ((225, 110), (120, 400), (120, 430))] == [True, True, False]
+    assert not (opened.export() != SCAN)[opened.document.invented.values == 0].any()
+
+
+def test_a_frame_is_found_moved_resized_removed_and_drawn(opened):
+    opened.wait_until(lambda: opened.workspace.faces)
+    (found,) = opened.workspace.faces
+    assert found[:2] == pytest.approx(FACE[:2], abs=12)
+    opened.keys("F")
+    opened.drag((220, 100), (250, 120))
+    opened.drag((found.x + 30 + found.side / 2, 120), (found.x + 30 + 60, 120))
+    assert opened.document.faces[0] == pytest.approx((found.x + 30, found.y + 20, 120), abs=2.5)
+    opened.drag((250, 120), button=RIGHT)
+    assert opened.document.faces == ()
+    opened.keys("B")
+    opened.slide("Brush size", 24)
+    opened.drag((198, 101), (210, 101))
+    opened.keys("Return")
+    without = opened.export()
+    opened.keys("Ctrl+Z", "F")
+    opened.pen(FACE[:2], (FACE[0] + FACE[2] / 2, FACE[1]))
+    opened.keys("Return")
+    eye = np.s_[98:105, 198:210]
+    assert opened.export()[eye].mean() < without[eye].mean() - 15 * 256
+
+
+def test_the_sample_is_repaired_and_sent_on_to_colorize(studio):
+    studio.push("Repair")
+    studio.push("Try a Sample")
+    studio.keys("Return")
+    repaired = studio.export()
+    studio.push("Send to Colorize")
+    assert studio.workspace.task == "colorize"
+    coloured = lab(studio.export())
+    assert np.abs(coloured - lab(repaired))[..., 0].max() < 0.5
+    assert coloured[127, 202, 1] > 5
+
+
+def test_masks_save_and_load_and_a_misfit_is_named(opened, tmp_path):
+    opened.drag(*ENDS)
+    mask = opened.document.mask.values.copy()
+    opened.choose("Save Mask…", tmp_path / "mask.png")
+    assert gap(read_picture(tmp_path / "mask.png").pixels[..., 0], 255 * mask) == 0
+    opened.push("Clear Mask")
+    opened.choose("Load Mask…", tmp_path / "mask.png")
+    opened.choose("Load Mask…", saved(tmp_path / "small.png", mask[:9, :9]))
+    assert opened.message == "The mask small.png is 9 × 9 pixels, and its photo is 512 × 512."
+    assert np.array_equal(opened.document.mask.values, mask)
+
+
+def test_a_repair_that_the_next_stroke_overtakes_is_dropped(opened):
+    opened.drag(*ENDS)
+    opened.workspace.repair.trigger()
+    opened.drag((100, 400))
+    assert np.array_equal(opened.export(), SCAN)
+    assert opened.document.mask.values[SCRATCH].all()

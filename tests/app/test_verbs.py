@@ -1,0 +1,227 @@
+import csv
+import gc
+import hashlib
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import tifffile
+from PIL import Image
+
+from core_models import hub
+from core_models.imaging import read_picture
+from core_models.landscape.classes import PALETTE
+from core_models.landscape.label_maps import read_labels
+from core_models.landscape.settings import PaintSettings
+from desktop_app.batch.operations import Repair
+from desktop_app.batch.run import Batch
+from desktop_app.cli.main import main
+from desktop_app.engines import Engines
+from tests.pictures import ROOT, chroma_of, deepened, hills, lab, mean_chroma, noise, portrait, saved, small_photo
+
+PHOTO, MAP = small_photo(48), hills(96, 64)
+MASK = np.eye(48, dtype=np.uint8) * 255
+
+
+@pytest.fixture
+def danqing(tmp_path, monkeypatch, capsys):
+    """Run a command line in the test's folder. Gives the exit status and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        try:
+            status = main(line.split())
+        except SystemExit as stop:
+            status = stop.code
+        return status, capsys.readouterr().err
+
+    return run
+
+
+def files(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+
+def report(folder):
+    with (folder / "danqing-report.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_colorize_one_deep_file_with_hints(danqing, tmp_path):
+    saved(tmp_path / "in.tif", deepened(PHOTO))
+    (tmp_path / "h.json").write_text(json.dumps([{"x": 44, "y": 20, "color": "#b0c8e8"}]))
+    assert danqing("colorize in.tif -o out.png --hints h.json --device cpu")[0] == 0
+    result = read_picture(tmp_path / "out.png").pixels
+    assert result.dtype == np.uint16
+    assert lab(result)[20, 44, 1:] == pytest.approx(chroma_of("#b0c8e8"), abs=4)
+
+
+def test_a_box_keeps_its_paths_and_pages_and_passes_over_strays_and_failures(danqing, tmp_path, colorizer):
+    box, out = tmp_path / "box", tmp_path / "out"
+    saved(box / "1931 年" / "外婆 1.TIF", PHOTO)
+    saved(box / "colour.png", portrait()[:256:2, :256:2])
+    Image.fromarray(PHOTO).save(box / "old.bmp")
+    tifffile.imwrite(box / "album.tif", np.stack([PHOTO, PHOTO // 2]), photometric="minisblack")
+    for name in ("Thumbs.db", "notes.txt", "._album.tif", "=bad.jpg"):
+        (box / name).write_text("no")
+    status, said = danqing("colorize box -o out")
+    assert status == 1
+    assert files(out) == ["1931 年/外婆 1.TIF", "album-p1.tif", "album-p2.tif", "colour.png", "danqing-report.csv", "old.png"]
+    assert read_picture(out / "album-p2.tif").pixels.mean() < 0.6 * read_picture(out / "album-p1.tif").pixels.mean()
+    assert "=bad.jpg is not an image" in said and " left]" in said
+    assert "5 done, 1 failed, 2 passed over as not images." in said
+    assert "Already had colour, which the results replace: colour.png\n" in said
+    failed, *done = report(out)
+    assert (failed["outcome"], failed["note"][:9]) == ("failed", "'=bad.jpg")
+    assert len(done) == 5
+    for row in done:
+        assert (row["outcome"], row["model"]) == ("done", colorizer.model.name)
+        for side in ("input", "output"):
+            assert row[f"{side}_sha256"] == hashlib.sha256((tmp_path / row[side]).read_bytes()).hexdigest()
+
+
+def test_a_second_run_continues_and_replaces_only_on_request(danqing, tmp_path):
+    saved(tmp_path / "box" / "a.png", PHOTO)
+    danqing("colorize box -o out")
+    first = (tmp_path / "out" / "a.png").stat().st_ino
+    saved(tmp_path / "box" / "b.png", PHOTO)
+    status, said = danqing("colorize box -o out")
+    assert (status, (tmp_path / "out" / "a.png").stat().st_ino) == (0, first)
+    assert "1 done, 1 kept from an earlier run." in said
+    status, said = danqing("colorize box -o out --saturation 0")
+    assert status == 1 and said.count("already exists") == 2
+    assert danqing("colorize box -o out --saturation 0 --overwrite")[0] == 0
+    assert mean_chroma(read_picture(tmp_path / "out" / "a.png").pixels) < 0.1
+
+
+def test_someone_elses_file_is_neither_replaced_nor_counted_as_done(danqing, tmp_path):
+    saved(tmp_path / "box" / "a.png", MAP)
+    theirs = saved(tmp_path / "out" / "a.png", PHOTO).read_bytes()
+    assert danqing("paint box -o out")[0] == danqing("paint box/a.png -o out/a.png")[0] == 1
+    assert (tmp_path / "out" / "a.png").read_bytes() == theirs
+
+
+@pytest.mark.parametrize("out", ["box/a.png", "box", "soft.png", "hard.png", "linked", "mask.png"])
+def test_an_input_is_never_replaced(danqing, tmp_path, out):
+    inputs = [saved(tmp_path / "box" / "a.png", PHOTO), saved(tmp_path / "mask.png", MASK)]
+    before = [path.read_bytes() for path in inputs]
+    (tmp_path / "soft.png").symlink_to(inputs[0])
+    (tmp_path / "hard.png").hardlink_to(inputs[0])
+    (tmp_path / "linked").symlink_to(tmp_path / "box")
+    status, said = danqing(f"repair box/a.png --mask mask.png --overwrite -o {out}")
+    assert status == 2 and "an input is never replaced" in said
+    assert [path.read_bytes() for path in inputs] == before
+
+
+@pytest.mark.parametrize(("names", "line"), [(["box/a.png", "box/A.tif"], "box --format webp"), (["x/a.png", "y/a.png"], "x y")])
+def test_two_inputs_with_one_output_name_stop_it_before_any_work(danqing, tmp_path, names, line):
+    for name in names:
+        saved(tmp_path / name, PHOTO)
+    status, said = danqing(f"colorize {line} -o out")
+    assert status == 2 and "would both become" in said
+    assert not (tmp_path / "out").exists()
+
+
+def test_repair_matches_masks_by_stem_and_names_those_that_fail(danqing, tmp_path):
+    for name in ("a.tif", "b.png", "c.png"):
+        saved(tmp_path / "box" / name, PHOTO | MASK)
+    saved(tmp_path / "masks" / "a.png", MASK)
+    saved(tmp_path / "masks" / "b.png", MASK[:9])
+    status, said = danqing("repair box --mask masks -o out")
+    assert status == 1
+    assert "The mask b.png is 48 × 9 pixels, and its photo is 48 × 48." in said
+    assert "c.png has no mask of the same name in masks." in said
+    repaired = read_picture(tmp_path / "out" / "a.tif").pixels[..., 0]
+    assert np.array_equal(repaired[MASK == 0], PHOTO[MASK == 0])
+    assert np.abs(repaired.astype(int) - PHOTO)[MASK > 0].mean() < 20
+
+
+def test_by_default_a_repaired_jpeg_keeps_every_unmasked_pixel(danqing, tmp_path):
+    scan = read_picture(saved(tmp_path / "box" / "a.jpg", portrait()[:48, :48])).pixels
+    saved(tmp_path / "mask.png", MASK)
+    assert danqing("repair box --mask mask.png -o out")[0] == 0
+    assert np.array_equal(read_picture(tmp_path / "out" / "a.png").pixels[MASK == 0], scan[MASK == 0])
+    assert danqing("repair box --mask mask.png -o small --format jpeg")[0] == 0
+    assert files(tmp_path / "small") == ["a.jpg", "danqing-report.csv"]
+
+
+def test_paint_takes_a_seed_a_style_and_a_project(danqing, tmp_path, landscaper):
+    saved(tmp_path / "map.png", PALETTE[MAP])
+    (tmp_path / "old.ora").write_bytes((ROOT / "tests/fixtures/v1-landscape.ora").read_bytes())
+    assert danqing("paint map.png -o a.webp --seed 5 --style ink --model landscape-spade")[0] == 0
+    assert np.array_equal(read_picture(tmp_path / "a.webp").pixels, landscaper.paint(MAP, PaintSettings(5, "ink")))
+    assert danqing("paint old.ora -o .")[0] == 0
+    assert (read_picture(tmp_path / "old.png").pixels == [10, 20, 30]).all()
+
+
+def test_label_gives_a_map_that_paint_reads_even_from_a_jpeg(danqing, tmp_path, landscaper):
+    saved(tmp_path / "box" / "a.jpg", landscaper.paint(hills()))
+    assert danqing("label box -o out")[0] == 0
+    labels = read_labels(tmp_path / "out" / "a.png")
+    assert np.array_equal(PALETTE[labels], read_picture(tmp_path / "out" / "a.png").pixels)
+    assert ((labels > 0) == (hills() > 0)).mean() > 0.75
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["colorize", "colorize gone.png -o a.png", "repair a.png -o b.png", "paint a.png -o b.png --style pop", "paint a.png -o b", "paint a.png -o b.png --device tpu", "colourise"],
+)
+def test_wrong_usage_is_status_2(danqing, tmp_path, line):
+    saved(tmp_path / "a.png", MAP)
+    assert danqing(line)[0] == 2
+    assert files(tmp_path) == ["a.png"]
+
+
+def test_models_fetch_makes_a_folder_that_serves_an_offline_machine(danqing, tmp_path, monkeypatch):
+    def offline(*_):
+        raise ConnectionError
+
+    saved(tmp_path / "a.png", PHOTO)
+    assert danqing("models fetch --to stick")[0] == 0
+    monkeypatch.setattr(hub, "fetch", offline)
+    status, said = danqing("colorize a.png -o b.png")
+    assert status == 1 and "danqing models fetch --to FOLDER" in said
+    assert danqing("colorize a.png -o b.png --encoder stick")[0] == 0
+
+
+WATCHED = """
+import sys
+reached = []
+sys.addaudithook(lambda event, details: event in ("socket.connect", "socket.getaddrinfo") and reached.append(details))
+from desktop_app.cli.main import main
+lines = ("models", "colorize a.png -o b.png", "repair a.png --mask mask.png -o c.png", "paint map.png -o d.png")
+print([main(line.split()) for line in lines], reached, "PySide6" in sys.modules)
+"""
+
+
+def test_once_the_encoder_is_here_the_verbs_use_no_network_no_qt_and_no_display(tmp_path):
+    hub.find_encoder()
+    for name, pixels in (("a", PHOTO), ("mask", MASK), ("map", MAP)):
+        saved(tmp_path / f"{name}.png", pixels)
+    environment = {name: value for name, value in os.environ.items() if not name.endswith("DISPLAY")}
+    result = subprocess.run([sys.executable, "-c", WATCHED], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    *models, verdict = result.stdout.splitlines()
+    assert verdict == "[0, 0, 0, 0] [] False"
+    assert [(line.split()[0], line.split()[-1]) for line in models] == [
+        (name, "ready") for name in ("colorize-dinov2", "repair-rn", "landscape-spade")
+    ]
+
+
+def test_memory_is_flat_from_a_hundred_files_to_a_thousand(tmp_path):
+    photo, speck = saved(tmp_path / "photo.png", noise((16, 16, 3))), np.zeros((16, 16), np.uint8)
+    speck[8, 8] = 255
+    (tmp_path / "box").mkdir()
+    for number in range(1000):
+        (tmp_path / "box" / f"{number}.png").write_bytes(photo.read_bytes())
+    batch = Batch(Repair(None, saved(tmp_path / "mask.png", speck)), [tmp_path / "box"], tmp_path / "out", Engines("cpu"))
+    held = []
+    for count in (100, 900):
+        for _ in range(count):
+            assert batch.step().status == "done"
+        gc.collect()
+        held.append((len(gc.get_objects()), sys.getallocatedblocks()))
+    # Keeping anything at all for each file would add 900 to one of these.
+    assert (np.subtract(held[1], held[0]) < 450).all()

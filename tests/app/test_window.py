@@ -1,0 +1,183 @@
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLabel, QLineEdit, QScrollBar
+
+from core_models.catalog import find_model
+from core_models.imaging import read_picture
+from core_models.landscape.pipeline import Landscaper
+from desktop_app.canvas.canvas import Canvas
+from desktop_app.projects.files import read_project
+from tests.pictures import hills, mean_chroma, portrait, saved, small_photo
+
+MAP = hills(128, 96)
+
+
+@pytest.fixture
+def drawn(studio, tmp_path):
+    studio.open("Landscape", saved(tmp_path / "hills.png", MAP))
+    studio.drag((110, 10))
+    return studio
+
+
+def test_the_window_takes_input_while_the_one_worker_is_busy(drawn, monkeypatch):
+    gate, threads, paint = threading.Event(), set(), Landscaper.paint
+
+    def slow_paint(*arguments):
+        threads.add(threading.get_ident())
+        gate.wait(60)
+        return paint(*arguments)
+
+    monkeypatch.setattr(Landscaper, "paint", slow_paint)
+    drawn.drag((10, 10), wait=False)
+    drawn.wait_until(lambda: threads)
+    drawn.drag((60, 10), wait=False)
+    assert drawn.document.labels.values[10, 60] == 1 and drawn.window.worker.is_busy()
+    gate.set()
+    drawn.settle()
+    assert len(threads) == 1 and threading.get_ident() not in threads
+
+
+def test_only_the_newest_request_on_a_channel_answers(studio):
+    results, worker = [], studio.window.worker
+    for number in range(5):
+        worker.submit(lambda *_, number=number: number, results.append, results.append, channel="count")
+    studio.settle()
+    assert results == [4]
+
+
+def test_a_failure_is_a_sentence_and_the_work_goes_on(drawn, monkeypatch, landscaper):
+    def exhausted(*_):
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Landscaper, "paint", exhausted)
+        drawn.drag((10, 10))
+    assert drawn.message == "There is not enough memory for this picture."
+    drawn.push("Dismiss")
+    assert drawn.document.labels.values[10, [10, 110]].all()
+    assert np.array_equal(drawn.export(), landscaper.paint(drawn.document.labels.values))
+
+
+def test_quitting_in_mid_job_stops_it(studio):
+    started, results = threading.Event(), []
+
+    def endless(engines, progress):
+        while True:
+            started.set()
+            progress(0.5)
+
+    studio.window.worker.submit(endless, results.append, results.append, channel="endless")
+    assert started.wait(30)
+    assert studio.window.close()
+    studio.settle()
+    assert results == [] and not studio.window.isVisible()
+
+
+def test_closing_over_unsaved_work_asks_and_a_failed_save_keeps_it_open(drawn, tmp_path):
+    labels = drawn.document.labels.values.copy()
+    for answers in ([None], [0, None], [0, tmp_path / "no such folder" / "a.ora"]):
+        drawn.choose("Quit", *answers)
+        assert drawn.window.isVisible()
+    assert drawn.message.startswith("a.ora could not be written")
+    drawn.choose("Quit", 0, tmp_path / "a.ora")
+    assert not drawn.window.isVisible()
+    assert np.array_equal(read_project(tmp_path / "a.ora").labels, labels)
+
+
+def test_opening_over_unsaved_work_asks(drawn):
+    drawn.choose("High peak", None)
+    assert (drawn.questions, drawn.document.name) == (["“hills” has unsaved work. Save it as a project?"], "hills")
+    drawn.choose("High peak", 1)
+    assert drawn.document.name == "high-peak"
+
+
+def test_the_next_start_remembers_layout_theme_and_recent_files(start, tmp_path):
+    first = start()
+    first.open("Landscape", saved(tmp_path / "R&D.png", MAP))
+    light = first.screen()[0, 0].mean()
+    first.keys("F7")
+    first.choose("Dark")
+    first.window.resize(first.window.width(), 600)
+    first.choose("Quit")
+    second = start()
+    second.window.menus.recent.aboutToShow.emit()
+    assert second.workspace.task == "landscape"
+    second.choose("R&&D.png")
+    assert second.canvas is second.workspace.painting_canvas
+    assert second.screen()[0, 0].mean() < 40 < 200 < light
+    assert second.window.height() == 600
+
+
+def test_a_result_is_copied_and_pasted_into_another_workspace(drawn):
+    painting = drawn.export()
+    drawn.keys("Ctrl+C", "F3", "Ctrl+V")
+    assert drawn.workspace.task == "repair"
+    assert np.array_equal(drawn.export(), painting)
+    QApplication.clipboard().clear()
+
+
+def test_other_weights_load_and_wrong_ones_are_named(drawn, tmp_path):
+    (tmp_path / "mine.safetensors").write_bytes(find_model("landscape").path.read_bytes())
+    drawn.choose("Load Weights…", tmp_path / "mine.safetensors")
+    drawn.choose("Load Weights…", find_model("repair").path)
+    assert "holds a repair-region-norm model" in drawn.message
+    assert drawn.document.painted_by.startswith("mine@")
+
+
+def test_controls_have_names_tools_show_their_keys_and_labels_are_plain(drawn):
+    window = drawn.window
+    for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, Canvas):
+        ours = [each for each in window.findChildren(kind) if not (isinstance(each, QScrollBar) or each.objectName().startswith("qt_"))]
+        assert ours and [each for each in ours if not each.accessibleName()] == []
+    tips = {action.toolTip() for action in window.findChildren(QAction)}
+    assert {"Brush (B)", "Eraser (E)", "Fill (G)", "Class Picker (I)", "Cool foliage (6)", "Undo (Ctrl+Z)"} <= tips
+    assert window.banner.message.textFormat() == Qt.TextFormat.PlainText
+    assert {each.textFormat() for each in window.status.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+
+
+@pytest.fixture
+def queue(studio, tmp_path):
+    for name in ("a.png", "sub/b.tif", "sub/c.png"):
+        saved(tmp_path / "box" / name, small_photo(48))
+    studio.drop(tmp_path / "box")
+    studio.window.batch.out.setText(str(tmp_path / "out"))
+    return studio.window.batch
+
+
+def outcomes(queue):
+    return [queue.queue.topLevelItem(index).text(1) for index in range(queue.queue.topLevelItemCount())]
+
+
+def test_the_queue_runs_past_bad_files_and_leaves_colour_photos_alone(studio, queue, tmp_path):
+    (tmp_path / "box" / "bad.png").write_text("no")
+    saved(tmp_path / "box" / "colour.png", portrait())
+    studio.push("Start")
+    assert outcomes(queue) == [
+        "Done",
+        "Failed: bad.png is not an image in a format that Danqing reads.",
+        "Skipped: colour.png already has colour, and was left alone.",
+        "Done",
+        "Done",
+    ]
+    assert mean_chroma(read_picture(tmp_path / "out" / "sub" / "b.tif").pixels) > 3
+
+
+def test_the_queue_shows_time_left_stops_and_continues(studio, queue, tmp_path):
+    shown = []
+
+    def stop_after_one(done):
+        if done == 1:
+            queue.bar.valueChanged.disconnect(stop_after_one)
+            QTimer.singleShot(0, lambda: (shown.append(queue.summary.text()), QTest.mouseClick(queue.cancel_button, Qt.MouseButton.LeftButton)))
+
+    queue.bar.valueChanged.connect(stop_after_one)
+    studio.push("Start")
+    assert shown[0].startswith("2 to go; time left: 0:0")
+    assert not (tmp_path / "out" / "sub" / "c.png").exists()
+    studio.push("Start")
+    assert outcomes(queue)[::2] == ["Kept from an earlier run", "Done"]

@@ -1,0 +1,132 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from core_models.bounds import Bounds
+from core_models.catalog import asset
+from core_models.errors import InputError
+from core_models.landscape.classes import PALETTE, Label
+from core_models.landscape.label_maps import read_labels, write_labels
+from core_models.landscape.labelling import label_painting
+from core_models.landscape.settings import REACH, STYLES, PaintSettings
+from tests.pictures import error, gap, grey, hills, lab, mean_chroma, noise, portrait, saved
+
+MAP = hills()
+
+
+def core(label):
+    return cv2.erode(np.uint8(MAP == label), np.ones((9, 9))) > 0
+
+
+def hue(painting, label):
+    a, b = lab(painting)[core(label)].mean(0)[1:]
+    return np.degrees(np.arctan2(b, a)) % 360
+
+
+def test_each_class_looks_like_itself(landscaper):
+    painting = landscaper.paint(MAP)
+    cloud, rock, freehand, neutral, warm, cool = (lab(painting)[core(label)] for label in Label)
+    assert cloud[:, 0].mean() > rock[:, 0].mean() + 8 > freehand[:, 0].mean() + 16
+    assert rock[:, 0].std() > 2 * cloud[:, 0].std()
+    assert cool[:, 1].mean() + 10 < neutral[:, 1].mean() < warm[:, 1].mean() - 15
+
+
+def test_a_seed_repeats_and_another_differs(landscaper):
+    first, again, other = (landscaper.paint(MAP, PaintSettings(seed)) for seed in (7, 7, 8))
+    assert np.array_equal(first, again)
+    assert error(first, other) > 8
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 201), (131, 7)])
+def test_any_size(landscaper, shape):
+    assert landscaper.paint(np.ones(shape, np.uint8)).shape == (*shape, 3)
+
+
+def test_a_long_scroll_has_no_seams_and_any_part_matches_the_whole(landscaper):
+    scroll = np.tile(hills(410, 256), (4, 20))[:, :8192]
+    strip = landscaper.paint(scroll, part=Bounds(7000, 700, 8192, 800))
+    across_the_join = Bounds(7701, 713, 7850, 790)
+    assert gap(landscaper.paint(scroll, part=across_the_join), strip[across_the_join.moved(-7000, -700).slices]) <= 1
+
+
+@pytest.mark.parametrize(("ground", "dab"), [(Label.ROCK, Label.CLOUD), (Label.CLOUD, Label.WARM)])
+def test_a_stroke_changes_only_its_neighbourhood(landscaper, ground, dab):
+    labels = np.full((520, 520), ground, np.uint8)
+    before = landscaper.paint(labels)
+    labels[240:280, 240:280] = dab
+    changed = Bounds.around(np.abs(landscaper.paint(labels).astype(int) - before).max(2) > 1)
+    assert changed.clipped(Bounds(240, 240, 280, 280).grown(REACH)) == changed
+    assert REACH <= 400
+
+
+def test_styles_wash_the_rock_differently(landscaper):
+    ink, crimson, green = (landscaper.paint(MAP, PaintSettings(style=style, paper="#ffffff")) for style in STYLES)
+    rock = core(Label.ROCK)
+    assert mean_chroma(ink[rock][None]) < 4
+    assert lab(crimson)[rock][:, 1].mean() > lab(ink)[rock][:, 1].mean() + 1
+    assert lab(green)[rock][:, 1].mean() < -6
+
+
+def test_bare_cloud_is_the_paper_tone(landscaper):
+    sky = landscaper.paint(np.zeros((64, 64), np.uint8), PaintSettings(paper="#dfc9a0"))
+    assert gap(sky, [0xDF, 0xC9, 0xA0]) <= 10
+
+
+@pytest.mark.parametrize(("setting", "turned", "other"), [("warm_hue", Label.WARM, Label.COOL), ("cool_hue", Label.COOL, Label.WARM)])
+def test_a_hue_turns_its_own_foliage_alone(landscaper, setting, turned, other):
+    plain = PaintSettings(paper="#ffffff")
+    before, after = landscaper.paint(MAP, plain), landscaper.paint(MAP, replace(plain, **{setting: 40}))
+    assert hue(after, turned) - hue(before, turned) == pytest.approx(40, abs=8)
+    assert gap(after[core(other)], before[core(other)]) == 0
+
+
+def test_algorithm_one_labels_a_constructed_painting():
+    painting = np.full((192, 384, 3), 0.95, np.float32)
+    leaves = (noise((96, 64, 1)) > 110).astype(np.float32)
+    patches = [(0.6, 0.6, 0.6), (0.12, 0.12, 0.12), *(np.multiply(tint, 0.35 + 0.65 * leaves) for tint in ((0.27, 0.27, 0.27), (0.5, 0.15, 0.08), (0.08, 0.33, 0.24)))]
+    for label, patch in enumerate(patches, 1):
+        painting[96:, 64 * label : 64 * label + 64] = patch
+    labels = label_painting(painting * np.float32([1, 0.93, 0.8]))
+    found = [np.bincount(labels[104:184, 64 * label + 8 : 64 * label + 56].ravel()).argmax() for label in Label]
+    assert found == list(Label)
+
+
+@pytest.mark.parametrize("as_values", [False, True])
+def test_label_maps_round_trip(tmp_path, as_values):
+    write_labels(MAP, as_values, tmp_path / "a.png")
+    assert np.array_equal(np.asarray(Image.open(tmp_path / "a.png")), MAP if as_values else PALETTE[MAP])
+    assert np.array_equal(read_labels(tmp_path / "a.png"), MAP)
+
+
+def test_indexed_deep_and_slightly_off_maps_are_read_exactly(tmp_path):
+    indexed = Image.fromarray(5 - MAP)
+    indexed.putpalette(PALETTE[::-1].tobytes())
+    indexed.save(tmp_path / "indexed.png")
+    saved(tmp_path / "deep.tif", PALETTE[MAP] * np.uint16(257))
+    saved(tmp_path / "off.png", (PALETTE - np.uint8([9, 4, 12]))[MAP])
+    saved(tmp_path / "layer.png", PALETTE[MAP] * (MAP > 0)[..., None], alpha=np.uint8(255 * (MAP > 0)))
+    for path in tmp_path.iterdir():
+        assert np.array_equal(read_labels(path), MAP), path.name
+
+
+def test_soft_edges_and_jpeg_do_not_make_other_classes(tmp_path):
+    labels = cv2.circle(np.zeros((96, 96), np.uint8), (48, 48), 30, Label.FREEHAND, -1)
+    Image.fromarray(cv2.GaussianBlur(PALETTE[labels], (0, 0), 0.8)).save(tmp_path / "a.jpg", quality=85)
+    found = read_labels(tmp_path / "a.jpg")
+    assert set(np.unique(found)) == {Label.CLOUD, Label.FREEHAND}
+    assert (found == labels).mean() > 0.98
+
+
+def test_photos_and_paintings_are_not_label_maps(tmp_path, landscaper):
+    for pixels in (portrait(), grey(portrait()), landscaper.paint(MAP, PaintSettings(style="ink", paper="#ffffff"))):
+        with pytest.raises(InputError, match=r"a\.png is not a label map"):
+            read_labels(saved(tmp_path / "a.png", pixels))
+
+
+def test_there_are_four_starter_maps_with_rock_cloud_and_trees():
+    maps = [read_labels(path) for path in asset("samples").glob("*.png")]
+    assert len(maps) >= 4
+    assert all(len(np.unique(labels)) >= 4 for labels in maps)

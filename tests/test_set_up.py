@@ -1,0 +1,78 @@
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import PySide6
+import pytest
+
+from desktop_app.system_libraries import display_problem, install_advice, missing_libraries
+from tests.pictures import ROOT, hills, saved
+
+USE_IT = """
+import sys
+import core_models
+from core_models.catalog import asset
+from desktop_app.cli.main import main
+from desktop_app.samples import STARTER_MAPS
+
+wanted = [asset("icon.svg"), asset("translations", "danqing_zh_CN.qm"), *(asset("samples", f"{name}.png") for name in STARTER_MAPS)]
+assert all(path.is_file() and path.is_relative_to(sys.argv[1]) for path in wanted), wanted
+assert core_models.__file__.startswith(sys.argv[1])
+sys.exit(main(["models"]) or main(["paint", "map.png", "-o", "painting.png"]))
+"""
+
+
+def run(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The files as they are now, committed afresh."""
+    folder = tmp_path_factory.mktemp("repository")
+    ignored = shutil.ignore_patterns("__pycache__")
+    for name in ("assets", "core_models", "desktop_app", "trainers"):
+        shutil.copytree(ROOT / name, folder / name, ignore=ignored)
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, folder)
+    for step in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=test@invalid", "commit", "--no-gpg-sign", "-m", "All"]):
+        run("git", *step, cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installed_outside_the_checkout_it_finds_its_files(tmp_path, repository, source):
+    pip, site = (sys.executable, "-m", "pip"), tmp_path / "site"
+    requirement = f"git+{repository.as_uri()}"
+    if source == "wheel":
+        run(*pip, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, repository)
+        (requirement,) = tmp_path.glob("*.whl")
+        with zipfile.ZipFile(requirement) as wheel:
+            tops = {name.partition("/")[0] for name in wheel.namelist() if ".dist-info" not in name}
+        assert tops == {"core_models", "desktop_app", "trainers", "danqing_assets"}
+    run(*pip, "install", "--no-deps", "--no-build-isolation", "--target", site, requirement)
+    saved(tmp_path / "map.png", hills(32, 32))
+    run(sys.executable, "-c", USE_IT, site, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)})
+    assert (tmp_path / "painting.png").is_file()
+    assert list(site.glob("*/danqing")) or list(site.glob("*/danqing.exe"))
+
+
+def test_a_missing_library_is_given_as_a_package_to_install():
+    advice = install_advice(["libxcb-cursor.so.0", "libxcb-shape.so.0", "libEGL.so.1"])
+    assert "sudo apt install libxcb-cursor0 libxcb-shape0 libegl1\n" in advice
+    assert "pacman -S xcb-util-cursor libxcb libglvnd" in advice
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks them")
+def test_a_missing_library_and_a_missing_display_are_noticed(tmp_path, monkeypatch):
+    plugin = Path(PySide6.__path__[0], "Qt/plugins/platforms/libqoffscreen.so")
+    (tmp_path / "plugin.so").write_bytes(plugin.read_bytes().replace(b"libc.so.6\0", b"libZ.so.6\0"))
+    assert "libZ.so.6" in missing_libraries(tmp_path / "plugin.so")
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    assert "no display" in display_problem()

@@ -1,0 +1,93 @@
+import json
+import signal
+import zipfile
+
+import cv2
+import numpy as np
+import pytest
+import safetensors.torch
+import torch
+from skimage import data
+
+from core_models.colorize.pipeline import Colorizer
+from core_models.imaging import Picture
+from core_models.landscape.pipeline import Landscaper
+from core_models.repair.pipeline import Repairer
+from tests.pictures import hills, portrait, saved, small_photo
+from trainers.colorize.__main__ import main as train_colorize
+from trainers.data import list_sources, split
+from trainers.face.__main__ import main as train_face
+from trainers.face.task import FaceTask
+from trainers.landscape.__main__ import main as train_landscape
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("photos")
+    for name, rgb in (("a", portrait()), ("b", data.coffee()), ("c", data.chelsea())):
+        saved(folder / f"{name}.jpg", cv2.resize(rgb, (160, 160), interpolation=cv2.INTER_AREA))
+    return folder
+
+
+def train(main, folder, out, *more, steps=2):
+    return main([*f"--steps {steps} --batch-size 1 --device cpu".split(), "--data", str(folder), "--out", str(out), *more])
+
+
+def weights(out):
+    return {name: tensor.tolist() for name, tensor in safetensors.torch.load_file(out / "model.safetensors").items()}
+
+
+def test_colorize_lowers_its_loss_and_its_weights_load(photos, tmp_path):
+    assert train(train_colorize, photos, tmp_path, "--save-every", "20", steps=40) == 0
+    first, last = (json.loads(line)["loss"] for line in (tmp_path / "log.jsonl").read_text().splitlines())
+    assert last < first - 0.2
+    assert Colorizer(tmp_path / "model.safetensors").colorize(Picture(small_photo())).pixels.shape == (96, 96, 3)
+
+
+def test_landscape_labels_plain_paintings_from_a_zip_and_its_weights_load(tmp_path, landscaper):
+    with zipfile.ZipFile(tmp_path / "paintings.zip", "w") as pack:
+        for width in (200, 220):
+            pack.write(saved(tmp_path / "p.png", landscaper.paint(hills(width))), f"muted/{width}.png")
+    assert train(train_landscape, tmp_path / "paintings.zip", tmp_path / "run") == 0
+    with np.load(next((tmp_path / "run" / "cache").iterdir())) as cached:
+        assert {0, 1} <= set(np.unique(cached["labels"]))
+    assert Landscaper(tmp_path / "run" / "model.safetensors").paint(hills(40, 30)).shape == (30, 40, 3)
+
+
+def test_ctrl_c_saves_and_a_resumed_run_ends_like_an_unbroken_one(photos, tmp_path, monkeypatch):
+    assert train(train_face, photos, tmp_path / "whole", steps=3) == 0
+    backward = FaceTask.backward
+    with monkeypatch.context() as patch:
+        patch.setattr(FaceTask, "backward", lambda *given: (signal.raise_signal(signal.SIGINT), backward(*given))[1])
+        assert train(train_face, photos, tmp_path / "broken", steps=3) == 130
+    assert weights(tmp_path / "broken") != weights(tmp_path / "whole")
+    with pytest.raises(SystemExit, match="2"):
+        train(train_face, photos, tmp_path / "broken", steps=3)
+    assert train(train_face, photos, tmp_path / "broken", "--resume", steps=3) == 0
+    assert weights(tmp_path / "broken") == weights(tmp_path / "whole")
+    repairer = Repairer(tmp_path / "whole" / "model.safetensors")
+    assert repairer.repair(Picture(small_photo()), np.eye(96, dtype=bool), []).size == (96, 96)
+
+
+def test_a_loss_that_is_not_finite_leaves_the_checkpoint_alone(photos, tmp_path, monkeypatch, capsys):
+    train(train_face, photos, tmp_path, steps=1)
+    good = (tmp_path / "checkpoint.pt").read_bytes()
+    monkeypatch.setattr(FaceTask, "backward", lambda *_: {"fill": torch.tensor(torch.nan)})
+    assert train(train_face, photos, tmp_path, "--resume") == 1
+    assert "stopped being finite" in capsys.readouterr().err
+    assert (tmp_path / "checkpoint.pt").read_bytes() == good
+
+
+def test_a_folder_without_images_is_refused_before_training(tmp_path, capsys):
+    assert train(train_face, tmp_path, tmp_path / "run") == 1
+    assert "holds no images" in capsys.readouterr().err
+    assert not (tmp_path / "run").exists()
+
+
+def test_an_unreadable_image_is_skipped_and_named(tmp_path, caplog):
+    for number in range(3):
+        saved(tmp_path / "data" / f"{number}.png", portrait()[:256, :256])
+    broken = split(list_sources([tmp_path / "data"]))[0][0].name
+    (tmp_path / "data" / broken).write_text("no")
+    assert train(train_face, tmp_path / "data", tmp_path / "run", steps=6) == 0
+    assert f"Skipping {broken}" in caplog.text
