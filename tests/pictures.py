@@ -82,7 +82,11 @@ def error(first, second):
 
 def exiftool(path, *arguments):
     """Tags by `group:name`, or, given assignments, write them."""
-    options = ["-overwrite_original", *arguments] if arguments else ["-json", "-G1", "-n", "-validate", "-warning", "-a", "-all"]
+    options = (
+        ["-overwrite_original", *arguments]
+        if arguments
+        else ["-json", "-G1", "-n", "-validate", "-warning", "-a", "-all"]
+    )
     command = "\n".join(["-charset", "filename=utf8", *options, str(path)])
     output = subprocess.run(["exiftool", "-@", "-"], input=command.encode(), capture_output=True, check=True).stdout
     return None if arguments else json.loads(output)[0]

@@ -18,7 +18,8 @@ from core_models.catalog import asset
 from desktop_app.cli.main import main
 from desktop_app.samples import STARTER_MAPS
 
-wanted = [asset("icon.svg"), asset("translations", "danqing_zh_CN.qm"), *(asset("samples", f"{name}.png") for name in STARTER_MAPS)]
+wanted = [asset("icon.svg"), asset("translations", "danqing_zh_CN.qm")]
+wanted += [asset("samples", f"{name}.png") for name in STARTER_MAPS]
 assert all(path.is_file() and path.is_relative_to(sys.argv[1]) for path in wanted), wanted
 assert core_models.__file__.startswith(sys.argv[1])
 sys.exit(main(["models"]) or main(["paint", "map.png", "-o", "painting.png"]))
@@ -40,7 +41,11 @@ def repository(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name, ignore=ignored)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
-    for step in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=test@invalid", "commit", "--no-gpg-sign", "-m", "All"]):
+    for step in (
+        ["init"],
+        ["add", "."],
+        ["-c", "user.name=test", "-c", "user.email=test@invalid", "commit", "--no-gpg-sign", "-m", "All"],
+    ):
         run("git", *step, cwd=folder)
     return folder
 

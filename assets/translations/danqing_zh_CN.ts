@@ -161,7 +161,7 @@
 <message><source>Save Project As…</source><translation>项目另存为…</translation></message>
 <message><source>Saved {name}</source><translation>已保存 {name}</translation></message>
 <message><source>Saving {name}…</source><translation>正在保存 {name}…</translation></message>
-<message><source>Seed {seed}</source><translation>种子 {seed}</translation></message>
+<message><source>Seed</source><translation>种子</translation></message>
 <message><source>Select and Move</source><translation>选择并移动</translation></message>
 <message><source>Send to Colorize</source><translation>送去上色</translation></message>
 <message><source>Show what was invented</source><translation>显示补绘的部分</translation></message>

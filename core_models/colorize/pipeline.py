@@ -11,11 +11,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from core_models.catalog import find_model
-from core_models.colorize.encoder import PATCH, load_encoder
-from core_models.colorize.head import ColorHead, bin_colours, decode_chroma, soft_bins
+from core_models.colorize.encoder import PATCH, WIDTH, load_encoder
+from core_models.colorize.head import CELLS_PER_PATCH, ColorHead, bin_colours, decode_chroma, soft_bins
 from core_models.colorize.hints import Hint
 from core_models.colorize.rendering import ColorField, fit_to_lightness, render, small_lab
 from core_models.colorize.settings import ColorSettings
+from core_models.colorize.smoothing import smooth_within_edges
 from core_models.colorize.spreading import Spreader
 from core_models.device import choose_device, from_batch, to_batch
 from core_models.hub import find_encoder
@@ -25,8 +26,10 @@ from core_models.imaging.picture import quantise
 from core_models.progress import Progress, unwatched
 from core_models.weights import load_weights
 
-PATCHES = 16
-TEMPERATURE = 0.7
+_PATCHES = 16
+# Chosen on photos held out of training. The loss favours vivid spots, and the gain takes some of that back.
+_TEMPERATURE, _GAIN = 0.5, 0.97
+_PICKINESS, _AGREEMENT = 9, 0.7
 _FIELD_SIDE = 256
 _WARM_DIRECTION = np.array([4, 12], np.float32)
 _SAME_SUGGESTION = 14
@@ -41,13 +44,14 @@ class _Reading:
     logits: Tensor
 
     def chroma(self, logits: Tensor) -> np.ndarray:
-        coarse = cv2.resize(from_batch(decode_chroma(logits, TEMPERATURE)), self.lightness.shape[::-1])
-        slope, offset = fit_to_lightness(self.lightness, coarse, 5)
-        return slope * self.lightness[..., None] + offset
+        coarse = cv2.resize(from_batch(_GAIN * decode_chroma(logits, _TEMPERATURE)), self.lightness.shape[::-1])
+        slope, offset = fit_to_lightness(self.lightness, coarse, 2)
+        return smooth_within_edges(slope * self.lightness[..., None] + offset, self.lightness, reach=30, contrast=1.2)
 
     @cached_property
     def spreader(self) -> Spreader:
-        return Spreader(self.lightness, self.chroma(self.logits), from_batch(self.features))
+        deepest = functional.normalize(self.features[:, -WIDTH:], dim=1)
+        return Spreader(self.lightness, self.chroma(self.logits), from_batch(deepest))
 
 
 class Colorizer:
@@ -101,12 +105,13 @@ class Colorizer:
         return [f"#{colour.tobytes().hex()}" for colour in quantise(colours, np.uint8)[0]]
 
     def _run_networks(self, picture: Picture) -> _Reading:
-        columns, rows = _grid(picture, PATCHES)
+        columns, rows = _grid(picture, _PATCHES)
         lightness = to_batch(small_lab(picture, (columns * PATCH, rows * PATCH))[..., 0] / 100, self.device)
         patches, summary = self._encoder(lightness)
         size = _grid(picture, min(_FIELD_SIDE, np.sqrt(np.prod(picture.size))))
         features = functional.normalize(patches, dim=1)
-        return _Reading(small_lab(picture, size)[..., 0].copy(), features, self._head(patches, summary, lightness))
+        logits = _agreed(self._head(patches, summary, lightness), features)
+        return _Reading(small_lab(picture, size)[..., 0].copy(), features, logits)
 
     def _reference_log_odds(self, reading: _Reading, reference: Picture) -> Tensor:
         """Each patch takes the colours of the reference's patches that it resembles."""
@@ -116,6 +121,14 @@ class Colorizer:
         attention = (25 * reading.features[0].permute(1, 2, 0) @ theirs[0].flatten(1)).softmax(-1)
         odds = (attention @ colours).permute(2, 0, 1)[None]
         return (functional.interpolate(odds, reading.logits.shape[2:], mode="bilinear") + 1e-6).log()
+
+
+def _agreed(logits: Tensor, features: Tensor) -> Tensor:
+    """Move each patch's vote towards those of the patches like it, so that a coat's two sleeves are one colour."""
+    own = functional.avg_pool2d(logits.log_softmax(1), CELLS_PER_PATCH)
+    patches = features[0].flatten(1)
+    shared = own[0].flatten(1) @ (_PICKINESS * patches.T @ patches).softmax(0)
+    return logits + _AGREEMENT * functional.interpolate(shared.view_as(own) - own, logits.shape[2:], mode="bilinear")
 
 
 def _grid(picture: Picture, side: float) -> tuple[int, int]:

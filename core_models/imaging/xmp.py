@@ -15,7 +15,6 @@ from core_models.imaging.picture import Metadata
 _SOURCE_TYPES = "http://cv.iptc.org/newscodes/digitalsourcetype/"
 ALTERED_PHOTO = _SOURCE_TYPES + "compositeWithTrainedAlgorithmicMedia"
 GENERATED = _SOURCE_TYPES + "trainedAlgorithmicMedia"
-OUR_MARK = b"<danqing:Steps"
 _NAMESPACES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "dc": "http://purl.org/dc/elements/1.1/",
@@ -107,10 +106,14 @@ def _expand(name: str) -> tuple[str, str]:
     return _NAMESPACES[prefix], local
 
 
+def signature(model: str) -> str:
+    return f"with {model} by Danqing"
+
+
 def marked(metadata: Metadata, action: str, model: str, source_type: str | None) -> Metadata:
     """Record one more step, after those that the picture has been through."""
     packet = _Packet(metadata.xmp)
-    steps, step = packet.items("danqing:Steps"), f"{action} with {model} by Danqing {__version__}"
+    steps, step = packet.items("danqing:Steps"), f"{action} {signature(model)} {__version__}"
     packet.remove("danqing:Steps")
     packet.add("danqing:Steps", steps if steps[-1:] == [step] else [*steps, step], "Seq")
     if source_type:

@@ -66,7 +66,9 @@ def _without_fringes(labels: np.ndarray, distances: np.ndarray) -> np.ndarray:
         return labels
     solid = cv2.erode(labels, np.ones((3, 3), np.uint8)) == cv2.dilate(labels, np.ones((3, 3), np.uint8))
     # A paint program may have shifted each class's colour a little, all over.
-    shifts = np.array([np.median(distances[flat]) if (flat := solid & (labels == label)).any() else 0 for label in Label])
+    shifts = np.array(
+        [np.median(distances[flat]) if (flat := solid & (labels == label)).any() else 0 for label in Label]
+    )
     trusted = (distances <= _NEAR) & (solid | (distances < 2 + shifts[labels]))
     if not trusted.any():
         return labels

@@ -11,16 +11,16 @@ from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.folds import make_folds
 from core_models.landscape.noise import Noise
-from core_models.landscape.trees import draw_trunks
+from core_models.landscape.trees import draw_far_growth, draw_trunks
 
 REACH = 56
 """In half-size pixels: no part of the plan depends on labels farther away."""
 _RUN = 36
-# Each style's wash at a crest and at a foot, as red and blue less grey.
+# Each style's wash at a crag's foot, flank and crest: the tone that it adds, and the powers that tint red and blue.
 _WASHES = {
-    "ink": ((0, 0), (0, 0)),
-    "light-crimson": ((-0.015, -0.01), (0.085, -0.095)),
-    "blue-green": ((-0.25, 0.07), (0.03, -0.15)),
+    "ink": ((0, 1, 1), (0, 1, 1), (0.03, 1, 1)),
+    "light-crimson": ((0.08, 0.68, 1.45), (0.05, 0.78, 1.25), (0.04, 1.08, 0.92)),
+    "blue-green": ((0.1, 0.75, 1.5), (0.17, 1.3, 1.1), (0.22, 1.5, 0.78)),
 }
 
 
@@ -36,29 +36,41 @@ def make_layout(shares: np.ndarray, area: Bounds, noise: Noise, style: str) -> n
 
     folds = make_folds(noise, area)
     inner = _ease(_blur(below_crest, 1) / 7 - 0.3)
+    # Deep inside a mass, drifts of mist part one rank of crags from the next, whose crests stay sharp.
+    drift = _ease(1.8 * noise.smooth("drifts", area, 60, 18) - 0.35) * _ease(below_crest / 18 - 0.7)
+    clear *= 1 - _blur(drift * (0.35 + 0.5 * _ease(folds.depth / 14 + folds.cleft)), 0.7)
     outline = np.maximum(np.exp(-below_crest / 1.6), (2 * (1 - _blur(land, 1.2))).clip(0, 1))
     ridge = inner * np.exp(-np.square(folds.depth / 2.2)) * (0.75 + 0.45 * noise.smooth("pressure", area, 9))
     height = np.maximum(np.exp(-below_crest / 22), 0.8 * inner * np.exp(-folds.depth / 16))
     shade = 0.13 + 0.16 * np.exp(-below_crest / 14) + inner * (0.3 * folds.cleft + 0.04 * folds.weight)
     shade += 0.09 * folds.streaks + 0.07 * noise.rough("shade", area, 14)
-    moss = _ease(4 * (noise.smooth("moss", area, 2) * 0.5 + 0.5 * noise.smooth("moss patches", area, 13) - 0.3))
     line = np.maximum(outline, ridge)
-    rock_tone = clear * (shade.clip(0.02) + 0.36 * line + 0.4 * moss * _blur(line, 1.5))
-    rock_brushwork = clear * (0.75 + 0.5 * _blur(line + inner * folds.cleft, 2))
+    depth, red, blue = (
+        np.interp(height, (0.1, 0.4, 0.75), part).astype(np.float32) for part in zip(*_WASHES[style], strict=True)
+    )
+    # The ink runs wet and dry across a range, as from one loading of the brush to the next.
+    ink = 0.75 + 0.27 * noise.smooth("ink", area, 46, 30)
+    rock_tone = clear * (depth + ink * (shade.clip(0.02) + 0.33 * line))
+    rock_brushwork = clear * (0.8 + 0.5 * _blur(line + inner * folds.cleft, 2))
 
     leaves = noise.smooth("leaves", area, 4, 2) + 0.6 * noise.smooth("boughs", area, 7, 4)
     freehand = shares[..., Label.FREEHAND]
     trunks = draw_trunks(noise, area, _blur(wooded, 1.5))
-    tone = rock * rock_tone + wooded * (0.52 + 0.17 * leaves) + 0.12 * freehand
-    tone += (0.8 - tone).clip(0) * trunks
-    brushwork = rock * rock_brushwork + 1.6 * wooded - 0.45 * freehand + 1.5 * trunks
+    growth = draw_far_growth(
+        noise, area, rock * _ease(3 * clear - 2) * np.maximum(np.exp(-below_crest / 1.6), 0.6 * ridge)
+    )
+    tone = rock * rock_tone + wooded * (0.42 + 0.2 * leaves) + 0.14 * freehand
+    tone += (0.75 - tone).clip(0) * np.maximum(trunks, 0.9 * growth) + 0.015 + 0.012 * noise.rough("paper", area, 24)
+    brushwork = rock * rock_brushwork + 1.8 * wooded - 0.3 * freehand + 1.5 * trunks + 1.2 * growth
 
-    crest_wash, foot_wash = np.array(_WASHES[style], np.float32)
-    wash = (rock * clear)[..., None] * (foot_wash + _ease(1.5 * height)[..., None] * (crest_wash - foot_wash))
+    grey = (1 - _blur(rock_tone, 1)).clip(0.05, 1)[..., None]
+    wash = rock[..., None] * (grey ** np.dstack([red, blue]) - grey)
     # In the training pairs, mist is cloud and a trunk stands on rock.
-    shares[..., Label.ROCK] = np.maximum(rock * _ease(3 * clear), _ease(6 * _blur(trunks + wooded, 1.5)) * (1 - wooded))
+    shares[..., Label.ROCK] = np.maximum(
+        rock * _ease(3 * clear), _ease(6 * _blur(trunks + growth + wooded, 1.5)) * (1 - wooded)
+    )
     shares[..., Label.CLOUD] = 1 - shares[..., Label.ROCK] - wooded
-    return np.dstack([shares, 2 * _blur(tone, 0.6), _blur(brushwork, 2) + 0.04, 5 * _blur(wash, 2)])
+    return np.dstack([shares, 2 * _blur(tone, 0.6), _blur(brushwork, 2) + 0.11, 5 * _blur(wash, 2)])
 
 
 def _loosened(shares: np.ndarray, area: Bounds, noise: Noise) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Breaking a dab of vegetation into clumps of leaves, with trunks beneath."""
+"""Trunks beneath each dab of vegetation, and the small growth that gives a mountain its scale."""
 
 import cv2
 import numpy as np
@@ -7,6 +7,20 @@ from core_models.bounds import Bounds
 from core_models.landscape.noise import Noise, cells_of
 
 _SPACING, _ROW = 9, 4
+_PINE = ("0004000", "0058500", "0004000", "0489840", "0005000", "3889883", "0006000", "7896987", "2007002", "0007000")
+_MOSS = ("373", "595")
+
+
+def draw_far_growth(noise: Noise, area: Bounds, ridges: np.ndarray) -> np.ndarray:
+    """Ink in 0-1 for the moss dots and far pines that gather here and there along `ridges`, which are in 0-1."""
+    odds = ridges * (0.2 + noise.smooth("groves", area, 16)).clip(0)
+    draws = 0.5 + 0.5 * noise.white("growth", area, 2)
+    ink = np.zeros_like(odds)
+    for index, (rows, share) in enumerate(((_PINE, 0.08), (_MOSS, 0.2))):
+        shape = np.array([list(map(int, row)) for row in rows], np.float32) / 9
+        roots = (draws[..., index] < share * odds).astype(np.float32)
+        ink += cv2.filter2D(roots, -1, shape[::-1], anchor=(shape.shape[1] // 2, 1))
+    return ink.clip(0, 1)
 
 
 def draw_trunks(noise: Noise, area: Bounds, crowns: np.ndarray) -> np.ndarray:

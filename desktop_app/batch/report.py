@@ -26,15 +26,17 @@ class Row(NamedTuple):
 class Report:
     def __init__(self, path: Path | None) -> None:
         self.path = path
-        self._recipes: dict[str, int] = {}
+        self._recipes: dict[str, set[int]] = {}
         if path and path.is_file():
             with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-                rows = (Row(*cells) for cells in csv.reader(file) if len(cells) == len(Row._fields))
-                self._recipes = {row.output_sha256: _recipe(row) for row in rows if row.outcome == "done"}
+                for row in (Row(*cells) for cells in csv.reader(file) if len(cells) == len(Row._fields)):
+                    if row.outcome == "done":
+                        self._recipes.setdefault(row.output_sha256, set()).add(_recipe(row))
 
-    def made_differently(self, row: Row) -> bool:
-        """Whether an earlier run made this very output from another input, model or options."""
-        return self._recipes.get(row.output_sha256, recipe := _recipe(_as_text(row))) != recipe
+    def made_this_way(self, row: Row) -> bool | None:
+        """Whether an earlier run made this very output from this input, model and options; None if none made it."""
+        recipes = self._recipes.get(row.output_sha256)
+        return None if recipes is None else _recipe(_as_text(row)) in recipes
 
     def add(self, row: Row) -> None:
         if self.path is None:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from core_models.errors import DanqingError, OutputError
 from core_models.imaging import write_picture
-from core_models.imaging.xmp import OUR_MARK
+from core_models.imaging.xmp import signature
 from core_models.progress import Progress, unwatched
 from desktop_app.batch.companions import Companions
 from desktop_app.batch.operations import Operation, SkippedError
@@ -46,7 +46,9 @@ class Batch:
     ) -> None:
         self._operation, self._engines, self._overwrite = operation, engines, overwrite
         self._companions = Companions(operation.companions, operation.companion_suffixes)
-        self.plan = plan_batch(inputs, out, operation.suffixes, file_format, self._companions.paths, to_folder, operation.is_exact)
+        self.plan = plan_batch(
+            inputs, out, operation.suffixes, file_format, self._companions.paths, to_folder, operation.is_exact
+        )
         self._model = operation.load(engines)
         self.report = Report(self.plan.folder / REPORT_NAME if self.plan.folder else None)
         self.counts: Counter[Status] = Counter()
@@ -84,20 +86,20 @@ class Batch:
         row = row._replace(options=" ".join(options + ([f"with={sha256(companion)[:12]}"] if companion else [])))
         if item.output.exists() and not self._overwrite:
             row = row._replace(output_sha256=sha256(item.output))
-            if self.plan.folder and _is_ours(item.output) and not self.report.made_differently(row):
+            reported = self.report.made_this_way(row)
+            if self.plan.folder and (_is_made_with(self._model, item.output) if reported is None else reported):
                 return row, Outcome(item, "kept")
             raise OutputError("{name} already exists, and is replaced only if you ask to overwrite.", name=item.output)
         made = self._operation.apply(self._engines, item, companion, progress)
         item.output.parent.mkdir(parents=True, exist_ok=True)
         write_picture(made.picture, item.output)
-        return row._replace(output_sha256=sha256(item.output), model=made.model), Outcome(
-            item, "done", None, made.had_colour
-        )
+        row = row._replace(output_sha256=sha256(item.output), model=made.model)
+        return row, Outcome(item, "done", None, made.had_colour)
 
 
-def _is_ours(path: Path) -> bool:
-    """Every result carries our XMP, and is written whole or not at all."""
+def _is_made_with(model: str, path: Path) -> bool:
+    """For a result that missed the report. Each carries its model's name, and is written whole or not at all."""
     if not path.stat().st_size:
         return False
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
-        return contents.find(OUR_MARK) >= 0
+        return contents.find(signature(model).encode()) >= 0

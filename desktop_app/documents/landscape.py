@@ -11,6 +11,9 @@ from desktop_app.documents.history import Edit
 from desktop_app.documents.raster import Raster
 from desktop_app.projects.snapshots import LandscapeSnapshot, blank_paper
 
+_NEAR = 32
+_QUICK_AREA = 200**2
+
 
 class LandscapeDocument(Document[LandscapeSnapshot]):
     def __init__(self, snapshot: LandscapeSnapshot) -> None:
@@ -19,6 +22,7 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
         self.settings, self.locked = snapshot.settings, snapshot.locked
         self.painting, self.painted_by = snapshot.painting.copy(), snapshot.painted_by
         self.outdated = snapshot.outdated
+        self._under_brush: Bounds | None = None
         self.being_painted: Bounds | None = None
         """The part that the worker has in hand. None again if its result would no longer fit."""
 
@@ -50,7 +54,11 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
         return np.array([label not in self.locked for label in Label])[self.labels.values[area.slices]]
 
     def end_stroke(self) -> None:
-        self._record(self.labels.end_stroke())
+        was_drawing = self.labels.in_stroke
+        if edit := self.labels.end_stroke():
+            self._record(edit)
+        elif was_drawing:
+            self.changed.emit()
 
     def adjust(self, gesture: object = None, **changes: Any) -> None:
         if (settings := replace(self.settings, **changes)) != self.settings:
@@ -68,8 +76,14 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
         self._record(Edit(lambda: self._reframe(old.inside(grown)), lambda: self._reframe(grown)))
 
     def take_outdated(self, widest: int) -> Bounds | None:
-        """Hand the worker the next piece, so that a long scroll appears bit by bit."""
-        if self.outdated:
+        """Hand the worker the next piece, so that a long scroll appears bit by bit.
+
+        What was just drawn comes first, being small and quick; its wider surroundings wait for the stroke's end.
+        """
+        near, self._under_brush = self._under_brush, None
+        if near and self.outdated and (self.labels.in_stroke or near.width * near.height < _QUICK_AREA):
+            self.being_painted = near.grown(_NEAR).clipped(self.outdated)
+        elif self.outdated and not self.labels.in_stroke:
             cut = self.outdated.left + widest if self.outdated.width > 1.3 * widest else self.outdated.right
             self.being_painted, rest = self.outdated._replace(right=cut), self.outdated._replace(left=cut)
             self.outdated = None if rest.is_empty else rest
@@ -90,10 +104,12 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
 
     def _labels_changed(self, area: Bounds) -> None:
         self.outdated = _union(self.outdated, area.grown(REACH).clipped(self.labels.bounds))
+        self._under_brush = _union(self._under_brush, area)
         self.changed.emit()
 
     def _reframe(self, frame: Bounds) -> None:
         self.give_back_piece()
+        self._under_brush = None
         old, kept = self.labels.bounds, frame.clipped(self.labels.bounds)
         labels = np.zeros((frame.height, frame.width), np.uint8)
         painting = blank_paper(labels.shape, self.settings)

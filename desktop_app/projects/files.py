@@ -1,4 +1,4 @@
-"""Which layers and which JSON each workspace's snapshot becomes, and back. See docs/formats.md."""
+"""Which layers and which JSON each workspace's snapshot becomes, and back. See docs/files.md."""
 
 import base64
 import re

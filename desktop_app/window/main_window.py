@@ -3,7 +3,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QMargins, QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QImage
 from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
@@ -28,6 +28,8 @@ from desktop_app.workspaces.colorize import ColorizeWorkspace
 from desktop_app.workspaces.landscape import LandscapeWorkspace
 from desktop_app.workspaces.repair import RepairWorkspace
 from desktop_app.workspaces.workspace import Job, Workspace
+
+_ROOM_FOR_FRAME = QMargins(2, 32, 2, 4)
 
 
 class MainWindow(QMainWindow):
@@ -79,7 +81,8 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setWindowIcon(QIcon(str(asset("icon.svg"))))
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 840)))
+        self.resize(self.screen().availableSize().shrunkBy(_ROOM_FOR_FRAME).boundedTo(QSize(1360, 840)))
+        self._stack.setFocus()
         self.restoreGeometry(self.preferences.get("geometry", QByteArray()))
 
     @property

@@ -189,14 +189,17 @@ class LandscapeWorkspace(Workspace[LandscapeDocument]):
         if part := document.take_outdated(_WIDEST_PIECE):
             job = partial(jobs.paint, document.labels.values.copy(), document.settings, part, document.model)
             self.submit("painting", job, self._show_piece, tr("Painting…"))
-        else:
+        elif document.outdated is None:
             self._thumbnails.start()
 
     def _show_piece(self, painted: tuple[np.ndarray, str]) -> None:
         document = self.document
         if document.painted_by not in ("", painted[1]) and not document.is_being_repainted:
             self.host.say(
-                tr("The rest of this painting is by other weights, {model}, and may not match.", model=document.painted_by),
+                tr(
+                    "The rest of this painting is by other weights, {model}, and may not match.",
+                    model=document.painted_by,
+                ),
                 (tr("Repaint All"), lambda: document.choose_model(document.model)),
             )
         document.accept_piece(*painted)

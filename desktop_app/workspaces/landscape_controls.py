@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QColor, QPixmap
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSpinBox, QToolButton, QVBoxLayout, QWidget
 
 from core_models.landscape.classes import PALETTE, Label
 from core_models.landscape.settings import SEEDS, STYLES, PaintSettings
@@ -88,6 +88,10 @@ class LookControls(QWidget):
             tile(tr("Variation {number}", number=step), _THUMBNAIL, partial(self.vary, step))
             for step in range(1, _VARIATIONS + 1)
         ]
+        blank = QPixmap(_THUMBNAIL)
+        blank.fill(QColor(PaintSettings().paper))
+        for widget in self.styles + self.variations:
+            widget.setIcon(blank)
         self.papers = [
             tile(tr(name), QSize(22, 22), partial(self._adjust, paper=tone)) for tone, name in _PAPERS.items()
         ]
@@ -102,12 +106,14 @@ class LookControls(QWidget):
         self.cool_hue: Slider = Slider(
             tr("Cool foliage hue"), -60, 90, "°", lambda hue: self._adjust(self.cool_hue.gesture, cool_hue=hue)
         )
-        self._seed = label(style="note")
+        self._seed = QSpinBox(maximum=SEEDS - 1, keyboardTracking=False)
+        self._seed.setAccessibleName(tr("Seed"))
+        self._seed.valueChanged.connect(lambda seed: self._adjust(seed=seed))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
         layout.addLayout(row(*self.styles, None, spacing=0))
-        layout.addLayout(row(label(tr("Variations")), None, self._seed))
+        layout.addLayout(row(label(tr("Variations")), None, label(tr("Seed"), "note"), self._seed))
         layout.addLayout(row(*self.variations, None, spacing=0))
         layout.addLayout(row(label(tr("Paper")), None, *self.papers, other_paper, spacing=0))
         layout.addWidget(self.warm_hue)
@@ -120,7 +126,7 @@ class LookControls(QWidget):
         self.styles[STYLES.index(settings.style)].setChecked(True)
         self.warm_hue.show_value(settings.warm_hue)
         self.cool_hue.show_value(settings.cool_hue)
-        self._seed.setText(tr("Seed {seed}", seed=settings.seed))
+        self._seed.setValue(settings.seed)
 
     def thumbnails(self, settings: PaintSettings) -> Sequence[tuple[QToolButton, PaintSettings]]:
         """Each thumbnail, with the settings that clicking it would give."""

@@ -59,7 +59,9 @@ class Studio:
         self.wait_until(lambda: not self.window.worker.is_busy())
 
     def find(self, kind, name):
-        (widget,) = [each for each in self.window.findChildren(kind) if each.isVisible() and each.accessibleName() == name]
+        (widget,) = [
+            each for each in self.window.findChildren(kind) if each.isVisible() and each.accessibleName() == name
+        ]
         return widget
 
     def push(self, name, *answers):
@@ -122,7 +124,9 @@ class Studio:
         for kind, point, pressure in zip(kinds, [*points, points[-1]], [*pressures, 0], strict=True):
             at = self.on_canvas(point)
             changed, held = NO_BUTTON if kind == QEvent.Type.TabletMove else LEFT, LEFT if pressure else NO_BUTTON
-            event = QTabletEvent(kind, device, at, self.canvas.mapToGlobal(at), pressure, 0, 0, 0, 0, 0, NO_KEYS, changed, held)
+            event = QTabletEvent(
+                kind, device, at, self.canvas.mapToGlobal(at), pressure, 0, 0, 0, 0, 0, NO_KEYS, changed, held
+            )
             QApplication.sendEvent(self.canvas, event)
         self.settle()
 
@@ -133,8 +137,8 @@ class Studio:
         return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
 
     def seen(self, point, canvas=None):
-        at = self.on_canvas(point, canvas) * self.window.devicePixelRatioF()
-        return self.screen(canvas)[int(at.y()), int(at.x())]
+        screen, at = self.screen(canvas), self.on_canvas(point, canvas) * self.window.devicePixelRatioF()
+        return screen[int(at.y()), int(at.x())]
 
     def export(self, name="export.png"):
         self.push("Export…", self.folder / name)

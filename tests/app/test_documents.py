@@ -23,8 +23,12 @@ from desktop_app.projects.files import read_project, write_project
 from desktop_app.projects.snapshots import ColorizeSnapshot, LandscapeSnapshot, RepairSnapshot
 from tests.pictures import hills, noise
 
-METADATA = Metadata((600.5, 300.0), b"Exif\0\0II*\0\x08\0\0\0\0\0\0\0\0\0", b"<x>\xe5\xae\xb6</x>", b"\x1c\x02", {"Title": "家 <&>"})
-SCAN = Picture(noise((70, 300), np.uint16), noise((70, 300), np.uint16, 1), imagecodecs.cms_profile("gray", gamma=1.8), METADATA)
+METADATA = Metadata(
+    (600.5, 300.0), b"Exif\0\0II*\0\x08\0\0\0\0\0\0\0\0\0", b"<x>\xe5\xae\xb6</x>", b"\x1c\x02", {"Title": "家 <&>"}
+)
+SCAN = Picture(
+    noise((70, 300), np.uint16), noise((70, 300), np.uint16, 1), imagecodecs.cms_profile("gray", gamma=1.8), METADATA
+)
 points = st.tuples(st.floats(-30, 330), st.floats(-30, 100))
 xs, ys, classes, sides = st.integers(0, 299), st.integers(0, 69), st.integers(0, 5), st.integers(0, 20)
 
@@ -78,7 +82,11 @@ def move(document, corners, x, y):
         (lambda document, x, y, label: swap_vegetation(document, x, y, label, None), xs, ys, st.integers(2, 5)),
         (LandscapeDocument.toggle_lock, classes),
         (LandscapeDocument.extend, sides, sides, sides, sides),
-        (lambda document, seed, style: document.adjust(seed=seed, style=style, warm_hue=seed % 40), xs, st.sampled_from(STYLES)),
+        (
+            lambda document, seed, style: document.adjust(seed=seed, style=style, warm_hue=seed % 40),
+            xs,
+            st.sampled_from(STYLES),
+        ),
     )
 )
 def test_landscape_edits(tmp_path, steps):
@@ -87,7 +95,9 @@ def test_landscape_edits(tmp_path, steps):
 
 
 def accept_noise(document, seed):
-    pixels = np.where(document.mask.values[..., None], noise(SCAN.pixels.shape, np.uint16, seed), document.repaired.pixels)
+    pixels = np.where(
+        document.mask.values[..., None], noise(SCAN.pixels.shape, np.uint16, seed), document.repaired.pixels
+    )
     document.accept_repair(replace(SCAN, pixels=pixels, metadata=replace(METADATA, xmp=b"%d" % seed)))
 
 
@@ -96,12 +106,19 @@ def accept_noise(document, seed):
         (brush, points, points, st.floats(0.5, 40), st.integers(0, 1)),
         (accept_noise, xs),
         (RepairDocument.replace_mask, st.integers(0, 1)),
-        (lambda document, faces: document.change(faces=faces), st.none() | st.just(()) | st.tuples(st.builds(Frame, xs, ys, st.floats(16, 99)))),
+        (
+            lambda document, faces: document.change(faces=faces),
+            st.none() | st.just(()) | st.tuples(st.builds(Frame, xs, ys, st.floats(16, 99))),
+        ),
     )
 )
 def test_repair_edits(tmp_path, steps):
     empty = np.zeros((70, 300), bool)
-    check(RepairDocument(RepairSnapshot(name="a", source=SCAN, repaired=SCAN, mask=empty, invented=empty)), steps, tmp_path / "a.ora")
+    check(
+        RepairDocument(RepairSnapshot(name="a", source=SCAN, repaired=SCAN, mask=empty, invented=empty)),
+        steps,
+        tmp_path / "a.ora",
+    )
 
 
 @given(
@@ -115,7 +132,11 @@ def test_repair_edits(tmp_path, steps):
 )
 def test_colorize_edits(tmp_path, steps):
     field = ColorField(noise((7, 30, 2), np.uint16), "older@123")
-    check(ColorizeDocument(ColorizeSnapshot(name="a", source=SCAN, settings=ColorSettings(), field=field)), steps, tmp_path / "a.ora")
+    check(
+        ColorizeDocument(ColorizeSnapshot(name="a", source=SCAN, settings=ColorSettings(), field=field)),
+        steps,
+        tmp_path / "a.ora",
+    )
 
 
 def test_three_hundred_long_strokes_on_a_scroll_all_undo():

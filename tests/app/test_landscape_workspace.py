@@ -1,11 +1,14 @@
 import cv2
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSpinBox
 
 from core_models.imaging import read_picture
 from core_models.landscape.classes import PALETTE, Label
 from core_models.landscape.label_maps import read_labels
 from core_models.landscape.settings import REACH, PaintSettings
+from tests.app.studio import LEFT
 from tests.pictures import error, gap, hills, lab, portrait, saved
 
 MAP = hills()
@@ -50,9 +53,23 @@ def test_style_paper_hues_and_variation_reach_the_export(opened, landscaper):
     assert np.array_equal(opened.export(), landscaper.paint(MAP))
 
 
+def test_a_seed_is_typed(opened, landscaper):
+    opened.find(QSpinBox, "Seed").setFocus()
+    opened.keys("Ctrl+A", "4", "2", "Return")
+    assert np.array_equal(opened.export(), landscaper.paint(MAP, PaintSettings(42)))
+
+
+def test_the_painting_follows_the_brush_before_the_stroke_ends(opened):
+    opened.keys("5")
+    QTest.mousePress(opened.canvas, LEFT, pos=opened.on_canvas((225, 30)).toPoint())
+    opened.settle()
+    assert lab(opened.document.painting)[24:36, 219:231, 1].mean() > 15
+    QTest.mouseRelease(opened.canvas, LEFT)
+
+
 def test_each_thumbnail_shows_what_it_would_give(opened, landscaper):
     look = opened.workspace.look
-    opened.wait_until(lambda: not any(tile.icon().isNull() for tile in look.styles + look.variations))
+    opened.wait_until(lambda: look.variations[2].icon().availableSizes()[0].width() == 256)
     for tile, settings in ((look.styles[0], PaintSettings(style="ink")), (look.variations[2], PaintSettings(3))):
         image = tile.icon().pixmap(256, 192).toImage()
         assert image.pixelColor(80, 70).getRgb()[:3] == tuple(landscaper.paint(MAP, settings)[70, 80])

@@ -31,7 +31,9 @@ def test_every_text_has_chinese_with_its_placeholders_and_is_compiled(speak):
         assert QCoreApplication.translate(CONTEXT, english) == translation != english
 
 
-@pytest.mark.parametrize(("system", "choice", "rock"), [("zh_CN", "", "山石"), ("de_DE", "", "Rock"), ("zh_CN", "en", "Rock")])
+@pytest.mark.parametrize(
+    ("system", "choice", "rock"), [("zh_CN", "", "山石"), ("de_DE", "", "Rock"), ("zh_CN", "en", "Rock")]
+)
 def test_the_language_follows_the_system_unless_chosen(speak, monkeypatch, system, choice, rock):
     monkeypatch.setattr(QLocale, "system", lambda: QLocale(system))
     speak(choice)

@@ -29,7 +29,11 @@ def work_on(studio, tab):
 
 @pytest.mark.parametrize(
     ("tab", "layers"),
-    [("Colorize", {"colorized", "source"}), ("Repair", {"mask", "invented", "repaired", "source"}), ("Landscape", {"painting", "labels"})],
+    [
+        ("Colorize", {"colorized", "source"}),
+        ("Repair", {"mask", "invented", "repaired", "source"}),
+        ("Landscape", {"painting", "labels"}),
+    ],
 )
 def test_a_saved_project_reopens_exactly_and_an_independent_reader_opens_it(start, tmp_path, tab, layers):
     first, path = start(), tmp_path / "作品 1.ora"
@@ -47,18 +51,26 @@ def test_a_saved_project_reopens_exactly_and_an_independent_reader_opens_it(star
     assert project.dimensions == result.shape[1::-1]
     if tab == "Landscape":
         assert np.array_equal(np.asarray(project.get_image_data(use_original=False).convert("RGB")), result)
-        assert np.array_equal(np.asarray(project["labels"].get_image_data().convert("RGB")), PALETTE[second.document.labels.values])
+        assert np.array_equal(
+            np.asarray(project["labels"].get_image_data().convert("RGB")), PALETTE[second.document.labels.values]
+        )
     assert path.read_bytes()[30:54] == b"mimetypeimage/openraster"
     with zipfile.ZipFile(path) as archive:
         assert {"mergedimage.png", "Thumbnails/thumbnail.png"} <= set(archive.namelist())
 
 
 def test_version_one_projects_open_whole():
-    colorize, repair, landscape = (read_project(FIXTURES / f"v1-{task}.ora") for task in ("colorize", "repair", "landscape"))
+    colorize, repair, landscape = (
+        read_project(FIXTURES / f"v1-{task}.ora") for task in ("colorize", "repair", "landscape")
+    )
     for photo in (colorize, repair):
         assert np.array_equal(photo.source.pixels[..., 0], np.arange(48 * 32).reshape(32, 48) * 42)
         assert (photo.source.metadata.ppi, photo.source.metadata.texts) == ((600, 600), {"Title": "外婆"})
-    assert (colorize.settings.hints, colorize.settings.saturation, colorize.settings.warmth) == ((Hint(3, 4, "#aa3322"),), 1.2, -0.3)
+    assert (colorize.settings.hints, colorize.settings.saturation, colorize.settings.warmth) == (
+        (Hint(3, 4, "#aa3322"),),
+        1.2,
+        -0.3,
+    )
     assert colorize.settings.reference.size == (6, 5)
     assert (colorize.field.model, colorize.field.chroma[0, 0].tolist()) == ("first@0123", [20, -10])
     assert (repair.mask.sum(), repair.invented.sum(), repair.faces) == (32, 48, ((24, 16, 30),))
@@ -90,7 +102,10 @@ def test_a_stroke_on_work_by_other_weights_offers_to_repaint_it_all(studio, tmp_
 
 
 def altered(path, entries=None, **state):
-    with zipfile.ZipFile(FIXTURES / "v1-landscape.ora") as source, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as target:
+    with (
+        zipfile.ZipFile(FIXTURES / "v1-landscape.ora") as source,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as target,
+    ):
         contents = {name: source.read(name) for name in source.namelist()}
         contents["danqing.json"] = json.dumps(json.loads(contents["danqing.json"]) | state)
         for name, data in (contents | (entries or {})).items():

@@ -125,7 +125,9 @@ def test_a_locked_class_is_not_painted_over(opened, draw):
 
 
 def test_the_cursor_shows_the_brush_outline_and_brackets_resize_it(opened):
-    QTest.mouseMove(opened.window.windowHandle(), opened.canvas.mapTo(opened.window, opened.on_canvas((80, 40))).toPoint())
+    QTest.mouseMove(
+        opened.window.windowHandle(), opened.canvas.mapTo(opened.window, opened.on_canvas((80, 40))).toPoint()
+    )
     for keys, diameter in (([], 21), (["]"], 27), (["[", "["], 16)):
         opened.keys(*keys)
         first, last = opened.on_canvas((50, 40)).toPoint(), opened.on_canvas((110, 40)).toPoint()
@@ -171,5 +173,7 @@ def test_a_dab_shows_under_the_cursor(opened):
 @pytest.mark.parametrize("factor", ["1.75", "2"])
 def test_and_so_it_does_when_the_display_is_scaled(factor):
     command = [sys.executable, "-m", "pytest", "-q", f"{__file__}::test_a_dab_shows_under_the_cursor"]
-    result = subprocess.run(command, cwd=ROOT, env=os.environ | {"QT_SCALE_FACTOR": factor}, capture_output=True, text=True)
+    result = subprocess.run(
+        command, cwd=ROOT, env=os.environ | {"QT_SCALE_FACTOR": factor}, capture_output=True, text=True
+    )
     assert result.returncode == 0, result.stdout

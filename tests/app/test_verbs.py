@@ -69,7 +69,14 @@ def test_a_box_keeps_its_paths_and_pages_and_passes_over_strays_and_failures(dan
         (box / name).write_text("no")
     status, said = danqing("colorize box -o out")
     assert status == 1
-    assert files(out) == ["1931 年/外婆 1.TIF", "album-p1.tif", "album-p2.tif", "colour.png", "danqing-report.csv", "old.png"]
+    assert files(out) == [
+        "1931 年/外婆 1.TIF",
+        "album-p1.tif",
+        "album-p2.tif",
+        "colour.png",
+        "danqing-report.csv",
+        "old.png",
+    ]
     assert read_picture(out / "album-p2.tif").pixels.mean() < 0.6 * read_picture(out / "album-p1.tif").pixels.mean()
     assert "=bad.jpg is not an image" in said and " left]" in said
     assert "5 done, 1 failed, 2 passed over as not images." in said
@@ -104,6 +111,14 @@ def test_someone_elses_file_is_neither_replaced_nor_counted_as_done(danqing, tmp
     assert (tmp_path / "out" / "a.png").read_bytes() == theirs
 
 
+def test_without_its_report_a_run_knows_its_own_results_from_another_verbs(danqing, tmp_path):
+    saved(tmp_path / "box" / "a.png", MAP)
+    danqing("paint box -o out")
+    (tmp_path / "out" / "danqing-report.csv").unlink()
+    assert "1 kept" in danqing("paint box -o out")[1]
+    assert danqing("label box -o out")[0] == 1
+
+
 @pytest.mark.parametrize("out", ["box/a.png", "box", "soft.png", "hard.png", "linked", "mask.png"])
 def test_an_input_is_never_replaced(danqing, tmp_path, out):
     inputs = [saved(tmp_path / "box" / "a.png", PHOTO), saved(tmp_path / "mask.png", MASK)]
@@ -116,7 +131,9 @@ def test_an_input_is_never_replaced(danqing, tmp_path, out):
     assert [path.read_bytes() for path in inputs] == before
 
 
-@pytest.mark.parametrize(("names", "line"), [(["box/a.png", "box/A.tif"], "box --format webp"), (["x/a.png", "y/a.png"], "x y")])
+@pytest.mark.parametrize(
+    ("names", "line"), [(["box/a.png", "box/A.tif"], "box --format webp"), (["x/a.png", "y/a.png"], "x y")]
+)
 def test_two_inputs_with_one_output_name_stop_it_before_any_work(danqing, tmp_path, names, line):
     for name in names:
         saved(tmp_path / name, PHOTO)
@@ -167,7 +184,15 @@ def test_label_gives_a_map_that_paint_reads_even_from_a_jpeg(danqing, tmp_path, 
 
 @pytest.mark.parametrize(
     "line",
-    ["colorize", "colorize gone.png -o a.png", "repair a.png -o b.png", "paint a.png -o b.png --style pop", "paint a.png -o b", "paint a.png -o b.png --device tpu", "colourise"],
+    [
+        "colorize",
+        "colorize gone.png -o a.png",
+        "repair a.png -o b.png",
+        "paint a.png -o b.png --style pop",
+        "paint a.png -o b",
+        "paint a.png -o b.png --device tpu",
+        "colourise",
+    ],
 )
 def test_wrong_usage_is_status_2(danqing, tmp_path, line):
     saved(tmp_path / "a.png", MAP)
@@ -202,7 +227,9 @@ def test_once_the_encoder_is_here_the_verbs_use_no_network_no_qt_and_no_display(
     for name, pixels in (("a", PHOTO), ("mask", MASK), ("map", MAP)):
         saved(tmp_path / f"{name}.png", pixels)
     environment = {name: value for name, value in os.environ.items() if not name.endswith("DISPLAY")}
-    result = subprocess.run([sys.executable, "-c", WATCHED], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, "-c", WATCHED], cwd=tmp_path, env=environment, capture_output=True, text=True
+    )
     *models, verdict = result.stdout.splitlines()
     assert verdict == "[0, 0, 0, 0] [] False"
     assert [(line.split()[0], line.split()[-1]) for line in models] == [
@@ -216,7 +243,9 @@ def test_memory_is_flat_from_a_hundred_files_to_a_thousand(tmp_path):
     (tmp_path / "box").mkdir()
     for number in range(1000):
         (tmp_path / "box" / f"{number}.png").write_bytes(photo.read_bytes())
-    batch = Batch(Repair(None, saved(tmp_path / "mask.png", speck)), [tmp_path / "box"], tmp_path / "out", Engines("cpu"))
+    batch = Batch(
+        Repair(None, saved(tmp_path / "mask.png", speck)), [tmp_path / "box"], tmp_path / "out", Engines("cpu")
+    )
     held = []
     for count in (100, 900):
         for _ in range(count):

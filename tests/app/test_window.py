@@ -132,7 +132,11 @@ def test_other_weights_load_and_wrong_ones_are_named(drawn, tmp_path):
 def test_controls_have_names_tools_show_their_keys_and_labels_are_plain(drawn):
     window = drawn.window
     for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, Canvas):
-        ours = [each for each in window.findChildren(kind) if not (isinstance(each, QScrollBar) or each.objectName().startswith("qt_"))]
+        ours = [
+            each
+            for each in window.findChildren(kind)
+            if not (isinstance(each, QScrollBar) or each.objectName().startswith("qt_"))
+        ]
         assert ours and [each for each in ours if not each.accessibleName()] == []
     tips = {action.toolTip() for action in window.findChildren(QAction)}
     assert {"Brush (B)", "Eraser (E)", "Fill (G)", "Class Picker (I)", "Cool foliage (6)", "Undo (Ctrl+Z)"} <= tips
@@ -173,7 +177,13 @@ def test_the_queue_shows_time_left_stops_and_continues(studio, queue, tmp_path):
     def stop_after_one(done):
         if done == 1:
             queue.bar.valueChanged.disconnect(stop_after_one)
-            QTimer.singleShot(0, lambda: (shown.append(queue.summary.text()), QTest.mouseClick(queue.cancel_button, Qt.MouseButton.LeftButton)))
+            QTimer.singleShot(
+                0,
+                lambda: (
+                    shown.append(queue.summary.text()),
+                    QTest.mouseClick(queue.cancel_button, Qt.MouseButton.LeftButton),
+                ),
+            )
 
     queue.bar.valueChanged.connect(stop_after_one)
     studio.push("Start")

@@ -39,7 +39,9 @@ def test_skin_becomes_skin_coloured(colorizer):
 
 def test_a_sepia_print_gets_the_colours_of_a_grey_one(colorizer):
     toned = sepia(PHOTO.pixels[..., 0])
-    neutral = np.uint8(np.interp(lab(toned)[..., 0], lab(np.arange(256, dtype=np.uint8)[None])[0, :, 0], np.arange(256)).round())
+    neutral = np.uint8(
+        np.interp(lab(toned)[..., 0], lab(np.arange(256, dtype=np.uint8)[None])[0, :, 0], np.arange(256)).round()
+    )
     first, second = (lab(colorizer.colorize(Picture(each)).pixels) for each in (toned, neutral))
     assert np.abs(first - second).mean() < 0.5
 
@@ -106,7 +108,10 @@ def test_suggestions_are_distinct_and_lead_with_skin_on_a_cheek(colorizer):
 
 def test_real_colour_is_told_from_toning():
     tones = grey(portrait())
-    assert not any(has_real_colour(Picture(each)) for each in (tones, np.dstack([tones] * 3), sepia(tones), sepia(tones)[..., ::-1].copy()))
+    assert not any(
+        has_real_colour(Picture(each))
+        for each in (tones, np.dstack([tones] * 3), sepia(tones), sepia(tones)[..., ::-1].copy())
+    )
     assert all(has_real_colour(Picture(each)) for each in (portrait(), data.coffee(), data.chelsea(), data.rocket()))
 
 

@@ -18,7 +18,7 @@ MAP = hills()
 
 
 def core(label):
-    return cv2.erode(np.uint8(MAP == label), np.ones((9, 9))) > 0
+    return cv2.erode(np.uint8(label == MAP), np.ones((9, 9))) > 0
 
 
 def hue(painting, label):
@@ -75,7 +75,9 @@ def test_bare_cloud_is_the_paper_tone(landscaper):
     assert gap(sky, [0xDF, 0xC9, 0xA0]) <= 10
 
 
-@pytest.mark.parametrize(("setting", "turned", "other"), [("warm_hue", Label.WARM, Label.COOL), ("cool_hue", Label.COOL, Label.WARM)])
+@pytest.mark.parametrize(
+    ("setting", "turned", "other"), [("warm_hue", Label.WARM, Label.COOL), ("cool_hue", Label.COOL, Label.WARM)]
+)
 def test_a_hue_turns_its_own_foliage_alone(landscaper, setting, turned, other):
     plain = PaintSettings(paper="#ffffff")
     before, after = landscaper.paint(MAP, plain), landscaper.paint(MAP, replace(plain, **{setting: 40}))
@@ -86,7 +88,14 @@ def test_a_hue_turns_its_own_foliage_alone(landscaper, setting, turned, other):
 def test_algorithm_one_labels_a_constructed_painting():
     painting = np.full((192, 384, 3), 0.95, np.float32)
     leaves = (noise((96, 64, 1)) > 110).astype(np.float32)
-    patches = [(0.6, 0.6, 0.6), (0.12, 0.12, 0.12), *(np.multiply(tint, 0.35 + 0.65 * leaves) for tint in ((0.27, 0.27, 0.27), (0.5, 0.15, 0.08), (0.08, 0.33, 0.24)))]
+    patches = [
+        (0.6, 0.6, 0.6),
+        (0.12, 0.12, 0.12),
+        *(
+            np.multiply(tint, 0.35 + 0.65 * leaves)
+            for tint in ((0.27, 0.27, 0.27), (0.5, 0.15, 0.08), (0.08, 0.33, 0.24))
+        ),
+    ]
     for label, patch in enumerate(patches, 1):
         painting[96:, 64 * label : 64 * label + 64] = patch
     labels = label_painting(painting * np.float32([1, 0.93, 0.8]))

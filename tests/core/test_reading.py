@@ -32,7 +32,13 @@ def test_public_format_files_match_their_expected_values(name):
 
 @pytest.mark.parametrize(
     "options",
-    [{"compression": "lzw"}, {"compression": "deflate", "predictor": True}, {"tile": (16, 32)}, {"bigtiff": True}, {"byteorder": ">"}],
+    [
+        {"compression": "lzw"},
+        {"compression": "deflate", "predictor": True},
+        {"tile": (16, 32)},
+        {"bigtiff": True},
+        {"byteorder": ">"},
+    ],
     ids=str,
 )
 def test_deep_tiffs_are_read_exactly(tmp_path, options):
@@ -82,7 +88,9 @@ def test_every_format_gives_the_picture(tmp_path, name, mode, options):
 
 def test_deep_jpeg2000_and_avif_keep_their_depth(tmp_path):
     (tmp_path / "a.jp2").write_bytes(imagecodecs.jpeg2k_encode(deepened(PHOTO), level=0, reversible=True))
-    (tmp_path / "a.avif").write_bytes(imagecodecs.avif_encode(deepened(PHOTO) >> 4, level=100, bitspersample=12, speed=10))
+    (tmp_path / "a.avif").write_bytes(
+        imagecodecs.avif_encode(deepened(PHOTO) >> 4, level=100, bitspersample=12, speed=10)
+    )
     assert np.array_equal(read_picture(tmp_path / "a.jp2").pixels, deepened(PHOTO))
     assert gap(read_picture(tmp_path / "a.avif").pixels, deepened(PHOTO)) < 48
 
@@ -106,7 +114,9 @@ def test_a_linear_grey_profile_is_applied_at_sixteen_bits(tmp_path, suffix):
 
 @pytest.mark.parametrize("suffix", [".tif", ".png", ".jpg", ".webp", ".avif"])
 def test_adobe_rgb_is_converted(tmp_path, suffix):
-    Image.new("RGB", (16, 16), (150, 100, 60)).save(tmp_path / f"a{suffix}", icc_profile=imagecodecs.cms_profile("adobergb"))
+    Image.new("RGB", (16, 16), (150, 100, 60)).save(
+        tmp_path / f"a{suffix}", icc_profile=imagecodecs.cms_profile("adobergb")
+    )
     assert gap(read_picture(tmp_path / f"a{suffix}").srgb8()[8, 8], [166, 100, 55]) <= 2
 
 

@@ -37,7 +37,8 @@ def is_at(frame, x, y, side):
     dtype=st.sampled_from([np.uint8, np.uint16]),
     share=st.floats(0.01, 0.95),
     blur=st.sampled_from([1, 5, 21]),
-    faces=st.none() | st.lists(st.builds(Frame, st.integers(-20, 110), st.integers(-20, 110), st.integers(16, 400)), max_size=2),
+    faces=st.none()
+    | st.lists(st.builds(Frame, st.integers(-20, 110), st.integers(-20, 110), st.integers(16, 400)), max_size=2),
     seed=st.integers(0, 99),
 )
 def test_unmasked_pixels_never_change_and_masked_ones_have_no_say(repairer, shape, dtype, share, blur, faces, seed):

@@ -41,7 +41,9 @@ def test_png_and_tiff_round_trip(tmp_path, shape, dtype, has_alpha, has_profile,
 
 def test_webp_is_lossless_and_never_has_a_grey_profile(tmp_path):
     pixels, alpha = noise((9, 7, 3)), noise((9, 7), seed=1)
-    assert np.array_equal(read_picture(saved(tmp_path / "a.webp", pixels, alpha=alpha)).interleaved(), np.dstack([pixels, alpha]))
+    assert np.array_equal(
+        read_picture(saved(tmp_path / "a.webp", pixels, alpha=alpha)).interleaved(), np.dstack([pixels, alpha])
+    )
     saved(tmp_path / "b.webp", np.full((4, 4), 46, np.uint8), profile=imagecodecs.cms_profile("gray", gamma=1.0))
     with Image.open(tmp_path / "b.webp") as image:
         assert image.info["icc_profile"][16:20] == b"RGB "
@@ -92,7 +94,10 @@ def test_each_step_is_recorded_and_a_repair_keeps_its_grey_profile(tmp_path, col
     tags = exiftool(tmp_path / "repaired.tif")
     assert tags["ICC-header:ColorSpaceData"] == "GRAY"
     assert tags["XMP-iptcExt:DigitalSourceType"] == SOURCE_TYPES + "compositeWithTrainedAlgorithmicMedia"
-    assert [step.split()[0] for step in exiftool(tmp_path / "both.png")["XMP-danqing:Steps"]] == ["repaired", "colorized"]
+    assert [step.split()[0] for step in exiftool(tmp_path / "both.png")["XMP-danqing:Steps"]] == [
+        "repaired",
+        "colorized",
+    ]
 
 
 @needs_exiftool

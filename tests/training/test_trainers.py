@@ -30,7 +30,9 @@ def photos(tmp_path_factory):
 
 
 def train(main, folder, out, *more, steps=2):
-    return main([*f"--steps {steps} --batch-size 1 --device cpu".split(), "--data", str(folder), "--out", str(out), *more])
+    return main(
+        [*f"--steps {steps} --batch-size 1 --device cpu".split(), "--data", str(folder), "--out", str(out), *more]
+    )
 
 
 def weights(out):

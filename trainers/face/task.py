@@ -18,7 +18,7 @@ _SCENE_SHARE = 0.12
 
 
 class FaceTask(Task):
-    default_steps = 9000
+    default_steps = 7500
     default_batch_size = 12
     network: RepairNetwork
 
@@ -52,7 +52,7 @@ class FaceTask(Task):
         return losses
 
     def _likeness_loss(self, repaired: Tensor, truth: Tensor) -> Tensor:
-        """A perceptual loss, so that an eye is an eye and not a smudge. From brow to lip alone, at a quarter the cost."""
+        """A perceptual loss, so that an eye is not a smudge. From brow to lip alone, at a quarter of the cost."""
         side = truth.shape[3]
         features = (..., slice(3 * side // 8, 7 * side // 8), slice(side // 4, 3 * side // 4))
         pairs = zip(self.resnet(repaired[features], 2), self.resnet(truth[features], 2), strict=True)

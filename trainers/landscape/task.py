@@ -19,7 +19,7 @@ from trainers.task import Batch, Task, psnr
 
 
 class LandscapeTask(Task):
-    default_steps = 8000
+    default_steps = 6000
     default_batch_size = 8
 
     def __init__(self, sources: Sequence[Source], resnet: FrozenResNet, cache: Path) -> None:
