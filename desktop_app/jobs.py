@@ -1,7 +1,7 @@
 """What the window asks of the worker. Each job ends with the worker's two arguments; `partial` binds the rest."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +34,8 @@ class SeveralPages:
 class Opened:
     snapshot: Snapshot
     has_colour: bool = False
+    is_unsaved: bool = False
+    """No file holds it."""
 
 
 class NotALabelMapError(InputError):
@@ -75,6 +77,12 @@ def open_picture(
         )
     snapshot = ColorizeSnapshot(name=name, source_path=source_path, source=picture, settings=ColorSettings())
     return Opened(snapshot, has_real_colour(picture))
+
+
+def open_unsaved(
+    picture: Picture, name: str, path: Path | None, task: str, engines: Engines, progress: Progress
+) -> Opened:
+    return replace(open_picture(picture, name, path, task, engines, progress), is_unsaved=True)
 
 
 def save_project(snapshot: Snapshot, path: Path, engines: Engines, progress: Progress) -> None:

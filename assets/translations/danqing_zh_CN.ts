@@ -178,6 +178,7 @@
 <message><source>Take Colours from a Photo…</source><translation>借用另一张照片的颜色…</translation></message>
 <message><source>The clipboard holds no picture.</source><translation>剪贴板中没有图片。</translation></message>
 <message><source>The mask covers the whole photo, which leaves nothing to repair it from.</source><translation>蒙版盖住了整张照片，没有可供参照的内容。</translation></message>
+<message><source>The mask {name} has several pages, and it is not clear which to use.</source><translation>蒙版 {name} 有多页，无法确定该用哪一页。</translation></message>
 <message><source>The mask {name} is drawn, but not in white; only white marks damage.</source><translation>蒙版 {name} 上有笔迹，但不是白色；只有白色才表示破损。</translation></message>
 <message><source>The mask {name} is {found} pixels, and its photo is {wanted}.</source><translation>蒙版 {name} 为 {found} 像素，而照片为 {wanted}。</translation></message>
 <message><source>The model's suggestions for this spot</source><translation>模型为此处建议的颜色</translation></message>

@@ -17,7 +17,7 @@ _ODDS, _PER_LOG_WALK, _PER_UNLIKENESS, _PER_LIGHTNESS, _PER_CHROMA = 3.6, 0.6, 5
 _PER_SMOOTH_WALK, _KINSHIP = 4, 0.6
 _KEPT_VARIATION = 0.3
 # Plain odds hedge with a faint tint over half the photo. People want one object, in full colour.
-_DECISIVENESS, _LEAST_HOLD = 2.2, 0.15
+_DECISIVENESS, _LEAST_HOLD = 2.2, 0.5
 
 
 class Spreader:

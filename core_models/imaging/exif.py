@@ -1,7 +1,9 @@
 """The EXIF that describes a photo, apart from the tags that describe one file's layout."""
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
 from PIL import Image
 from PIL.ExifTags import IFD, Base
 
@@ -13,25 +15,31 @@ _DESCRIPTIVE = (
 _STALE = (Base.ExifImageWidth, Base.ExifImageHeight, IFD.Interop)
 SUB_DIRECTORIES = (IFD.Exif, IFD.GPSInfo)
 _SRGB, _INCH = 1, 2
+_UTF16 = b"UNICODE\0"
 
 Tags = dict[int, Any]
 
 
-def descriptive_exif(exif: Image.Exif) -> bytes:
-    tags = descriptive_tags(exif)
+def descriptive_exif(main: Mapping[int, Any], read_directory: Callable[[int], Tags], endian: str | None) -> bytes:
+    tags = _descriptive_tags(main, read_directory, endian)
     return _encode(tags) if tags else b""
 
 
-def descriptive_tags(exif: Image.Exif) -> Tags:
+def _descriptive_tags(main: Mapping[int, Any], read_directory: Callable[[int], Tags], endian: str | None) -> Tags:
     """Values by tag; the EXIF and GPS directories are dicts among them."""
-    tags: Tags = {int(tag): _as_written(exif[tag]) for tag in _DESCRIPTIVE if tag in exif}
+    tags: Tags = {int(tag): _as_written(main[tag], endian) for tag in _DESCRIPTIVE if tag in main}
     for directory in SUB_DIRECTORIES:
-        if entries := {tag: _as_written(value) for tag, value in exif.get_ifd(directory).items() if tag not in _STALE}:
+        found = read_directory(directory) if directory in main else {}
+        if entries := {tag: _as_written(value, endian) for tag, value in found.items() if tag not in _STALE}:
             tags[int(directory)] = entries
     return tags
 
 
-def _as_written(value: Any) -> Any:
+def _as_written(value: Any, endian: str | None) -> Any:
+    if endian == ">" and isinstance(value, bytes) and value.startswith(_UTF16):
+        # Such text is in its file's byte order, and we write little-endian.
+        units = np.frombuffer(value, np.uint16, (len(value) - len(_UTF16)) // 2, len(_UTF16))
+        return _UTF16 + units.byteswap().tobytes()
     # Pillow reads text as Latin-1 and writes ASCII, which would turn a Chinese caption into question marks.
     return value.encode("latin-1") if isinstance(value, str) and not value.isascii() else value
 
@@ -39,7 +47,7 @@ def _as_written(value: Any) -> Any:
 def tags_of(encoded: bytes) -> Tags:
     exif = Image.Exif()
     exif.load(encoded)
-    return descriptive_tags(exif)
+    return _descriptive_tags(exif, exif.get_ifd, exif.endian)
 
 
 def exif_for_output(encoded: bytes, ppi: tuple[float, float] | None) -> bytes:
@@ -57,7 +65,7 @@ def declared_srgb(encoded: bytes) -> bytes:
     return _encode(tags)
 
 
-def exif_ppi(exif: Image.Exif) -> tuple[float, float] | None:
+def exif_ppi(exif: Mapping[int, Any]) -> tuple[float, float] | None:
     per_inch = {2: 1, 3: 2.54}.get(exif.get(Base.ResolutionUnit, _INCH))
     x, y = (float(exif.get(tag, 0)) for tag in (Base.XResolution, Base.YResolution))
     return (x * per_inch, y * per_inch) if per_inch and x > 0 and y > 0 else None
@@ -65,5 +73,6 @@ def exif_ppi(exif: Image.Exif) -> tuple[float, float] | None:
 
 def _encode(tags: Tags) -> bytes:
     exif = Image.Exif()
+    exif.endian = "<"
     exif.update(tags)
     return exif.tobytes()

@@ -9,15 +9,16 @@ _UTF8_MARK = b"\x1c\x01\x5a\x00\x03\x1b%G"
 _PHOTOSHOP_HEADER = b"8BIM" + struct.pack(">HH", PHOTOSHOP_RESOURCE, 0)
 
 
-def application_texts(iptc: bytes) -> dict[int, list[str]]:
-    """The texts of record 2, by data set number."""
+def application_texts(iptc: bytes, certain: bool) -> dict[int, list[str]]:
+    """The texts of record 2, by data set number. With `certain`, only those whose encoding is beyond doubt."""
     encoding = "utf-8" if _UTF8_MARK in iptc else "cp1252"
     texts, position = defaultdict(list), 0
     while iptc[position : position + 1] == b"\x1c" and position + 5 <= len(iptc):
         record, number, length = struct.unpack_from(">BBH", iptc, position + 1)
         position += 5 + length
-        if record == 2:
-            texts[number].append(iptc[position - length : position].decode(encoding, "replace"))
+        data = iptc[position - length : position]
+        if record == 2 and number and len(data) == length and (encoding == "utf-8" or data.isascii() or not certain):
+            texts[number].append(data.decode(encoding, "backslashreplace"))
     return dict(texts)
 
 

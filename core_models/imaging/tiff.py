@@ -52,17 +52,27 @@ def read_tiff(file: BinaryIO, name: str, index: int) -> Picture:
             )
         if max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))) > tiff.filehandle.size:
             raise EOFError
-        exif = Image.Exif()
-        exif.bigtiff, exif.endian = tiff.is_bigtiff, tiff.byteorder
-        exif.load_from_fp(file, page.offset)
-        iptc = _raw(page, Base.IPTCNAA) or from_photoshop_block(_raw(page, Base.ImageResources))
-        metadata = Metadata(exif_ppi(exif), descriptive_exif(exif), _raw(page, Base.XMLPacket), iptc)
+        tags = _directory(file, tiff, page.offset)
+        exif = descriptive_exif(tags, lambda code: _directory(file, tiff, tags[code], code), tiff.byteorder)
+        # ImageMagick cuts the first of these short.
+        iptc = max(_raw(page, Base.IPTCNAA), from_photoshop_block(_raw(page, Base.ImageResources)), key=len)
+        metadata = Metadata(exif_ppi(tags), exif, _raw(page, Base.XMLPacket), iptc)
         if page.photometric == PHOTOMETRIC.YCBCR and page.compression != COMPRESSION.JPEG:
             # tifffile decodes neither subsampled YCbCr nor the JPEG of TIFF 6. Pillow does, and turns it upright.
             with Image.open(file) as image:
                 image.seek(page.index)
                 return make_picture(np.asarray(image.convert("RGB")), 3, 1, page.iccprofile, metadata)
         return make_picture(*_samples(page), page.tags.valueof(Base.Orientation, 1), page.iccprofile, metadata)
+
+
+def _directory(file: BinaryIO, tiff: TiffFile, offset: int, group: int | None = None) -> dict[int, Any]:
+    """Through Pillow, which writes these values again. It knows BigTIFF by a little-endian header only."""
+    header = b"II+\0" + bytes(12) if tiff.is_bigtiff else b"II*\0" + bytes(4)
+    directory = TiffImagePlugin.ImageFileDirectory_v2(header, b"MM" if tiff.byteorder == ">" else b"II", group)
+    file.seek(offset)
+    directory.load(file)
+    values = {tag: directory[tag] for tag in directory if tag != Base.IPTCNAA}
+    return {tag: value[0] if isinstance(value, tuple) and len(value) == 1 else value for tag, value in values.items()}
 
 
 def _raw(page: TiffPage, code: int) -> bytes:
@@ -76,7 +86,8 @@ def _samples(page: TiffPage) -> tuple[np.ndarray, int]:
     stored = page.asarray()
     stored = np.moveaxis(stored, page.axes.index("S"), -1) if "S" in page.axes else stored[..., None]
     if page.photometric == PHOTOMETRIC.PALETTE:
-        return (np.asarray(page.colormap).T >> 8).astype(np.uint8)[stored[..., 0].astype(np.intp)], 3
+        rgb = (np.asarray(page.colormap).T >> 8).astype(np.uint8)[stored[..., 0].astype(np.intp)]
+        return np.dstack([rgb, quantise(as_float(widen(stored[..., 1:2], page.bitspersample)), np.uint8)]), 3
     colours = _COLOURS[PHOTOMETRIC(page.photometric)]
     extra = page.extrasamples[0] if page.extrasamples else EXTRASAMPLE.UNSPECIFIED
     # An unspecified channel is not transparency: scanners keep the infrared pass there.

@@ -16,6 +16,7 @@ from core_models.atomic import atomic_write
 from core_models.errors import OutputError
 from core_models.imaging import iptc
 from core_models.imaging.exif import exif_for_output
+from core_models.imaging.jpeg_xmp import split_xmp
 from core_models.imaging.picture import Picture, as_float, quantise
 from core_models.imaging.profiles import SRGB
 from core_models.imaging.tiff import write_tiff
@@ -41,12 +42,17 @@ def write_picture(picture: Picture, path: str | Path) -> None:
     path = Path(path)
     if (kind := format_of(path)) is None:
         raise OutputError("{name} must end in .png, .tif, .jpg or .webp.", name=path.name)
-    metadata = picture.metadata
-    metadata = replace(metadata, exif=exif_for_output(metadata.exif, metadata.ppi), xmp=xmp_for_output(metadata))
-    picture = replace(picture, metadata=metadata)
+    picture = for_output(picture, kind)
     _check_fit(picture, path.name, kind)
     with open_output(path) as file:
         {"png": write_png, "tiff": write_tiff, "jpeg": _write_jpeg, "webp": _write_webp}[kind](file, picture)
+
+
+def for_output(picture: Picture, kind: str) -> Picture:
+    """With metadata that is true of the new file: above all, that it is upright."""
+    metadata = picture.metadata
+    exif, xmp = exif_for_output(metadata.exif, metadata.ppi), xmp_for_output(metadata, kind)
+    return replace(picture, metadata=replace(metadata, exif=exif, xmp=xmp))
 
 
 @contextmanager
@@ -67,7 +73,9 @@ def _check_fit(picture: Picture, name: str, kind: str) -> None:
         return
     if picture.alpha is not None and picture.alpha.min() < np.iinfo(picture.alpha.dtype).max:
         raise OutputError("{name} would lose its transparency as a JPEG; choose PNG, TIFF or WebP.", name=name)
-    if max(map(len, (picture.metadata.exif, picture.metadata.xmp, picture.metadata.iptc))) > _JPEG_SEGMENT:
+    metadata = picture.metadata
+    blocks = metadata.exif, split_xmp(metadata.xmp)[0], metadata.iptc, metadata.texts.get("Comment", "").encode()
+    if max(map(len, blocks)) > _JPEG_SEGMENT:
         raise OutputError("{name} has more metadata than a JPEG can hold; choose PNG, TIFF or WebP.", name=name)
 
 
@@ -103,6 +111,7 @@ def _eight_bit(picture: Picture) -> Image.Image:
 
 def _write_jpeg(file: BinaryIO, picture: Picture) -> None:
     metadata = picture.metadata
+    xmp, more_xmp = split_xmp(metadata.xmp)
     _eight_bit(replace(picture, alpha=None)).save(
         file,
         "JPEG",
@@ -111,9 +120,9 @@ def _write_jpeg(file: BinaryIO, picture: Picture) -> None:
         dpi=metadata.ppi or (0, 0),
         icc_profile=picture.profile,
         exif=metadata.exif,
-        xmp=metadata.xmp,
+        xmp=xmp,
         comment=metadata.texts.get("Comment", "").encode(),
-        extra=iptc.as_jpeg_segment(metadata.iptc) if metadata.iptc else b"",
+        extra=more_xmp + (iptc.as_jpeg_segment(metadata.iptc) if metadata.iptc else b""),
     )
 
 

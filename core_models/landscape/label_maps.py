@@ -38,14 +38,19 @@ def labels_of(picture: Picture, name: str) -> np.ndarray:
     check_canvas(name, *picture.size)
     pixels = picture.pixels
     clear = np.zeros(pixels.shape[:2], bool) if picture.alpha is None else as_float(picture.alpha) < 0.5
-    if pixels[~clear].max(initial=0) < len(Label):
+    brightest = pixels[~clear].max(initial=0)
+    is_black_on_clear = brightest == 0 and clear.any()
+    if brightest < len(Label) and not is_black_on_clear:
         return np.where(clear, Label.CLOUD, pixels[..., 0]).astype(np.uint8)
     labels, distances = np.empty(clear.shape, np.uint8), np.empty(clear.shape, np.float32)
     for strip in Bounds.of(labels).strips():
-        gaps = np.linalg.norm(255 * as_float(pixels[strip.slices])[:, :, None] - PALETTE, axis=3)
+        colours = 255 * as_float(pixels[strip.slices])[:, :, None]
+        gaps = np.linalg.norm(colours.clip(PALETTE.min()) - PALETTE, axis=3)  # So that black is freehand.
         labels[strip.slices], distances[strip.slices] = gaps.argmin(2), gaps.min(2)
     labels[clear], distances[clear] = Label.CLOUD, 0
-    if (distances > _NEAR).mean() > _MOST_STRAYS or _is_shaded(pixels):
+    strays = (distances > _NEAR).view(np.uint8)
+    has_stray_area = strays.mean() > _MOST_STRAYS or cv2.erode(strays, np.ones((7, 7), np.uint8)).any()
+    if has_stray_area or 0 < brightest < _NEAR / 2 or _is_shaded(pixels):
         raise InputError(
             "{name} is not a label map: it should hold flat areas of the six class colours, or grey values 0 to 5.",
             name=name,

@@ -19,7 +19,7 @@ _RUN = 36
 # Each style's wash at a crag's foot, flank and crest: the tone that it adds, and the powers that tint red and blue.
 _WASHES = {
     "ink": ((0, 1, 1), (0, 1, 1), (0.03, 1, 1)),
-    "light-crimson": ((0.08, 0.68, 1.45), (0.05, 0.78, 1.25), (0.04, 1.08, 0.92)),
+    "light-crimson": ((0.08, 0.6, 1.5), (0.08, 0.62, 1.4), (0.05, 0.92, 1.05)),
     "blue-green": ((0.1, 0.75, 1.5), (0.17, 1.3, 1.1), (0.22, 1.5, 0.78)),
 }
 

@@ -44,13 +44,12 @@ def keep_toning(fill: np.ndarray, image: np.ndarray, sound: np.ndarray) -> np.nd
     samples = image[sound]
     samples = samples[:: len(samples) // 4000 + 1].astype(float)
     tones = samples.mean(1)
-    powers, tints = np.vander(tones, 3), samples - tones[:, None]
+    powers, tints = np.vander(tones, 4), samples - tones[:, None]
     curve = np.linalg.lstsq(powers, tints, rcond=1e-3)[0]
     if (tints - powers @ curve).std() > _ONE_TONE:
         return fill
     grey = fill.mean(2, keepdims=True)
-    known_tone = grey.clip(tones.min(), tones.max())
-    return (grey + (curve[0] * known_tone + curve[1]) * known_tone + curve[2]).astype(np.float32)
+    return (grey + np.polyval(curve, grey.clip(tones.min(), tones.max()))).astype(np.float32)
 
 
 def _octave(image: np.ndarray, octave: int) -> np.ndarray:

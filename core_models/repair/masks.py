@@ -4,13 +4,15 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
-from core_models.imaging import Picture, read_picture, write_picture
+from core_models.imaging import Picture, count_pages, read_picture, write_picture
 from core_models.imaging.picture import as_float
 
 
-def read_mask(path: Path, size: tuple[int, int]) -> np.ndarray:
+def read_mask(path: Path, size: tuple[int, int], page: int | None = None) -> np.ndarray:
     """True where the photo, of this (width, height), is to be repaired: from half grey up, seen over black."""
-    picture = read_picture(path)
+    if page is None and count_pages(path) > 1:
+        raise InputError("The mask {name} has several pages, and it is not clear which to use.", name=path.name)
+    picture = read_picture(path, page or 0)
     if picture.size != size:
         raise InputError(
             "The mask {name} is {found} pixels, and its photo is {wanted}.",

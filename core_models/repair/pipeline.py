@@ -20,6 +20,7 @@ from core_models.repair.faces import find_faces
 from core_models.repair.fill import shrink_known, smooth_fill
 from core_models.repair.frame import Frame
 from core_models.repair.network import STRIDE, RepairNetwork
+from core_models.repair.symmetry import borrow_other_eye
 from core_models.weights import load_weights
 
 KNOWN_SHARE = 0.5
@@ -119,6 +120,10 @@ class Repairer:
             return 0
         image = as_float(pixels[window])
         fill = join_at_edge(self._generate(image, hole, patch), image, hole)
+        if face := patch.face:
+            fill = borrow_other_eye(
+                fill, image, hole, Frame(face.x - patch.window.left, face.y - patch.window.top, face.side)
+            )
         rng = np.random.default_rng(patch.window)
         fill = add_grain(fill, surround_of(target, np.ascontiguousarray(masked[window])), patch.scale, rng)
         pixels[window][target] = quantise(keep_toning(fill, image, ~masked[window])[target], pixels.dtype)

@@ -20,13 +20,16 @@ class Companions:
             for path in self.paths:
                 self._by_stem[path.stem.casefold()].append(path)
 
-    def find(self, item: Item) -> Path | None:
-        """A page's own file (`name-p2`) comes before its document's, and the same subfolder before the top one."""
+    def find(self, item: Item, is_only_one: bool) -> Path | None:
+        """A page's own file (`name-p2`) comes before its document's, and the same subfolder before the top one.
+
+        The top one serves a subfolder's photo only if that is the only input with its stem.
+        """
         if self.root is None or not self.root.is_dir():
             return self.root
         stem = item.source.stem.casefold()
         for name in [stem] if item.page is None else [f"{stem}-p{item.page + 1}", stem]:
-            for folder in (self.root / item.relative.parent, self.root):
+            for folder in [self.root / item.relative.parent, *[self.root] * is_only_one]:
                 match [path for path in self._by_stem.get(name, []) if path.parent == folder]:
                     case [path]:
                         return path

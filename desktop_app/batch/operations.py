@@ -10,14 +10,14 @@ from core_models.colorize.hints import read_hints
 from core_models.colorize.rendering import has_real_colour
 from core_models.colorize.settings import ColorSettings
 from core_models.errors import DanqingError, InputError
-from core_models.imaging import Metadata, Picture, read_picture
+from core_models.imaging import Metadata, Picture, count_pages, read_picture
 from core_models.imaging.reading import IMAGE_SUFFIXES
 from core_models.imaging.xmp import marked
 from core_models.landscape.classes import PALETTE
 from core_models.landscape.label_maps import read_labels, trace_painting
 from core_models.progress import Progress
 from core_models.repair.masks import read_mask
-from desktop_app.batch.plan import Item
+from desktop_app.batch.plan import Item, identity
 from desktop_app.engines import Engines
 from desktop_app.projects.files import read_project
 from desktop_app.projects.openraster import SUFFIX
@@ -92,7 +92,9 @@ class Repair(Operation):
                 "{name} has no mask of the same name in {folder}.", name=item.label, folder=self.companions
             )
         picture = read_picture(item.source, item.page or 0)
-        repaired = engines.repairer(self.model).repair(picture, read_mask(companion, picture.size), progress=progress)
+        page = item.page if item.page is not None and count_pages(companion) == count_pages(item.source) else None
+        hole = read_mask(companion, picture.size, page)
+        repaired = engines.repairer(self.model).repair(picture, hole, progress=progress)
         if repaired is picture:
             repaired = replace(picture, metadata=marked(picture.metadata, "copied", "an empty mask", None))
         return Made(repaired, self.load(engines))
@@ -114,6 +116,8 @@ class Paint(Operation):
             work = project
         else:
             raise InputError("{name} is not a landscape project.", name=item.label)
+        if work.source_path and identity(Path(work.source_path)) == (identity(item.output) or ()):
+            raise InputError("{name} is an input, and an input is never replaced.", name=item.output)
         seed = work.settings.seed if self.seed is None else self.seed
         settings = replace(work.settings, seed=seed, style=self.style or work.settings.style)
         if self.model or settings != work.settings:

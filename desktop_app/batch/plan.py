@@ -9,6 +9,7 @@ from pathlib import Path
 from core_models.errors import DanqingError, InputError
 from core_models.imaging import count_pages
 from core_models.imaging.writing import FORMAT_SUFFIXES, format_of
+from core_models.imaging.xmp import is_result
 from desktop_app.projects.openraster import SUFFIX
 
 _SYSTEM_FOLDERS = ("__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information")
@@ -72,6 +73,9 @@ def plan_batch(
             plan.items += _pages(source, relative, _with_format(target, file_format or lossless))
     if not plan.items:
         raise UsageError("There are no images in {name}.", name=", ".join(map(str, inputs)))
+    if out.is_dir() and any(out.resolve().is_relative_to(root.resolve()) for root in inputs):
+        # That folder was not searched, but what Danqing did not make there is the user's own.
+        also_read = [*also_read, *(item.output for item in plan.items if not is_result(item.output))]
     _check_outputs(plan.items, also_read)
     return plan
 

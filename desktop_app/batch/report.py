@@ -26,17 +26,6 @@ class Row(NamedTuple):
 class Report:
     def __init__(self, path: Path | None) -> None:
         self.path = path
-        self._recipes: dict[str, set[int]] = {}
-        if path and path.is_file():
-            with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-                for row in (Row(*cells) for cells in csv.reader(file) if len(cells) == len(Row._fields)):
-                    if row.outcome == "done":
-                        self._recipes.setdefault(row.output_sha256, set()).add(_recipe(row))
-
-    def made_this_way(self, row: Row) -> bool | None:
-        """Whether an earlier run made this very output from this input, model and options; None if none made it."""
-        recipes = self._recipes.get(row.output_sha256)
-        return None if recipes is None else _recipe(_as_text(row)) in recipes
 
     def add(self, row: Row) -> None:
         if self.path is None:
@@ -49,10 +38,6 @@ class Report:
             raise OutputError(
                 "{name} could not be written: {cause}.", name=self.path.name, cause=error.strerror
             ) from error
-
-
-def _recipe(row: Row) -> int:
-    return hash((row.input_sha256, row.page, row.options))
 
 
 def _as_text(row: Row) -> Row:

@@ -1,16 +1,15 @@
 """Running a plan, one file at a time."""
 
-import mmap
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from core_models.errors import DanqingError, OutputError
 from core_models.imaging import write_picture
-from core_models.imaging.xmp import signature
+from core_models.imaging.xmp import is_result, with_recipe
 from core_models.progress import Progress, unwatched
 from desktop_app.batch.companions import Companions
 from desktop_app.batch.operations import Operation, SkippedError
@@ -49,6 +48,7 @@ class Batch:
         self.plan = plan_batch(
             inputs, out, operation.suffixes, file_format, self._companions.paths, to_folder, operation.is_exact
         )
+        self._stems = Counter(source.stem.casefold() for source in {item.source for item in self.plan.items})
         self._model = operation.load(engines)
         self.report = Report(self.plan.folder / REPORT_NAME if self.plan.folder else None)
         self.counts: Counter[Status] = Counter()
@@ -81,25 +81,17 @@ class Batch:
         return outcome
 
     def _make(self, item: Item, row: Row, progress: Progress) -> tuple[Row, Outcome]:
-        companion = self._companions.find(item)
+        companion = self._companions.find(item, self._stems[item.source.stem.casefold()] == 1)
         options = [*self._operation.options(), f"weights={self._model.rpartition('@')[2]}"]
         row = row._replace(options=" ".join(options + ([f"with={sha256(companion)[:12]}"] if companion else [])))
+        # A result is written whole or not at all, and carries this, so that a later run can tell that it is done.
+        recipe = f"source_sha256={row.input_sha256} page={row.page or 1} {row.options}"
         if item.output.exists() and not self._overwrite:
-            row = row._replace(output_sha256=sha256(item.output))
-            reported = self.report.made_this_way(row)
-            if self.plan.folder and (_is_made_with(self._model, item.output) if reported is None else reported):
-                return row, Outcome(item, "kept")
+            if (self.plan.folder or item.page is not None) and is_result(item.output, recipe):
+                return row._replace(output_sha256=sha256(item.output)), Outcome(item, "kept")
             raise OutputError("{name} already exists, and is replaced only if you ask to overwrite.", name=item.output)
         made = self._operation.apply(self._engines, item, companion, progress)
         item.output.parent.mkdir(parents=True, exist_ok=True)
-        write_picture(made.picture, item.output)
+        write_picture(replace(made.picture, metadata=with_recipe(made.picture.metadata, recipe)), item.output)
         row = row._replace(output_sha256=sha256(item.output), model=made.model)
         return row, Outcome(item, "done", None, made.had_colour)
-
-
-def _is_made_with(model: str, path: Path) -> bool:
-    """For a result that missed the report. Each carries its model's name, and is written whole or not at all."""
-    if not path.stat().st_size:
-        return False
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
-        return contents.find(signature(model).encode()) >= 0

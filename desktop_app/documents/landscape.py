@@ -22,6 +22,7 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
         self.settings, self.locked = snapshot.settings, snapshot.locked
         self.painting, self.painted_by = snapshot.painting.copy(), snapshot.painted_by
         self.outdated = snapshot.outdated
+        self._as_opened = self.history.position, snapshot
         self._under_brush: Bounds | None = None
         self.being_painted: Bounds | None = None
         """The part that the worker has in hand. None again if its result would no longer fit."""
@@ -46,6 +47,15 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
             painted_by=self.painted_by,
             locked=self.locked,
         )
+
+    def undo(self) -> None:
+        super().undo()
+        position, opened = self._as_opened
+        if self.history.position is position and opened.outdated is None:
+            # The weights that painted it may be gone.
+            self.painting, self.painted_by = opened.painting.copy(), opened.painted_by
+            self.outdated = self.being_painted = None
+            self.changed.emit()
 
     def draw(self, area: Bounds, where: np.ndarray, value: int | np.ndarray) -> None:
         self.labels.write(area, where & self.unlocked(area), value)

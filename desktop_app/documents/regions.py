@@ -20,11 +20,6 @@ class Region(NamedTuple):
         area = self.area
         return area.left <= x < area.right and area.top <= y < area.bottom and self.where[y - area.top, x - area.left]
 
-    def moved(self, x: int, y: int, limits: Bounds) -> "Region":
-        area = self.area.moved(x, y)
-        kept = area.clipped(limits)
-        return Region(kept, self.where[kept.inside(area).slices] if not kept.is_empty else np.zeros((0, 0), bool))
-
 
 def capsule(start: Point, end: Point, start_radius: float, end_radius: float, limits: Bounds) -> Region:
     """The pixels whose centres a round brush passes over on a straight line."""
@@ -68,10 +63,14 @@ def move_region(document: LandscapeDocument, region: Region, x: int, y: int) -> 
     area, limits = region.area, document.labels.bounds
     values = document.labels.values[area.slices].copy()
     lifted = Region(area, region.where & (values != Label.CLOUD) & document.unlocked(area))
-    document.draw(area, lifted.where, _surroundings(document.labels.values, lifted))
-    target = lifted.moved(x, y, limits)
-    if not target.area.is_empty:
-        document.draw(*target, values[target.area.inside(area.moved(x, y)).slices])
+    ground = _surroundings(document.labels.values, lifted)
+    landing = area.moved(x, y).clipped(limits)
+    carried = landing.inside(area.moved(x, y)).slices
+    if not landing.is_empty:
+        lifted.where[carried] &= document.unlocked(landing)  # What would land on a locked class stays where it is.
+    document.labels.write(area, lifted.where, ground)
+    if not landing.is_empty:
+        document.labels.write(landing, lifted.where[carried], values[carried])
     document.end_stroke()
 
 

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.imaging.reading import decode_picture, open_input
-from core_models.imaging.writing import open_output, write_png
+from core_models.imaging.writing import for_output, open_output, write_png
 
 SUFFIX = ".ora"
 FORMAT_VERSION = 1
@@ -50,7 +50,7 @@ def write_archive(path: Path, layers: Sequence[Layer], extras: Mapping[str, Pict
 
 
 def _png(picture: Picture) -> bytes:
-    write_png(buffer := io.BytesIO(), picture)
+    write_png(buffer := io.BytesIO(), for_output(picture, "png"))
     return buffer.getvalue()
 
 

@@ -28,7 +28,7 @@ def open_image(image: QImage, name: str, task: str, engines: Engines, progress: 
     alpha = samples[..., 3].copy() if samples[..., 3].min() < np.iinfo(samples.dtype).max else None
     profile = bytes(image.colorSpace().iccProfile().data())
     picture = Picture(samples[..., :3].copy(), alpha, fitting_profile(profile, 3))
-    return jobs.open_picture(picture, name, None, task, engines, progress)
+    return jobs.open_unsaved(picture, name, None, task, engines, progress)
 
 
 def result_image(snapshot: Snapshot, engines: Engines, progress: Progress) -> QImage:

@@ -25,6 +25,7 @@ class Files:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
         self._inputs: set[Path] = set()
+        self._writes = 0
         self.after_writing: Callable[[], object] | None = None
         """Called once every write under way has succeeded."""
 
@@ -39,11 +40,13 @@ class Files:
         return path
 
     def open(self, path: Path, task: str | None, page: int | None = None) -> None:
+        writes, project = self._writes, path.absolute() if path.suffix.lower() == SUFFIX else None
+
         def opened(result: jobs.Opened | jobs.SeveralPages) -> None:
             if isinstance(result, jobs.Opened):
                 self._window.preferences.remember_file(path)
                 self._window.preferences.set("folder", str(path.absolute().parent))
-                self.show(result, path.absolute() if path.suffix.lower() == SUFFIX else None)
+                self.show(result, project, read_at=writes)
             elif (chosen := dialogs.ask_page(self._window, path.name, result.count)) is not None:
                 self.open(path, task, chosen)
 
@@ -57,7 +60,11 @@ class Files:
         self._window.worker.submit(job, self.show, self._window.report, tr("Opening…"), "open")
 
     def show(
-        self, opened: jobs.Opened, project_path: Path | None = None, then: Callable[[], object] | None = None
+        self,
+        opened: jobs.Opened,
+        project_path: Path | None = None,
+        then: Callable[[], object] | None = None,
+        read_at: int = 0,
     ) -> None:
         snapshot, workspace = opened.snapshot, self._window.workspaces[opened.snapshot.task]
         question = tr("{name} already has colour. Replace its colours with the model's?", name=snapshot.name)
@@ -65,10 +72,15 @@ class Files:
             return
 
         def replace_work() -> None:
+            if project_path and self._writes != read_at:  # This very project may have been saved since it was read.
+                self.open(project_path, None)
+                return
             self._inputs |= {Path(snapshot.source_path)} if snapshot.source_path else set()
             self._window.banner.hide()
             workspace.load(snapshot)
             workspace.document.project_path = project_path
+            if opened.is_unsaved:
+                workspace.document.saved_position = None
             if then:
                 then()
             self._window.switch_to(workspace.task)
@@ -109,7 +121,9 @@ class Files:
         self._write(partial(jobs.save_project, document.snapshot(), path), path, saved)
 
     def export(self, workspace: Workspace[Any], enlargement: int = 1) -> None:
-        workspace.let_go()
+        workspace.when_ready(partial(self._export, workspace, enlargement))
+
+    def _export(self, workspace: Workspace[Any], enlargement: int) -> None:
         document = workspace.document
         # Never JPEG by default: it would change every pixel of a repair.
         suffix = ".tif" if Path(document.source_path or "").suffix.lower() in FORMAT_SUFFIXES["tiff"] else ".png"
@@ -144,4 +158,5 @@ class Files:
             self.after_writing = None
             self._window.report(error)
 
+        self._writes += 1
         self._window.worker.submit(job, written, failed, tr("Saving {name}…", name=path.name))

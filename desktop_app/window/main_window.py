@@ -143,7 +143,10 @@ class MainWindow(QMainWindow):
             self._use_encoder(folder)
 
     def copy(self) -> None:
-        job = partial(clipboard.result_image, self.workspace.document.snapshot())
+        self.workspace.when_ready(partial(self._copy, self.workspace))
+
+    def _copy(self, workspace: Workspace[Any]) -> None:
+        job = partial(clipboard.result_image, workspace.document.snapshot())
         self.worker.submit(job, QApplication.clipboard().setImage, self.report, tr("Copying…"), "copy")
 
     def paste(self) -> None:

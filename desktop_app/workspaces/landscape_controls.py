@@ -106,7 +106,8 @@ class LookControls(QWidget):
         self.cool_hue: Slider = Slider(
             tr("Cool foliage hue"), -60, 90, "°", lambda hue: self._adjust(self.cool_hue.gesture, cool_hue=hue)
         )
-        self._seed = QSpinBox(maximum=SEEDS - 1, keyboardTracking=False)
+        self._seed = QSpinBox(maximum=SEEDS - 1)
+        self._seed.setKeyboardTracking(False)
         self._seed.setAccessibleName(tr("Seed"))
         self._seed.valueChanged.connect(lambda seed: self._adjust(seed=seed))
         layout = QVBoxLayout(self)

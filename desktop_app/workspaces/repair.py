@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -33,6 +33,7 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
         super().__init__(host)
         self._found: Sequence[Frame] = ()
         self._shown: Picture | None = None
+        self._after_repair: Callable[[], object] | None = None
         self._look = QTimer(self, singleShot=True, interval=_LOOK_FOR_FACES_AFTER_MS)
         self._look.timeout.connect(self._find_faces)
         self._add_tool("brush", tr("Brush"), "B", "brush")
@@ -52,7 +53,7 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
         add(tr("Load Mask…"), self._load_mask)
         add(tr("Save Mask…"), self._save_mask)
         self.find_again = add(tr("Find Faces Again"), lambda: self.document.change(faces=None))
-        self.send_on = add(tr("Send to Colorize"), self._send_to_colorize)
+        self.send_on = add(tr("Send to Colorize"), partial(self.when_ready, self._send_to_colorize))
         self.show_invented = QCheckBox(tr("Show what was invented"))
         self.show_invented.setAccessibleName(self.show_invented.text())
         self.show_invented.toggled.connect(self.redraw)
@@ -71,6 +72,12 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
     @property
     def faces(self) -> Sequence[Frame]:
         return self._found if self.document.faces is None else self.document.faces
+
+    def when_ready(self, then: Callable[[], object]) -> None:
+        if self.is_busy("repair"):
+            self._after_repair = then
+        else:
+            super().when_ready(then)
 
     def _make_document(self, snapshot: RepairSnapshot) -> RepairDocument:
         return RepairDocument(snapshot)
@@ -126,6 +133,7 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
         if not mask.any():
             self.host.say(tr("Brush over the damage first."))
             return
+        self._after_repair = None
         self._look.stop()
         self.cancel("faces")
         job = partial(jobs.repair, document.repaired, mask, document.faces, document.model)
@@ -134,6 +142,8 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
     def _accept(self, repaired: Picture) -> None:
         self.document.accept_repair(repaired)
         self.show_original(0)
+        if self._after_repair:
+            self._after_repair()
 
     def _draw(self, scene: Scene) -> None:
         super()._draw(scene)
@@ -145,7 +155,7 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
     def _send_to_colorize(self) -> None:
         document = self.document
         source = Path(document.source_path) if document.source_path else None
-        self.host.open_with(partial(jobs.open_picture, document.repaired, document.name, source, "colorize"))
+        self.host.open_with(partial(jobs.open_unsaved, document.repaired, document.name, source, "colorize"))
 
     def _load_mask(self) -> None:
         if path := self.host.choose_input(tr("Load Mask…"), image_kinds()):

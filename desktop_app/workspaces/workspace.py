@@ -94,6 +94,11 @@ class Workspace(QWidget, Generic[AnyDocument]):
         for canvas in self.canvases:
             canvas.let_go()
 
+    def when_ready(self, then: Callable[[], object]) -> None:
+        """Call `then` once the document holds all that the user has asked for."""
+        self.let_go()
+        then()
+
     def undo(self) -> None:
         self.let_go()
         self.document.undo()

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pyora
 import pytest
+from PIL import Image
 
 from core_models.colorize.hints import Hint
 from core_models.errors import InputError
@@ -87,6 +88,27 @@ def test_newer_weights_leave_finished_work_alone_until_it_is_edited(studio, land
     assert (studio.export() == [10, 20, 30]).all()
     studio.keys("N")
     assert np.array_equal(studio.export(), landscaper.paint(studio.document.labels.values, studio.document.settings))
+    studio.keys("Ctrl+Z")
+    assert (studio.export() == [10, 20, 30]).all()
+
+
+@pytest.mark.parametrize("tab", ["Colorize", "Repair"])
+def test_a_scan_that_lay_on_its_side_is_turned_only_once(studio, tmp_path, tab):
+    xmp = b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><rdf:Description '
+    xmp += b'xmlns:tiff="http://ns.adobe.com/tiff/1.0/" tiff:Orientation="6"/></rdf:RDF>'
+    Image.fromarray(small_photo()[:64]).save(tmp_path / "a.jpg", xmp=xmp)
+    studio.open(tab, tmp_path / "a.jpg")
+    studio.push("Save Project", tmp_path / "a.ora")
+    assert studio.document.size == (64, 96)
+    assert np.array_equal(read_project(tmp_path / "a.ora").source.pixels, studio.document.source.pixels)
+
+
+def test_reopening_the_open_project_and_saving_first_keeps_the_new_work(studio, tmp_path):
+    work_on(studio, "Landscape")
+    studio.push("Save Project", tmp_path / "a.ora")
+    studio.drag((110, 10))
+    studio.open("Landscape", tmp_path / "a.ora", 0)
+    assert studio.document.labels.values[10, 110] == 1
 
 
 def test_a_stroke_on_work_by_other_weights_offers_to_repaint_it_all(studio, tmp_path, landscaper):

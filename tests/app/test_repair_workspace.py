@@ -78,7 +78,7 @@ def test_the_sample_is_repaired_and_sent_on_to_colorize(studio):
     studio.keys("Return")
     repaired = studio.export()
     studio.push("Send to Colorize")
-    assert studio.workspace.task == "colorize"
+    assert studio.workspace.task == "colorize" and studio.document.is_modified
     coloured = lab(studio.export())
     assert np.abs(coloured - lab(repaired))[..., 0].max() < 0.5
     assert coloured[127, 202, 1] > 5
@@ -94,6 +94,12 @@ def test_masks_save_and_load_and_a_misfit_is_named(opened, tmp_path):
     opened.choose("Load Mask…", saved(tmp_path / "small.png", mask[:9, :9]))
     assert opened.message == "The mask small.png is 9 × 9 pixels, and its photo is 512 × 512."
     assert np.array_equal(opened.document.mask.values, mask)
+
+
+def test_an_export_asked_for_in_mid_repair_waits_for_it(opened):
+    opened.drag(*ENDS)
+    opened.workspace.repair.trigger()
+    assert opened.export()[SCRATCH].max() < 65000
 
 
 def test_a_repair_that_the_next_stroke_overtakes_is_dropped(opened):

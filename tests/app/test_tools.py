@@ -106,6 +106,15 @@ def test_a_selection_moves_and_its_surroundings_close_over_the_gap(opened, draw)
     assert np.array_equal(labels(opened), MAP)
 
 
+def test_what_would_land_on_a_locked_class_stays_put(opened):
+    opened.push("Lock Rock")
+    opened.keys("M")
+    opened.pen((116, 86), (144, 86), (144, 114), (116, 114))
+    opened.pen((130, 100), (130, 80))
+    assert np.count_nonzero(labels(opened)[:, 100:] == Label.NEUTRAL) == 400
+    assert labels(opened)[[75, 85, 105], 130].tolist() == [Label.NEUTRAL, Label.ROCK, Label.NEUTRAL]
+
+
 def test_swap_changes_one_class_in_a_grove_or_a_selection(opened, draw):
     opened.keys("R", "5")
     draw((20, 100))

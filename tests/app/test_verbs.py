@@ -20,6 +20,8 @@ from desktop_app.batch.operations import Repair
 from desktop_app.batch.run import Batch
 from desktop_app.cli.main import main
 from desktop_app.engines import Engines
+from desktop_app.projects.files import write_project
+from desktop_app.projects.snapshots import LandscapeSnapshot
 from tests.pictures import ROOT, chroma_of, deepened, hills, lab, mean_chroma, noise, portrait, saved, small_photo
 
 PHOTO, MAP = small_photo(48), hills(96, 64)
@@ -111,12 +113,47 @@ def test_someone_elses_file_is_neither_replaced_nor_counted_as_done(danqing, tmp
     assert (tmp_path / "out" / "a.png").read_bytes() == theirs
 
 
-def test_without_its_report_a_run_knows_its_own_results_from_another_verbs(danqing, tmp_path):
+def test_a_run_knows_its_own_results_from_those_of_another_verb_or_input(danqing, tmp_path):
     saved(tmp_path / "box" / "a.png", MAP)
-    danqing("paint box -o out")
-    (tmp_path / "out" / "danqing-report.csv").unlink()
+    saved(tmp_path / "other" / "a.png", MAP[::-1])
+    danqing("paint box/a.png -o out/")
     assert "1 kept" in danqing("paint box -o out")[1]
-    assert danqing("label box -o out")[0] == 1
+    assert danqing("label box -o out")[0] == danqing("paint other -o out")[0] == 1
+
+
+def test_results_inside_the_input_folder_replace_only_results(danqing, tmp_path):
+    saved(tmp_path / "box" / "a.png", MAP)
+    master = saved(tmp_path / "box" / "more" / "a.png", MAP).read_bytes()
+    assert danqing("paint box -o box/more --overwrite")[0] == 2
+    assert (tmp_path / "box" / "more" / "a.png").read_bytes() == master
+    assert danqing("paint box -o box/out")[0] == danqing("paint box -o box/out --overwrite")[0] == 0
+    assert files(tmp_path / "box" / "out") == ["a.png", "danqing-report.csv", "more/a.png"]
+
+
+def test_a_project_never_replaces_the_map_that_it_began_from(danqing, tmp_path):
+    write_project(LandscapeSnapshot.unpainted("a", MAP, str(saved(tmp_path / "a.png", MAP))), tmp_path / "a.ora")
+    assert "never replaced" in danqing("paint a.ora -o . --overwrite")[1]
+    assert np.array_equal(read_labels(tmp_path / "a.png"), MAP)
+
+
+def test_a_namesake_in_a_subfolder_does_not_take_the_top_mask(danqing, tmp_path):
+    for name in ("a.png", "more/a.png", "more/b.png"):
+        saved(tmp_path / "box" / name, PHOTO)
+    for name in ("a.png", "b.png"):
+        saved(tmp_path / "masks" / name, MASK)
+    assert danqing("repair box --mask masks -o out")[0] == 1
+    assert files(tmp_path / "out") == ["a.png", "danqing-report.csv", "more/b.png"]
+
+
+def test_pages_take_the_pages_of_their_mask_and_continue_after_a_stop(danqing, tmp_path):
+    for name, pages in (("album", [PHOTO, PHOTO]), ("mask", [MASK, MASK[::-1]])):
+        tifffile.imwrite(tmp_path / f"{name}.tif", np.stack(pages), photometric="minisblack")
+    assert danqing("repair album.tif --mask mask.tif -o out.tif")[0] == 0
+    (tmp_path / "out-p2.tif").unlink()
+    assert "1 done, 1 kept" in danqing("repair album.tif --mask mask.tif -o out.tif")[1]
+    changed = read_picture(tmp_path / "out-p2.tif").pixels[..., 0] != PHOTO
+    assert changed.any() and MASK[::-1][changed].all()
+    assert "several pages" in danqing("repair out-p1.tif --mask mask.tif -o single.tif")[1]
 
 
 @pytest.mark.parametrize("out", ["box/a.png", "box", "soft.png", "hard.png", "linked", "mask.png"])

@@ -72,7 +72,7 @@ def test_styles_wash_the_rock_differently(landscaper):
 
 def test_bare_cloud_is_the_paper_tone(landscaper):
     sky = landscaper.paint(np.zeros((64, 64), np.uint8), PaintSettings(paper="#dfc9a0"))
-    assert gap(sky, [0xDF, 0xC9, 0xA0]) <= 10
+    assert error(sky, np.array([0xDF, 0xC9, 0xA0])) < 6
 
 
 @pytest.mark.parametrize(
@@ -127,6 +127,15 @@ def test_soft_edges_and_jpeg_do_not_make_other_classes(tmp_path):
     found = read_labels(tmp_path / "a.jpg")
     assert set(np.unique(found)) == {Label.CLOUD, Label.FREEHAND}
     assert (found == labels).mean() > 0.98
+
+
+def test_black_is_freehand_and_a_patch_of_no_class_is_refused(tmp_path):
+    dab = np.uint8(MAP == Label.FREEHAND)
+    for fields in ({"pixels": 255 - 255 * dab}, {"pixels": 0 * dab, "alpha": 255 * dab}):
+        assert np.array_equal(read_labels(saved(tmp_path / "a.png", **fields)), Label.FREEHAND * dab)
+    for pixels in (np.where(dab[..., None], np.uint8([0, 0, 255]), PALETTE[MAP]), MAP + 1):
+        with pytest.raises(InputError, match="not a label map"):
+            read_labels(saved(tmp_path / "a.png", pixels))
 
 
 def test_photos_and_paintings_are_not_label_maps(tmp_path, landscaper):

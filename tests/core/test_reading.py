@@ -38,6 +38,7 @@ def test_public_format_files_match_their_expected_values(name):
         {"tile": (16, 32)},
         {"bigtiff": True},
         {"byteorder": ">"},
+        {"byteorder": ">", "bigtiff": True},
     ],
     ids=str,
 )
@@ -126,6 +127,49 @@ def test_pages_are_counted_and_read_but_thumbnails_are_not(tmp_path):
             tiff.write(np.full((side, side), tone, np.uint8), subfiletype=int(is_thumbnail))
     assert count_pages(tmp_path / "a.tif") == 2
     assert [read_picture(tmp_path / "a.tif", page).pixels[0, 0, 0] for page in (0, 1)] == [10, 20]
+
+
+@pytest.mark.parametrize("suffix", [".gif", ".webp", ".png", ".avif"])
+def test_each_frame_of_an_animation_is_a_page(tmp_path, suffix):
+    first, second = (Image.new("RGB", (16, 16), (tone,) * 3) for tone in (50, 200))
+    first.save(tmp_path / f"a{suffix}", save_all=True, append_images=[second])
+    assert count_pages(tmp_path / f"a{suffix}") == 2
+    assert gap(read_picture(tmp_path / f"a{suffix}", 1).pixels, 200) < 4
+
+
+def test_a_palette_tiff_keeps_its_alpha(tmp_path):
+    image = Image.fromarray(PHOTO).convert("P").convert("PA")
+    image.putalpha(Image.fromarray(PHOTO[..., 0]))
+    image.save(tmp_path / "a.tif")
+    assert np.array_equal(read_picture(tmp_path / "a.tif").alpha, PHOTO[..., 0])
+
+
+def test_a_bmp_keeps_its_profile(tmp_path):
+    profile = imagecodecs.cms_profile("adobergb")
+    header = struct.pack("<IiiHH40x4s52xII4x", 124, 1, 1, 1, 24, b"DEBM", 128, len(profile))
+    (tmp_path / "a.bmp").write_bytes(b"BM" + struct.pack("<8xI", 138) + header + bytes([60, 100, 150, 0]) + profile)
+    assert gap(read_picture(tmp_path / "a.bmp").srgb8(), [166, 100, 55]) <= 2
+
+
+def test_a_scanners_ppi_in_exif_outranks_a_stock_72(tmp_path):
+    exif = Image.Exif()
+    exif.update({282: 600, 283: 600})
+    Image.fromarray(PHOTO).save(tmp_path / "a.jpg", dpi=(72, 72), exif=exif)
+    assert read_picture(tmp_path / "a.jpg").metadata.ppi == (600, 600)
+
+
+def test_damaged_exif_does_not_cost_the_picture(tmp_path):
+    Image.fromarray(PHOTO).save(tmp_path / "a.png", exif=b"nonsense")
+    picture = read_picture(tmp_path / "a.png")
+    assert np.array_equal(picture.pixels, PHOTO)
+    assert picture.metadata.texts["Unreadable EXIF"].endswith(b"nonsense".hex())
+
+
+def test_of_two_copies_of_iptc_the_whole_one_is_kept(tmp_path):
+    records = b"\x1c\x02\x74\x00\x06Museum"
+    blocks = {33723: records[:6], 34377: b"8BIM\x04\x04\0\0" + struct.pack(">I", len(records)) + records + b"\0"}
+    tifffile.imwrite(tmp_path / "a.tif", PHOTO, extratags=[(tag, 7, len(data), data) for tag, data in blocks.items()])
+    assert read_picture(tmp_path / "a.tif").metadata.iptc == records
 
 
 def test_a_tiff_cut_between_its_pages_is_refused(tmp_path):

@@ -108,6 +108,29 @@ def test_a_landscape_is_marked_as_generated_and_its_model_name_stays_text(tmp_pa
     assert tags["XMP-danqing:Steps"].startswith("painted with <my> & model by")
 
 
+@needs_exiftool
+@pytest.mark.parametrize("order", ["II", "MM"])
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_chinese_comment_long_xmp_and_rare_fields_survive(tmp_path, order, suffix):
+    story = "家史 and more " * 6000 + "end"
+    Image.fromarray(small_photo()).save(tmp_path / "a.jpg")
+    fields = ("-EXIF:UserComment=北京", f"-XMP-dc:Description={story}", "-XMP-dc:Title=Mei", "-IPTC:ObjectCycle#=a")
+    exiftool(tmp_path / "a.jpg", f"-ExifByteOrder={order}", *fields)
+    write_picture(read_picture(tmp_path / "a.jpg"), tmp_path / f"b{suffix}")
+    tags = exiftool(tmp_path / f"b{suffix}")
+    assert (tags["ExifIFD:UserComment"], tags["XMP-dc:Description"], tags["XMP-dc:Title"]) == ("北京", story, "Mei")
+    assert tags.get("IPTC:ObjectCycle") == "a" or tags["XMP-danqing:Texts"] == "IPTC 2:75: a"
+
+
+@needs_exiftool
+def test_png_texts_reach_other_formats_and_doubtful_iptc_is_not_guessed_at(tmp_path):
+    metadata = Metadata(iptc=b"\x1c\x02\x78\x00\x03" + "家".encode(), texts={"comment": "Mei", "Box": "7 & 8"})
+    tags = exiftool(saved(tmp_path / "a.tif", noise((4, 4)), metadata=metadata))
+    assert (tags["XMP-exif:UserComment"], tags["XMP-danqing:Texts"]) == ("Mei", "Box: 7 & 8")
+    assert "XMP-dc:Description" not in tags
+    assert read_picture(tmp_path / "a.tif").metadata.iptc == metadata.iptc
+
+
 def test_unreadable_xmp_is_kept_as_text(tmp_path):
     back = read_picture(saved(tmp_path / "a.png", noise((4, 4)), metadata=Metadata(xmp=b"<broken>Aunt Mei")))
     assert b"&lt;broken&gt;Aunt Mei" in back.metadata.xmp
@@ -130,5 +153,5 @@ def test_jpeg_refuses_what_it_would_lose(tmp_path):
     with pytest.raises(OutputError, match="transparency"):
         saved(tmp_path / "a.jpg", noise((8, 8, 3)), alpha=noise((8, 8)))
     with pytest.raises(OutputError, match="more metadata"):
-        saved(tmp_path / "a.jpg", noise((8, 8, 3)), metadata=Metadata(texts={"Description": "x" * 70000}))
+        saved(tmp_path / "a.jpg", noise((8, 8, 3)), metadata=Metadata(texts={"Comment": "x" * 70000}))
     assert not list(tmp_path.iterdir())

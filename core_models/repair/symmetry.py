@@ -1,0 +1,52 @@
+"""The network draws a lost eye softly. Where the other eye is sound and agrees with it, its detail is borrowed."""
+
+import cv2
+import numpy as np
+
+from core_models.repair.frame import Frame
+
+# In sides of the frame.
+_EYE_OFFSET, _EYE_RADII, _MATCHED, _SEARCH, _DETAIL = 0.11, (0.085, 0.052), (0.1, 0.085), 0.06, 0.022
+_MATCHING_SIDE = 200
+_UNLIKE, _ALIKE = 0.55, 0.7
+
+
+def borrow_other_eye(fill: np.ndarray, image: np.ndarray, hole: np.ndarray, face: Frame) -> np.ndarray:
+    """Float32 (H, W, C) images, in which `face` is placed. Only the hole's pixels of the result mean anything."""
+    joined = np.where(hole[..., None], fill, image)
+    rows, columns = np.ogrid[: hole.shape[0], : hole.shape[1]]
+    for side in (-1, 1):
+        x = face.x + side * _EYE_OFFSET * face.side
+        reach = np.hypot((columns - x) / _EYE_RADII[0], (rows - face.y) / _EYE_RADII[1]) / face.side
+        if not (eye := reach < 0.7).any() or hole[eye].mean() < 0.25:
+            continue
+        likeness, reflection = _best_reflection(joined.mean(2), x, face)
+        other, other_hole = (_warped(each, reflection, hole.shape[::-1]) for each in (joined, hole.astype(np.float32)))
+        if other_hole[eye].mean() < 0.25:
+            trust = np.clip((likeness - _UNLIKE) / (_ALIKE - _UNLIKE), 0, 1)
+            weight = (trust * (3.2 - 2 * reach).clip(0, 1))[..., None] * (1 - other_hole)
+            difference = other - joined
+            tone = np.atleast_3d(cv2.GaussianBlur(difference, (0, 0), _DETAIL * face.side))
+            fill = fill + (weight * (difference - tone)).astype(np.float32)
+    return fill
+
+
+def _best_reflection(grey: np.ndarray, x: float, face: Frame) -> tuple[float, np.ndarray]:
+    """How well the far side can match the eye at `x`, and the matrix that finds each pixel's counterpart there."""
+    step = face.side / _MATCHING_SIDE
+    smooth = cv2.GaussianBlur(grey, (0, 0), 2 * step) - cv2.GaussianBlur(grey, (0, 0), 10 * step)
+    across, down, slack = (round(share * _MATCHING_SIDE) for share in (*_MATCHED, _SEARCH))
+
+    def around(centre: float, direction: int, margin: int) -> np.ndarray:
+        left, top = centre - direction * step * (across + margin), face.y - step * (down + margin)
+        matrix = np.array([[direction * step, 0, left], [0, step, top]])
+        return _warped(smooth, matrix, (2 * (across + margin) + 1, 2 * (down + margin) + 1))
+
+    scores = cv2.matchTemplate(around(2 * face.x - x, -1, slack), around(x, 1, 0), cv2.TM_CCOEFF_NORMED)
+    _, likeness, _, (right, lower) = cv2.minMaxLoc(scores)
+    return likeness, np.array([[-1, 0, 2 * face.x - step * (right - slack)], [0, 1, step * (lower - slack)]])
+
+
+def _warped(image: np.ndarray, matrix: np.ndarray, size: tuple[int, ...]) -> np.ndarray:
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return np.atleast_3d(cv2.warpAffine(image, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
