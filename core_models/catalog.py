@@ -7,7 +7,13 @@ from pathlib import Path
 
 from core_models.errors import ModelError
 
-BUNDLED_MODELS = {"colorize": "colorize-dinov2", "repair": "repair-rn", "landscape": "landscape-spade"}
+BUNDLED_MODELS = {
+    "colorize": ("colorize-dinov2", "colorize-global", "colorize-dense"),
+    "repair": ("repair-rn",),
+    "landscape": ("landscape-spade",),
+}
+"""The first of each is its task's default."""
+NEEDS_ENCODER = "colorize-dinov2"
 
 
 def asset(*parts: str) -> Path:
@@ -24,13 +30,14 @@ class ModelFile:
 def find_model(task: str, model: str | Path | None = None) -> ModelFile:
     """Resolve a bundled model's name, a weights file, or None for the task's default."""
     bundled = BUNDLED_MODELS[task]
-    path = asset("weights", f"{bundled}.safetensors") if model is None or model == bundled else Path(model)
+    model = model or bundled[0]
+    path = asset("weights", f"{model}.safetensors") if model in bundled else Path(model)
     try:
         with path.open("rb") as file:
             return ModelFile(path, f"{path.stem}@{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}")
     except OSError as error:
         raise ModelError(
-            "{model} is neither a readable weights file nor this job's bundled model, {bundled}.",
-            model=model or path,
-            bundled=bundled,
+            "{model} is neither a readable weights file nor a bundled model for this job ({bundled}).",
+            model=model,
+            bundled=", ".join(bundled),
         ) from error

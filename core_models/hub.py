@@ -54,6 +54,7 @@ def find_encoder(folder: Path | None = None, progress: Progress = unwatched) -> 
         raise EncoderMissingError(
             "Colorize needs the {encoder} encoder (88 MB), and it could not be downloaded. Connect and try again,"
             " or run “danqing models fetch --to FOLDER” on a connected machine and choose that folder here (on "
-            "the command line, with --encoder FOLDER).",
+            "the command line, with --encoder FOLDER). The duller colorize-global and colorize-dense models need no "
+            "download.",
             encoder=ENCODER,
         ) from error

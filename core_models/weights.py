@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -46,18 +46,18 @@ def save_weights(network: Network, path: Path, provenance: Mapping[str, object])
         file.write(safetensors.torch.save(tensors, metadata))
 
 
-def load_weights(path: Path, kind: type[AnyNetwork], device: torch.device) -> AnyNetwork:
-    """Build the network in `path`, ready for inference, or raise ModelError."""
+def load_weights(path: Path, kinds: Sequence[type[AnyNetwork]], device: torch.device) -> AnyNetwork:
+    """Build the network in `path`, which must be one of `kinds`, ready for inference, or raise ModelError."""
     try:
         with safetensors.safe_open(path, "pt") as file:
             metadata = file.metadata() or {}
-        _check_metadata(path, metadata, kind.architecture)
+        kind = _kind_of(path, metadata, kinds)
         tensors = safetensors.torch.load_file(path)
         # On the meta device a config with absurd sizes costs nothing before its shapes are refused.
         with torch.device("meta"):
             network = kind(kind.config_type(**json.loads(metadata["config"])))
         network.load_state_dict(tensors, assign=True)
-    except (OSError, safetensors.SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
+    except (OSError, safetensors.SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
         raise ModelError("{name} is damaged or is not a safetensors weights file.", name=path.name) from error
     if not all(tensor.isfinite().all() for tensor in tensors.values()):
         raise ModelError("{name} is damaged: some of its weights are not numbers.", name=path.name)
@@ -65,15 +65,17 @@ def load_weights(path: Path, kind: type[AnyNetwork], device: torch.device) -> An
     return network.eval().requires_grad_(False)
 
 
-def _check_metadata(path: Path, metadata: Mapping[str, str], architecture: str) -> None:
+def _kind_of(path: Path, metadata: Mapping[str, str], kinds: Sequence[type[AnyNetwork]]) -> type[AnyNetwork]:
     if "danqing_format" not in metadata:
         raise ModelError("{name} was not made by a Danqing trainer.", name=path.name)
     if int(metadata["danqing_format"]) > FORMAT_VERSION:
         raise ModelError("{name} was made by a newer Danqing; upgrade to use it.", name=path.name)
-    if metadata["architecture"] != architecture:
+    by_name = {kind.architecture: kind for kind in kinds}
+    if metadata["architecture"] not in by_name:
         raise ModelError(
             "{name} holds a {found} model, and this job needs {architecture}.",
             name=path.name,
             found=metadata["architecture"],
-            architecture=architecture,
+            architecture=" / ".join(by_name),
         )
+    return by_name[metadata["architecture"]]

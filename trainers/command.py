@@ -2,32 +2,41 @@
 
 import argparse
 import logging
+import math
+import os
 import sys
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 import torch
 
-from core_models.device import choose_device
 from core_models.errors import DanqingError
-from trainers.loop import CHECKPOINT, Run, Trainer
+from trainers.loop import CHECKPOINT, WEIGHTS, Run, Trainer
+from trainers.processes import Team, join_team
 from trainers.resnet import RESNET
 from trainers.task import Task
 
 INTERRUPTED = 130
+_MOST_WORKERS = 8
 
 
-def make_parser(module: str, description: str, task: type[Task]) -> argparse.ArgumentParser:
+def make_parser(module: str, description: str, presets: Sequence[str] = ()) -> argparse.ArgumentParser:
+    """The first preset is the default."""
     parser = argparse.ArgumentParser(f"python -m {module}", description=description)
     add = parser.add_argument
-    add("--data", type=Path, nargs="+", required=True, metavar="PATH", help="image folders or zips")
-    add("--out", type=Path, required=True, metavar="DIR", help="gets model.safetensors, a checkpoint and samples")
-    add("--steps", type=_positive(int), default=task.default_steps, metavar="N", help="default: %(default)s")
-    add("--minutes", type=_positive(float), metavar="M", help="finish after this long, if that comes first")
-    add("--batch-size", type=_positive(int), default=task.default_batch_size, metavar="N", help="default: %(default)s")
+    add("--data", type=Path, nargs="+", required=True, metavar="PATH", help="image folders, zips or HDF5 files")
+    add("--out", type=Path, required=True, metavar="DIR", help=f"gets {WEIGHTS}, a checkpoint, curves and samples")
+    if presets:
+        add("--preset", choices=presets, default=presets[0], help="default: %(default)s")
+    add("--steps", type=positive(int), metavar="N", help="default: the preset's")
+    add("--minutes", type=positive(float), metavar="M", help="finish after this long, if that comes first")
+    add("--batch-size", type=positive(int), metavar="N", help="over all processes; default: the preset's")
     add("--seed", type=int, default=0, metavar="N")
-    add("--save-every", type=_positive(int), default=250, metavar="N", help="steps between checkpoints")
+    add("--save-every", type=positive(int), metavar="N", help="steps between checkpoints; default: the preset's")
     add("--device", default="auto", help="auto, cpu, cuda[:N] or mps")
+    add("--precision", choices=("auto", "bf16", "fp32"), default="auto", help="auto is bf16 on a GPU that has it")
+    add("--workers", type=int, metavar="N", help=f"loading processes; default: up to {_MOST_WORKERS} for each GPU")
     add("--resume", action="store_true", help="continue the run in --out")
     return parser
 
@@ -36,7 +45,7 @@ def add_resnet_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--resnet", type=Path, metavar="FILE", help=f"the weights of {RESNET}, on an offline machine")
 
 
-def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     def number(text: str) -> float:
         if not (value := kind(text)) > 0:
             raise argparse.ArgumentTypeError("must be above zero")
@@ -51,28 +60,50 @@ def run_trainer(
     arguments: Sequence[str] | None,
 ) -> int:
     options = parser.parse_args(arguments)
-    out = options.out
-    if options.seed < 0:
-        parser.error("--seed must not be negative")
-    if options.resume and not (out / CHECKPOINT).is_file():
-        parser.error(f"{out} holds no checkpoint to resume")
-    if not options.resume and any((out / name).exists() for name in (CHECKPOINT, "model.safetensors")):
-        parser.error(f"{out} already holds a run: add --resume, or choose another --out")
+    _check(parser, options)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("trainers").setLevel(logging.INFO)
     try:
-        device = choose_device(options.device)
-        torch.manual_seed(options.seed)
-        task = make_task(options, device)
-        names = [path.name for path in options.data]
-        run = Run(
-            out, options.steps, options.minutes, options.batch_size, options.seed, options.save_every, device, names
-        )
-        trainer = Trainer(task, run)
-        if options.resume:
-            trainer.resume()
-        out.mkdir(parents=True, exist_ok=True)
-        return 0 if trainer.train() else INTERRUPTED
+        with join_team(options.device) as team:
+            torch.manual_seed(options.seed)
+            task = make_task(options, team.device)
+            trainer = Trainer(task, _plan(options, task, team), team)
+            if options.resume:
+                trainer.resume()
+            return 0 if trainer.train() else INTERRUPTED
+    except argparse.ArgumentTypeError as error:
+        parser.error(str(error))
     except (DanqingError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
+
+
+def _check(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    out = options.out
+    if not (find_spec("tensorboard") and find_spec("h5py")):
+        parser.error('training needs the “train” extra; in a checkout: pip install -e ".[train]"')
+    if min(options.seed, options.workers or 0) < 0:
+        parser.error("--seed and --workers must not be negative")
+    if options.resume and not (out / CHECKPOINT).is_file():
+        parser.error(f"{out} holds no checkpoint to resume")
+    if not options.resume and any((out / name).exists() for name in (CHECKPOINT, WEIGHTS)):
+        parser.error(f"{out} already holds a run: add --resume, or choose another --out")
+
+
+def _plan(options: argparse.Namespace, task: Task, team: Team) -> Run:
+    budget, is_cuda = task.budget, team.device.type == "cuda"
+    batch_size = options.batch_size or budget.batch_size
+    spare_cores = (os.cpu_count() or 1) // torch.cuda.device_count() if is_cuda else 0
+    workers = min(spare_cores, _MOST_WORKERS) if options.workers is None else options.workers
+    has_bf16 = is_cuda and torch.cuda.is_bf16_supported(including_emulation=False)
+    return Run(
+        options.out,
+        options.steps or math.ceil(budget.images / batch_size),
+        options.minutes,
+        batch_size,
+        options.seed,
+        options.save_every or budget.save_every,
+        workers * task.loads_in_workers,
+        has_bf16 if options.precision == "auto" else options.precision == "bf16",
+        {"data": [path.name for path in options.data], "preset": vars(options).get("preset"), "seed": options.seed},
+    )

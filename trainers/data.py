@@ -1,15 +1,18 @@
-"""Training images, read one at a time from folders and zips."""
+"""Training images, read one at a time from folders, zips and HDF5 files."""
 
 import hashlib
 import io
 import logging
 import os
 import zipfile
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePath
+from typing import Any
 
+import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
@@ -17,52 +20,97 @@ from core_models.atomic import atomic_write
 from core_models.errors import InputError
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
+_HDF5_SUFFIXES = (".h5", ".hdf5")
 _ATTEMPTS = 200
 log = logging.getLogger(__name__)
 
 Arrays = dict[str, np.ndarray]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Source:
     root: Path
     name: str
+    """Its path in the folder or zip. In an HDF5 file, its label and its index."""
 
     @property
     def key(self) -> str:
         """The same wherever the data is mounted."""
         return hashlib.sha1(f"{self.root.name}/{self.name}".encode()).hexdigest()
 
+    @property
+    def label(self) -> str:
+        """Its subfolder; empty if it has none."""
+        return self.name.rpartition("/")[0]
+
     def read(self) -> np.ndarray:
         """Upright RGB, uint8."""
-        is_folder = self.root.is_dir()
-        data = (self.root / self.name).read_bytes() if is_folder else _open_zip(self.root, os.getpid()).read(self.name)
+        if self.root.is_dir():
+            data = (self.root / self.name).read_bytes()
+        elif self.root.suffix.lower() in _HDF5_SUFFIXES:
+            stored = _open_hdf5(self.root, os.getpid())["images"][int(self.name.rpartition("/")[2])]
+            if stored.ndim == 3:
+                return stored
+            data = stored.tobytes()
+        else:
+            data = _open_zip(self.root, os.getpid()).read(self.name)
         image = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
         if image.mode.startswith("I;16"):
             image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
         return np.array(image.convert("RGB"))
 
 
+# Cached by process too, as forked loaders would share one file position.
 @cache
 def _open_zip(path: Path, process: int) -> zipfile.ZipFile:
-    """Cached by process too, as forked loaders would share one file position."""
     return zipfile.ZipFile(path)
+
+
+@cache
+def _open_hdf5(path: Path, process: int) -> Any:
+    import h5py
+
+    return h5py.File(path)
 
 
 def list_sources(roots: Sequence[Path]) -> list[Source]:
     sources = []
     for root in roots:
-        if root.is_dir():
-            names = [path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()]
-        elif zipfile.is_zipfile(root):
-            names = _open_zip(root, os.getpid()).namelist()
+        if root.is_file() and root.suffix.lower() in _HDF5_SUFFIXES:
+            images = _hdf5_names(root)
         else:
-            raise InputError("{root} is neither a folder nor a zip file.", root=root)
-        images = sorted(name for name in names if _is_image(PurePath(name)))
+            images = sorted(name for name in _file_names(root) if _is_image(PurePath(name)))
         if not images:
             raise InputError("{root} holds no images ({suffixes}).", root=root, suffixes=", ".join(sorted(SUFFIXES)))
         sources += [Source(root, name) for name in images]
     return sources
+
+
+def _file_names(root: Path) -> list[str]:
+    if root.is_dir():
+        found = ((Path(folder).relative_to(root), names) for folder, _, names in os.walk(root, followlinks=True))
+        return [(folder / name).as_posix() for folder, names in found for name in names]
+    if not zipfile.is_zipfile(root):
+        raise InputError("{root} is not a folder, a zip or an HDF5 file.", root=root)
+    return _open_zip(root, os.getpid()).namelist()
+
+
+def _hdf5_names(root: Path) -> list[str]:
+    import h5py
+
+    file = _open_hdf5(root, os.getpid()) if h5py.is_hdf5(root) else {}
+    images, labels = file.get("images"), file.get("labels")
+    is_usable = isinstance(images, h5py.Dataset) and (
+        (images.ndim, images.shape[3:], images.dtype) == (4, (3,), np.uint8)
+        or h5py.check_vlen_dtype(images.dtype) == "u1"
+    )
+    if not is_usable or not (labels is None or (labels.shape == images.shape[:1] and labels.dtype.kind in "iu")):
+        raise InputError(
+            "{root} needs a dataset “images”, of N × H × W × 3 bytes or N encoded files, and may have N “labels”.",
+            root=root,
+        )
+    numbers = [-1] * len(images) if labels is None else labels[:].tolist()
+    return [f"{label}/{index}" if label >= 0 else str(index) for index, label in enumerate(numbers)]
 
 
 def _is_image(path: PurePath) -> bool:
@@ -78,13 +126,24 @@ def split(sources: Sequence[Source]) -> tuple[list[Source], list[Source]]:
     return ordered[held_out:], ordered[:held_out]
 
 
+def centre_square(rgb: np.ndarray, size: int) -> np.ndarray:
+    side = min(rgb.shape[:2])
+    top, left = ((length - side) // 2 for length in rgb.shape[:2])
+    method = cv2.INTER_AREA if side > size else cv2.INTER_CUBIC
+    return cv2.resize(rgb[top : top + side, left : left + side], (size, size), interpolation=method)
+
+
+def _as_it_is(source: Source) -> Arrays:
+    return {"rgb": source.read()}
+
+
 class Pool:
     """Draws random prepared images, passing over the unreadable ones and those that `prepare` turns down."""
 
     def __init__(
         self,
         sources: Sequence[Source],
-        prepare: Callable[[Source], Arrays | None] = lambda source: {"rgb": source.read()},
+        prepare: Callable[[Source], Arrays | None] = _as_it_is,
         cache_folder: Path | None = None,
     ) -> None:
         self.sources = sources
@@ -105,13 +164,15 @@ class Pool:
     def get(self, source: Source) -> Arrays | None:
         if source in self._unusable:
             return None
-        cached = self._cache_folder / f"{source.key}.npz" if self._cache_folder else None
+        # Two folders of one name may hold files of one name, so the key alone will not do.
+        name = f"{source.key}-{zlib.crc32(bytes(source.root.absolute())):08x}.npz"
+        cached = self._cache_folder / name if self._cache_folder else None
         if cached and cached.exists():
             with np.load(cached) as stored:
                 return dict(stored)
         try:
             arrays = self._prepare(source)
-        except (OSError, SyntaxError, zipfile.BadZipFile, Image.DecompressionBombError) as error:
+        except (OSError, SyntaxError, zipfile.BadZipFile, zlib.error, Image.DecompressionBombError) as error:
             log.warning("Skipping %s in %s: %s", source.name, source.root, error)
             arrays = None
         if arrays is None:

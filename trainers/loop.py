@@ -1,33 +1,33 @@
 """The one training loop."""
 
 import copy
-import json
-import logging
+import math
+import pickle
 import signal
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
-from PIL import Image
-from torch.nn import functional
 from tqdm import tqdm
 
 from core_models.atomic import atomic_write
 from core_models.errors import DanqingError
 from core_models.weights import Network, save_weights
-from trainers.task import Batch, Task, collate
+from trainers.batches import Steps, make_batch, on_device
+from trainers.processes import Team
+from trainers.records import Records
+from trainers.task import Batch, Task
 
-CHECKPOINT = "checkpoint.pt"
+CHECKPOINT, WEIGHTS = "checkpoint.pt", "model.safetensors"
 _WARM_UP_STEPS = 50
 _COOL_DOWN_SHARE = 0.35
-_VALIDATION_EXAMPLES = 96
-_SHEET_COLUMNS, _SHEET_CELL = 10, 160
-log = logging.getLogger(__name__)
+_VALIDATION_EXAMPLES, _VALIDATION_BATCHES = 96, 8
+_NOT_FINITE = "The loss stopped being finite at step {step}; the last checkpoint is unharmed."
 
 
 @dataclass(frozen=True)
@@ -36,43 +36,69 @@ class Run:
     steps: int
     minutes: float | None
     batch_size: int
+    """Of the whole team."""
     seed: int
     save_every: int
-    device: torch.device
-    data_names: list[str]
+    workers: int
+    bf16: bool
+    provenance: Mapping[str, object]
 
 
 class Trainer:
-    def __init__(self, task: Task, run: Run) -> None:
-        self.task = task.to(run.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.run = run
+    def __init__(self, task: Task, run: Run, team: Team) -> None:
+        self.task = task.to(team.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.run, self.team = run, team
         self.optimizers = task.make_optimizers()
         self.full_rates = [group["lr"] for group in self._parameter_groups()]
         self.average: Network = copy.deepcopy(task.network).eval().requires_grad_(False)
-        self.step = 0
-        self.seconds = 0.0
+        self.step, self.seconds = 0, 0.0
+        self._shared = team.share(self.task)
+        self._size = math.ceil(run.batch_size / team.size)
+        # Drawn now, so that unusable data is refused before any training.
+        rng, count = np.random.default_rng(0), min(math.ceil(_VALIDATION_EXAMPLES / self._size), _VALIDATION_BATCHES)
+        self._validation = [make_batch(task.examples, rng, self._size, validation=True) for _ in range(count)]
 
     def train(self) -> bool:
         """Train to the end of the budget and return True, or to a Ctrl-C and return False. Both save."""
+        run, team = self.run, self.team
+        steps = Steps(self.task.examples, run.seed, team.rank, self._size)
+        batches = steps.load(range(self.step, run.steps), run.workers, team.device)
         losses: list[dict[str, float]] = []
-        with _interruption() as stop, tqdm(total=self.run.steps, initial=self.step, disable=None) as bar:
-            while self._share_done() < 1 and not stop.is_set():
-                losses.append(self._take_step())
+        with (
+            _interruption() as interrupted,
+            tqdm(total=run.steps, initial=self.step, disable=True if team.rank else None) as bar,
+            nullcontext() if team.rank else closing(Records(run.out, self.step)) as records,
+        ):
+            stopping = self._share_done() >= 1
+            while not stopping:
+                started = time.monotonic()
+                losses.append(self._take_step(*next(batches)))
+                # All processes must keep one clock, and stop at one step.
+                seconds, asked = team.mean([time.monotonic() - started, interrupted.is_set()])
+                self.seconds += seconds
+                stopping = asked > 0 or self._share_done() >= 1
                 bar.set_postfix(losses[-1], refresh=False)
                 bar.update()
-                if self.step % self.run.save_every == 0:
-                    self._save(losses)
+                if records:
+                    records.add_losses(self.step, losses[-1])
+                if stopping or self.step % run.save_every == 0:
+                    if records:
+                        self._save(losses, records)
                     losses.clear()
-            if losses:
-                self._save(losses)
         return self._share_done() >= 1
 
     def resume(self) -> None:
-        state = torch.load(self.run.out / CHECKPOINT, map_location=self.run.device, weights_only=True)
-        self.task.load_state_dict(state["task"])
-        self.average.load_state_dict(state["average"])
-        for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
-            optimizer.load_state_dict(saved)
+        path = self.run.out / CHECKPOINT
+        try:
+            state = torch.load(path, map_location=self.team.device, weights_only=True)
+            self.task.load_state_dict(state["task"])
+            self.average.load_state_dict(state["average"])
+            for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
+                optimizer.load_state_dict(saved)
+        except (RuntimeError, ValueError, KeyError, EOFError, pickle.UnpicklingError) as error:
+            raise DanqingError(
+                "{path} is damaged, or comes from another trainer, preset or choice of switches.", path=path
+            ) from error
         self.step, self.seconds = state["step"], state["seconds"]
 
     def _parameter_groups(self) -> list[dict[str, float]]:
@@ -81,30 +107,23 @@ class Trainer:
     def _share_done(self) -> float:
         return max(self.step / self.run.steps, self.seconds / (60 * self.run.minutes) if self.run.minutes else 0)
 
-    def _take_step(self) -> dict[str, float]:
-        started = time.monotonic()
-        # Seeding by step makes a resumed run repeat an unbroken one.
-        rng = np.random.default_rng([self.run.seed, self.step])
-        torch.manual_seed(int(rng.integers(2**62)))
+    def _take_step(self, seed: int, batch: Batch) -> dict[str, float]:
+        torch.manual_seed(seed)
         pace = min((self.step + 1) / _WARM_UP_STEPS, (1 - self._share_done()) / _COOL_DOWN_SHARE, 1)
         for group, full_rate in zip(self._parameter_groups(), self.full_rates, strict=True):
-            group["lr"] = full_rate * pace
+            group["lr"] = full_rate * (pace if self.task.budget.cools_down else 1)
         self.task.zero_grad()
-        batch = self._batch(rng, self.run.batch_size, validation=False)
-        losses = {name: loss.item() for name, loss in self.task.backward(batch).items()}
-        if not np.isfinite(list(losses.values())).all():
-            raise DanqingError(
-                "The loss stopped being finite at step {step}; the last checkpoint is unharmed.", step=self.step
-            )
+        with torch.autocast(self.team.device.type, torch.bfloat16, self.run.bf16, cache_enabled=False):
+            total, losses = self._shared(on_device(batch, self.team.device))
+        total.backward()
+        values = self.team.mean([loss.item() for loss in losses.values()])
+        if not np.isfinite(values).all():
+            raise DanqingError(_NOT_FINITE, step=self.step)
         for optimizer in self.optimizers:
             optimizer.step()
         self.step += 1
         self._update_average()
-        self.seconds += time.monotonic() - started
-        return losses
-
-    def _batch(self, rng: np.random.Generator, size: int, validation: bool) -> Batch:
-        return collate([self.task.example(rng, validation) for _ in range(size)], self.run.device)
+        return dict(zip(losses, values, strict=True))
 
     def _update_average(self) -> None:
         weight = max(20 / (self.step + 19), 0.002)
@@ -113,8 +132,9 @@ class Trainer:
             if average.is_floating_point():
                 average.lerp_(current, weight)
 
-    def _save(self, losses: list[dict[str, float]]) -> None:
-        out = self.run.out
+    def _save(self, losses: Sequence[dict[str, float]], records: Records) -> None:
+        if not all(weight.isfinite().all() for weight in self.task.parameters()):
+            raise DanqingError(_NOT_FINITE, step=self.step)
         state = {
             "task": self.task.state_dict(),
             "average": self.average.state_dict(),
@@ -122,26 +142,21 @@ class Trainer:
             "step": self.step,
             "seconds": self.seconds,
         }
-        with atomic_write(out / CHECKPOINT) as file:
+        progress = {"steps": self.step, "images": self.step * self._size * self.team.size, "minutes": self.seconds / 60}
+        # The weights go first: killed between the two, a resumed run makes both again.
+        save_weights(self.average, self.run.out / WEIGHTS, {**self.run.provenance, **progress})
+        with atomic_write(self.run.out / CHECKPOINT) as file:
             torch.save(state, file)
-        progress = {"steps": self.step, "images": self.step * self.run.batch_size, "minutes": self.seconds / 60}
-        provenance = {"data": self.run.data_names, "seed": self.run.seed, **progress}
-        save_weights(self.average, out / "model.safetensors", provenance)
-        means = {name: float(np.mean([each[name] for each in losses])) for name in losses[0]}
-        line = json.dumps({name: round(value, 4) for name, value in (progress | means | self._validate()).items()})
-        with (out / "log.jsonl").open("a") as history:
-            print(line, file=history)
-        log.info(line)
-
-    @torch.no_grad()
-    def _validate(self) -> dict[str, float]:
         torch.manual_seed(0)
-        batch = self._batch(np.random.default_rng(0), min(_VALIDATION_EXAMPLES, 8 * self.run.batch_size), True)
-        scores, rows = self.task.evaluate(self.average, batch)
-        cells = [functional.interpolate(row[:_SHEET_COLUMNS], _SHEET_CELL, mode="bilinear") for row in rows]
-        sheet = torch.cat([torch.cat(list(row), 2) for row in cells], 1).clamp(0, 1).mul(255).byte()
-        Image.fromarray(sheet.permute(1, 2, 0).cpu().numpy()).save(self.run.out / "samples.png")
-        return scores
+        with torch.no_grad():
+            batches = (on_device(batch, self.team.device) for batch in self._validation)
+            scores, sheets = zip(*(self.task.evaluate(self.average, batch) for batch in batches), strict=True)
+        rows = [torch.cat(parts) for parts in zip(*sheets, strict=True)]
+        records.add_checkpoint(self.step, progress | _means(losses), _means(scores), rows)
+
+
+def _means(figures: Sequence[dict[str, float]]) -> dict[str, float]:
+    return {name: float(np.mean([each[name] for each in figures])) for name in figures[0]}
 
 
 @contextmanager

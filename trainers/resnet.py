@@ -2,19 +2,20 @@
 
 from pathlib import Path
 
-import safetensors.torch
 import torch
 from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_weights
+
+from trainers.pretrained import pretrained_tensors
 
 RESNET = "timm/resnet18.a1_in1k"
 STAGE_CHANNELS = (64, 128, 256)
 
 
 class FrozenResNet(nn.Module):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, file: Path | None) -> None:
         super().__init__()
-        tensors = safetensors.torch.load_file(path)
+        tensors = pretrained_tensors(RESNET, file, "--resnet", "layer2.0.downsample.0.weight")
         self.stem = nn.Sequential(_folded(tensors, "conv1", "bn1", 2), nn.ReLU(inplace=True), nn.MaxPool2d(3, 2, 1))
         self.stages = nn.ModuleList(
             nn.Sequential(_Block(tensors, f"layer{stage}.0", min(stage, 2)), _Block(tensors, f"layer{stage}.1", 1))

@@ -1,8 +1,8 @@
 """What a method gives the loop."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -12,38 +12,39 @@ from core_models.weights import Network
 from trainers.data import Arrays
 
 Batch = dict[str, Tensor]
+Examples = Callable[[np.random.Generator, bool], Arrays]
+"""Makes one example, for validation or not, decided by the generator alone. Images are (H, W, C)."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    """A preset's defaults."""
+
+    images: int
+    batch_size: int
+    save_every: int = 250
+    cools_down: bool = True
+    """Warm the learning rate up, and let it fall at the end. The papers keep theirs constant."""
 
 
 class Task(nn.Module, ABC):
     """Owns the networks, data and losses of one method. Its submodules are saved in checkpoints."""
 
-    default_steps: ClassVar[int]
-    default_batch_size: ClassVar[int]
     network: Network
+    examples: Examples
+    budget: Budget
+    loads_in_workers = True
 
     @abstractmethod
     def make_optimizers(self) -> list[torch.optim.Optimizer]: ...
 
     @abstractmethod
-    def example(self, rng: np.random.Generator, validation: bool) -> Arrays:
-        """One example, decided by `rng` alone. Images are (H, W, C)."""
-
-    @abstractmethod
-    def backward(self, batch: Batch) -> dict[str, Tensor]:
-        """Leave gradients for every optimizer, and return the losses."""
+    def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
+        """The sum whose gradient is right for every optimizer, and the losses to report."""
 
     @abstractmethod
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
         """Scores, and the rows of a sample sheet as RGB batches in 0-1."""
-
-
-def collate(examples: Sequence[Arrays], device: torch.device) -> Batch:
-    """Stack as float32, with images as channels-last (N, C, H, W)."""
-    stacks = {name: torch.from_numpy(np.stack([each[name] for each in examples])) for name in examples[0]}
-    return {
-        name: (stack.permute(0, 3, 1, 2) if stack.ndim == 4 else stack).to(device, torch.float32)
-        for name, stack in stacks.items()
-    }
 
 
 def psnr(predicted: Tensor, truth: Tensor) -> float:

@@ -40,7 +40,7 @@
 <message><source>Click to place a hint. Drag it to move it; right-click to delete it.</source><translation>点击放置提示，拖动可移动，右键可删除。</translation></message>
 <message><source>Cloud and water</source><translation>云水</translation></message>
 <message><source>Colorize</source><translation>上色</translation></message>
-<message><source>Colorize needs the {encoder} encoder (88 MB), and it could not be downloaded. Connect and try again, or run “danqing models fetch --to FOLDER” on a connected machine and choose that folder here (on the command line, with --encoder FOLDER).</source><translation>上色需要 {encoder} 编码器（88 MB），但未能下载。请联网后重试；或在联网的电脑上运行“danqing models fetch --to 文件夹”，再在此处选择该文件夹（命令行用 --encoder 文件夹）。</translation></message>
+<message><source>Colorize needs the {encoder} encoder (88 MB), and it could not be downloaded. Connect and try again, or run “danqing models fetch --to FOLDER” on a connected machine and choose that folder here (on the command line, with --encoder FOLDER). The duller colorize-global and colorize-dense models need no download.</source><translation>上色需要 {encoder} 编码器（88 MB），但未能下载。请联网后重试；或在联网的电脑上运行“danqing models fetch --to 文件夹”，再在此处选择该文件夹（命令行用 --encoder 文件夹）。colorize-global 和 colorize-dense 模型颜色较淡，但无需下载。</translation></message>
 <message><source>Colorizing…</source><translation>正在上色…</translation></message>
 <message><source>Colour Hint</source><translation>颜色提示</translation></message>
 <message><source>Colour hints</source><translation>颜色提示</translation></message>
@@ -113,6 +113,7 @@
 <message><source>Matched to the photos by name</source><translation>按文件名与照片对应</translation></message>
 <message><source>Mend a damaged face</source><translation>修复破损的面容</translation></message>
 <message><source>Misty gorge</source><translation>烟峡</translation></message>
+<message><source>Model</source><translation>模型</translation></message>
 <message><source>Neutral foliage</source><translation>中性色植被</translation></message>
 <message><source>New Landscape</source><translation>新建山水</translation></message>
 <message><source>Next</source><translation>下一步</translation></message>
@@ -193,7 +194,7 @@
 <message><source>Try Again</source><translation>重试</translation></message>
 <message><source>Try a Sample</source><translation>试用示例</translation></message>
 <message><source>Undo</source><translation>撤销</translation></message>
-<message><source>Use the Bundled Model</source><translation>使用内置模型</translation></message>
+<message><source>Use {name}</source><translation>改用 {name}</translation></message>
 <message><source>Variation {number}</source><translation>变体 {number}</translation></message>
 <message><source>Variations</source><translation>变体</translation></message>
 <message><source>Warm foliage</source><translation>暖色系植被</translation></message>
@@ -207,7 +208,7 @@
 <message><source>{count} to go; time left: {time}</source><translation>还剩 {count} 个；剩余时间：{time}</translation></message>
 <message><source>{first} and {second} would both become {name}.</source><translation>{first} 和 {second} 的结果会同名：{name}。</translation></message>
 <message><source>{folder} does not hold the {file} of {encoder}; choose another folder.</source><translation>{folder} 中没有 {encoder} 的 {file}；请另选文件夹。</translation></message>
-<message><source>{model} is neither a readable weights file nor this job's bundled model, {bundled}.</source><translation>{model} 既不是可读取的权重文件，也不是此任务的内置模型 {bundled}。</translation></message>
+<message><source>{model} is neither a readable weights file nor a bundled model for this job ({bundled}).</source><translation>{model} 既不是可读取的权重文件，也不是此任务的内置模型（{bundled}）。</translation></message>
 <message><source>{name} already exists, and is replaced only if you ask to overwrite.</source><translation>{name} 已存在，只有选择覆盖才会替换它。</translation></message>
 <message><source>{name} already exists.</source><translation>{name} 已存在。</translation></message>
 <message><source>{name} already has colour, and was left alone.</source><translation>{name} 已是彩色，未作改动。</translation></message>
@@ -238,6 +239,7 @@
 <message><source>{name} is {width} × {height} pixels, past the limit of {limit} megapixels.</source><translation>{name} 为 {width} × {height} 像素，超过了 {limit} 百万像素的上限。</translation></message>
 <message><source>{name} must be a JSON list of at most {limit} hints.</source><translation>{name} 必须是 JSON 列表，且最多包含 {limit} 个颜色提示。</translation></message>
 <message><source>{name} must end in .png, .tif, .jpg or .webp.</source><translation>{name} 必须以 .png、.tif、.jpg 或 .webp 结尾。</translation></message>
+<message><source>{name} paints in one style only.</source><translation>{name} 只能画一种风格。</translation></message>
 <message><source>{name} unpacks to far more than a project can hold.</source><translation>{name} 解压后远远超出项目应有的大小。</translation></message>
 <message><source>{name} was made by a newer Danqing; upgrade to use it.</source><translation>{name} 由更新版本的丹青生成；请升级后使用。</translation></message>
 <message><source>{name} was not made by a Danqing trainer.</source><translation>{name} 不是丹青的训练程序生成的。</translation></message>

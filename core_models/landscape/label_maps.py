@@ -85,6 +85,12 @@ def _without_fringes(labels: np.ndarray, distances: np.ndarray) -> np.ndarray:
     return np.where(plausible, labels, labels[trusted][nearest - 1])
 
 
+def labels_over(labels: np.ndarray, area: Bounds) -> np.ndarray:
+    """Past the canvas's edge the map runs straight on, so that the edge is painted like the middle."""
+    rows = np.arange(area.top, area.bottom).clip(0, labels.shape[0] - 1)
+    return labels[rows][:, np.arange(area.left, area.right).clip(0, labels.shape[1] - 1)]
+
+
 def write_labels(labels: np.ndarray, as_values: bool, path: Path) -> None:
     """As grey values 0-5, or in the palette's colours."""
     write_picture(Picture(labels if as_values else PALETTE[labels]), path)

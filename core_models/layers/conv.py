@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -8,6 +10,30 @@ def conv_block(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) ->
         nn.Conv2d(inputs, outputs, 3, stride, dilation, dilation, bias=False),
         nn.BatchNorm2d(outputs),
         nn.ReLU(inplace=True),
+    )
+
+
+def level_widths(size: int, first: int, widest: int) -> list[int]:
+    """The channels after each halving of a U-Net, from `size` down to one pixel."""
+    return [min(first << level, widest) for level in range(size.bit_length() - 1)]
+
+
+def halving_stack(inputs: int, widths: Sequence[int]) -> nn.ModuleList:
+    """4×4 stride-2 convolutions with LeakyReLU, and batch norm on all but the first and the last."""
+    return nn.ModuleList(
+        nn.Sequential(
+            nn.Conv2d([inputs, *widths][level], width, 4, 2, 1),
+            nn.BatchNorm2d(width) if 0 < level < len(widths) - 1 else nn.Identity(),
+            nn.LeakyReLU(0.2),
+        )
+        for level, width in enumerate(widths)
+    )
+
+
+def doubling_conv(inputs: int, outputs: int) -> nn.Sequential:
+    """Bilinear upsampling and a 4×4 convolution: unlike a transposed one, it leaves no chequer pattern."""
+    return nn.Sequential(
+        nn.Upsample(scale_factor=2, mode="bilinear"), nn.ZeroPad2d((1, 2, 1, 2)), nn.Conv2d(inputs, outputs, 4)
     )
 
 

@@ -13,12 +13,13 @@ def normalise_regions(features: Tensor, region: Tensor, scale: Tensor, shift: Te
 
     `scale` and `shift` broadcast to (2, C): inside, then outside.
     """
-    pixels = features.permute(0, 2, 3, 1).flatten(1, 2)
-    members = torch.cat([region, 1 - region], 1).flatten(2)
+    pixels = features.permute(0, 2, 3, 1).flatten(1, 2).float()
+    members = torch.cat([region, 1 - region], 1).flatten(2).float()
     shares = members / members.sum(2, keepdim=True).clamp_min(1)
-    mean = shares @ pixels
-    gain = scale * ((shares @ (pixels * pixels) - mean.square()).clamp_min(0) + _EPSILON).rsqrt()
-    normalised = torch.addcmul(members.mT @ (shift - mean * gain), members.mT @ gain, pixels)
+    with torch.autocast(features.device.type, enabled=False):  # bf16 would round the variance away.
+        mean = shares @ pixels
+        gain = scale * ((shares @ (pixels * pixels) - mean.square()).clamp_min(0) + _EPSILON).rsqrt()
+        normalised = torch.addcmul(members.mT @ (shift - mean * gain), members.mT @ gain, pixels)
     return normalised.unflatten(1, features.shape[2:]).permute(0, 3, 1, 2)
 
 

@@ -4,17 +4,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-_HIDDEN = 16
-
 
 class Spade(nn.Module):
     """Normalise, then scale and shift each position by what the layout holds there."""
 
-    def __init__(self, channels: int, layout_channels: int) -> None:
+    def __init__(self, channels: int, layout_channels: int, hidden: int = 16, kernel: int = 1) -> None:
         super().__init__()
         self.norm = nn.BatchNorm2d(channels, affine=False)
-        self.read = nn.Conv2d(layout_channels, _HIDDEN, 3, padding=1)
-        self.scale, self.shift = nn.Conv2d(_HIDDEN, channels, 1), nn.Conv2d(_HIDDEN, channels, 1)
+        self.read = nn.Conv2d(layout_channels, hidden, 3, padding=1)
+        self.scale, self.shift = (nn.Conv2d(hidden, channels, kernel, padding=kernel // 2) for _ in range(2))
 
     def forward(self, features: Tensor, layout: Tensor) -> Tensor:
         hidden = self.read(layout).relu()

@@ -132,3 +132,6 @@ class RepairNetwork(Network):
         super().__init__(config)
         self.generator = Generator(config)
         self.finder = Finder()
+
+    def fill(self, filled: Tensor, hole: Tensor, frames: Tensor) -> Tensor:
+        return self.generator(filled, hole, frames)

@@ -20,6 +20,7 @@ from core_models.repair.faces import find_faces
 from core_models.repair.fill import shrink_known, smooth_fill
 from core_models.repair.frame import Frame
 from core_models.repair.network import STRIDE, RepairNetwork
+from core_models.repair.region_net import RegionNet
 from core_models.repair.symmetry import borrow_other_eye
 from core_models.weights import load_weights
 
@@ -47,14 +48,19 @@ class Repairer:
     def __init__(self, model: str | Path | None = None, device: str = "auto") -> None:
         self.model = find_model("repair", model)
         self.device = choose_device(device)
-        self._network = load_weights(self.model.path, RepairNetwork, self.device)
+        network = load_weights(self.model.path, (RepairNetwork, RegionNet), self.device)
+        assert isinstance(network, RepairNetwork | RegionNet)
+        self._network = network
+        if not isinstance(network, RepairNetwork):  # The paper's network expects its faces to be found for it.
+            network = load_weights(find_model("repair").path, [RepairNetwork], self.device)
+        self._finder = network.finder
 
     def find_faces(
         self, picture: Picture, hole: np.ndarray, progress: Progress = unwatched, area: Bounds | None = None
     ) -> list[Frame]:
         """The faces that reach into `area`: by default the hole's box, or the whole photo if there is no hole."""
         area = area or Bounds.around(hole) or Bounds.of(hole)
-        return find_faces(self._network.finder, self.device, picture.pixels, hole, area, progress)
+        return find_faces(self._finder, self.device, picture.pixels, hole, area, progress)
 
     def repair(
         self, picture: Picture, hole: np.ndarray, faces: Sequence[Frame] | None = None, progress: Progress = unwatched
@@ -141,8 +147,8 @@ class Repairer:
         x, y = (face.x - window.left) * width / window.width, (face.y - window.top) * height / window.height
         frames = filled.new_tensor([[x, y, face.side * patch.scale], [width - x, y, face.side * patch.scale]])
         # The mean with the mirrored view is steadier than either.
-        generator = self._network.generator
-        both = generator(filled, mask, frames[:1]) + generator(filled.flip(3), mask.flip(3), frames[1:]).flip(3)
+        fill = self._network.fill
+        both = fill(filled, mask, frames[:1]) + fill(filled.flip(3), mask.flip(3), frames[1:]).flip(3)
         result = from_batch(both / 2)
         result = result if image.shape[2] == 3 else result.mean(2)
         method = cv2.INTER_CUBIC if patch.scale <= 1 else cv2.INTER_AREA

@@ -17,7 +17,7 @@ from core_models.landscape.classes import PALETTE
 from core_models.landscape.label_maps import read_labels, trace_painting
 from core_models.progress import Progress
 from core_models.repair.masks import read_mask
-from desktop_app.batch.plan import Item, identity
+from desktop_app.batch.plan import Item, UsageError, identity
 from desktop_app.engines import Engines
 from desktop_app.projects.files import read_project
 from desktop_app.projects.openraster import SUFFIX
@@ -107,7 +107,10 @@ class Paint(Operation):
     style: str | None = None
 
     def load(self, engines: Engines) -> str:
-        return engines.landscaper(self.model).model.name
+        landscaper = engines.landscaper(self.model)
+        if self.style and not landscaper.has_styles:
+            raise UsageError("{name} paints in one style only.", name=landscaper.model.path.name)
+        return landscaper.model.name
 
     def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> Made:
         if item.source.suffix.lower() != SUFFIX:

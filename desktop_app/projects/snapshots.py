@@ -23,7 +23,7 @@ class Snapshot:
     source_path: str | None = None
     """The file that the work began from, which an export must never replace."""
     model: str | None = None
-    """A weights file, or None for the bundled model."""
+    """A bundled model's name or a weights file; None for the default."""
 
     def finished(self, engines: Engines, progress: Progress) -> "Snapshot":
         """With its result brought up to date. A result that is current is kept, whatever weights made it."""

@@ -1,6 +1,7 @@
 """Opening, saving and exporting, and the questions that keep work from being lost."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -77,7 +78,9 @@ class Files:
                 return
             self._inputs |= {Path(snapshot.source_path)} if snapshot.source_path else set()
             self._window.banner.hide()
-            workspace.load(snapshot)
+            is_new_work = not (project_path or then)
+            keeps_model = is_new_work and workspace.has_document
+            workspace.load(replace(snapshot, model=workspace.document.model) if keeps_model else snapshot)
             workspace.document.project_path = project_path
             if opened.is_unsaved:
                 workspace.document.saved_position = None

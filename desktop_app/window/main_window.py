@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QMargins, QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QImage
 from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
-from core_models.catalog import asset
+from core_models.catalog import BUNDLED_MODELS, asset
 from core_models.errors import DanqingError, EncoderMissingError
 from desktop_app import jobs
 from desktop_app.engines import Engines
@@ -21,6 +21,7 @@ from desktop_app.window import clipboard
 from desktop_app.window.batch_dialog import BatchDialog
 from desktop_app.window.files import Files
 from desktop_app.window.menus import Menus
+from desktop_app.window.model_picker import ModelPicker
 from desktop_app.window.recovery import Recovery
 from desktop_app.window.status_bar import StatusBar
 from desktop_app.worker import Worker
@@ -53,6 +54,7 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(preferences.home, self.worker, self.workspaces, self._autosave_failed)
         self.batch = BatchDialog(self, self.worker, self._model_for)
         self.menus = Menus(self)
+        self.model_picker = ModelPicker(self.use_model, self.choose_weights)
         self._stack = QStackedWidget()
         self._is_settled = False
         for workspace in self.workspaces.values():
@@ -68,7 +70,9 @@ class MainWindow(QMainWindow):
         menus, bar, centre = self.menus, QFrame(), QWidget()
         tabs = [tool_button(tab, with_text=True, style="tab") for tab in menus.tabs.values()]
         shortcuts = [tool_button(each) for each in (menus.undo, menus.redo, menus.open, menus.save, menus.batch)]
-        across = row(label("丹青", "brand"), *tabs, None, *shortcuts, action_button(menus.export, "primary"))
+        across = row(
+            label("丹青", "brand"), *tabs, None, self.model_picker, *shortcuts, action_button(menus.export, "primary")
+        )
         across.setContentsMargins(12, 6, 12, 6)
         bar.setObjectName("bar")
         bar.setLayout(across)
@@ -107,6 +111,9 @@ class MainWindow(QMainWindow):
             (tr("Try Again"), partial(self._use_encoder, None)),
             (tr("Choose Encoder Folder…"), self.choose_encoder_folder),
         ]
+        if self.colorize.has_document:
+            for name in BUNDLED_MODELS["colorize"][1:]:
+                remedies.append((tr("Use {name}", name=name), partial(self.colorize.use_model, name)))
         self.say(sentence(error), *(remedies if isinstance(error, EncoderMissingError) else []))
 
     def choose_file(self) -> None:
@@ -130,13 +137,7 @@ class MainWindow(QMainWindow):
             self.use_model(str(path))
 
     def use_model(self, model: str | None) -> None:
-        task, document = self.workspace.task, self.workspace.document
-        self.workspace.submit(
-            "model",
-            lambda engines, _: engines.reload(task, model),
-            lambda _: document.choose_model(model),
-            tr("Opening…"),
-        )
+        self.workspace.use_model(model)
 
     def choose_encoder_folder(self) -> None:
         if folder := dialogs.ask_folder(self, tr("Choose Encoder Folder…")):
@@ -239,6 +240,8 @@ class MainWindow(QMainWindow):
         self.menus.refresh()
         document = self.workspace.document if self.workspace.has_document else None
         self.setWindowTitle(f"{document.name}[*] — Danqing" if document else "Danqing[*]")
+        self.model_picker.setEnabled(document is not None)
+        self.model_picker.show_model(self.workspace.task, document.model if document else None)
         self.setWindowModified(bool(document and document.is_modified))
         self._describe_picture()
 

@@ -52,7 +52,6 @@ class Menus:
         if workspace.has_document:
             self.undo.setEnabled(workspace.document.history.can_undo)
             self.redo.setEnabled(workspace.document.history.can_redo)
-            self.bundled_model.setEnabled(workspace.document.model is not None)
 
     def _add(
         self,
@@ -148,6 +147,5 @@ class Menus:
     def _fill_model(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
         self.load_weights = add(tr("Load Weights…"), window.choose_weights)
-        self.bundled_model = add(tr("Use the Bundled Model"), lambda: window.use_model(None))
         menu.addSeparator()
         add(tr("Choose Encoder Folder…"), window.choose_encoder_folder, always=True)

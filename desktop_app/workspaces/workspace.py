@@ -107,6 +107,16 @@ class Workspace(QWidget, Generic[AnyDocument]):
         self.let_go()
         self.document.redo()
 
+    def use_model(self, model: str | None) -> None:
+        """Only once it has loaded, so that a wrong file changes nothing."""
+        task, document = self.task, self.document
+        self.submit(
+            "model",
+            lambda engines, _: engines.reload(task, model),
+            lambda _: document.choose_model(model),
+            tr("Opening…"),
+        )
+
     def retry(self) -> None:
         """Ask again for whatever a failure left undone."""
         if self.has_document:

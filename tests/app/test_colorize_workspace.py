@@ -14,6 +14,10 @@ PHOTO = grey(portrait())
 SUIT, CHEEK, BLUE = (185, 315), (202, 127), "#35598f"
 
 
+def offline(*_):
+    raise ConnectionError
+
+
 def at(pixels, point):
     return lab(pixels)[point[1], point[0], 1:]
 
@@ -124,10 +128,20 @@ def test_an_export_never_replaces_the_input(opened, tmp_path):
         assert np.array_equal(read_picture(tmp_path / name).pixels[..., 0], PHOTO)
 
 
-def test_without_the_encoder_the_rest_works_and_a_folder_puts_it_right(studio, monkeypatch):
-    def offline(*_):
-        raise ConnectionError
+@pytest.mark.parametrize("name", ["colorize-global", "colorize-dense"])
+def test_without_the_encoder_the_papers_models_are_offered_and_obey_hints(studio, tmp_path, monkeypatch, name):
+    monkeypatch.setattr(hub, "fetch", offline)
+    studio.push("Try a Sample")
+    studio.push(f"Use {name}")
+    studio.open("Colorize", saved(tmp_path / "next.png", PHOTO), 1)
+    assert studio.window.model_picker.currentText() == name
+    assert mean_chroma(studio.export()) > 3
+    studio.push(BLUE)
+    studio.drag(SUIT)
+    assert at(studio.export(), SUIT) == pytest.approx(chroma_of(BLUE), abs=5)
 
+
+def test_without_the_encoder_the_rest_works_and_a_folder_puts_it_right(studio, monkeypatch):
     folder = hub.find_encoder().parent
     monkeypatch.setattr(hub, "fetch", offline)
     studio.push("Try a Sample")

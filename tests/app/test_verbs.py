@@ -247,6 +247,7 @@ def test_models_fetch_makes_a_folder_that_serves_an_offline_machine(danqing, tmp
     status, said = danqing("colorize a.png -o b.png")
     assert status == 1 and "danqing models fetch --to FOLDER" in said
     assert danqing("colorize a.png -o b.png --encoder stick")[0] == 0
+    assert danqing("colorize a.png -o c.png --model colorize-global")[0] == 0
 
 
 WATCHED = """
@@ -270,7 +271,8 @@ def test_once_the_encoder_is_here_the_verbs_use_no_network_no_qt_and_no_display(
     *models, verdict = result.stdout.splitlines()
     assert verdict == "[0, 0, 0, 0] [] False"
     assert [(line.split()[0], line.split()[-1]) for line in models] == [
-        (name, "ready") for name in ("colorize-dinov2", "repair-rn", "landscape-spade")
+        (name, "ready")
+        for name in ("colorize-dinov2", "colorize-global", "colorize-dense", "repair-rn", "landscape-spade")
     ]
 
 

@@ -121,12 +121,26 @@ def test_a_result_is_copied_and_pasted_into_another_workspace(drawn):
     QApplication.clipboard().clear()
 
 
-def test_other_weights_load_and_wrong_ones_are_named(drawn, tmp_path):
-    (tmp_path / "mine.safetensors").write_bytes(find_model("landscape").path.read_bytes())
-    drawn.choose("Load Weights…", tmp_path / "mine.safetensors")
-    drawn.choose("Load Weights…", find_model("repair").path)
-    assert "holds a repair-region-norm model" in drawn.message
-    assert drawn.document.painted_by.startswith("mine@")
+@pytest.mark.parametrize(("tab", "wrong"), [("Colorize", "repair"), ("Repair", "landscape"), ("Landscape", "colorize")])
+def test_the_picker_loads_a_trained_file_and_names_a_wrong_one(studio, tmp_path, tab, wrong):
+    def pick(key, *answers):
+        studio.answers += answers
+        QTest.keyClick(picker, key)
+        studio.settle()
+
+    picker, mine = studio.window.model_picker, tmp_path / "mine.safetensors"
+    mine.write_bytes(find_model(tab.lower()).path.read_bytes())
+    studio.open(tab, saved(tmp_path / "a.png", MAP if tab == "Landscape" else small_photo()))
+    pick(Qt.Key.Key_End, mine)
+    pick(Qt.Key.Key_End, find_model(wrong).path)
+    assert f"holds a {wrong}-" in studio.message and picker.currentText() == "mine.safetensors"
+    studio.push("Dismiss")
+    studio.drag((40, 40))
+    studio.keys("Return")
+    studio.export()
+    assert b"with mine@" in read_picture(tmp_path / "export.png").metadata.xmp
+    pick(Qt.Key.Key_Home)
+    assert studio.document.model is None
 
 
 def test_controls_have_names_tools_show_their_keys_and_labels_are_plain(drawn):

@@ -19,13 +19,13 @@ from tests.pictures import FACE, gap, grey, hills, portrait
 
 def test_shipped_weights_are_small_fp16_and_each_has_a_card():
     sizes = []
-    for task, name in BUNDLED_MODELS.items():
+    for task, name in [(task, name) for task, names in BUNDLED_MODELS.items() for name in names]:
         model = find_model(task, name)
         sizes.append(model.path.stat().st_size / 2**20)
         tensors = safetensors.torch.load_file(model.path).values()
         assert {tensor.dtype for tensor in tensors if tensor.is_floating_point()} == {torch.float16}
         assert model.name in asset("weights", f"{name}.md").read_text(encoding="utf-8")
-    assert max(sizes) < 15 and sum(sizes) < 24
+    assert max(sizes) < 3 and sum(sizes) < 24
 
 
 def rewritten(path, poison=False, **changes):

@@ -2,41 +2,21 @@ import json
 import signal
 import zipfile
 
-import cv2
 import numpy as np
 import pytest
-import safetensors.torch
 import torch
-from skimage import data
 
 from core_models.colorize.pipeline import Colorizer
 from core_models.imaging import Picture
 from core_models.landscape.pipeline import Landscaper
 from core_models.repair.pipeline import Repairer
 from tests.pictures import hills, portrait, saved, small_photo
+from tests.training.running import train, weights
 from trainers.colorize.__main__ import main as train_colorize
 from trainers.data import list_sources, split
 from trainers.face.__main__ import main as train_face
 from trainers.face.task import FaceTask
 from trainers.landscape.__main__ import main as train_landscape
-
-
-@pytest.fixture(scope="module")
-def photos(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("photos")
-    for name, rgb in (("a", portrait()), ("b", data.coffee()), ("c", data.chelsea())):
-        saved(folder / f"{name}.jpg", cv2.resize(rgb, (160, 160), interpolation=cv2.INTER_AREA))
-    return folder
-
-
-def train(main, folder, out, *more, steps=2):
-    return main(
-        [*f"--steps {steps} --batch-size 1 --device cpu".split(), "--data", str(folder), "--out", str(out), *more]
-    )
-
-
-def weights(out):
-    return {name: tensor.tolist() for name, tensor in safetensors.torch.load_file(out / "model.safetensors").items()}
 
 
 def test_colorize_lowers_its_loss_and_its_weights_load(photos, tmp_path):
@@ -58,9 +38,9 @@ def test_landscape_labels_plain_paintings_from_a_zip_and_its_weights_load(tmp_pa
 
 def test_ctrl_c_saves_and_a_resumed_run_ends_like_an_unbroken_one(photos, tmp_path, monkeypatch):
     assert train(train_face, photos, tmp_path / "whole", steps=3) == 0
-    backward = FaceTask.backward
+    forward = FaceTask.forward
     with monkeypatch.context() as patch:
-        patch.setattr(FaceTask, "backward", lambda *given: (signal.raise_signal(signal.SIGINT), backward(*given))[1])
+        patch.setattr(FaceTask, "forward", lambda *given: (signal.raise_signal(signal.SIGINT), forward(*given))[1])
         assert train(train_face, photos, tmp_path / "broken", steps=3) == 130
     assert weights(tmp_path / "broken") != weights(tmp_path / "whole")
     with pytest.raises(SystemExit, match="2"):
@@ -74,7 +54,9 @@ def test_ctrl_c_saves_and_a_resumed_run_ends_like_an_unbroken_one(photos, tmp_pa
 def test_a_loss_that_is_not_finite_leaves_the_checkpoint_alone(photos, tmp_path, monkeypatch, capsys):
     train(train_face, photos, tmp_path, steps=1)
     good = (tmp_path / "checkpoint.pt").read_bytes()
-    monkeypatch.setattr(FaceTask, "backward", lambda *_: {"fill": torch.tensor(torch.nan)})
+    monkeypatch.setattr(
+        FaceTask, "forward", lambda *_: (nan := torch.tensor(torch.nan, requires_grad=True), {"fill": nan})
+    )
     assert train(train_face, photos, tmp_path, "--resume") == 1
     assert "stopped being finite" in capsys.readouterr().err
     assert (tmp_path / "checkpoint.pt").read_bytes() == good

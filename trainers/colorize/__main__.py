@@ -18,7 +18,7 @@ def make_task(options: argparse.Namespace, device: torch.device) -> ColorizeTask
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = make_parser("trainers.colorize", "Train Colorize's head on colour photos.", ColorizeTask)
+    parser = make_parser("trainers.colorize", "Train Colorize's head on colour photos.")
     parser.add_argument("--encoder", type=Path, metavar="FOLDER", help="holds the encoder, on an offline machine")
     return run_trainer(parser, make_task, arguments)
 

@@ -1,5 +1,9 @@
 """One fixed view of each photo, so that the frozen encoder has to see it only once."""
 
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
 import cv2
 import numpy as np
 import torch
@@ -7,12 +11,24 @@ import torch
 from core_models.colorize.encoder import PATCH, Encoder
 from core_models.colorize.head import CELLS_PER_PATCH
 from core_models.device import from_batch, to_batch
-from trainers.data import Arrays, Source
+from trainers.data import Arrays, Pool, Source, split
+from trainers.lab_photos import is_grey
 
 PATCHES = 12
 _SIZE = PATCHES * PATCH
-_LEAST_CHROMA_SPREAD = 3.0
 _AGED_SHARE = 0.35
+
+
+class EncodedPhotos:
+    def __init__(self, sources: Sequence[Source], encoder: Encoder, cache: Path, device: torch.device) -> None:
+        prepare = partial(encode_photo, encoder=encoder, device=device)
+        self._pools = [Pool(part, prepare, cache) for part in split(sources)]
+
+    def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
+        arrays = self._pools[validation].draw(rng)
+        if validation or rng.random() < 0.5:
+            return arrays
+        return {name: array[:, ::-1] if array.ndim == 3 else array for name, array in arrays.items()}
 
 
 def encode_photo(source: Source, encoder: Encoder, device: torch.device) -> Arrays | None:
@@ -20,7 +36,7 @@ def encode_photo(source: Source, encoder: Encoder, device: torch.device) -> Arra
     rng = np.random.default_rng(int(source.key, 16))
     lab = cv2.cvtColor(_random_square(source.read(), rng).astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
     chroma = cv2.resize(lab[..., 1:], (PATCHES * CELLS_PER_PATCH,) * 2, interpolation=cv2.INTER_AREA)
-    if np.linalg.norm(chroma.std((0, 1))) < _LEAST_CHROMA_SPREAD:
+    if is_grey(chroma):
         return None
     lightness = _aged(lab, rng) if rng.random() < _AGED_SHARE else lab[..., 0] / 100
     with torch.no_grad():

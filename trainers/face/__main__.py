@@ -5,21 +5,35 @@ from pathlib import Path
 
 import torch
 
-from core_models.hub import fetch
 from trainers.command import add_resnet_option, make_parser, run_trainer
 from trainers.data import list_sources
+from trainers.face.paper_task import PRESETS, PaperFaceTask
 from trainers.face.task import FaceTask
-from trainers.resnet import RESNET, FrozenResNet
+from trainers.resnet import FrozenResNet
+from trainers.task import Task
+from trainers.vgg import VGG, FrozenVgg
 
 
-def make_task(options: argparse.Namespace, device: torch.device) -> FaceTask:
-    faces, scenes = list_sources(options.data), list_sources(options.scenes)
-    return FaceTask(faces, scenes, FrozenResNet(options.resnet or fetch(RESNET)))
+def make_task(options: argparse.Namespace, device: torch.device) -> Task:
+    is_shipped = options.preset == "shipped"
+    if (options.masks or options.discriminator or options.vgg) if is_shipped else options.scenes:
+        raise argparse.ArgumentTypeError(
+            "--scenes is for the shipped preset; --masks, --discriminator and --vgg are not"
+        )
+    faces, scenes, masks = (list_sources(paths) for paths in (options.data, options.scenes, options.masks))
+    if is_shipped:
+        return FaceTask(faces, scenes, FrozenResNet(options.resnet))
+    features = FrozenVgg(options.vgg) if options.vgg or options.preset == "paper" else FrozenResNet(options.resnet)
+    return PaperFaceTask(faces, masks, PRESETS[options.preset], options.discriminator or "pyramid", features)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = make_parser("trainers.face", "Train Repair's generator and face finder on aligned faces.", FaceTask)
-    parser.add_argument("--scenes", type=Path, nargs="+", default=[], metavar="PATH", help="photos of other things")
+    parser = make_parser("trainers.face", "Train Repair on aligned faces.", ["shipped", *PRESETS])
+    add = parser.add_argument
+    add("--scenes", type=Path, nargs="+", default=[], metavar="PATH", help="photos of things other than faces")
+    add("--masks", type=Path, nargs="+", default=[], metavar="PATH", help="white is the hole; default: generated")
+    add("--discriminator", choices=("pyramid", "patch"), help="default: pyramid; patch is the paper's baseline")
+    add("--vgg", type=Path, metavar="FILE", help=f"the weights of {VGG}, on an offline machine")
     add_resnet_option(parser)
     return run_trainer(parser, make_task, arguments)
 

@@ -24,6 +24,11 @@ def random_hole(rng: np.random.Generator, size: int, most: float = 0.6) -> np.nd
     return hole > 0
 
 
+def hole_of(mask: np.ndarray, size: int) -> np.ndarray:
+    """An RGB mask, white in the hole, as a boolean square."""
+    return cv2.resize(mask[..., 0], (size, size), interpolation=cv2.INTER_NEAREST_EXACT) > 127
+
+
 def feature_hole(rng: np.random.Generator, size: int, frame: np.ndarray) -> np.ndarray:
     """People brush out a whole eye, nose or mouth, which chance alone seldom covers."""
     hole = np.zeros((size, size), np.uint8)

@@ -1,15 +1,34 @@
 """Damaged views of faces and scenes, for the generator and for the finder."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from core_models.repair.fill import smooth_fill
 from core_models.repair.network import FINDER_FRAME
-from trainers.data import Arrays
+from trainers.data import Arrays, Pool, Source, split
 from trainers.face.damage import feature_hole, random_hole
 
 FINDER_VIEW = 88
+_SCENE_SHARE = 0.12
 _NO_FACE = np.zeros(3, np.float32)
+
+
+class DamagedFaces:
+    def __init__(self, faces: Sequence[Source], scenes: Sequence[Source], size: int) -> None:
+        self._size = size
+        self._faces = [Pool(part) for part in split(faces)]
+        self._scenes = [Pool(part) for part in split(scenes)] if scenes else None
+
+    def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
+        face = self._faces[validation].draw(rng)["rgb"]
+        # Without scenes, a face turned on its head stands in for what is not a face.
+        scene = self._scenes[validation].draw(rng)["rgb"] if self._scenes else face[::-1].copy()
+        is_face = validation or rng.random() > _SCENE_SHARE
+        return generator_example(rng, face if is_face else scene, is_face, self._size) | finder_example(
+            rng, face, scene
+        )
 
 
 def aligned_frame(face: np.ndarray) -> np.ndarray:

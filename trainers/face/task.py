@@ -1,46 +1,33 @@
 from collections.abc import Sequence
 from typing import cast
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from core_models.repair.network import FINDER_FRAME, STRIDE, RepairConfig, RepairNetwork
 from core_models.weights import Network
-from trainers.data import Arrays, Pool, Source, split
-from trainers.face.examples import finder_example, generator_example
+from trainers.data import Source
+from trainers.face.examples import DamagedFaces
 from trainers.optimizers import muon_and_adam
 from trainers.resnet import FrozenResNet
-from trainers.task import Batch, Task, psnr
-
-_SCENE_SHARE = 0.12
+from trainers.task import Batch, Budget, Task, psnr
 
 
 class FaceTask(Task):
-    default_steps = 7500
-    default_batch_size = 12
+    budget = Budget(images=90_000, batch_size=12)
     network: RepairNetwork
 
     def __init__(self, faces: Sequence[Source], scenes: Sequence[Source], resnet: FrozenResNet) -> None:
         super().__init__()
         self.network = RepairNetwork(RepairConfig())
         self.resnet = resnet
-        self.face_pools = [Pool(part) for part in split(faces)]
-        self.scene_pools = [Pool(part) for part in split(scenes)] if scenes else None
+        self.examples = DamagedFaces(faces, scenes, self.network.config.frame)
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
         return muon_and_adam(self.network, lr=2e-3, weight_decay=0.05)
 
-    def example(self, rng: np.random.Generator, validation: bool) -> Arrays:
-        face = self.face_pools[validation].draw(rng)["rgb"]
-        # Without scenes, a face turned on its head stands in for what is not a face.
-        scene = self.scene_pools[validation].draw(rng)["rgb"] if self.scene_pools else face[::-1].copy()
-        is_face = validation or rng.random() > _SCENE_SHARE
-        for_generator = generator_example(rng, face if is_face else scene, is_face, self.network.config.frame)
-        return for_generator | finder_example(rng, face, scene)
-
-    def backward(self, batch: Batch) -> dict[str, Tensor]:
+    def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         repaired = self.network.generator(batch["filled"], batch["hole"], batch["frame"])
         found = self.network.finder(batch["finder_grey"], batch["finder_hole"])
         losses = {
@@ -48,8 +35,7 @@ class FaceTask(Task):
             "likeness": self._likeness_loss(repaired, batch["truth"]),
             "finder": finder_loss(found, batch["finder_frame"]),
         }
-        (losses["fill"] + 2 * losses["likeness"] + losses["finder"]).backward()
-        return losses
+        return losses["fill"] + 2 * losses["likeness"] + losses["finder"], losses
 
     def _likeness_loss(self, repaired: Tensor, truth: Tensor) -> Tensor:
         """A perceptual loss, so that an eye is not a smudge. From brow to lip alone, at a quarter of the cost."""

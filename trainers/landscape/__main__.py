@@ -1,23 +1,38 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import torch
 
-from core_models.hub import fetch
 from trainers.command import add_resnet_option, make_parser, run_trainer
 from trainers.data import list_sources
+from trainers.landscape.labeller import Labeller
+from trainers.landscape.paper_task import PRESETS, PaperLandscapeTask
 from trainers.landscape.task import LandscapeTask
-from trainers.resnet import RESNET, FrozenResNet
+from trainers.resnet import FrozenResNet
+from trainers.task import Task
 
 
-def make_task(options: argparse.Namespace, device: torch.device) -> LandscapeTask:
+def make_task(options: argparse.Namespace, device: torch.device) -> Task:
+    if options.preset == "shipped" and options.classes != 6:
+        raise argparse.ArgumentTypeError("--classes 3 is for the compact and paper presets")
     sources = list_sources(options.data)
-    return LandscapeTask(sources, FrozenResNet(options.resnet or fetch(RESNET)), options.out / "cache")
+    labeller, cache = Labeller(options.labels, sources), options.out / "cache"
+    if not options.resume:  # What a run that never saved left here may come from other data or labels.
+        for stale in cache.glob("*.npz"):
+            stale.unlink(missing_ok=True)
+    if options.preset == "shipped":
+        return LandscapeTask(sources, labeller, FrozenResNet(options.resnet), cache)
+    return PaperLandscapeTask(sources, labeller, PRESETS[options.preset], options.classes, cache)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = make_parser("trainers.landscape", "Train Landscape on plain paintings, which it labels.", LandscapeTask)
+    parser = make_parser(
+        "trainers.landscape", "Train Landscape on plain paintings, which it labels.", ["shipped", *PRESETS]
+    )
+    parser.add_argument("--labels", type=Path, metavar="FOLDER", help="your own label maps, named like the paintings")
+    parser.add_argument("--classes", type=int, choices=(6, 3), default=6, help="3 makes all vegetation one class")
     add_resnet_option(parser)
     return run_trainer(parser, make_task, arguments)
 

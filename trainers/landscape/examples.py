@@ -1,11 +1,16 @@
 """From plain paintings to pairs of a layout and a crop."""
 
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
 import cv2
 import numpy as np
 
 from core_models.landscape.classes import Label, one_hot
-from core_models.landscape.labelling import label_painting, on_white_paper
-from trainers.data import Arrays, Source
+from core_models.landscape.labelling import on_white_paper
+from trainers.data import Arrays, Pool, Source, split
+from trainers.landscape.labeller import Labeller
 
 CROP = 96
 _BORDER = 8
@@ -15,11 +20,19 @@ _FOLIAGE_GAMMAS = {Label.NEUTRAL: (1, 1, 1), Label.WARM: (0.36, 0.95, 1.4), Labe
 _WASH_GAMMAS = ((1.7, 0.75, 0.9), (1.9, 0.95, 0.55), (0.6, 0.95, 1.5))
 
 
-def prepare_painting(source: Source) -> Arrays | None:
+class SketchedCrops:
+    def __init__(self, sources: Sequence[Source], labeller: Labeller, cache: Path) -> None:
+        self._pools = [Pool(part, partial(prepare_painting, labeller), cache) for part in split(sources)]
+
+    def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
+        return painting_example(rng, self._pools[validation].draw(rng))
+
+
+def prepare_painting(labeller: Labeller, source: Source) -> Arrays | None:
     """The painting on white paper with its labels, or None if it is small, on dark silk or too faint."""
     rgb: np.ndarray = source.read().astype(np.float32) / 255
     scale = min(_SHORT_SIDE / min(rgb.shape[:2]), 1)
-    rgb = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    rgb = whole = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     trim = min(rgb.shape[:2]) // 25  # Mounts and frames.
     rgb = np.ascontiguousarray(rgb[trim : rgb.shape[0] - trim, trim : rgb.shape[1] - trim])
     painting, paper = on_white_paper(rgb)
@@ -27,7 +40,7 @@ def prepare_painting(source: Source) -> Arrays | None:
     if min(rgb.shape[:2]) < CROP + 2 * _BORDER or paper.mean() < _DARKEST_PAPER or darkest > 0.6:
         return None
     painting = 1 - (1 - painting) * np.clip(0.85 / (1 - darkest), 1, 1.5)
-    return {"painting": painting.clip(0, 1.06).astype(np.float16), "labels": as_sketch(label_painting(rgb))}
+    return {"painting": painting.clip(0, 1.06).astype(np.float16), "labels": as_sketch(labeller(source, whole, trim))}
 
 
 def as_sketch(labels: np.ndarray) -> np.ndarray:

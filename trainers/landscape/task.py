@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -10,53 +9,51 @@ from torch.nn.utils import parametrize
 from core_models.landscape.classes import PALETTE, Label
 from core_models.landscape.network import NOISE_CHANNELS, NOISE_STRIDES, Painter, PainterConfig
 from core_models.weights import Network
-from trainers.data import Arrays, Pool, Source, split
+from trainers.adversarial import frozen
+from trainers.data import Source
 from trainers.landscape.discriminator import Discriminator
-from trainers.landscape.examples import CROP, painting_example, prepare_painting
+from trainers.landscape.examples import CROP, SketchedCrops
+from trainers.landscape.labeller import Labeller
 from trainers.optimizers import muon_and_adam
 from trainers.resnet import FrozenResNet
-from trainers.task import Batch, Task, psnr
+from trainers.task import Batch, Budget, Task, psnr
 
 
 class LandscapeTask(Task):
-    default_steps = 6000
-    default_batch_size = 8
+    budget = Budget(images=48_000, batch_size=8)
 
-    def __init__(self, sources: Sequence[Source], resnet: FrozenResNet, cache: Path) -> None:
+    def __init__(self, sources: Sequence[Source], labeller: Labeller, resnet: FrozenResNet, cache: Path) -> None:
         super().__init__()
         self.network = Painter(PainterConfig())
         self.discriminator = Discriminator()
         self.resnet = resnet
-        self.pools = [Pool(part, prepare_painting, cache) for part in split(sources)]
+        self.examples = SketchedCrops(sources, labeller, cache)
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
         judging = torch.optim.Adam(self.discriminator.parameters(), 1.5e-3, betas=(0.0, 0.99))
         return [*muon_and_adam(self.network, lr=1.2e-3, weight_decay=0.02, momentum=0.6), judging]
 
-    def example(self, rng: np.random.Generator, validation: bool) -> Arrays:
-        return painting_example(rng, self.pools[validation].draw(rng))
-
-    def backward(self, batch: Batch) -> dict[str, Tensor]:
+    def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         real, layout = batch["painting"], batch["layout"]
         fake = _paint(self.network, layout)
         real_features, fake_features = self._features(real, fake)
-        # One pass of the judges serves both players, which saves a third of the step.
+        judge = self.discriminator
         with parametrize.cached():
-            on_real = self.discriminator(real, real_features, layout)
-            on_fake = self.discriminator(fake, fake_features, layout)
+            on_real = judge.train()(real, real_features, layout)
+            on_fake = judge(fake.detach(), [stage.detach() for stage in fake_features], layout)
+        with frozen(judge):
+            verdicts = judge.eval()(fake, fake_features, layout)  # Or its spectral norms would take a second step.
         losses = {
             "judge": _mean(
                 [(1 - r).relu().mean() + (1 + f).relu().mean() for r, f in zip(on_real, on_fake, strict=True)]
             ),
-            "fooling": _mean([-verdict.mean() for verdict in on_fake]),
+            "fooling": _mean([-verdict.mean() for verdict in verdicts]),
             "tone": functional.avg_pool2d(fake - real, 4).abs().mean(),
             "features": _mean([(f - r).abs().mean() for r, f in zip(real_features, fake_features, strict=True)]),
             "texture": _texture_gap(real_features, fake_features),
         }
-        losses["judge"].backward(inputs=list(self.discriminator.parameters()), retain_graph=True)
         painting_loss = losses["fooling"] + 8 * losses["tone"] + losses["features"] + 4 * losses["texture"]
-        painting_loss.backward(inputs=list(self.network.parameters()))
-        return losses
+        return painting_loss + losses["judge"], losses
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
         real, layout = batch["painting"], batch["layout"]

@@ -1,0 +1,64 @@
+"""Wan et al.'s generator: a U-Net with the global feature fused into each skip, and channel attention."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from core_models.colorize.direct import DirectColorizer
+from core_models.layers.conv import doubling_conv, halving_stack, level_widths
+from core_models.layers.fusion import ChannelAttention, GlobalFusion
+
+
+@dataclass(frozen=True)
+class GlobalConfig:
+    size: int = 256
+    width: int = 64
+    widest: int = 512
+    fusion: bool = True
+    attention: bool = True
+
+
+class _Up(nn.Module):
+    def __init__(self, inputs: int, skip: int, global_channels: int, config: GlobalConfig) -> None:
+        super().__init__()
+        self.grow = nn.Sequential(doubling_conv(inputs, skip), nn.BatchNorm2d(skip), nn.ReLU(inplace=True))
+        self.fuse = GlobalFusion(skip, global_channels) if config.fusion else None
+        self.attend = ChannelAttention(2 * skip) if config.attention else nn.Identity()
+
+    def forward(self, features: Tensor, skip: Tensor, summary: Tensor) -> Tensor:
+        return self.attend(torch.cat([self.grow(features), self.fuse(skip, summary) if self.fuse else skip], 1))
+
+
+class GlobalUNet(DirectColorizer):
+    architecture = "colorize-global-unet"
+    config_type = GlobalConfig
+
+    def __init__(self, config: GlobalConfig) -> None:
+        super().__init__(config)
+        widths = level_widths(config.size, config.width, config.widest)
+        self.down = halving_stack(1, widths)
+        skips = widths[-2::-1]
+        inputs = [widths[-1], *(2 * skip for skip in skips)]
+        self.up = nn.ModuleList(
+            _Up(below, skip, widths[-1], config) for below, skip in zip(inputs, skips, strict=False)
+        )
+        self.to_lab = doubling_conv(inputs[-1], 3)
+
+    def forward(self, lightness: Tensor) -> Tensor:
+        """L to all three channels of Lab, as the paper has it."""
+        return self.to_lab(self._decode(lightness)[-1])
+
+    def predict(self, lightness: Tensor) -> tuple[Tensor, Tensor]:
+        levels = self._decode(lightness)
+        return self.to_lab(levels[-1])[:, 1:], levels[4]
+
+    def _decode(self, lightness: Tensor) -> list[Tensor]:
+        """The features at 1 × 1, 2 × 2, and so on up to half the size."""
+        skips = [lightness]
+        for layer in self.down:
+            skips.append(layer(skips[-1]))
+        levels = [skips.pop()]
+        for layer in self.up:
+            levels.append(layer(levels[-1], skips.pop(), levels[0].flatten(1)))
+        return levels

@@ -1,0 +1,65 @@
+"""Zhang et al.: a colour loss for the dense stream, and a class loss for the VGG stream."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from core_models.colorize.dense_net import DenseColorNet, DenseConfig
+from core_models.weights import Network
+from trainers.data import Source
+from trainers.lab_photos import UNLABELLED, LabPhotos, judge_scaled
+from trainers.task import Batch, Budget, Task
+
+_LEAST_PROBABILITY = 1e-10
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Preset:
+    config: DenseConfig
+    rate: float
+    epochs: float
+    budget: Budget
+
+
+_COMPACT = DenseConfig(32, 16, 8, (2, 2, 3, 3), 32, 2, ((16, 1), (32, 1), (64, 2)), (128, 64, 32, 64))
+PRESETS = {
+    "compact": Preset(_COMPACT, 2e-3, 2, Budget(0, 32)),
+    "paper": Preset(DenseConfig(), 1e-4, 10, Budget(0, 8, save_every=1000, cools_down=False)),
+}
+
+
+class DenseTask(Task):
+    def __init__(self, sources: Sequence[Source], preset: Preset) -> None:
+        super().__init__()
+        self.preset = preset
+        self.examples = photos = LabPhotos(sources, preset.config.size)
+        if len(photos.classes) < 2:
+            log.warning("The class stream will learn nothing: put the photos in a subfolder for each class.")
+        self.network = DenseColorNet(replace(preset.config, classes=max(len(photos.classes), 1)))
+        self.budget = replace(preset.budget, images=round(preset.epochs * len(sources)))
+
+    def make_optimizers(self) -> list[torch.optim.Optimizer]:
+        return [torch.optim.Adam(self.network.parameters(), self.preset.rate)]
+
+    def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
+        chroma, logits = self.network(batch["lab"][:, :1])
+        losses = {
+            "colour": functional.mse_loss(chroma, batch["lab"][:, 1:]),
+            "class": class_loss(logits, batch["class"]),
+        }
+        return losses["colour"] + losses["class"], losses
+
+    def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
+        return judge_scaled(network(batch["lab"][:, :1])[0], batch["lab"])
+
+
+def class_loss(logits: Tensor, classes: Tensor) -> Tensor:
+    """Cross-entropy with floored probabilities, over the images that have a label."""
+    labelled = classes != UNLABELLED
+    chance = logits.float().softmax(1).gather(1, classes.long().clamp_min(0)[:, None])[:, 0]
+    return -(labelled * chance.clamp_min(_LEAST_PROBABILITY).log()).sum() / labelled.sum().clamp_min(1)

@@ -1,0 +1,70 @@
+"""Wan et al.: L1 on Lab, and a Wasserstein critic with a gradient penalty."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from core_models.colorize.global_unet import GlobalConfig, GlobalUNet
+from core_models.weights import Network
+from trainers.adversarial import frozen, gradient_penalty, patch_judge
+from trainers.data import Source
+from trainers.lab_photos import LabPhotos, judge_scaled
+from trainers.task import Batch, Budget, Task
+
+_ADVERSARIAL_WEIGHT, _PENALTY_WEIGHT = 1e-4, 10
+
+
+@dataclass(frozen=True)
+class Preset:
+    config: GlobalConfig
+    critic_width: int
+    rate: float
+    weight_decay: float
+    epochs: float
+    budget: Budget
+
+
+PRESETS = {
+    "compact": Preset(GlobalConfig(64, 16, 96), 8, 1e-3, 0, 2, Budget(0, 32)),
+    "paper": Preset(GlobalConfig(), 64, 1e-4, 0.005, 10, Budget(0, 32, save_every=1000, cools_down=False)),
+}
+
+
+class GlobalTask(Task):
+    def __init__(self, sources: Sequence[Source], preset: Preset, fusion: bool, attention: bool, gan: bool) -> None:
+        super().__init__()
+        self.preset = preset
+        self.network = GlobalUNet(replace(preset.config, fusion=fusion, attention=attention))
+        self.critic = patch_judge(3, [preset.critic_width << level for level in range(4)], [2] * 4) if gan else None
+        self.examples = LabPhotos(sources, preset.config.size)
+        self.budget = replace(preset.budget, images=round(preset.epochs * len(sources)))
+
+    def make_optimizers(self) -> list[torch.optim.Optimizer]:
+        preset, players = self.preset, [each for each in (self.network, self.critic) if each is not None]
+        return [
+            torch.optim.Adam(each.parameters(), preset.rate, (0.5, 0.999), weight_decay=preset.weight_decay)
+            for each in players
+        ]
+
+    def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
+        real = batch["lab"]
+        fake = self.network(real[:, :1])
+        losses = {"l1": functional.l1_loss(fake, real)}
+        if self.critic is None:
+            return losses["l1"], losses
+        losses["wasserstein"] = self._score(real).mean() - self._score(fake.detach()).mean()
+        losses["penalty"] = gradient_penalty(self._score, real, fake)
+        with frozen(self.critic):
+            losses["fooling"] = -self._score(fake).mean()
+        critic_loss = _PENALTY_WEIGHT * losses["penalty"] - losses["wasserstein"]
+        return losses["l1"] + _ADVERSARIAL_WEIGHT * losses["fooling"] + critic_loss, losses
+
+    def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
+        return judge_scaled(network(batch["lab"][:, :1])[:, 1:], batch["lab"])
+
+    def _score(self, lab: Tensor) -> Tensor:
+        assert self.critic is not None
+        return self.critic(lab).mean((1, 2, 3))

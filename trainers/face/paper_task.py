@@ -1,0 +1,96 @@
+"""The face paper: the RN generator against a feature-pyramid discriminator, with style and perceptual losses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from core_models.repair.region_net import RegionNet, RegionNetConfig
+from core_models.weights import Network
+from trainers.adversarial import cross_entropy, frozen
+from trainers.data import Arrays, Pool, Source, centre_square, split
+from trainers.face.damage import hole_of, random_hole
+from trainers.face.discriminators import make_discriminator
+from trainers.task import Batch, Budget, Task, psnr
+
+_REAL, _FAKE = 0.9, 0.1
+_WEIGHTS = {"l1": 1, "fooling": 0.1, "style": 1e-4, "perceptual": 1e-4, "judge": 1}
+
+
+@dataclass(frozen=True)
+class Preset:
+    config: RegionNetConfig
+    judge_width: int
+    pyramid_width: int
+    rate: float
+    epochs: float
+    budget: Budget
+
+
+PRESETS = {
+    "compact": Preset(RegionNetConfig(64, 16, 3), 16, 32, 1e-3, 0.5, Budget(0, 6)),
+    "paper": Preset(RegionNetConfig(), 64, 256, 1e-4, 10, Budget(0, 14, save_every=1000, cools_down=False)),
+}
+
+
+class MaskedFaces:
+    def __init__(self, faces: Sequence[Source], masks: Sequence[Source], size: int) -> None:
+        self._faces, self._masks, self._size = [Pool(part) for part in split(faces)], masks and Pool(masks), size
+
+    def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
+        face = centre_square(self._faces[validation].draw(rng)["rgb"], self._size)
+        if isinstance(self._masks, Pool):
+            hole = np.rot90(hole_of(self._masks.draw(rng)["rgb"], self._size), rng.integers(4))
+        else:
+            hole = random_hole(rng, self._size)
+        return {"truth": (cv2.flip(face, 1) if rng.random() < 0.5 else face) / np.float32(255), "hole": hole[..., None]}
+
+
+class PaperFaceTask(Task):
+    network: RegionNet
+
+    def __init__(
+        self, faces: Sequence[Source], masks: Sequence[Source], preset: Preset, discriminator: str, features: nn.Module
+    ) -> None:
+        super().__init__()
+        self.preset, self.features = preset, features
+        self.network = RegionNet(preset.config)
+        self.discriminator = make_discriminator(discriminator, preset.judge_width, preset.pyramid_width)
+        self.examples = MaskedFaces(faces, masks, preset.config.frame)
+        self.budget = replace(preset.budget, images=round(preset.epochs * len(faces)))
+
+    def make_optimizers(self) -> list[torch.optim.Optimizer]:
+        rates = ((self.network, self.preset.rate), (self.discriminator, self.preset.rate / 10))
+        return [torch.optim.Adam(player.parameters(), rate, (0.0, 0.9)) for player, rate in rates]
+
+    def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
+        truth, hole = batch["truth"], batch["hole"]
+        predicted = self.network(truth, hole)
+        repaired = hole * predicted + (1 - hole) * truth
+        judge = self.discriminator
+        pairs = list(zip(self.features(repaired), self.features(truth), strict=True))
+        losses = {
+            "l1": functional.l1_loss(predicted, truth),
+            "style": sum(functional.l1_loss(gram(ours), gram(true)) for ours, true in pairs),
+            "perceptual": sum(functional.l1_loss(ours, true) for ours, true in pairs),
+            "judge": (cross_entropy(judge(truth), _REAL) + cross_entropy(judge(repaired.detach()), _FAKE)) / 2,
+        }
+        with frozen(judge):
+            losses["fooling"] = cross_entropy(judge(repaired), _REAL)
+        named = cast(dict[str, Tensor], losses)
+        return torch.stack([_WEIGHTS[name] * loss.float() for name, loss in named.items()]).sum(), named
+
+    def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
+        truth, hole = batch["truth"], batch["hole"]
+        repaired = cast(RegionNet, network).fill(truth, hole)
+        return {"psnr": psnr(repaired, truth)}, [truth.maximum(hole), repaired, truth]
+
+
+def gram(features: Tensor) -> Tensor:
+    rows = features.flatten(2)
+    return rows @ rows.mT / features[0].numel()

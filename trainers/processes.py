@@ -1,0 +1,44 @@
+"""Several GPUs or machines, as torchrun starts them."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import torch
+from torch import distributed, nn
+
+from core_models.device import choose_device
+
+
+@dataclass(frozen=True)
+class Team:
+    device: torch.device
+    rank: int = 0
+    size: int = 1
+
+    def share(self, module: nn.Module) -> nn.Module:
+        """The module, with its gradients averaged over the team."""
+        return nn.parallel.DistributedDataParallel(module) if self.size > 1 else module
+
+    def mean(self, values: Sequence[float]) -> list[float]:
+        if self.size == 1:
+            return list(values)
+        total = torch.tensor(values, device=self.device)
+        distributed.all_reduce(total)
+        return (total / self.size).tolist()
+
+
+@contextmanager
+def join_team(device_name: str) -> Iterator[Team]:
+    device = choose_device(device_name)
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
+        yield Team(device)
+        return
+    if device.type == "cuda":
+        torch.cuda.set_device(device := choose_device(f"cuda:{os.environ['LOCAL_RANK']}"))
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    try:
+        yield Team(device, distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()
