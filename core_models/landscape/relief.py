@@ -19,7 +19,7 @@ _RUN = 36
 # Each style's wash at a crag's foot, flank and crest: the tone that it adds, and the powers that tint red and blue.
 _WASHES = {
     "ink": ((0, 1, 1), (0, 1, 1), (0.03, 1, 1)),
-    "light-crimson": ((0.08, 0.6, 1.5), (0.08, 0.62, 1.4), (0.05, 0.92, 1.05)),
+    "light-crimson": ((0.06, 0.67, 1.45), (0.05, 0.71, 1.35), (0.03, 0.96, 1.03)),
     "blue-green": ((0.1, 0.75, 1.5), (0.17, 1.3, 1.1), (0.22, 1.5, 0.78)),
 }
 
@@ -49,7 +49,7 @@ def make_layout(shares: np.ndarray, area: Bounds, noise: Noise, style: str) -> n
         np.interp(height, (0.1, 0.4, 0.75), part).astype(np.float32) for part in zip(*_WASHES[style], strict=True)
     )
     # The ink runs wet and dry across a range, as from one loading of the brush to the next.
-    ink = 0.75 + 0.27 * noise.smooth("ink", area, 46, 30)
+    ink = 0.82 + 0.28 * noise.smooth("ink", area, 46, 30)
     rock_tone = clear * (depth + ink * (shade.clip(0.02) + 0.33 * line))
     rock_brushwork = clear * (0.8 + 0.5 * _blur(line + inner * folds.cleft, 2))
 

@@ -12,7 +12,7 @@ from core_models.repair.fill import shrink_known, smooth_fill
 from core_models.repair.frame import Frame
 from core_models.repair.network import FINDER_FRAME, STRIDE, Finder
 
-SURE = 3.0
+_SURE = 2.0
 _SMALLEST_FRAME = 40
 _PYRAMID_STEP = 1.25
 _MOST_PIXELS = 900**2
@@ -66,7 +66,7 @@ def _count(votes: np.ndarray) -> list[Frame]:
         votes = votes[~agree]
     faces: list[Frame] = []
     for backing, frame in sorted(candidates, reverse=True):
-        if backing > SURE and not any(frame.overlaps(face) and frame.side < 2 * face.side for face in faces):
+        if backing > _SURE and not any(frame.overlaps(face) and frame.side < 2 * face.side for face in faces):
             faces.append(frame)
     # What seems a small face on a large one is an eye or an ear.
     return [face for face in faces if not any(face.overlaps(other) and face.side < other.side for other in faces)]

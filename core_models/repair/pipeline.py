@@ -24,7 +24,7 @@ from core_models.repair.region_net import RegionNet
 from core_models.repair.symmetry import borrow_other_eye
 from core_models.weights import load_weights
 
-KNOWN_SHARE = 0.5
+_KNOWN_SHARE = 0.5
 _FACE_CONTEXT = 1.25
 _SMALL_FACE = 2.6
 """Up to this many times the network's frame, a face's thin scratches lose nothing by being filled with the face."""
@@ -140,7 +140,7 @@ class Repairer:
         window = patch.window
         width, height = (max(round(side * patch.scale / STRIDE), 1) * STRIDE for side in (window.width, window.height))
         small, known = shrink_known(image, hole, (width, height))
-        small_hole = known < KNOWN_SHARE
+        small_hole = known < _KNOWN_SHARE
         filled = to_batch(smooth_fill(small, small_hole), self.device).expand(-1, 3, -1, -1)
         mask = to_batch(small_hole, self.device)
         face = patch.face or Frame(0, 0, 0)

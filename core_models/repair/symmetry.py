@@ -6,9 +6,9 @@ import numpy as np
 from core_models.repair.frame import Frame
 
 # In sides of the frame.
-_EYE_OFFSET, _EYE_RADII, _MATCHED, _SEARCH, _DETAIL = 0.11, (0.085, 0.052), (0.1, 0.085), 0.06, 0.022
+_EYE_OFFSET, _EYE_RADII, _MATCHED, _SEARCH, _DETAIL = 0.11, (0.085, 0.052), (0.1, 0.085), 0.04, 0.022
 _MATCHING_SIDE = 200
-_UNLIKE, _ALIKE = 0.55, 0.7
+_MOST_MISFIT = 0.35
 
 
 def borrow_other_eye(fill: np.ndarray, image: np.ndarray, hole: np.ndarray, face: Frame) -> np.ndarray:
@@ -20,19 +20,25 @@ def borrow_other_eye(fill: np.ndarray, image: np.ndarray, hole: np.ndarray, face
         reach = np.hypot((columns - x) / _EYE_RADII[0], (rows - face.y) / _EYE_RADII[1]) / face.side
         if not (eye := reach < 0.7).any() or hole[eye].mean() < 0.25:
             continue
-        likeness, reflection = _best_reflection(joined.mean(2), x, face)
+        reflection = _best_reflection(joined.mean(2), x, face)
         other, other_hole = (_warped(each, reflection, hole.shape[::-1]) for each in (joined, hole.astype(np.float32)))
-        if other_hole[eye].mean() < 0.25:
-            trust = np.clip((likeness - _UNLIKE) / (_ALIKE - _UNLIKE), 0, 1)
-            weight = (trust * (3.2 - 2 * reach).clip(0, 1))[..., None] * (1 - other_hole)
+        rim = (reach < 2) & ~hole & (other_hole[..., 0] == 0)
+        if other_hole[eye].mean() < 0.25 and rim.sum() > eye.sum() and _misfit(joined, other, rim, face) < _MOST_MISFIT:
+            weight = (3.2 - 2 * reach).clip(0, 1)[..., None] * (1 - other_hole)
             difference = other - joined
             tone = np.atleast_3d(cv2.GaussianBlur(difference, (0, 0), _DETAIL * face.side))
             fill = fill + (weight * (difference - tone)).astype(np.float32)
     return fill
 
 
-def _best_reflection(grey: np.ndarray, x: float, face: Frame) -> tuple[float, np.ndarray]:
-    """How well the far side can match the eye at `x`, and the matrix that finds each pixel's counterpart there."""
+def _misfit(image: np.ndarray, other: np.ndarray, rim: np.ndarray, face: Frame) -> float:
+    """How unlike the two sides are just round the eye, where both are sound. On a turned head they differ much."""
+    ours, theirs = (cv2.GaussianBlur(each.mean(2), (0, 0), 0.01 * face.side)[rim] for each in (image, other))
+    return float((ours - theirs).std() / (ours.std() + theirs.std() + 1e-6))
+
+
+def _best_reflection(grey: np.ndarray, x: float, face: Frame) -> np.ndarray:
+    """The matrix that finds each pixel's counterpart on the far side, so that it best matches the eye at `x`."""
     step = face.side / _MATCHING_SIDE
     smooth = cv2.GaussianBlur(grey, (0, 0), 2 * step) - cv2.GaussianBlur(grey, (0, 0), 10 * step)
     across, down, slack = (round(share * _MATCHING_SIDE) for share in (*_MATCHED, _SEARCH))
@@ -43,8 +49,8 @@ def _best_reflection(grey: np.ndarray, x: float, face: Frame) -> tuple[float, np
         return _warped(smooth, matrix, (2 * (across + margin) + 1, 2 * (down + margin) + 1))
 
     scores = cv2.matchTemplate(around(2 * face.x - x, -1, slack), around(x, 1, 0), cv2.TM_CCOEFF_NORMED)
-    _, likeness, _, (right, lower) = cv2.minMaxLoc(scores)
-    return likeness, np.array([[-1, 0, 2 * face.x - step * (right - slack)], [0, 1, step * (lower - slack)]])
+    right, lower = cv2.minMaxLoc(scores)[3]
+    return np.array([[-1, 0, 2 * face.x - step * (right - slack)], [0, 1, step * (lower - slack)]])
 
 
 def _warped(image: np.ndarray, matrix: np.ndarray, size: tuple[int, ...]) -> np.ndarray:

@@ -59,6 +59,18 @@ def test_a_masked_eye_comes_back(repairer):
     assert repaired[98:105, 198:210].mean() < smooth[98:105, 198:210].mean() - 25
 
 
+def test_the_other_eye_lends_its_detail_only_where_the_two_sides_agree(repairer):
+    def detail(photo):
+        return np.abs(cv2.Laplacian(photo, cv2.CV_32F))[96:107, 196:212].mean()
+
+    def repaired(photo):
+        return repairer.repair(damaged(photo, EYE), EYE, [Frame(*FACE)]).pixels[..., 0]
+
+    lopsided = PHOTO.copy()
+    lopsided[110:125, 228:265] = 20
+    assert detail(repaired(lopsided)) < 0.5 * detail(PHOTO) < detail(repaired(PHOTO))
+
+
 @pytest.mark.parametrize(("scale", "left", "top"), [(0.3, 700, 40), (1, 20, 200)])
 def test_a_small_or_off_centre_face_is_found(repairer, scale, left, top):
     scene = np.full((760, 900), 120, np.uint8)
