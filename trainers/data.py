@@ -99,7 +99,8 @@ def _hdf5_names(root: Path) -> list[str]:
     import h5py
 
     file = _open_hdf5(root, os.getpid()) if h5py.is_hdf5(root) else {}
-    images, labels = file.get("images"), file.get("labels")
+    images: Any = file.get("images")
+    labels = file.get("labels")
     is_usable = isinstance(images, h5py.Dataset) and (
         (images.ndim, images.shape[3:], images.dtype) == (4, (3,), np.uint8)
         or h5py.check_vlen_dtype(images.dtype) == "u1"

@@ -29,7 +29,7 @@ def coarseness(grey: np.ndarray) -> np.ndarray:
     margin = 2**_COARSEST
     padded = np.pad(grey.astype(np.float64), margin, "reflect")
     contrasts = []
-    for side in 2 ** np.arange(1, _COARSEST + 1):
+    for side in (2**power for power in range(1, _COARSEST + 1)):
         means = cv2.blur(padded, (side, side))
         steps = (np.abs(np.roll(means, side // 2, axis) - np.roll(means, -side // 2, axis)) for axis in (0, 1))
         contrasts.append(np.maximum(*steps)[margin:-margin, margin:-margin].round(6))

@@ -23,7 +23,7 @@
 <message><source>Batch</source><translation>批量处理</translation></message>
 <message><source>Batch…</source><translation>批量处理…</translation></message>
 <message><source>Before / after</source><translation>原图 / 结果</translation></message>
-<message><source>Block in rock, cloud and trees with six colours, and the painting grows beside them. Begin with a blank canvas or a starter map.</source><translation>用六种颜色铺出山石、云水和树木，画作随即在旁生成。可从空白画布或示例底稿开始。</translation></message>
+<message><source>Block in rock, cloud and trees with six colours, and the painting grows beside them. Begin with a blank canvas or a starter map.</source><translation>用六种颜色铺出山石云树，画作随即生成。可从空白画布或底稿开始。</translation></message>
 <message><source>Blue-green</source><translation>青绿</translation></message>
 <message><source>Both {first} and {second} match {name}.</source><translation>{first} 和 {second} 都与 {name} 匹配。</translation></message>
 <message><source>Bottom</source><translation>下</translation></message>

@@ -67,7 +67,7 @@ class _ClassStream(nn.Module):
             layers += [*(conv_block(width if index else channels, width) for index in range(count)), nn.MaxPool2d(2)]
             channels = width
         widths = [channels * (config.size >> len(config.vgg)) ** 2, *config.fully_connected]
-        fc1, fc2, fc3, fc4 = (nn.Sequential(nn.Linear(*widths[at : at + 2]), nn.ReLU()) for at in range(4))
+        fc1, fc2, fc3, fc4 = (nn.Sequential(nn.Linear(widths[at], widths[at + 1]), nn.ReLU()) for at in range(4))
         self.summarise = nn.Sequential(*layers, nn.Flatten(), fc1, fc2, fc3)
         self.classify = nn.Sequential(fc4, nn.Linear(widths[-1], config.classes))
 

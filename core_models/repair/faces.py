@@ -12,7 +12,7 @@ from core_models.repair.fill import shrink_known, smooth_fill
 from core_models.repair.frame import Frame
 from core_models.repair.network import FINDER_FRAME, STRIDE, Finder
 
-_SURE = 2.0
+_SURE = 3.0
 _SMALLEST_FRAME = 40
 _PYRAMID_STEP = 1.25
 _MOST_PIXELS = 900**2

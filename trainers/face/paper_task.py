@@ -40,12 +40,13 @@ PRESETS = {
 
 class MaskedFaces:
     def __init__(self, faces: Sequence[Source], masks: Sequence[Source], size: int) -> None:
-        self._faces, self._masks, self._size = [Pool(part) for part in split(faces)], masks and Pool(masks), size
+        self._faces, self._size = [Pool(part) for part in split(faces)], size
+        self._masks = Pool(masks) if masks else None
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
         face = centre_square(self._faces[validation].draw(rng)["rgb"], self._size)
-        if isinstance(self._masks, Pool):
-            hole = np.rot90(hole_of(self._masks.draw(rng)["rgb"], self._size), rng.integers(4))
+        if self._masks:
+            hole = np.rot90(hole_of(self._masks.draw(rng)["rgb"], self._size), int(rng.integers(4)))
         else:
             hole = random_hole(rng, self._size)
         return {"truth": (cv2.flip(face, 1) if rng.random() < 0.5 else face) / np.float32(255), "hole": hole[..., None]}
