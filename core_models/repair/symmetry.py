@@ -8,6 +8,7 @@ from core_models.repair.frame import Frame
 # In sides of the frame.
 _EYE_OFFSET, _EYE_RADII, _MATCHED, _SEARCH, _DETAIL = 0.11, (0.085, 0.052), (0.1, 0.085), 0.04, 0.022
 _MATCHING_SIDE = 200
+_WIDEST_BLUR = 24
 _MOST_MISFIT = 0.35
 
 
@@ -26,21 +27,21 @@ def borrow_other_eye(fill: np.ndarray, image: np.ndarray, hole: np.ndarray, face
         if other_hole[eye].mean() < 0.25 and rim.sum() > eye.sum() and _misfit(joined, other, rim, face) < _MOST_MISFIT:
             weight = (3.2 - 2 * reach).clip(0, 1)[..., None] * (1 - other_hole)
             difference = other - joined
-            tone = np.atleast_3d(cv2.GaussianBlur(difference, (0, 0), _DETAIL * face.side))
+            tone = np.atleast_3d(_blur(difference, _DETAIL * face.side))
             fill = fill + (weight * (difference - tone)).astype(np.float32)
     return fill
 
 
 def _misfit(image: np.ndarray, other: np.ndarray, rim: np.ndarray, face: Frame) -> float:
     """How unlike the two sides are just round the eye, where both are sound. On a turned head they differ much."""
-    ours, theirs = (cv2.GaussianBlur(each.mean(2), (0, 0), 0.01 * face.side)[rim] for each in (image, other))
+    ours, theirs = (_blur(each.mean(2), 0.01 * face.side)[rim] for each in (image, other))
     return float((ours - theirs).std() / (ours.std() + theirs.std() + 1e-6))
 
 
 def _best_reflection(grey: np.ndarray, x: float, face: Frame) -> np.ndarray:
     """The matrix that finds each pixel's counterpart on the far side, so that it best matches the eye at `x`."""
     step = face.side / _MATCHING_SIDE
-    smooth = cv2.GaussianBlur(grey, (0, 0), 2 * step) - cv2.GaussianBlur(grey, (0, 0), 10 * step)
+    smooth = _blur(grey, 2 * step) - _blur(grey, 10 * step)
     across, down, slack = (round(share * _MATCHING_SIDE) for share in (*_MATCHED, _SEARCH))
 
     def around(centre: float, direction: int, margin: int) -> np.ndarray:
@@ -51,6 +52,17 @@ def _best_reflection(grey: np.ndarray, x: float, face: Frame) -> np.ndarray:
     scores = cv2.matchTemplate(around(2 * face.x - x, -1, slack), around(x, 1, 0), cv2.TM_CCOEFF_NORMED)
     right, lower = cv2.minMaxLoc(scores)[3]
     return np.array([[-1, 0, 2 * face.x - step * (right - slack)], [0, 1, step * (lower - slack)]])
+
+
+def _blur(image: np.ndarray, sigma: float) -> np.ndarray:
+    """On a large scan the blur is wide, and is made on a smaller copy; in place it would take a minute."""
+    if sigma <= _WIDEST_BLUR:
+        return cv2.GaussianBlur(image, (0, 0), sigma)
+    height, width = image.shape[:2]
+    small = cv2.resize(
+        image, [max(round(side * 4 / sigma), 1) for side in (width, height)], interpolation=cv2.INTER_AREA
+    )
+    return cv2.resize(cv2.GaussianBlur(small, (0, 0), 4), (width, height))
 
 
 def _warped(image: np.ndarray, matrix: np.ndarray, size: tuple[int, ...]) -> np.ndarray:

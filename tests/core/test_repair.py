@@ -71,6 +71,16 @@ def test_the_other_eye_lends_its_detail_only_where_the_two_sides_agree(repairer)
     assert detail(repaired(lopsided)) < 0.5 * detail(PHOTO) < detail(repaired(PHOTO))
 
 
+def test_on_a_large_scan_the_eye_is_borrowed_as_on_a_small_one(repairer):
+    def repaired(times):
+        photo, hole = (each[:220, 110:340].repeat(times, 0).repeat(times, 1) for each in (PHOTO, EYE))
+        frame = Frame(times * (FACE[0] - 110), times * FACE[1], times * FACE[2])
+        result = repairer.repair(damaged(photo, hole), hole, [frame]).pixels
+        return cv2.resize(result, (230, 220), interpolation=cv2.INTER_AREA)[EYE[:220, 110:340]]
+
+    assert error(repaired(7), repaired(1)) < 15
+
+
 @pytest.mark.parametrize(("scale", "left", "top"), [(0.3, 700, 40), (1, 20, 200)])
 def test_a_small_or_off_centre_face_is_found(repairer, scale, left, top):
     scene = np.full((760, 900), 120, np.uint8)
