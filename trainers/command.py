@@ -69,7 +69,7 @@ def run_trainer(
             task = make_task(options, team.device)
             trainer = Trainer(task, _plan(options, task, team), team)
             if options.resume:
-                trainer.resume()
+                trainer.resume(keeps_budget=not (options.steps or options.minutes))
             return 0 if trainer.train() else INTERRUPTED
     except argparse.ArgumentTypeError as error:
         parser.error(str(error))
@@ -86,13 +86,15 @@ def _check(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None
         parser.error("--seed and --workers must not be negative")
     if options.resume and not (out / CHECKPOINT).is_file():
         parser.error(f"{out} holds no checkpoint to resume")
-    if not options.resume and any((out / name).exists() for name in (CHECKPOINT, WEIGHTS)):
+    if not options.resume and (out / CHECKPOINT).exists():
         parser.error(f"{out} already holds a run: add --resume, or choose another --out")
+    if not options.resume and (out / WEIGHTS).exists():
+        parser.error(f"{out} already holds weights: choose another --out")
 
 
 def _plan(options: argparse.Namespace, task: Task, team: Team) -> Run:
     budget, is_cuda = task.budget, team.device.type == "cuda"
-    batch_size = options.batch_size or budget.batch_size
+    batch_size = math.ceil((options.batch_size or budget.batch_size) / team.size) * team.size
     spare_cores = (os.cpu_count() or 1) // torch.cuda.device_count() if is_cuda else 0
     workers = min(spare_cores, _MOST_WORKERS) if options.workers is None else options.workers
     has_bf16 = is_cuda and torch.cuda.is_bf16_supported(including_emulation=False)
@@ -105,5 +107,10 @@ def _plan(options: argparse.Namespace, task: Task, team: Team) -> Run:
         options.save_every or budget.save_every,
         workers * task.loads_in_workers,
         has_bf16 if options.precision == "auto" else options.precision == "bf16",
-        {"data": [path.name for path in options.data], "preset": vars(options).get("preset"), "seed": options.seed},
+        {
+            "data": [path.name for path in options.data],
+            "preset": vars(options).get("preset"),
+            "seed": options.seed,
+            "batch_size": batch_size,
+        },
     )

@@ -21,6 +21,7 @@ from core_models.errors import InputError
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
 _HDF5_SUFFIXES = (".h5", ".hdf5")
+_ENCRYPTED, _DEFLATE64 = 1, 9
 _ATTEMPTS = 200
 log = logging.getLogger(__name__)
 
@@ -92,7 +93,10 @@ def _file_names(root: Path) -> list[str]:
         return [(folder / name).as_posix() for folder, names in found for name in names]
     if not zipfile.is_zipfile(root):
         raise InputError("{root} is not a folder, a zip or an HDF5 file.", root=root)
-    return _open_zip(root, os.getpid()).namelist()
+    entries = _open_zip(root, os.getpid()).infolist()
+    if any(entry.flag_bits & _ENCRYPTED or entry.compress_type == _DEFLATE64 for entry in entries):
+        raise InputError("{root} is encrypted or packed with Deflate64; unpack it to a folder.", root=root)
+    return [entry.filename for entry in entries]
 
 
 def _hdf5_names(root: Path) -> list[str]:
@@ -173,7 +177,14 @@ class Pool:
                 return dict(stored)
         try:
             arrays = self._prepare(source)
-        except (OSError, SyntaxError, zipfile.BadZipFile, zlib.error, Image.DecompressionBombError) as error:
+        except (
+            InputError,
+            OSError,
+            SyntaxError,
+            zipfile.BadZipFile,
+            zlib.error,
+            Image.DecompressionBombError,
+        ) as error:
             log.warning("Skipping %s in %s: %s", source.name, source.root, error)
             arrays = None
         if arrays is None:
@@ -183,3 +194,16 @@ class Pool:
             with atomic_write(cached) as file:
                 np.savez(file, allow_pickle=False, **arrays)
         return arrays
+
+
+def split_pools(
+    sources: Sequence[Source],
+    prepare: Callable[[Source], Arrays | None] = _as_it_is,
+    cache_folder: Path | None = None,
+) -> tuple[Pool, Pool]:
+    """Training and validation. In a small set, more is held out if that is what it takes to have a usable image."""
+    training, held_out = split(sources)
+    validation = Pool(held_out, prepare, cache_folder)
+    while not any(map(validation.get, held_out[:_ATTEMPTS])) and len(training) > 1 and len(held_out) < _ATTEMPTS:
+        held_out.append(training.pop(0))
+    return Pool(training, prepare, cache_folder), validation

@@ -30,24 +30,21 @@ from trainers.face.damage import hole_of, random_hole
 from trainers.metrics import chroma_entropy, coarseness, colourfulness, luma
 
 _SIZE = 256
-_PSNR_OF_A_COPY = 100.0
 Figures = Iterator[dict[str, float]]
-
-
-def _psnr(truth: np.ndarray, result: np.ndarray) -> float:
-    return _PSNR_OF_A_COPY if np.array_equal(truth, result) else peak_signal_noise_ratio(truth, result)
 
 
 def _colorize(photos: Iterator[np.ndarray], options: argparse.Namespace) -> Figures:
     colorizer = Colorizer(options.model, options.device, options.encoder)
     for truth in photos:
+        if not np.ptp(truth, axis=2).any():  # A grey photo has no true colours, and left grey its PSNR is infinite.
+            continue
         grey = quantise(lab2rgb(rgb2lab(truth) * (1, 0, 0)), np.uint8)
         started = time.perf_counter()
         result = colorizer.colorize(Picture(grey[..., 1].copy())).pixels
         yield {
             "seconds": time.perf_counter() - started,
-            "psnr": _psnr(truth, result),
-            "psnr_left_grey": _psnr(truth, grey),
+            "psnr": peak_signal_noise_ratio(truth, result),
+            "psnr_left_grey": peak_signal_noise_ratio(truth, grey),
             "ssim": structural_similarity(truth, result, channel_axis=2),
             "entropy": shannon_entropy(result),
             "chroma_entropy": chroma_entropy(result),
@@ -67,12 +64,14 @@ def _repair(faces: Iterator[np.ndarray], options: argparse.Namespace) -> Figures
         if options.masks and mask is None:
             continue
         hole = hole_of(mask["rgb"], _SIZE) if mask else random_hole(rng, _SIZE)
+        if not hole.any():
+            continue
         truth, result = (
             luma(face),
             luma(repairer.repair(Picture(face), hole, [Frame(_SIZE / 2, _SIZE / 2, _SIZE)]).pixels),
         )
         scores = {
-            "psnr": _psnr(truth, result),
+            "psnr": peak_signal_noise_ratio(truth, result),
             "ssim": structural_similarity(truth, result),
             "l1_percent": np.abs(truth.astype(float) - result).mean() / 2.55,
         }
@@ -85,7 +84,7 @@ def _paint(paintings: Iterator[np.ndarray], options: argparse.Namespace) -> Figu
     for truth in paintings:
         labels = label_painting(truth / np.float32(255))
         result, content = landscaper.paint(labels), labels.clip(max=Label.FREEHAND)
-        figures = {"psnr": _psnr(truth, result)}
+        figures = {"psnr": peak_signal_noise_ratio(truth, result)}
         for name, painting in (("coarseness", result), ("coarseness_of_truth", truth)):
             sizes = coarseness(luma(painting))
             for label in np.unique(content):
@@ -114,7 +113,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             for name, value in figures.items():
                 values[name].append(value)
         if not values:
-            raise InputError("None of the images could be read.")
+            raise InputError("None of the images is readable and suitable.")
     except (DanqingError, OSError) as error:
         print(error, file=sys.stderr)
         return 1

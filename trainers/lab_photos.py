@@ -9,7 +9,7 @@ from torch import Tensor
 
 from core_models.colorize.direct import LAB_UNIT, LAB_ZERO
 from core_models.device import from_batch, to_batch
-from trainers.data import Arrays, Pool, Source, split
+from trainers.data import Arrays, Source, split_pools
 from trainers.task import psnr
 
 UNLABELLED = -1
@@ -20,7 +20,7 @@ class LabPhotos:
     def __init__(self, sources: Sequence[Source], size: int) -> None:
         self._size = size
         self.classes = {name: index for index, name in enumerate(sorted({each.label for each in sources} - {""}))}
-        self.pools = [Pool(part, self._prepare) for part in split(sources)]
+        self.pools = split_pools(sources, self._prepare)
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
         arrays = self.pools[validation].draw(rng)

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +36,7 @@ class Run:
     steps: int
     minutes: float | None
     batch_size: int
-    """Of the whole team."""
+    """Of the whole team, and a multiple of its size."""
     seed: int
     save_every: int
     workers: int
@@ -53,10 +53,11 @@ class Trainer:
         self.average: Network = copy.deepcopy(task.network).eval().requires_grad_(False)
         self.step, self.seconds = 0, 0.0
         self._shared = team.share(self.task)
-        self._size = math.ceil(run.batch_size / team.size)
+        self._size = run.batch_size // team.size
         # Drawn now, so that unusable data is refused before any training.
         rng, count = np.random.default_rng(0), min(math.ceil(_VALIDATION_EXAMPLES / self._size), _VALIDATION_BATCHES)
         self._validation = [make_batch(task.examples, rng, self._size, validation=True) for _ in range(count)]
+        task.examples(rng, False)
 
     def train(self) -> bool:
         """Train to the end of the budget and return True, or to a Ctrl-C and return False. Both save."""
@@ -87,7 +88,7 @@ class Trainer:
                     losses.clear()
         return self._share_done() >= 1
 
-    def resume(self) -> None:
+    def resume(self, keeps_budget: bool) -> None:
         path = self.run.out / CHECKPOINT
         try:
             state = torch.load(path, map_location=self.team.device, weights_only=True)
@@ -95,10 +96,22 @@ class Trainer:
             self.average.load_state_dict(state["average"])
             for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
                 optimizer.load_state_dict(saved)
+            began_with = state["provenance"]
         except (RuntimeError, ValueError, KeyError, EOFError, pickle.UnpicklingError) as error:
             raise DanqingError(
                 "{path} is damaged, or comes from another trainer, preset or choice of switches.", path=path
             ) from error
+        for name, value in self.run.provenance.items():
+            if began_with[name] != value:
+                raise DanqingError(
+                    "The run in {out} has {name} {theirs}, not {ours}.",
+                    out=self.run.out,
+                    name=name,
+                    theirs=began_with[name],
+                    ours=value,
+                )
+        if keeps_budget:
+            self.run = replace(self.run, steps=state["budget"][0], minutes=state["budget"][1])
         self.step, self.seconds = state["step"], state["seconds"]
 
     def _parameter_groups(self) -> list[dict[str, float]]:
@@ -141,9 +154,11 @@ class Trainer:
             "optimizers": [optimizer.state_dict() for optimizer in self.optimizers],
             "step": self.step,
             "seconds": self.seconds,
+            "provenance": dict(self.run.provenance),
+            "budget": (self.run.steps, self.run.minutes),
         }
-        progress = {"steps": self.step, "images": self.step * self._size * self.team.size, "minutes": self.seconds / 60}
-        # The weights go first: killed between the two, a resumed run makes both again.
+        progress = {"steps": self.step, "images": self.step * self.run.batch_size, "minutes": self.seconds / 60}
+        # The weights go first: they must never be older than a checkpoint that says the run is over.
         save_weights(self.average, self.run.out / WEIGHTS, {**self.run.provenance, **progress})
         with atomic_write(self.run.out / CHECKPOINT) as file:
             torch.save(state, file)

@@ -1,3 +1,4 @@
+import html
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,7 +17,6 @@ class ModelPicker(QComboBox):
         self._models: list[str | None] = []
         self._shown: tuple[str, str | None] | None = None
         self.setAccessibleName(tr("Model"))
-        self.setToolTip(tr("Model"))
         self.setFixedWidth(168)
         self.activated.connect(self._chosen)
 
@@ -25,7 +25,8 @@ class ModelPicker(QComboBox):
             self._shown, (default, *others) = (task, model), BUNDLED_MODELS[task]
             self._models = list(dict.fromkeys([None, *others, model]))
             self.clear()
-            self.addItems([*(Path(each or default).name for each in self._models), tr("Load Weights…")])
+            self.addItems([*(_short_name(each or default) for each in self._models), tr("Load Weights…")])
+            self.setToolTip(f"<p>{html.escape(model or default)}</p>")
         self.setCurrentIndex(self._models.index(model))
 
     def _chosen(self, index: int) -> None:
@@ -35,3 +36,9 @@ class ModelPicker(QComboBox):
             self._on_other()
         else:
             self._on_choice(self._models[index])
+
+
+def _short_name(model: str) -> str:
+    """Every trainer calls its file model.safetensors, so the run's folder says more."""
+    path = Path(model)
+    return path.parent.name if path.stem == "model" else path.name

@@ -128,17 +128,18 @@ def test_the_picker_loads_a_trained_file_and_names_a_wrong_one(studio, tmp_path,
         QTest.keyClick(picker, key)
         studio.settle()
 
-    picker, mine = studio.window.model_picker, tmp_path / "mine.safetensors"
+    picker, mine = studio.window.model_picker, tmp_path / "mine" / "model.safetensors"
+    mine.parent.mkdir()
     mine.write_bytes(find_model(tab.lower()).path.read_bytes())
     studio.open(tab, saved(tmp_path / "a.png", MAP if tab == "Landscape" else small_photo()))
     pick(Qt.Key.Key_End, mine)
     pick(Qt.Key.Key_End, find_model(wrong).path)
-    assert f"holds a {wrong}-" in studio.message and picker.currentText() == "mine.safetensors"
+    assert f"holds a {wrong}-" in studio.message and picker.currentText() == "mine"
     studio.push("Dismiss")
     studio.drag((40, 40))
     studio.keys("Return")
     studio.export()
-    assert b"with mine@" in read_picture(tmp_path / "export.png").metadata.xmp
+    assert b"with model@" in read_picture(tmp_path / "export.png").metadata.xmp
     pick(Qt.Key.Key_Home)
     assert studio.document.model is None
 

@@ -2,6 +2,7 @@ import io
 import subprocess
 import sys
 import time
+import zipfile
 
 import h5py
 import numpy as np
@@ -25,7 +26,7 @@ def test_a_run_killed_and_resumed_ends_like_an_unbroken_one_with_or_without_work
             time.sleep(0.01)
         running.kill()
     assert torch.load(tmp_path / "killed" / "checkpoint.pt")["step"] < 30
-    assert train_global([*given, "--resume", "--workers", "1"]) == 0
+    assert train_global([*given[2:], "--resume", "--workers", "1"]) == 0
     assert train(train_global, photos, tmp_path / "whole", steps=30) == 0
     assert weights(tmp_path / "killed") == weights(tmp_path / "whole")
 
@@ -81,6 +82,8 @@ def test_minutes_end_a_run_and_other_switches_cannot_resume_it(photos, tmp_path,
     assert history(tmp_path, "steps") == [1]
     assert train(train_global, photos, tmp_path, "--resume", "--no-fusion") == 1
     assert "another trainer, preset or choice of switches" in capsys.readouterr().err
+    assert train(train_global, photos / "things", tmp_path, "--resume") == 1
+    assert f"has data ['{photos.name}'], not ['things']" in capsys.readouterr().err
 
 
 def test_a_folder_of_grey_photos_is_refused_before_training(tmp_path, capsys):
@@ -116,6 +119,14 @@ def test_hdf5_holds_pixels_or_files_with_labels(tmp_path, encoded):
     assert [source.label for source in sources] == ["7", "", "2"]
     assert np.array_equal([source.read() for source in sources], images)
     assert train(train_dense, tmp_path / "a.h5", tmp_path / "run") == 0
+
+
+def test_a_zip_that_cannot_be_unpacked_is_explained(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as pack:
+        pack.writestr("a.png", b"")
+        pack.getinfo("a.png").compress_type = 9
+    with pytest.raises(InputError, match="Deflate64"):
+        list_sources([tmp_path / "a.zip"])
 
 
 def test_a_wrong_hdf5_file_is_explained(tmp_path):

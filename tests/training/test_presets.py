@@ -90,7 +90,7 @@ def test_the_users_label_maps_take_the_place_of_algorithm_one(photos, tmp_path, 
     for path in photos.rglob("*.jpg"):
         saved(tmp_path / "maps" / path.relative_to(photos).with_suffix(".png"), np.full((40, 40), 4, np.uint8))
     assert train(train_landscape, photos, tmp_path / "run", *COMPACT, "--labels", tmp_path / "maps") == 0
-    assert {label for path in tmp_path.glob("run/cache/*") for label in np.unique(np.load(path)["labels"])} == {4}
+    assert {label for path in tmp_path.glob("run/cache/*/*") for label in np.unique(np.load(path)["labels"])} == {4}
     assert train(train_landscape, photos, tmp_path / "other", "--labels", tmp_path / "maps" / "things") == 1
     assert "has the name of a painting" in capsys.readouterr().err
 
@@ -101,12 +101,13 @@ def evaluated(capsys, *line):
 
 
 def test_one_command_prints_each_papers_metrics(photos, tmp_path, capsys):
-    colour = evaluated(capsys, "colorize", "--data", photos, "--model", "colorize-dense", "--limit", 2)
+    grey = saved(tmp_path / "grey" / "a.png", small_photo()).parent
+    colour = evaluated(capsys, "colorize", "--data", grey, photos, "--model", "colorize-dense", "--limit", 3)
     assert colour["images"] == 2 and 0.7 < colour["ssim"] < 1 and 6 < colour["entropy"] < 8
     assert 0 < colour["colourfulness"] < colour["colourfulness_of_truth"]
     mask = np.zeros((40, 40), np.uint8)
     mask[:6] = 255
-    repair = evaluated(capsys, "repair", "--data", photos, "--masks", saved(tmp_path / "m.png", mask).parent)
+    repair = evaluated(capsys, "repair", "--data", photos, "--masks", saved(tmp_path / "masks" / "m.png", mask).parent)
     assert 0 < repair["l1_percent 10-20% masked"] == repair["l1_percent"] < 5 and 20 < repair["psnr"] < 50
     paint = evaluated(capsys, "paint", "--data", photos, "--limit", 1)
     assert all(2 <= paint[f"coarseness {content}"] <= 32 for content in ("cloud", "rock", "vegetation"))

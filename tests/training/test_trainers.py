@@ -31,8 +31,13 @@ def test_landscape_labels_plain_paintings_from_a_zip_and_its_weights_load(tmp_pa
         for width in (200, 220):
             pack.write(saved(tmp_path / "p.png", landscaper.paint(hills(width))), f"muted/{width}.png")
     assert train(train_landscape, tmp_path / "paintings.zip", tmp_path / "run") == 0
-    with np.load(next((tmp_path / "run" / "cache").iterdir())) as cached:
+    with np.load(next(tmp_path.glob("run/cache/*/*"))) as cached:
         assert {0, 1} <= set(np.unique(cached["labels"]))
+    for width in (200, 220):
+        saved(tmp_path / "maps" / "muted" / f"{width}.png", np.full((192, width), 4, np.uint8))
+    assert train(train_landscape, tmp_path / "paintings.zip", tmp_path / "own", "--labels", tmp_path / "maps") == 0
+    with np.load(next(tmp_path.glob("own/cache/*/*"))) as cached:
+        assert (cached["labels"] == 4).all()
     assert Landscaper(tmp_path / "run" / "model.safetensors").paint(hills(40, 30)).shape == (30, 40, 3)
 
 
@@ -68,10 +73,11 @@ def test_a_folder_without_images_is_refused_before_training(tmp_path, capsys):
     assert not (tmp_path / "run").exists()
 
 
-def test_an_unreadable_image_is_skipped_and_named(tmp_path, caplog):
+@pytest.mark.parametrize("part", [0, 1], ids=["training", "held out"])
+def test_an_unreadable_image_is_skipped_and_named(tmp_path, caplog, part):
     for number in range(3):
         saved(tmp_path / "data" / f"{number}.png", portrait()[:256, :256])
-    broken = split(list_sources([tmp_path / "data"]))[0][0].name
+    broken = split(list_sources([tmp_path / "data"]))[part][0].name
     (tmp_path / "data" / broken).write_text("no")
     assert train(train_face, tmp_path / "data", tmp_path / "run", steps=6) == 0
     assert f"Skipping {broken}" in caplog.text

@@ -11,7 +11,7 @@ import torch
 from core_models.colorize.encoder import PATCH, Encoder
 from core_models.colorize.head import CELLS_PER_PATCH
 from core_models.device import from_batch, to_batch
-from trainers.data import Arrays, Pool, Source, split
+from trainers.data import Arrays, Source, split_pools
 from trainers.lab_photos import is_grey
 
 PATCHES = 12
@@ -22,7 +22,7 @@ _AGED_SHARE = 0.35
 class EncodedPhotos:
     def __init__(self, sources: Sequence[Source], encoder: Encoder, cache: Path, device: torch.device) -> None:
         prepare = partial(encode_photo, encoder=encoder, device=device)
-        self._pools = [Pool(part, prepare, cache) for part in split(sources)]
+        self._pools = split_pools(sources, prepare, cache)
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
         arrays = self._pools[validation].draw(rng)

@@ -7,7 +7,7 @@ import numpy as np
 
 from core_models.repair.fill import smooth_fill
 from core_models.repair.network import FINDER_FRAME
-from trainers.data import Arrays, Pool, Source, split
+from trainers.data import Arrays, Source, split_pools
 from trainers.face.damage import feature_hole, random_hole
 
 FINDER_VIEW = 88
@@ -18,8 +18,8 @@ _NO_FACE = np.zeros(3, np.float32)
 class DamagedFaces:
     def __init__(self, faces: Sequence[Source], scenes: Sequence[Source], size: int) -> None:
         self._size = size
-        self._faces = [Pool(part) for part in split(faces)]
-        self._scenes = [Pool(part) for part in split(scenes)] if scenes else None
+        self._faces = split_pools(faces)
+        self._scenes = split_pools(scenes) if scenes else None
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
         face = self._faces[validation].draw(rng)["rgb"]

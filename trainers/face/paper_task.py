@@ -13,7 +13,7 @@ from torch.nn import functional
 from core_models.repair.region_net import RegionNet, RegionNetConfig
 from core_models.weights import Network
 from trainers.adversarial import cross_entropy, frozen
-from trainers.data import Arrays, Pool, Source, centre_square, split
+from trainers.data import Arrays, Pool, Source, centre_square, split_pools
 from trainers.face.damage import hole_of, random_hole
 from trainers.face.discriminators import make_discriminator
 from trainers.task import Batch, Budget, Task, psnr
@@ -40,7 +40,7 @@ PRESETS = {
 
 class MaskedFaces:
     def __init__(self, faces: Sequence[Source], masks: Sequence[Source], size: int) -> None:
-        self._faces, self._size = [Pool(part) for part in split(faces)], size
+        self._faces, self._size = split_pools(faces), size
         self._masks = Pool(masks) if masks else None
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:

@@ -18,10 +18,8 @@ def make_task(options: argparse.Namespace, device: torch.device) -> Task:
     if options.preset == "shipped" and options.classes != 6:
         raise argparse.ArgumentTypeError("--classes 3 is for the compact and paper presets")
     sources = list_sources(options.data)
-    labeller, cache = Labeller(options.labels, sources), options.out / "cache"
-    if not options.resume:  # What a run that never saved left here may come from other data or labels.
-        for stale in cache.glob("*.npz"):
-            stale.unlink(missing_ok=True)
+    labeller = Labeller(options.labels, sources)
+    cache = options.out / "cache" / f"{options.preset}-{labeller.fingerprint}"
     if options.preset == "shipped":
         return LandscapeTask(sources, labeller, FrozenResNet(options.resnet), cache)
     return PaperLandscapeTask(sources, labeller, PRESETS[options.preset], options.classes, cache)

@@ -9,7 +9,7 @@ import numpy as np
 
 from core_models.landscape.classes import Label, one_hot
 from core_models.landscape.labelling import on_white_paper
-from trainers.data import Arrays, Pool, Source, split
+from trainers.data import Arrays, Source, split_pools
 from trainers.landscape.labeller import Labeller
 
 CROP = 96
@@ -22,7 +22,7 @@ _WASH_GAMMAS = ((1.7, 0.75, 0.9), (1.9, 0.95, 0.55), (0.6, 0.95, 1.5))
 
 class SketchedCrops:
     def __init__(self, sources: Sequence[Source], labeller: Labeller, cache: Path) -> None:
-        self._pools = [Pool(part, partial(prepare_painting, labeller), cache) for part in split(sources)]
+        self._pools = split_pools(sources, partial(prepare_painting, labeller), cache)
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
         return painting_example(rng, self._pools[validation].draw(rng))
@@ -40,7 +40,9 @@ def prepare_painting(labeller: Labeller, source: Source) -> Arrays | None:
     if min(rgb.shape[:2]) < CROP + 2 * _BORDER or paper.mean() < _DARKEST_PAPER or darkest > 0.6:
         return None
     painting = 1 - (1 - painting) * np.clip(0.85 / (1 - darkest), 1, 1.5)
-    return {"painting": painting.clip(0, 1.06).astype(np.float16), "labels": as_sketch(labeller(source, whole, trim))}
+    labels = labeller(source, whole, trim)
+    labels = labels if labeller.has_own(source) else as_sketch(labels)
+    return {"painting": painting.clip(0, 1.06).astype(np.float16), "labels": labels}
 
 
 def as_sketch(labels: np.ndarray) -> np.ndarray:

@@ -1,3 +1,4 @@
+import zlib
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
@@ -19,6 +20,15 @@ class Labeller:
         self._own = {_stem(each): each.root / each.name for each in list_sources([folder] if folder else [])}
         if folder and not any(_stem(each) in self._own for each in paintings):
             raise InputError("No label map in {folder} has the name of a painting.", folder=folder)
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the user's maps, so that cached labels are never stale."""
+        stamps = [(path, path.stat().st_mtime_ns) for path in self._own.values()]
+        return f"{zlib.crc32(repr(stamps).encode()):08x}"
+
+    def has_own(self, source: Source) -> bool:
+        return _stem(source) in self._own
 
     def __call__(self, source: Source, rgb: np.ndarray, trim: int = 0) -> np.ndarray:
         """Labels for the painting as resized to float `rgb`, less `trim` pixels all round."""

@@ -15,7 +15,7 @@ from core_models.landscape.classes import PALETTE
 from core_models.landscape.uspa_net import USpaConfig, USpaNet
 from core_models.weights import Network
 from trainers.adversarial import cross_entropy, frozen, patch_judge
-from trainers.data import Arrays, Pool, Source, split
+from trainers.data import Arrays, Source, split_pools
 from trainers.landscape.labeller import Labeller
 from trainers.task import Batch, Budget, Task, psnr
 
@@ -41,7 +41,7 @@ PRESETS = {
 class LabelledCrops:
     def __init__(self, sources: Sequence[Source], labeller: Labeller, size: int, cache: Path) -> None:
         self._labeller, self._size = labeller, size
-        self._pools = [Pool(part, self._prepare, cache) for part in split(sources)]
+        self._pools = split_pools(sources, self._prepare, cache)
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
         arrays = self._pools[validation].draw(rng)
