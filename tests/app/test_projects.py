@@ -175,8 +175,8 @@ application, folder = QApplication([]), Path(sys.argv[1])
 studio = Studio(folder)
 work_on(studio, "Colorize")
 work_on(studio, "Landscape")
-studio.window.recovery._timer.timeout.connect(lambda: (studio.settle(), print("saved", flush=True)))
 studio.drag((110, 10), wait=False)
+studio.window.recovery._timer.timeout.connect(lambda: (studio.settle(), print("saved", flush=True)))
 application.exec()
 """
 

@@ -115,7 +115,8 @@ def test_the_next_start_remembers_layout_theme_and_recent_files(start, tmp_path)
 
 def test_a_result_is_copied_and_pasted_into_another_workspace(drawn):
     painting = drawn.export()
-    drawn.keys("Ctrl+C", "F3", "Ctrl+V")
+    drawn.keys("Ctrl+C")
+    drawn.keys("F3", "Ctrl+V")
     assert drawn.workspace.task == "repair"
     assert np.array_equal(drawn.export(), painting)
     QApplication.clipboard().clear()
