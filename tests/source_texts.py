@@ -1,9 +1,8 @@
 """Every sentence that the window can show, gathered from the source."""
 
 import ast
-from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
+from tests.pictures import ROOT
 
 
 def source_texts():

@@ -3,7 +3,7 @@ import re
 from core_models.imaging import read_picture
 from tests.pictures import ROOT, saved, small_photo
 
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("assets/weights/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("assets/weights/*.md")]
 
 
 def test_the_api_example_runs(tmp_path, monkeypatch):

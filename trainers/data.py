@@ -142,6 +142,11 @@ def _as_it_is(source: Source) -> Arrays:
     return {"rgb": source.read()}
 
 
+def _cache_name(source: Source) -> str:
+    # Two folders of one name may hold files of one name, so the key alone will not do.
+    return f"{source.key}-{zlib.crc32(bytes(source.root.absolute())):08x}.npz"
+
+
 class Pool:
     """Draws random prepared images, passing over the unreadable ones and those that `prepare` turns down."""
 
@@ -169,9 +174,7 @@ class Pool:
     def get(self, source: Source) -> Arrays | None:
         if source in self._unusable:
             return None
-        # Two folders of one name may hold files of one name, so the key alone will not do.
-        name = f"{source.key}-{zlib.crc32(bytes(source.root.absolute())):08x}.npz"
-        cached = self._cache_folder / name if self._cache_folder else None
+        cached = self._cache_folder / _cache_name(source) if self._cache_folder else None
         if cached and cached.exists():
             with np.load(cached) as stored:
                 return dict(stored)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -20,11 +20,16 @@ Examples = Callable[[np.random.Generator, bool], Arrays]
 class Budget:
     """A preset's defaults."""
 
-    images: int
     batch_size: int
+    images: int = 0
+    epochs: float = 0
+    """The papers count in epochs, which `over` turns into images once the data is known."""
     save_every: int = 250
     cools_down: bool = True
     """Warm the learning rate up, and let it fall at the end. The papers keep theirs constant."""
+
+    def over(self, count: int) -> "Budget":
+        return replace(self, images=round(self.epochs * count))
 
 
 class Task(nn.Module, ABC):

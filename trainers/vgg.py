@@ -4,13 +4,13 @@ from pathlib import Path
 
 from torch import Tensor, nn
 
+from core_models.layers.imagenet import imagenet_normalised
 from trainers.pretrained import pretrained_tensors
 
 VGG = "timm/vgg19.tv_in1k"
 _CONVOLUTIONS = (0, 2, 5, 7, 10, 12, 14, 16, 19, 21, 23, 25, 28)
 _POOLS = (4, 9, 18, 27)
 _TAPS = (1, 6, 11, 20, 29)
-_MEAN, _STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
 class FrozenVgg(nn.Module):
@@ -26,8 +26,7 @@ class FrozenVgg(nn.Module):
 
     def forward(self, rgb: Tensor) -> list[Tensor]:
         """RGB in 0-1 to relu1_1, relu2_1 and so on to relu5_1."""
-        mean, std = (rgb.new_tensor(values).view(3, 1, 1) for values in (_MEAN, _STD))
-        features, tapped = (rgb - mean) / std, []
+        features, tapped = imagenet_normalised(rgb), []
         for at, layer in enumerate(self.layers):
             features = layer(features)
             tapped += [features] if at in _TAPS else []

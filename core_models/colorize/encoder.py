@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from core_models.errors import EncoderMissingError
+from core_models.layers.imagenet import imagenet_normalised
 
 PATCH = 14
 WIDTH = 384
@@ -16,7 +17,6 @@ TAPPED_LAYERS = (8, 12)
 FEATURES = WIDTH * len(TAPPED_LAYERS)
 _HEADS = 6
 _POSITION_GRID = 37
-_MEAN, _STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 _PUBLISHED_NAMES = {
     "embeddings.patch_embeddings.projection": "patches",
     "embeddings.": "",
@@ -57,8 +57,7 @@ class Encoder(nn.Module):
 
     def forward(self, lightness: Tensor) -> tuple[Tensor, Tensor]:
         """L*/100 as (N, 1, 14h, 14w) to patch features (N, 768, h, w) and a summary (N, 768)."""
-        mean, std = (lightness.new_tensor(values).view(1, 3, 1, 1) for values in (_MEAN, _STD))
-        patches = self.patches((lightness - mean) / std)
+        patches = self.patches(imagenet_normalised(lightness))
         count, _, rows, columns = patches.shape
         grid = self.position_embeddings[:, 1:].unflatten(1, (_POSITION_GRID, _POSITION_GRID)).permute(0, 3, 1, 2)
         patches = patches + functional.interpolate(grid, (rows, columns), mode="bicubic")

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from core_models.colorize.direct import DirectColorizer
-from core_models.layers.conv import doubling_conv, halving_stack, level_widths
+from core_models.layers.conv import HalvingStack, doubling_conv
 from core_models.layers.fusion import ChannelAttention, GlobalFusion
 
 
@@ -36,14 +36,9 @@ class GlobalUNet(DirectColorizer):
 
     def __init__(self, config: GlobalConfig) -> None:
         super().__init__(config)
-        widths = level_widths(config.size, config.width, config.widest)
-        self.down = halving_stack(1, widths)
-        skips = widths[-2::-1]
-        inputs = [widths[-1], *(2 * skip for skip in skips)]
-        self.up = nn.ModuleList(
-            _Up(below, skip, widths[-1], config) for below, skip in zip(inputs, skips, strict=False)
-        )
-        self.to_lab = doubling_conv(inputs[-1], 3)
+        self.down = HalvingStack(1, config.size, config.width, config.widest)
+        self.up = nn.ModuleList(_Up(below, skip, self.down.bottom_width, config) for below, skip in self.down.way_up)
+        self.to_lab = doubling_conv(self.down.top_width, 3)
 
     def forward(self, lightness: Tensor) -> Tensor:
         """L to all three channels of Lab, as the paper has it."""
@@ -55,9 +50,7 @@ class GlobalUNet(DirectColorizer):
 
     def _decode(self, lightness: Tensor) -> list[Tensor]:
         """The features at 1 × 1, 2 × 2, and so on up to half the size."""
-        skips = [lightness]
-        for layer in self.down:
-            skips.append(layer(skips[-1]))
+        skips = self.down(lightness)
         levels = [skips.pop()]
         for layer in self.up:
             levels.append(layer(levels[-1], skips.pop(), levels[0].flatten(1)))

@@ -72,9 +72,11 @@ def xmp_for_output(metadata: Metadata, kind: str) -> bytes:
     for name, container, number, keyword in _CAPTIONS:
         if not packet.has(name) and (values := iptc.pop(number, None) or texts.pop(keyword, None)):
             packet.add(name, values, container)
-    homeless = [f"{keyword}: {text}" for keyword, text in metadata.texts.items() if keyword.lower() in texts]
-    homeless *= kind != "png"
-    homeless += [f"IPTC 2:{number}: {text}" for number in iptc for text in iptc[number]] * (kind == "webp")
+    homeless = []
+    if kind != "png":
+        homeless += [f"{keyword}: {text}" for keyword, text in metadata.texts.items() if keyword.lower() in texts]
+    if kind == "webp":
+        homeless += [f"IPTC 2:{number}: {text}" for number in iptc for text in iptc[number]]
     if homeless:
         earlier = packet.items("danqing:Texts")
         packet.remove("danqing:Texts")

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core_models.layers.conv import doubling_conv, halving_stack, level_widths, upsample
+from core_models.layers.conv import HalvingStack, doubling_conv, upsample
 from core_models.layers.spade import Spade
 from core_models.weights import Network
 
@@ -44,12 +44,9 @@ class USpaNet(Network):
 
     def __init__(self, config: USpaConfig) -> None:
         super().__init__(config)
-        widths = level_widths(config.size, config.width, config.widest)
-        self.down = halving_stack(config.classes + 1, widths)
-        skips = widths[-2::-1]
-        inputs = [widths[-1], *(2 * skip for skip in skips)]
-        self.up = nn.ModuleList(_SpadeResidual(below, skip, config) for below, skip in zip(inputs, skips, strict=False))
-        self.to_rgb = nn.Sequential(nn.LeakyReLU(0.2), doubling_conv(inputs[-1], 3), nn.Tanh())
+        self.down = HalvingStack(config.classes + 1, config.size, config.width, config.widest)
+        self.up = nn.ModuleList(_SpadeResidual(below, skip, config) for below, skip in self.down.way_up)
+        self.to_rgb = nn.Sequential(nn.LeakyReLU(0.2), doubling_conv(self.down.top_width, 3), nn.Tanh())
 
     def shares_of(self, labels: Tensor) -> Tensor:
         """Labels in 0-5 as (N, 1, size, size) to one channel for each of this network's classes."""
@@ -58,9 +55,7 @@ class USpaNet(Network):
 
     def forward(self, shares: Tensor, noise: Tensor) -> Tensor:
         """With one channel of Gaussian noise, to RGB in ±1."""
-        skips = [torch.cat([shares, noise], 1)]
-        for layer in self.down:
-            skips.append(layer(skips[-1]))
+        skips = self.down(torch.cat([shares, noise], 1))
         features = skips.pop()
         for block in self.up:
             features = torch.cat([block(upsample(features), shares), skips.pop()], 1)

@@ -1,5 +1,3 @@
-from collections.abc import Sequence
-
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -13,21 +11,35 @@ def conv_block(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) ->
     )
 
 
-def level_widths(size: int, first: int, widest: int) -> list[int]:
-    """The channels after each halving of a U-Net, from `size` down to one pixel."""
-    return [min(first << level, widest) for level in range(size.bit_length() - 1)]
+class HalvingStack(nn.ModuleList):
+    """A U-Net's way down to one pixel.
 
+    4×4 stride-2 convolutions with LeakyReLU, and batch norm on all but the first and the last.
+    """
 
-def halving_stack(inputs: int, widths: Sequence[int]) -> nn.ModuleList:
-    """4×4 stride-2 convolutions with LeakyReLU, and batch norm on all but the first and the last."""
-    return nn.ModuleList(
-        nn.Sequential(
-            nn.Conv2d([inputs, *widths][level], width, 4, 2, 1),
-            nn.BatchNorm2d(width) if 0 < level < len(widths) - 1 else nn.Identity(),
-            nn.LeakyReLU(0.2),
+    def __init__(self, inputs: int, size: int, first: int, widest: int) -> None:
+        widths = [min(first << level, widest) for level in range(size.bit_length() - 1)]
+        super().__init__(
+            nn.Sequential(
+                nn.Conv2d([inputs, *widths][level], width, 4, 2, 1),
+                nn.BatchNorm2d(width) if 0 < level < len(widths) - 1 else nn.Identity(),
+                nn.LeakyReLU(0.2),
+            )
+            for level, width in enumerate(widths)
         )
-        for level, width in enumerate(widths)
-    )
+        skips = widths[-2::-1]
+        joined = [widths[-1], *(2 * skip for skip in skips)]
+        self.bottom_width, self.top_width = joined[0], joined[-1]
+        # Each step up takes the channels from below to those of its skip, and then joins the two.
+        self.way_up = list(zip(joined[:-1], skips, strict=True))
+
+    def forward(self, features: Tensor) -> list[Tensor]:
+        """The features after each halving, the largest first."""
+        levels = []
+        for layer in self:
+            features = layer(features)
+            levels.append(features)
+        return levels
 
 
 def doubling_conv(inputs: int, outputs: int) -> nn.Sequential:

@@ -28,8 +28,9 @@ class Companions:
         if self.root is None or not self.root.is_dir():
             return self.root
         stem = item.source.stem.casefold()
+        mirrored = self.root / item.relative.parent
         for name in [stem] if item.page is None else [f"{stem}-p{item.page + 1}", stem]:
-            for folder in [self.root / item.relative.parent, *[self.root] * is_only_one]:
+            for folder in [mirrored, self.root] if is_only_one else [mirrored]:
                 match [path for path in self._by_stem.get(name, []) if path.parent == folder]:
                     case [path]:
                         return path

@@ -60,7 +60,8 @@ def _batch(options: Namespace) -> int:
     with tqdm(total=total, unit="file", disable=None, leave=False) as bar:
         while batch.remaining:
             outcome = batch.step()
-            had_colour += [outcome.item.label] * outcome.had_colour
+            if outcome.had_colour:
+                had_colour.append(outcome.item.label)
             bar.update()
             if outcome.reason:
                 _say(f"Failed: {outcome.item.label}: {outcome.reason}")

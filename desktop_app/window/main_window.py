@@ -107,6 +107,10 @@ class MainWindow(QMainWindow):
         self.banner.say(text, *remedies)
 
     def report(self, error: DanqingError) -> None:
+        remedies = self._encoder_remedies() if isinstance(error, EncoderMissingError) else []
+        self.say(sentence(error), *remedies)
+
+    def _encoder_remedies(self) -> list[Remedy]:
         remedies: list[Remedy] = [
             (tr("Try Again"), partial(self._use_encoder, None)),
             (tr("Choose Encoder Folder…"), self.choose_encoder_folder),
@@ -114,7 +118,7 @@ class MainWindow(QMainWindow):
         if self.colorize.has_document:
             for name in BUNDLED_MODELS["colorize"][1:]:
                 remedies.append((tr("Use {name}", name=name), partial(self.colorize.use_model, name)))
-        self.say(sentence(error), *(remedies if isinstance(error, EncoderMissingError) else []))
+        return remedies
 
     def choose_file(self) -> None:
         self.files.choose_file()

@@ -146,6 +146,6 @@ class Menus:
 
     def _fill_model(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
-        self.load_weights = add(tr("Load Weights…"), window.choose_weights)
+        add(tr("Load Weights…"), window.choose_weights)
         menu.addSeparator()
         add(tr("Choose Encoder Folder…"), window.choose_encoder_folder, always=True)

@@ -1,4 +1,3 @@
-import json
 import signal
 import zipfile
 
@@ -11,7 +10,7 @@ from core_models.imaging import Picture
 from core_models.landscape.pipeline import Landscaper
 from core_models.repair.pipeline import Repairer
 from tests.pictures import hills, portrait, saved, small_photo
-from tests.training.running import train, weights
+from tests.training.running import history, train, weights
 from trainers.colorize.__main__ import main as train_colorize
 from trainers.data import list_sources, split
 from trainers.face.__main__ import main as train_face
@@ -21,7 +20,7 @@ from trainers.landscape.__main__ import main as train_landscape
 
 def test_colorize_lowers_its_loss_and_its_weights_load(photos, tmp_path):
     assert train(train_colorize, photos, tmp_path, "--save-every", "20", steps=40) == 0
-    first, last = (json.loads(line)["loss"] for line in (tmp_path / "log.jsonl").read_text().splitlines())
+    first, last = history(tmp_path, "loss")
     assert last < first - 0.2
     assert Colorizer(tmp_path / "model.safetensors").colorize(Picture(small_photo())).pixels.shape == (96, 96, 3)
 

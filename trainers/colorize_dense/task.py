@@ -22,14 +22,13 @@ log = logging.getLogger(__name__)
 class Preset:
     config: DenseConfig
     rate: float
-    epochs: float
     budget: Budget
 
 
 _COMPACT = DenseConfig(32, 16, 8, (2, 2, 3, 3), 32, 2, ((16, 1), (32, 1), (64, 2)), (128, 64, 32, 64))
 PRESETS = {
-    "compact": Preset(_COMPACT, 2e-3, 2, Budget(0, 32)),
-    "paper": Preset(DenseConfig(), 1e-4, 10, Budget(0, 8, save_every=1000, cools_down=False)),
+    "compact": Preset(_COMPACT, 2e-3, Budget(32, epochs=2)),
+    "paper": Preset(DenseConfig(), 1e-4, Budget(8, epochs=10, save_every=1000, cools_down=False)),
 }
 
 
@@ -41,7 +40,7 @@ class DenseTask(Task):
         if len(photos.classes) < 2:
             log.warning("The class stream will learn nothing: put the photos in a subfolder for each class.")
         self.network = DenseColorNet(replace(preset.config, classes=max(len(photos.classes), 1)))
-        self.budget = replace(preset.budget, images=round(preset.epochs * len(sources)))
+        self.budget = preset.budget.over(len(sources))
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
         return [torch.optim.Adam(self.network.parameters(), self.preset.rate)]

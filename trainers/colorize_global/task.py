@@ -23,13 +23,12 @@ class Preset:
     critic_width: int
     rate: float
     weight_decay: float
-    epochs: float
     budget: Budget
 
 
 PRESETS = {
-    "compact": Preset(GlobalConfig(64, 16, 96), 8, 1e-3, 0, 2, Budget(0, 32)),
-    "paper": Preset(GlobalConfig(), 64, 1e-4, 0.005, 10, Budget(0, 32, save_every=1000, cools_down=False)),
+    "compact": Preset(GlobalConfig(64, 16, 96), 8, 1e-3, 0, Budget(32, epochs=2)),
+    "paper": Preset(GlobalConfig(), 64, 1e-4, 0.005, Budget(32, epochs=10, save_every=1000, cools_down=False)),
 }
 
 
@@ -40,7 +39,7 @@ class GlobalTask(Task):
         self.network = GlobalUNet(replace(preset.config, fusion=fusion, attention=attention))
         self.critic = patch_judge(3, [preset.critic_width << level for level in range(4)], [2] * 4) if gan else None
         self.examples = LabPhotos(sources, preset.config.size)
-        self.budget = replace(preset.budget, images=round(preset.epochs * len(sources)))
+        self.budget = preset.budget.over(len(sources))
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
         preset, players = self.preset, [each for each in (self.network, self.critic) if each is not None]

@@ -1,7 +1,7 @@
 """The face paper: the RN generator against a feature-pyramid discriminator, with style and perceptual losses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import cast
 
 import cv2
@@ -28,13 +28,12 @@ class Preset:
     judge_width: int
     pyramid_width: int
     rate: float
-    epochs: float
     budget: Budget
 
 
 PRESETS = {
-    "compact": Preset(RegionNetConfig(64, 16, 3), 16, 32, 1e-3, 0.5, Budget(0, 6)),
-    "paper": Preset(RegionNetConfig(), 64, 256, 1e-4, 10, Budget(0, 14, save_every=1000, cools_down=False)),
+    "compact": Preset(RegionNetConfig(64, 16, 3), 16, 32, 1e-3, Budget(6, epochs=0.5)),
+    "paper": Preset(RegionNetConfig(), 64, 256, 1e-4, Budget(14, epochs=10, save_every=1000, cools_down=False)),
 }
 
 
@@ -63,7 +62,7 @@ class PaperFaceTask(Task):
         self.network = RegionNet(preset.config)
         self.discriminator = make_discriminator(discriminator, preset.judge_width, preset.pyramid_width)
         self.examples = MaskedFaces(faces, masks, preset.config.frame)
-        self.budget = replace(preset.budget, images=round(preset.epochs * len(faces)))
+        self.budget = preset.budget.over(len(faces))
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
         rates = ((self.network, self.preset.rate), (self.discriminator, self.preset.rate / 10))

@@ -11,12 +11,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from core_models.landscape.classes import PALETTE
 from core_models.landscape.uspa_net import USpaConfig, USpaNet
 from core_models.weights import Network
 from trainers.adversarial import cross_entropy, frozen, patch_judge
 from trainers.data import Arrays, Source, split_pools
 from trainers.landscape.labeller import Labeller
+from trainers.landscape.sketch import sketch_of
 from trainers.task import Batch, Budget, Task, psnr
 
 _L1_WEIGHT = 100
@@ -28,13 +28,14 @@ class Preset:
     config: USpaConfig
     judge_widths: Sequence[int]
     rate: float
-    epochs: float
     budget: Budget
 
 
 PRESETS = {
-    "compact": Preset(USpaConfig(64, 8, 32, 8), (16, 32, 64), 1e-3, 4, Budget(0, 4)),
-    "paper": Preset(USpaConfig(), (64, 128, 256, 512, 512), 2e-4, 200, Budget(0, 4, save_every=1000, cools_down=False)),
+    "compact": Preset(USpaConfig(64, 8, 32, 8), (16, 32, 64), 1e-3, Budget(4, epochs=4)),
+    "paper": Preset(
+        USpaConfig(), (64, 128, 256, 512, 512), 2e-4, Budget(4, epochs=200, save_every=1000, cools_down=False)
+    ),
 }
 
 
@@ -70,7 +71,7 @@ class PaperLandscapeTask(Task):
         strides = [2] * (len(preset.judge_widths) - 1) + [1]
         self.discriminator = patch_judge(3 + classes, preset.judge_widths, strides, batch_norm=True)
         self.examples = LabelledCrops(sources, labeller, preset.config.size, cache)
-        self.budget = replace(preset.budget, images=round(preset.epochs * len(sources)))
+        self.budget = preset.budget.over(len(sources))
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
         players = self.network, self.discriminator
@@ -91,5 +92,4 @@ class PaperLandscapeTask(Task):
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
         real, shares = batch["painting"] / 255, cast(USpaNet, network).shares_of(batch["labels"])
         fake = network(shares, torch.randn_like(batch["labels"])) / 2 + 0.5
-        sketch = torch.einsum("nkhw,kc->nchw", shares, shares.new_tensor(PALETTE[: shares.shape[1]] / 255))
-        return {"psnr": psnr(fake, real)}, [sketch, fake, real]
+        return {"psnr": psnr(fake, real)}, [sketch_of(shares), fake, real]

@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils import parametrize
 
-from core_models.landscape.classes import PALETTE, Label
+from core_models.landscape.classes import Label
 from core_models.landscape.network import NOISE_CHANNELS, NOISE_STRIDES, Painter, PainterConfig
 from core_models.weights import Network
 from trainers.adversarial import frozen
@@ -14,6 +14,7 @@ from trainers.data import Source
 from trainers.landscape.discriminator import Discriminator
 from trainers.landscape.examples import CROP, SketchedCrops
 from trainers.landscape.labeller import Labeller
+from trainers.landscape.sketch import sketch_of
 from trainers.optimizers import muon_and_adam
 from trainers.resnet import FrozenResNet
 from trainers.task import Batch, Budget, Task, psnr
@@ -59,7 +60,7 @@ class LandscapeTask(Task):
         real, layout = batch["painting"], batch["layout"]
         fake = _paint(network, layout)
         scores = {"psnr": psnr(fake, real), "validation_texture": float(_texture_gap(*self._features(real, fake)))}
-        sketch = torch.einsum("nkhw,kc->nchw", layout[:, : len(Label)], layout.new_tensor(PALETTE / 255))
+        sketch = sketch_of(layout[:, : len(Label)])
         tone = (1 - layout[:, len(Label), None] / 2).expand_as(sketch)
         return scores, [sketch, tone, fake, real]
 
