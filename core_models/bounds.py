@@ -56,8 +56,15 @@ class Bounds(NamedTuple):
         return Bounds(left, top, max(min(self.right, other.right), left), max(min(self.bottom, other.bottom), top))
 
     def joined(self, other: "Bounds") -> "Bounds":
-        corners = np.array([self, other])
-        return Bounds(*corners[:, :2].min(0).tolist(), *corners[:, 2:].max(0).tolist())
+        return Bounds(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def cells(self, across: int, down: int) -> "Bounds":
+        """The cells of a grid that it touches."""
+        return Bounds(self.left // across, self.top // down, -(-self.right // across), -(-self.bottom // down))
+
+    def on_grid(self, step: int) -> "Bounds":
+        """Grown to the nearest multiples of `step`."""
+        return Bounds(*(step * edge for edge in self.cells(step, step)))
 
     def tiles(self, width: int, height: int) -> Iterator["Bounds"]:
         for top in range(self.top, self.bottom, height):
@@ -65,5 +72,9 @@ class Bounds(NamedTuple):
                 yield Bounds(left, top, left + width, top + height).clipped(self)
 
     def strips(self) -> list["Bounds"]:
-        """Whole rows, a quarter of a megapixel at a time, so that float copies of a huge scan stay small."""
-        return list(self.tiles(self.width, max(2**18 // self.width, 1)))
+        """Whole rows, few enough that their float copies stay in the CPU's cache."""
+        return list(self.tiles(self.width, max(2**16 // self.width, 1)))
+
+
+def union(first: Bounds | None, second: Bounds | None) -> Bounds | None:
+    return first.joined(second) if first and second else first or second

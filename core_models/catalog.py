@@ -26,6 +26,11 @@ class ModelFile:
     name: str
     """The file's stem and the start of its SHA-256, as results and reports record it."""
 
+    @staticmethod
+    def at(path: Path) -> "ModelFile":
+        with path.open("rb") as file:
+            return ModelFile(path, f"{path.stem}@{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}")
+
 
 def find_model(task: str, model: str | Path | None = None) -> ModelFile:
     """Resolve a bundled model's name, a weights file, or None for the task's default."""
@@ -33,8 +38,7 @@ def find_model(task: str, model: str | Path | None = None) -> ModelFile:
     model = model or bundled[0]
     path = asset("weights", f"{model}.safetensors") if model in bundled else Path(model)
     try:
-        with path.open("rb") as file:
-            return ModelFile(path, f"{path.stem}@{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}")
+        return ModelFile.at(path)
     except OSError as error:
         raise ModelError(
             "{model} is neither a readable weights file nor a bundled model for this job ({bundled}).",

@@ -1,8 +1,12 @@
+from contextlib import AbstractContextManager, nullcontext
+
 import numpy as np
 import torch
 from torch import Tensor
 
 from core_models.errors import ModelError
+
+CPU = torch.device("cpu")
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -17,9 +21,20 @@ def choose_device(name: str = "auto") -> torch.device:
     return torch.device(name)
 
 
+def narrowest_float(device: torch.device) -> torch.dtype:
+    """fp16 on a GPU with tensor cores. Where it is emulated, it is many times slower than fp32."""
+    is_native = device.type == "cuda" and torch.cuda.get_device_capability(device)[0] >= 7
+    return torch.float16 if is_native else torch.float32
+
+
+def half_precision(device: torch.device) -> AbstractContextManager[object]:
+    return torch.autocast("cuda", torch.float16) if narrowest_float(device) == torch.float16 else nullcontext()
+
+
 def to_batch(image: np.ndarray, device: torch.device) -> Tensor:
     """(H, W) or (H, W, C) to float32 (1, C, H, W), laid out channels-last."""
-    return torch.from_numpy(np.array(np.atleast_3d(image), np.float32, order="C"))[None].permute(0, 3, 1, 2).to(device)
+    pixels, is_cuda = torch.from_numpy(np.array(np.atleast_3d(image), np.float32, order="C")), device.type == "cuda"
+    return (pixels.pin_memory() if is_cuda else pixels).to(device, non_blocking=is_cuda)[None].permute(0, 3, 1, 2)
 
 
 def from_batch(batch: Tensor) -> np.ndarray:

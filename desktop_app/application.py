@@ -10,10 +10,17 @@ from desktop_app.preferences import Preferences, default_home
 from desktop_app.window.main_window import MainWindow
 
 
-def run_window(file: Path | None) -> int:
+def make_application() -> QApplication:
+    # Each call into Qt or numpy gives up the GIL, and by default waits 5 ms to have it back from a busy worker.
+    sys.setswitchinterval(0.0002)
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Danqing")
     application.setStyle("Fusion")
+    return application
+
+
+def run_window(file: Path | None) -> int:
+    application = make_application()
     preferences = Preferences(default_home())
     install_language(application, preferences.get("language"))
     window = MainWindow(preferences)

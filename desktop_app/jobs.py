@@ -20,6 +20,7 @@ from desktop_app.projects.files import read_project, write_project
 from desktop_app.projects.openraster import SUFFIX
 from desktop_app.projects.snapshots import ColorizeSnapshot, LandscapeSnapshot, RepairSnapshot, Snapshot
 from desktop_app.pyramid import Pyramid
+from desktop_app.tiles import Tiles
 
 PREVIEW_SIDE = 1100
 _REFERENCE_SIDE = 512
@@ -69,7 +70,7 @@ def open_picture(
             if task:
                 raise NotALabelMapError(error.template, **error.values) from error
     if task == "repair":
-        empty = np.zeros(picture.pixels.shape[:2], bool)
+        empty = Tiles(Bounds.of(picture.pixels))
         return Opened(
             RepairSnapshot(
                 name=name, source_path=source_path, source=picture, repaired=picture, mask=empty, invented=empty
@@ -104,6 +105,11 @@ def for_screen(picture: Picture, engines: Engines, progress: Progress) -> tuple[
     return Pyramid.of(picture), picture.shrunk(PREVIEW_SIDE)
 
 
+def for_comparing(source: Picture, repaired: Picture, engines: Engines, progress: Progress) -> tuple[Pyramid, Pyramid]:
+    before = Pyramid.of(source)
+    return before, before.copy() if repaired is source else Pyramid.of(repaired)
+
+
 def colorize(
     snapshot: ColorizeSnapshot, shown: Picture, engines: Engines, progress: Progress
 ) -> tuple[ColorField, Pyramid]:
@@ -123,25 +129,23 @@ def read_reference(path: Path, engines: Engines, progress: Progress) -> Picture:
     return reference
 
 
-def find_faces(
-    picture: Picture, mask: np.ndarray, model: str | None, engines: Engines, progress: Progress
-) -> list[Frame]:
+def find_faces(picture: Picture, mask: Tiles, model: str | None, engines: Engines, progress: Progress) -> list[Frame]:
     """All that can be found in the whole photo, and closer looks around the mask."""
-    repairer = engines.repairer(model)
-    near = repairer.find_faces(picture, mask, progress) if mask.any() else []
-    others = repairer.find_faces(picture, mask, progress, Bounds.of(mask))
+    repairer, hole = engines.repairer(model), mask.dense()
+    near = repairer.find_faces(picture, hole, progress) if mask.held else []
+    others = repairer.find_faces(picture, hole, progress, mask.bounds)
     return near + [face for face in others if not any(face.overlaps(other) for other in near)]
 
 
 def repair(
     picture: Picture,
-    mask: np.ndarray,
+    mask: Tiles,
     faces: tuple[Frame, ...] | None,
     model: str | None,
     engines: Engines,
     progress: Progress,
 ) -> Picture:
-    return engines.repairer(model).repair(picture, mask, faces, progress)
+    return engines.repairer(model).repair(picture, mask.dense(), faces, progress)
 
 
 def paint(

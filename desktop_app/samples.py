@@ -13,6 +13,7 @@ from desktop_app.engines import Engines
 from desktop_app.jobs import Opened, open_picture
 from desktop_app.language import later
 from desktop_app.projects.snapshots import LandscapeSnapshot, RepairSnapshot
+from desktop_app.tiles import Tiles
 
 STARTER_MAPS = {
     "autumn-shore": later("Autumn shore"),
@@ -42,7 +43,7 @@ def scratched_photo(engines: Engines, progress: Progress) -> Opened:
     cv2.polylines(mask, lines, False, (1,), 8)
     snapshot = open_picture(Picture(photo), "sample", None, "repair", engines, progress).snapshot
     assert isinstance(snapshot, RepairSnapshot)
-    return Opened(replace(snapshot, mask=mask > 0))
+    return Opened(replace(snapshot, mask=Tiles.of(mask)))
 
 
 def starter_map(name: str, engines: Engines, progress: Progress) -> Opened:

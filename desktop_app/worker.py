@@ -48,11 +48,12 @@ class Worker(QObject):
 
     progressed = Signal(str, float)
     went_idle = Signal()
+    warned = Signal(object)
     _finished = Signal(object, object, object)
 
     def __init__(self, engines: Engines) -> None:
         super().__init__()
-        self.engines = engines
+        self.engines, engines.warn = engines, self.warned.emit
         self._queue: queue.SimpleQueue[_Request | None] = queue.SimpleQueue()
         self._open: list[_Request] = []
         self._stopped = False

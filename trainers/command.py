@@ -11,6 +11,7 @@ from pathlib import Path
 
 import torch
 
+from core_models.catalog import ModelFile
 from core_models.errors import DanqingError
 from trainers.loop import CHECKPOINT, WEIGHTS, Run, Trainer
 from trainers.processes import Team, join_team
@@ -37,6 +38,7 @@ def make_parser(module: str, description: str, presets: Sequence[str] = ()) -> a
     add("--device", default="auto", help="auto, cpu, cuda[:N] or mps")
     add("--precision", choices=("auto", "bf16", "fp32"), default="auto", help="auto is bf16 on a GPU that has it")
     add("--workers", type=int, metavar="N", help=f"loading processes; default: up to {_MOST_WORKERS} for each GPU")
+    add("--start", type=Path, metavar="FILE", help="weights to start from, in place of random ones")
     add("--resume", action="store_true", help="continue the run in --out")
     return parser
 
@@ -67,6 +69,8 @@ def run_trainer(
         with join_team(options.device) as team:
             torch.manual_seed(options.seed)
             task = make_task(options, team.device)
+            if options.start:
+                task.start_from(options.start)
             trainer = Trainer(task, _plan(options, task, team), team)
             if options.resume:
                 trainer.resume(keeps_budget=not (options.steps or options.minutes))
@@ -110,6 +114,7 @@ def _plan(options: argparse.Namespace, task: Task, team: Team) -> Run:
         {
             "data": [path.name for path in options.data],
             "preset": vars(options).get("preset"),
+            "start": options.start and ModelFile.at(options.start).name,
             "seed": options.seed,
             "batch_size": batch_size,
         },

@@ -51,6 +51,7 @@ class Trainer:
         self.optimizers = task.make_optimizers()
         self.full_rates = [group["lr"] for group in self._parameter_groups()]
         self.average: Network = copy.deepcopy(task.network).eval().requires_grad_(False)
+        self._start = copy.deepcopy(self.average) if task.budget.kept else None
         self.step, self.seconds = 0, 0.0
         self._shared = team.share(self.task)
         self._size = run.batch_size // team.size
@@ -139,11 +140,9 @@ class Trainer:
         return dict(zip(losses, values, strict=True))
 
     def _update_average(self) -> None:
-        weight = max(20 / (self.step + 19), 0.002)
-        pairs = zip(self.average.state_dict().values(), self.task.network.state_dict().values(), strict=True)
-        for average, current in pairs:
-            if average.is_floating_point():
-                average.lerp_(current, weight)
+        pace = self.task.budget.averaging
+        weight = max(pace / (self.step + pace - 1), 1e-4 * pace)
+        _move_towards(self.average, self.task.network, weight)
 
     def _save(self, losses: Sequence[dict[str, float]], records: Records) -> None:
         if not all(weight.isfinite().all() for weight in self.task.parameters()):
@@ -158,16 +157,25 @@ class Trainer:
             "budget": (self.run.steps, self.run.minutes),
         }
         progress = {"steps": self.step, "images": self.step * self.run.batch_size, "minutes": self.seconds / 60}
+        result = self.average
+        if self._start:
+            _move_towards(result := copy.deepcopy(result), self._start, self.task.budget.kept)
         # The weights go first: they must never be older than a checkpoint that says the run is over.
-        save_weights(self.average, self.run.out / WEIGHTS, {**self.run.provenance, **progress})
+        save_weights(result, self.run.out / WEIGHTS, {**self.run.provenance, **progress})
         with atomic_write(self.run.out / CHECKPOINT) as file:
             torch.save(state, file)
         torch.manual_seed(0)
         with torch.no_grad():
             batches = (on_device(batch, self.team.device) for batch in self._validation)
-            scores, sheets = zip(*(self.task.evaluate(self.average, batch) for batch in batches), strict=True)
+            scores, sheets = zip(*(self.task.evaluate(result, batch) for batch in batches), strict=True)
         rows = [torch.cat(parts) for parts in zip(*sheets, strict=True)]
         records.add_checkpoint(self.step, progress | _means(losses), _means(scores), rows)
+
+
+def _move_towards(network: Network, other: Network, share: float) -> None:
+    for ours, theirs in zip(network.state_dict().values(), other.state_dict().values(), strict=True):
+        if ours.is_floating_point():
+            ours.lerp_(theirs, share)
 
 
 def _means(figures: Sequence[dict[str, float]]) -> dict[str, float]:

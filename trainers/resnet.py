@@ -29,6 +29,13 @@ class FrozenResNet(nn.Module):
             features.append(stage(features[-1]))
         return features[1:]
 
+    def of_both(self, real: Tensor, fake: Tensor, stages: int = 3) -> tuple[list[Tensor], list[Tensor]]:
+        """The features of both batches, each stage in units of its size on the real one."""
+        theirs, ours = self(real, stages), self(fake, stages)
+        sizes = [stage.square().mean().sqrt() for stage in theirs]
+        theirs, ours = ([stage / size for stage, size in zip(each, sizes, strict=True)] for each in (theirs, ours))
+        return theirs, ours
+
 
 class _Block(nn.Module):
     def __init__(self, tensors: dict[str, Tensor], name: str, stride: int) -> None:

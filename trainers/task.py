@@ -1,14 +1,16 @@
 """What a method gives the loop."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from core_models.weights import Network
+from core_models.errors import ModelError
+from core_models.weights import Network, load_weights
 from trainers.data import Arrays
 
 Batch = dict[str, Tensor]
@@ -27,6 +29,10 @@ class Budget:
     save_every: int = 250
     cools_down: bool = True
     """Warm the learning rate up, and let it fall at the end. The papers keep theirs constant."""
+    averaging: float = 20
+    """The saved weights are an average over about the last 1/this of the steps. A long one evens out a GAN's swings."""
+    kept: float = 0
+    """The share of the starting weights in the saved ones, so that a second stage does not cost what the first knew."""
 
     def over(self, count: int) -> "Budget":
         return replace(self, images=round(self.epochs * count))
@@ -40,6 +46,13 @@ class Task(nn.Module, ABC):
     budget: Budget
     loads_in_workers = True
 
+    def start_from(self, weights: Path) -> None:
+        earlier = load_weights(weights, [type(self.network)], torch.device("cpu"))
+        ours = self.network.state_dict()
+        if any(name not in ours or ours[name].shape != each.shape for name, each in earlier.state_dict().items()):
+            raise ModelError("{name} holds a network of another size than this preset's.", name=weights.name)
+        self.network.load_state_dict(earlier.state_dict(), strict=False)  # A later stage may add parts.
+
     @abstractmethod
     def make_optimizers(self) -> list[torch.optim.Optimizer]: ...
 
@@ -50,6 +63,11 @@ class Task(nn.Module, ABC):
     @abstractmethod
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
         """Scores, and the rows of a sample sheet as RGB batches in 0-1."""
+
+
+def weighted_sum(losses: dict[str, Tensor], weights: Mapping[str, float]) -> Tensor:
+    """A loss with no weight counts once."""
+    return torch.stack([weights.get(name, 1) * loss for name, loss in losses.items()]).sum()
 
 
 def psnr(predicted: Tensor, truth: Tensor) -> float:

@@ -177,12 +177,15 @@
 <message><source>Suggestion {number}</source><translation>建议 {number}</translation></message>
 <message><source>Swap Vegetation</source><translation>替换植被</translation></message>
 <message><source>Take Colours from a Photo…</source><translation>借用另一张照片的颜色…</translation></message>
+<message><source>The GPU ran out of memory, so Danqing now works in smaller tiles.</source><translation>显存不足，丹青已改用更小的分块。</translation></message>
+<message><source>The GPU ran out of memory, so this model now runs on the CPU.</source><translation>显存不足，此模型已改在 CPU 上运行。</translation></message>
 <message><source>The clipboard holds no picture.</source><translation>剪贴板中没有图片。</translation></message>
 <message><source>The mask covers the whole photo, which leaves nothing to repair it from.</source><translation>蒙版盖住了整张照片，没有可供参照的内容。</translation></message>
 <message><source>The mask {name} has several pages, and it is not clear which to use.</source><translation>蒙版 {name} 有多页，无法确定该用哪一页。</translation></message>
 <message><source>The mask {name} is drawn, but not in white; only white marks damage.</source><translation>蒙版 {name} 上有笔迹，但不是白色；只有白色才表示破损。</translation></message>
 <message><source>The mask {name} is {found} pixels, and its photo is {wanted}.</source><translation>蒙版 {name} 为 {found} 像素，而照片为 {wanted}。</translation></message>
 <message><source>The model's suggestions for this spot</source><translation>模型为此处建议的颜色</translation></message>
+<message><source>The repair was stopped, so nothing was exported, copied or sent.</source><translation>修复已中止，因此没有导出、复制或发送任何内容。</translation></message>
 <message><source>The rest of this painting is by other weights, {model}, and may not match.</source><translation>这幅画的其余部分出自另一组权重 {model}，可能与新笔触不协调。</translation></message>
 <message><source>Theme</source><translation>主题</translation></message>
 <message><source>There are no images in {name}.</source><translation>{name} 中没有图像。</translation></message>

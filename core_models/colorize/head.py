@@ -47,6 +47,12 @@ def decode_chroma(logits: Tensor, temperature: float) -> Tensor:
     return torch.einsum("nkhw,kc->nchw", (logits / temperature).softmax(1), bin_colours(logits.device))
 
 
+def doubt_of(logits: Tensor) -> Tensor:
+    """How far the true ab is expected to lie from the mean, (N, 1, H, W)."""
+    squares = torch.einsum("nkhw,k->nhw", logits.softmax(1), bin_colours(logits.device).square().sum(1))
+    return (squares - decode_chroma(logits, 1).square().sum(1)).clamp_min(1).sqrt()[:, None]
+
+
 class ColorHead(Network):
     architecture = "colorize-dinov2-head"
     config_type = HeadConfig
@@ -54,12 +60,13 @@ class ColorHead(Network):
     def __init__(self, config: HeadConfig) -> None:
         super().__init__(config)
         width, detail, half = config.width, config.detail_width, config.width // 2
-        self.summarise = nn.Sequential(nn.Dropout(0.3), nn.Linear(FEATURES, config.global_width), nn.GELU())
+        self.summarise = nn.Sequential(nn.Dropout(0.5), nn.Linear(FEATURES, config.global_width), nn.GELU())
         self.embed = nn.Sequential(
-            nn.Dropout2d(0.15), nn.Conv2d(FEATURES, 2 * width, 1), nn.GELU(), nn.Conv2d(2 * width, width, 1)
+            nn.Dropout2d(0.3), nn.Conv2d(FEATURES, 2 * width, 1), nn.GELU(), nn.Conv2d(2 * width, width, 1)
         )
         self.fuse_patches = GlobalFusion(width, config.global_width)
         self.context = conv_block(width, width)
+        self.confer = nn.TransformerEncoderLayer(width, 4, 2 * width, 0, "gelu", batch_first=True, norm_first=True)
         self.narrow = nn.Conv2d(width, half, 1)
         self.detail = nn.Sequential(conv_block(1, detail // 2, stride=2), conv_block(detail // 2, detail, stride=2))
         self.fuse_detail = GlobalFusion(detail, config.global_width)
@@ -71,7 +78,8 @@ class ColorHead(Network):
         """The encoder's outputs and its input to logits (N, 256, 2h, 2w)."""
         summary = self.summarise(summary)
         features = self.fuse_patches(self.embed(patches), summary)
-        features = upsample(self.narrow(features + self.context(features)))
+        tokens = (features + self.context(features)).permute(0, 2, 3, 1)
+        features = upsample(self.narrow(self.confer(tokens.flatten(1, 2)).view_as(tokens).permute(0, 3, 1, 2)))
         size = [side * _DETAIL_PER_PATCH for side in patches.shape[2:]]
         detail = self.detail(functional.interpolate(lightness, size, mode="bilinear") * 2 - 1)
         joined = self.attend(torch.cat([features, self.fuse_detail(detail, summary)], 1))

@@ -1,7 +1,7 @@
 """From a photo of any size to its colours."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 import cv2
@@ -10,7 +10,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from core_models.catalog import find_model
 from core_models.colorize.dense_net import DenseColorNet
 from core_models.colorize.direct import DirectColorizer
 from core_models.colorize.encoder import load_encoder
@@ -25,15 +24,16 @@ from core_models.colorize.predictors import (
     guess_with_encoder,
     likely_chroma,
 )
-from core_models.colorize.rendering import ColorField, fit_to_lightness, render, small_lab
+from core_models.colorize.rendering import ColorField, fit_to_lightness, render, small_lab, small_lightness
 from core_models.colorize.settings import ColorSettings
-from core_models.colorize.smoothing import smooth_within_edges
+from core_models.colorize.smoothing import EdgeSmoother
 from core_models.colorize.spreading import Spreader
-from core_models.device import choose_device, from_batch
+from core_models.device import CPU, from_batch
 from core_models.hub import find_encoder
 from core_models.imaging import Picture
 from core_models.imaging.lab import from_lab, to_lab
 from core_models.imaging.picture import quantise
+from core_models.pipeline import Pipeline, Warn, log_warning
 from core_models.progress import Progress, unwatched
 from core_models.weights import load_weights
 
@@ -51,7 +51,7 @@ class _Reading:
 
     def refined(self, chroma: Tensor) -> np.ndarray:
         slope, offset = fit_to_lightness(self.lightness, cv2.resize(from_batch(chroma), self.lightness.shape[::-1]), 2)
-        return smooth_within_edges(slope * self.lightness[..., None] + offset, self.lightness, reach=30, contrast=1.2)
+        return EdgeSmoother(self.lightness, reach=22, contrast=1.2)(slope * self.lightness[..., None] + offset)
 
     @cached_property
     def chroma(self) -> np.ndarray:
@@ -59,10 +59,10 @@ class _Reading:
 
     @cached_property
     def spreader(self) -> Spreader:
-        return Spreader(self.lightness, self.chroma, from_batch(self.guess.things))
+        return Spreader(self.lightness, self.chroma, self.guess)
 
 
-class Colorizer:
+class Colorizer(Pipeline):
     """If the model needs the encoder, and neither `encoder_folder` nor the hub cache has it, this downloads it."""
 
     def __init__(
@@ -71,18 +71,21 @@ class Colorizer:
         device: str = "auto",
         encoder_folder: Path | None = None,
         download_progress: Progress = unwatched,
+        warn: Warn = log_warning,
     ) -> None:
-        self.model = find_model("colorize", model)
-        self.device = choose_device(device)
+        self._find_encoder = cache(partial(find_encoder, encoder_folder, download_progress))
+        self._read = lru_cache(2)(self._run_networks)
+        super().__init__("colorize", model, device, warn)
+
+    def _load(self) -> None:
         network = load_weights(self.model.path, (ColorHead, GlobalUNet, DenseColorNet), self.device)
         self._predict: Predictor
         if isinstance(network, ColorHead):
-            encoder = load_encoder(find_encoder(encoder_folder, download_progress), self.device)
+            encoder = load_encoder(self._find_encoder(), self.device)
             self._predict = partial(guess_with_encoder, encoder, network, self.device)
         else:
             assert isinstance(network, DirectColorizer)
             self._predict = partial(guess_directly, network, self.device)
-        self._read = lru_cache(2)(self._run_networks)
 
     def colorize(
         self, picture: Picture, settings: ColorSettings | None = None, progress: Progress = unwatched
@@ -109,9 +112,7 @@ class Colorizer:
         """The likeliest distinct colours for a spot, best first, as `#rrggbb`."""
         reading = self._read(picture)
         row, column = _cell(picture, x, y, reading.guess.logits.shape[2:])
-        ranked = (
-            bin_colours(self.device)[reading.guess.logits[0, :, row, column].argsort(descending=True)].cpu().numpy()
-        )
+        ranked = bin_colours(CPU)[reading.guess.logits[0, :, row, column].argsort(descending=True)].numpy()
         chosen: list[np.ndarray] = []
         for chroma in ranked:
             if len(chosen) < count and all(np.linalg.norm(chroma - other) > _SAME_SUGGESTION for other in chosen):
@@ -122,13 +123,13 @@ class Colorizer:
 
     def _run_networks(self, picture: Picture) -> _Reading:
         size = grid_for(picture, min(_FIELD_SIDE, np.sqrt(np.prod(picture.size))))
-        return _Reading(small_lab(picture, size)[..., 0].copy(), self._predict(picture))
+        return _Reading(small_lightness(picture, size), self._within_memory(lambda: self._predict(picture)))
 
     def _reference_log_odds(self, reading: _Reading, reference: Picture) -> Tensor:
         """Each patch takes the colours of the reference's patches that it resembles."""
         theirs = self._read(reference).guess.looks
         chroma = small_lab(reference, (theirs.shape[3], theirs.shape[2]))[..., 1:]
-        colours = soft_bins(torch.from_numpy(chroma.copy()).to(self.device)).flatten(0, 1)
+        colours = soft_bins(torch.from_numpy(chroma.copy())).flatten(0, 1)
         attention = (25 * reading.guess.looks[0].permute(1, 2, 0) @ theirs[0].flatten(1)).softmax(-1)
         odds = (attention @ colours).permute(2, 0, 1)[None]
         return (functional.interpolate(odds, reading.guess.logits.shape[2:], mode="bilinear") + 1e-6).log()

@@ -8,10 +8,10 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.imaging import Picture
 from core_models.imaging.exif import declared_srgb
-from core_models.imaging.lab import from_lab, to_lab
-from core_models.imaging.picture import quantise
+from core_models.imaging.lab import lightness_of, pixels_from_lab, to_lab
 from core_models.imaging.profiles import SRGB
 from core_models.imaging.xmp import ALTERED_PHOTO, marked
+from core_models.parallel import for_each
 from core_models.progress import Progress, unwatched
 
 _STEPS_PER_UNIT, _ZERO = 256, 32768
@@ -37,7 +37,15 @@ class ColorField:
 
 
 def small_lab(picture: Picture, size: tuple[int, int]) -> np.ndarray:
-    return to_lab(Picture(cv2.resize(picture.pixels, size, interpolation=cv2.INTER_AREA), None, picture.profile).srgb())
+    return to_lab(_small(picture, size).srgb())
+
+
+def small_lightness(picture: Picture, size: tuple[int, int]) -> np.ndarray:
+    return lightness_of(_small(picture, size), Bounds(0, 0, *size))
+
+
+def _small(picture: Picture, size: tuple[int, int]) -> Picture:
+    return Picture(cv2.resize(picture.reduced, size, interpolation=cv2.INTER_AREA), None, picture.profile)
 
 
 def fit_to_lightness(lightness: np.ndarray, chroma: np.ndarray, radius: int) -> tuple[np.ndarray, np.ndarray]:
@@ -56,22 +64,25 @@ def fit_to_lightness(lightness: np.ndarray, chroma: np.ndarray, radius: int) -> 
 def render(picture: Picture, field: ColorField, progress: Progress = unwatched) -> Picture:
     """sRGB at the picture's size and depth, with its lightness, alpha and metadata."""
     rows, columns = field.codes.shape[:2]
-    lightness, chroma = small_lab(picture, (columns, rows))[..., 0], field.chroma
+    lightness, chroma = small_lightness(picture, (columns, rows)), field.chroma
     # The slope carries each edge of the field to where the full-size scan has it.
     slope = fit_to_lightness(lightness, chroma, 1)[0]
-    lines = np.dstack([slope, chroma - slope * lightness[..., None]])
     width, height = picture.size
-    lines = cv2.resize(lines, (width, rows))
+    lines = [
+        cv2.resize(plane, (width, rows))
+        for plane in (*cv2.split(slope), *cv2.split(chroma - slope * lightness[..., None]))
+    ]
+    steps = [np.diff(line, axis=0, append=line[-1:]) for line in lines]
     pixels = np.empty((height, width, 3), picture.pixels.dtype)
-    for strip in Bounds.of(pixels).strips():
-        progress(strip.top / height)
+
+    def render_strip(strip: Bounds) -> None:
         at = ((np.arange(strip.top, strip.bottom) + 0.5) * rows / height - 0.5).clip(0, rows - 1)
-        above = at.astype(int)
-        line = lines[above]
-        line += (at - above).astype(np.float32)[:, None, None] * (lines[(above + 1).clip(0, rows - 1)] - line)
-        lab = to_lab(picture.srgb(strip))
-        lab[..., 1:] = line[..., :2] * lab[..., :1] + line[..., 2:]
-        pixels[strip.slices] = quantise(from_lab(lab), pixels.dtype)
+        above, share = at.astype(int), (at % 1).astype(np.float32)[:, None]
+        slope_a, slope_b, a, b = (line[above] + share * step[above] for line, step in zip(lines, steps, strict=True))
+        own = lightness_of(picture, strip)
+        pixels[strip.slices] = pixels_from_lab(own, a + slope_a * own, b + slope_b * own, pixels.dtype)
+
+    for_each(Bounds.of(pixels).strips(), render_strip, progress)
     metadata = marked(picture.metadata, "colorized", field.model, ALTERED_PHOTO)
     return Picture(pixels, picture.alpha, SRGB, replace(metadata, exif=declared_srgb(metadata.exif)))
 

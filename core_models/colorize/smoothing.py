@@ -2,22 +2,28 @@
 
 import cv2
 import numpy as np
-from scipy.linalg import solveh_banded
+from scipy.linalg import lapack
 
 _ROUNDS = (16 / 42, 4 / 42, 1 / 42)
 
 
-def smooth_within_edges(values: np.ndarray, lightness: np.ndarray, reach: float, contrast: float) -> np.ndarray:
-    """Weighted least squares along rows and columns in turn (Min et al. 2014), for (H, W, C) values.
+class EdgeSmoother:
+    """Weighted least squares along rows and columns in turn (Min et al. 2014).
 
     Over flat ground a value carries about `reach` pixels; a step of `contrast` in L* cuts the link to a third.
     """
-    guide = cv2.bilateralFilter(lightness, 5, 4, 1.5)
-    links = [np.exp(-np.abs(np.diff(rows, append=np.inf)) / contrast).ravel() for rows in (guide, guide.T)]
-    for share in _ROUNDS:
-        for link in links:
-            pull = share * reach**2 * link
-            bands = np.stack([1 + pull + np.roll(pull, 1), -pull])
-            solved = solveh_banded(bands, values.reshape(link.size, -1), lower=True, check_finite=False)
-            values = solved.reshape(values.shape).swapaxes(0, 1)
-    return np.ascontiguousarray(values, np.float32)
+
+    def __init__(self, lightness: np.ndarray, reach: float, contrast: float) -> None:
+        guide = cv2.bilateralFilter(lightness, 5, 4, 1.5)
+        links = [np.exp(-np.abs(np.diff(rows, append=np.inf)) / contrast).ravel() for rows in (guide, guide.T)]
+        # The floor keeps the solver clear of denormal numbers, which are slow.
+        pulls = (share * reach**2 * link + 1e-4 * (link > 0) for share in _ROUNDS for link in links)
+        self._factors = [lapack.dpttrf(1 + pull + np.roll(pull, 1), -pull[:-1])[:2] for pull in pulls]
+
+    def __call__(self, values: np.ndarray) -> np.ndarray:
+        """(H, W, C)."""
+        layers = np.moveaxis(values, 2, 0)
+        for diagonal, beside in self._factors:
+            solved = lapack.dpttrs(diagonal, beside, layers.reshape(len(layers), -1).T)[0]
+            layers = solved.T.reshape(layers.shape).swapaxes(1, 2)
+        return np.ascontiguousarray(np.moveaxis(layers, 0, 2), np.float32)

@@ -1,4 +1,5 @@
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -8,6 +9,7 @@ from core_models.errors import InputError
 from core_models.imaging.profiles import SRGB, to_srgb
 
 MAX_MEGAPIXELS = 500
+_REDUCED_SIDE = 1100
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,14 @@ class Picture:
     def size(self) -> tuple[int, int]:
         return self.pixels.shape[1], self.pixels.shape[0]
 
+    @cached_property
+    def reduced(self) -> np.ndarray:
+        """The pixels at about screen size or more. Small copies start from this, so that a huge scan is read once."""
+        factor = min(max(self.size) // _REDUCED_SIDE, min(self.size) // 256)
+        if factor < 2:
+            return self.pixels
+        return np.atleast_3d(cv2.resize(self.pixels, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA))
+
     def srgb(self, bounds: Bounds | None = None) -> np.ndarray:
         """Float32 (H, W, 3) in 0-1, colour-managed."""
         return to_srgb(self.pixels[bounds.slices] if bounds else self.pixels, self.profile)
@@ -61,7 +71,8 @@ class Picture:
             return self
         size = [max(round(side * scale), 1) for side in self.size]
         alpha = None if self.alpha is None else cv2.resize(self.alpha, size, interpolation=cv2.INTER_AREA)
-        return replace(self, pixels=cv2.resize(self.pixels, size, interpolation=cv2.INTER_AREA), alpha=alpha)
+        pixels = self.reduced if longest <= _REDUCED_SIDE else self.pixels
+        return replace(self, pixels=cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), alpha=alpha)
 
     def interleaved(self) -> np.ndarray:
         """(H, W) for plain grey, else (H, W, C) with any alpha last, as encoders take it."""

@@ -19,13 +19,13 @@ from core_models.imaging.exif import descriptive_exif, exif_ppi
 from core_models.imaging.jpeg2000 import read_jpeg2000
 from core_models.imaging.jpeg_xmp import joined_xmp
 from core_models.imaging.picture import Metadata, Picture, check_size, widen
-from core_models.imaging.tiff import SIGNATURES, count_tiff_pages, read_tiff
 from core_models.imaging.writing import FORMAT_SUFFIXES
 
 _READ_ONLY = (".jp2", ".j2k", ".jpf", ".jpx", ".avif", ".bmp", ".gif")
 IMAGE_SUFFIXES = (*(suffix for suffixes in FORMAT_SUFFIXES.values() for suffix in suffixes), *_READ_ONLY)
 _PILLOW_FORMATS = ("PNG", "JPEG", "WEBP", "JPEG2000", "AVIF", "BMP", "GIF")
 _ANIMATIONS = ("GIF", "WEBP", "PNG", "AVIF")
+_TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _STOCK_PPI = ((72, 72), (96, 96))
 _BMP_HEADER, _BMP_COLOUR_SPACE, _BMP_PROFILE = 14, 70, 126
 
@@ -44,6 +44,8 @@ def count_pages(path: str | Path) -> int:
     """A TIFF's pages or an animation's frames; 1 for other files."""
     with open_input(Path(path)) as file, _explained(Path(path).name):
         if _is_tiff(file):
+            from core_models.imaging.tiff import count_tiff_pages  # tifffile would slow the window's launch.
+
             return count_tiff_pages(file)
         image = _open_image(file)
         return getattr(image, "n_frames", 1) if image.format in _ANIMATIONS else 1
@@ -59,6 +61,8 @@ def open_input(path: Path) -> BinaryIO:
 def decode_picture(file: BinaryIO, name: str, page: int = 0) -> Picture:
     with _explained(name):
         if _is_tiff(file):
+            from core_models.imaging.tiff import read_tiff
+
             return read_tiff(file, name, page)
         image = _open_image(file)
         check_size(name, *image.size)
@@ -86,7 +90,7 @@ def _explained(name: str) -> Iterator[None]:
 def _is_tiff(file: BinaryIO) -> bool:
     signature = file.read(4)
     file.seek(0)
-    return signature in SIGNATURES
+    return signature in _TIFF_SIGNATURES
 
 
 def _open_image(file: BinaryIO) -> Image.Image:

@@ -16,7 +16,6 @@ from core_models.imaging.exif import SUB_DIRECTORIES, descriptive_exif, exif_ppi
 from core_models.imaging.iptc import from_photoshop_block
 from core_models.imaging.picture import Metadata, Picture, as_float, check_size, quantise, widen
 
-SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _COLOURS = {
     PHOTOMETRIC.MINISWHITE: 1,
     PHOTOMETRIC.MINISBLACK: 1,

@@ -1,5 +1,6 @@
 """A Picture to a TIFF, PNG, JPEG or WebP file, with its metadata."""
 
+import io
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
@@ -19,7 +20,6 @@ from core_models.imaging.exif import exif_for_output
 from core_models.imaging.jpeg_xmp import split_xmp
 from core_models.imaging.picture import Picture, as_float, quantise
 from core_models.imaging.profiles import SRGB
-from core_models.imaging.tiff import write_tiff
 from core_models.imaging.xmp import xmp_for_output
 
 FORMAT_SUFFIXES = {
@@ -45,7 +45,7 @@ def write_picture(picture: Picture, path: str | Path) -> None:
     picture = for_output(picture, kind)
     _check_fit(picture, path.name, kind)
     with open_output(path) as file:
-        {"png": write_png, "tiff": write_tiff, "jpeg": _write_jpeg, "webp": _write_webp}[kind](file, picture)
+        {"png": _write_png, "tiff": _write_tiff, "jpeg": _write_jpeg, "webp": _write_webp}[kind](file, picture)
 
 
 def for_output(picture: Picture, kind: str) -> Picture:
@@ -79,12 +79,22 @@ def _check_fit(picture: Picture, name: str, kind: str) -> None:
         raise OutputError("{name} has more metadata than a JPEG can hold; choose PNG, TIFF or WebP.", name=name)
 
 
-def write_png(file: BinaryIO, picture: Picture) -> None:
+def png_pieces(picture: Picture) -> list[memoryview]:
     encoded = memoryview(imagecodecs.png_encode(picture.interleaved(), level=2, filter=imagecodecs.PNG.FILTER.SUB))
-    file.write(encoded[:_PNG_HEADER])
+    chunks = io.BytesIO()
     for kind, data in _png_chunks(picture):
-        PngImagePlugin.putchunk(file, kind, data)
-    file.write(encoded[_PNG_HEADER:])
+        PngImagePlugin.putchunk(chunks, kind, data)
+    return [encoded[:_PNG_HEADER], chunks.getbuffer(), encoded[_PNG_HEADER:]]
+
+
+def _write_png(file: BinaryIO, picture: Picture) -> None:
+    file.writelines(png_pieces(picture))
+
+
+def _write_tiff(file: BinaryIO, picture: Picture) -> None:
+    from core_models.imaging.tiff import write_tiff  # tifffile would slow the window's launch.
+
+    write_tiff(file, picture)
 
 
 def _png_chunks(picture: Picture) -> Iterable[tuple[bytes, bytes]]:

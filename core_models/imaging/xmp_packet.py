@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from xml.dom.minidom import Document, Element
 from xml.parsers.expat import ExpatError
 
-import defusedxml.minidom
+from defusedxml.expatbuilder import parseString
 
 _NAMESPACES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
@@ -25,10 +25,10 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 class Packet:
     def __init__(self, xmp: bytes) -> None:
         try:
-            self.document: Document = defusedxml.minidom.parseString(xmp.strip(b"\0 \r\n") or _EMPTY, forbid_dtd=True)
+            self.document: Document = parseString(xmp.strip(b"\0 \r\n") or _EMPTY, forbid_dtd=True)
             self.root = self.elements("rdf:RDF")[0]
         except (ExpatError, ValueError, IndexError):
-            self.document = defusedxml.minidom.parseString(_EMPTY)
+            self.document = parseString(_EMPTY)
             self.root = self.elements("rdf:RDF")[0]
             self.add("danqing:UnreadableXMP", [xmp.decode(errors="replace")])
 

@@ -22,3 +22,9 @@ PALETTE = np.array(
 def one_hot(labels: np.ndarray) -> np.ndarray:
     """(H, W) to float32 (H, W, 6)."""
     return np.eye(len(Label), dtype=np.float32).take(labels, axis=0)
+
+
+def half_size_shares(labels: np.ndarray) -> np.ndarray:
+    """(2H, 2W) to each class's share, float32 (H, W, 6)."""
+    first, second, third, fourth = (one_hot(labels[row::2, column::2]) for row in (0, 1) for column in (0, 1))
+    return (first + second + third + fourth) / 4

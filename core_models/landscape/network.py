@@ -16,13 +16,20 @@ LAYOUT_CHANNELS = len(Label) + 4
 """The classes' shares, then the underpainting: ink tone, density of brushwork, and a wash's red and blue."""
 NOISE_CHANNELS = 3
 NOISE_STRIDES = (2, 4, 8)
-REACH = 80
+REACH = 64
 """No pixel depends on layout or noise that is farther away than this."""
 
 
 @dataclass(frozen=True)
 class PainterConfig:
     width: int = 32
+
+
+def conditions_of(layout: Tensor, noise: Sequence[Tensor]) -> list[Tensor]:
+    """The layout at each of the noise's strides, joined to that noise."""
+    layouts = [layout, functional.avg_pool2d(layout, 2)]
+    layouts.append(functional.avg_pool2d(layouts[1], 2))
+    return [torch.cat(pair, 1) for pair in zip(layouts, noise, strict=True)]
 
 
 class Painter(Network):
@@ -48,10 +55,7 @@ class Painter(Network):
 
     def forward(self, layout: Tensor, noise: Sequence[Tensor]) -> Tensor:
         """A half-size layout (N, 10, H/2, W/2) and noise in ±1 at each stride to (N, 3, H, W): RGB, 1 for paper."""
-        at_half, at_quarter, at_eighth = (
-            torch.cat([functional.avg_pool2d(layout, stride // 2), field], 1)
-            for stride, field in zip(NOISE_STRIDES, noise, strict=True)
-        )
+        at_half, at_quarter, at_eighth = conditions_of(layout, noise)
         half = self.down1(at_half)
         quarter = self.down2(half)
         features = self.down3(quarter)

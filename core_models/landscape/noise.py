@@ -22,18 +22,13 @@ class Noise:
     def smooth(self, name: str, area: Bounds, across: int, down: int | None = None) -> np.ndarray:
         """(H, W) in ±1, rising and falling every so many pixels."""
         down = down or across
-        knots = self.white(name, cells_of(area, across, down).grown(1))[1:, 1:, 0]
+        knots = self.white(name, area.cells(across, down).grown(1))[1:, 1:, 0]
         rows = _blend(knots, np.arange(area.top, area.bottom), down)
         return np.ascontiguousarray(_blend(rows.T, np.arange(area.left, area.right), across).T)
 
     def rough(self, name: str, area: Bounds, size: int) -> np.ndarray:
         """Three octaves, from `size` down."""
         return sum(self.smooth(f"{name} {k}", area, max(size >> k, 1)) * 0.55**k for k in range(3))  # type: ignore[return-value]
-
-
-def cells_of(area: Bounds, across: int, down: int) -> Bounds:
-    """The cells of a grid that an area touches."""
-    return Bounds(area.left // across, area.top // down, -(-area.right // across), -(-area.bottom // down))
 
 
 def _blend(knots: np.ndarray, positions: np.ndarray, spacing: int) -> np.ndarray:

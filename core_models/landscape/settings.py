@@ -4,7 +4,7 @@ STYLES = ("ink", "light-crimson", "blue-green")
 SEEDS = 2**31
 MAX_SIDE = 16384
 MAX_MEGAPIXELS = 40
-REACH = 192
+REACH = 176
 """A change of labels changes no pixel of the painting farther away than this."""
 
 

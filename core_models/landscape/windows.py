@@ -7,7 +7,7 @@ from scipy.special import ndtri
 from core_models.bounds import Bounds
 from core_models.device import from_batch, to_batch
 from core_models.landscape.label_maps import labels_over
-from core_models.landscape.noise import Noise, cells_of
+from core_models.landscape.noise import Noise
 from core_models.landscape.settings import REACH, PaintSettings
 from core_models.landscape.uspa_net import USpaNet
 from core_models.progress import Progress
@@ -29,7 +29,7 @@ def paint_by_windows(
     weights = np.outer(tent, tent)[..., None]
     placed = tile.moved(*settings.origin)
     total = np.zeros((tile.height, tile.width, 4), np.float32)
-    cells = list(cells_of(placed.grown(kept), spacing, spacing).tiles(1, 1))
+    cells = list(placed.grown(kept).cells(spacing, spacing).tiles(1, 1))
     for done, cell in enumerate(cells):
         progress(done / len(cells))
         centre = Bounds(0, 0, 0, 0).moved(cell.left * spacing, cell.top * spacing)

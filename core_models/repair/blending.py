@@ -21,8 +21,10 @@ def surround_of(target: np.ndarray, hole: np.ndarray) -> np.ndarray:
     return near > cv2.dilate(hole.view(np.uint8), np.ones((3, 3), np.uint8))
 
 
-def add_grain(fill: np.ndarray, surround: np.ndarray, scale: float, rng: np.random.Generator) -> np.ndarray:
-    """Give the fill the surround's grain, in each octave too fine for a network that worked at `scale`."""
+def add_grain(
+    fill: np.ndarray, target: np.ndarray, surround: np.ndarray, scale: float, rng: np.random.Generator
+) -> np.ndarray:
+    """Make up what the `target` lacks of the surround's grain, in each octave too fine for a network at `scale`."""
     if surround.sum() < _FEWEST_SAMPLES:
         return fill
     grey = fill.mean(2)
@@ -32,16 +34,19 @@ def add_grain(fill: np.ndarray, surround: np.ndarray, scale: float, rng: np.rand
         noise = _octave(noise, octave) if octave else noise
         # A low quantile sees the grain, which is everywhere, and not the edges, which are few.
         wanted, unit = (np.quantile(np.abs(_octave(image, octave)[surround]), 0.3) for image in (grey, noise))
-        present = np.quantile(np.abs(_octave(grain, octave)[surround]), 0.3)
+        present = np.quantile(np.abs(_octave(grey + grain, octave)[target]), 0.3)
         grain += noise * np.sqrt(max(wanted**2 - present**2, 0)) / unit
     return fill + grain[..., None]
 
 
 def keep_toning(fill: np.ndarray, image: np.ndarray, sound: np.ndarray) -> np.ndarray:
     """Where the print is grey or sepia, give each filled pixel the colour that the print has at that tone."""
-    if image.shape[2] == 1 or not sound.any():
+    if image.shape[2] == 1:
         return fill
-    samples = image[sound]
+    step = max(int(np.sqrt(np.count_nonzero(sound) / 16000)), 1)
+    samples = image[::step, ::step][sound[::step, ::step]]
+    if not len(samples):
+        return fill
     samples = samples[:: len(samples) // 4000 + 1].astype(float)
     tones = samples.mean(1)
     powers, tints = np.vander(tones, 4), samples - tones[:, None]

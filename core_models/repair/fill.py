@@ -1,6 +1,8 @@
 import cv2
 import numpy as np
 
+KNOWN_SHARE = 0.5
+"""A shrunken pixel is sound if at least this much of it was."""
 _RELAXATIONS = 3
 
 

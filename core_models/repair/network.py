@@ -1,4 +1,4 @@
-"""Repair's two networks, which share a weights file: one finds faces and one fills holes."""
+"""Repair's networks, which share a weights file: one finds faces, one fills holes and one sharpens the fill."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,8 @@ from torch.nn import functional
 
 from core_models.layers.conv import conv_block, pixel_shuffle
 from core_models.layers.region_norm import BasicRegionNorm, LearnedRegionNorm
+from core_models.repair.face_map import mirrored, place_face_map
+from core_models.repair.refiner import Refiner
 from core_models.weights import Network
 
 STRIDE = 8
@@ -20,6 +22,8 @@ class RepairConfig:
     frame: int = 128
     width: int = 32
     blocks: int = 3
+    refiner_width: int = 0
+    """0 until the second stage of training adds a refiner."""
 
 
 class _Down(nn.Module):
@@ -79,29 +83,12 @@ class Generator(nn.Module):
         `frames` is (N, 3): each face frame's centre x, centre y and side in pixels. A side of 0 means no face.
         """
         seen = torch.cat([4 * filled - 2, 1 - hole], 1)
-        half = self.down1(torch.cat([seen, _mirrored(seen, frames)], 1), hole)
+        half = self.down1(torch.cat([seen, mirrored(seen, frames)], 1), hole)
         quarter = self.down2(half, hole)
-        quarter = quarter + self.read_face_map(self._place_face_map(frames, quarter))
+        quarter = quarter + self.read_face_map(place_face_map(self.face_map, frames, quarter))
         features = self.up1(self.up2(self.blocks(self.down3(quarter, hole)), quarter), half)
         correction = pixel_shuffle(self.to_rgb(functional.leaky_relu(features, 0.1)))
         return filled + 0.1 * hole * correction
-
-    def _place_face_map(self, frames: Tensor, quarter: Tensor) -> Tensor:
-        rows, columns = (4 * torch.arange(side, device=frames.device) + 0.5 for side in quarter.shape[2:])
-        pixels = torch.stack(torch.meshgrid(columns, rows, indexing="xy"), -1)
-        centres, sides = frames[:, None, None, :2], frames[:, None, None, 2:]
-        grid = (pixels - centres) / (0.5 * sides).clamp_min(1)
-        placed = functional.grid_sample(self.face_map.expand(len(frames), -1, -1, -1), grid, align_corners=False)
-        return 4 * placed * (sides > 0)
-
-
-def _mirrored(seen: Tensor, frames: Tensor) -> Tensor:
-    """Reflected about each face's midline, as the best guide to a lost eye is the other one. Zero without a face."""
-    count, channels, height, width = seen.shape
-    columns = (2 * frames[:, :1] - 1).round().long() - torch.arange(width, device=seen.device)
-    exists = (columns >= 0) & (columns < width) & (frames[:, 2:] > 0)
-    index = columns.clamp(0, width - 1)[:, None, :, None].expand(count, height, width, channels)
-    return (seen.permute(0, 2, 3, 1).gather(2, index) * exists[:, None, :, None]).permute(0, 3, 1, 2)
 
 
 class Finder(nn.Module):
@@ -132,6 +119,7 @@ class RepairNetwork(Network):
         super().__init__(config)
         self.generator = Generator(config)
         self.finder = Finder()
+        self.refiner = Refiner(config.refiner_width) if config.refiner_width else None
 
     def fill(self, filled: Tensor, hole: Tensor, frames: Tensor) -> Tensor:
         return self.generator(filled, hole, frames)

@@ -1,6 +1,7 @@
 """From a photo of any size and a mask to the repaired photo."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,27 +10,26 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.catalog import find_model
-from core_models.device import choose_device, from_batch, to_batch
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.imaging.picture import as_float, quantise
 from core_models.imaging.xmp import ALTERED_PHOTO, marked
+from core_models.pipeline import Pipeline, Warn, log_warning
 from core_models.progress import Progress, part_of, unwatched
 from core_models.repair.blending import add_grain, join_at_edge, keep_toning, surround_of
 from core_models.repair.faces import find_faces
-from core_models.repair.fill import shrink_known, smooth_fill
 from core_models.repair.frame import Frame
-from core_models.repair.network import STRIDE, RepairNetwork
+from core_models.repair.inpainting import inpaint
+from core_models.repair.network import RepairNetwork
 from core_models.repair.region_net import RegionNet
-from core_models.repair.symmetry import borrow_other_eye
 from core_models.weights import load_weights
 
-_KNOWN_SHARE = 0.5
 _FACE_CONTEXT = 1.25
 _SMALL_FACE = 2.6
 """Up to this many times the network's frame, a face's thin scratches lose nothing by being filled with the face."""
 _DEEPEST_HOLE = 14
 """In the network's pixels. A hole whose middle is farther than this from sound pixels is filled at a smaller scale."""
+_BLENDED_RIM = 48
 _TILE, _TILE_CONTEXT = 96, 32
 
 
@@ -44,10 +44,11 @@ class _Patch:
     face: Frame | None = None
 
 
-class Repairer:
-    def __init__(self, model: str | Path | None = None, device: str = "auto") -> None:
-        self.model = find_model("repair", model)
-        self.device = choose_device(device)
+class Repairer(Pipeline):
+    def __init__(self, model: str | Path | None = None, device: str = "auto", warn: Warn = log_warning) -> None:
+        super().__init__("repair", model, device, warn)
+
+    def _load(self) -> None:
         network = load_weights(self.model.path, (RepairNetwork, RegionNet), self.device)
         assert isinstance(network, RepairNetwork | RegionNet)
         self._network = network
@@ -60,7 +61,7 @@ class Repairer:
     ) -> list[Frame]:
         """The faces that reach into `area`: by default the hole's box, or the whole photo if there is no hole."""
         area = area or Bounds.around(hole) or Bounds.of(hole)
-        return find_faces(self._finder, self.device, picture.pixels, hole, area, progress)
+        return self._within_memory(lambda: find_faces(self._finder, self.device, picture.pixels, hole, area, progress))
 
     def repair(
         self, picture: Picture, hole: np.ndarray, faces: Sequence[Frame] | None = None, progress: Progress = unwatched
@@ -75,10 +76,14 @@ class Repairer:
             raise InputError("The mask covers the whole photo, which leaves nothing to repair it from.")
         if (damage := Bounds.around(hole)) is None:
             return picture
-        if faces is None:
-            faces = self.find_faces(picture, hole, part_of(progress, 0, 0.2))
-        pixels, still_open = picture.pixels.copy(), hole.copy()
-        total, done = np.count_nonzero(hole), 0
+        with ThreadPoolExecutor(1) as beside:  # Copying a huge scan takes about as long as the search.
+            copying = beside.submit(picture.pixels.copy)
+            if faces is None:
+                faces = self.find_faces(picture, hole, part_of(progress, 0, 0.2), damage)
+        # Memory that is never written costs nothing, which counts on a huge scan.
+        pixels, still_open = copying.result(), np.zeros(hole.shape, bool)
+        still_open[damage.slices] = hole[damage.slices]
+        total, done = np.count_nonzero(hole[damage.slices]), 0
         for patch in self._plan(still_open, damage, faces):
             progress(0.2 + 0.8 * done / total)
             done += self._fill(pixels, still_open, hole, patch)
@@ -90,12 +95,12 @@ class Repairer:
         """Faces first, then what is left from the widest holes down to scratches, which get full resolution."""
         whole = Bounds.of(still_open)
         for face in faces:
-            if not (window := face.bounds(_FACE_CONTEXT).clipped(whole)).is_empty:
+            if not (window := face.bounds(_FACE_CONTEXT).clipped(whole)).is_empty and still_open[window.slices].any():
                 yield self._face_patch(still_open, window, face, faces)
         area = damage.grown(1).clipped(whole)
         while (deepest := _depth(still_open[area.slices]).max()) > 0:
             shrink = 2 ** int(max(np.ceil(np.log2(deepest / _DEEPEST_HOLE)), 0))
-            wanted = np.zeros_like(still_open)
+            wanted = np.zeros(still_open.shape, bool)
             wanted[area.slices] = _wider_than(still_open[area.slices], _DEEPEST_HOLE * (shrink // 2))
             for tile in area.tiles(_TILE * shrink, _TILE * shrink):
                 if wanted[tile.slices].any():
@@ -122,37 +127,19 @@ class Repairer:
         window = patch.window.slices
         hole = np.ascontiguousarray(still_open[window])
         target = patch.target & hole
-        if not target.any():
+        if (filled := Bounds.around(target)) is None:
             return 0
         image = as_float(pixels[window])
-        fill = join_at_edge(self._generate(image, hole, patch), image, hole)
-        if face := patch.face:
-            fill = borrow_other_eye(
-                fill, image, hole, Frame(face.x - patch.window.left, face.y - patch.window.top, face.side)
-            )
-        rng = np.random.default_rng(patch.window)
-        fill = add_grain(fill, surround_of(target, np.ascontiguousarray(masked[window])), patch.scale, rng)
-        pixels[window][target] = quantise(keep_toning(fill, image, ~masked[window])[target], pixels.dtype)
+        face, rng = patch.face or Frame(0, 0, 0), np.random.default_rng(patch.window)
+        face = Frame(face.x - patch.window.left, face.y - patch.window.top, face.side)
+        fill, scale = self._within_memory(lambda: inpaint(self._network, image, hole, patch.scale, face, rng))
+        near = filled.grown(_BLENDED_RIM).clipped(Bounds.of(hole)).slices
+        near_target, near_masked = (np.ascontiguousarray(each[near]) for each in (target, masked[window]))
+        fill = join_at_edge(fill[near], image[near], np.ascontiguousarray(hole[near]))
+        fill = add_grain(fill, near_target, surround_of(near_target, near_masked), scale, rng)
+        pixels[window][target] = quantise(keep_toning(fill, image, ~masked[window])[near_target], pixels.dtype)
         still_open[window][target] = False
         return int(target.sum())
-
-    def _generate(self, image: np.ndarray, hole: np.ndarray, patch: _Patch) -> np.ndarray:
-        window = patch.window
-        width, height = (max(round(side * patch.scale / STRIDE), 1) * STRIDE for side in (window.width, window.height))
-        small, known = shrink_known(image, hole, (width, height))
-        small_hole = known < _KNOWN_SHARE
-        filled = to_batch(smooth_fill(small, small_hole), self.device).expand(-1, 3, -1, -1)
-        mask = to_batch(small_hole, self.device)
-        face = patch.face or Frame(0, 0, 0)
-        x, y = (face.x - window.left) * width / window.width, (face.y - window.top) * height / window.height
-        frames = filled.new_tensor([[x, y, face.side * patch.scale], [width - x, y, face.side * patch.scale]])
-        # The mean with the mirrored view is steadier than either.
-        fill = self._network.fill
-        both = fill(filled, mask, frames[:1]) + fill(filled.flip(3), mask.flip(3), frames[1:]).flip(3)
-        result = from_batch(both / 2)
-        result = result if image.shape[2] == 3 else result.mean(2)
-        method = cv2.INTER_CUBIC if patch.scale <= 1 else cv2.INTER_AREA
-        return np.atleast_3d(cv2.resize(result, (window.width, window.height), interpolation=method))
 
 
 def _depth(hole: np.ndarray) -> np.ndarray:

@@ -41,6 +41,8 @@ class Operation:
     companion_suffixes: ClassVar[Sequence[str]] = ()
     is_exact: ClassVar[bool] = False
     """Every pixel value matters, so that a result is a JPEG only if the user asks for one."""
+    is_parallel: ClassVar[bool] = False
+    """Several files may be worked on at once."""
     model: str | None = None
     companions: Path | None = None
 
@@ -59,6 +61,7 @@ class Operation:
 @dataclass(frozen=True)
 class Colorize(Operation):
     companion_suffixes = (".json",)
+    is_parallel = True
     recolour: bool = True
     saturation: float = 1.0
     warmth: float = 0.0

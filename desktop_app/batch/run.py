@@ -1,8 +1,9 @@
-"""Running a plan, one file at a time."""
+"""Running a plan. Results are written and reported one at a time, in order."""
 
 import time
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -11,8 +12,9 @@ from core_models.errors import DanqingError, OutputError
 from core_models.imaging import write_picture
 from core_models.imaging.xmp import is_result, with_recipe
 from core_models.progress import Progress, unwatched
+from desktop_app.batch.ahead import LANES, Ahead
 from desktop_app.batch.companions import Companions
-from desktop_app.batch.operations import Operation, SkippedError
+from desktop_app.batch.operations import Made, Operation, SkippedError
 from desktop_app.batch.plan import Item, plan_batch
 from desktop_app.batch.report import REPORT_NAME, Report, Row, sha256
 from desktop_app.engines import Engines
@@ -44,15 +46,19 @@ class Batch:
         to_folder: bool = False,
     ) -> None:
         self._operation, self._engines, self._overwrite = operation, engines, overwrite
-        self._companions = Companions(operation.companions, operation.companion_suffixes)
+        companions = Companions(operation.companions, operation.companion_suffixes)
         self.plan = plan_batch(
-            inputs, out, operation.suffixes, file_format, self._companions.paths, to_folder, operation.is_exact
+            inputs, out, operation.suffixes, file_format, companions.paths, to_folder, operation.is_exact
         )
-        self._stems = Counter(source.stem.casefold() for source in {item.source for item in self.plan.items})
+        stems = Counter(source.stem.casefold() for source in {item.source for item in self.plan.items})
+        self._find_companion = find = lambda item: companions.find(item, stems[item.source.stem.casefold()] == 1)
         self._model = operation.load(engines)
         self.report = Report(self.plan.folder / REPORT_NAME if self.plan.folder else None)
         self.counts: Counter[Status] = Counter()
         self._seconds_making = 0.0
+        works_ahead = operation.is_parallel and len(self.plan.items) > 1
+        pinned = engines.pinned()
+        self._ahead = Ahead(lambda item: operation.apply(pinned, item, find(item), unwatched)) if works_ahead else None
 
     @property
     def remaining(self) -> int:
@@ -70,8 +76,9 @@ class Batch:
         if self.plan.folder:
             self.plan.folder.mkdir(parents=True, exist_ok=True)
         try:
+            early = self._work_ahead()
             row = row._replace(input_sha256=sha256(item.source))
-            row, outcome = self._make(item, row, progress)
+            row, outcome = self._make(item, row, early, progress)
         except Exception as error:
             outcome = Outcome(item, "skipped" if isinstance(error, SkippedError) else "failed", explained(error))
         note = str(outcome.reason or ("already had colour" if outcome.had_colour else ""))
@@ -80,8 +87,16 @@ class Batch:
         self._seconds_making += (time.monotonic() - started) * (outcome.status == "done")
         return outcome
 
-    def _make(self, item: Item, row: Row, progress: Progress) -> tuple[Row, Outcome]:
-        companion = self._companions.find(item, self._stems[item.source.stem.casefold()] == 1)
+    def _work_ahead(self) -> Future[Made] | None:
+        """Return the work on the present file, if it has been started."""
+        if self._ahead is None:
+            return None
+        coming = self.plan.items[self.counts.total() : self.counts.total() + LANES + 1]
+        self._ahead.start([item for item in coming if self._overwrite or not item.output.exists()])
+        return self._ahead.take(coming[0])
+
+    def _make(self, item: Item, row: Row, early: Future[Made] | None, progress: Progress) -> tuple[Row, Outcome]:
+        companion = self._find_companion(item)
         options = [*self._operation.options(), f"weights={self._model.rpartition('@')[2]}"]
         row = row._replace(options=" ".join(options + ([f"with={sha256(companion)[:12]}"] if companion else [])))
         # A result is written whole or not at all, and carries this, so that a later run can tell that it is done.
@@ -90,7 +105,7 @@ class Batch:
             if (self.plan.folder or item.page is not None) and is_result(item.output, recipe):
                 return row._replace(output_sha256=sha256(item.output)), Outcome(item, "kept")
             raise OutputError("{name} already exists, and is replaced only if you ask to overwrite.", name=item.output)
-        made = self._operation.apply(self._engines, item, companion, progress)
+        made = early.result() if early else self._operation.apply(self._engines, item, companion, progress)
         item.output.parent.mkdir(parents=True, exist_ok=True)
         write_picture(replace(made.picture, metadata=with_recipe(made.picture.metadata, recipe)), item.output)
         row = row._replace(output_sha256=sha256(item.output), model=made.model)

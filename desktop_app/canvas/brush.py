@@ -31,6 +31,9 @@ class Brush(Tool):
         self._last = Pointer(0, 0)
         self._heading = np.zeros(2)
 
+    def reach(self) -> float:
+        return self._diameter() / 2 + 2
+
     def press(self, pointer: Pointer) -> None:
         self._last, self._heading = pointer, np.zeros(2)
         self._draw(np.array([pointer.point] * 2), pointer)

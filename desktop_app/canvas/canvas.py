@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPointingDevice,
+    QRegion,
     QSinglePointEvent,
     QTabletEvent,
     QTransform,
@@ -75,16 +76,20 @@ class Canvas(QWidget):
             whole = Bounds(0, 0, int(self.viewport.picture.width()), int(self.viewport.picture.height()))
             paper = QRectF(0, 0, whole.width, whole.height)
             for spread in (1, 3, 5):
-                shadow = self.to_widget().mapRect(paper).adjusted(-spread, 1 - spread, spread, spread + 1)
-                painter.fillRect(shadow, QColor(0, 0, 0, 14))
-            corner, far = self.to_picture(QPointF()), self.to_picture(QPointF(self.width(), self.height()))
+                sheet = self.to_widget().mapRect(paper).toRect()
+                rim = QRegion(sheet.adjusted(-spread, 1 - spread, spread, spread + 1)) - QRegion(
+                    sheet.adjusted(1, 1, -1, -1)
+                )
+                painter.setClipRegion(rim)
+                painter.fillRect(rim.boundingRect(), QColor(0, 0, 0, 14))
+            stale = QRectF(event.rect())
+            corner, far = self.to_picture(stale.topLeft()), self.to_picture(stale.bottomRight())
             seen = Bounds(math.floor(corner.x()), math.floor(corner.y()), math.ceil(far.x()), math.ceil(far.y()))
             scene = Scene(painter, whole, seen.clipped(whole), self.viewport.scale)
-            if scene.visible.is_empty:
-                return
             painter.setTransform(self.to_widget())
             painter.setClipRect(paper)
-            self._draw(scene)
+            if not scene.visible.is_empty:
+                self._draw(scene)
             painter.setClipping(False)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             free = (
@@ -165,7 +170,15 @@ class Canvas(QWidget):
             self._held[0].drag(self._pointer(event.position(), event))
         elif self._held and previous is not None:
             self.viewport.pan(event.position() - previous)
-        self._after_input()
+        if previous is None or (reach := self._tool_at(event.position()).reach()) is None:
+            self._after_input()
+            return
+        # A stroke bows out from the straight line, by less than half its length.
+        margin = reach * self.viewport.scale + (event.position() - previous).manhattanLength() / 2 + 6
+        self._show_cursor()
+        self.update(
+            QRectF(previous, event.position()).normalized().adjusted(-margin, -margin, margin, margin).toAlignedRect()
+        )
 
     def _release(self, event: QSinglePointEvent) -> None:
         if self._held and event.button() == self._held[1]:

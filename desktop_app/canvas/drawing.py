@@ -1,5 +1,6 @@
 """Putting arrays on screen. Only the part in view is ever copied, so a huge scan costs no more than a small one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from core_models.bounds import Bounds
+from desktop_app.documents.raster import Mask
 from desktop_app.pyramid import Pyramid
 
 _CRISP_FROM = 4
@@ -29,38 +31,35 @@ class Scene:
         return self.scale * self.painter.device().devicePixelRatioF()
 
     def draw_pyramid(self, pyramid: Pyramid) -> None:
-        self.draw_pixels(pyramid.level_for(self.picture.width * self.device_scale))
-
-    def draw_pixels(self, pixels: np.ndarray) -> None:
-        """uint8 RGB or RGBA, stretched over the whole picture."""
+        pixels = pyramid.level_for(self.picture.width * self.device_scale)
         across, down = self.picture.width / pixels.shape[1], self.picture.height / pixels.shape[0]
         left, top, right, bottom = (
             int(edge / step) for edge, step in zip(self.visible, (across, down) * 2, strict=True)
         )
         part = Bounds(left, top, right, bottom).grown(2).clipped(Bounds.of(pixels))
-        shown = pixels[part.slices]
-        if (shrink := across * self.device_scale) < 0.5:
-            size = max(round(part.width * shrink), 1), max(round(part.height * shrink), 1)
-            shown = cv2.resize(shown, size, interpolation=cv2.INTER_AREA)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, shrink < _CRISP_FROM)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, across * self.device_scale < _CRISP_FROM)
         target = QRectF(part.left * across, part.top * down, part.width * across, part.height * down)
-        self.painter.drawImage(target, to_image(shown))
+        self.painter.drawImage(target, to_image(pixels[part.slices]))
 
-    def draw_indexed(self, values: np.ndarray, colours: Sequence[QColor], keep_specks: bool = False) -> None:
-        """With `keep_specks`, a mark thinner than a screen pixel still shows."""
+    def draw_labels(self, labels: np.ndarray, colours: Sequence[QColor]) -> None:
         step = max(int(1 / self.device_scale), 1)
-        part = self.visible._replace(left=self.visible.left // step * step, top=self.visible.top // step * step)
-        seen = values[part.slices]
-        shown = seen[::step, ::step].copy()
-        if keep_specks and step > 1:
-            rows = seen[::step].copy()
-            for offset in range(1, step):
-                rows[: len(seen[offset::step])] |= seen[offset::step]
-            shown = np.maximum.reduceat(rows, np.arange(0, rows.shape[1], step), axis=1)
+        part = self.visible.on_grid(step)
+        self._draw_indexed(labels[part.slices][::step, ::step].copy(), part, step, colours)
+
+    def draw_mask(self, mask: Mask, colour: QColor) -> None:
+        """A mark thinner than a screen pixel still shows."""
+        level = min(max(math.ceil(-math.log2(self.device_scale)), 0), len(mask.levels) - 1)
+        step = 2**level
+        part, shown = self.visible.on_grid(step), mask.levels[level][self.visible.cells(step, step).slices]
+        if marked := Bounds.around(shown):
+            corner = part.moved(step * marked.left, step * marked.top)
+            self._draw_indexed(shown[marked.slices].copy(), corner, step, (QColor(0, 0, 0, 0), colour))
+
+    def _draw_indexed(self, shown: np.ndarray, corner: Bounds, step: int, colours: Sequence[QColor]) -> None:
         image = QImage(shown.data, shown.shape[1], shown.shape[0], shown.strides[0], QImage.Format.Format_Indexed8)
         image.setColorTable([colour.rgba() for colour in colours])
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        self.painter.drawImage(QRectF(part.left, part.top, shown.shape[1] * step, shown.shape[0] * step), image)
+        self.painter.drawImage(QRectF(corner.left, corner.top, shown.shape[1] * step, shown.shape[0] * step), image)
 
     def outline(self, path: QPainterPath, dashed: bool = False) -> None:
         """Light on dark, so that it shows on any picture."""
@@ -71,6 +70,9 @@ class Scene:
 
 
 def to_image(pixels: np.ndarray) -> QImage:
-    pixels = np.ascontiguousarray(pixels)
-    kind = QImage.Format.Format_RGB888 if pixels.shape[2] == 3 else QImage.Format.Format_RGBA8888
-    return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], kind).copy()
+    """uint8 RGB or RGBA, in the layout that Qt scales fastest."""
+    height, width, channels = pixels.shape
+    image = QImage(width, height, QImage.Format.Format_RGB32 if channels == 3 else QImage.Format.Format_ARGB32)
+    inside = np.frombuffer(image.bits(), np.uint8).reshape(height, width, 4)
+    cv2.cvtColor(pixels, cv2.COLOR_RGB2BGRA if channels == 3 else cv2.COLOR_RGBA2BGRA, inside)
+    return image

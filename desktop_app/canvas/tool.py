@@ -35,6 +35,10 @@ class Pointer:
 class Tool:
     cursor = Qt.CursorShape.CrossCursor
 
+    def reach(self) -> float | None:
+        """How far from the pointer's path it draws and shows anything, in picture pixels. None is anywhere."""
+        return None
+
     def press(self, pointer: Pointer) -> None:
         pass
 

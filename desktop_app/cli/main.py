@@ -1,3 +1,4 @@
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -19,6 +20,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if problem := display_problem():
         print(problem, file=sys.stderr)
         return 1
+    gc.disable()  # Importing leaves no garbage, and looking for it would slow the launch.
     from desktop_app.application import run_window
+
+    gc.freeze()
+    gc.enable()
 
     return run_window(file)

@@ -51,7 +51,7 @@ def _operation(options: Namespace) -> Operation:
 
 def _batch(options: Namespace) -> int:
     engines = Engines(getattr(options, "device", "cpu"), getattr(options, "encoder", None))
-    engines.download_progress = _show_download
+    engines.download_progress, engines.warn = _show_download, lambda warning: _say(str(warning))
     out = Path(options.out)
     if options.out.endswith(("/", os.sep)):
         out.mkdir(parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from desktop_app.documents.history import Edit, History
+from desktop_app.documents.raster import Raster
 from desktop_app.projects.snapshots import Snapshot
 
 Kind = TypeVar("Kind", bound=Snapshot)
@@ -54,6 +55,13 @@ class Document(QObject, Generic[Kind]):
         before = {name: getattr(self, name) for name in values}
         self._assign(values)
         self._record(Edit(lambda: self._assign(before), lambda: self._assign(values), size, gesture))
+
+    def _end_stroke_on(self, raster: Raster) -> None:
+        was_drawing = raster.in_stroke
+        if edit := raster.end_stroke():
+            self._record(edit)
+        elif was_drawing:
+            self.changed.emit()
 
     def _assign(self, values: dict[str, object]) -> None:
         for name, value in values.items():

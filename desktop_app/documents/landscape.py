@@ -3,9 +3,9 @@ from typing import Any
 
 import numpy as np
 
-from core_models.bounds import Bounds
+from core_models.bounds import Bounds, union
 from core_models.landscape.classes import Label
-from core_models.landscape.settings import REACH
+from core_models.landscape.settings import REACH, PaintSettings
 from desktop_app.documents.document import Document
 from desktop_app.documents.history import Edit
 from desktop_app.documents.raster import Raster
@@ -18,7 +18,7 @@ _QUICK_AREA = 200**2
 class LandscapeDocument(Document[LandscapeSnapshot]):
     def __init__(self, snapshot: LandscapeSnapshot) -> None:
         super().__init__(snapshot)
-        self.labels = Raster(snapshot.labels, self._labels_changed)
+        self.labels = Raster(snapshot.labels.astype(np.uint8), self._labels_changed)
         self.settings, self.locked = snapshot.settings, snapshot.locked
         self.painting, self.painted_by = snapshot.painting.copy(), snapshot.painted_by
         self.outdated = snapshot.outdated
@@ -33,7 +33,7 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
 
     @property
     def is_being_repainted(self) -> bool:
-        return _union(self.outdated, self.being_painted) == self.labels.bounds
+        return union(self.outdated, self.being_painted) == self.labels.bounds
 
     def snapshot(self) -> LandscapeSnapshot:
         return LandscapeSnapshot(
@@ -43,7 +43,7 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
             labels=self.labels.values.copy(),
             settings=self.settings,
             painting=self.painting.copy(),
-            outdated=_union(self.outdated, self.being_painted),
+            outdated=union(self.outdated, self.being_painted),
             painted_by=self.painted_by,
             locked=self.locked,
         )
@@ -64,11 +64,7 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
         return np.array([label not in self.locked for label in Label])[self.labels.values[area.slices]]
 
     def end_stroke(self) -> None:
-        was_drawing = self.labels.in_stroke
-        if edit := self.labels.end_stroke():
-            self._record(edit)
-        elif was_drawing:
-            self.changed.emit()
+        self._end_stroke_on(self.labels)
 
     def adjust(self, gesture: object = None, **changes: Any) -> None:
         if (settings := replace(self.settings, **changes)) != self.settings:
@@ -99,13 +95,19 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
             self.outdated = None if rest.is_empty else rest
         return self.being_painted
 
+    def labels_around(self, part: Bounds) -> tuple[np.ndarray, PaintSettings, Bounds]:
+        """A copy of as much of the map as `part` depends on, with the settings and the part that go with that copy."""
+        near, (x, y) = part.grown(REACH).clipped(self.labels.bounds), self.settings.origin
+        settings = replace(self.settings, origin=(x + near.left, y + near.top))
+        return self.labels.values[near.slices].copy(), settings, part.inside(near)
+
     def accept_piece(self, piece: np.ndarray, painted_by: str) -> None:
         if self.being_painted:
             self.painting[self.being_painted.slices], self.painted_by = piece, painted_by
             self.being_painted = None
 
     def give_back_piece(self) -> None:
-        self.outdated, self.being_painted = _union(self.outdated, self.being_painted), None
+        self.outdated, self.being_painted = union(self.outdated, self.being_painted), None
 
     def _assign(self, values: dict[str, object]) -> None:
         super()._assign(values)
@@ -113,8 +115,8 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
             self.outdated, self.being_painted = self.labels.bounds, None
 
     def _labels_changed(self, area: Bounds) -> None:
-        self.outdated = _union(self.outdated, area.grown(REACH).clipped(self.labels.bounds))
-        self._under_brush = _union(self._under_brush, area)
+        self.outdated = union(self.outdated, area.grown(REACH).clipped(self.labels.bounds))
+        self._under_brush = union(self._under_brush, area)
         self.changed.emit()
 
     def _reframe(self, frame: Bounds) -> None:
@@ -134,7 +136,3 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
         if self.outdated is None and not unchanged.is_empty:
             stale[unchanged.inside(frame).slices] = False
         self.outdated = Bounds.around(stale)
-
-
-def _union(first: Bounds | None, second: Bounds | None) -> Bounds | None:
-    return first.joined(second) if first and second else first or second

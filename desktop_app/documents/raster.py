@@ -3,19 +3,19 @@
 import zlib
 from collections.abc import Callable
 from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 
 from core_models.bounds import Bounds
 from desktop_app.documents.history import Edit
-
-_TILE = 256
+from desktop_app.tiles import Tiles, tiles_over
 
 
 class Raster:
     def __init__(self, values: np.ndarray, on_change: Callable[[Bounds], None]) -> None:
-        self.values = values.astype(np.uint8)
-        self.bounds = Bounds.of(values)
+        """It takes the uint8 `values` over."""
+        self.values, self.bounds = values, Bounds.of(values)
         self._on_change = on_change
         self._before: dict[Bounds, np.ndarray] = {}
 
@@ -29,18 +29,17 @@ class Raster:
         if (changed := Bounds.around(where)) is None:
             return
         changed = changed.moved(area.left, area.top)
-        grid = Bounds(changed.left // _TILE * _TILE, changed.top // _TILE * _TILE, changed.right, changed.bottom)
-        for corner in grid.tiles(_TILE, _TILE):
-            tile = Bounds(0, 0, _TILE, _TILE).moved(corner.left, corner.top).clipped(self.bounds)
+        for tile in tiles_over(changed, self.bounds):
             if tile not in self._before:
                 self._before[tile] = self.values[tile.slices].copy()
         np.copyto(self.values[area.slices], value, "unsafe", where)
+        self._wrote(changed)
         self._on_change(changed)
 
     def end_stroke(self) -> Edit | None:
         """All writes since the last call, as one step."""
         differences = {tile: before ^ self.values[tile.slices] for tile, before in self._before.items()}
-        packed = {tile: zlib.compress(each.tobytes(), 1) for tile, each in differences.items() if each.any()}
+        packed = {tile: _packed(each) for tile, each in differences.items() if each.any()}
         self._before = {}
         if not packed:
             return None
@@ -50,6 +49,48 @@ class Raster:
         def toggle() -> None:
             for tile, data in packed.items():
                 self.values[tile.slices] ^= np.frombuffer(zlib.decompress(data), np.uint8).reshape(tile.height, -1)
+                self._wrote(tile)
             self._on_change(changed)
 
         return Edit(toggle, toggle, sum(map(len, packed.values())))
+
+    def _wrote(self, area: Bounds) -> None:
+        """For a subclass that keeps something in step with the values."""
+
+
+class Mask(Raster):
+    """A raster of 0 and 1 on a scan of any size. What it costs depends on how much is brushed."""
+
+    def __init__(self, tiles: Tiles, on_change: Callable[[Bounds], None]) -> None:
+        super().__init__(tiles.dense(np.uint8), on_change)
+        self.levels = [self.values]
+        """For the screen: each half the size of the one before, with every speck kept."""
+        while max(self.levels[-1].shape) > 256:
+            self.levels.append(np.zeros([-(-side // 2) for side in self.levels[-1].shape], np.uint8))
+        self._tiles = tiles
+        self._changed: set[Bounds] = set()
+        for tile in tiles.held:
+            self._shrink(tile)
+
+    @property
+    def tiles(self) -> Tiles:
+        if self._changed:
+            self._tiles, self._changed = self._tiles.updated(self.values, self._changed), set()
+        return self._tiles
+
+    def _wrote(self, area: Bounds) -> None:
+        self._changed.update(tiles_over(area, self.bounds))
+        self._shrink(area)
+
+    def _shrink(self, area: Bounds) -> None:
+        for below, level in pairwise(self.levels):
+            pixels, area = below[area.on_grid(2).slices], area.cells(2, 2)
+            cells = level[area.slices]
+            cells[:] = pixels[::2, ::2]
+            for others in (pixels[1::2, ::2], pixels[::2, 1::2], pixels[1::2, 1::2]):
+                cells[: others.shape[0], : others.shape[1]] |= others
+
+
+def _packed(difference: np.ndarray) -> bytes:
+    packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
+    return packer.compress(difference.tobytes()) + packer.flush()

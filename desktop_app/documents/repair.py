@@ -1,22 +1,27 @@
 import zlib
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 
-from core_models.bounds import Bounds
+from core_models.bounds import Bounds, union
 from core_models.imaging import Metadata, Picture
 from desktop_app.documents.document import Document
 from desktop_app.documents.history import Edit
-from desktop_app.documents.raster import Raster
+from desktop_app.documents.raster import Mask
 from desktop_app.projects.snapshots import RepairSnapshot
+from desktop_app.tiles import Tiles
 
 
 class RepairDocument(Document[RepairSnapshot]):
     def __init__(self, snapshot: RepairSnapshot) -> None:
         super().__init__(snapshot)
         self.source, self.repaired, self.faces = snapshot.source, snapshot.repaired, snapshot.faces
-        self.mask = Raster(snapshot.mask, lambda _: self.changed.emit())
-        self.invented = Raster(snapshot.invented, lambda _: None)
+        self.mask = Mask(snapshot.mask, lambda _: self.changed.emit())
+        self.invented = Mask(snapshot.invented, lambda _: None)
+        self.unshown: Bounds | None = None
+        """Where `repaired` has changed since the workspace last cleared this."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -29,8 +34,8 @@ class RepairDocument(Document[RepairSnapshot]):
             model=self.model,
             source=self.source,
             repaired=self.repaired,
-            mask=self.mask.values > 0,
-            invented=self.invented.values > 0,
+            mask=self.mask.tiles,
+            invented=self.invented.tiles,
             faces=self.faces,
         )
 
@@ -38,22 +43,25 @@ class RepairDocument(Document[RepairSnapshot]):
         self.mask.write(area, where, value)
 
     def end_stroke(self) -> None:
-        self._record(self.mask.end_stroke())
+        self._end_stroke_on(self.mask)
 
-    def replace_mask(self, mask: np.ndarray | int) -> None:
+    def replace_mask(self, mask: Tiles) -> None:
         self.end_stroke()
-        self.draw(self.mask.bounds, np.ones(self.mask.values.shape, bool), mask)
+        with QSignalBlocker(self):  # The stroke's end says it once.
+            for tile in {*self.mask.tiles.held, *mask.held}:
+                self.draw(tile, np.ones((tile.height, tile.width), bool), mask.held.get(tile, 0))
         self.end_stroke()
 
     def accept_repair(self, repaired: Picture) -> None:
         """Take the result of repairing the present mask, which is then spent. Undo brings both back."""
         self.end_stroke()
-        if (area := Bounds.around(self.mask.values)) is None:
+        if not self.mask.tiles.held:
             return
+        area = reduce(Bounds.joined, self.mask.tiles.held)
         where = self.mask.values[area.slices] > 0
         packed = zlib.compress(np.packbits(where).tobytes(), 1)
         before, after = ((each.pixels[area.slices][where], each.metadata) for each in (self.repaired, repaired))
-        self.repaired = repaired
+        self.repaired, self.unshown = repaired, union(self.unshown, area)
         self.invented.write(area, where, 1)
         self.mask.write(area, where, 0)
         strokes = [edit for raster in (self.invented, self.mask) if (edit := raster.end_stroke())]
@@ -63,6 +71,7 @@ class RepairDocument(Document[RepairSnapshot]):
             pixels = self.repaired.pixels.copy()
             pixels[area.slices][bits.view(bool).reshape(area.height, area.width)] = values
             self.repaired = replace(self.repaired, pixels=pixels, metadata=metadata)
+            self.unshown = union(self.unshown, area)
             for stroke in strokes:
                 stroke.undo()  # A stroke's difference is its own inverse.
 

@@ -20,6 +20,7 @@ from core_models.progress import Progress, unwatched
 from core_models.repair.frame import Frame
 from desktop_app.projects.openraster import Archive, Layer, read_archive, write_archive
 from desktop_app.projects.snapshots import ColorizeSnapshot, LandscapeSnapshot, RepairSnapshot, Snapshot
+from desktop_app.tiles import Tiles
 
 _BINARY_METADATA = ("exif", "xmp", "iptc")
 _Contents = tuple[list[Layer], dict[str, Picture], dict[str, Any]]
@@ -84,8 +85,8 @@ def _read_colorize(archive: Archive, common: dict[str, Any]) -> Snapshot:
 
 def _repair_contents(snapshot: RepairSnapshot) -> _Contents:
     layers = [
-        Layer("mask", Picture(snapshot.mask * np.uint8(255)), visible=False),
-        Layer("invented", Picture(snapshot.invented * np.uint8(255)), visible=False),
+        Layer("mask", Picture(snapshot.mask.dense() * np.uint8(255)), visible=False),
+        Layer("invented", Picture(snapshot.invented.dense() * np.uint8(255)), visible=False),
         Layer("repaired", snapshot.repaired),
         Layer("source", snapshot.source, visible=False),
     ]
@@ -111,8 +112,8 @@ def _read_repair(archive: Archive, common: dict[str, Any]) -> Snapshot:
         **common,
         source=source,
         repaired=repaired,
-        mask=mask,
-        invented=invented,
+        mask=Tiles.of(mask),
+        invented=Tiles.of(invented),
         faces=None if faces is None else tuple(faces),
     )
 

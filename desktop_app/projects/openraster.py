@@ -2,6 +2,7 @@
 
 import io
 import json
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +15,7 @@ from xml.etree import ElementTree
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.imaging.reading import decode_picture, open_input
-from core_models.imaging.writing import for_output, open_output, write_png
+from core_models.imaging.writing import for_output, open_output, png_pieces
 
 SUFFIX = ".ora"
 FORMAT_VERSION = 1
@@ -39,19 +40,22 @@ def write_archive(path: Path, layers: Sequence[Layer], extras: Mapping[str, Pict
         archive.writestr("mimetype", "image/openraster")
         archive.writestr("stack.xml", _stack(layers, merged))
         archive.writestr(_STATE, json.dumps({"version": FORMAT_VERSION, **state}, indent=1))
-        archive.writestr("Thumbnails/thumbnail.png", _png(Picture(thumbnail.srgb8())))
+        _add_png(archive, Picture(thumbnail.srgb8()), "Thumbnails/thumbnail.png")
         for layer in layers:
-            encoded = _png(layer.picture)
-            archive.writestr(f"data/{layer.name}.png", encoded)
-            if layer.picture is merged and "mergedimage.png" not in archive.namelist():
-                archive.writestr("mergedimage.png", encoded)
+            is_merged = layer.picture is merged and "mergedimage.png" not in archive.namelist()
+            _add_png(archive, layer.picture, f"data/{layer.name}.png", *["mergedimage.png"] * is_merged)
         for name, picture in extras.items():
-            archive.writestr(f"data/{name}.png", _png(picture))
+            _add_png(archive, picture, f"data/{name}.png")
 
 
-def _png(picture: Picture) -> bytes:
-    write_png(buffer := io.BytesIO(), for_output(picture, "png"))
-    return buffer.getvalue()
+def _add_png(archive: zipfile.ZipFile, picture: Picture, *names: str) -> None:
+    """Piece by piece: joining a huge scan's bytes would hold the GIL, and freeze the window."""
+    pieces = png_pieces(for_output(picture, "png"))
+    for name in names:
+        entry = zipfile.ZipInfo(name, time.localtime()[:6])
+        entry.file_size = sum(map(len, pieces))
+        with archive.open(entry, "w") as file:
+            file.writelines(pieces)
 
 
 def _stack(layers: Sequence[Layer], merged: Picture) -> bytes:

@@ -14,6 +14,7 @@ from core_models.landscape.settings import PaintSettings
 from core_models.progress import Progress
 from core_models.repair.frame import Frame
 from desktop_app.engines import Engines
+from desktop_app.tiles import Tiles
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -53,8 +54,8 @@ class RepairSnapshot(Snapshot):
     task = "repair"
     source: Picture
     repaired: Picture
-    mask: np.ndarray
-    invented: np.ndarray
+    mask: Tiles
+    invented: Tiles
     faces: tuple[Frame, ...] | None = None
     """None leaves finding them to the model."""
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QHBoxLayout, QLabel, QPushButton, QSlider, QToolButton, QWidget
 
-from desktop_app.widgets.theme import set_icon
+from desktop_app.widgets.icons import set_icon
 
 
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:

@@ -2,10 +2,11 @@
 
 from string import Template
 
-import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QPalette
+from PySide6.QtGui import QAction, QColor, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+
+from desktop_app.widgets.icons import icon
 
 _LIGHT = {"panel": "#f7f5f1", "desk": "#dedad3", "field": "#ffffff", "line": "#d5d0c7", "hover": "#ebe7e0"}
 _LIGHT |= {"text": "#26231f", "muted": "#6c665c", "faint": "#b0aa9f", "accent": "#b93a26", "tint": "#f5dfd8"}
@@ -66,15 +67,3 @@ def apply_theme(window: QWidget, choice: str) -> None:
     for holder in holders:
         if name := holder.property("icon_name"):
             holder.setIcon(icon(name))
-
-
-def icon(name: str) -> QIcon:
-    palette, role = QApplication.palette(), QPalette.ColorRole.WindowText
-    disabled = palette.color(QPalette.ColorGroup.Disabled, role)
-    return qtawesome.icon(f"mdi6.{name}", color=palette.color(role), color_disabled=disabled)
-
-
-def set_icon(holder: QAction | QAbstractButton, name: str) -> None:
-    """The icon follows later changes of theme."""
-    holder.setProperty("icon_name", name)
-    holder.setIcon(icon(name))

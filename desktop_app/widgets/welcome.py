@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QToolButton, QVBoxLayout, QWidget
 
 from desktop_app.widgets.controls import label, row
-from desktop_app.widgets.theme import set_icon
+from desktop_app.widgets.icons import set_icon
 
 
 class Welcome(QFrame):

@@ -39,6 +39,7 @@ class MainWindow(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences = preferences
+        self.apply_theme()  # First, or every widget would be styled and every icon drawn twice.
         encoder = preferences.get("encoder folder")
         self.worker = Worker(Engines(encoder_folder=Path(encoder) if encoder else None))
         self.files, self.banner, self.status = Files(self), Banner(), StatusBar(self.worker)
@@ -61,8 +62,8 @@ class MainWindow(QMainWindow):
             self._stack.addWidget(workspace)
             workspace.changed.connect(self._refresh)
             workspace.viewport.changed.connect(self._describe_picture)
+        self.worker.warned.connect(self.report)
         self._lay_out()
-        self.apply_theme()
         QApplication.styleHints().colorSchemeChanged.connect(self.apply_theme)
         self.switch_to(preferences.get("workspace"))
 

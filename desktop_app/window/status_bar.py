@@ -46,4 +46,4 @@ class StatusBar(QStatusBar):
     def _show_idle(self) -> None:
         self.activity.setText(self._notice)
         self._bar.hide()
-        self.device.setText(self._worker.engines.device_in_use.upper())
+        self.device.setText(self._worker.engines.device_in_use)

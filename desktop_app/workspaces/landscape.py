@@ -1,6 +1,7 @@
 from collections.abc import Mapping
 from functools import partial
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QPixmap
@@ -21,6 +22,7 @@ from desktop_app.canvas.tool import Tool
 from desktop_app.documents.landscape import LandscapeDocument
 from desktop_app.language import later, tr
 from desktop_app.projects.snapshots import LandscapeSnapshot
+from desktop_app.pyramid import Pyramid
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.controls import action, button, tile, tool_button
 from desktop_app.widgets.welcome import Welcome
@@ -50,6 +52,7 @@ class LandscapeWorkspace(Workspace[LandscapeDocument]):
         for canvas in (self.map_canvas, self.painting_canvas):
             self._stage.addWidget(canvas)
         self._size = (0, 0)
+        self._pyramid: Pyramid | None = None
         self._thumbnails = QTimer(self, singleShot=True, interval=_THUMBNAILS_AFTER_MS)
         self._thumbnails.timeout.connect(self._paint_thumbnails)
         self.new_canvases = [
@@ -187,7 +190,7 @@ class LandscapeWorkspace(Workspace[LandscapeDocument]):
         self.cancel("painting")
         self._thumbnails.stop()
         if part := document.take_outdated(_WIDEST_PIECE):
-            job = partial(jobs.paint, document.labels.values.copy(), document.settings, part, document.model)
+            job = partial(jobs.paint, *document.labels_around(part), document.model)
             self.submit("painting", job, self._show_piece, tr("Painting…"))
         elif document.outdated is None:
             self._thumbnails.start()
@@ -202,7 +205,10 @@ class LandscapeWorkspace(Workspace[LandscapeDocument]):
                 ),
                 (tr("Repaint All"), lambda: document.choose_model(document.model)),
             )
+        part = document.being_painted
         document.accept_piece(*painted)
+        if part:
+            self._on_screen().follow_base(part)
         self.redraw()
         self._paint_next()
 
@@ -212,17 +218,22 @@ class LandscapeWorkspace(Workspace[LandscapeDocument]):
         super()._failed(error)
 
     def _paint_thumbnails(self) -> None:
-        document, labels = self.document, self.document.labels.values.copy()
-        part = _liveliest_part(labels)
-        for index, (widget, settings) in enumerate(self.look.thumbnails(document.settings)):
+        document = self.document
+        labels, placed, part = document.labels_around(_liveliest_part(document.labels.values))
+        for index, (widget, settings) in enumerate(self.look.thumbnails(placed)):
             job = partial(jobs.paint, labels, settings, part, document.model)
             self.submit(f"thumbnail {index}", job, partial(self.look.show_thumbnail, widget))
 
+    def _on_screen(self) -> Pyramid:
+        if self._pyramid is None or self._pyramid.levels[0] is not self.document.painting:
+            self._pyramid = Pyramid.over(self.document.painting)
+        return self._pyramid
+
     def _draw_map(self, scene: Scene) -> None:
-        scene.draw_indexed(self.document.labels.values, COLOURS)
+        scene.draw_labels(self.document.labels.values, COLOURS)
 
     def _draw_painting(self, scene: Scene) -> None:
-        scene.draw_pixels(self.document.painting)
+        scene.draw_pyramid(self._on_screen())
         if self.views["over"].isChecked():
             scene.painter.setOpacity(0.4)
             self._draw_map(scene)
@@ -266,10 +277,10 @@ class LandscapeWorkspace(Workspace[LandscapeDocument]):
 
 def _liveliest_part(labels: np.ndarray) -> Bounds:
     """A thumbnail of the whole would cost as much as the painting, so it shows the part with the most outline."""
-    (width, height), whole = _THUMBNAIL_AREA, Bounds.of(labels)
-    corners = whole._replace(right=max(whole.right - width, 0) + 1, bottom=max(whole.bottom - height, 0) + 1)
-    parts = (
-        Bounds(0, 0, width, height).moved(at.left, at.top).clipped(whole)
-        for at in corners.tiles(width // 3, height // 3)
+    outlines = np.diff(labels[::8, ::8], append=labels[::8, -1:]).astype(bool).astype(np.float32)
+    counts = cv2.boxFilter(
+        outlines, -1, [side // 8 for side in _THUMBNAIL_AREA], None, (0, 0), False, cv2.BORDER_CONSTANT
     )
-    return max(parts, key=lambda part: np.count_nonzero(np.diff(labels[part.slices][::8, ::8])))
+    spare = (max(have - side, 0) for have, side in zip(labels.shape[::-1], _THUMBNAIL_AREA, strict=True))
+    left, top = (min(8 * cell, most) for cell, most in zip(cv2.minMaxLoc(counts)[3], spare, strict=True))
+    return Bounds(0, 0, *_THUMBNAIL_AREA).moved(left, top).clipped(Bounds.of(labels))

@@ -16,7 +16,7 @@ from desktop_app.documents.landscape import LandscapeDocument
 from desktop_app.language import later, tr
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.controls import Slider, action, label, row, swatch, tile, tool_button
-from desktop_app.widgets.theme import set_icon
+from desktop_app.widgets.icons import set_icon
 
 COLOURS = [QColor(*rgb) for rgb in PALETTE.tolist()]
 _CLASS_NAMES = (

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox
 
+from core_models.errors import DanqingError
 from core_models.imaging import Picture
 from core_models.repair.frame import Frame
 from core_models.repair.masks import read_mask, write_mask
@@ -18,11 +19,12 @@ from desktop_app.documents.repair import RepairDocument
 from desktop_app.language import later, tr
 from desktop_app.projects.snapshots import RepairSnapshot
 from desktop_app.pyramid import Pyramid
+from desktop_app.tiles import Tiles
 from desktop_app.widgets.controls import action_button, label
 from desktop_app.workspaces.photo import PhotoWorkspace
 from desktop_app.workspaces.workspace import Host, image_kinds
 
-_CLEAR, _MASK, _INVENTED = QColor(0, 0, 0, 0), QColor(235, 60, 40, 140), QColor(0, 190, 230, 140)
+_MASK, _INVENTED = QColor(235, 60, 40, 140), QColor(0, 190, 230, 140)
 _LOOK_FOR_FACES_AFTER_MS = 400
 
 
@@ -32,7 +34,7 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._found: Sequence[Frame] = ()
-        self._shown: Picture | None = None
+        self._repaired: Pyramid | None = None
         self._after_repair: Callable[[], object] | None = None
         self._look = QTimer(self, singleShot=True, interval=_LOOK_FOR_FACES_AFTER_MS)
         self._look.timeout.connect(self._find_faces)
@@ -49,7 +51,7 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
         add = self._add_command
         self.brush_size = self._add_brush_size(16)
         self.repair = add(tr("Repair"), self._repair, "Return; Enter")
-        clear = add(tr("Clear Mask"), lambda: self.document.replace_mask(0))
+        clear = add(tr("Clear Mask"), lambda: self.document.replace_mask(Tiles(self.document.mask.bounds)))
         add(tr("Load Mask…"), self._load_mask)
         add(tr("Save Mask…"), self._save_mask)
         self.find_again = add(tr("Find Faces Again"), lambda: self.document.change(faces=None))
@@ -91,20 +93,37 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
 
     def _loaded(self) -> None:
         super()._loaded()
-        self._found, self._shown = (), self.document.source
+        self._found, self._repaired, self._after_repair = (), None, None
         self.brush_size.show_value(max(max(self.document.size) // 50, 4))
-        self.submit("source", partial(jobs.for_screen, self.document.source), self._show_source, tr("Opening…"))
+        job = partial(jobs.for_comparing, self.document.source, self.document.repaired)
+        self.submit("source", job, self._show_source, tr("Opening…"))
 
-    def _show_source(self, shown: tuple[Pyramid, Picture]) -> None:
-        self.before = shown[0]
-        self.redraw()
+    def _show_source(self, shown: tuple[Pyramid, Pyramid]) -> None:
+        self.before, self._repaired = shown
+        self._show_repaired()
+
+    def _show_repaired(self) -> None:
+        """The worker redraws what has changed in place: a huge scan's pyramid takes longer than its repair."""
+        document, pyramid = self.document, self._repaired
+        if pyramid is None or self.is_busy("after"):
+            return
+        if area := document.unshown:
+            picture, document.unshown = document.repaired, None
+            self.submit("after", lambda *_: pyramid.redraw(area, picture), lambda _: self._show_repaired())
+        else:
+            self._show_after(None if document.repaired is document.source else pyramid)
+
+    def _document_changed(self) -> None:
+        if self.document.mask.in_stroke:  # The canvas redraws what is under the brush; the rest can wait for the end.
+            self._stop_work()
+        else:
+            super()._document_changed()
 
     def _refresh(self) -> None:
         document = self.document
-        self.cancel("repair", "faces")  # Whatever they were working on has just changed.
-        if document.repaired is not self._shown:
-            self._shown = document.repaired
-            self.submit("after", partial(jobs.for_screen, document.repaired), lambda shown: self._show_after(shown[0]))
+        self._stop_work()
+        if document.unshown:
+            self._show_repaired()
         self.find_again.setEnabled(document.faces is not None)
         self._describe_faces()
         self._look.start()
@@ -119,7 +138,7 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
     def _find_faces(self) -> None:
         document = self.document
         if document.faces is None and not document.mask.in_stroke:
-            job = partial(jobs.find_faces, document.repaired, document.mask.values > 0, document.model)
+            job = partial(jobs.find_faces, document.repaired, document.mask.tiles, document.model)
             self.submit("faces", job, self._show_faces, tr("Looking for faces…"))
 
     def _show_faces(self, faces: list[Frame]) -> None:
@@ -129,27 +148,38 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
 
     def _repair(self) -> None:
         self.let_go()
-        document, mask = self.document, self.document.mask.values > 0
-        if not mask.any():
+        document, mask = self.document, self.document.mask.tiles
+        if not mask.held:
             self.host.say(tr("Brush over the damage first."))
             return
-        self._after_repair = None
         self._look.stop()
         self.cancel("faces")
         job = partial(jobs.repair, document.repaired, mask, document.faces, document.model)
         self.submit("repair", job, self._accept, tr("Repairing…"))
 
     def _accept(self, repaired: Picture) -> None:
+        waiting, self._after_repair = self._after_repair, None
         self.document.accept_repair(repaired)
         self.show_original(0)
+        if waiting:
+            waiting()
+
+    def _failed(self, error: DanqingError) -> None:
+        if not self.is_busy("repair"):
+            self._after_repair = None
+        super()._failed(error)
+
+    def _stop_work(self) -> None:
+        self.cancel("repair", "faces")  # Whatever they were working on has just changed.
         if self._after_repair:
-            self._after_repair()
+            self._after_repair = None
+            self.host.say(tr("The repair was stopped, so nothing was exported, copied or sent."))
 
     def _draw(self, scene: Scene) -> None:
         super()._draw(scene)
         if self.show_invented.isChecked():
-            scene.draw_indexed(self.document.invented.values, (_CLEAR, _INVENTED), keep_specks=True)
-        scene.draw_indexed(self.document.mask.values, (_CLEAR, _MASK), keep_specks=True)
+            scene.draw_mask(self.document.invented, _INVENTED)
+        scene.draw_mask(self.document.mask, _MASK)
         draw_frame_corners(scene, self.faces)
 
     def _send_to_colorize(self) -> None:
@@ -160,8 +190,8 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
     def _load_mask(self) -> None:
         if path := self.host.choose_input(tr("Load Mask…"), image_kinds()):
             size = self.document.size
-            self.submit("mask", lambda *_: read_mask(path, size), self.document.replace_mask, tr("Opening…"))
+            self.submit("mask", lambda *_: Tiles.of(read_mask(path, size)), self.document.replace_mask, tr("Opening…"))
 
     def _save_mask(self) -> None:
-        write = partial(write_mask, self.document.mask.values > 0)
-        self.host.write_file(tr("Save Mask…"), {"PNG": [".png"]}, f"{self.document.name}-mask.png", write)
+        mask, name = self.document.mask.tiles, f"{self.document.name}-mask.png"
+        self.host.write_file(tr("Save Mask…"), {"PNG": [".png"]}, name, lambda path: write_mask(mask.dense(), path))

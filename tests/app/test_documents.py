@@ -21,6 +21,7 @@ from desktop_app.documents.regions import capsule, move_region, polygon, swap_ve
 from desktop_app.documents.repair import RepairDocument
 from desktop_app.projects.files import read_project, write_project
 from desktop_app.projects.snapshots import ColorizeSnapshot, LandscapeSnapshot, RepairSnapshot
+from desktop_app.tiles import Tiles
 from tests.pictures import hills, noise
 
 METADATA = Metadata(
@@ -35,6 +36,8 @@ xs, ys, classes, sides = st.integers(0, 299), st.integers(0, 69), st.integers(0,
 
 def plain(value):
     """A snapshot as values that compare exactly."""
+    if isinstance(value, Tiles):
+        return plain(value.dense())
     if is_dataclass(value):
         return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
     return (value.shape, value.dtype, value.tobytes()) if isinstance(value, np.ndarray) else value
@@ -105,7 +108,10 @@ def accept_noise(document, seed):
     edits(
         (brush, points, points, st.floats(0.5, 40), st.integers(0, 1)),
         (accept_noise, xs),
-        (RepairDocument.replace_mask, st.integers(0, 1)),
+        (
+            lambda document, level: document.replace_mask(Tiles.of(noise((70, 300)) < level)),
+            st.sampled_from([0, 2, 255]),
+        ),
         (
             lambda document, faces: document.change(faces=faces),
             st.none() | st.just(()) | st.tuples(st.builds(Frame, xs, ys, st.floats(16, 99))),
@@ -113,7 +119,7 @@ def accept_noise(document, seed):
     )
 )
 def test_repair_edits(tmp_path, steps):
-    empty = np.zeros((70, 300), bool)
+    empty = Tiles(Bounds.of(SCAN.pixels))
     check(
         RepairDocument(RepairSnapshot(name="a", source=SCAN, repaired=SCAN, mask=empty, invented=empty)),
         steps,

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from core_models.errors import ModelError
 from core_models.imaging import read_picture
 from tests.app.studio import RIGHT
 from tests.pictures import FACE, deepened, error, gap, grey, lab, portrait, saved
@@ -108,3 +109,20 @@ def test_a_repair_that_the_next_stroke_overtakes_is_dropped(opened):
     opened.drag((100, 400))
     assert np.array_equal(opened.export(), SCAN)
     assert opened.document.mask.values[SCRATCH].all()
+
+
+def test_an_export_that_waited_for_a_dropped_repair_says_so(opened):
+    opened.drag(*ENDS)
+    opened.workspace.repair.trigger()
+    opened.window.files.export(opened.workspace)
+    opened.drag((100, 400))
+    assert opened.message == "The repair was stopped, so nothing was exported, copied or sent."
+    opened.keys("Return")
+    assert opened.questions == []
+
+
+def test_a_warning_from_the_worker_is_shown(opened):
+    warning = ModelError("The GPU ran out of memory, so this model now runs on the CPU.")
+    opened.workspace.submit("test", lambda engines, _: engines.warn(warning), lambda _: None)
+    opened.settle()
+    assert opened.message == str(warning)

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 import torch
 from skimage import data
+from skimage.color import rgb2lab
 
+from core_models.bounds import Bounds
 from core_models.colorize.encoder import load_encoder
 from core_models.colorize.hints import Hint, read_hints, write_hints
 from core_models.colorize.rendering import has_real_colour
@@ -13,7 +15,8 @@ from core_models.colorize.settings import ColorSettings
 from core_models.errors import InputError
 from core_models.hub import ENCODER, find_encoder
 from core_models.imaging import Picture, read_picture
-from tests.pictures import SHARED, chroma_of, deepened, grey, lab, mean_chroma, noise, portrait, sepia, small_photo
+from core_models.imaging.lab import lightness_of, pixels_from_lab, to_lab
+from tests.pictures import SHARED, chroma_of, deepened, gap, grey, lab, mean_chroma, noise, portrait, sepia, small_photo
 
 PHOTO = Picture(grey(portrait()))
 CHEEK, SUIT = np.s_[120:135, 195:210], np.s_[300:330, 170:200]
@@ -60,6 +63,17 @@ def test_lightness_is_kept_to_sixteen_bits_even_where_colour_leaves_the_gamut(co
     result = colorizer.colorize(Picture(scan), vivid).pixels
     assert np.abs(lab(result) - lab(scan))[..., 0].max() < 0.02
     assert mean_chroma(result) > 15
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+@pytest.mark.parametrize("channels", [1, 3])
+def test_the_lookup_tables_agree_with_the_formulas(dtype, channels):
+    picture = Picture(noise((60, 60, channels), dtype))
+    wanted = rgb2lab(picture.srgb())
+    lightness = lightness_of(picture, Bounds.of(wanted))
+    assert np.abs(lightness - wanted[..., 0]).max() < 0.01
+    _, a, b = cv2.split(to_lab(picture.srgb()))
+    assert gap(pixels_from_lab(lightness, a, b, np.dtype(dtype)), picture.pixels) <= (dtype == np.uint16) * 2
 
 
 def test_a_hint_is_obeyed_and_leaves_the_face_alone(colorizer):

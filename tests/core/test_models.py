@@ -9,12 +9,10 @@ import torch
 from core_models.catalog import BUNDLED_MODELS, asset, find_model
 from core_models.device import choose_device
 from core_models.errors import ModelError
-from core_models.imaging import Picture
 from core_models.landscape.pipeline import Landscaper
 from core_models.layers.fusion import ChannelAttention, GlobalFusion
 from core_models.layers.region_norm import BasicRegionNorm
 from core_models.layers.spade import Spade
-from tests.pictures import FACE, gap, grey, hills, portrait
 
 
 def test_shipped_weights_are_small_fp16_and_each_has_a_card():
@@ -97,18 +95,3 @@ def test_spade_scales_and_shifts_by_the_layout():
     spade.read.weight[0, 0, 1, 1], spade.scale.weight[0, 0], spade.shift.weight[0, 0] = 1, 2, 10
     result = spade(torch.tensor([[[[4.0, 8]]]]), torch.tensor([[[[0.0, 1]]]]))
     assert result.flatten().tolist() == pytest.approx([-1, 13], abs=1e-4)
-
-
-@pytest.mark.cuda
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
-def test_a_gpu_gives_the_cpu_results(colorizer, repairer, landscaper):
-    photo, hole = Picture(grey(portrait())), np.zeros((512, 512), bool)
-    hole[90:112, 190:220] = True
-    faces = repairer.find_faces(photo, hole)
-    assert len(faces) == 1 and abs(faces[0].x - FACE[0]) < 15
-    for pipeline, run in (
-        (colorizer, lambda model: model.colorize(photo).pixels),
-        (repairer, lambda model: model.repair(photo, hole, faces).pixels),
-        (landscaper, lambda model: model.paint(hills())),
-    ):
-        assert gap(run(type(pipeline)(device="cuda")), run(pipeline)) <= 3

@@ -59,19 +59,19 @@ def test_a_masked_eye_comes_back(repairer):
     assert repaired[98:105, 198:210].mean() < smooth[98:105, 198:210].mean() - 25
 
 
-def test_the_other_eye_lends_its_detail_only_where_the_two_sides_agree(repairer):
+def test_a_masked_eye_is_sharp_and_takes_after_the_other(repairer):
     def detail(photo):
         return np.abs(cv2.Laplacian(photo, cv2.CV_32F))[96:107, 196:212].mean()
 
     def repaired(photo):
         return repairer.repair(damaged(photo, EYE), EYE, [Frame(*FACE)]).pixels[..., 0]
 
-    lopsided = PHOTO.copy()
-    lopsided[110:125, 228:265] = 20
-    assert detail(repaired(lopsided)) < 0.5 * detail(PHOTO) < detail(repaired(PHOTO))
+    shut = PHOTO.copy()
+    shut[96:111, 234:258] = cv2.blur(PHOTO, (15, 15))[96:111, 234:258]
+    assert detail(repaired(PHOTO)) > max(0.5 * detail(PHOTO), 1.05 * detail(repaired(shut)))
 
 
-def test_on_a_large_scan_the_eye_is_borrowed_as_on_a_small_one(repairer):
+def test_on_a_large_scan_the_eye_comes_back_as_on_a_small_one(repairer):
     def repaired(times):
         photo, hole = (each[:220, 110:340].repeat(times, 0).repeat(times, 1) for each in (PHOTO, EYE))
         frame = Frame(times * (FACE[0] - 110), times * FACE[1], times * FACE[2])

@@ -4,12 +4,15 @@ import zipfile
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 
+from core_models.catalog import find_model
 from core_models.colorize.pipeline import Colorizer
 from core_models.imaging import Picture
 from core_models.landscape.pipeline import Landscaper
+from core_models.repair.frame import Frame
 from core_models.repair.pipeline import Repairer
-from tests.pictures import hills, portrait, saved, small_photo
+from tests.pictures import error, hills, portrait, saved, small_photo
 from tests.training.running import history, train, weights
 from trainers.colorize.__main__ import main as train_colorize
 from trainers.data import list_sources, split
@@ -80,3 +83,44 @@ def test_an_unreadable_image_is_skipped_and_named(tmp_path, caplog, part):
     (tmp_path / "data" / broken).write_text("no")
     assert train(train_face, tmp_path / "data", tmp_path / "run", steps=6) == 0
     assert f"Skipping {broken}" in caplog.text
+
+
+def test_refining_adds_a_refiner_and_leaves_the_first_stage_alone(photos, tmp_path, capsys):
+    assert train(train_face, photos, tmp_path / "base", steps=1) == 0
+    with pytest.raises(SystemExit, match="2"):
+        train(train_face, photos, tmp_path / "fine", "--preset", "refine")
+    assert train(train_face, photos, tmp_path / "fine", "--start", find_model("repair").path) == 1
+    assert "another size" in capsys.readouterr().err
+    start = tmp_path / "base" / "model.safetensors"
+    assert train(train_face, photos, tmp_path / "fine", "--preset", "refine", "--start", start) == 0
+    base, fine = weights(tmp_path / "base"), weights(tmp_path / "fine")
+    assert {name: fine[name] for name in base} == base
+    assert {name.partition(".")[0] for name in fine.keys() - base.keys()} == {"refiner"}
+    repairer = Repairer(tmp_path / "fine" / "model.safetensors")
+    assert repairer.repair(Picture(small_photo()), np.eye(96, dtype=bool), [Frame(48, 48, 90)]).size == (96, 96)
+
+
+def test_polishing_starts_from_the_given_weights(tmp_path, landscaper, capsys):
+    for width in (200, 220):
+        saved(tmp_path / "data" / "山" / f"{width}.png", landscaper.paint(hills(width)))
+    options = "--preset", "polish", "--start", find_model("landscape").path, "--favour", tmp_path / "best.txt"
+    (tmp_path / "best.txt").write_text("山/201.png\n", "utf-8")
+    assert train(train_landscape, tmp_path / "data", tmp_path / "run", *options) == 1
+    assert "names 山/201.png, which is not in the data" in capsys.readouterr().err
+    (tmp_path / "best.txt").write_bytes("山\\200.png\r\n\r\n".encode("utf-8-sig"))
+    assert train(train_landscape, tmp_path / "data", tmp_path / "run", *options) == 0
+    polished = Landscaper(tmp_path / "run" / "model.safetensors").paint(hills(96, 96))
+    assert 0 < error(polished, landscaper.paint(hills(96, 96))) < 10
+
+
+def test_the_worn_stage_keeps_a_share_of_the_weights_it_began_with(photos, tmp_path):
+    start = find_model("colorize").path
+    assert train(train_colorize, photos, tmp_path, "--preset", "worn", "--start", start, steps=8, batch=2) == 0
+    assert list(tmp_path.glob("cache/worn/*"))
+    began, trained = (
+        load_file(start)["classify.weight"],
+        torch.load(tmp_path / "checkpoint.pt")["average"]["classify.weight"],
+    )
+    saved_weight = load_file(tmp_path / "model.safetensors")["classify.weight"]
+    assert not torch.equal(saved_weight, trained.half())
+    assert torch.equal(saved_weight, trained.lerp(began.float(), 0.35).half())

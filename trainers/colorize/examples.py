@@ -1,4 +1,4 @@
-"""One fixed view of each photo, so that the frozen encoder has to see it only once."""
+"""Fixed views of each photo, so that the frozen encoder has to see each only once."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,7 +11,7 @@ import torch
 from core_models.colorize.encoder import PATCH, Encoder
 from core_models.colorize.head import CELLS_PER_PATCH
 from core_models.device import from_batch, to_batch
-from trainers.data import Arrays, Source, split_pools
+from trainers.data import Arrays, Pool, Source, split_pools
 from trainers.lab_photos import is_grey
 
 PATCHES = 12
@@ -20,25 +20,32 @@ _AGED_SHARE = 0.35
 
 
 class EncodedPhotos:
-    def __init__(self, sources: Sequence[Source], encoder: Encoder, cache: Path, device: torch.device) -> None:
+    def __init__(
+        self, sources: Sequence[Source], encoder: Encoder, cache: Path, device: torch.device, worn_share: float
+    ) -> None:
         prepare = partial(encode_photo, encoder=encoder, device=device)
         self._pools = split_pools(sources, prepare, cache)
+        self._worn = Pool(self._pools[0].sources[::4], partial(prepare, is_worn=True), cache / "worn")
+        self._worn_share = worn_share
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
-        arrays = self._pools[validation].draw(rng)
+        is_worn = self._worn_share and not validation and rng.random() < self._worn_share
+        arrays = (self._worn if is_worn else self._pools[validation]).draw(rng)
         if validation or rng.random() < 0.5:
             return arrays
         return {name: array[:, ::-1] if array.ndim == 3 else array for name, array in arrays.items()}
 
 
-def encode_photo(source: Source, encoder: Encoder, device: torch.device) -> Arrays | None:
+def encode_photo(source: Source, encoder: Encoder, device: torch.device, is_worn: bool = False) -> Arrays | None:
     """The encoder's features and the true chroma, or None for a grey or evenly toned photo."""
-    rng = np.random.default_rng(int(source.key, 16))
+    rng = np.random.default_rng(int(source.key, 16) + is_worn)
     lab = cv2.cvtColor(_random_square(source.read(), rng).astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
     chroma = cv2.resize(lab[..., 1:], (PATCHES * CELLS_PER_PATCH,) * 2, interpolation=cv2.INTER_AREA)
     if is_grey(chroma):
         return None
-    lightness = _aged(lab, rng) if rng.random() < _AGED_SHARE else lab[..., 0] / 100
+    if is_worn:
+        lab[..., 0] = _worn(lab[..., 0], rng)
+    lightness = _aged(lab, rng) if rng.random() < _AGED_SHARE or is_worn else lab[..., 0] / 100
     with torch.no_grad():
         patches, summary = encoder(to_batch(lightness, device))
     arrays = {
@@ -63,3 +70,19 @@ def _aged(lab: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     soft = cv2.GaussianBlur(plate, (0, 0), rng.uniform(0.2, 1)) ** rng.uniform(0.75, 1.3)
     black, white = rng.uniform(0, 0.15), rng.uniform(0.85, 1)
     return (black + (white - black) * soft + rng.normal(0, rng.uniform(0, 0.025), soft.shape)).clip(0, 1)
+
+
+def _worn(lightness: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Shallow focus, uneven fading and dust. In modern photos, cloth with little detail is often red; not in these."""
+
+    def field() -> np.ndarray:
+        knots = rng.uniform(-1, 1, (rng.integers(2, 5),) * 2).astype(np.float32)
+        return cv2.resize(knots, lightness.shape, interpolation=cv2.INTER_CUBIC)
+
+    rows, columns = np.ogrid[-1 : 1 : _SIZE * 1j, -1 : 1 : _SIZE * 1j]
+    off_centre = (rows**2 + columns**2) / 2
+    defocus = (field() + 1.5 * off_centre).clip(0, 1)
+    lightness = lightness + defocus * (cv2.GaussianBlur(lightness, (0, 0), rng.uniform(1, 3)) - lightness)
+    fading = rng.uniform(0, 0.3) * (field() + off_centre).clip(0, 1)
+    dust = (rng.random(lightness.shape) < rng.uniform(0, 0.003)) * rng.normal(0, 25, lightness.shape)
+    return lightness + fading * (rng.uniform(20, 90) - lightness) + dust

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -16,17 +17,31 @@ from trainers.optimizers import muon_and_adam
 from trainers.task import Batch, Budget, Task
 
 
+class Preset(NamedTuple):
+    budget: Budget
+    rate: float
+    worn_share: float
+
+
+PRESETS = {
+    "base": Preset(Budget(32, images=64_000), 3e-3, 0),
+    "worn": Preset(Budget(32, images=19_200, kept=0.35), 1.5e-3, 0.45),
+}
+
+
 class ColorizeTask(Task):
-    budget = Budget(images=80_000, batch_size=32)
     loads_in_workers = False  # Making an example runs the encoder, on the training device.
 
-    def __init__(self, sources: Sequence[Source], encoder: Encoder, cache: Path, device: torch.device) -> None:
+    def __init__(
+        self, sources: Sequence[Source], encoder: Encoder, cache: Path, device: torch.device, preset: Preset
+    ) -> None:
         super().__init__()
         self.network = ColorHead(HeadConfig())
-        self.examples = EncodedPhotos(sources, encoder, cache, device)
+        self.examples = EncodedPhotos(sources, encoder, cache, device, preset.worn_share)
+        self.budget, self._rate = preset.budget, preset.rate
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
-        return muon_and_adam(self.network, lr=3e-3, weight_decay=0.2)
+        return muon_and_adam(self.network, lr=self._rate, weight_decay=0.25)
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         loss = chroma_loss(self.network(batch["patches"], batch["summary"], batch["lightness"]), batch["chroma"])
@@ -47,5 +62,5 @@ def chroma_loss(logits: Tensor, chroma: Tensor) -> Tensor:
     """Cross-entropy against soft bins. Vivid spots weigh more, or the many dull ones would drown them."""
     chroma = chroma.permute(0, 2, 3, 1)
     losses = -(soft_bins(chroma) * logits.permute(0, 2, 3, 1).log_softmax(-1)).sum(-1)
-    weights = 1 + chroma.norm(dim=-1) / 40
+    weights = 1 + chroma.norm(dim=-1) / 60
     return (losses * weights).sum() / weights.sum()

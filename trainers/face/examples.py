@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from core_models.repair.fill import smooth_fill
+from core_models.repair.fill import KNOWN_SHARE, shrink_known, smooth_fill
 from core_models.repair.network import FINDER_FRAME
 from trainers.data import Arrays, Source, split_pools
-from trainers.face.damage import feature_hole, random_hole
+from trainers.face.damage import EYES, feature_hole, random_hole
 
 FINDER_VIEW = 88
+REFINER_CROP = 80
 _SCENE_SHARE = 0.12
 _NO_FACE = np.zeros(3, np.float32)
 
@@ -31,6 +32,12 @@ class DamagedFaces:
         )
 
 
+class DamagedCloseUps(DamagedFaces):
+    def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
+        scenes = None if validation or rng.random() > _SCENE_SHARE else self._scenes
+        return refiner_example(rng, (scenes or self._faces)[validation].draw(rng)["rgb"], not scenes, self._size)
+
+
 def aligned_frame(face: np.ndarray) -> np.ndarray:
     """Centre x, centre y and side of the frame: CelebA's centre square, or its match in a tighter square crop."""
     height, width = face.shape[:2]
@@ -40,19 +47,45 @@ def aligned_frame(face: np.ndarray) -> np.ndarray:
 
 
 def generator_example(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int) -> Arrays:
+    view = _damaged_view(rng, rgb, is_face, size, feature_share=0.5, doubt=1)
+    return view | {"filled": smooth_fill(view["truth"], view["hole"][..., 0])}
+
+
+def refiner_example(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int) -> Arrays:
+    """A view at twice the generator's `size`, the generator's input, and the corners of two crops with holes."""
+    view = _damaged_view(rng, rgb, is_face, 2 * size, feature_share=0.75, doubt=1.6)
+    hole = view["hole"][..., 0]
+    hole[size, size] |= not hole.any()
+    small, known = shrink_known(view["truth"], hole, (size, size))
+    small_hole = known < KNOWN_SHARE
+    spots = rng.choice(np.argwhere(hole)[:, ::-1], 2)
+    # People look hardest at the eyes, so a lost one always gets a crop.
+    for eye in rng.permutation(view["frame"][:2] + view["frame"][2] * EYES).astype(int):
+        if hole[eye[1], eye[0]]:
+            spots[0] = eye + rng.integers(-10, 11, 2)
+    return view | {
+        "small_filled": smooth_fill(small, small_hole),
+        "small_hole": small_hole[..., None],
+        "corners": (spots - REFINER_CROP // 2).clip(0, 2 * size - REFINER_CROP),
+    }
+
+
+def _damaged_view(
+    rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int, feature_share: float, doubt: float
+) -> Arrays:
     hole = random_hole(rng, size)
     if is_face:
         zoom, shift = rng.normal(0, 0.06), rng.normal(0, 0.03, 2)
         frame = np.array([*(0.5 + shift) * size, size * np.exp(zoom)], np.float32)
         view = _place(rng, rgb, aligned_frame(rgb), frame, size, cv2.BORDER_REFLECT)
-        if (chance := rng.random()) < 0.5:
-            hole = feature_hole(rng, size, frame) | (hole & (chance < 0.2))
+        if (chance := rng.random()) < feature_share:
+            hole = feature_hole(rng, size, frame) | (hole & (chance < feature_share - 0.3))
         # The finder is a little off at times, and now and then misses.
-        frame = frame + frame[2] * rng.normal(0, (0.01, 0.01, 0.025)) if rng.random() < 0.93 else _NO_FACE
+        frame = frame + doubt * frame[2] * rng.normal(0, (0.01, 0.01, 0.025)) if rng.random() < 0.93 else _NO_FACE
     else:
         view, frame = _random_crop(rng, rgb, size), _NO_FACE
     truth = _toned(rng, view.astype(np.float32) / 255)
-    return {"truth": truth, "filled": smooth_fill(truth, hole), "hole": hole[..., None], "frame": frame.astype("f4")}
+    return {"truth": truth, "hole": hole[..., None], "frame": frame.astype("f4")}
 
 
 def finder_example(rng: np.random.Generator, face: np.ndarray, scene: np.ndarray) -> Arrays:
@@ -94,7 +127,8 @@ def _place(
     rng: np.random.Generator, image: np.ndarray, source: np.ndarray, target: np.ndarray, size: int, border: int
 ) -> np.ndarray:
     """Draw the `source` frame of an image at the `target` frame of a new square, tilted and perhaps mirrored."""
-    image = cv2.resize(image, None, fx=(zoom := float(target[2] / source[2])), fy=zoom, interpolation=cv2.INTER_AREA)
+    zoom = float(target[2] / source[2])
+    image = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA)
     matrix = cv2.getRotationMatrix2D((0, 0), rng.normal(0, rng.choice([2, 2, 9])), 1)
     matrix[:, 0] *= rng.choice([-1, 1])
     matrix[:, 2] = target[:2] - 0.5 - matrix[:, :2] @ (source[:2] * zoom - 0.5)

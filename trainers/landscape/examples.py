@@ -29,20 +29,31 @@ class SketchedCrops:
 
 
 def prepare_painting(labeller: Labeller, source: Source) -> Arrays | None:
-    """The painting on white paper with its labels, or None if it is small, on dark silk or too faint."""
-    rgb: np.ndarray = source.read().astype(np.float32) / 255
-    scale = min(_SHORT_SIDE / min(rgb.shape[:2]), 1)
-    rgb = whole = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    trim = min(rgb.shape[:2]) // 25  # Mounts and frames.
-    rgb = np.ascontiguousarray(rgb[trim : rgb.shape[0] - trim, trim : rgb.shape[1] - trim])
-    painting, paper = on_white_paper(rgb)
-    darkest = float(np.quantile(painting.mean(2), 0.01))
-    if min(rgb.shape[:2]) < CROP + 2 * _BORDER or paper.mean() < _DARKEST_PAPER or darkest > 0.6:
+    rgb = source.read()
+    if (painting := clean_painting(rgb, CROP + 2 * _BORDER)) is None:
         return None
-    painting = 1 - (1 - painting) * np.clip(0.85 / (1 - darkest), 1, 1.5)
-    labels = labeller(source, whole, trim)
-    labels = labels if labeller.has_own(source) else as_sketch(labels)
-    return {"painting": painting.clip(0, 1.06).astype(np.float16), "labels": labels}
+    labels = labeller(source, *_at_working_size(rgb))
+    return {
+        "painting": painting.astype(np.float16),
+        "labels": labels if labeller.has_own(source) else as_sketch(labels),
+    }
+
+
+def clean_painting(rgb: np.ndarray, least_side: int) -> np.ndarray | None:
+    """The painting on white paper, or None if it is small, on dark silk or too faint."""
+    rgb, trim = _at_working_size(rgb)
+    painting, paper = on_white_paper(np.ascontiguousarray(rgb[trim : rgb.shape[0] - trim, trim : rgb.shape[1] - trim]))
+    darkest = float(np.quantile(painting.mean(2), 0.01))
+    if min(painting.shape[:2]) < least_side or paper.mean() < _DARKEST_PAPER or darkest > 0.6:
+        return None
+    return (1 - (1 - painting) * np.clip(0.85 / (1 - darkest), 1, 1.5)).clip(0, 1.06).astype(np.float32)
+
+
+def _at_working_size(rgb: np.ndarray) -> tuple[np.ndarray, int]:
+    """Float RGB, and how much to trim all round for mounts and frames."""
+    scale = min(_SHORT_SIDE / min(rgb.shape[:2]), 1)
+    rgb = cv2.resize(rgb.astype(np.float32) / 255, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return rgb, min(rgb.shape[:2]) // 25
 
 
 def as_sketch(labels: np.ndarray) -> np.ndarray:

@@ -1,0 +1,116 @@
+"""Running the generator and the refiner on one window of a photo. Images are float32 (H, W, C)."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from core_models.device import from_batch, half_precision, to_batch
+from core_models.repair.fill import KNOWN_SHARE, shrink_known, smooth_fill
+from core_models.repair.frame import Frame
+from core_models.repair.network import STRIDE, RepairNetwork
+from core_models.repair.refiner import Refiner, gather_evidence
+from core_models.repair.region_net import RegionNet
+
+_NEARLY_FULL_SIZE = 0.16
+_FACE_BAND, _SCENE_BAND = (0.7, 10), (0.7, 2)
+
+
+def inpaint(
+    network: RepairNetwork | RegionNet,
+    image: np.ndarray,
+    hole: np.ndarray,
+    scale: float,
+    face: Frame,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, float]:
+    """The filled window, and the scale of its finest detail. The generator works at `scale`. Side 0 is no face."""
+    device, size = next(network.parameters()).device, hole.shape[::-1]
+    result = _generated(network, device, image, hole, scale, face)
+    if isinstance(network, RepairNetwork) and network.refiner and (face.side or scale < 1):
+        # Resampling by a few percent would blur what the refiner draws, and it has seen faces of such sizes.
+        scale = 1 if abs(math.log(2 * scale)) < _NEARLY_FULL_SIZE else 2 * scale
+        result = _refined(network.refiner, device, result, image, hole, scale, face, rng)
+    return np.atleast_3d(_resized(result if image.shape[2] == 3 else result.mean(2), size)), scale
+
+
+def _generated(
+    network: RepairNetwork | RegionNet,
+    device: torch.device,
+    image: np.ndarray,
+    hole: np.ndarray,
+    scale: float,
+    face: Frame,
+) -> np.ndarray:
+    small, small_hole = _shrunk(
+        image, hole, [max(round(side * scale / STRIDE), 1) * STRIDE for side in hole.shape[::-1]]
+    )
+    filled, mask = to_batch(smooth_fill(small, small_hole), device).expand(-1, 3, -1, -1), to_batch(small_hole, device)
+    with half_precision(device):
+        both = network.fill(_with_mirror(filled), _with_mirror(mask), _frames(face, hole, mask, mask.shape[3]))
+    return from_batch(_mirror_mean(both))
+
+
+def _refined(
+    refiner: Refiner,
+    device: torch.device,
+    soft: np.ndarray,
+    image: np.ndarray,
+    hole: np.ndarray,
+    scale: float,
+    face: Frame,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    width, height = (max(round(side * scale), 1) for side in hole.shape[::-1])
+    layers = *_shrunk(image, hole, (width, height)), _resized(soft, (width, height))
+    photo, mask, first = (to_batch(layer, device) for layer in layers)
+    noise = to_batch(rng.standard_normal((height, width), np.float32), device)
+    padding = (0, -width % STRIDE, 0, -height % STRIDE)
+    seen = (_with_mirror(functional.pad(each, padding, "replicate")) for each in (photo, mask, first, noise))
+    frames = _frames(face, hole, mask, width + padding[1])
+    photos, masks, firsts, noises = seen
+    evidence = gather_evidence(photos, masks, firsts, frames, noises)
+    with half_precision(device):
+        correction, texture = refiner(evidence, frames)
+    likeliest = from_batch(torch.where(mask > 0, first + _mirror_mean(correction)[..., :height, :width], photo))
+    invented = from_batch(texture[:1, :, :height, :width])
+    return likeliest + layers[1][..., None] * _trusted(invented, Frame(*frames[0].tolist()))
+
+
+def _trusted(texture: np.ndarray, face: Frame) -> np.ndarray:
+    """Tone is left to the likeliest fill. The finest part is an eye's lashes and glint, but elsewhere a mesh."""
+    fine, coarse = (cv2.GaussianBlur(texture, (0, 0), sigma) for sigma in (_FACE_BAND if face.side else _SCENE_BAND))
+    if face.side:
+        rows, columns = np.ogrid[: texture.shape[0], : texture.shape[1]]
+        from_eyes = np.hypot((np.abs(columns - face.x) - 0.11 * face.side) / 1.4, rows - face.y) / face.side
+        fine += (texture - fine) * (3 - from_eyes / 0.03).clip(0, 1).astype(np.float32)[..., None]
+    return fine - coarse
+
+
+def _shrunk(image: np.ndarray, hole: np.ndarray, size: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    small, known = shrink_known(image, hole, (size[0], size[1]))
+    return small, known < KNOWN_SHARE
+
+
+def _resized(image: np.ndarray, size: tuple[int, ...]) -> np.ndarray:
+    return cv2.resize(image, size, interpolation=cv2.INTER_CUBIC if size[0] >= image.shape[1] else cv2.INTER_AREA)
+
+
+def _frames(face: Frame, hole: np.ndarray, resized: Tensor, mirror_width: int) -> Tensor:
+    """The face in the resized window, and in its mirror image."""
+    down, across = (after / before for after, before in zip(resized.shape[2:], hole.shape, strict=True))
+    x, y, side = face.x * across, face.y * down, face.side * (across + down) / 2
+    return resized.new_tensor([[x, y, side], [mirror_width - x, y, side]])
+
+
+def _with_mirror(batch: Tensor) -> Tensor:
+    return torch.cat([batch, batch.flip(3)])
+
+
+def _mirror_mean(both: Tensor) -> Tensor:
+    """Steadier than either view."""
+    return (both[:1] + both[1:].flip(3)) / 2

@@ -1,0 +1,47 @@
+"""Working on the next few files while this one is written.
+
+Each gets one core from start to finish, as most of one file's steps cannot use more.
+"""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+
+from core_models.parallel import THREADS
+from desktop_app.batch.operations import Made
+from desktop_app.batch.plan import Item
+
+LANES = min(THREADS, 4)
+_LARGEST_FILE = 8 * 2**20
+"""Larger scans go one at a time, so that memory is needed for one only."""
+
+
+class Ahead:
+    """It only computes, so that a batch which is stopped leaves nothing behind."""
+
+    def __init__(self, make: Callable[[Item], Made]) -> None:
+        import torch
+
+        self._make = make
+        self._pool = ThreadPoolExecutor(LANES, initializer=partial(_use_one_core, torch.get_num_threads()))
+        self._started: dict[Item, Future[Made]] = {}
+
+    def start(self, items: Sequence[Item]) -> None:
+        for item in items:
+            if item not in self._started and item.source.is_file() and item.source.stat().st_size <= _LARGEST_FILE:
+                self._started[item] = self._pool.submit(self._make, item)
+
+    def take(self, item: Item) -> Future[Made] | None:
+        return self._started.pop(item, None)
+
+
+def _use_one_core(usual: int) -> None:
+    """torch keeps a count for each thread, and gives a new thread the last that any has set."""
+    import torch
+
+    torch.get_num_threads()  # This thread must take its inherited count first, or that would replace ours.
+    torch.set_num_threads(1)
+    restorer = threading.Thread(target=torch.set_num_threads, args=[usual])
+    restorer.start()
+    restorer.join()

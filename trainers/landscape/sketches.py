@@ -1,0 +1,42 @@
+"""Random label maps in the manner of a quick sketch: ranges, banks, dabs and stray strokes."""
+
+import cv2
+import numpy as np
+
+from core_models.landscape.classes import Label
+
+SIDE = 512
+
+
+def random_sketch(rng: np.random.Generator) -> np.ndarray:
+    labels = np.zeros((SIDE, SIDE), np.uint8)
+    for foot, tallest in ((rng.uniform(200, 290), 210), (rng.uniform(330, 410), 230), (SIDE + 20, 170)):
+        for _ in range(rng.integers(1, 4)):
+            crest = _draw_mountain(rng, labels, foot + rng.normal(0, 15), tallest)
+            for _ in range(rng.integers(4)):
+                spot = crest[rng.integers(len(crest))] + (0, rng.choice([0, rng.uniform(0, 60)]))
+                _draw_grove(rng, labels, spot, rng.uniform(0.015, 0.05) * foot)
+    if rng.random() < 0.3:
+        points = rng.uniform(0, SIDE, 2) + rng.normal(0, (50, 15), (5, 2)).cumsum(0)
+        label, width = int(rng.integers(len(Label))), int(rng.integers(3, 16))
+        cv2.polylines(labels, [points.astype(np.int32)], False, (label,), width)
+    return labels
+
+
+def _draw_mountain(rng: np.random.Generator, labels: np.ndarray, foot: float, tallest: float) -> np.ndarray:
+    """Return the points of its crest."""
+    centre, half_width, height = rng.uniform(0, SIDE), rng.uniform(70, 230), rng.uniform(0.25, 1) * tallest
+    across = np.linspace(-1, 1, 64)
+    knots = 1 + 0.22 * rng.standard_normal((1, rng.integers(5, 16)))
+    bumps = cv2.resize(knots, (len(across), 1), interpolation=rng.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC]))[0]
+    rise = (1 - np.abs(across) ** rng.uniform(1, 2.5)) * bumps
+    crest = np.stack([centre + half_width * across, foot - height * rise], 1)
+    cv2.fillPoly(labels, [np.vstack([crest, (centre, foot + rng.uniform(0, 20))]).astype(np.int32)], (Label.ROCK,))
+    return crest
+
+
+def _draw_grove(rng: np.random.Generator, labels: np.ndarray, spot: np.ndarray, radius: float) -> None:
+    label = int(rng.integers(Label.FREEHAND, len(Label)))
+    for _ in range(rng.integers(1, 7)):
+        centre, axes = spot + rng.normal(0, (radius, 0.6 * radius)), 2 * radius * rng.uniform(0.6, 1.3, 2)
+        cv2.ellipse(labels, (centre.tolist(), axes.tolist(), 0), (label,), cv2.FILLED)
