@@ -1,0 +1,34 @@
+"""From starting Python to a window that has been drawn and has answered an event."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+
+from benchmarks.measuring import Row, Setting, medians, seconds, within
+
+_LEAVE_ONCE_SHOWN = """
+import os
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+def run_until_shown(self):
+    while not any(window.isExposed() for window in self.topLevelWindows()):
+        self.processEvents()
+    self.processEvents()
+    os._exit(0)
+
+QApplication.exec = run_until_shown
+"""
+_EMPTY = "app = QApplication([]); window = QMainWindow(); window.resize(1360, 840); window.show(); app.exec()"
+_OURS = "from desktop_app.cli.main import main; raise SystemExit(main([]))"
+
+
+def launch(setting: Setting) -> Iterator[Row]:
+    run = partial(subprocess.run, check=True, env=os.environ | {"DANQING_HOME": str(setting.folder)})
+    trials = (
+        partial(seconds, partial(run, [sys.executable, "-c", _LEAVE_ONCE_SHOWN + code])) for code in (_OURS, _EMPTY)
+    )
+    ours, empty = medians(9, *trials)
+    yield within("Launch to a window that takes input", ours, "an empty PySide6 window", empty, 3)
