@@ -6,6 +6,7 @@ Each gets one core from start to finish, as most of one file's steps cannot use 
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 
 from core_models.parallel import THREADS
@@ -27,10 +28,12 @@ class Ahead:
         self._pool = ThreadPoolExecutor(LANES, initializer=partial(_use_one_core, torch.get_num_threads()))
         self._started: dict[Item, Future[Made]] = {}
 
-    def start(self, items: Sequence[Item]) -> None:
+    def start(self, items: Sequence[Item], overwrite: bool) -> None:
         for item in items:
-            if item not in self._started and item.source.is_file() and item.source.stat().st_size <= _LARGEST_FILE:
-                self._started[item] = self._pool.submit(self._make, item)
+            with suppress(OSError):  # It is reported when its own turn comes.
+                is_due = item not in self._started and (overwrite or not item.output.exists())
+                if is_due and item.source.stat().st_size <= _LARGEST_FILE:
+                    self._started[item] = self._pool.submit(self._make, item)
 
     def take(self, item: Item) -> Future[Made] | None:
         return self._started.pop(item, None)

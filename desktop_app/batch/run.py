@@ -92,7 +92,7 @@ class Batch:
         if self._ahead is None:
             return None
         coming = self.plan.items[self.counts.total() : self.counts.total() + LANES + 1]
-        self._ahead.start([item for item in coming if self._overwrite or not item.output.exists()])
+        self._ahead.start(coming, self._overwrite)
         return self._ahead.take(coming[0])
 
     def _make(self, item: Item, row: Row, early: Future[Made] | None, progress: Progress) -> tuple[Row, Outcome]:
