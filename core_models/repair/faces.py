@@ -8,7 +8,7 @@ from core_models.bounds import Bounds
 from core_models.device import from_batch, to_batch
 from core_models.imaging.picture import as_float
 from core_models.progress import Progress
-from core_models.repair.fill import shrink_known, smooth_fill
+from core_models.repair.fill import shrink_damaged, smooth_fill
 from core_models.repair.frame import Frame
 from core_models.repair.network import FINDER_FRAME, STRIDE, Finder
 
@@ -43,9 +43,9 @@ def _vote(
     skip = max(int(0.25 / scale), 1)  # Sixteen samples a pixel are plenty, and keep a huge scan quick.
     sampled, sampled_hole = (np.ascontiguousarray(array[window.slices][::skip, ::skip]) for array in (pixels, hole))
     grey = as_float(cv2.cvtColor(sampled, cv2.COLOR_RGB2GRAY)[..., None] if pixels.shape[2] == 3 else sampled)
-    small, known = shrink_known(grey, sampled_hole, (width, height))
-    filled = smooth_fill(small, known < 0.5)
-    padded = (np.pad(array, STRIDE, "edge") for array in (filled[..., 0], known < 0.5))
+    small, small_hole = shrink_damaged(grey, sampled_hole, (width, height))
+    filled = smooth_fill(small, small_hole)
+    padded = (np.pad(array, STRIDE, "edge") for array in (filled[..., 0], small_hole))
     found = from_batch(finder(*(to_batch(array, device) for array in padded)))
     confidence = 0.5 + 0.5 * np.tanh(found[..., 0] / 2)
     rows, columns = np.nonzero(confidence > _VOTING)

@@ -1,8 +1,9 @@
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-KNOWN_SHARE = 0.5
-"""A shrunken pixel is sound if at least this much of it was."""
+_KNOWN_SHARE = 0.5
 _RELAXATIONS = 3
 
 
@@ -19,6 +20,12 @@ def smooth_fill(image: np.ndarray, hole: np.ndarray) -> np.ndarray:
     for _ in range(_RELAXATIONS):
         estimate = cv2.blur(cv2.copyTo(image, known, estimate), (3, 3))
     return cv2.copyTo(image, known, estimate).reshape(image.shape)
+
+
+def shrink_damaged(image: np.ndarray, hole: np.ndarray, size: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """The image and its hole at (width, height). A pixel is sound if at least half of it was."""
+    small, known = shrink_known(image, hole, (size[0], size[1]))
+    return small, known < _KNOWN_SHARE
 
 
 def shrink_known(image: np.ndarray, hole: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:

@@ -1,7 +1,6 @@
 """Running the generator and the refiner on one window of a photo. Images are float32 (H, W, C)."""
 
 import math
-from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -10,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from core_models.device import from_batch, half_precision, to_batch
-from core_models.repair.fill import KNOWN_SHARE, shrink_known, smooth_fill
+from core_models.repair.fill import shrink_damaged, smooth_fill
 from core_models.repair.frame import Frame
 from core_models.repair.network import STRIDE, RepairNetwork
 from core_models.repair.refiner import Refiner, gather_evidence
@@ -46,7 +45,7 @@ def _generated(
     scale: float,
     face: Frame,
 ) -> np.ndarray:
-    small, small_hole = _shrunk(
+    small, small_hole = shrink_damaged(
         image, hole, [max(round(side * scale / STRIDE), 1) * STRIDE for side in hole.shape[::-1]]
     )
     filled, mask = to_batch(smooth_fill(small, small_hole), device).expand(-1, 3, -1, -1), to_batch(small_hole, device)
@@ -66,7 +65,7 @@ def _refined(
     rng: np.random.Generator,
 ) -> np.ndarray:
     width, height = (max(round(side * scale), 1) for side in hole.shape[::-1])
-    layers = *_shrunk(image, hole, (width, height)), _resized(soft, (width, height))
+    layers = *shrink_damaged(image, hole, (width, height)), _resized(soft, (width, height))
     photo, mask, first = (to_batch(layer, device) for layer in layers)
     noise = to_batch(rng.standard_normal((height, width), np.float32), device)
     padding = (0, -width % STRIDE, 0, -height % STRIDE)
@@ -89,11 +88,6 @@ def _trusted(texture: np.ndarray, face: Frame) -> np.ndarray:
         from_eyes = np.hypot((np.abs(columns - face.x) - 0.11 * face.side) / 1.4, rows - face.y) / face.side
         fine += (texture - fine) * (3 - from_eyes / 0.03).clip(0, 1).astype(np.float32)[..., None]
     return fine - coarse
-
-
-def _shrunk(image: np.ndarray, hole: np.ndarray, size: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-    small, known = shrink_known(image, hole, (size[0], size[1]))
-    return small, known < KNOWN_SHARE
 
 
 def _resized(image: np.ndarray, size: tuple[int, ...]) -> np.ndarray:

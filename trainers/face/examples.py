@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from core_models.repair.fill import KNOWN_SHARE, shrink_known, smooth_fill
+from core_models.repair.fill import shrink_damaged, smooth_fill
 from core_models.repair.network import FINDER_FRAME
 from trainers.data import Arrays, Source, split_pools
 from trainers.face.damage import EYES, feature_hole, random_hole
@@ -56,8 +56,7 @@ def refiner_example(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, si
     view = _damaged_view(rng, rgb, is_face, 2 * size, feature_share=0.75, doubt=1.6)
     hole = view["hole"][..., 0]
     hole[size, size] |= not hole.any()
-    small, known = shrink_known(view["truth"], hole, (size, size))
-    small_hole = known < KNOWN_SHARE
+    small, small_hole = shrink_damaged(view["truth"], hole, (size, size))
     spots = rng.choice(np.argwhere(hole)[:, ::-1], 2)
     # People look hardest at the eyes, so a lost one always gets a crop.
     for eye in rng.permutation(view["frame"][:2] + view["frame"][2] * EYES).astype(int):
