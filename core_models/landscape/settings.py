@@ -1,21 +1,29 @@
 from dataclasses import dataclass
+from typing import Annotated, Literal, get_args
 
-STYLES = ("ink", "light-crimson", "blue-green")
+from msgspec import Meta
+
+from core_models.settings import HEX_COLOR, tr_noop
+
+Style = Literal["ink", "light-crimson", "blue-green"]
+STYLES: tuple[Style, ...] = get_args(Style)
 SEEDS = 2**31
 MAX_SIDE = 16384
 MAX_MEGAPIXELS = 40
 REACH = 176
 """A change of labels changes no pixel of the painting farther away than this."""
 
+_STYLE_LABELS = tr_noop("Ink"), tr_noop("Light crimson"), tr_noop("Blue-green")
+
 
 @dataclass(frozen=True)
 class PaintSettings:
-    seed: int = 0
-    style: str = "light-crimson"
-    paper: str = "#efe6d2"
-    warm_hue: int = 0
+    seed: Annotated[int, Meta(ge=0, le=SEEDS - 1, title="Seed")] = 0
+    style: Annotated[Style, Meta(title="Style", extra={"labels": _STYLE_LABELS})] = "light-crimson"
+    paper: Annotated[str, Meta(pattern=HEX_COLOR, title="Paper", extra={"color": True})] = "#efe6d2"
+    warm_hue: Annotated[int, Meta(ge=-45, le=45, title="Warm foliage hue", extra={"unit": "°"})] = 0
     """Degrees by which warm foliage turns, from crimson (negative) to yellow."""
-    cool_hue: int = 0
+    cool_hue: Annotated[int, Meta(ge=-60, le=90, title="Cool foliage hue", extra={"unit": "°"})] = 0
     """Degrees by which cool foliage turns, from olive (negative) to blue."""
     origin: tuple[int, int] = (0, 0)
     """Where the canvas's corner lies in the seed's endless noise, so that it can grow left or up and stay the same."""
