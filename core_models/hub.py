@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from core_models.errors import EncoderMissingError
-from core_models.progress import Progress, unwatched
+from core_models.progress import Progress, no_progress
 
 ENCODER = "facebook/dinov2-small"
 WEIGHTS_FILE = "model.safetensors"
@@ -18,7 +18,7 @@ def cached_file(name: str) -> Path | None:
     return Path(found) if isinstance(found, str) else None
 
 
-def fetch(name: str, progress: Progress = unwatched) -> Path:
+def fetch(name: str, progress: Progress = no_progress) -> Path:
     """A hub model's weights, from the hub cache if they are there, with no request made."""
     if cached := cached_file(name):
         return cached
@@ -37,7 +37,7 @@ def fetch(name: str, progress: Progress = unwatched) -> Path:
     return Path(hf_hub_download(name, WEIGHTS_FILE, tqdm_class=Reporter))
 
 
-def find_encoder(folder: Path | None = None, progress: Progress = unwatched) -> Path:
+def find_encoder(folder: Path | None = None, progress: Progress = no_progress) -> Path:
     """The encoder's file: in `folder` if one is given, else in the hub cache, downloaded if need be."""
     if folder is not None:
         if not (folder / WEIGHTS_FILE).is_file():

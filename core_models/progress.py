@@ -4,7 +4,7 @@ Progress = Callable[[float], None]
 """Called with the share of the work that is done. It may raise to stop the work."""
 
 
-def unwatched(share: float) -> None:
+def no_progress(share: float) -> None:
     """The Progress of a caller who does not watch."""
 
 

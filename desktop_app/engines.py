@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core_models.errors import DanqingError
-from core_models.progress import Progress, unwatched
+from core_models.progress import Progress, no_progress
 
 if TYPE_CHECKING:
     from core_models.colorize.pipeline import Colorizer
@@ -18,7 +18,7 @@ class Engines:
     def __init__(self, device: str = "auto", encoder_folder: Path | None = None) -> None:
         self.device = device
         self.encoder_folder = encoder_folder
-        self.download_progress: Progress = unwatched
+        self.download_progress: Progress = no_progress
         self.warn: Callable[[DanqingError], object] = lambda _: None
         self._latest: Any = None
         self._loaded: dict[str, tuple[str | None, Any]] = {}

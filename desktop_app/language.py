@@ -13,7 +13,7 @@ def tr(text: str, **values: object) -> str:
     return QCoreApplication.translate(CONTEXT, text).format(**values)
 
 
-def later(text: str) -> str:
+def tr_noop(text: str) -> str:
     """Mark a constant for translation; `tr` is applied where it is shown."""
     return text
 

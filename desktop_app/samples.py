@@ -11,15 +11,15 @@ from core_models.landscape.label_maps import read_labels
 from core_models.progress import Progress
 from desktop_app.engines import Engines
 from desktop_app.jobs import Opened, open_picture
-from desktop_app.language import later
+from desktop_app.language import tr_noop
 from desktop_app.projects.snapshots import LandscapeSnapshot, RepairSnapshot
 from desktop_app.tiles import Tiles
 
 STARTER_MAPS = {
-    "autumn-shore": later("Autumn shore"),
-    "misty-gorge": later("Misty gorge"),
-    "high-peak": later("High peak"),
-    "long-river": later("Long river"),
+    "autumn-shore": tr_noop("Autumn shore"),
+    "misty-gorge": tr_noop("Misty gorge"),
+    "high-peak": tr_noop("High peak"),
+    "long-river": tr_noop("Long river"),
 }
 _SCRATCHES = (((150, 40), (196, 96), (222, 128), (262, 150), (330, 235)), ((262, 58), (250, 84), (236, 118)))
 

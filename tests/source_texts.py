@@ -11,7 +11,7 @@ def source_texts():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if path.parent.name != "cli" else ():
             if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.args:
                 name, first = node.func.id, node.args[0]
-                is_ours = name in ("tr", "later") or (name.endswith("Error") and name != "ValueError")
+                is_ours = name in ("tr", "tr_noop") or (name.endswith("Error") and name != "ValueError")
                 if is_ours and isinstance(first, ast.Constant):
                     texts[first.value] = None
     return list(texts)

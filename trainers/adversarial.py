@@ -9,16 +9,18 @@ from torch.nn import functional
 
 
 @contextmanager
-def frozen(judge: nn.Module) -> Iterator[None]:
-    """What is computed inside sends its gradient through the judge, and not into it."""
-    judge.requires_grad_(False)
+def frozen(discriminator: nn.Module) -> Iterator[None]:
+    """What is computed inside sends its gradient through the discriminator, and not into it."""
+    discriminator.requires_grad_(False)
     try:
         yield
     finally:
-        judge.requires_grad_(True)
+        discriminator.requires_grad_(True)
 
 
-def patch_judge(inputs: int, widths: Sequence[int], strides: Sequence[int], batch_norm: bool = False) -> nn.Sequential:
+def patch_discriminator(
+    inputs: int, widths: Sequence[int], strides: Sequence[int], batch_norm: bool = False
+) -> nn.Sequential:
     """4×4 convolutions with LeakyReLU, then one to a single channel: a verdict for each patch."""
     layers: list[nn.Module] = []
     for level, (width, stride) in enumerate(zip(widths, strides, strict=True)):

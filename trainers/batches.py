@@ -36,8 +36,10 @@ class Steps(Dataset[tuple[int, Batch]]):
 
     def load(self, steps: range, workers: int, device: torch.device) -> Iterator[tuple[int, Batch]]:
         pinned = device.type == "cuda"
-        return iter(DataLoader(self, None, sampler=steps, num_workers=workers, pin_memory=pinned, worker_init_fn=_deaf))
+        return iter(
+            DataLoader(self, None, sampler=steps, num_workers=workers, pin_memory=pinned, worker_init_fn=ignore_sigint)
+        )
 
 
-def _deaf(worker: int) -> None:
+def ignore_sigint(worker: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the loop's to handle.

@@ -14,7 +14,7 @@ import torch
 from core_models.catalog import ModelFile
 from core_models.errors import DanqingError
 from trainers.loop import CHECKPOINT, WEIGHTS, Run, Trainer
-from trainers.processes import Team, join_team
+from trainers.processes import DistributedContext, join_team
 from trainers.resnet import RESNET
 from trainers.task import Task
 
@@ -96,7 +96,7 @@ def _check(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None
         parser.error(f"{out} already holds weights: choose another --out")
 
 
-def _plan(options: argparse.Namespace, task: Task, team: Team) -> Run:
+def _plan(options: argparse.Namespace, task: Task, team: DistributedContext) -> Run:
     budget, is_cuda = task.budget, team.device.type == "cuda"
     batch_size = math.ceil((options.batch_size or budget.batch_size) / team.size) * team.size
     spare_cores = (os.cpu_count() or 1) // torch.cuda.device_count() if is_cuda else 0

@@ -19,7 +19,7 @@ from core_models.atomic import atomic_write
 from core_models.errors import DanqingError
 from core_models.weights import Network, save_weights
 from trainers.batches import Steps, make_batch, on_device
-from trainers.processes import Team
+from trainers.processes import DistributedContext
 from trainers.records import Records
 from trainers.task import Batch, Task
 
@@ -45,7 +45,7 @@ class Run:
 
 
 class Trainer:
-    def __init__(self, task: Task, run: Run, team: Team) -> None:
+    def __init__(self, task: Task, run: Run, team: DistributedContext) -> None:
         self.task = task.to(team.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.run, self.team = run, team
         self.optimizers = task.make_optimizers()

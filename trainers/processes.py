@@ -12,7 +12,7 @@ from core_models.device import choose_device
 
 
 @dataclass(frozen=True)
-class Team:
+class DistributedContext:
     device: torch.device
     rank: int = 0
     size: int = 1
@@ -30,15 +30,15 @@ class Team:
 
 
 @contextmanager
-def join_team(device_name: str) -> Iterator[Team]:
+def join_team(device_name: str) -> Iterator[DistributedContext]:
     device = choose_device(device_name)
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield Team(device)
+        yield DistributedContext(device)
         return
     if device.type == "cuda":
         torch.cuda.set_device(device := choose_device(f"cuda:{os.environ['LOCAL_RANK']}"))
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
     try:
-        yield Team(device, distributed.get_rank(), distributed.get_world_size())
+        yield DistributedContext(device, distributed.get_rank(), distributed.get_world_size())
     finally:
         distributed.destroy_process_group()

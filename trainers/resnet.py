@@ -1,4 +1,4 @@
-"""The first three stages of ResNet-18, frozen, as a judge of texture. Names follow the published file."""
+"""The first three stages of ResNet-18, frozen, as a discriminator of texture. Names follow the published file."""
 
 from pathlib import Path
 

@@ -34,7 +34,7 @@ from core_models.imaging import Picture
 from core_models.imaging.lab import from_lab, to_lab
 from core_models.imaging.picture import quantise
 from core_models.pipeline import Pipeline, Warn, log_warning
-from core_models.progress import Progress, unwatched
+from core_models.progress import Progress, no_progress
 from core_models.weights import load_weights
 
 _FIELD_SIDE = 256
@@ -70,7 +70,7 @@ class Colorizer(Pipeline):
         model: str | Path | None = None,
         device: str = "auto",
         encoder_folder: Path | None = None,
-        download_progress: Progress = unwatched,
+        download_progress: Progress = no_progress,
         warn: Warn = log_warning,
     ) -> None:
         self._find_encoder = cache(partial(find_encoder, encoder_folder, download_progress))
@@ -88,7 +88,7 @@ class Colorizer(Pipeline):
             self._predict = partial(guess_directly, network, self.device)
 
     def colorize(
-        self, picture: Picture, settings: ColorSettings | None = None, progress: Progress = unwatched
+        self, picture: Picture, settings: ColorSettings | None = None, progress: Progress = no_progress
     ) -> Picture:
         """sRGB of the picture's size and depth, with its lightness, alpha and metadata."""
         return render(picture, self.color_field(picture, settings or ColorSettings()), progress)

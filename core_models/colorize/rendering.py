@@ -12,7 +12,7 @@ from core_models.imaging.lab import lightness_of, pixels_from_lab, to_lab
 from core_models.imaging.profiles import SRGB
 from core_models.imaging.xmp import ALTERED_PHOTO, marked
 from core_models.parallel import for_each
-from core_models.progress import Progress, unwatched
+from core_models.progress import Progress, no_progress
 
 _STEPS_PER_UNIT, _ZERO = 256, 32768
 _FLAT_VARIANCE = 12.0
@@ -61,7 +61,7 @@ def fit_to_lightness(lightness: np.ndarray, chroma: np.ndarray, radius: int) -> 
     return mean(slope), mean(mean_chroma - slope * mean_lightness)
 
 
-def render(picture: Picture, field: ColorField, progress: Progress = unwatched) -> Picture:
+def render(picture: Picture, field: ColorField, progress: Progress = no_progress) -> Picture:
     """sRGB at the picture's size and depth, with its lightness, alpha and metadata."""
     rows, columns = field.codes.shape[:2]
     lightness, chroma = small_lightness(picture, (columns, rows)), field.chroma

@@ -19,7 +19,7 @@ from core_models.landscape.settings import PaintSettings
 from core_models.landscape.uspa_net import USpaNet
 from core_models.landscape.windows import paint_by_windows
 from core_models.pipeline import Pipeline, Warn, log_warning
-from core_models.progress import Progress, unwatched
+from core_models.progress import Progress, no_progress
 from core_models.weights import load_weights
 
 _TILE, _SMALLEST_TILE = 768, 192
@@ -41,7 +41,7 @@ class Landscaper(Pipeline):
         labels: np.ndarray,
         settings: PaintSettings | None = None,
         part: Bounds | None = None,
-        progress: Progress = unwatched,
+        progress: Progress = no_progress,
     ) -> np.ndarray:
         """Labels (H, W) in 0-5 to uint8 sRGB (H, W, 3), or just that `part` of it."""
         part, settings = part or Bounds.of(labels), settings or PaintSettings()

@@ -15,7 +15,7 @@ from core_models.imaging import Picture
 from core_models.imaging.picture import as_float, quantise
 from core_models.imaging.xmp import ALTERED_PHOTO, marked
 from core_models.pipeline import Pipeline, Warn, log_warning
-from core_models.progress import Progress, part_of, unwatched
+from core_models.progress import Progress, no_progress, part_of
 from core_models.repair.blending import add_grain, join_at_edge, keep_toning, surround_of
 from core_models.repair.faces import find_faces
 from core_models.repair.frame import Frame
@@ -57,14 +57,14 @@ class Repairer(Pipeline):
         self._finder = network.finder
 
     def find_faces(
-        self, picture: Picture, hole: np.ndarray, progress: Progress = unwatched, area: Bounds | None = None
+        self, picture: Picture, hole: np.ndarray, progress: Progress = no_progress, area: Bounds | None = None
     ) -> list[Frame]:
         """The faces that reach into `area`: by default the hole's box, or the whole photo if there is no hole."""
         area = area or Bounds.around(hole) or Bounds.of(hole)
         return self._within_memory(lambda: find_faces(self._finder, self.device, picture.pixels, hole, area, progress))
 
     def repair(
-        self, picture: Picture, hole: np.ndarray, faces: Sequence[Frame] | None = None, progress: Progress = unwatched
+        self, picture: Picture, hole: np.ndarray, faces: Sequence[Frame] | None = None, progress: Progress = no_progress
     ) -> Picture:
         """Fill where the boolean (H, W) `hole` is True. Every other pixel, the alpha and the profile stay as they are.
 

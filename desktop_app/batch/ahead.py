@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 
 from core_models.parallel import THREADS
-from desktop_app.batch.operations import Made
+from desktop_app.batch.operations import BatchResult
 from desktop_app.batch.plan import Item
 
 LANES = min(THREADS, 4)
@@ -21,12 +21,12 @@ _LARGEST_FILE = 8 * 2**20
 class Ahead:
     """It only computes, so that a batch which is stopped leaves nothing behind."""
 
-    def __init__(self, make: Callable[[Item], Made]) -> None:
+    def __init__(self, make: Callable[[Item], BatchResult]) -> None:
         import torch
 
         self._make = make
         self._pool = ThreadPoolExecutor(LANES, initializer=partial(_use_one_core, torch.get_num_threads()))
-        self._started: dict[Item, Future[Made]] = {}
+        self._started: dict[Item, Future[BatchResult]] = {}
 
     def start(self, items: Sequence[Item], overwrite: bool) -> None:
         for item in items:
@@ -35,7 +35,7 @@ class Ahead:
                 if is_due and item.source.stat().st_size <= _LARGEST_FILE:
                     self._started[item] = self._pool.submit(self._make, item)
 
-    def take(self, item: Item) -> Future[Made] | None:
+    def take(self, item: Item) -> Future[BatchResult] | None:
         return self._started.pop(item, None)
 
 

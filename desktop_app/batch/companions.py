@@ -6,7 +6,7 @@ from core_models.errors import InputError
 from desktop_app.batch.plan import Item, UsageError, files_under
 
 
-class Companions:
+class Sidecars:
     """The masks or hints of a batch: one file for all, or a folder matched by stem."""
 
     def __init__(self, root: Path | None, suffixes: Sequence[str]) -> None:

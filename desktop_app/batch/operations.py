@@ -29,7 +29,7 @@ class SkippedError(DanqingError):
 
 
 @dataclass(frozen=True)
-class Made:
+class BatchResult:
     picture: Picture
     model: str
     had_colour: bool = False
@@ -50,7 +50,7 @@ class Operation:
         """Load the model, so that a bad one stops the batch once, and return its name."""
         raise NotImplementedError
 
-    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> Made:
+    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> BatchResult:
         raise NotImplementedError
 
     def options(self) -> list[str]:
@@ -69,13 +69,15 @@ class Colorize(Operation):
     def load(self, engines: Engines) -> str:
         return engines.colorizer(self.model).model.name
 
-    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> Made:
+    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> BatchResult:
         picture = read_picture(item.source, item.page or 0)
         had_colour = has_real_colour(picture)
         if had_colour and not self.recolour:
             raise SkippedError("{name} already has colour, and was left alone.", name=item.label)
         settings = ColorSettings(read_hints(companion, picture.size) if companion else (), self.saturation, self.warmth)
-        return Made(engines.colorizer(self.model).colorize(picture, settings, progress), self.load(engines), had_colour)
+        return BatchResult(
+            engines.colorizer(self.model).colorize(picture, settings, progress), self.load(engines), had_colour
+        )
 
     def options(self) -> list[str]:
         return [f"saturation={self.saturation:g}", f"warmth={self.warmth:g}"]
@@ -89,7 +91,7 @@ class Repair(Operation):
     def load(self, engines: Engines) -> str:
         return engines.repairer(self.model).model.name
 
-    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> Made:
+    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> BatchResult:
         if companion is None:
             raise InputError(
                 "{name} has no mask of the same name in {folder}.", name=item.label, folder=self.companions
@@ -100,7 +102,7 @@ class Repair(Operation):
         repaired = engines.repairer(self.model).repair(picture, hole, progress=progress)
         if repaired is picture:
             repaired = replace(picture, metadata=marked(picture.metadata, "copied", "an empty mask", None))
-        return Made(repaired, self.load(engines))
+        return BatchResult(repaired, self.load(engines))
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ class Paint(Operation):
             raise UsageError("{name} paints in one style only.", name=landscaper.model.path.name)
         return landscaper.model.name
 
-    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> Made:
+    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> BatchResult:
         if item.source.suffix.lower() != SUFFIX:
             work = LandscapeSnapshot.unpainted(item.source.stem, read_labels(item.source, item.page or 0))
         elif isinstance(project := read_project(item.source), LandscapeSnapshot):
@@ -129,7 +131,7 @@ class Paint(Operation):
         if self.model or settings != work.settings:
             work = replace(work, settings=settings, model=self.model or work.model, outdated=Bounds.of(work.labels))
         work = work.finished(engines, progress)
-        return Made(work.result(progress), work.painted_by)
+        return BatchResult(work.result(progress), work.painted_by)
 
     def options(self) -> list[str]:
         return [f"{name}={value}" for name, value in (("seed", self.seed), ("style", self.style)) if value is not None]
@@ -142,7 +144,7 @@ class Trace(Operation):
     def load(self, engines: Engines) -> str:
         return "algorithm-1"
 
-    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> Made:
+    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> BatchResult:
         labels = trace_painting(read_picture(item.source, item.page or 0), item.source.name)
         metadata = marked(Metadata(), "labelled", self.load(engines), None)
-        return Made(Picture(PALETTE[labels], metadata=metadata), self.load(engines))
+        return BatchResult(Picture(PALETTE[labels], metadata=metadata), self.load(engines))

@@ -11,10 +11,10 @@ from typing import Literal
 from core_models.errors import DanqingError, OutputError
 from core_models.imaging import write_picture
 from core_models.imaging.xmp import is_result, with_recipe
-from core_models.progress import Progress, unwatched
+from core_models.progress import Progress, no_progress
 from desktop_app.batch.ahead import LANES, Ahead
-from desktop_app.batch.companions import Companions
-from desktop_app.batch.operations import Made, Operation, SkippedError
+from desktop_app.batch.companions import Sidecars
+from desktop_app.batch.operations import BatchResult, Operation, SkippedError
 from desktop_app.batch.plan import Item, plan_batch
 from desktop_app.batch.report import REPORT_NAME, Report, Row, sha256
 from desktop_app.engines import Engines
@@ -46,7 +46,7 @@ class Batch:
         to_folder: bool = False,
     ) -> None:
         self._operation, self._engines, self._overwrite = operation, engines, overwrite
-        companions = Companions(operation.companions, operation.companion_suffixes)
+        companions = Sidecars(operation.companions, operation.companion_suffixes)
         self.plan = plan_batch(
             inputs, out, operation.suffixes, file_format, companions.paths, to_folder, operation.is_exact
         )
@@ -58,7 +58,9 @@ class Batch:
         self._seconds_making = 0.0
         works_ahead = operation.is_parallel and len(self.plan.items) > 1
         pinned = engines.pinned()
-        self._ahead = Ahead(lambda item: operation.apply(pinned, item, find(item), unwatched)) if works_ahead else None
+        self._ahead = (
+            Ahead(lambda item: operation.apply(pinned, item, find(item), no_progress)) if works_ahead else None
+        )
 
     @property
     def remaining(self) -> int:
@@ -68,7 +70,7 @@ class Batch:
     def seconds_left(self) -> float | None:
         return self._seconds_making / self.counts["done"] * self.remaining if self.counts["done"] else None
 
-    def step(self, progress: Progress = unwatched) -> Outcome:
+    def step(self, progress: Progress = no_progress) -> Outcome:
         """Do the next file. Its failure is an outcome; only a report that cannot be written raises."""
         item, started = self.plan.items[self.counts.total()], time.monotonic()
         page = "" if item.page is None else str(item.page + 1)
@@ -87,7 +89,7 @@ class Batch:
         self._seconds_making += (time.monotonic() - started) * (outcome.status == "done")
         return outcome
 
-    def _work_ahead(self) -> Future[Made] | None:
+    def _work_ahead(self) -> Future[BatchResult] | None:
         """Return the work on the present file, if it has been started."""
         if self._ahead is None:
             return None
@@ -95,7 +97,7 @@ class Batch:
         self._ahead.start(coming, self._overwrite)
         return self._ahead.take(coming[0])
 
-    def _make(self, item: Item, row: Row, early: Future[Made] | None, progress: Progress) -> tuple[Row, Outcome]:
+    def _make(self, item: Item, row: Row, early: Future[BatchResult] | None, progress: Progress) -> tuple[Row, Outcome]:
         companion = self._find_companion(item)
         options = [*self._operation.options(), f"weights={self._model.rpartition('@')[2]}"]
         row = row._replace(options=" ".join(options + ([f"with={sha256(companion)[:12]}"] if companion else [])))

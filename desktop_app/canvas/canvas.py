@@ -50,12 +50,12 @@ class Canvas(QWidget):
         viewport.changed.connect(self.update)
 
     def set_tool(self, tool: Tool) -> None:
-        self.let_go()
+        self.end_drag()
         self._tool = tool
         self._show_cursor()
         self.update()
 
-    def let_go(self) -> None:
+    def end_drag(self) -> None:
         """End a drag that something else has interrupted."""
         held, self._held = self._held, None
         if held and held[0]:
@@ -114,7 +114,7 @@ class Canvas(QWidget):
             case QEvent.Type.FocusOut:
                 self._space_is_down = False
             case QEvent.Type.Hide | QEvent.Type.WindowBlocked:
-                self.let_go()
+                self.end_drag()
         return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -183,7 +183,7 @@ class Canvas(QWidget):
     def _release(self, event: QSinglePointEvent) -> None:
         if self._held and event.button() == self._held[1]:
             self._position = event.position()
-            self.let_go()
+            self.end_drag()
             self._after_input()
             self.touched.emit()
 

@@ -16,7 +16,7 @@ from core_models.imaging import Metadata, Picture
 from core_models.landscape.classes import PALETTE, Label
 from core_models.landscape.label_maps import labels_of
 from core_models.landscape.settings import SEEDS, STYLES, PaintSettings
-from core_models.progress import Progress, unwatched
+from core_models.progress import Progress, no_progress
 from core_models.repair.frame import Frame
 from desktop_app.projects.openraster import Archive, Layer, read_archive, write_archive
 from desktop_app.projects.snapshots import ColorizeSnapshot, LandscapeSnapshot, RepairSnapshot, Snapshot
@@ -26,7 +26,7 @@ _BINARY_METADATA = ("exif", "xmp", "iptc")
 _Contents = tuple[list[Layer], dict[str, Picture], dict[str, Any]]
 
 
-def write_project(snapshot: Snapshot, path: Path, progress: Progress = unwatched, quick: bool = False) -> None:
+def write_project(snapshot: Snapshot, path: Path, progress: Progress = no_progress, quick: bool = False) -> None:
     """`quick` leaves out a layer that is slow to make and that only other programs need."""
     match snapshot:
         case ColorizeSnapshot():
@@ -119,7 +119,7 @@ def _read_repair(archive: Archive, common: dict[str, Any]) -> Snapshot:
 
 
 def _landscape_contents(snapshot: LandscapeSnapshot) -> _Contents:
-    layers = [Layer("painting", snapshot.result(unwatched)), Layer("labels", Picture(PALETTE[snapshot.labels]))]
+    layers = [Layer("painting", snapshot.result(no_progress)), Layer("labels", Picture(PALETTE[snapshot.labels]))]
     state = {
         **asdict(snapshot.settings),
         "locked": sorted(snapshot.locked),

@@ -22,7 +22,16 @@ FORMAT_VERSION = 1
 _STATE = "danqing.json"
 _MOST_ENTRIES = 64
 _MOST_TEXT = 64 * 2**20
-_NONSENSE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, AttributeError)
+_PARSE_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+    AttributeError,
+)
 
 
 @dataclass(frozen=True)
@@ -111,5 +120,5 @@ def read_archive(path: Path) -> Iterator[Archive]:
     try:
         with open_input(path) as file, zipfile.ZipFile(file) as archive:
             yield Archive(archive, path.name, path.stat().st_size)
-    except _NONSENSE as error:
+    except _PARSE_ERRORS as error:
         raise InputError("{name} is cut off or damaged.", name=path.name) from error

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from core_models.errors import DanqingError
 from desktop_app.batch.operations import Colorize, Operation, Paint, Repair
 from desktop_app.batch.run import Batch, Outcome
-from desktop_app.language import later, sentence, tr
+from desktop_app.language import sentence, tr, tr_noop
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.controls import button, label, row
 from desktop_app.worker import Worker
@@ -32,10 +32,10 @@ from desktop_app.workspaces.workspace import Job, image_kinds
 
 _CHANNEL = "batch"
 _STATUSES = {
-    "done": later("Done"),
-    "kept": later("Kept from an earlier run"),
-    "skipped": later("Skipped"),
-    "failed": later("Failed"),
+    "done": tr_noop("Done"),
+    "kept": tr_noop("Kept from an earlier run"),
+    "skipped": tr_noop("Skipped"),
+    "failed": tr_noop("Failed"),
 }
 
 

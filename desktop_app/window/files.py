@@ -92,7 +92,7 @@ class Files:
 
     def settle(self, workspace: Workspace[Any], then: Callable[[], object]) -> None:
         """Call `then` once the workspace's work is saved or given up; never, if the user cancels or the save fails."""
-        workspace.let_go()
+        workspace.end_drag()
         if not (workspace.has_document and workspace.document.is_modified):
             then()
             return
@@ -105,7 +105,7 @@ class Files:
                 then()
 
     def save(self, workspace: Workspace[Any], rename: bool = False, then: Callable[[], object] | None = None) -> None:
-        workspace.let_go()
+        workspace.end_drag()
         document = workspace.document
         path = document.project_path
         if rename or path is None:

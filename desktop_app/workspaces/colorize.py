@@ -13,7 +13,7 @@ from desktop_app.canvas.hint_tool import HintTool
 from desktop_app.canvas.label_tools import Picker
 from desktop_app.canvas.tool import Tool
 from desktop_app.documents.colorize import ColorizeDocument
-from desktop_app.language import later, tr
+from desktop_app.language import tr, tr_noop
 from desktop_app.projects.snapshots import ColorizeSnapshot
 from desktop_app.pyramid import Pyramid
 from desktop_app.widgets import dialogs
@@ -27,7 +27,7 @@ _FULL_SIZE_AFTER_MS = 700
 
 
 class ColorizeWorkspace(PhotoWorkspace[ColorizeDocument]):
-    task, title, icon_name = "colorize", later("Colorize"), "palette-outline"
+    task, title, icon_name = "colorize", tr_noop("Colorize"), "palette-outline"
     hint_tool: HintTool
 
     def __init__(self, host: Host) -> None:

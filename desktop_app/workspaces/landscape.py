@@ -20,7 +20,7 @@ from desktop_app.canvas.drawing import Scene
 from desktop_app.canvas.label_tools import Fill, LassoFill, Picker, Select, Swap
 from desktop_app.canvas.tool import Tool
 from desktop_app.documents.landscape import LandscapeDocument
-from desktop_app.language import later, tr
+from desktop_app.language import tr, tr_noop
 from desktop_app.projects.snapshots import LandscapeSnapshot
 from desktop_app.pyramid import Pyramid
 from desktop_app.widgets import dialogs
@@ -29,11 +29,15 @@ from desktop_app.widgets.welcome import Welcome
 from desktop_app.workspaces.landscape_controls import COLOURS, ClassChooser, LookControls
 from desktop_app.workspaces.workspace import Host, Workspace, image_kinds
 
-_CANVASES = {later("Album Leaf"): (640, 512), later("Hanging Scroll"): (512, 1152), later("Handscroll"): (3072, 512)}
+_CANVASES = {
+    tr_noop("Album Leaf"): (640, 512),
+    tr_noop("Hanging Scroll"): (512, 1152),
+    tr_noop("Handscroll"): (3072, 512),
+}
 _VIEWS = {
-    "beside": (later("Side by Side"), "F5", "view-split-vertical"),
-    "over": (later("Map over Painting"), "F6", "layers-outline"),
-    "painting": (later("Painting Only"), "F7", "image-outline"),
+    "beside": (tr_noop("Side by Side"), "F5", "view-split-vertical"),
+    "over": (tr_noop("Map over Painting"), "F6", "layers-outline"),
+    "painting": (tr_noop("Painting Only"), "F7", "image-outline"),
 }
 _WIDEST_PIECE = 768
 _THUMBNAIL_AREA = (336, 224)
@@ -41,7 +45,7 @@ _THUMBNAILS_AFTER_MS = 900
 
 
 class LandscapeWorkspace(Workspace[LandscapeDocument]):
-    task, title, icon_name = "landscape", later("Landscape"), "image-filter-hdr"
+    task, title, icon_name = "landscape", tr_noop("Landscape"), "image-filter-hdr"
     selection: Select
 
     def __init__(self, host: Host) -> None:

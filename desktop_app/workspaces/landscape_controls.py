@@ -13,22 +13,22 @@ from core_models.landscape.classes import PALETTE, Label
 from core_models.landscape.settings import SEEDS, STYLES, PaintSettings
 from desktop_app.canvas.drawing import to_image
 from desktop_app.documents.landscape import LandscapeDocument
-from desktop_app.language import later, tr
+from desktop_app.language import tr, tr_noop
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.controls import Slider, action, label, row, swatch, tile, tool_button
 from desktop_app.widgets.icons import set_icon
 
 COLOURS = [QColor(*rgb) for rgb in PALETTE.tolist()]
 _CLASS_NAMES = (
-    later("Cloud and water"),
-    later("Rock"),
-    later("Freehand vegetation"),
-    later("Neutral foliage"),
-    later("Warm foliage"),
-    later("Cool foliage"),
+    tr_noop("Cloud and water"),
+    tr_noop("Rock"),
+    tr_noop("Freehand vegetation"),
+    tr_noop("Neutral foliage"),
+    tr_noop("Warm foliage"),
+    tr_noop("Cool foliage"),
 )
-_STYLE_NAMES = (later("Ink"), later("Light crimson"), later("Blue-green"))
-_PAPERS = {"#faf8f2": later("White paper"), "#efe6d2": later("Cream paper"), "#dfc9a0": later("Aged silk")}
+_STYLE_NAMES = (tr_noop("Ink"), tr_noop("Light crimson"), tr_noop("Blue-green"))
+_PAPERS = {"#faf8f2": tr_noop("White paper"), "#efe6d2": tr_noop("Cream paper"), "#dfc9a0": tr_noop("Aged silk")}
 _VARIATIONS = 3
 _THUMBNAIL = QSize(70, 46)
 

@@ -16,7 +16,7 @@ from desktop_app.canvas.drawing import Scene
 from desktop_app.canvas.frame_tool import FrameTool, draw_frame_corners
 from desktop_app.canvas.tool import Tool
 from desktop_app.documents.repair import RepairDocument
-from desktop_app.language import later, tr
+from desktop_app.language import tr, tr_noop
 from desktop_app.projects.snapshots import RepairSnapshot
 from desktop_app.pyramid import Pyramid
 from desktop_app.tiles import Tiles
@@ -29,7 +29,7 @@ _LOOK_FOR_FACES_AFTER_MS = 400
 
 
 class RepairWorkspace(PhotoWorkspace[RepairDocument]):
-    task, title, icon_name = "repair", later("Repair"), "bandage"
+    task, title, icon_name = "repair", tr_noop("Repair"), "bandage"
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
@@ -147,7 +147,7 @@ class RepairWorkspace(PhotoWorkspace[RepairDocument]):
         self.redraw()
 
     def _repair(self) -> None:
-        self.let_go()
+        self.end_drag()
         document, mask = self.document, self.document.mask.tiles
         if not mask.held:
             self.host.say(tr("Brush over the damage first."))

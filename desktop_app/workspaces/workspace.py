@@ -74,7 +74,7 @@ class Workspace(QWidget, Generic[AnyDocument]):
         return self._document
 
     def load(self, snapshot: Any) -> None:
-        self.let_go()
+        self.end_drag()
         self.cancel(*self._channels)
         self._document = self._make_document(snapshot)
         self._tools = self._make_tools()
@@ -90,21 +90,21 @@ class Workspace(QWidget, Generic[AnyDocument]):
         for canvas in self.canvases:
             canvas.set_tool(self._tools[name])
 
-    def let_go(self) -> None:
+    def end_drag(self) -> None:
         for canvas in self.canvases:
-            canvas.let_go()
+            canvas.end_drag()
 
     def when_ready(self, then: Callable[[], object]) -> None:
         """Call `then` once the document holds all that the user has asked for."""
-        self.let_go()
+        self.end_drag()
         then()
 
     def undo(self) -> None:
-        self.let_go()
+        self.end_drag()
         self.document.undo()
 
     def redo(self) -> None:
-        self.let_go()
+        self.end_drag()
         self.document.redo()
 
     def use_model(self, model: str | None) -> None:

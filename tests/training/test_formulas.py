@@ -110,8 +110,10 @@ def test_the_face_losses_have_the_papers_labels_and_weights(photos):
     nn.init.constant_(task.discriminator.bias, math.log(4))  # Whatever it sees, it says 0.8.
     total, losses = task(batch_for(task))
     as_real, as_fake = (-label * math.log(0.8) - (1 - label) * math.log(0.2) for label in (0.9, 0.1))
-    assert (losses["fooling"].item(), losses["judge"].item()) == pytest.approx((as_real, (as_real + as_fake) / 2))
-    wanted = losses["l1"] + 0.1 * as_real + 1e-4 * (losses["style"] + losses["perceptual"]) + losses["judge"]
+    assert (losses["fooling"].item(), losses["discriminator"].item()) == pytest.approx(
+        (as_real, (as_real + as_fake) / 2)
+    )
+    wanted = losses["l1"] + 0.1 * as_real + 1e-4 * (losses["style"] + losses["perceptual"]) + losses["discriminator"]
     assert total.item() == pytest.approx(wanted.item(), rel=1e-5)
     assert face.gram(torch.tensor([[[[1.0, 2]], [[3, 4]]]])).flatten().tolist() == [5 / 4, 11 / 4, 11 / 4, 25 / 4]
 

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from core_models.colorize.global_unet import GlobalConfig, GlobalUNet
 from core_models.weights import Network
-from trainers.adversarial import frozen, gradient_penalty, patch_judge
+from trainers.adversarial import frozen, gradient_penalty, patch_discriminator
 from trainers.data import Source
 from trainers.lab_photos import LabPhotos, judge_scaled
 from trainers.task import Batch, Budget, Task
@@ -37,7 +37,9 @@ class GlobalTask(Task):
         super().__init__()
         self.preset = preset
         self.network = GlobalUNet(replace(preset.config, fusion=fusion, attention=attention))
-        self.critic = patch_judge(3, [preset.critic_width << level for level in range(4)], [2] * 4) if gan else None
+        self.critic = (
+            patch_discriminator(3, [preset.critic_width << level for level in range(4)], [2] * 4) if gan else None
+        )
         self.examples = LabPhotos(sources, preset.config.size)
         self.budget = preset.budget.over(len(sources))
 

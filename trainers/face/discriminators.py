@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.parametrizations import spectral_norm
 
-from trainers.adversarial import patch_judge
+from trainers.adversarial import patch_discriminator
 
 
 class PyramidDiscriminator(nn.Module):
@@ -32,7 +32,11 @@ class PyramidDiscriminator(nn.Module):
 
 def make_discriminator(kind: str, width: int, pyramid_width: int) -> nn.Module:
     widths = [width << level for level in range(4)]
-    judge = PyramidDiscriminator(width, pyramid_width) if kind == "pyramid" else patch_judge(3, widths, (2, 2, 2, 1))
-    for conv in [each for each in judge.modules() if isinstance(each, nn.Conv2d)]:
+    discriminator = (
+        PyramidDiscriminator(width, pyramid_width)
+        if kind == "pyramid"
+        else patch_discriminator(3, widths, (2, 2, 2, 1))
+    )
+    for conv in [each for each in discriminator.modules() if isinstance(each, nn.Conv2d)]:
         spectral_norm(conv)
-    return judge
+    return discriminator

@@ -19,13 +19,13 @@ from trainers.face.discriminators import make_discriminator
 from trainers.task import Batch, Budget, Task, psnr
 
 _REAL, _FAKE = 0.9, 0.1
-_WEIGHTS = {"l1": 1, "fooling": 0.1, "style": 1e-4, "perceptual": 1e-4, "judge": 1}
+_WEIGHTS = {"l1": 1, "fooling": 0.1, "style": 1e-4, "perceptual": 1e-4, "discriminator": 1}
 
 
 @dataclass(frozen=True)
 class Preset:
     config: RegionNetConfig
-    judge_width: int
+    discriminator_width: int
     pyramid_width: int
     rate: float
     budget: Budget
@@ -60,7 +60,7 @@ class PaperFaceTask(Task):
         super().__init__()
         self.preset, self.features = preset, features
         self.network = RegionNet(preset.config)
-        self.discriminator = make_discriminator(discriminator, preset.judge_width, preset.pyramid_width)
+        self.discriminator = make_discriminator(discriminator, preset.discriminator_width, preset.pyramid_width)
         self.examples = MaskedFaces(faces, masks, preset.config.frame)
         self.budget = preset.budget.over(len(faces))
 
@@ -72,16 +72,19 @@ class PaperFaceTask(Task):
         truth, hole = batch["truth"], batch["hole"]
         predicted = self.network(truth, hole)
         repaired = hole * predicted + (1 - hole) * truth
-        judge = self.discriminator
+        discriminator = self.discriminator
         pairs = list(zip(self.features(repaired), self.features(truth), strict=True))
         losses = {
             "l1": functional.l1_loss(predicted, truth),
             "style": sum(functional.l1_loss(gram(ours), gram(true)) for ours, true in pairs),
             "perceptual": sum(functional.l1_loss(ours, true) for ours, true in pairs),
-            "judge": (cross_entropy(judge(truth), _REAL) + cross_entropy(judge(repaired.detach()), _FAKE)) / 2,
+            "discriminator": (
+                cross_entropy(discriminator(truth), _REAL) + cross_entropy(discriminator(repaired.detach()), _FAKE)
+            )
+            / 2,
         }
-        with frozen(judge):
-            losses["fooling"] = cross_entropy(judge(repaired), _REAL)
+        with frozen(discriminator):
+            losses["fooling"] = cross_entropy(discriminator(repaired), _REAL)
         named = cast(dict[str, Tensor], losses)
         return torch.stack([_WEIGHTS[name] * loss.float() for name, loss in named.items()]).sum(), named
 

@@ -11,9 +11,9 @@ from core_models.repair.network import RepairConfig, RepairNetwork
 from core_models.repair.refiner import gather_evidence
 from core_models.weights import Network
 from trainers.data import Source
+from trainers.discriminators import Discriminators, feature_gap, texture_gap
 from trainers.face.examples import REFINER_CROP, DamagedCloseUps
 from trainers.face.task import fill_loss
-from trainers.judges import Judges, feature_gap, texture_gap
 from trainers.optimizers import muon_and_adam
 from trainers.resnet import FrozenResNet
 from trainers.task import Batch, Budget, Task, psnr, weighted_sum
@@ -30,13 +30,13 @@ class RefineTask(Task):
         self.network = RepairNetwork(RepairConfig(refiner_width=32)).eval()
         for settled in (self.network.generator, self.network.finder):
             settled.requires_grad_(False)
-        self.judges = Judges(context_channels=1, stages=2)
+        self.discriminators = Discriminators(context_channels=1, stages=2)
         self.resnet = resnet
         self.examples = DamagedCloseUps(faces, scenes, self.network.config.frame)
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
         assert self.network.refiner
-        return [*muon_and_adam(self.network.refiner, 1.6e-3, 0.03, momentum=0.7), self.judges.make_optimizer()]
+        return [*muon_and_adam(self.network.refiner, 1.6e-3, 0.03, momentum=0.7), self.discriminators.make_optimizer()]
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         evidence, soft, frames = _first_stage(self.network, batch)
@@ -52,7 +52,7 @@ class RefineTask(Task):
 
         sharp = likeliest.detach() + texture
         real, fake = self.resnet.of_both(truth, sharp, 2)
-        losses |= self.judges.losses([truth, *real], [sharp, *fake], hole, where=hole) | {
+        losses |= self.discriminators.losses([truth, *real], [sharp, *fake], hole, where=hole) | {
             "drift": fill_loss(sharp, truth, hole),
             "tone": functional.avg_pool2d(sharp - truth, 8).abs().mean(),
             "likeness": feature_gap(real, fake),

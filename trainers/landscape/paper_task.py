@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from core_models.landscape.uspa_net import USpaConfig, USpaNet
 from core_models.weights import Network
-from trainers.adversarial import cross_entropy, frozen, patch_judge
+from trainers.adversarial import cross_entropy, frozen, patch_discriminator
 from trainers.data import Arrays, Source, split_pools
 from trainers.landscape.labeller import Labeller
 from trainers.landscape.sketch import sketch_of
@@ -26,7 +26,7 @@ _SHORT_SIDES = (256, 512)
 @dataclass(frozen=True)
 class Preset:
     config: USpaConfig
-    judge_widths: Sequence[int]
+    discriminator_widths: Sequence[int]
     rate: float
     budget: Budget
 
@@ -68,8 +68,8 @@ class PaperLandscapeTask(Task):
         super().__init__()
         self.preset = preset
         self.network = USpaNet(replace(preset.config, classes=classes))
-        strides = [2] * (len(preset.judge_widths) - 1) + [1]
-        self.discriminator = patch_judge(3 + classes, preset.judge_widths, strides, batch_norm=True)
+        strides = [2] * (len(preset.discriminator_widths) - 1) + [1]
+        self.discriminator = patch_discriminator(3 + classes, preset.discriminator_widths, strides, batch_norm=True)
         self.examples = LabelledCrops(sources, labeller, preset.config.size, cache)
         self.budget = preset.budget.over(len(sources))
 
@@ -84,10 +84,10 @@ class PaperLandscapeTask(Task):
         def judged(painting: Tensor, label: float) -> Tensor:
             return cross_entropy(self.discriminator(torch.cat([painting, shares], 1)), label)
 
-        losses = {"l1": functional.l1_loss(fake, real), "judge": judged(real, 1) + judged(fake.detach(), 0)}
+        losses = {"l1": functional.l1_loss(fake, real), "discriminator": judged(real, 1) + judged(fake.detach(), 0)}
         with frozen(self.discriminator):
             losses["fooling"] = judged(fake, 1)
-        return _L1_WEIGHT * losses["l1"] + losses["fooling"] + losses["judge"], losses
+        return _L1_WEIGHT * losses["l1"] + losses["fooling"] + losses["discriminator"], losses
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
         real, shares = batch["painting"] / 255, cast(USpaNet, network).shares_of(batch["labels"])

@@ -12,7 +12,7 @@ from core_models.landscape.network import Painter, PainterConfig
 from core_models.layers.conv import upsample
 from core_models.weights import Network
 from trainers.data import Source
-from trainers.judges import Judges, mean_of
+from trainers.discriminators import Discriminators, mean_of
 from trainers.landscape.sketch import sketch_of
 from trainers.landscape.task import paint_with_noise
 from trainers.landscape.unpaired import SketchesAndPaintings
@@ -46,24 +46,24 @@ class PolishTask(Task):
     def __init__(self, sources: Sequence[Source], resnet: FrozenResNet, preset: Preset) -> None:
         super().__init__()
         self.network = Painter(PainterConfig()).eval()  # Batch norm keeps the first stage's statistics.
-        self.judges = Judges(context_channels=0)
+        self.discriminators = Discriminators(context_channels=0)
         self.resnet, self.preset, self.budget = resnet, preset, preset.budget
         self.examples = SketchesAndPaintings(sources)
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
         return [
             *muon_and_adam(self.network, lr=self.preset.rate, weight_decay=0.02, momentum=0.6),
-            self.judges.make_optimizer(),
+            self.discriminators.make_optimizer(),
         ]
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         layout = batch["layout"]
         painted = paint_with_noise(self.network, layout)
         grey = _grey(painted)
-        # The judges see ink alone, as few real paintings have the colours that a sketch asks for.
+        # The discriminators see ink alone, as few real paintings have the colours that a sketch asks for.
         real, fake = (_shifted(each).expand(-1, 3, -1, -1) for each in (batch["painting"], grey))
         real_features, fake_features = self.resnet.of_both(real, fake)
-        losses = self.judges.losses([real, *real_features], [fake, *fake_features]) | {
+        losses = self.discriminators.losses([real, *real_features], [fake, *fake_features]) | {
             "texture": _distribution_gap(real_features, fake_features),
             "tone": _tone_gap(grey, layout),
             "lines": _lost_lines(grey, layout),
@@ -88,7 +88,7 @@ def _grey(rgb: Tensor) -> Tensor:
 
 
 def _shifted(images: Tensor) -> Tensor:
-    """A random crop, or the painter would learn to stipple in step with the judges' strides."""
+    """A random crop, or the painter would learn to stipple in step with the discriminators' strides."""
     top, left = torch.randint(_SHIFT + 1, (2,)).tolist()
     side = images.shape[3] - _SHIFT
     return images[..., top : top + side, left : left + side]

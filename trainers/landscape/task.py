@@ -9,7 +9,7 @@ from core_models.landscape.classes import Label
 from core_models.landscape.network import LAYOUT_CHANNELS, NOISE_CHANNELS, NOISE_STRIDES, Painter, PainterConfig
 from core_models.weights import Network
 from trainers.data import Source
-from trainers.judges import Judges, feature_gap, texture_gap
+from trainers.discriminators import Discriminators, feature_gap, texture_gap
 from trainers.landscape.examples import SketchedCrops
 from trainers.landscape.labeller import Labeller
 from trainers.landscape.sketch import sketch_of
@@ -24,18 +24,21 @@ class LandscapeTask(Task):
     def __init__(self, sources: Sequence[Source], labeller: Labeller, resnet: FrozenResNet, cache: Path) -> None:
         super().__init__()
         self.network = Painter(PainterConfig())
-        self.judges = Judges(context_channels=LAYOUT_CHANNELS)
+        self.discriminators = Discriminators(context_channels=LAYOUT_CHANNELS)
         self.resnet = resnet
         self.examples = SketchedCrops(sources, labeller, cache)
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
-        return [*muon_and_adam(self.network, lr=1.2e-3, weight_decay=0.02, momentum=0.6), self.judges.make_optimizer()]
+        return [
+            *muon_and_adam(self.network, lr=1.2e-3, weight_decay=0.02, momentum=0.6),
+            self.discriminators.make_optimizer(),
+        ]
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         real, layout = batch["painting"], batch["layout"]
         fake = paint_with_noise(self.network, layout)
         real_features, fake_features = self.resnet.of_both(real, fake)
-        losses = self.judges.losses([real, *real_features], [fake, *fake_features], layout) | {
+        losses = self.discriminators.losses([real, *real_features], [fake, *fake_features], layout) | {
             "tone": functional.avg_pool2d(fake - real, 4).abs().mean(),
             "features": feature_gap(real_features, fake_features),
             "texture": texture_gap(real_features, fake_features),

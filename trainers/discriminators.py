@@ -1,4 +1,4 @@
-"""Patch judges on pixels and on frozen ResNet features. These learn in hundreds of steps."""
+"""Patch discriminators on pixels and on frozen ResNet features. These learn in hundreds of steps."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ from trainers.resnet import STAGE_CHANNELS
 _WIDTHS_AND_STRIDES = ((48, 2), (96, 1), (128, 1))
 
 
-class _Judge(nn.Module):
+class _Discriminator(nn.Module):
     def __init__(self, entry: nn.Conv2d, strides: Sequence[int], context_channels: int) -> None:
         super().__init__()
         width = entry.out_channels
@@ -35,7 +35,7 @@ class _Judge(nn.Module):
         return self.body(features)
 
 
-class Judges(nn.Module):
+class Discriminators(nn.Module):
     """One for the pixels and one for each of ResNet's first `stages`. A list of views is RGB in 0-1, then those."""
 
     def __init__(self, context_channels: int, stages: int = 3) -> None:
@@ -44,19 +44,24 @@ class Judges(nn.Module):
             (nn.Conv2d(channels, width, 1), [stride])
             for channels, (width, stride) in zip(STAGE_CHANNELS[:stages], _WIDTHS_AND_STRIDES, strict=False)
         ]
-        self.judges = nn.ModuleList(_Judge(entry, strides, context_channels) for entry, strides in entries)
+        self.discriminators = nn.ModuleList(
+            _Discriminator(entry, strides, context_channels) for entry, strides in entries
+        )
 
     def make_optimizer(self) -> torch.optim.Optimizer:
         return torch.optim.Adam(self.parameters(), 1.5e-3, betas=(0.0, 0.99))
 
     def forward(self, views: Sequence[Tensor], context: Tensor | None) -> list[Tensor]:
         rgb, *features = views
-        return [judge(seen, context) for judge, seen in zip(self.judges, [6 * rgb - 4, *features], strict=True)]
+        return [
+            discriminator(seen, context)
+            for discriminator, seen in zip(self.discriminators, [6 * rgb - 4, *features], strict=True)
+        ]
 
     def losses(
         self, real: Sequence[Tensor], fake: Sequence[Tensor], context: Tensor | None = None, where: Tensor | None = None
     ) -> dict[str, Tensor]:
-        """The hinge losses: the judges' own, and the generator's. Verdicts count as far as they lie on `where`."""
+        """Return both sides' hinge losses. A patch counts as far as it lies on `where`."""
 
         def mean(verdict: Tensor) -> Tensor:
             if where is None:
@@ -69,7 +74,7 @@ class Judges(nn.Module):
         with frozen(self):
             verdicts = self.eval()(fake, context)  # Or the spectral norms would take a second step.
         misses = [mean((1 - r).relu() + (1 + f).relu()) for r, f in zip(on_real, on_fake, strict=True)]
-        return {"judge": mean_of(misses), "fooling": -mean_of([mean(verdict) for verdict in verdicts])}
+        return {"discriminator": mean_of(misses), "fooling": -mean_of([mean(verdict) for verdict in verdicts])}
 
 
 def feature_gap(real: Sequence[Tensor], fake: Sequence[Tensor]) -> Tensor:
