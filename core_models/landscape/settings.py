@@ -7,6 +7,7 @@ from core_models.settings import HEX_COLOR, tr_noop
 
 Style = Literal["ink", "light-crimson", "blue-green"]
 STYLES: tuple[Style, ...] = get_args(Style)
+TextureStroke = Literal["hemp-fibre", "axe-cut", "mi-dots"]
 SEEDS = 2**31
 MAX_SIDE = 16384
 MAX_MEGAPIXELS = 40
@@ -14,6 +15,7 @@ REACH = 176
 """A change of labels changes no pixel of the painting farther away than this."""
 
 _STYLE_LABELS = tr_noop("Ink"), tr_noop("Light crimson"), tr_noop("Blue-green")
+_TEXTURE_LABELS = tr_noop("Hemp-fibre"), tr_noop("Axe-cut"), tr_noop("Mi dots")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class PaintSettings:
     """Degrees by which cool foliage turns, from olive (negative) to blue."""
     origin: tuple[int, int] = (0, 0)
     """Where the canvas's corner lies in the seed's endless noise, so that it can grow left or up and stay the same."""
+    foliage_strength: Annotated[int, Meta(ge=0, le=200, title="Foliage colour", extra={"unit": "%"})] = 100
+    """How much pigment warm and cool foliage takes. At 0 it is ink alone."""
+    texture: Annotated[TextureStroke, Meta(title="Texture stroke", extra={"labels": _TEXTURE_LABELS})] = "hemp-fibre"
+    """The stroke that models rock (皴法)."""
 
 
 def canvas_fits(width: int, height: int) -> bool:

@@ -1,0 +1,31 @@
+"""What the drawing hands to the brush network."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+SCALES = (1, 2, 4)
+
+
+@dataclass(frozen=True)
+class Raster:
+    """Part of a drawing at the output's resolution, float32 in 0-1, with whatever is hidden already erased.
+
+    `flat()` is the picture that is meant. The network keeps its tones and colours, and supplies the material.
+    """
+
+    ink: np.ndarray
+    """(H, W), 0 for none and 1 for black: anti-aliased strokes and dots, each with its own width and darkness."""
+    wash: np.ndarray
+    """(H, W), 0 for none and 1 for black: smooth ink tone, with hard edges where a form ends."""
+    pigment: np.ndarray
+    """(H, W, 3), sRGB as it looks on white paper: all colour, in washes and strokes alike. 1 is bare."""
+
+    @classmethod
+    def bare(cls, height: int, width: int) -> "Raster":
+        ink, wash = np.zeros((2, height, width), np.float32)
+        return cls(ink, wash, np.ones((height, width, 3), np.float32))
+
+    def flat(self) -> np.ndarray:
+        """Return the drawing on white with no brushwork, float32 sRGB (H, W, 3)."""
+        return self.pigment * ((1 - self.ink) * (1 - self.wash))[..., None]
