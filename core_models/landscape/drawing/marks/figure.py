@@ -1,0 +1,83 @@
+"""Marks packed into arrays, in the order in which they are laid down."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+
+from core_models.bounds import Bounds
+
+
+class Kind(IntEnum):
+    INK_STROKE = 0
+    WASH_STROKE = 1
+    PIGMENT_STROKE = 2
+    HIDING_STROKE = 3
+    FILL = 4
+
+
+MARK = np.dtype(
+    [
+        ("kind", "i4"),
+        ("count", "i4"),  # How many of the figure's points are this mark's.
+        ("rows", "i4"),  # With `columns`, how many of the figure's cells are.
+        ("columns", "i4"),
+        ("seed", "f4"),
+        ("box", "f4", 4),  # Left, top, right, bottom of all that it can touch.
+        ("color", "f4", 3),
+        ("soft", "f4"),
+        ("dry", "f4"),
+        ("grain", "f4"),  # The size of a stroke's bristle marks or a fill's blotches.
+        ("grid", "f4", 3),  # The first cell's centre, and the distance between cells.
+        ("fade", "f4", 3),  # a, b, c: a fill has faded out where ax + by + c reaches 1.
+    ]
+)
+CELL_CHANNELS = 6
+"""A fill's cell: how much it hides, its ink wash, its pigment's strength, and that pigment's RGB."""
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """One finished thing: a rock, a tree, a boat. Figures are laid down from far to near."""
+
+    marks: np.ndarray
+    """(M,) of `MARK`."""
+    points: np.ndarray
+    """float32 (P, 4): x, y, radius and strength."""
+    cells: np.ndarray
+    """float32 (C, CELL_CHANNELS)."""
+    box: tuple[float, float, float, float]
+    digest: bytes
+    x: float = 0
+    y: float = 0
+    """Where the marks' origin lies on the canvas. Their grain moves with them."""
+
+    @staticmethod
+    def pack(marks: Sequence[np.ndarray], points: Sequence[np.ndarray], cells: Sequence[np.ndarray]) -> "Figure":
+        # NumPy joins structured arrays slowly, field by field.
+        table = np.frombuffer(bytearray().join(part.tobytes() for part in marks), MARK)
+        all_points = np.concatenate([np.empty((0, 4)), *points], dtype=np.float32)
+        all_cells = np.concatenate([np.empty((0, CELL_CHANNELS)), *cells], dtype=np.float32)
+        boxes = table["box"] if len(table) else np.zeros((1, 4))
+        (left, top), (right, bottom) = boxes[:, :2].min(0).tolist(), boxes[:, 2:].max(0).tolist()
+        digest = hashlib.sha1(table.tobytes() + all_points.tobytes() + all_cells.tobytes()).digest()
+        return Figure(table, all_points, all_cells, (left, top, right, bottom), digest)
+
+    def moved(self, x: float, y: float) -> "Figure":
+        """The same brushwork elsewhere. It shares this figure's arrays."""
+        return replace(self, x=self.x + x, y=self.y + y)
+
+    @property
+    def key(self) -> tuple[bytes, float, float]:
+        """Equal for figures that give the same pixels."""
+        return self.digest, self.x, self.y
+
+    @property
+    def bounds(self) -> Bounds:
+        """The canvas pixels that it can touch at a scale of 1 or more."""
+        left, top, right, bottom = self.box
+        corners = math.floor(left + self.x), math.floor(top + self.y), int(right + self.x), int(bottom + self.y)
+        return Bounds(*corners).grown(3)

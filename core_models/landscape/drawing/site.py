@@ -1,0 +1,21 @@
+"""What the trees of a layer need to know of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core_models.landscape.scene import TreeChoice
+from core_models.landscape.settings import PaintSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    labels: np.ndarray
+    """uint8 (H, W) of `Label`."""
+    land: np.ndarray
+    """bool (H, W): the layer's rock, including what its foliage hides."""
+    settings: PaintSettings
+    choices: tuple[TreeChoice, ...]
+    distance_at: Callable[[float, float], float]
+    """How far away something that stands at (x, y) is, from 0 (the foreground) to 1 (a pale wash)."""

@@ -1,0 +1,102 @@
+"""A landscape as the artist made it. Positions are canvas pixels, with x to the right and y down.
+
+Everything is frozen, so a scene is its own snapshot: an edit makes a new one that shares all it left alone. Apart
+from `Layer.labels`, everything is plain data that msgspec can write and read.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.landscape.settings import PaintSettings
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Mass:
+    """Keeps a mountain's identity through edits. Rock that no mass claims takes an identity from its own shape."""
+
+    outline: tuple[tuple[int, int], ...]
+    """The rock that it claims, including what nearer masses and foliage hide."""
+    anchor: tuple[int, int]
+    """The origin of its brushwork, which moves with it."""
+    seed: int
+
+
+@dataclass(frozen=True)
+class TreeChoice:
+    """The artist's choice for the tree or wood whose foliage lies at this point."""
+
+    x: float
+    y: float
+    seed: int = 0
+    species: str = "auto"
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    labels: np.ndarray
+    """uint8 (H, W) of `Label`, where cloud is clear. It becomes read-only: drawings are cached by its identity."""
+    distance: float | None = None
+    """From 0, the foreground, to 1, a pale wash. With None each mass takes its own from where it stands."""
+    visible: bool = True
+    name: str = ""
+    masses: tuple[Mass, ...] = ()
+    """From far to near."""
+    trees: tuple[TreeChoice, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.labels.flags.writeable = False
+
+
+@dataclass(frozen=True)
+class InkStroke:
+    points: tuple[tuple[float, float, float], ...]
+    """x, y and the pressure in 0-1."""
+    width: float = 4.0
+    """At full pressure."""
+    wetness: float = 0.5
+    """From 0, a dry brush that skips, to 1, one that bleeds."""
+    darkness: float = 0.9
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    points: tuple[Point, ...]
+    """Its course, from the lip to the pool."""
+    width: float = 10.0
+
+
+@dataclass(frozen=True)
+class Thing:
+    """A boat, hut, bridge or figure. It stands on (x, y)."""
+
+    kind: str
+    x: float
+    y: float
+    size: float = 40.0
+    flipped: bool = False
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    width: int
+    height: int
+    settings: PaintSettings = field(default_factory=PaintSettings)
+    layers: tuple[Layer, ...] = ()
+    """From far to near, each as large as the scene."""
+    strokes: tuple[InkStroke, ...] = ()
+    waterfalls: tuple[Waterfall, ...] = ()
+    things: tuple[Thing, ...] = ()
+
+    @staticmethod
+    def of(labels: np.ndarray, settings: PaintSettings | None = None) -> "Scene":
+        """A flat label map, uint8 (H, W), as a scene of one layer. The map is copied."""
+        return Scene(labels.shape[1], labels.shape[0], settings or PaintSettings(), (Layer(labels.copy()),))
+
+    @property
+    def bounds(self) -> Bounds:
+        return Bounds(0, 0, self.width, self.height)
