@@ -17,9 +17,9 @@ from benchmarks.inputs import portrait, saved_scan
 from benchmarks.measuring import Row, Setting, medians, seconds, within
 from core_models.colorize.encoder import PATCH, load_encoder
 from core_models.colorize.head import ColorHead
-from core_models.device import half_precision
 from core_models.hub import find_encoder
-from core_models.weights import load_weights
+from core_models.runtime.device import half_precision
+from core_models.runtime.weights import load_weights
 from desktop_app.batch.operations import Colorize
 from desktop_app.batch.run import Batch
 from desktop_app.engines import Engines

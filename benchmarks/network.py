@@ -12,11 +12,11 @@ from torch import Tensor
 
 from benchmarks.inputs import label_map
 from benchmarks.measuring import Row, Setting, faster, medians, seconds, within
-from core_models.device import CPU
 from core_models.landscape.network import LAYOUT_CHANNELS, NOISE_CHANNELS, NOISE_STRIDES, REACH, Painter
 from core_models.landscape.pipeline import Landscaper
 from core_models.landscape.quick_painter import QuickPainter
-from core_models.weights import load_weights
+from core_models.runtime.device import CPU
+from core_models.runtime.weights import load_weights
 
 _SIDE = 512
 

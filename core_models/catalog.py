@@ -1,47 +1,160 @@
-"""Where the bundled files are, and which weights a name or a path means. Loads no torch."""
+"""The registry of model architectures, and which weights a name or a path means. Loads no torch."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
+import safetensors
+
 from core_models.errors import ModelError
+from core_models.hub import Download
+from core_models.settings import tr_noop
+
+WEIGHTS_FORMAT = 1
+_BUNDLED_LICENSE = tr_noop("Non-commercial use only")
+_UNKNOWN_LICENSE = tr_noop("The terms of its training data")
+
+DINOV2 = Download("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", 88, "Apache 2.0")
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """What one kind of network can do, and where its code is."""
+
+    task: str
+    name: str
+    """As its weights files record it."""
+    loader: str
+    """`module:callable`. It takes the weights' path, a device and a folder for each download, and returns the task's
+    interface: a `ColorModel`, `RepairModel` or `LandscapeModel`."""
+    bundled: tuple[str, ...] = ()
+    """The names of its weights in assets/weights."""
+    source: str = "Danqing"
+    """Whose design it is."""
+    downloads: tuple[Download, ...] = ()
+    ignores: tuple[str, ...] = ()
+    """The fields of its task's settings that have no effect on it."""
+
+
+ARCHITECTURES = (
+    Architecture(
+        "colorize",
+        "colorize-dinov2-head",
+        "core_models.colorize.dinov2:Dinov2Model",
+        bundled=("colorize-dinov2",),
+        downloads=(DINOV2,),
+    ),
+    Architecture(
+        "colorize",
+        "colorize-global-unet",
+        "core_models.papers.wan_global_unet:load",
+        bundled=("colorize-global",),
+        source="Wan, Wang, Zhang, Li and Chen",
+    ),
+    Architecture(
+        "colorize",
+        "colorize-dense-net",
+        "core_models.papers.zhang_dense_net:load",
+        bundled=("colorize-dense",),
+        source="Zhang, Qin, Zeng and Li",
+    ),
+    Architecture("repair", "repair-region-norm", "core_models.repair.inpainting:load", bundled=("repair-rn",)),
+    Architecture("repair", "repair-region-net", "core_models.papers.yu_region_net:load", source="Yu et al."),
+    Architecture(
+        "landscape", "landscape-spade-unet", "core_models.landscape.painters:SpadeModel", bundled=("landscape-spade",)
+    ),
+    Architecture(
+        "landscape",
+        "landscape-uspa-net",
+        "core_models.landscape.painters:USpaModel",
+        source="Lin, Chen and Ye",
+        ignores=("style", "paper", "warm_hue", "cool_hue"),
+    ),
+)
 
 BUNDLED_MODELS = {
-    "colorize": ("colorize-dinov2", "colorize-global", "colorize-dense"),
-    "repair": ("repair-rn",),
-    "landscape": ("landscape-spade",),
+    task: tuple(name for each in ARCHITECTURES if each.task == task for name in each.bundled)
+    for task in dict.fromkeys(each.task for each in ARCHITECTURES)
 }
-"""The first of each is its task's default."""
-NEEDS_ENCODER = "colorize-dinov2"
-
-
-def asset(*parts: str) -> Path:
-    return Path(str(files("danqing_assets"))).joinpath(*parts)
+"""Each task's bundled names. The first is its default."""
 
 
 @dataclass(frozen=True)
 class ModelFile:
+    """A weights file, and what its model can do."""
+
     path: Path
     name: str
-    """The file's stem and the start of its SHA-256, as results and reports record it."""
+    """See `recorded_name`."""
+    architecture: Architecture
+    license: str
 
-    @staticmethod
-    def at(path: Path) -> "ModelFile":
-        with path.open("rb") as file:
-            return ModelFile(path, f"{path.stem}@{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}")
+    @property
+    def source(self) -> str:
+        return self.architecture.source
+
+    @property
+    def downloads(self) -> tuple[Download, ...]:
+        """What must be on this machine before the model can load."""
+        return self.architecture.downloads
+
+    def honors(self, setting: str) -> bool:
+        """Return whether the settings field of this name has any effect on the model's results."""
+        return setting not in self.architecture.ignores
+
+
+def asset(*parts: str) -> Path:
+    """Return the path of a file in the installed assets folder."""
+    return Path(str(files("danqing_assets"))).joinpath(*parts)
 
 
 def find_model(task: str, model: str | Path | None = None) -> ModelFile:
-    """Resolve a bundled model's name, a weights file, or None for the task's default."""
+    """Describe a bundled name, a weights file, or with None the task's default. Raise ModelError if it is no use."""
     bundled = BUNDLED_MODELS[task]
     model = model or bundled[0]
     path = asset("weights", f"{model}.safetensors") if model in bundled else Path(model)
     try:
-        return ModelFile.at(path)
+        name = recorded_name(path)
     except OSError as error:
         raise ModelError(
             "{model} is neither a readable weights file nor a bundled model for this job ({bundled}).",
             model=model,
             bundled=", ".join(bundled),
         ) from error
+    known = {each.name: each for each in ARCHITECTURES if each.task == task}
+    architecture = known[read_metadata(path, known)["architecture"]]
+    return ModelFile(path, name, architecture, _BUNDLED_LICENSE if model in bundled else _UNKNOWN_LICENSE)
+
+
+def recorded_name(path: Path) -> str:
+    """Return the file's stem and the start of its SHA-256, as results and reports record a model."""
+    with path.open("rb") as file:
+        return f"{path.stem}@{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}"
+
+
+def read_metadata(path: Path, architectures: Mapping[str, object]) -> dict[str, str]:
+    """Return a weights file's metadata. Raise ModelError unless it holds one of `architectures`, which are by name."""
+    try:
+        with safetensors.safe_open(path, "np") as file:
+            metadata = file.metadata() or {}
+        if "danqing_format" not in metadata:
+            raise ModelError("{name} was not made by a Danqing trainer.", name=path.name)
+        if int(metadata["danqing_format"]) > WEIGHTS_FORMAT:
+            raise ModelError("{name} was made by a newer Danqing; upgrade to use it.", name=path.name)
+        found = metadata["architecture"]
+    except (OSError, safetensors.SafetensorError, KeyError, ValueError) as error:
+        raise damaged_weights(path) from error
+    if found not in architectures:
+        raise ModelError(
+            "{name} holds a {found} model, and this job needs {architecture}.",
+            name=path.name,
+            found=found,
+            architecture=" / ".join(architectures),
+        )
+    return metadata
+
+
+def damaged_weights(path: Path) -> ModelError:
+    return ModelError("{name} is damaged or is not a safetensors weights file.", name=path.name)

@@ -1,6 +1,7 @@
 """The only code that touches the network: one download, by name, of a public pretrained model."""
 
 import io
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,17 @@ ENCODER = "facebook/dinov2-small"
 WEIGHTS_FILE = "model.safetensors"
 
 
+@dataclass(frozen=True)
+class Download:
+    """Files of a public model on the Hugging Face hub, at one revision."""
+
+    repo: str
+    revision: str
+    megabytes: int
+    license: str
+    files: tuple[str, ...] = (WEIGHTS_FILE,)
+
+
 def cached_file(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
@@ -18,7 +30,7 @@ def cached_file(name: str) -> Path | None:
     return Path(found) if isinstance(found, str) else None
 
 
-def fetch(name: str, progress: Progress = no_progress) -> Path:
+def fetch_file(name: str, progress: Progress = no_progress) -> Path:
     """A hub model's weights, from the hub cache if they are there, with no request made."""
     if cached := cached_file(name):
         return cached
@@ -49,7 +61,7 @@ def find_encoder(folder: Path | None = None, progress: Progress = no_progress) -
             )
         return folder / WEIGHTS_FILE
     try:
-        return fetch(ENCODER, progress)
+        return fetch_file(ENCODER, progress)
     except Exception as error:  # The hub client lets its HTTP library's errors through, whichever that is.
         raise EncoderMissingError(
             "Colorize needs the {encoder} encoder (88 MB), and it could not be downloaded. Connect and try again,"
@@ -58,3 +70,7 @@ def find_encoder(folder: Path | None = None, progress: Progress = no_progress) -
             "download.",
             encoder=ENCODER,
         ) from error
+
+
+def fetch(download: Download, progress: Progress = no_progress, folder: Path | None = None) -> Path:
+    return find_encoder(folder, progress).parent

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import torch
 
-from core_models.catalog import ModelFile
+from core_models.catalog import recorded_name
 from core_models.errors import DanqingError
 from trainers.loop import CHECKPOINT, WEIGHTS, Run, Trainer
 from trainers.processes import DistributedContext, join_team
@@ -114,7 +114,7 @@ def _plan(options: argparse.Namespace, task: Task, team: DistributedContext) -> 
         {
             "data": [path.name for path in options.data],
             "preset": vars(options).get("preset"),
-            "start": options.start and ModelFile.at(options.start).name,
+            "start": options.start and recorded_name(options.start),
             "seed": options.seed,
             "batch_size": batch_size,
         },

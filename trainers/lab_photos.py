@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from core_models.colorize.direct import LAB_UNIT, LAB_ZERO
-from core_models.device import from_batch, to_batch
+from core_models.runtime.device import from_batch, to_batch
 from trainers.data import Arrays, Source, split_pools
 from trainers.task import psnr
 

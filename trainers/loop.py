@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from core_models.atomic import atomic_write
 from core_models.errors import DanqingError
-from core_models.weights import Network, save_weights
+from core_models.runtime.weights import Network, save_weights
 from trainers.batches import Steps, make_batch, on_device
 from trainers.processes import DistributedContext
 from trainers.records import Records

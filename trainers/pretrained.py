@@ -5,13 +5,13 @@ import safetensors.torch
 from torch import Tensor
 
 from core_models.errors import ModelError
-from core_models.hub import fetch
+from core_models.hub import fetch_file
 
 
 def pretrained_tensors(name: str, file: Path | None, option: str, telltale: str) -> dict[str, Tensor]:
     """A hub model's weights, or those in `file`. Only that model has a tensor named `telltale`."""
     try:
-        file = file or fetch(name)
+        file = file or fetch_file(name)
     except Exception as error:  # The hub client lets its HTTP library's errors through, whichever that is.
         raise ModelError(
             "{name} could not be downloaded; give its model.safetensors with {option} FILE.", name=name, option=option

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import distributed, nn
 
-from core_models.device import choose_device
+from core_models.runtime.device import choose_device
 
 
 @dataclass(frozen=True)

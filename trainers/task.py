@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from core_models.errors import ModelError
-from core_models.weights import Network, load_weights
+from core_models.runtime.weights import Network, load_weights
 from trainers.data import Arrays
 
 Batch = dict[str, Tensor]

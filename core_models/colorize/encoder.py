@@ -3,13 +3,13 @@
 from pathlib import Path
 
 import safetensors
-import safetensors.torch
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from core_models.errors import EncoderMissingError
 from core_models.layers.imagenet import imagenet_normalised
+from core_models.runtime.weights import read_tensors
 
 PATCH = 14
 WIDTH = 384
@@ -76,7 +76,7 @@ def load_encoder(path: Path, device: torch.device) -> Encoder:
     with torch.device("meta"):
         encoder = Encoder()
     try:
-        tensors = {_our_name(name): tensor for name, tensor in safetensors.torch.load_file(path).items()}
+        tensors = {_our_name(name): tensor for name, tensor in read_tensors(path).items()}
         encoder.load_state_dict({name: tensors[name] for name in encoder.state_dict()}, assign=True)
     except (OSError, safetensors.SafetensorError, KeyError, RuntimeError) as error:
         raise EncoderMissingError(

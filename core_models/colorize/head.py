@@ -9,11 +9,13 @@ from torch.nn import functional
 from core_models.colorize.encoder import FEATURES
 from core_models.layers.conv import conv_block, upsample
 from core_models.layers.fusion import ChannelAttention, GlobalFusion
-from core_models.weights import Network
+from core_models.runtime.weights import Network
 
 BINS_PER_AXIS = 16
 CELLS_PER_PATCH = 2
 _DETAIL_PER_PATCH = 8
+_TEMPERATURE = 0.5
+"""Of the annealed mean. Chosen on photos held out of training."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ def _bin_levels(device: torch.device) -> Tensor:
     return 45 * even + 40 * even**3
 
 
-def bin_colours(device: torch.device) -> Tensor:
+def bin_colors(device: torch.device) -> Tensor:
     """Each bin's ab, (256, 2)."""
     return torch.cartesian_prod(_bin_levels(device), _bin_levels(device))
 
@@ -42,14 +44,14 @@ def soft_bins(chroma: Tensor) -> Tensor:
     return (a[..., :, None] * b[..., None, :]).flatten(-2)
 
 
-def decode_chroma(logits: Tensor, temperature: float) -> Tensor:
+def decode_chroma(logits: Tensor, temperature: float = _TEMPERATURE) -> Tensor:
     """The annealed mean, (N, 2, H, W): 1 is the safe, dull mean, and lower values lean to the likeliest colour."""
-    return torch.einsum("nkhw,kc->nchw", (logits / temperature).softmax(1), bin_colours(logits.device))
+    return torch.einsum("nkhw,kc->nchw", (logits / temperature).softmax(1), bin_colors(logits.device))
 
 
-def doubt_of(logits: Tensor) -> Tensor:
+def chroma_std(logits: Tensor) -> Tensor:
     """How far the true ab is expected to lie from the mean, (N, 1, H, W)."""
-    squares = torch.einsum("nkhw,k->nhw", logits.softmax(1), bin_colours(logits.device).square().sum(1))
+    squares = torch.einsum("nkhw,k->nhw", logits.softmax(1), bin_colors(logits.device).square().sum(1))
     return (squares - decode_chroma(logits, 1).square().sum(1)).clamp_min(1).sqrt()[:, None]
 
 

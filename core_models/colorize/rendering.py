@@ -11,8 +11,8 @@ from core_models.imaging.exif import declared_srgb
 from core_models.imaging.lab import lightness_of, pixels_from_lab, to_lab
 from core_models.imaging.profiles import SRGB
 from core_models.imaging.xmp import ALTERED_PHOTO, marked
-from core_models.parallel import for_each
 from core_models.progress import Progress, no_progress
+from core_models.runtime.parallel import for_each
 
 _STEPS_PER_UNIT, _ZERO = 256, 32768
 _FLAT_VARIANCE = 12.0

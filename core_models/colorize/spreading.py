@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
-from core_models.colorize.head import bin_colours, doubt_of
-from core_models.colorize.predictors import Guess
+from core_models.colorize.head import bin_colors, chroma_std
+from core_models.colorize.prediction import Prediction
 from core_models.colorize.smoothing import EdgeSmoother
-from core_models.device import CPU, from_batch
+from core_models.runtime.device import CPU, from_batch
 
 # What a walk pays for crossing the photo, and the steps in L* and ab that cost 1.
 _COST_ACROSS_PHOTO, _EDGE_CONTRAST, _COLOUR_STEP = 0.5, 7, 22
@@ -32,12 +32,12 @@ Spot = tuple[int, int]
 class Spreader:
     """Knows which spots of one photo belong together."""
 
-    def __init__(self, lightness: np.ndarray, chroma: np.ndarray, guess: Guess) -> None:
+    def __init__(self, lightness: np.ndarray, chroma: np.ndarray, guess: Prediction) -> None:
         """L* (H, W) and the predicted ab (H, W, 2). The guess is on its own coarser grids."""
         self._chroma = chroma
-        self._things, self._textures = from_batch(guess.things), from_batch(guess.textures)
-        self._chances, self._bins = from_batch(guess.logits.softmax(1)), bin_colours(CPU).numpy()
-        self._log_doubt = np.log(from_batch(doubt_of(guess.logits))[..., 0] / 12)
+        self._things, self._textures = from_batch(guess.object_features), from_batch(guess.texture_features)
+        self._chances, self._bins = from_batch(guess.logits.softmax(1)), bin_colors(CPU).numpy()
+        self._log_doubt = np.log(from_batch(chroma_std(guess.logits))[..., 0] / 12)
         self._smoother = EdgeSmoother(lightness, len(lightness) / 4, 1.5)
         self._shape = lightness.shape
         self._lightness = smooth = cv2.bilateralFilter(lightness, 5, 6, 1.5)

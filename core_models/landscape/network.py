@@ -10,7 +10,7 @@ from torch.nn import functional
 from core_models.landscape.classes import Label
 from core_models.layers.conv import conv_block, upsample
 from core_models.layers.spade import SpadeBlock
-from core_models.weights import Network
+from core_models.runtime.weights import Network
 
 LAYOUT_CHANNELS = len(Label) + 4
 """The classes' shares, then the underpainting: ink tone, density of brushwork, and a wash's red and blue."""

@@ -10,11 +10,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils import fuse_conv_bn_weights
 
-from core_models.device import narrowest_float
 from core_models.landscape.network import REACH, Painter, conditions_of
 from core_models.layers.conv import upsample
 from core_models.layers.fused import FusedConv
 from core_models.layers.spade import SpadeBlock
+from core_models.runtime.device import narrowest_float
 
 _SLOPE = 0.2
 _BAND_PIXELS = 2**16

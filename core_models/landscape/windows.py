@@ -5,12 +5,12 @@ import torch
 from scipy.special import ndtri
 
 from core_models.bounds import Bounds
-from core_models.device import from_batch, to_batch
 from core_models.landscape.label_maps import labels_over
 from core_models.landscape.noise import Noise
 from core_models.landscape.settings import REACH, PaintSettings
-from core_models.landscape.uspa_net import USpaNet
+from core_models.papers.lin_uspa_net import USpaNet
 from core_models.progress import Progress
+from core_models.runtime.device import from_batch, to_batch
 
 
 def paint_by_windows(

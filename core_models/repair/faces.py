@@ -5,12 +5,12 @@ import numpy as np
 import torch
 
 from core_models.bounds import Bounds
-from core_models.device import from_batch, to_batch
 from core_models.imaging.picture import as_float
 from core_models.progress import Progress
 from core_models.repair.fill import shrink_damaged, smooth_fill
 from core_models.repair.frame import Frame
 from core_models.repair.network import FINDER_FRAME, STRIDE, Finder
+from core_models.runtime.device import from_batch, to_batch
 
 _SURE = 3.0
 _SMALLEST_FRAME = 40

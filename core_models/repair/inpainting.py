@@ -1,6 +1,10 @@
 """Running the generator and the refiner on one window of a photo. Images are float32 (H, W, C)."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -8,37 +12,69 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from core_models.device import from_batch, half_precision, to_batch
 from core_models.repair.fill import shrink_damaged, smooth_fill
 from core_models.repair.frame import Frame
-from core_models.repair.network import STRIDE, RepairNetwork
+from core_models.repair.network import STRIDE, Finder, RepairNetwork
 from core_models.repair.refiner import Refiner, gather_evidence
-from core_models.repair.region_net import RegionNet
+from core_models.runtime.device import from_batch, half_precision, to_batch
+from core_models.runtime.weights import load_weights
 
 _NEARLY_FULL_SIZE = 0.16
 _FACE_BAND, _SCENE_BAND = (0.7, 10), (0.7, 2)
 
 
-def inpaint(
-    network: RepairNetwork | RegionNet,
-    image: np.ndarray,
-    hole: np.ndarray,
-    scale: float,
-    face: Frame,
-    rng: np.random.Generator,
-) -> tuple[np.ndarray, float]:
-    """The filled window, and the scale of its finest detail. The generator works at `scale`. Side 0 is no face."""
-    device, size = next(network.parameters()).device, hole.shape[::-1]
-    result = _generated(network, device, image, hole, scale, face)
-    if isinstance(network, RepairNetwork) and network.refiner and (face.side or scale < 1):
-        # Resampling by a few percent would blur what the refiner draws, and it has seen faces of such sizes.
-        scale = 1 if abs(math.log(2 * scale)) < _NEARLY_FULL_SIZE else 2 * scale
-        result = _refined(network.refiner, device, result, image, hole, scale, face, rng)
-    return np.atleast_3d(_resized(result if image.shape[2] == 3 else result.mean(2), size)), scale
+Fill = Callable[[Tensor, Tensor, Tensor], Tensor]
+"""A generator: smoothly filled RGB, its hole and its face frames to RGB, as in `network.Generator.forward`."""
+
+
+class RepairModel(Protocol):
+    """The interface that every repairing model has."""
+
+    @property
+    def finder(self) -> Finder:
+        """The network that finds faces."""
+
+    @property
+    def face_side(self) -> int:
+        """The side, in pixels, to which a face's frame is best scaled."""
+
+    def inpaint(
+        self, image: np.ndarray, hole: np.ndarray, scale: float, face: Frame, rng: np.random.Generator
+    ) -> tuple[np.ndarray, float]:
+        """Fill a window, working at `scale`. Return it in the shape it came in, and the scale of its finest detail.
+
+        `image` is in 0-1, with 1 or 3 channels. `hole` is boolean (H, W), True where to fill. Side 0 is no face.
+        """
+
+
+@dataclass(frozen=True)
+class Inpainter:
+    """A RepairModel made of a generator and, optionally, a refiner."""
+
+    fill: Fill
+    refiner: Refiner | None
+    finder: Finder
+    face_side: int
+    device: torch.device
+
+    def inpaint(
+        self, image: np.ndarray, hole: np.ndarray, scale: float, face: Frame, rng: np.random.Generator
+    ) -> tuple[np.ndarray, float]:
+        result = _generated(self.fill, self.device, image, hole, scale, face)
+        if self.refiner and (face.side or scale < 1):
+            # Resampling by a few percent would blur what the refiner draws, and it has seen faces of such sizes.
+            scale = 1 if abs(math.log(2 * scale)) < _NEARLY_FULL_SIZE else 2 * scale
+            result = _refined(self.refiner, self.device, result, image, hole, scale, face, rng)
+        return np.atleast_3d(_resized(result if image.shape[2] == 3 else result.mean(2), hole.shape[::-1])), scale
+
+
+def load(weights: Path, device: torch.device) -> RepairModel:
+    network = load_weights(weights, [RepairNetwork], device)
+    return Inpainter(network.generator, network.refiner, network.finder, network.config.frame, device)
 
 
 def _generated(
-    network: RepairNetwork | RegionNet,
+    fill: Fill,
     device: torch.device,
     image: np.ndarray,
     hole: np.ndarray,
@@ -50,7 +86,7 @@ def _generated(
     )
     filled, mask = to_batch(smooth_fill(small, small_hole), device).expand(-1, 3, -1, -1), to_batch(small_hole, device)
     with half_precision(device):
-        both = network.fill(_with_mirror(filled), _with_mirror(mask), _frames(face, hole, mask, mask.shape[3]))
+        both = fill(_with_mirror(filled), _with_mirror(mask), _frames(face, hole, mask, mask.shape[3]))
     return from_batch(_mirror_mean(both))
 
 

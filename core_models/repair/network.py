@@ -10,7 +10,7 @@ from core_models.layers.conv import conv_block, pixel_shuffle
 from core_models.layers.region_norm import BasicRegionNorm, LearnedRegionNorm
 from core_models.repair.face_map import mirrored, place_face_map
 from core_models.repair.refiner import Refiner
-from core_models.weights import Network
+from core_models.runtime.weights import Network
 
 STRIDE = 8
 FINDER_FRAME = 48
@@ -120,6 +120,3 @@ class RepairNetwork(Network):
         self.generator = Generator(config)
         self.finder = Finder()
         self.refiner = Refiner(config.refiner_width) if config.refiner_width else None
-
-    def fill(self, filled: Tensor, hole: Tensor, frames: Tensor) -> Tensor:
-        return self.generator(filled, hole, frames)

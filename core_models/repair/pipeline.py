@@ -9,20 +9,16 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.catalog import find_model
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.imaging.picture import as_float, quantise
 from core_models.imaging.xmp import ALTERED_PHOTO, marked
-from core_models.pipeline import Pipeline, Warn, log_warning
 from core_models.progress import Progress, no_progress, part_of
 from core_models.repair.blending import add_grain, join_at_edge, keep_toning, surround_of
 from core_models.repair.faces import find_faces
 from core_models.repair.frame import Frame
-from core_models.repair.inpainting import inpaint
-from core_models.repair.network import RepairNetwork
-from core_models.repair.region_net import RegionNet
-from core_models.weights import load_weights
+from core_models.repair.inpainting import RepairModel
+from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 
 _FACE_CONTEXT = 1.25
 _SMALL_FACE = 2.6
@@ -44,24 +40,18 @@ class _Patch:
     face: Frame | None = None
 
 
-class Repairer(Pipeline):
+class Repairer(Pipeline[RepairModel]):
     def __init__(self, model: str | Path | None = None, device: str = "auto", warn: Warn = log_warning) -> None:
         super().__init__("repair", model, device, warn)
-
-    def _load(self) -> None:
-        network = load_weights(self.model.path, (RepairNetwork, RegionNet), self.device)
-        assert isinstance(network, RepairNetwork | RegionNet)
-        self._network = network
-        if not isinstance(network, RepairNetwork):  # The paper's network expects its faces to be found for it.
-            network = load_weights(find_model("repair").path, [RepairNetwork], self.device)
-        self._finder = network.finder
 
     def find_faces(
         self, picture: Picture, hole: np.ndarray, progress: Progress = no_progress, area: Bounds | None = None
     ) -> list[Frame]:
         """The faces that reach into `area`: by default the hole's box, or the whole photo if there is no hole."""
         area = area or Bounds.around(hole) or Bounds.of(hole)
-        return self._within_memory(lambda: find_faces(self._finder, self.device, picture.pixels, hole, area, progress))
+        return self._within_memory(
+            lambda: find_faces(self._loaded.finder, self.device, picture.pixels, hole, area, progress)
+        )
 
     def repair(
         self, picture: Picture, hole: np.ndarray, faces: Sequence[Frame] | None = None, progress: Progress = no_progress
@@ -110,7 +100,7 @@ class Repairer(Pipeline):
                     yield _Patch(window, target, 1 / shrink)
 
     def _face_patch(self, still_open: np.ndarray, window: Bounds, face: Frame, faces: Sequence[Frame]) -> _Patch:
-        scale = self._network.config.frame / face.side
+        scale = self._loaded.face_side / face.side
         target = _wider_than(still_open[window.slices], 0 if scale > 1 / _SMALL_FACE else 1.5 / scale)
         rows, columns = np.ogrid[window.slices]
 
@@ -132,7 +122,7 @@ class Repairer(Pipeline):
         image = as_float(pixels[window])
         face, rng = patch.face or Frame(0, 0, 0), np.random.default_rng(patch.window)
         face = Frame(face.x - patch.window.left, face.y - patch.window.top, face.side)
-        fill, scale = self._within_memory(lambda: inpaint(self._network, image, hole, patch.scale, face, rng))
+        fill, scale = self._within_memory(lambda: self._loaded.inpaint(image, hole, patch.scale, face, rng))
         near = filled.grown(_BLENDED_RIM).clipped(Bounds.of(hole)).slices
         near_target, near_masked = (np.ascontiguousarray(each[near]) for each in (target, masked[window]))
         fill = join_at_edge(fill[near], image[near], np.ascontiguousarray(hole[near]))

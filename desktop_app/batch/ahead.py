@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
-from core_models.parallel import THREADS
+from core_models.runtime.parallel import THREADS
 from desktop_app.batch.operations import BatchResult
 from desktop_app.batch.plan import Item
 

@@ -113,7 +113,7 @@ class Paint(Operation):
 
     def load(self, engines: Engines) -> str:
         landscaper = engines.landscaper(self.model)
-        if self.style and not landscaper.has_styles:
+        if self.style and not landscaper.model.honors("style"):
             raise UsageError("{name} paints in one style only.", name=landscaper.model.path.name)
         return landscaper.model.name
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from core_models import hub
-from core_models.catalog import BUNDLED_MODELS, NEEDS_ENCODER, find_model
+from core_models.catalog import BUNDLED_MODELS, find_model
 from core_models.imaging.writing import open_output
 from desktop_app.batch.operations import Colorize, Operation, Paint, Repair, Trace
 from desktop_app.batch.plan import UsageError
@@ -94,7 +94,7 @@ def _models(options: Namespace) -> int:
         raise UsageError("--to goes with “danqing models fetch”.")
     for task, names in BUNDLED_MODELS.items():
         for name in names:
-            waiting = name == NEEDS_ENCODER and hub.cached_file(hub.ENCODER) is None
+            waiting = find_model(task, name).downloads and hub.cached_file(hub.ENCODER) is None
             state = f"needs {hub.ENCODER}: run “danqing models fetch”" if waiting else "ready"
             print(f"{name:<17}{task:<11}{find_model(task, name).path.stat().st_size / 2**20:4.1f} MiB  {state}")
     return 0

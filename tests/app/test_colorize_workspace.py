@@ -130,7 +130,7 @@ def test_an_export_never_replaces_the_input(opened, tmp_path):
 
 @pytest.mark.parametrize("name", ["colorize-global", "colorize-dense"])
 def test_without_the_encoder_the_papers_models_are_offered_and_obey_hints(studio, tmp_path, monkeypatch, name):
-    monkeypatch.setattr(hub, "fetch", offline)
+    monkeypatch.setattr(hub, "fetch_file", offline)
     studio.push("Try a Sample")
     studio.push(f"Use {name}")
     studio.open("Colorize", saved(tmp_path / "next.png", PHOTO), 1)
@@ -143,7 +143,7 @@ def test_without_the_encoder_the_papers_models_are_offered_and_obey_hints(studio
 
 def test_without_the_encoder_the_rest_works_and_a_folder_puts_it_right(studio, monkeypatch):
     folder = hub.find_encoder().parent
-    monkeypatch.setattr(hub, "fetch", offline)
+    monkeypatch.setattr(hub, "fetch_file", offline)
     studio.push("Try a Sample")
     assert "danqing models fetch --to FOLDER" in studio.message
     studio.push("Landscape")

@@ -243,7 +243,7 @@ def test_models_fetch_makes_a_folder_that_serves_an_offline_machine(danqing, tmp
 
     saved(tmp_path / "a.png", PHOTO)
     assert danqing("models fetch --to stick")[0] == 0
-    monkeypatch.setattr(hub, "fetch", offline)
+    monkeypatch.setattr(hub, "fetch_file", offline)
     status, said = danqing("colorize a.png -o b.png")
     assert status == 1 and "danqing models fetch --to FOLDER" in said
     assert danqing("colorize a.png -o b.png --encoder stick")[0] == 0

@@ -6,14 +6,17 @@ import torch
 
 from core_models.catalog import find_model
 from core_models.colorize import pipeline as colorize
+from core_models.colorize.dinov2 import Dinov2Model
 from core_models.colorize.hints import Hint
 from core_models.colorize.settings import ColorSettings
-from core_models.device import CPU, narrowest_float
 from core_models.imaging import Picture
 from core_models.landscape import network, quick_painter
+from core_models.landscape.painters import SpadeModel
 from core_models.landscape.pipeline import Landscaper
 from core_models.repair import pipeline as repair
-from core_models.weights import load_weights
+from core_models.repair.inpainting import Inpainter
+from core_models.runtime.device import CPU, narrowest_float
+from core_models.runtime.weights import load_weights
 from tests.pictures import FACE, error, gap, grey, hills, portrait, small_photo
 
 PRETEND_GPU = torch.device("cpu", 0)
@@ -43,14 +46,14 @@ def test_a_gpu_gets_fp16_only_with_tensor_cores(monkeypatch, generation, wanted)
     ("room", "steps", "ends_on"), [(400, ["tiles"], PRETEND_GPU), (0, ["tiles", "tiles", "CPU"], CPU)]
 )
 def test_a_full_gpu_paints_smaller_tiles_and_then_on_the_cpu(monkeypatch, landscaper, room, steps, ends_on):
-    wanted, warnings, paint_tile = landscaper.paint(hills(500, 40)), [], Landscaper._paint_tile
+    wanted, warnings, paint_tile = landscaper.paint(hills(500, 40)), [], SpadeModel._paint_tile
 
-    def cramped(self, painter, labels, settings, tile):
-        if self.device == PRETEND_GPU and tile.width > room:
+    def cramped(self, labels, settings, tile):
+        if on_gpu.device == PRETEND_GPU and tile.width > room:
             raise torch.OutOfMemoryError
-        return paint_tile(self, painter, labels, settings, tile)
+        return paint_tile(self, labels, settings, tile)
 
-    monkeypatch.setattr(Landscaper, "_paint_tile", cramped)
+    monkeypatch.setattr(SpadeModel, "_paint_tile", cramped)
     on_gpu = Landscaper(device="cpu", warn=warnings.append)
     on_gpu.device = PRETEND_GPU
     assert gap(on_gpu.paint(hills(500, 40)), wanted) <= 2
@@ -61,8 +64,8 @@ def test_a_full_gpu_paints_smaller_tiles_and_then_on_the_cpu(monkeypatch, landsc
 @pytest.mark.parametrize(
     ("module", "step", "kind", "run"),
     [
-        (colorize, "guess_with_encoder", colorize.Colorizer, lambda model, photo: model.colorize(photo)),
-        (repair, "inpaint", repair.Repairer, lambda model, photo: model.repair(photo, np.eye(96, dtype=bool), [])),
+        (Dinov2Model, "predict", colorize.Colorizer, lambda model, photo: model.colorize(photo)),
+        (Inpainter, "inpaint", repair.Repairer, lambda model, photo: model.repair(photo, np.eye(96, dtype=bool), [])),
     ],
 )
 def test_photos_move_to_the_cpu_which_has_nowhere_else_to_go(monkeypatch, module, step, kind, run):

@@ -7,12 +7,12 @@ import safetensors.torch
 import torch
 
 from core_models.catalog import BUNDLED_MODELS, asset, find_model
-from core_models.device import choose_device
 from core_models.errors import ModelError
 from core_models.landscape.pipeline import Landscaper
 from core_models.layers.fusion import ChannelAttention, GlobalFusion
 from core_models.layers.region_norm import BasicRegionNorm
 from core_models.layers.spade import Spade
+from core_models.runtime.device import choose_device
 
 
 def test_shipped_weights_are_small_fp16_and_each_has_a_card():

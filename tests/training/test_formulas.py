@@ -8,10 +8,10 @@ import safetensors.torch
 import torch
 from torch import nn
 
-from core_models.colorize.dense_net import DenseColorNet, DenseConfig
 from core_models.errors import ModelError
-from core_models.landscape.uspa_net import USpaConfig, USpaNet
 from core_models.layers.region_norm import LearnedRegionNorm
+from core_models.papers.lin_uspa_net import USpaConfig, USpaNet
+from core_models.papers.zhang_dense_net import DenseColorNet, DenseConfig
 from tests.pictures import noise, portrait, saved
 from trainers.adversarial import gradient_penalty
 from trainers.batches import make_batch, on_device

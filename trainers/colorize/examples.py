@@ -10,7 +10,7 @@ import torch
 
 from core_models.colorize.encoder import PATCH, Encoder
 from core_models.colorize.head import CELLS_PER_PATCH
-from core_models.device import from_batch, to_batch
+from core_models.runtime.device import from_batch, to_batch
 from trainers.data import Arrays, Pool, Source, split_pools
 from trainers.lab_photos import is_grey
 

@@ -7,9 +7,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from core_models.colorize.encoder import Encoder
-from core_models.colorize.head import ColorHead, HeadConfig, soft_bins
-from core_models.colorize.predictors import likely_chroma
-from core_models.weights import Network
+from core_models.colorize.head import ColorHead, HeadConfig, decode_chroma, soft_bins
+from core_models.runtime.weights import Network
 from trainers.colorize.examples import EncodedPhotos
 from trainers.data import Source
 from trainers.lab_photos import judge_chroma
@@ -52,7 +51,7 @@ class ColorizeTask(Task):
         logits = network(batch["patches"], batch["summary"], lightness)
         chromas = (
             functional.interpolate(each, lightness.shape[2:], mode="bilinear")
-            for each in (likely_chroma(logits), truth)
+            for each in (decode_chroma(logits), truth)
         )
         scores, rows = judge_chroma(100 * lightness, *chromas)
         return {"validation_loss": float(chroma_loss(logits, truth)), **scores}, rows

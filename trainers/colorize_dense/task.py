@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from core_models.colorize.dense_net import DenseColorNet, DenseConfig
-from core_models.weights import Network
+from core_models.papers.zhang_dense_net import DenseColorNet, DenseConfig
+from core_models.runtime.weights import Network
 from trainers.data import Source
 from trainers.lab_photos import UNLABELLED, LabPhotos, judge_scaled
 from trainers.task import Batch, Budget, Task

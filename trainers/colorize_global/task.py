@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from core_models.colorize.global_unet import GlobalConfig, GlobalUNet
-from core_models.weights import Network
+from core_models.papers.wan_global_unet import GlobalConfig, GlobalUNet
+from core_models.runtime.weights import Network
 from trainers.adversarial import frozen, gradient_penalty, patch_discriminator
 from trainers.data import Source
 from trainers.lab_photos import LabPhotos, judge_scaled

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core_models.repair.region_net import RegionNet, RegionNetConfig
-from core_models.weights import Network
+from core_models.papers.yu_region_net import RegionNet, RegionNetConfig
+from core_models.runtime.weights import Network
 from trainers.adversarial import cross_entropy, frozen
 from trainers.data import Arrays, Pool, Source, centre_square, split_pools
 from trainers.face.damage import hole_of, random_hole

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from core_models.repair.network import RepairConfig, RepairNetwork
 from core_models.repair.refiner import gather_evidence
-from core_models.weights import Network
+from core_models.runtime.weights import Network
 from trainers.data import Source
 from trainers.discriminators import Discriminators, feature_gap, texture_gap
 from trainers.face.examples import REFINER_CROP, DamagedCloseUps

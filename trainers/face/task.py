@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from core_models.repair.network import FINDER_FRAME, STRIDE, RepairConfig, RepairNetwork
-from core_models.weights import Network
+from core_models.runtime.weights import Network
 from trainers.data import Source
 from trainers.face.examples import DamagedFaces
 from trainers.optimizers import muon_and_adam

@@ -11,8 +11,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from core_models.landscape.uspa_net import USpaConfig, USpaNet
-from core_models.weights import Network
+from core_models.papers.lin_uspa_net import USpaConfig, USpaNet
+from core_models.runtime.weights import Network
 from trainers.adversarial import cross_entropy, frozen, patch_discriminator
 from trainers.data import Arrays, Source, split_pools
 from trainers.landscape.labeller import Labeller

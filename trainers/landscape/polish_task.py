@@ -10,7 +10,7 @@ from torch.nn import functional
 from core_models.landscape.classes import Label
 from core_models.landscape.network import Painter, PainterConfig
 from core_models.layers.conv import upsample
-from core_models.weights import Network
+from core_models.runtime.weights import Network
 from trainers.data import Source
 from trainers.discriminators import Discriminators, mean_of
 from trainers.landscape.sketch import sketch_of

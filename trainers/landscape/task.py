@@ -7,7 +7,7 @@ from torch.nn import functional
 
 from core_models.landscape.classes import Label
 from core_models.landscape.network import LAYOUT_CHANNELS, NOISE_CHANNELS, NOISE_STRIDES, Painter, PainterConfig
-from core_models.weights import Network
+from core_models.runtime.weights import Network
 from trainers.data import Source
 from trainers.discriminators import Discriminators, feature_gap, texture_gap
 from trainers.landscape.examples import SketchedCrops

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from core_models.layers.conv import HalvingStack, doubling_conv, upsample
 from core_models.layers.spade import Spade
-from core_models.weights import Network
+from core_models.runtime.weights import Network
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,41 @@
-"""What the three pipelines share: a model on a device, and what to do when a GPU runs out of memory."""
+"""What the pipelines share: a registered model on a device, and what to do when a GPU runs out of memory."""
 
 import logging
+import pkgutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import torch
 
+from core_models import hub
 from core_models.catalog import find_model
-from core_models.device import CPU, choose_device
 from core_models.errors import ModelError
+from core_models.progress import Progress, no_progress
+from core_models.runtime.device import CPU, choose_device
 
 Result = TypeVar("Result")
+Interface = TypeVar("Interface")
 Warn = Callable[[ModelError], object]
 log_warning: Warn = logging.getLogger(__name__).warning
 
 
-class Pipeline:
-    def __init__(self, task: str, model: str | Path | None, device: str, warn: Warn) -> None:
+class Pipeline(Generic[Interface]):
+    """Loads whichever architecture the weights hold. A subclass uses it through its task's interface alone."""
+
+    _loaded: Interface
+
+    def __init__(
+        self,
+        task: str,
+        model: str | Path | None,
+        device: str,
+        warn: Warn,
+        download_folder: Path | None = None,
+        download_progress: Progress = no_progress,
+    ) -> None:
         self.model, self.device, self._warn = find_model(task, model), choose_device(device), warn
+        self._downloads = [hub.fetch(each, download_progress, download_folder) for each in self.model.downloads]
         self._within_memory(self._load)
 
     @property
@@ -30,15 +47,15 @@ class Pipeline:
         )
 
     def _load(self) -> None:
-        """Put the networks on `self.device`."""
-        raise NotImplementedError
+        load = pkgutil.resolve_name(self.model.architecture.loader)
+        self._loaded = load(self.model.path, self.device, *self._downloads)
 
     def _use_smaller_tiles(self) -> bool:
-        """False if there are none."""
+        """Make the work need less memory, or return False if it cannot."""
         return False
 
     def _within_memory(self, work: Callable[[], Result]) -> Result:
-        """`work` may be started again, so it must leave nothing half done."""
+        """Run `work`, again if memory runs out. It must leave nothing half done, and look up `_loaded` each time."""
         while True:
             tried = self.device  # Another thread may move the model meanwhile.
             try:

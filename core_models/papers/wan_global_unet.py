@@ -1,13 +1,16 @@
 """Wan et al.'s generator: a U-Net with the global feature fused into each skip, and channel attention."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
 from core_models.colorize.direct import DirectColorizer
+from core_models.colorize.prediction import ColorModel
 from core_models.layers.conv import HalvingStack, doubling_conv
 from core_models.layers.fusion import ChannelAttention, GlobalFusion
+from core_models.runtime.weights import load_weights
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class GlobalUNet(DirectColorizer):
         """L to all three channels of Lab, as the paper has it."""
         return self.to_lab(self._decode(lightness)[-1])
 
-    def predict(self, lightness: Tensor) -> tuple[Tensor, Tensor]:
+    def chroma_and_features(self, lightness: Tensor) -> tuple[Tensor, Tensor]:
         levels = self._decode(lightness)
         return self.to_lab(levels[-1])[:, 1:], levels[4]
 
@@ -55,3 +58,7 @@ class GlobalUNet(DirectColorizer):
         for layer in self.up:
             levels.append(layer(levels[-1], skips.pop(), levels[0].flatten(1)))
         return levels
+
+
+def load(weights: Path, device: torch.device) -> ColorModel:
+    return load_weights(weights, [GlobalUNet], device)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -9,7 +10,9 @@ from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
 from core_models.colorize.direct import DirectColorizer
+from core_models.colorize.prediction import ColorModel
 from core_models.layers.conv import conv_block
+from core_models.runtime.weights import load_weights
 
 _RECOMPUTE_FROM = 128**2
 
@@ -97,7 +100,7 @@ class DenseColorNet(DirectColorizer):
         summary = self.class_stream.summarise(lightness)
         return self.to_chroma(self._fused(lightness, summary)), self.class_stream.classify(summary)
 
-    def predict(self, lightness: Tensor) -> tuple[Tensor, Tensor]:
+    def chroma_and_features(self, lightness: Tensor) -> tuple[Tensor, Tensor]:
         fused = self._fused(lightness, self.class_stream.summarise(lightness))
         return self.to_chroma(fused), functional.adaptive_avg_pool2d(fused, 16)
 
@@ -107,3 +110,7 @@ class DenseColorNet(DirectColorizer):
         return self.fuse(
             torch.cat([self.detail_stream(lightness), tiled.contiguous(memory_format=torch.channels_last)], 1)
         )
+
+
+def load(weights: Path, device: torch.device) -> ColorModel:
+    return load_weights(weights, [DenseColorNet], device)

@@ -1,11 +1,16 @@
 """The Region Normalization generator (Yu et al. 2020) as published, which the face paper trains."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+import torch
 from torch import Tensor, nn
 
+from core_models.catalog import find_model
 from core_models.layers.region_norm import BasicRegionNorm, LearnedRegionNorm
-from core_models.weights import Network
+from core_models.repair.inpainting import Inpainter, RepairModel
+from core_models.repair.network import RepairNetwork
+from core_models.runtime.weights import Network, load_weights
 
 
 @dataclass(frozen=True)
@@ -54,3 +59,10 @@ class RegionNet(Network):
     def fill(self, rgb: Tensor, hole: Tensor, frames: Tensor | None = None) -> Tensor:
         """The prediction in the hole and the input elsewhere. It has no use for frames."""
         return hole * self(rgb, hole) + (1 - hole) * rgb
+
+
+def load(weights: Path, device: torch.device) -> RepairModel:
+    """The paper's network expects its faces to be found for it, so it borrows the bundled finder."""
+    network = load_weights(weights, [RegionNet], device)
+    finder = load_weights(find_model("repair", "repair-rn").path, [RepairNetwork], device).finder
+    return Inpainter(network.fill, None, finder, network.config.frame, device)
