@@ -15,6 +15,13 @@ class Noise:
     def white(self, name: str, area: Bounds, channels: int = 1) -> np.ndarray:
         """Independent values in ±1, float32 (H, W, channels)."""
         rows, columns, layers = np.ogrid[area.top : area.bottom, area.left : area.right, :channels]
+        return self._values(name, rows, columns, layers)
+
+    def at(self, name: str, points: np.ndarray) -> np.ndarray:
+        """The values of `white` at whole-numbered points (N, 2), float32 (N,)."""
+        return self._values(name, points[:, 1], points[:, 0], np.zeros(1))
+
+    def _values(self, name: str, rows: np.ndarray, columns: np.ndarray, layers: np.ndarray) -> np.ndarray:
         key = np.uint32(zlib.crc32(f"{self.seed} {name}".encode()))
         bits = _mix(_mix(_mix(layers.astype(np.uint32) ^ key) + rows.astype(np.uint32)) + columns.astype(np.uint32))
         return (bits >> 8).astype(np.float32) / 2**23 - 1

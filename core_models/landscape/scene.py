@@ -23,6 +23,8 @@ class Mass:
     anchor: tuple[int, int]
     """The origin of its brushwork, which moves with it."""
     seed: int
+    distance: float
+    """Used where its layer has none."""
 
 
 @dataclass(frozen=True)

@@ -11,17 +11,29 @@ import numpy as np
 from core_models.bounds import Bounds
 
 
+class Clip(IntEnum):
+    """Where a mark may fall."""
+
+    ANYWHERE = 0
+    ROCK = 1
+    """On whatever rock is in view so far."""
+    BODY = 2
+    """On its own figure's rock."""
+
+
 class Kind(IntEnum):
     INK_STROKE = 0
     WASH_STROKE = 1
     PIGMENT_STROKE = 2
     HIDING_STROKE = 3
     FILL = 4
+    ROCK_FILL = 5
 
 
 MARK = np.dtype(
     [
         ("kind", "i4"),
+        ("clip", "i4"),
         ("count", "i4"),  # How many of the figure's points are this mark's.
         ("rows", "i4"),  # With `columns`, how many of the figure's cells are.
         ("columns", "i4"),

@@ -9,10 +9,11 @@ import math
 import numpy as np
 from numba import njit
 
-from core_models.landscape.drawing.marks.figure import Kind
+from core_models.landscape.drawing.marks.figure import Clip, Kind
 
 View = tuple[float, float, float]
 
+_ROCK, _BODY = 5, 6
 _TABLE = np.random.default_rng(0).random((128, 128), np.float32)
 _compiled = njit(cache=True, nogil=True, error_model="numpy")
 _inlined = njit(inline="always", error_model="numpy")
@@ -43,7 +44,7 @@ def _span(low: float, high: float, corner: float, scale: float, size: int) -> tu
 
 @_inlined
 def _hide(planes: np.ndarray, row: int, column: int, share: float) -> None:
-    for plane in range(2):
+    for plane in (0, 1, _ROCK):
         planes[row, column, plane] *= 1 - share
     for plane in range(2, 5):
         planes[row, column, plane] += share * (1 - planes[row, column, plane])
@@ -52,6 +53,13 @@ def _hide(planes: np.ndarray, row: int, column: int, share: float) -> None:
 @_inlined
 def _add(planes: np.ndarray, row: int, column: int, plane: int, share: float) -> None:
     planes[row, column, plane] += share * (1 - planes[row, column, plane])
+
+
+@_inlined
+def _allowed(planes: np.ndarray, row: int, column: int, mark: np.void) -> float:
+    if mark["clip"] == Clip.ANYWHERE:
+        return 1.0
+    return planes[row, column, _ROCK if mark["clip"] == Clip.ROCK else _BODY]
 
 
 @_compiled
@@ -97,7 +105,7 @@ def _lay_stroke(planes: np.ndarray, scratch: np.ndarray, mark: np.void, box: tup
     pixel, dry, grain, seed, kind = 1 / scale, mark["dry"], mark["grain"], mark["seed"], mark["kind"]
     edge = 2 * mark["soft"] + pixel
     # Bristle marks finer than a pixel blend into a paler tone.
-    sharpness = 3.5 * min(grain * scale, 1.3)
+    sharpness = 2.6 * min(grain * scale, 1.3)
     for row in range(box[2], box[3]):
         y = (row + top + 0.5) * pixel
         for column in range(box[0], box[1]):
@@ -105,15 +113,18 @@ def _lay_stroke(planes: np.ndarray, scratch: np.ndarray, mark: np.void, box: tup
             if depth == 0:
                 continue
             scratch[row, column, 0] = 0
+            allowed = _allowed(planes, row, column, mark)
+            if allowed == 0:
+                continue
             x, along, across = (column + left + 0.5) * pixel, scratch[row, column, 2], scratch[row, column, 3]
             tooth = _noise(1.3 * x + 0.4 * y, 1.3 * y - 0.4 * x)
-            share = _step(depth * (1 + 0.9 * min(tooth, 0.0)) / edge + 0.1 * min(depth / edge, 1.0))
+            share = _step(depth * (1 + 0.5 * min(tooth, 0.0)) / edge + 0.1 * min(depth / edge, 1.0))
             if dry > 0:
                 load = _noise(along / (14 * grain) + seed, seed)
                 bristles = _noise(along / (11 * grain) + seed, across / grain + 3 * seed)
-                flow = 0.75 * bristles + 0.55 * tooth + 0.45 * load + 0.62 - 0.8 * dry
+                flow = 0.95 * bristles + 0.35 * tooth + 0.45 * load + 0.62 - 0.8 * dry
                 share *= (1 - 0.25 * dry + 0.5 * dry * load) * _step(0.5 + sharpness * 0.6 * flow)
-            share *= scratch[row, column, 1]
+            share *= scratch[row, column, 1] * allowed
             if kind == Kind.PIGMENT_STROKE:
                 for channel in range(3):
                     planes[row, column, 2 + channel] += share * (
@@ -190,7 +201,7 @@ def _lay_fill(
             if rim == 0 and not passed & 1:
                 continue
             scratch[row, column, 0] = 0
-            share = _step(1 - rim if passed & 1 else rim)
+            share = _step(1 - rim if passed & 1 else rim) * _allowed(planes, row, column, mark)
             share *= _step(1 - (mark["fade"][0] * x + mark["fade"][1] * y + mark["fade"][2]))
             across = min(max((x - mark["grid"][0]) * density, 0.0), columns - 1.0)
             near, far = int(across), min(int(across) + 1, columns - 1)
@@ -201,6 +212,9 @@ def _lay_fill(
                 cell[channel] = high + down * (low - high)
             if cell[0] > 0:
                 _hide(planes, row, column, share * cell[0])
+            if mark["kind"] == Kind.ROCK_FILL:
+                planes[row, column, _ROCK] += share * cell[0]
+                _add(planes, row, column, _BODY, share * cell[0])
             if cell[1] + cell[2] == 0:
                 continue
             u, v = x * frequency + seed, y * frequency
@@ -215,9 +229,10 @@ def _lay_fill(
 def lay_marks(
     planes: np.ndarray, scratch: np.ndarray, marks: np.ndarray, points: np.ndarray, cells: np.ndarray, view: View
 ) -> None:
-    """Lay a figure's marks on a raster's planes (H, W, 5): ink, wash and the pigment's RGB."""
+    """Lay a figure's marks on a raster's planes (H, W, 7): ink, wash, the pigment's RGB, and the two clips."""
     left, top, scale = view
     margin, point, cell = 1.5 / scale, 0, 0
+    bodies = []
     for mark in marks:
         own_points, own_cells = points[point : point + mark["count"]], cells[cell:]
         point, cell = point + mark["count"], cell + mark["rows"] * mark["columns"]
@@ -225,8 +240,13 @@ def lay_marks(
         upper, lower = _span(mark["box"][1] - margin, mark["box"][3] + margin, top, scale, planes.shape[0])
         if first >= last or upper >= lower:
             continue
-        if mark["kind"] == Kind.FILL:
-            _lay_fill(planes, scratch, mark, own_points, own_cells, (first, last, upper, lower), view)
+        box = first, last, upper, lower
+        if mark["kind"] == Kind.ROCK_FILL:
+            bodies.append(box)
+        if mark["kind"] >= Kind.FILL:
+            _lay_fill(planes, scratch, mark, own_points, own_cells, box, view)
         else:
             _trace_stroke(scratch, mark, own_points, view)
-            _lay_stroke(planes, scratch, mark, (first, last, upper, lower), view)
+            _lay_stroke(planes, scratch, mark, box, view)
+    for first, last, upper, lower in bodies:
+        planes[upper:lower, first:last, _BODY] = 0

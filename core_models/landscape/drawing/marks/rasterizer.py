@@ -8,7 +8,7 @@ from core_models.bounds import Bounds
 from core_models.landscape.drawing.marks.figure import Figure
 from core_models.landscape.raster import Raster
 
-_BARE_PAPER = np.array([0, 0, 1, 1, 1], np.float32)
+_BARE_PAPER = np.array([0, 0, 1, 1, 1, 0, 0], np.float32)
 
 
 def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 1) -> Raster:
@@ -27,4 +27,4 @@ def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 
         if box[0] + x < right and box[2] + x > left and box[1] + y < bottom and box[3] + y > top:
             corner = bounds.left - x * scale, bounds.top - y * scale
             lay_marks(planes, scratch, figure.marks, figure.points, figure.cells, (*corner, float(scale)))
-    return Raster(planes[..., 0], planes[..., 1], planes[..., 2:])
+    return Raster(planes[..., 0], planes[..., 1], planes[..., 2:5])

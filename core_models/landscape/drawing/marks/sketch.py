@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, MARK, Figure, Kind
+from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, MARK, Clip, Figure, Kind
 
 Color = tuple[float, float, float]
 """What a pigment at full strength lets through of the paper, sRGB in 0-1."""
@@ -27,6 +27,8 @@ class Sketch:
     """Collects marks. Later ones lie over earlier ones. One call with many strokes is far quicker than many calls."""
 
     def __init__(self, seed: int = 0) -> None:
+        self.clip = Clip.ANYWHERE
+        """Where the marks that follow may fall."""
         self._seed = seed % 251
         self._marks: list[np.ndarray] = []
         self._points: list[np.ndarray] = []
@@ -67,7 +69,7 @@ class Sketch:
         marks = self._new(count, Kind.HIDING_STROKE if hide else inked if color is None else Kind.PIGMENT_STROKE)
         radius = points[..., 2].max(1)
         marks["count"], marks["dry"], marks["soft"] = len(curve), dry, soft
-        marks["grain"] = np.maximum(0.45 * np.sqrt(radius), 0.35)
+        marks["grain"] = np.maximum(0.5 * np.sqrt(radius), 0.35)
         marks["color"] = 0 if color is None else color
         reach = (1.5 * radius + marks["soft"])[:, None]
         marks["box"] = np.hstack([points[..., :2].min(1) - reach, points[..., :2].max(1) + reach])
@@ -129,10 +131,14 @@ class Sketch:
         soft: float = 0.0,
         mottle: float = 0.25,
         grain: float = 6.0,
+        rock: bool = False,
     ) -> None:
-        """Fill a polygon from `cells` (H, W, CELL_CHANNELS), blended. `grid` is the first one's x, y and their step."""
+        """Fill a polygon from `cells` (H, W, CELL_CHANNELS), blended. `grid` is the first one's x, y and their step.
+
+        With `rock`, what it hides becomes rock, and this figure's body, for later marks to be clipped to.
+        """
         outline = np.asarray(outline, np.float32)
-        marks = self._new(1, Kind.FILL)
+        marks = self._new(1, Kind.ROCK_FILL if rock else Kind.FILL)
         marks["count"], marks["rows"], marks["columns"] = len(outline), *cells.shape[:2]
         marks["soft"], marks["dry"], marks["grain"], marks["grid"] = soft, mottle, grain, grid
         marks["box"] = *(outline.min(0) - soft), *(outline.max(0) + soft)
@@ -144,7 +150,7 @@ class Sketch:
 
     def _new(self, count: int, kind: Kind) -> np.ndarray:
         marks = np.zeros(count, MARK)
-        marks["kind"] = kind
+        marks["kind"], marks["clip"] = kind, self.clip
         marks["seed"] = (self._seed + 17.3 * len(self._marks) + 7.13 * np.arange(count)) % 256
         self._marks.append(marks)
         return marks

@@ -1,0 +1,72 @@
+"""One form, painted in the painter's order: the hollow behind it, its washes, texture, contour and dots."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, ramp, rng_of, wander
+from core_models.landscape.drawing.marks import Clip, Figure, Sketch
+from core_models.landscape.drawing.mountains import growth, washes
+from core_models.landscape.drawing.mountains.forms import Form, weathered
+from core_models.landscape.drawing.mountains.hand import Hand
+from core_models.landscape.drawing.mountains.textures import texture_form
+
+_ROUGHNESS = {"slope": 1.0, "cliff": 1.3, "terrace": 0.7, "boulder": 0.55, "bank": 0.5}
+_STROKE_ROUGHNESS = {"hemp-fibre": 1.0, "axe-cut": 1.45, "mi-dots": 0.6}
+
+
+@lru_cache(6000)
+def paint_form(form: Form, hand: Hand) -> Figure:
+    rng, sketch = rng_of(form.seed), Sketch(form.seed)
+    roughness = _ROUGHNESS[form.kind] * _STROKE_ROUGHNESS[hand.stroke]
+    left, right = (weathered(rng, form.flanks[k], 2 * k - 1, form.girth, form.pen, roughness) for k in (0, 1))
+    crest = np.vstack([left[:0:-1], right])
+    sketch.clip = Clip.ROCK
+    washes.shade_behind(sketch, rng, form, hand, crest)
+    sketch.clip = Clip.ANYWHERE
+    if hand.lines and form.kind != "bank":
+        growth.scrub(sketch, rng_of(form.seed, "scrub"), form, hand, crest)
+    washes.wash_form(sketch, rng, form, hand, crest)
+    sketch.clip = Clip.BODY
+    if form.kind != "bank":
+        texture_form(sketch, rng_of(form.seed, "texture"), form, hand)
+    sketch.clip = Clip.ANYWHERE
+    if hand.lines:
+        for side in (left, right):
+            contour(sketch, rng, hand, side, form.pen, form.tone, fades=form.kind not in ("boulder", "bank"))
+        if form.kind == "terrace":
+            _table(sketch, rng, form, hand)
+        growth.moss(sketch, rng_of(form.seed, "moss"), form, hand, crest)
+    return sketch.finish()
+
+
+def contour(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float, tone: float, fades: bool) -> None:
+    """勾: a line in several breaths. Each stroke bites in, lifts, and is overlapped or just missed by the next."""
+    length = lengths_along(line)[-1] + 1e-6
+    count = int(length / (38 * pen)) + 1
+    cuts = np.concatenate([[0], rng.uniform(0.5, 1.5, count).cumsum()])
+    cuts /= cuts[-1]
+    ends = cuts[1:] + rng.uniform(-2, 9, count) * pen / length
+    shares = cuts[:-1, None] + (ends - cuts[:-1])[:, None] * np.linspace(0, 1, 14)
+    paths = at_shares(line, shares) + rng.normal(0, 0.35 * pen, (count, 1, 2))
+    pressure = 1 + 0.45 * wander(rng, 14 * count, 4 * count).reshape(count, 14)
+    widths = hand.manner.breadth * pen * rng.uniform(0.75, 1.3, (count, 1)) * pressure * (1.1 - 0.35 * hand.distance)
+    darks = hand.manner.outline * hand.lines * tone**0.5 * rng.uniform(0.72, 1.1, (count, 1)) * pressure**0.4
+    if fades:
+        darks *= 1 - 0.85 * ramp(shares, 0.45, 1)
+    if hand.stroke == "mi-dots":
+        darks *= 0.45
+    sketch.strokes(paths, widths, darks, dry=hand.manner.dry * rng.uniform(0.3, 1.2, count), smooth=2)
+
+
+def _table(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
+    """The level top of a terrace, seen from above."""
+    left, right = at_shares(form.flanks[0], np.array(0.36)), at_shares(form.flanks[1], np.array(0.36))
+    along = np.linspace(0, 1, 12)[:, None]
+    middle, depth = left + along * (right - left), np.sin(np.pi * along) ** 0.6 * (0, 0.11 * form.width)
+    back = middle - depth * (1 + 0.25 * wander(rng, 12, 3))[:, None]
+    front = middle + depth * (0.1 + 0.45 * wander(rng, 12, 4))[:, None]
+    color = hand.pigments.malachite if hand.style == "blue-green" else hand.pigments.ochre
+    sketch.wash(np.vstack([back, front[::-1]]), 0.6 * hand.body * (hand.style != "ink"), color, hide=1)
+    for edge, tone in ((back, 0.6), (front, 1.1)):
+        contour(sketch, rng, hand, edge, form.pen, tone, fades=False)

@@ -1,0 +1,88 @@
+"""The shapes that a mountain is built of. Each is two flanks that fall from one apex."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, ramp, resampled, wander
+
+FormKind = Literal["slope", "cliff", "terrace", "boulder", "bank"]
+FLANK_POINTS = 16
+ALONG = np.linspace(0, 1, FLANK_POINTS)
+
+
+@dataclass(frozen=True)
+class Form:
+    """Hashable, so that a form which an edit left alone is not painted again."""
+
+    kind: FormKind
+    seed: int
+    packed: bytes
+    pen: float
+    """The brush's size, 1 for a mountain some 250 pixels high."""
+    tone: float
+    """How heavily it is inked, about 1."""
+    cleft: float
+    """How dark and overgrown the hollow behind it is, 0-1."""
+    hue: float
+    """From 0, warm or green, to 1, cool or blue."""
+
+    @staticmethod
+    def pack(left: np.ndarray, right: np.ndarray) -> bytes:
+        return np.array([resampled(left, FLANK_POINTS), resampled(right, FLANK_POINTS)], np.float32).round(1).tobytes()
+
+    @cached_property
+    def flanks(self) -> np.ndarray:
+        """(2, FLANK_POINTS, 2): the left and the right one, each from the apex down."""
+        return np.frombuffer(self.packed, np.float32).reshape(2, FLANK_POINTS, 2).astype(float)
+
+    @cached_property
+    def height(self) -> float:
+        return max(float(np.ptp(self.flanks[..., 1])), 1)
+
+    @cached_property
+    def width(self) -> float:
+        return max(float(np.ptp(self.flanks[..., 0])), 1)
+
+    @property
+    def girth(self) -> float:
+        """One length for its size, whether it is tall or flat."""
+        return min((self.height * self.width) ** 0.5, 2 * self.height, 1.5 * self.width)
+
+    def surface(self, across: np.ndarray, down: np.ndarray) -> np.ndarray:
+        """Points on its face: `across` is 0 on the left flank and 1 on the right, and `down` is 0 at the apex."""
+        left, right = at_shares(self.flanks[0], down), at_shares(self.flanks[1], down)
+        return left + across[..., None] * (right - left)
+
+
+def flank(rng: Rng, apex: np.ndarray, reach: float, height: float, roundness: float, lean: float = 0) -> np.ndarray:
+    """A flank that ends `reach` to the right of the apex. `roundness` is 0 for a cone and 1 for a pillar."""
+    down = ALONG**1.9
+    flare = rng.uniform(0.1, 0.45) * (1 - roundness)
+    out = (1 - flare) * down ** (0.78 - 0.58 * roundness) + flare * down**3
+    return apex + np.array([reach * out + lean * height * down**1.25, height * down]).T
+
+
+def block(rng: Rng, apex: np.ndarray, width: float, height: float, lean: float) -> tuple[np.ndarray, np.ndarray]:
+    """The flanks of a boulder: a slanting top, a shoulder and a steep side each."""
+    corners = np.array([(0, 0), (0.5, 0.1), (0.85, 0.38), (1, 0.72), (1.02, 1)])
+    sides = corners + rng.uniform(-1, 1, (2, 5, 2)) * [(0, 0), (0.25, 0.1), (0.14, 0.16), (0.12, 0.1), (0.2, 0.05)]
+    sides *= np.array([(-rng.uniform(0.3, 0.7), 1), (rng.uniform(0.3, 0.7), 1)])[:, None] * (width, height)
+    sides[..., 0] += lean * sides[..., 1]
+    return apex + sides[0], apex + sides[1]
+
+
+def weathered(rng: Rng, line: np.ndarray, side: int, girth: float, pen: float, roughness: float) -> np.ndarray:
+    """A flank with shoulders, notches and small corners. `side` is -1 for a left flank and 1 for a right one."""
+    length = lengths_along(line)[-1]
+    count = min(int(length / (2.2 * pen)) + 6, 110)
+    line = resampled(line, count)
+    # Each shoulder swells quickly from a notch, and sinks slowly to the next.
+    shoulders = np.linspace(0, length / (0.3 * girth + 4), count) + 0.55 * wander(rng, count, length / (0.4 * girth))
+    phase = (shoulders + rng.random()) % 1
+    swell = (np.minimum(phase / 0.25, (1 - phase) / 0.75) - 0.5) * (0.65 + 0.6 * wander(rng, count, 3))
+    offset = 0.042 * girth * swell + 0.014 * girth * wander(rng, count, 7 * length / girth)
+    offset += 0.6 * pen * wander(rng, count, length / (6 * pen))
+    return line + normals(line) * (side * roughness * offset * ramp(np.arange(count), 0, 3))[:, None]

@@ -1,0 +1,68 @@
+"""How a manner handles the brush on rock, at a given distance. The figures were set by eye beside the scrolls."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.drawing.pigments import Pigments, pigments_for
+from core_models.landscape.settings import PaintSettings, Style, TextureStroke
+
+
+@dataclass(frozen=True)
+class Manner:
+    outline: float
+    """How dark a contour is."""
+    breadth: float
+    """How wide a contour is, in pixels, with a pen of 1."""
+    texture: float
+    """How dark a texture stroke is."""
+    shade: float
+    """How dark the ink washes are."""
+    dry: float
+    """How much the brush skips."""
+    growth: float
+    """How many dots and small trees there are."""
+
+
+_MANNERS: dict[Style, Manner] = {
+    "ink": Manner(outline=0.92, breadth=2.1, texture=0.46, shade=1.3, dry=0.42, growth=1.15),
+    "light-crimson": Manner(outline=0.76, breadth=1.6, texture=0.38, shade=0.85, dry=0.33, growth=1.0),
+    "blue-green": Manner(outline=0.66, breadth=1.25, texture=0.28, shade=0.6, dry=0.15, growth=0.7),
+}
+
+
+@dataclass(frozen=True)
+class Hand:
+    style: Style
+    stroke: TextureStroke
+    distance: float
+
+    @property
+    def manner(self) -> Manner:
+        return _MANNERS[self.style]
+
+    @property
+    def pigments(self) -> Pigments:
+        return _rock_pigments(self.style)
+
+    @property
+    def lines(self) -> float:
+        """The share of their darkness that lines keep. The farthest hills have none."""
+        return float(np.interp(self.distance, (0, 0.35, 0.6, 0.78), (1, 0.85, 0.5, 0)))
+
+    @property
+    def body(self) -> float:
+        """The share of their strength that washes keep."""
+        return float(np.interp(self.distance, (0, 0.4, 0.75, 1), (1, 0.92, 0.6, 0.3)))
+
+    @property
+    def haze(self) -> float:
+        """How far colours have turned to the blue of distance."""
+        return float(ramp(self.distance, 0.3, 0.85))
+
+
+@cache
+def _rock_pigments(style: Style) -> Pigments:
+    return pigments_for(PaintSettings(style=style))

@@ -1,0 +1,41 @@
+"""A whole mountain, from back to front."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.drawing.marks import Figure, Sketch
+from core_models.landscape.drawing.mountains import feet
+from core_models.landscape.drawing.mountains.brushwork import paint_form
+from core_models.landscape.drawing.mountains.hand import Hand
+from core_models.landscape.drawing.mountains.layout import lay_out
+from core_models.landscape.drawing.mountains.terrain import Terrain
+from core_models.landscape.drawing.mountains.washes import rock_cells
+
+_SHORE_DISTANCE = 0.3
+"""Nearer mountains stand in water, and farther ones in mist."""
+
+
+@lru_cache(256)
+def draw_mountain(outline: bytes, seed: int, hand: Hand) -> tuple[Figure, ...]:
+    """`outline` is an int32 polygon (N, 2). It and the figures are counted from the mass's anchor."""
+    terrain = Terrain(np.frombuffer(outline, np.int32).reshape(-1, 2))
+    size = 2 ** (round(2 * np.log2(terrain.size.max() + 1)) / 2)
+    figures = [feet.mist_behind(terrain, size), _ground(terrain, size, hand)]
+    figures += [paint_form(form, hand) for form in lay_out(terrain, seed)]
+    has_shore = hand.distance < _SHORE_DISTANCE
+    figures.append(feet.mist_at_foot(terrain, seed, size, 0.12 if has_shore else 0.2 + 0.5 * hand.distance))
+    if has_shore:
+        figures += feet.shore(terrain, seed, size, hand)
+    return tuple(figures)
+
+
+def _ground(terrain: Terrain, size: float, hand: Hand) -> Figure:
+    """The rock that shows between the forms."""
+    sketch = Sketch()
+    fall = 0.5 + 0.4 * terrain.above[::4, ::4] / size
+    cells = rock_cells(hand, fall, 0.3, 1)
+    cells[..., :3] *= ramp(terrain.depth[::4, ::4], 0, 0.05 * size)[..., None]
+    sketch.graded_wash(terrain.edge, cells, (*terrain.corner, 4 * terrain.step), rock=True)
+    return sketch.finish()

@@ -1,0 +1,63 @@
+"""染: the ink and colour washes on rock."""
+
+import numpy as np
+
+from core_models.landscape.drawing.curves import Rng, normals, ramp, resampled, wander
+from core_models.landscape.drawing.marks import Sketch
+from core_models.landscape.drawing.mountains.forms import Form
+from core_models.landscape.drawing.mountains.hand import Hand
+
+
+def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndarray:
+    """Opaque wash cells for rock, where `fall` (H, W) is 0 at a top and 1 at a foot."""
+    pigments, cells = hand.pigments, np.ones((*fall.shape, 6), np.float32)
+    upper = 1 - ramp(fall, 0, 0.85)
+    if hand.style == "blue-green":
+        blue = ramp(hue, 0.3, 0.8) * (1 - ramp(fall, 0.08, 0.3 + 0.3 * hue))
+        color = _mixed(_mixed(pigments.malachite, pigments.ochre, ramp(fall, 0.3, 0.9)), pigments.azurite, blue)
+        strength, ink = 0.55 + 0.4 * upper, 0.02 + 0.05 * upper
+    elif hand.style == "light-crimson":
+        cool = _mixed(pigments.malachite, pigments.indigo, np.array(hue))
+        color = _mixed(pigments.ochre, cool, (0.45 + 0.5 * hue) * (1 - ramp(fall, 0.05, 0.7)))
+        strength, ink = 0.36 + 0.14 * upper, 0.01 + 0.05 * upper
+    else:
+        color, strength, ink = np.ones(3), 0 * fall, 0.03 + (0.05 + 0.2 * hue**2) * upper
+    cells[..., 1], cells[..., 2] = ink * tone * hand.body, strength * hand.body
+    cells[..., 3:] = _mixed(color, pigments.indigo, np.array(0.8 * hand.haze))
+    if hand.style == "ink":
+        cells[..., 1] += 0.16 * hand.haze * upper
+    return cells
+
+
+def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
+    """Hide what is behind a form and colour it. Its foot melts into the rock that it stands on."""
+    (left, top), (right, bottom) = crest.min(0), crest.max(0)
+    sag = 0.12 * form.height
+    belly = crest[-1] + np.array([[0.2], [0.5], [0.8]]) * (crest[0] - crest[-1]) + (0, sag)
+    step = max(form.girth / 12, (right - left) / 40, 2)
+    xs, ys = np.arange(left, right + step, step), np.arange(top, bottom + sag + step, step)[:, None]
+    under_crest = ys - np.interp(xs, np.maximum.accumulate(crest[:, 0]), crest[:, 1])
+    fall = (0.6 * (ys - top) + 0.55 * under_crest) / form.height + 0.1 * wander(rng, len(xs), len(xs) / 2)
+    cells = rock_cells(hand, fall * (0.6 if form.kind == "boulder" else 1), form.hue, form.tone)
+    if form.kind not in ("boulder", "bank"):
+        ends = crest[[0, -1]]
+        cells[..., :3] *= ramp(np.interp(xs, ends[:, 0], ends[:, 1]) - ys, -0.5 * sag, 0.22 * form.height)[..., None]
+    outline = np.vstack([crest, belly])
+    sketch.graded_wash(outline, cells, (left, top, step), mottle=0.45, grain=7 * form.pen, rock=True)
+
+
+def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
+    """Darken the rock behind a form's edge, which is what makes the form stand out."""
+    line = resampled(crest, 14)
+    ends = ramp(np.minimum(np.arange(14), np.arange(14)[::-1]), 0, 3.5)
+    strength = form.cleft * hand.manner.shade * hand.body * ends * (0.75 + 0.5 * wander(rng, 14, 4))
+    reach = min(0.13 * form.girth + 2, 22 * form.pen)
+    widths = reach * (1 + 0.5 * wander(rng, 14, 5))
+    sketch.strokes(line, [1.3 * widths], [0.24 * strength], shape="even", dry=0, soft=reach, wash=True, smooth=1)
+    if form.kind != "boulder":
+        paths = line + normals(line) * (0.2 * widths)[:, None]
+        sketch.strokes(paths, [0.7 * widths], [0.14 * strength], shape="even", dry=0.5, soft=0.7, wash=True, smooth=2)
+
+
+def _mixed(first: np.ndarray | tuple, second: np.ndarray | tuple, share: np.ndarray) -> np.ndarray:
+    return first + share[..., None] * np.subtract(second, first)
