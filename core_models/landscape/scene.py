@@ -35,6 +35,8 @@ class TreeChoice:
     y: float
     seed: int = 0
     species: str = "auto"
+    shift: tuple[int, int] = (0, 0)
+    """How far it has been moved. Its brushwork is that of the place where it was painted."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,53 @@
+"""Boats, huts, bridges and figures (点景). A new kind is one function and a line in `THINGS`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from core_models.errors import InputError
+from core_models.landscape.drawing.marks import Figure
+from core_models.landscape.drawing.pigments import Pigments, pigments_for
+from core_models.landscape.drawing.things import birds, boats, bridges, buildings, people
+from core_models.landscape.drawing.things.pen import Pen
+from core_models.landscape.scene import Thing
+from core_models.landscape.settings import PaintSettings
+from core_models.settings import tr_noop
+
+
+class ThingKind(NamedTuple):
+    label: str
+    draw: Callable[[Pen], None]
+    size: float
+    """The usual `Thing.size`, which is about its longest side. At these sizes, the kinds are in scale with each other."""
+
+
+THINGS = {
+    "skiff": ThingKind(tr_noop("Fishing skiff"), boats.skiff, 72),
+    "covered-boat": ThingKind(tr_noop("Covered boat"), boats.covered_boat, 84),
+    "sailing-boat": ThingKind(tr_noop("Sailing boat"), boats.sailing_boat, 72),
+    "cottage": ThingKind(tr_noop("Thatched cottage"), buildings.cottage, 84),
+    "pavilion": ThingKind(tr_noop("Pavilion"), buildings.pavilion, 60),
+    "temple": ThingKind(tr_noop("Temple"), buildings.temple, 84),
+    "pagoda": ThingKind(tr_noop("Pagoda"), buildings.pagoda, 80),
+    "plank-bridge": ThingKind(tr_noop("Plank bridge"), bridges.plank_bridge, 90),
+    "arched-bridge": ThingKind(tr_noop("Arched bridge"), bridges.arched_bridge, 100),
+    "scholar": ThingKind(tr_noop("Scholar with a staff"), people.scholar, 30),
+    "seated-figure": ThingKind(tr_noop("Seated figure"), people.seated, 22),
+    "attendant": ThingKind(tr_noop("Boy with a zither"), people.attendant, 23),
+    "geese": ThingKind(tr_noop("Wild geese"), birds.geese, 80),
+}
+
+
+def draw_thing(thing: Thing, settings: PaintSettings) -> Figure:
+    """Return the thing's figure on the canvas. It hides what lies behind it."""
+    if thing.kind not in THINGS:
+        raise InputError("This version of Danqing cannot draw a thing of the kind {kind}.", kind=thing.kind)
+    return _draw(replace(thing, x=0, y=0), pigments_for(settings)).moved(thing.x, thing.y)
+
+
+@lru_cache(256)
+def _draw(thing: Thing, pigments: Pigments) -> Figure:
+    pen = Pen.for_thing(thing, pigments)
+    THINGS[thing.kind].draw(pen)
+    return pen.sketch.finish()

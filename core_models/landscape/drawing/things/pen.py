@@ -1,0 +1,95 @@
+"""A brush for small things, in hundredths of the thing's size from where it stands, with y up.
+
+A path is a string of points as SVG writes them, "0,0 10,5", or an array (N, 2). In a string, "|" starts a new stroke.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.interpolate import make_interp_spline
+
+from core_models.landscape.drawing.marks import Sketch
+from core_models.landscape.drawing.marks.sketch import Color, Shape
+from core_models.landscape.drawing.pigments import Pigments
+from core_models.landscape.scene import Thing
+
+Path = str | np.ndarray
+
+
+@dataclass(frozen=True)
+class Pen:
+    sketch: Sketch
+    rng: np.random.Generator
+    pigments: Pigments
+    origin: np.ndarray
+    unit: np.ndarray
+    """A hundredth, in canvas pixels along x and y."""
+
+    @staticmethod
+    def for_thing(thing: Thing, pigments: Pigments) -> "Pen":
+        unit = np.array([-1 if thing.flipped else 1, -1]) * thing.size / 100
+        return Pen(Sketch(thing.seed), np.random.default_rng(thing.seed % 2**32), pigments, np.zeros(2), unit)
+
+    @property
+    def width(self) -> float:
+        """The usual line, in canvas pixels. It thickens more slowly than the thing grows."""
+        return float(1.15 * abs(self.unit[1]) ** 0.45)
+
+    def at(self, x: float, y: float, size: float, flipped: bool = False) -> "Pen":
+        """Return a pen for a part that stands at (x, y) and is `size` of these hundredths large."""
+        unit = self.unit * size / 100 * (-1 if flipped else 1, 1)
+        return replace(self, origin=self.origin + self.unit * (x, y), unit=unit)
+
+    def line(self, paths: Path, weight: float = 1, tone: float = 0.8, shape: Shape = "line") -> None:
+        """Draw each stroke as a curve through its points, a little unsteadily."""
+        for path in _strokes(paths):
+            points = self._placed(curve(path, 4 if len(path) == 2 else 2 * len(path) - 1))
+            points += self.rng.normal(0, min(0.16 * self.width, 0.02 * np.ptp(points, axis=0).max()), points.shape)
+            widths = self.width * weight * self.rng.uniform(0.75, 1.25, (1, len(points)))
+            self.sketch.strokes(points, widths, tone * self.rng.uniform(0.85, 1.1), shape=shape, dry=0.22)
+
+    def fill(self, sides: str, color: Color | None = None, strength: float = 0.0, hide: float = 1.0) -> None:
+        """Hide what lies behind the shape that these strokes go round, and wash it with a pigment or with ink."""
+        outline = self._placed(np.concatenate([curve(side, 3 * len(side)) for side in _strokes(sides)]))
+        self.sketch.wash(outline, strength, color, hide=hide, soft=0.25, mottle=0.55, grain=5 * self.width)
+
+    def shape(self, sides: str, color: Color | None = None, strength: float = 0.0, weight: float = 1) -> None:
+        """Fill a shape, and draw its sides."""
+        self.fill(sides, color, strength)
+        self.line(sides, weight)
+
+    def hatch(
+        self, first: str, second: str, count: int, weight: float = 0.55, tone: float = 0.45, ragged: float = 0.1
+    ) -> None:
+        """Draw strokes from places along one curve to the same places along another: thatch, tiles, planks."""
+        starts, ends = (curve(_strokes(side)[0], count + 2)[1:-1] for side in (first, second))
+        cuts = np.abs(self.rng.normal(0, ragged, (count, 2, 1))).clip(0, 0.45) * [[1], [-1]] + [[0], [1]]
+        paths = self._placed(starts[:, None] + (ends - starts)[:, None] * cuts)
+        paths += self.rng.normal(0, 0.2 * self.width, paths.shape)
+        self.sketch.strokes(paths, self.width * weight, tone * self.rng.uniform(0.65, 1.25, count), dry=0.25)
+
+    def dot(self, x: float, y: float, size: float, tone: float = 0.9) -> None:
+        side = size * abs(self.unit[1])
+        self.sketch.dots(self._placed(np.array([x, y])), 1.15 * side, side, tone, angle=1.2)
+
+    def ripples(self, left: float, right: float) -> None:
+        """Suggest the water below the origin."""
+        for depth in (0.8, 3.2, 6):
+            start = self.rng.uniform(left, 0.75 * left + 0.25 * right) + 2 * depth
+            across = np.linspace(start, start + (right - left) * self.rng.uniform(0.55, 0.9) - 4 * depth, 6)
+            self.line(np.column_stack([across, 0.35 * (-1) ** np.arange(6) - depth]), 0.65, 0.38 - 0.03 * depth, "leaf")
+
+    def _placed(self, points: np.ndarray) -> np.ndarray:
+        return self.origin + points * self.unit
+
+
+def curve(points: np.ndarray, count: int) -> np.ndarray:
+    """Return `count` points on a smooth curve through (N, 2)."""
+    along = np.append(0, np.cumsum(np.sqrt(np.hypot(*np.diff(points, axis=0).T))))
+    return make_interp_spline(along, points, k=min(len(points) - 1, 2))(np.linspace(0, along[-1], count))
+
+
+def _strokes(paths: Path) -> list[np.ndarray]:
+    if not isinstance(paths, str):
+        return [paths]
+    return [np.array([point.split(",") for point in stroke.split()], float) for stroke in paths.split("|")]

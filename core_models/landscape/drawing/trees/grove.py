@@ -1,0 +1,67 @@
+"""Stands a layer's trees on their ground, and draws them from far to near."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from core_models.landscape.classes import Label
+from core_models.landscape.drawing.marks import Figure
+from core_models.landscape.drawing.pigments import Pigments, pigments_for
+from core_models.landscape.drawing.site import Site
+from core_models.landscape.drawing.trees.choices import find_patches
+from core_models.landscape.drawing.trees.ground import draw_ground
+from core_models.landscape.drawing.trees.planting import Plot, plant
+from core_models.landscape.drawing.trees.species import DRAWERS
+from core_models.landscape.drawing.trees.tree import Brush, Tree
+
+_SIGNS = ("distant", "dots")
+_FAR = 0.7
+"""Beyond this distance, a tree that is left to the seed is only a sign."""
+
+
+def draw_trees(site: Site) -> list[Figure]:
+    """Return the figures for all of a layer's foliage, from far to near. Unchanged trees come from a cache."""
+    pigments, standing = pigments_for(site.settings), []
+    for patch in find_patches(site.labels):
+        choice = patch.choice(site.choices)
+        for plot in plant(patch, choice, site.settings):
+            x, y = patch.bounds.left + plot.x, patch.bounds.top + plot.y
+            foot, ground = _find_foot(site, plot, x, y)
+            distance = round(site.distance_at(x + foot.real, y + foot.imag) * 8) / 8
+            is_sign = distance > _FAR and choice.species == "auto" and plot.species not in _SIGNS
+            species = "distant" if is_sign else plot.species if plot.species in DRAWERS else "broadleaf"
+            ink = round(plot.ink * (1 - 0.62 * distance**1.5), 2)
+            tree = Tree(species, patch.label, plot.seed, plot.reach, foot, ink, ground != "hidden")
+            figures = [_draw_tree(tree, pigments).moved(x, y)]
+            if (ground == "bank" and species != "dots") or (ground == "rock" and species not in _SIGNS):
+                below = draw_ground(plot.seed, float(np.mean(plot.reach)), ink, ground == "bank", pigments)
+                figures.insert(0, below.moved(x + foot.real, y + foot.imag))
+            standing.append((y + foot.imag, x, figures))
+    return [figure for *_, figures in sorted(standing, key=lambda entry: entry[:2]) for figure in figures]
+
+
+@lru_cache(4096)
+def _draw_tree(tree: Tree, pigments: Pigments) -> Figure:
+    brush = Brush(tree, pigments)
+    DRAWERS[tree.species](brush)
+    return brush.sketch.finish()
+
+
+def _find_foot(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, str]:
+    """Return the foot, from the crown's centre, and whether it is on "rock", needs a "bank" or is "hidden"."""
+    below, tall = plot.reach[4], plot.reach[4] + plot.reach[12]
+    bole = tall * (0.1 if plot.species in _SIGNS else 0.3 + 0.02 * (plot.seed % 11))
+    lean = (plot.seed // 11 % 21 - 10) / 30
+    usual = complex(round(lean * bole), round(below + bole))
+    height, width = site.labels.shape
+    column, row = int(np.clip(x + usual.real, 0, width - 1)), int(y + usual.imag)
+    if row >= height or site.labels[row, column] >= Label.FREEHAND:
+        return usual, "hidden"
+    if site.land[row, column]:
+        return usual, "rock"
+    # The trunk stretches, shortens or leans out from a cliff to reach rock that is near.
+    offsets = np.add.outer(np.linspace(-0.6, 0.6, 13) * tall, 1j * np.linspace(-0.7 * bole, 0.55 * tall, 12)).ravel()
+    feet = (usual + offsets[np.argsort(np.abs(offsets + 0.5 * offsets.real), kind="stable")]).round()
+    columns, rows = (x + feet.real).astype(int).clip(0, width - 1), (y + feet.imag).astype(int).clip(0, height - 1)
+    firm = site.land[rows, columns] & site.land[(rows - 2).clip(0), columns]
+    return (complex(feet[firm.argmax()]), "rock") if firm.any() else (usual, "bank")

@@ -1,0 +1,120 @@
+"""The manual's leaf patterns. Each puts one group of marks at every point, with that point's tone in 0-1."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core_models.landscape.drawing.marks.sketch import Shape
+from core_models.landscape.drawing.trees.tree import Brush, arcs, xy
+
+
+@dataclass(frozen=True)
+class Pattern:
+    draw: Callable[[Brush, np.ndarray, np.ndarray], None]
+    across: float
+    down: float
+    """How far apart the groups lie, in leaves."""
+
+
+def touch(brush: Brush, paths: np.ndarray, width: float, tones: ArrayLike, shape: Shape, soft: float = 0) -> None:
+    """Lay leaves (S, N, 2) in ink. On a coloured tree all but the darkest are in pigment."""
+    count = len(paths)
+    tones = brush.vary(np.repeat(tones, count // max(np.size(tones), 1)), count, 0.18)
+    widths = brush.vary(width, count, 0.3)
+    inked = tones > 0.86 if brush.is_colored else np.ones(count, bool)
+    strength, colors = (0.3 + 0.75 * tones[~inked]) * brush.ink, brush.tints(int((~inked).sum()), 0.45)
+    brush.sketch.strokes(paths[~inked], widths[~inked], strength, shape=shape, soft=soft, color=colors, smooth=2)
+    strength = tones[inked] * brush.ink * (0.72 if brush.is_colored else 0.95)
+    brush.sketch.strokes(paths[inked], widths[inked], strength, shape=shape, soft=soft, dry=0.08, smooth=2)
+
+
+def fans(brush: Brush, points: np.ndarray, angles: ArrayLike, length: float, gap: float = 0.15) -> np.ndarray:
+    """Return strokes that radiate from each point. Angles run clockwise from straight down."""
+    shape = len(points), np.size(angles)
+    turns = angles + brush.rng.normal(0, 0.2, (len(points), 1)) + brush.rng.normal(0, 0.09, shape)
+    reaches = 1j * np.exp(1j * turns) * brush.vary(length, shape) * brush.vary(1, (len(points), 1), 0.2)
+    return arcs(points[:, None] + gap * reaches, reaches, -0.09 * np.sin(turns))
+
+
+def _pepper(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+    """胡椒点: close round dots."""
+    reaches = 0.26 * brush.leaf * np.exp(1j * brush.rng.normal(1.1, 0.6, len(points)))
+    touch(brush, arcs(points, reaches), 0.47 * brush.leaf, tones, "dot")
+
+
+def _jie(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+    """介字点: four falling strokes, like the character 介."""
+    paths = fans(brush, points - 0.5j * brush.leaf, [-1.05, -0.33, 0.3, 1.0], 1.15 * brush.leaf)
+    touch(brush, paths, 0.36 * brush.leaf, tones, "leaf")
+
+
+def _chrysanthemum(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+    """菊花点: a rosette."""
+    touch(
+        brush, fans(brush, points, np.linspace(-2.6, 2.6, 6), 0.72 * brush.leaf, 0.3), 0.33 * brush.leaf, tones, "leaf"
+    )
+
+
+def _level(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+    """平头点: level dashes, one above another."""
+    reaches = brush.vary(1.5 * brush.leaf, len(points), 0.4) * np.exp(1j * brush.rng.normal(0, 0.09, len(points)))
+    touch(brush, arcs(points - reaches / 2, reaches, -0.07), 0.38 * brush.leaf, tones, "leaf")
+
+
+def _hanging(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+    """垂叶点: long leaves that hang side by side."""
+    paths = fans(brush, points - 0.8j * brush.leaf, [-0.28, 0, 0.28], 1.25 * brush.leaf, 0.45)
+    touch(brush, paths - [0, 0.4 * brush.leaf], 0.3 * brush.leaf, tones, "leaf")
+
+
+def _wet(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+    """混点: wet ovals from the side of the brush, which run together."""
+    reaches = brush.vary(0.95 * brush.leaf, len(points), 0.4) * np.exp(1j * brush.rng.normal(0.05, 0.18, len(points)))
+    touch(brush, arcs(points - reaches / 2, reaches), 0.66 * brush.leaf, 0.85 * tones, "dot", 0.09 * brush.leaf)
+
+
+def _outlined(brush: Brush, rings: np.ndarray, width: float, tones: np.ndarray, smooth: int) -> None:
+    """夹叶: each leaf (S, N) is outlined and filled. They go on in turns, so that the later hide the earlier."""
+    tones = np.repeat(tones, len(rings) // max(len(tones), 1))
+    for turn in range(2):
+        leaves, tone = rings[turn::2], tones[turn::2]
+        spines = arcs(0.75 * leaves[:, 0] + 0.25 * leaves.mean(1), 1.5 * (leaves.mean(1) - leaves[:, 0]))
+        brush.sketch.strokes(spines, width, 0.85, shape="dot", dry=0, hide=True, smooth=1)
+        fill = brush.vary((0.72 if brush.is_colored else 0.25) * brush.ink, len(leaves), 0.35)
+        brush.sketch.strokes(spines, 1.15 * width, fill, shape="dot", color=brush.tints(len(leaves)), smooth=1)
+        brush.sketch.strokes(xy(leaves), 0.58 * brush.line, (0.3 + 0.5 * tone) * brush.ink, smooth=smooth)
+
+
+def _outlined_rounds(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+    ring = np.exp(1j * (np.linspace(0, 6.1, 7) + brush.rng.normal(-1.5, 0.5, (len(points), 1))))
+    rings = points[:, None] + brush.vary(ring, ring.shape, 0.12) * brush.vary(0.46 * brush.leaf, (len(points), 1))
+    _outlined(brush, rings, 0.8 * brush.leaf, tones, 2)
+
+
+def _outlined_triangles(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+    turns = np.exp(1j * brush.rng.normal(0, 0.25, (len(points), 1))) * brush.vary(brush.leaf, (len(points), 1))
+    corners = brush.vary([-0.55j, -0.55 + 0.36j, 0.55 + 0.36j, -0.5j], (len(points), 4), 0.15)
+    _outlined(brush, points[:, None] + turns * corners, 0.7 * brush.leaf, tones, 1)
+
+
+def _outlined_jie(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+    spines = fans(brush, points - 0.6j * brush.leaf, [-1.15, -0.4, 0.4, 1.15], 1.25 * brush.leaf, 0.08) @ [1, 1j]
+    rings = spines[:, :1] + (spines[:, 2:] - spines[:, :1]) * [0, 0.55 + 0.19j, 1, 0.55 - 0.19j, 0.05]
+    _outlined(brush, rings, 0.42 * brush.leaf, tones, 2)
+
+
+WET = Pattern(_wet, 1.15, 0.62)
+DOTTED = (
+    Pattern(_pepper, 0.58, 0.58),
+    Pattern(_jie, 1.4, 1.0),
+    Pattern(_chrysanthemum, 1.35, 1.25),
+    Pattern(_level, 1.3, 0.45),
+    Pattern(_hanging, 0.95, 1.2),
+)
+OUTLINED = (
+    Pattern(_outlined_rounds, 0.8, 0.75),
+    Pattern(_outlined_triangles, 0.9, 0.75),
+    Pattern(_outlined_jie, 1.7, 1.15),
+)

@@ -1,0 +1,154 @@
+"""Divides a patch of foliage among trees: one or a few for a dab, and many for a wide area."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.landscape.classes import Label
+from core_models.landscape.drawing.trees.choices import Patch, depth_inside
+from core_models.landscape.drawing.trees.tree import RAYS
+from core_models.landscape.noise import Noise
+from core_models.landscape.scene import TreeChoice
+from core_models.landscape.settings import PaintSettings
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """In canvas pixels, chosen by eye on canvases of 500 to 2,000."""
+
+    smallest_crown: float = 6.5
+    """Below this radius a tree is only a sign."""
+    largest_clump: int = 340
+    """A compact patch up to this long is one tree or a few."""
+    wood_crown: float = 30
+    """The usual radius of a crown in a wide wood."""
+    lattice: int = 7
+    """The distance between the places where a wood's trees may stand."""
+    deep_wood: float = 200
+    """This far inside, trees come from a repertoire, which bounds the time and memory that a vast forest takes."""
+
+
+SIZES = Sizes()
+_MIXES = {
+    Label.FREEHAND: ("broadleaf", "fir", "broadleaf", "distant"),
+    Label.NEUTRAL: ("broadleaf", "pine", "broadleaf", "bare", "broadleaf", "fir", "pine"),
+    Label.WARM: ("broadleaf",) * 6 + ("bare",),
+    Label.COOL: ("pine", "broadleaf", "pine", "broadleaf", "fir", "broadleaf", "willow", "pine", "bamboo"),
+}
+"""What each class grows when the choice is left to the seed."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A crown's place, from the corner of its patch."""
+
+    x: int
+    y: int
+    reach: tuple[float, ...]
+    species: str
+    seed: int
+    ink: float = 1.0
+
+
+def plant(patch: Patch, choice: TreeChoice, settings: PaintSettings) -> tuple[Plot, ...]:
+    home = patch.bounds.moved(*settings.origin).moved(-choice.shift[0], -choice.shift[1])
+    seed = _hashed(settings.seed, choice.seed)
+    return _plant(np.packbits(patch.mask).tobytes(), home, patch.label, choice.species, seed)
+
+
+@lru_cache(4096)
+def _plant(packed: bytes, home: Bounds, label: Label, species: str, seed: int) -> tuple[Plot, ...]:
+    bits = np.unpackbits(np.frombuffer(packed, np.uint8), count=home.width * home.height)
+    mask = bits.reshape(home.height, home.width).view(bool)
+    depth = depth_inside(mask)
+    is_compact = mask.sum() < 13 * depth.max() ** 2 and home.width < 2.1 * home.height
+    longest = max(mask.shape)
+    if longest < 2 * SIZES.lattice or (is_compact and longest <= SIZES.largest_clump):
+        return tuple(_clump(mask, home, label, species, seed))
+    return tuple(_wood(mask, depth, home, label, species, seed))
+
+
+def _clump(mask: np.ndarray, home: Bounds, label: Label, species: str, seed: int) -> list[Plot]:
+    """A host tree and, where there is room, one or two lower guests that lean away from it."""
+    # The seed follows the place only coarsely, so that touching up a tree seldom changes its kind.
+    rng = np.random.default_rng(_hashed(seed, label, (home.left + home.right) // 24, (home.top + home.bottom) // 24))
+    (height, width), side = mask.shape, rng.choice([-1, 1])
+    kinds = [_kind(label, species, np.sqrt(mask.sum() / np.pi), rng.random()) for _ in range(3)]
+    # Across and down from the patch's middle, the two radii, and the ink.
+    layout = [(0.0, 0.0, 0.56, 0.56, 1.0)]
+    is_alone = kinds[0] in ("distant", "dots", "bamboo", "willow") or (species != "auto" and kinds[0] != "fir")
+    if not is_alone and width > 0.62 * height and width > 3 * SIZES.smallest_crown:
+        layout = [(0.13, -0.06, 0.38, 0.56, 1.0), (-0.25, 0.12, 0.3, 0.4, 0.8)]
+        if width > 1.15 * height or kinds[0] == "fir":
+            layout = [(0.02, -0.08, 0.3, 0.58, 1.0), (-0.3, 0.08, 0.25, 0.45, 0.85), (0.31, 0.13, 0.22, 0.38, 0.7)]
+    plots = []
+    for (across, down, wide, tall, ink), kind in zip(layout, kinds, strict=False):
+        x = int(width * (0.5 + side * across))
+        rows = np.flatnonzero(mask[:, x])
+        y = int(rows.mean() + down * len(rows))
+        reach = _reach(mask, x, y, wide * width, tall * height)
+        plots.append(Plot(x, y, reach, kind, int(rng.integers(2**31)), ink))
+    return plots
+
+
+def _wood(mask: np.ndarray, depth: np.ndarray, home: Bounds, label: Label, species: str, seed: int) -> list[Plot]:
+    """The largest crowns that fit go first. All chance is tied to places, so an edit changes only the trees near it."""
+    noise, step = Noise(_hashed(seed, label)), SIZES.lattice
+    cells = home.cells(step, step)
+    chance = noise.white("wood", cells, 5) / 2 + 0.5
+    rows, columns = np.mgrid[cells.slices]
+    xs = ((columns + chance[..., 0]) * step).astype(int) - home.left
+    ys = ((rows + chance[..., 1]) * step).astype(int) - home.top
+    inside = Bounds.of(mask)
+    depths = depth[ys.clip(0, inside.bottom - 1), xs.clip(0, inside.right - 1)]
+    depths *= (xs >= 0) & (ys >= 0) & (xs < inside.right) & (ys < inside.bottom)
+    # Trees grow in stands of one kind and size, and drifts of mist pale them.
+    stands, mist = noise.smooth("stands", cells, 22, 13), noise.smooth("mist", cells, 42, 15)
+    largest = (
+        SIZES.wood_crown * (0.6 if label == Label.FREEHAND else 1) * (0.62 + 0.3 * mist + 0.6 * chance[..., 2] ** 6)
+    )
+    radii = np.minimum(depths * (0.85 + 0.3 * chance[..., 2]) + 2, largest)
+    taken, plots = np.zeros(mask.shape, np.uint8), []
+    places = np.flatnonzero(depths)
+    for place in places[np.argsort(-radii.flat[places], kind="stable")].tolist():
+        x, y = int(xs.flat[place]), int(ys.flat[place])
+        if taken[y, x]:
+            continue
+        cell = divmod(place, cells.width)
+        radius, own_seed = round(float(radii[cell])), int(chance[cell][3] * 2**24)
+        cv2.ellipse(taken, (x, y), (round(1.2 * radius) + 2, round(1.6 * radius) + 3), 0, 0, 360, (1,), -1)
+        if radius < SIZES.smallest_crown and depth[Bounds(x, y, x, y).grown(16).clipped(inside).slices].max() > 11:
+            continue  # A scrap at the edge of a taller wood.
+        kind = _kind(label, species, radius, (stands[cell] + 0.35 * chance[cell][4]) % 1)
+        ink = float(np.clip(0.62 + 0.45 * mist[cell] + 0.45 * chance[cell][2], 0.3, 1))
+        if depths[cell] > SIZES.deep_wood:
+            radius, own_seed, ink = 6 * round(radius / 6), own_seed % 12, round(ink * 4) / 4
+        plots.append(Plot(x, y, _reach(mask, x, y, 1.05 * radius, 1.45 * radius), kind, own_seed, ink))
+    return plots or _clump(mask, home, label, species, seed)
+
+
+def _kind(label: Label, species: str, radius: float, chance: float) -> str:
+    if radius < 3.5:
+        return "dots"
+    if species != "auto":
+        return species
+    if radius < SIZES.smallest_crown * (2.4 if label == Label.FREEHAND else 1):
+        return "distant" if chance < 0.7 else "dots"
+    return _MIXES[label][int(chance * len(_MIXES[label])) % len(_MIXES[label])]
+
+
+def _reach(mask: np.ndarray, x: int, y: int, across: float, down: float) -> tuple[float, ...]:
+    """Return an ellipse's radii along `RAYS`, drawn in where it leaves the patch."""
+    radii = 1 / np.hypot(RAYS.real / across, RAYS.imag / down)
+    points = complex(x, y) + (RAYS * radii)[:, None] * np.linspace(0.05, 0.95, 10)
+    columns, rows = np.floor(points.real).astype(int), np.floor(points.imag).astype(int)
+    within = (columns >= 0) & (rows >= 0) & (columns < mask.shape[1]) & (rows < mask.shape[0])
+    shares = (within & mask[rows * within, columns * within]).mean(1)
+    return tuple(np.maximum(radii * np.clip(shares + 0.1, 0.55, 1), 1).round(1).tolist())
+
+
+def _hashed(*numbers: int) -> int:
+    return int(np.random.SeedSequence([number % 2**32 for number in numbers]).generate_state(1)[0])

@@ -1,0 +1,114 @@
+"""One tree, and the brush that draws it. Points are complex numbers x + iy from the crown's centre, with y down."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core_models.landscape.classes import Label
+from core_models.landscape.drawing.marks import Sketch
+from core_models.landscape.drawing.pigments import Pigments
+
+UP = -1j
+RAYS = np.exp(2j * np.pi * np.arange(16) / 16)
+
+
+@dataclass(frozen=True)
+class Tree:
+    """All that a tree's marks depend on, besides the pigments."""
+
+    species: str
+    label: Label
+    seed: int
+    reach: tuple[float, ...]
+    """How far the crown extends along each of `RAYS`."""
+    foot: complex
+    ink: float
+    """1 for the darkest trees of the foreground, and less for those behind them."""
+    is_rooted: bool
+    """Whether its foot shows. Inside a wood, the trunk fades out instead."""
+
+
+class Brush:
+    """A tree being drawn: its sketch, its chance, and the sizes that follow from its crown."""
+
+    def __init__(self, tree: Tree, pigments: Pigments) -> None:
+        self.tree, self.pigments, self.ink = tree, pigments, tree.ink
+        self.sketch, self.rng = Sketch(tree.seed), np.random.default_rng(tree.seed)
+        self.outline = RAYS * tree.reach
+        self.top, self.bottom = float(self.outline.imag.min()), float(self.outline.imag.max())
+        self.width, self.height = float(np.ptp(self.outline.real)), self.bottom - self.top
+        self.radius = float(np.sqrt(np.mean(np.square(tree.reach))))
+        # A painter keeps the same brush for a larger tree, and makes more marks with it.
+        self.leaf = 1.05 * self.radius**0.42
+        self.line = 0.34 * self.radius**0.33
+        self.is_colored = tree.label in (Label.WARM, Label.COOL)
+        self.color = {Label.WARM: pigments.warm, Label.COOL: pigments.cool}.get(tree.label, pigments.neutral)
+
+    def depth(self, points: np.ndarray) -> np.ndarray:
+        """Return how far out in the crown the points lie: 0 at its centre and 1 at its edge."""
+        return np.abs(points) / np.interp(np.angle(points), np.angle(RAYS), self.tree.reach, period=2 * np.pi)
+
+    def scatter(self, count: int, across: float = 1, down: float = 1) -> np.ndarray:
+        """Return points spread evenly over an ellipse of these radii."""
+        points = np.sqrt(self.rng.random(count)) * np.exp(2j * np.pi * self.rng.random(count))
+        return across * points.real + 1j * down * points.imag
+
+    def spread(self, across: float, down: float, limit: float = 0.9) -> np.ndarray:
+        """Return points that fill the crown out to the depth `limit`, about this far apart."""
+        extent = max(self.tree.reach)
+        points = self.scatter(int(7 * extent**2 / (across * down)) + 12, extent, extent)
+        points = np.append(points[self.depth(points) < limit], 0)
+        return points[spaced(points.real / across + 1j * points.imag / down)]
+
+    def vary(self, value: ArrayLike, count: int | tuple[int, ...], share: float = 0.25) -> np.ndarray:
+        return np.multiply(value, self.rng.uniform(1 - share, 1 + share, count))
+
+    def tints(self, count: int, darkness: float = 0) -> np.ndarray:
+        """Return (count, 3) of the leaves' pigment, mixed afresh for each touch and with some ink in it."""
+        color = np.array(self.color)
+        return color ** self.vary(1 + darkness, (count, 1), 0.3) * (1 - 0.25 * darkness)
+
+    def underwash(self, centers: np.ndarray, across: ArrayLike, down: ArrayLike, strength: float = 1) -> None:
+        """Reserve the paper under masses of leaves, and tint it with a few wet touches for each."""
+        count = len(centers)
+        across, down = (np.broadcast_to(size, count) for size in (across, down))
+        self.sketch.dots(xy(centers), 2.1 * across, 2 * down, 0.72, soft=0.45 * down, dry=0, hide=True)
+        touches = self.scatter(4 * count).reshape(4, count) * 0.6
+        touches = (centers + touches.real * across + 1j * touches.imag * down).ravel()
+        across, down = np.tile(across, 4), np.tile(down, 4)
+        strength *= (0.27 if self.is_colored else 0.17) * (0.5 + 0.5 * self.ink)
+        self.sketch.dots(
+            xy(touches),
+            1.6 * across,
+            1.3 * down,
+            self.vary(strength, 4 * count, 0.5),
+            angle=self.rng.normal(0, 0.3, 4 * count),
+            soft=0.22 * down,
+            dry=0,
+            color=self.tints(4 * count),
+        )
+
+
+def xy(points: ArrayLike) -> np.ndarray:
+    """Return complex points as (..., 2), for a `Sketch`."""
+    return np.stack([np.real(points), np.imag(points)], -1)
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.abs(vectors), 1e-6)
+
+
+def arcs(starts: ArrayLike, reaches: ArrayLike, bends: ArrayLike = 0) -> np.ndarray:
+    """Return (S, 3, 2) paths from `starts` to `starts + reaches`, bowed clockwise by the share `bends` of that."""
+    starts, reaches, bends = (part.ravel() for part in np.broadcast_arrays(starts, reaches, bends))
+    return xy(np.stack([starts, starts + reaches * (0.5 - 1j * bends), starts + reaches], 1))
+
+
+def spaced(points: np.ndarray) -> list[int]:
+    """Return the indices of those points that lie at least 1 from every earlier one that is kept."""
+    kept, free = [], np.arange(len(points))
+    while len(free):
+        kept.append(int(free[0]))
+        free = free[np.abs(points[free] - points[free[0]]) >= 1]
+    return kept

@@ -1,0 +1,72 @@
+"""Writes one character as a hand would: leaning, never twice the same, with ink that runs low."""
+
+import cv2
+import numpy as np
+
+from core_models.landscape.writing.fonts import EM, Face, glyph
+from core_models.landscape.writing.imprint import mottle
+from core_models.landscape.writing.tracing import draw_discs, trace
+
+_RISE = 0.12
+"""The slope of a level stroke. In regular script it climbs by about 7°."""
+
+
+def write(face: Face, text: str, em: int, load: float, rng: np.random.Generator) -> np.ndarray:
+    """Return float32 coverage with the text at its centre and room around it. `load` is 1 just after a dip, 0 dry."""
+    shape = _rewritten(face, text, em, rng) if face.is_print and len(text) == 1 else _copied(face, text, em)
+    rows, columns = np.indices(shape.shape, np.float32)
+    sway = [em * 0.011 * mottle(rng, shape.shape, em / 2.6) for _ in range(2)]
+    shape = cv2.remap(shape, columns + sway[0], rows + sway[1], cv2.INTER_LINEAR).astype(np.float32) / 255
+    # A threshold on the blurred shape swells and thins the line, and pools ink in the corners.
+    soft = cv2.GaussianBlur(shape, (0, 0), em * 0.014)
+    fibres = mottle(rng, shape.shape, max(em / 60, 1.3))
+    edge = 0.52 - 0.2 * load + 0.08 * mottle(rng, shape.shape, em / 3) + 0.035 * fibres
+    body = ((soft - edge) * em / 22 + 0.5).clip(0, 1)
+    dry = (fibres * 0.5 + mottle(rng, shape.shape, em / 4) * 0.5 - 0.7 - 1.6 * load).clip(0, 0.7)
+    tone = 0.8 + 0.17 * load + 0.045 * mottle(rng, shape.shape, em / 4)
+    bleed = 0.16 * load * cv2.GaussianBlur(body, (0, 0), em * 0.016)
+    return np.maximum(body * tone * (1 - dry), bleed).clip(0, 1)
+
+
+def _copied(face: Face, text: str, em: int) -> np.ndarray:
+    return cv2.resize(np.pad(glyph(face, text), EM // 6), None, fx=em / EM, fy=em / EM, interpolation=cv2.INTER_LINEAR)
+
+
+def _rewritten(face: Face, character: str, em: int, rng: np.random.Generator) -> np.ndarray:
+    """Follow a printed character's strokes with the pressures of regular script."""
+    side = round(em * 1.4)
+    image = np.zeros((2 * side, 2 * side), np.uint8)
+    strokes = trace(face, character)
+    length = sum(map(len, strokes)) / EM
+    weight = float(np.clip(0.05 / max(length, 1) ** 0.4, 0.02, 0.042))
+    # Print fills every square. A hand writes simple characters smaller.
+    size = float(np.clip(0.72 + 0.045 * length, 0.8, 1.02))
+    for stroke in strokes:
+        points = stroke[:, :2] + rng.normal(0, 0.004, 2)
+        radius = weight * _pressure(stroke) * rng.uniform(0.86, 1.16)
+        if len(stroke) > 0.3 * EM and np.ptp(points[:, 1]) < 0.06:
+            points[:, 1] -= 0.03 * np.ptp(points[:, 0]) * np.sin(np.linspace(0, np.pi, len(points)))
+        # The middle is drawn tight, and the long strokes reach out of it.
+        points *= size * (0.86 + 0.36 * np.hypot(*points.T))[:, None]
+        points[:, 1] -= _RISE * points[:, 0]
+        draw_discs(image, np.column_stack([points * 2 * em + side, radius * 2 * em]))
+    return cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA)
+
+
+def _pressure(stroke: np.ndarray) -> np.ndarray:
+    """Return the relative width along a stroke, by its kind."""
+    across, down = stroke[-1, :2] - stroke[0, :2]
+    reach = np.hypot(across, down)
+    if reach < 0.7 * len(stroke) / EM:  # It turns a corner.
+        widths = [1.0, 0.75, 1.15, 1.1, 1.15, 0.7]
+    elif abs(across) > 3 * abs(down):  # 横, level
+        widths = [1.15, 0.85, 0.72, 0.75, 0.95, 1.15] if reach > 0.4 else [0.8, 0.9, 0.8, 0.8, 0.85, 0.9]
+    elif abs(down) > 5 * abs(across):  # 竖, upright
+        widths = [1.3, 1.05, 1.0, 1.1, 1.1, 0.75]
+    elif across < 0:  # 撇, swept left
+        widths = [1.35, 1.2, 1.05, 0.95, 0.65, 0.2]
+    elif reach < 0.28:  # 点, a dot
+        widths = [0.4, 0.8, 1.15, 1.4, 1.5, 1.3]
+    else:  # 捺, pressed right
+        widths = [0.5, 0.7, 1.0, 1.4, 1.75, 0.35]
+    return np.interp(np.linspace(0, 5, len(stroke)), range(6), widths)
