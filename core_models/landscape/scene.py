@@ -10,6 +10,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.settings import PaintSettings
+from core_models.landscape.writing import Inscription, Seal
 
 Point = tuple[float, float]
 
@@ -95,6 +96,8 @@ class Scene:
     strokes: tuple[InkStroke, ...] = ()
     waterfalls: tuple[Waterfall, ...] = ()
     things: tuple[Thing, ...] = ()
+    inscriptions: tuple[Inscription, ...] = ()
+    seals: tuple[Seal, ...] = ()
 
     @staticmethod
     def of(labels: np.ndarray, settings: PaintSettings | None = None) -> "Scene":

@@ -22,7 +22,8 @@ class Face(NamedTuple):
     """Whether it is a printing type, whose strokes have to be written anew to look brushed."""
 
 
-_KAI = (*tuple(Face(name) for name in ("STKAITI.TTF", "simkai.ttf", "kaiu.ttf", "Kaiti.ttc", "ukai.ttc", "gkai00mp.ttf", "bkai00mp.ttf")), Face("LXGWWenKai-Regular.ttf"))
+_KAI_FILES = "STKAITI.TTF simkai.ttf kaiu.ttf Kaiti.ttc ukai.ttc gkai00mp.ttf bkai00mp.ttf LXGWWenKai-Regular.ttf"
+_KAI = tuple(map(Face, _KAI_FILES.split()))
 _SERIF = (
     Face("NotoSerifCJK-Regular.ttc", 2, True),
     Face("SourceHanSerif-Regular.ttc", 2, True),

@@ -1,5 +1,7 @@
 """Writes one character as a hand would: leaning, never twice the same, with ink that runs low."""
 
+import unicodedata
+
 import cv2
 import numpy as np
 
@@ -13,15 +15,16 @@ _RISE = 0.12
 
 def write(face: Face, text: str, em: int, load: float, rng: np.random.Generator) -> np.ndarray:
     """Return float32 coverage with the text at its centre and room around it. `load` is 1 just after a dip, 0 dry."""
-    shape = _rewritten(face, text, em, rng) if face.is_print and len(text) == 1 else _copied(face, text, em)
+    is_rewritten = face.is_print and len(text) == 1 and unicodedata.category(text) == "Lo"
+    shape = _rewritten(face, text, em, rng) if is_rewritten else _copied(face, text, em)
     rows, columns = np.indices(shape.shape, np.float32)
     sway = [em * 0.011 * mottle(rng, shape.shape, em / 2.6) for _ in range(2)]
     shape = cv2.remap(shape, columns + sway[0], rows + sway[1], cv2.INTER_LINEAR).astype(np.float32) / 255
     # A threshold on the blurred shape swells and thins the line, and pools ink in the corners.
-    soft = cv2.GaussianBlur(shape, (0, 0), em * 0.014)
+    soft = cv2.GaussianBlur(shape, (0, 0), em * 0.011)
     fibres = mottle(rng, shape.shape, max(em / 60, 1.3))
     edge = 0.52 - 0.2 * load + 0.08 * mottle(rng, shape.shape, em / 3) + 0.035 * fibres
-    body = ((soft - edge) * em / 22 + 0.5).clip(0, 1)
+    body = ((soft - edge) * em / 22 + 0.5).clip(0, 1) * (soft > 0.08)
     dry = (fibres * 0.5 + mottle(rng, shape.shape, em / 4) * 0.5 - 0.7 - 1.6 * load).clip(0, 0.7)
     tone = 0.8 + 0.17 * load + 0.045 * mottle(rng, shape.shape, em / 4)
     bleed = 0.16 * load * cv2.GaussianBlur(body, (0, 0), em * 0.016)
@@ -38,12 +41,12 @@ def _rewritten(face: Face, character: str, em: int, rng: np.random.Generator) ->
     image = np.zeros((2 * side, 2 * side), np.uint8)
     strokes = trace(face, character)
     length = sum(map(len, strokes)) / EM
-    weight = float(np.clip(0.05 / max(length, 1) ** 0.4, 0.02, 0.042))
+    weight = float(np.clip(0.052 / max(length, 1) ** 0.5, 0.015, 0.04))
     # Print fills every square. A hand writes simple characters smaller.
-    size = float(np.clip(0.72 + 0.045 * length, 0.8, 1.02))
+    size = float(np.clip(0.66 + 0.045 * length, 0.74, 0.96))
     for stroke in strokes:
         points = stroke[:, :2] + rng.normal(0, 0.004, 2)
-        radius = weight * _pressure(stroke) * rng.uniform(0.86, 1.16)
+        radius = weight * _pressure(stroke) ** 1.35 * rng.uniform(0.8, 1.22)
         if len(stroke) > 0.3 * EM and np.ptp(points[:, 1]) < 0.06:
             points[:, 1] -= 0.03 * np.ptp(points[:, 0]) * np.sin(np.linspace(0, np.pi, len(points)))
         # The middle is drawn tight, and the long strokes reach out of it.

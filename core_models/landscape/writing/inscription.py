@@ -23,6 +23,7 @@ _MAX_PIXELS = 24 * 10**6
 
 _PAUSES = "，。、．,."
 _CLOSING = _PAUSES + "！？；：!?;:）》〉」』】”’)"
+_OPENING = "（《〈「『【(["
 _TURNED = "（）《》〈〉「」『』【】()[]—–-…～~"
 _CORNER_QUOTES = str.maketrans("“”", "「」")
 _WORD = r"[0-9A-Za-z\u00c0-\u052f\u1e00-\u1eff]"
@@ -95,11 +96,13 @@ def _lay_out(lines: list[list[str]], faces: dict[str, fonts.Face], length: int) 
     column = 0
     for line in lines:
         down, filled = _MARGIN / 2, 0.0
-        for token in line:
+        for token, following in zip(line, [*line[1:], ""], strict=False):
             advance = _advance(token, faces)
+            # An opening bracket goes to the next column with what it opens.
+            needed = advance + (_advance(following, faces) if following and token in _OPENING else 0)
             # Punctuation hangs below a full column, and takes no character's place, so verses keep their lines.
             if token not in _CLOSING or (places and places[-1][0] in _CLOSING and down > 2 * length + 2):
-                if filled and filled + advance > length * _ROW_PITCH + 0.01:
+                if filled and filled + needed > length * _ROW_PITCH + 0.01:
                     column, down, filled = column + 1, _MARGIN / 2, 0.0
                 filled += advance
             if not token.isspace():

@@ -19,7 +19,7 @@ class ThingKind(NamedTuple):
     label: str
     draw: Callable[[Pen], None]
     size: float
-    """The usual `Thing.size`, which is about its longest side. At these sizes, the kinds are in scale with each other."""
+    """The usual `Thing.size`, about its longest side. At these sizes the kinds are in scale with each other."""
 
 
 THINGS = {
