@@ -9,14 +9,12 @@ from pathlib import Path
 import safetensors
 
 from core_models.errors import ModelError
-from core_models.hub import Download
+from core_models.hub import DINOV2, Download
 from core_models.settings import tr_noop
 
 WEIGHTS_FORMAT = 1
 _BUNDLED_LICENSE = tr_noop("Non-commercial use only")
 _UNKNOWN_LICENSE = tr_noop("The terms of its training data")
-
-DINOV2 = Download("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", 88, "Apache 2.0")
 
 
 @dataclass(frozen=True)

@@ -22,5 +22,8 @@ class ModelError(DanqingError):
     """Weights or a device that cannot be used."""
 
 
-class EncoderMissingError(ModelError):
-    """Colorize's encoder is not on this machine and could not be downloaded."""
+class DownloadError(ModelError):
+    """A pretrained model that is not on this machine and could not be downloaded."""
+
+
+EncoderMissingError = DownloadError

@@ -44,7 +44,7 @@ def make_parser(module: str, description: str, presets: Sequence[str] = ()) -> a
 
 
 def add_resnet_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--resnet", type=Path, metavar="FILE", help=f"the weights of {RESNET}, on an offline machine")
+    parser.add_argument("--resnet", type=Path, metavar="FILE", help=f"{RESNET.repo}'s weights, on an offline machine")
 
 
 def positive(kind: Callable[[str], float]) -> Callable[[str], float]:

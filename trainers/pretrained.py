@@ -1,25 +1,27 @@
+"""The frozen networks that the trainers' losses use."""
+
 from pathlib import Path
 
 import safetensors
-import safetensors.torch
 from torch import Tensor
 
-from core_models.errors import ModelError
-from core_models.hub import fetch_file
+from core_models.errors import DownloadError, ModelError
+from core_models.hub import WEIGHTS_FILE, Download, fetch
+from core_models.runtime.weights import read_tensors
 
 
-def pretrained_tensors(name: str, file: Path | None, option: str, telltale: str) -> dict[str, Tensor]:
-    """A hub model's weights, or those in `file`. Only that model has a tensor named `telltale`."""
+def pretrained_tensors(download: Download, file: Path | None, option: str, unique_key: str) -> dict[str, Tensor]:
+    """Return a hub model's float32 weights, or those in `file`. Only that model has a tensor named `unique_key`."""
     try:
-        file = file or fetch_file(name)
-    except Exception as error:  # The hub client lets its HTTP library's errors through, whichever that is.
+        file = file or fetch(download) / WEIGHTS_FILE
+    except DownloadError as error:
         raise ModelError(
-            "{name} could not be downloaded; give its model.safetensors with {option} FILE.", name=name, option=option
+            "{error} Or give its model.safetensors with {option} FILE.", error=error, option=option
         ) from error
     try:
-        tensors = safetensors.torch.load_file(file)
+        tensors = read_tensors(file)
     except safetensors.SafetensorError:
         tensors = {}
-    if telltale not in tensors:
-        raise ModelError("{file} is not the model.safetensors of {name}.", file=file, name=name)
+    if unique_key not in tensors:
+        raise ModelError("{file} is not the model.safetensors of {name}.", file=file, name=download.repo)
     return {key: tensor.float() for key, tensor in tensors.items()}

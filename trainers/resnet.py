@@ -6,9 +6,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_weights
 
+from core_models.hub import WEIGHTS_FILE, Download
 from trainers.pretrained import pretrained_tensors
 
-RESNET = "timm/resnet18.a1_in1k"
+RESNET = Download(
+    "timm/resnet18.a1_in1k",
+    "491b427b45c94c7fb0e78b5474cc919aff584bbf",
+    "Apache 2.0",
+    46_807_446,
+    {WEIGHTS_FILE: "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612"},
+)
 STAGE_CHANNELS = (64, 128, 256)
 
 

@@ -4,10 +4,12 @@ from pathlib import Path
 
 from torch import Tensor, nn
 
+from core_models.hub import WEIGHTS_FILE, Download
 from core_models.layers.imagenet import imagenet_normalised
 from trainers.pretrained import pretrained_tensors
 
-VGG = "timm/vgg19.tv_in1k"
+VGG = Download("timm/vgg19.tv_in1k", "main", "BSD 3-Clause", 575_000_000, {WEIGHTS_FILE: None})
+"""Not pinned: we have never had the published file to check against."""
 _CONVOLUTIONS = (0, 2, 5, 7, 10, 12, 14, 16, 19, 21, 23, 25, 28)
 _POOLS = (4, 9, 18, 27)
 _TAPS = (1, 6, 11, 20, 29)

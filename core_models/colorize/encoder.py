@@ -7,8 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core_models.errors import EncoderMissingError
+from core_models.errors import DownloadError
 from core_models.layers.imagenet import imagenet_normalised
+from core_models.runtime.memory import is_out_of_memory
 from core_models.runtime.weights import read_tensors
 
 PATCH = 14
@@ -79,7 +80,9 @@ def load_encoder(path: Path, device: torch.device) -> Encoder:
         tensors = {_our_name(name): tensor for name, tensor in read_tensors(path).items()}
         encoder.load_state_dict({name: tensors[name] for name in encoder.state_dict()}, assign=True)
     except (OSError, safetensors.SafetensorError, KeyError, RuntimeError) as error:
-        raise EncoderMissingError(
+        if is_out_of_memory(error):
+            raise
+        raise DownloadError(
             "{path} is damaged or is not the DINOv2-small encoder; remove it and run “danqing models fetch”, or "
             "choose another folder.",
             path=path,

@@ -1,23 +1,21 @@
 """What the pipelines share: a registered model on a device, and what to do when a GPU runs out of memory."""
 
-import logging
 import pkgutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
 
-import torch
-
 from core_models import hub
 from core_models.catalog import find_model
 from core_models.errors import ModelError
 from core_models.progress import Progress, no_progress
-from core_models.runtime.device import CPU, choose_device
+from core_models.runtime.device import CPU, Warn, choose_device, device_label, log_warning, safe_layouts
+from core_models.runtime.memory import is_host_memory_full, is_out_of_memory, release_cached_memory
 
 Result = TypeVar("Result")
 Interface = TypeVar("Interface")
-Warn = Callable[[ModelError], object]
-log_warning: Warn = logging.getLogger(__name__).warning
+
+__all__ = ["Pipeline", "Warn", "log_warning"]
 
 
 class Pipeline(Generic[Interface]):
@@ -34,17 +32,13 @@ class Pipeline(Generic[Interface]):
         download_folder: Path | None = None,
         download_progress: Progress = no_progress,
     ) -> None:
-        self.model, self.device, self._warn = find_model(task, model), choose_device(device), warn
+        self.model, self.device, self._warn = find_model(task, model), choose_device(device, warn), warn
         self._downloads = [hub.fetch(each, download_progress, download_folder) for each in self.model.downloads]
         self._within_memory(self._load)
 
     @property
     def device_name(self) -> str:
-        return (
-            f"CUDA: {torch.cuda.get_device_name(self.device)}"
-            if self.device.type == "cuda"
-            else self.device.type.upper()
-        )
+        return device_label(self.device)
 
     def _load(self) -> None:
         load = pkgutil.resolve_name(self.model.architecture.loader)
@@ -59,14 +53,19 @@ class Pipeline(Generic[Interface]):
         while True:
             tried = self.device  # Another thread may move the model meanwhile.
             try:
-                return work()
-            except torch.OutOfMemoryError:
-                if tried == CPU:
+                with safe_layouts(tried):
+                    return work()
+            except Exception as error:
+                if not is_out_of_memory(error):
                     raise
-            torch.cuda.empty_cache()  # Only here has the exception let go of its tensors.
+                if tried == CPU or is_host_memory_full(error):
+                    raise ModelError(
+                        "This computer ran out of memory. Close other programs, or use a smaller picture."
+                    ) from error
+            release_cached_memory(tried)  # Only here has the exception let go of its tensors.
             if work != self._load and self._use_smaller_tiles():
                 self._warn(ModelError("The GPU ran out of memory, so Danqing now works in smaller tiles."))
             else:
                 self.device = CPU
-                self._load()
+                self._within_memory(self._load)
                 self._warn(ModelError("The GPU ran out of memory, so this model now runs on the CPU."))

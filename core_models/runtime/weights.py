@@ -14,6 +14,7 @@ from torch import nn
 from core_models.atomic import atomic_write
 from core_models.catalog import WEIGHTS_FORMAT, damaged_weights, read_metadata
 from core_models.errors import ModelError
+from core_models.runtime.memory import is_out_of_memory
 
 
 class Network(nn.Module):
@@ -62,6 +63,8 @@ def load_weights(path: Path, kinds: Sequence[type[AnyNetwork]], device: torch.de
             network = kind(kind.config_type(**json.loads(metadata["config"])))
         network.load_state_dict(tensors, assign=True)
     except (OSError, safetensors.SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
+        if is_out_of_memory(error):
+            raise
         raise damaged_weights(path) from error
     if not all(tensor.isfinite().all() for tensor in tensors.values()):
         raise ModelError("{name} is damaged: some of its weights are not numbers.", name=path.name)

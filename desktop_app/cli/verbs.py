@@ -94,7 +94,7 @@ def _models(options: Namespace) -> int:
         raise UsageError("--to goes with “danqing models fetch”.")
     for task, names in BUNDLED_MODELS.items():
         for name in names:
-            waiting = find_model(task, name).downloads and hub.cached_file(hub.ENCODER) is None
+            waiting = find_model(task, name).downloads and hub.cached(hub.DINOV2) is None
             state = f"needs {hub.ENCODER}: run “danqing models fetch”" if waiting else "ready"
             print(f"{name:<17}{task:<11}{find_model(task, name).path.stat().st_size / 2**20:4.1f} MiB  {state}")
     return 0

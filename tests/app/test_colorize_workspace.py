@@ -8,14 +8,11 @@ from core_models import hub
 from core_models.colorize.hints import Hint
 from core_models.imaging import read_picture
 from tests.app.studio import RIGHT
+from tests.offline import go_offline
 from tests.pictures import chroma_of, deepened, gap, grey, lab, mean_chroma, portrait, saved
 
 PHOTO = grey(portrait())
 SUIT, CHEEK, BLUE = (185, 315), (202, 127), "#35598f"
-
-
-def offline(*_):
-    raise ConnectionError
 
 
 def at(pixels, point):
@@ -130,7 +127,7 @@ def test_an_export_never_replaces_the_input(opened, tmp_path):
 
 @pytest.mark.parametrize("name", ["colorize-global", "colorize-dense"])
 def test_without_the_encoder_the_papers_models_are_offered_and_obey_hints(studio, tmp_path, monkeypatch, name):
-    monkeypatch.setattr(hub, "fetch_file", offline)
+    go_offline(monkeypatch, tmp_path / "cache")
     studio.push("Try a Sample")
     studio.push(f"Use {name}")
     studio.open("Colorize", saved(tmp_path / "next.png", PHOTO), 1)
@@ -141,9 +138,9 @@ def test_without_the_encoder_the_papers_models_are_offered_and_obey_hints(studio
     assert at(studio.export(), SUIT) == pytest.approx(chroma_of(BLUE), abs=5)
 
 
-def test_without_the_encoder_the_rest_works_and_a_folder_puts_it_right(studio, monkeypatch):
+def test_without_the_encoder_the_rest_works_and_a_folder_puts_it_right(studio, tmp_path, monkeypatch):
     folder = hub.find_encoder().parent
-    monkeypatch.setattr(hub, "fetch_file", offline)
+    go_offline(monkeypatch, tmp_path / "cache")
     studio.push("Try a Sample")
     assert "danqing models fetch --to FOLDER" in studio.message
     studio.push("Landscape")

@@ -22,6 +22,7 @@ from desktop_app.cli.main import main
 from desktop_app.engines import Engines
 from desktop_app.projects.files import write_project
 from desktop_app.projects.snapshots import LandscapeSnapshot
+from tests.offline import go_offline
 from tests.pictures import ROOT, chroma_of, deepened, hills, lab, mean_chroma, noise, portrait, saved, small_photo
 
 PHOTO, MAP = small_photo(48), hills(96, 64)
@@ -238,12 +239,9 @@ def test_wrong_usage_is_status_2(danqing, tmp_path, line):
 
 
 def test_models_fetch_makes_a_folder_that_serves_an_offline_machine(danqing, tmp_path, monkeypatch):
-    def offline(*_):
-        raise ConnectionError
-
     saved(tmp_path / "a.png", PHOTO)
     assert danqing("models fetch --to stick")[0] == 0
-    monkeypatch.setattr(hub, "fetch_file", offline)
+    go_offline(monkeypatch, tmp_path / "cache")
     status, said = danqing("colorize a.png -o b.png")
     assert status == 1 and "danqing models fetch --to FOLDER" in said
     assert danqing("colorize a.png -o b.png --encoder stick")[0] == 0

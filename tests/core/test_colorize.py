@@ -13,7 +13,7 @@ from core_models.colorize.hints import Hint, read_hints, write_hints
 from core_models.colorize.rendering import has_real_colour
 from core_models.colorize.settings import ColorSettings
 from core_models.errors import InputError
-from core_models.hub import ENCODER, find_encoder
+from core_models.hub import DINOV2, find_encoder
 from core_models.imaging import Picture, read_picture
 from core_models.imaging.lab import lightness_of, pixels_from_lab, to_lab
 from tests.pictures import SHARED, chroma_of, deepened, gap, grey, lab, mean_chroma, noise, portrait, sepia, small_photo
@@ -25,7 +25,7 @@ CHEEK, SUIT = np.s_[120:135, 195:210], np.s_[300:330, 170:200]
 def test_our_encoder_gives_the_published_features():
     from transformers import Dinov2Model
 
-    published = Dinov2Model.from_pretrained(ENCODER).eval()
+    published = Dinov2Model.from_pretrained(DINOV2.repo, revision=DINOV2.revision).eval()
     image = torch.from_numpy(small_photo(56) / 255).float()[None, None]
     mean, std = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
     with torch.no_grad():

@@ -1,4 +1,7 @@
-"""Weights files, devices and the papers' blocks."""
+"""Weights files and the papers' blocks."""
+
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,12 +10,12 @@ import safetensors.torch
 import torch
 
 from core_models.catalog import BUNDLED_MODELS, asset, find_model
+from core_models.colorize.pipeline import Colorizer
 from core_models.errors import ModelError
 from core_models.landscape.pipeline import Landscaper
 from core_models.layers.fusion import ChannelAttention, GlobalFusion
 from core_models.layers.region_norm import BasicRegionNorm
 from core_models.layers.spade import Spade
-from core_models.runtime.device import choose_device
 
 
 def test_shipped_weights_are_small_fp16_and_each_has_a_card():
@@ -58,14 +61,12 @@ def test_a_pickle_is_never_loaded(tmp_path):
         Landscaper(tmp_path / "w.pt")
 
 
-@pytest.mark.parametrize(("gpus", "has_mps", "wanted"), [(2, True, "cuda"), (0, True, "mps"), (0, False, "cpu")])
-def test_auto_prefers_cuda_then_mps(monkeypatch, gpus, has_mps, wanted):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: gpus > 0)
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: has_mps)
-    assert choose_device().type == wanted
-    with pytest.raises(ModelError, match="no device “cuda:2”"):
-        choose_device("cuda:2")
+@pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="needs Linux to list what is mapped")
+def test_loaded_weights_leave_their_file_free_to_be_replaced(tmp_path):
+    """On Windows a mapped file cannot be, which would stop a trainer whose weights are open in the window."""
+    weights = shutil.copy(find_model("colorize", "colorize-global").path, tmp_path)
+    colorizer = Colorizer(weights, "cpu")
+    assert str(colorizer.model.path) not in Path("/proc/self/maps").read_text()
 
 
 def test_fusion_is_one_matrix_over_the_local_and_global_vectors():

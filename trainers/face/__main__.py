@@ -38,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add("--scenes", type=Path, nargs="+", default=[], metavar="PATH", help="photos of things other than faces")
     add("--masks", type=Path, nargs="+", default=[], metavar="PATH", help="white is the hole; default: generated")
     add("--discriminator", choices=("pyramid", "patch"), help="default: pyramid; patch is the paper's baseline")
-    add("--vgg", type=Path, metavar="FILE", help=f"the weights of {VGG}, on an offline machine")
+    add("--vgg", type=Path, metavar="FILE", help=f"the weights of {VGG.repo}, on an offline machine")
     add_resnet_option(parser)
     return run_trainer(parser, make_task, arguments)
 
