@@ -1,5 +1,5 @@
 """From a scene to its lines and washes, as geometry that can be rasterised in any part at any scale."""
 
-from core_models.landscape.drawing.composition import rasterize
+from core_models.landscape.drawing.composition import changed_bounds, rasterize
 
-__all__ = ["rasterize"]
+__all__ = ["changed_bounds", "rasterize"]

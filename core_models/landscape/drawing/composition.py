@@ -1,20 +1,30 @@
 """A scene's figures, from far to near."""
 
+from functools import partial, reduce
+from itertools import zip_longest
 from weakref import WeakKeyDictionary
 
+import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import seed_of
-from core_models.landscape.drawing.marks import Figure, rasterize_figures
-from core_models.landscape.drawing.masses import survey
+from core_models.landscape.drawing.ink import draw_stroke
+from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_figures
+from core_models.landscape.drawing.masses import mass_at, survey
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.mountain import draw_mountain
+from core_models.landscape.drawing.site import Site
+from core_models.landscape.drawing.things import draw_thing
+from core_models.landscape.drawing.tracing import trace
+from core_models.landscape.drawing.trees import draw_trees
+from core_models.landscape.drawing.water import draw_waterfall
 from core_models.landscape.raster import Raster
-from core_models.landscape.scene import Layer, Mass, Scene
+from core_models.landscape.scene import Layer, Mass, Scene, Waterfall
 from core_models.landscape.settings import PaintSettings
 
-_drawings: WeakKeyDictionary[Scene, list[Figure]] = WeakKeyDictionary()
+_scenes: WeakKeyDictionary[Scene, list[Figure]] = WeakKeyDictionary()
+_layers: WeakKeyDictionary[Layer, tuple[object, list[Figure]]] = WeakKeyDictionary()
 
 
 def rasterize(scene: Scene, bounds: Bounds, scale: float = 1) -> Raster:
@@ -22,21 +32,76 @@ def rasterize(scene: Scene, bounds: Bounds, scale: float = 1) -> Raster:
     return rasterize_figures(draw(scene), Bounds(*(round(edge * scale) for edge in bounds)), scale)
 
 
+def changed_bounds(before: Scene, after: Scene) -> list[Bounds]:
+    """Return separate boxes outside which the two scenes have the same drawing on `after`'s canvas."""
+    old, new = ({figure.key: figure for figure in draw(scene)} for scene in (before, after))
+    changed = [figure for key, figure in (old | new).items() if key not in old or key not in new]
+    kept = ([f for f in draw(scene) if f.key in old and f.key in new] for scene in (before, after))
+    changed += [f for pair in zip_longest(*kept) if None in pair or pair[0].key != pair[1].key for f in pair if f]
+    boxes: list[Bounds] = []
+    for figure in changed:
+        box = figure.bounds.clipped(after.bounds)
+        while touched := [other for other in boxes if not other.clipped(box).is_empty]:
+            boxes = [other for other in boxes if other not in touched]
+            box = reduce(Bounds.joined, touched, box)
+        if not box.is_empty:
+            boxes.append(box)
+    return boxes
+
+
 def draw(scene: Scene) -> list[Figure]:
-    if scene not in _drawings:
-        _drawings[scene] = [f for layer in scene.layers if layer.visible for f in _draw_layer(layer, scene.settings)]
-    return _drawings[scene]
+    """Return the scene as geometry. All that an earlier scene had in common with it comes from caches."""
+    if scene not in _scenes:
+        layers = [layer for layer in scene.layers if layer.visible]
+        homes = {fall: _home(fall, layers) for fall in scene.waterfalls}
+        figures: list[Figure] = []
+        for layer in layers:
+            falls = tuple((fall, home[1]) for fall, home in homes.items() if home and home[0] is layer)
+            if _layers.get(layer, (None,))[0] != (scene.settings, falls):
+                _layers[layer] = (scene.settings, falls), _draw_layer(layer, scene.settings, falls)
+            figures += _layers[layer][1]
+        near = Hand(scene.settings.style, scene.settings.texture, 0)
+        figures += [figure for fall, home in homes.items() if not home for figure in draw_waterfall(fall, near)]
+        figures += map(draw_stroke, scene.strokes)
+        figures += [draw_thing(thing, scene.settings) for thing in scene.things]
+        _scenes[scene] = figures
+    return _scenes[scene]
 
 
-def _draw_layer(layer: Layer, settings: PaintSettings) -> list[Figure]:
-    return [figure for mass in survey(layer).masses for figure in _draw_mass(mass, layer, settings)]
+def _home(fall: Waterfall, layers: list[Layer]) -> tuple[Layer, Mass] | None:
+    """The nearest mountain that the upper half of a fall runs over. Whatever is nearer than that hides the fall."""
+    upper = sorted(fall.points, key=lambda point: point[1])[: len(fall.points) // 2 + 1]
+    found = ((layer, mass_at(layer, *point)) for point in upper for layer in reversed(layers))
+    return next(((layer, mass) for layer, mass in found if mass), None)
 
 
-def _draw_mass(mass: Mass, layer: Layer, settings: PaintSettings) -> list[Figure]:
-    hand = Hand(settings.style, settings.texture, mass.distance if layer.distance is None else layer.distance)
-    outline = _past_the_edges(np.array(mass.outline), Bounds.of(layer.labels)) - mass.anchor
-    figures = draw_mountain(outline.astype(np.int32).tobytes(), seed_of(settings.seed, mass.seed), hand)
-    return [figure.moved(*mass.anchor) for figure in figures]
+def _draw_layer(layer: Layer, settings: PaintSettings, falls: tuple[tuple[Waterfall, Mass], ...]) -> list[Figure]:
+    found, hand_at = survey(layer), partial(Hand, settings.style, settings.texture)
+    figures = trace(layer.labels, hand_at(layer.distance or 0), settings) if found.is_traced else []
+    for mass in found.masses:
+        hand = hand_at(mass.distance if layer.distance is None else layer.distance)
+        outline = _past_the_edges(np.array(mass.outline), Bounds.of(layer.labels)) - mass.anchor
+        mountain = draw_mountain(outline.astype(np.int32).tobytes(), seed_of(settings.seed, mass.seed), hand)
+        figures += [figure.moved(*mass.anchor) for figure in mountain]
+        figures += [figure for fall, home in falls if home is mass for figure in draw_waterfall(fall, hand)]
+    figures += map(_draw_cloud, found.clouds)
+    if not found.is_traced:
+        figures += draw_trees(Site(layer.labels, found.land, settings, layer.trees, partial(_distance_at, layer)))
+    return figures
+
+
+def _distance_at(layer: Layer, x: float, y: float) -> float:
+    if layer.distance is not None:
+        return layer.distance
+    mass = mass_at(layer, x, y, reach=40)
+    return mass.distance if mass else round(0.7 * max(1 - y / len(layer.labels), 0), 1)
+
+
+def _draw_cloud(outline: np.ndarray) -> Figure:
+    """Cloud that was painted inside a mountain lies over it as mist."""
+    sketch, breadth = Sketch(), 2 * cv2.contourArea(outline) / cv2.arcLength(outline, True)
+    sketch.wash(cv2.approxPolyDP(outline, 1.5, True)[:, 0], hide=1, soft=min(0.7 * breadth + 1, 24))
+    return sketch.finish()
 
 
 def _past_the_edges(outline: np.ndarray, canvas: Bounds) -> np.ndarray:

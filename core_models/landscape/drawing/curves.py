@@ -16,6 +16,10 @@ def rng_of(*parts: object) -> Rng:
     return np.random.default_rng(seed_of(*parts))
 
 
+def xy(x: float, y: float) -> np.ndarray:
+    return np.array([x, y])
+
+
 def ramp(values: np.ndarray | float, start: float, end: float) -> np.ndarray:
     """Rise smoothly from 0 at `start` to 1 at `end`."""
     share = np.minimum(np.maximum((values - start) / (end - start), 0), 1)

@@ -1,6 +1,8 @@
 """Which mountains a layer's rock makes up."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -9,10 +11,11 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import seed_of
+from core_models.landscape.drawing.tracing import is_traced
 from core_models.landscape.scene import Layer, Mass
 
-_SPECK = 12
-"""Rock of fewer pixels than this is not drawn."""
+_SPECK = 4
+"""Rock that is fewer pixels across than this is not drawn."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,11 @@ class Survey:
     """From far to near, with their outlines as they are now."""
     clouds: tuple[np.ndarray, ...]
     """The outlines (N, 2) of the holes in the land."""
+    is_traced: bool
+
+    @cached_property
+    def outlines(self) -> list[np.ndarray]:
+        return [np.array(mass.outline, np.int32) for mass in self.masses]
 
 
 _surveys: WeakKeyDictionary[Layer, Survey] = WeakKeyDictionary()
@@ -34,15 +42,27 @@ def survey(layer: Layer) -> Survey:
     return _surveys[layer]
 
 
+def mass_at(layer: Layer, x: float, y: float, reach: float = 0) -> Mass | None:
+    """Return the nearest mountain that covers a point or, failing that, the closest one within `reach` of it."""
+    found = survey(layer)
+    gaps = [max(-cv2.pointPolygonTest(outline, (float(x), float(y)), True), 0) for outline in found.outlines]
+    closest = min(reversed(range(len(gaps))), key=gaps.__getitem__, default=None)
+    return None if closest is None or gaps[closest] > reach else found.masses[closest]
+
+
 def identify(outline: np.ndarray, canvas_height: int) -> Mass:
     """Give new rock (N, 2) an identity that depends on its summit alone, so that it is the same wherever it stands."""
     top = outline[:, 1].min()
     anchor = int(outline[outline[:, 1] == top, 0].min()), int(top)
     summit = mask_of(outline, Bounds(-24, 0, 24, 8).moved(*anchor))
+    return Mass(as_points(outline), anchor, seed_of(summit.tobytes()), _distance(outline, canvas_height))
+
+
+def _distance(outline: np.ndarray, canvas_height: int) -> float:
+    """What stands higher on the paper is farther away, but a mountain that fills much of it is the subject."""
     foot, height = (outline[:, 1].max() + 1) / canvas_height, np.ptp(outline[:, 1]) / canvas_height
-    # What stands higher on the paper is farther away, but a mountain that fills much of it is the subject.
-    distance = (1 - foot) * np.interp(height, (0.1, 0.45), (1.2, 0.75))
-    return Mass(as_points(outline), anchor, seed_of(summit.tobytes()), round(min(float(distance), 1) * 20) / 20)
+    distance = max(1 - foot, 0) * np.interp(height, (0.1, 0.45), (1.25, 0.7))
+    return round(min(float(distance), 1) * 20) / 20
 
 
 def as_points(outline: np.ndarray) -> tuple[tuple[int, int], ...]:
@@ -59,29 +79,79 @@ def mask_of(outline: np.ndarray, box: Bounds) -> np.ndarray:
     return cv2.fillPoly(mask, [outline.astype(np.int32)], 1, offset=(-box.left, -box.top))
 
 
-def outlines_of(mask: np.ndarray, corner: tuple[int, int] = (0, 0)) -> list[np.ndarray]:
-    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=corner)
-    return [contour[:, 0] for contour in contours]
+def outlines_of(mask: np.ndarray, corner: Sequence[int] = (0, 0)) -> list[np.ndarray]:
+    """The outer outline (N, 2) of each piece of a uint8 mask, islands in holes included."""
+    contours, tree = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE, offset=corner)
+    return [contour[:, 0] for index, contour in enumerate(contours) if tree[0, index, 3] < 0]
 
 
 def _survey(layer: Layer) -> Survey:
-    land = _land(layer)
-    contours, tree = cv2.findContours(land, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    pieces = [(c[:, 0], tree[0, k, 3] >= 0) for k, c in enumerate(contours) if cv2.contourArea(c) >= _SPECK]
-    masses = [identify(outline, len(land)) for outline, is_hole in pieces if not is_hole]
-    masses.sort(key=lambda mass: (-mass.distance, mass.anchor[1]))
-    return Survey(land.view(bool), tuple(masses), tuple(outline for outline, is_hole in pieces if is_hole))
-
-
-def _land(layer: Layer) -> np.ndarray:
-    """Rock, and the part of each patch of foliage that the rock around it spans."""
     labels, canvas = layer.labels, Bounds.of(layer.labels)
-    land = (labels == Label.ROCK.value).view(np.uint8)
-    for outline in outlines_of((labels > Label.ROCK.value).view(np.uint8)):
-        box = box_of(outline).grown(2).clipped(canvas)
-        patch, rock = mask_of(outline, box), (labels[box.slices] == Label.ROCK.value).view(np.uint8)
-        beside = cv2.findNonZero(cv2.dilate(patch, np.ones((3, 3), np.uint8)) & rock)
+    claims = [(mass, np.array(mass.outline)) for mass in layer.masses]
+    # A traced map's rock is a tone, not a mountain. Only mountains that were added to it count.
+    traced = is_traced(labels)
+    loose = np.zeros_like(labels) if traced else cv2.compare(labels, Label.ROCK.value, cv2.CMP_EQ) & 1
+    for _, outline in claims:
+        cv2.fillPoly(loose, [outline.astype(np.int32)], 0)
+    if not traced:
+        _span_foliage(labels, loose)
+    pieces = outlines_of(loose)
+    land, kept = loose, []
+    for (mass, outline), added in zip(claims, _share_out(pieces, [outline for _, outline in claims]), strict=True):
+        box = box_of(np.vstack([outline, *added])).clipped(canvas)
+        if box.is_empty:
+            continue
+        mask = mask_of(outline, box) & (labels[box.slices] != Label.CLOUD.value)
+        land[box.slices] |= mask
+        cv2.fillPoly(mask, added, 1, offset=(-box.left, -box.top))
+        kept += [_reshaped(mass, part, canvas.height) for part in _sizeable(outlines_of(mask, box[:2]))]
+    masses = [identify(outline, canvas.height) for outline in _sizeable(pieces)]
+    masses.sort(key=lambda mass: (-mass.distance, mass.anchor[1]))
+    clouds = [] if traced else _sizeable(_holes(land))
+    return Survey(land.view(bool), (*masses, *kept), tuple(clouds), traced)
+
+
+def _sizeable(outlines: list[np.ndarray]) -> list[np.ndarray]:
+    return [outline for outline in outlines if np.ptp(outline, axis=0).max() >= _SPECK]
+
+
+def _share_out(pieces: list[np.ndarray], claims: list[np.ndarray]) -> list[list[np.ndarray]]:
+    """Take from `pieces` the new rock that touches a claimed mass, and give each to the one that it touches most."""
+    shares: list[list[np.ndarray]] = [[] for _ in claims]
+    boxes = [box_of(claim) for claim in claims]
+    for index in reversed(range(len(pieces) if claims else 0)):
+        box = box_of(pieces[index]).grown(1)
+        rim = cv2.dilate(mask_of(pieces[index], box), None)
+        contacts = [
+            0 if box.clipped(other).is_empty else cv2.countNonZero(rim & mask_of(claim, box))
+            for claim, other in zip(claims, boxes, strict=True)
+        ]
+        if max(contacts):
+            shares[int(np.argmax(contacts))].append(pieces.pop(index))
+    return shares
+
+
+def _reshaped(mass: Mass, outline: np.ndarray, canvas_height: int) -> Mass:
+    """The mass with a new outline. It keeps its distance unless it has become quite another mountain."""
+    points = as_points(outline)
+    if points == mass.outline:
+        return mass
+    before, after = (_distance(shape, canvas_height) for shape in (np.array(mass.outline), outline))
+    has_changed = after != before and abs(after - mass.distance) > 0.16
+    return replace(mass, outline=points, distance=after if has_changed else mass.distance)
+
+
+def _span_foliage(labels: np.ndarray, rock: np.ndarray) -> None:
+    """Add to `rock` the part of each patch of foliage that the rock around it spans."""
+    foliage = cv2.compare(labels, Label.ROCK.value, cv2.CMP_GT)
+    for outline in outlines_of(foliage):
+        box = box_of(outline).grown(1).clipped(Bounds.of(labels))
+        patch = mask_of(outline, box) & foliage[box.slices]
+        beside = cv2.findNonZero(cv2.dilate(patch, None) & rock[box.slices])
         if beside is not None:
-            spanned = cv2.fillConvexPoly(np.zeros_like(patch), cv2.convexHull(beside), 1)
-            land[box.slices] |= spanned & patch & (labels[box.slices] > Label.ROCK.value)
-    return land
+            rock[box.slices] |= patch & mask_of(cv2.convexHull(beside)[:, 0], Bounds.of(patch))
+
+
+def _holes(land: np.ndarray) -> list[np.ndarray]:
+    contours, tree = cv2.findContours(land, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    return [contour[:, 0] for index, contour in enumerate(contours) if tree[0, index, 3] >= 0]

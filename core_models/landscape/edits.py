@@ -1,0 +1,120 @@
+"""Edits of a scene's label maps that keep each mountain's identity, so that only what they touch is drawn anew.
+
+Each takes a scene and the index of one of its layers, and returns a new scene.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.landscape.classes import Label
+from core_models.landscape.drawing.curves import resampled, seed_of
+from core_models.landscape.drawing.masses import as_points, box_of, identify, mask_of, mass_at, outlines_of, survey
+from core_models.landscape.drawing.ridge import mountain_mask
+from core_models.landscape.drawing.trees import choose_tree, move_trees
+from core_models.landscape.scene import Mass, Point, Scene
+
+_DRAWN_OVER = 0.4
+"""A ridge with this share of its length on another mountain stands in front of that one."""
+
+
+def with_labels(scene: Scene, index: int, labels: np.ndarray) -> Scene:
+    """Give a layer new labels, uint8 (H, W), which become read-only. New rock joins the mountain that it touches."""
+    return _with_layer(scene, index, labels=labels, masses=survey(scene.layers[index]).masses)
+
+
+def add_mountain(scene: Scene, index: int, ridge: Sequence[Point]) -> Scene:
+    """Stand a new mountain beneath a ridge line. It stays separate from those that it touches, and spares foliage.
+
+    It stands in front of the mountains that it was drawn over or whose feet are higher, and behind the rest.
+    """
+    layer, found = scene.layers[index], survey(scene.layers[index])
+    box, mask = mountain_mask(ridge, scene.bounds)
+    if not mask.any():
+        return scene
+    labels = layer.labels.copy()
+    labels[box.slices][mask & (labels[box.slices] == Label.CLOUD)] = Label.ROCK
+    masses, outlines = list(found.masses), list(found.outlines)
+    line = resampled(np.array(ridge, float), 40).tolist()
+    for outline in outlines_of(mask.view(np.uint8), box[:2]):
+        mass, foot = identify(outline, scene.height), outline[:, 1].max()
+        under = [_share_inside(line, other) > _DRAWN_OVER for other in outlines]
+        place = max((k + 1 for k, other in enumerate(outlines) if under[k] or other[:, 1].max() <= foot), default=0)
+        distance = min([mass.distance, *(other.distance for other, hid in zip(masses, under, strict=True) if hid)])
+        masses.insert(place, replace(mass, distance=distance))
+        outlines.insert(place, outline)
+    return _with_layer(scene, index, labels=labels, masses=tuple(masses))
+
+
+def vary(scene: Scene, index: int, x: float, y: float) -> Scene:
+    """Draw the tree or the mountain at a point afresh, and keep the rest. Where there is neither, return `scene`."""
+    layer = scene.layers[index]
+    if not (0 <= x < scene.width and 0 <= y < scene.height):
+        return scene
+    if layer.labels[int(y), int(x)] > Label.ROCK:
+        return _with_layer(scene, index, trees=choose_tree(layer, x, y))
+    chosen = mass_at(layer, x, y)
+    if chosen is None:
+        return scene
+    masses = (replace(mass, seed=seed_of(mass.seed)) if mass is chosen else mass for mass in survey(layer).masses)
+    return _with_layer(scene, index, masses=tuple(masses))
+
+
+def move(scene: Scene, index: int, selection: np.ndarray, dx: int, dy: int, *, copy: bool = False) -> Scene:
+    """Move, or copy, what a bool (H, W) selection holds. Mountains and trees keep their brushwork.
+
+    A mountain goes whole if most of it is selected, and leaves whole the ones that it hid.
+    """
+    layer, found = scene.layers[index], survey(scene.layers[index])
+    lifted = selection & (layer.labels != Label.CLOUD)
+    staying, going = [], []
+    for mass, outline in zip(found.masses, found.outlines, strict=True):
+        box = box_of(outline)
+        mask = mask_of(outline, box).view(bool)
+        is_selected = selection[box.slices][mask].mean() > 0.8
+        if is_selected:
+            going.append(_shifted(mass, dx, dy))
+        if copy or not is_selected:
+            staying.append((mass, box, mask))
+    labels, carried = layer.labels.copy(), np.where(lifted, layer.labels, 0).astype(np.uint8)
+    if not copy:
+        labels[lifted] = Label.CLOUD
+    claimed = np.zeros_like(labels)
+    for mass in going:
+        cv2.fillPoly(claimed, [np.array(mass.outline, np.int32)], 1, offset=(-dx, -dy))
+    if going and not copy:
+        # The rest of a mountain that goes, which the selection missed, goes with it.
+        rest = claimed.view(bool) & (labels == Label.ROCK)
+        labels[rest], carried[rest] = Label.CLOUD, Label.ROCK
+    for _, box, mask in staying:
+        uncovered = claimed[box.slices].view(bool) | (layer.labels[box.slices] > Label.ROCK)
+        uncovered &= mask & found.land[box.slices] & (labels[box.slices] == Label.CLOUD)
+        labels[box.slices][uncovered] = Label.ROCK
+    target = scene.bounds.moved(dx, dy).clipped(scene.bounds)
+    if not target.is_empty:
+        arriving = carried[target.moved(-dx, -dy).slices]
+        np.copyto(labels[target.slices], arriving, where=arriving >= np.minimum(labels[target.slices], Label.FREEHAND))
+    masses = (*(mass for mass, _, _ in staying), *going)
+    trees = move_trees(layer, selection, dx, dy)
+    if copy:
+        trees = tuple(dict.fromkeys(layer.trees + trees))
+    return _with_layer(scene, index, labels=labels, masses=masses, trees=trees)
+
+
+def _share_inside(points: list[Point], outline: np.ndarray) -> float:
+    return sum(cv2.pointPolygonTest(outline, point, False) >= 0 for point in points) / len(points)
+
+
+def _shifted(mass: Mass, dx: int, dy: int) -> Mass:
+    outline = as_points(np.array(mass.outline) + np.array([dx, dy]))
+    return replace(mass, outline=outline, anchor=(mass.anchor[0] + dx, mass.anchor[1] + dy))
+
+
+def _with_layer(scene: Scene, index: int, **changes: Any) -> Scene:
+    layers = list(scene.layers)
+    layers[index] = replace(layers[index], **changes)
+    return replace(scene, layers=tuple(layers))
