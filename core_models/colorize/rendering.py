@@ -1,13 +1,12 @@
 """Joining a small field of colour to the scan's own lightness. Needs no model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.imaging import Picture
-from core_models.imaging.exif import declared_srgb
 from core_models.imaging.lab import lightness_of, pixels_from_lab, to_lab
 from core_models.imaging.profiles import SRGB
 from core_models.imaging.xmp import ALTERED_PHOTO, marked
@@ -83,8 +82,7 @@ def render(picture: Picture, field: ColorField, progress: Progress = no_progress
         pixels[strip.slices] = pixels_from_lab(own, a + slope_a * own, b + slope_b * own, pixels.dtype)
 
     for_each(Bounds.of(pixels).strips(), render_strip, progress)
-    metadata = marked(picture.metadata, "colorized", field.model, ALTERED_PHOTO)
-    return Picture(pixels, picture.alpha, SRGB, replace(metadata, exif=declared_srgb(metadata.exif)))
+    return Picture(pixels, picture.alpha, SRGB, marked(picture.metadata, "colorized", field.model, ALTERED_PHOTO))
 
 
 def has_real_colour(picture: Picture) -> bool:

@@ -1,19 +1,33 @@
 """ICC colour management, at the image's own depth."""
 
+import re
 from functools import lru_cache
 
 import imagecodecs
 import numpy as np
 
-_BUILT = imagecodecs.cms_profile("srgb")
-# lcms stamps the time into the header, which would give the same result different bytes each run.
-SRGB = _BUILT[:24] + bytes.fromhex("07d0 0001 0001 0000 0000 0000") + _BUILT[36:]
+_TAG_TABLE = 132
 _SPACES = {1: b"GRAY", 3: b"RGB ", 4: b"CMYK"}
+
+
+def undated(profile: bytes) -> bytes:
+    """lcms stamps the time into a profile that it builds, so that no two would compare equal."""
+    return profile[:24] + bytes.fromhex("07d0 0001 0001 0000 0000 0000") + profile[36:]
+
+
+SRGB = undated(imagecodecs.cms_profile("srgb"))
 
 
 def fitting_profile(profile: bytes | None, channels: int) -> bytes | None:
     """The profile if it describes such pixels. Viewers ignore one that does not, and so do we."""
     return profile if profile and profile[16:20] == _SPACES[channels] else None
+
+
+def gamma_of(profile: bytes) -> float | None:
+    """The exponent from stored values to light, if the profile's curve is a plain power as lcms writes it."""
+    entry = re.search(rb"[kg]TRC(.{4})", profile[_TAG_TABLE:], re.DOTALL)
+    curve = profile[int.from_bytes(entry[1]) :][:16] if entry else b""
+    return int.from_bytes(curve[12:]) / 65536 if curve.startswith(b"para" + bytes(6)) else None
 
 
 def to_srgb(pixels: np.ndarray, profile: bytes | None) -> np.ndarray:

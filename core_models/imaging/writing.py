@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,12 +16,14 @@ from PIL import Image, PngImagePlugin
 
 from core_models.atomic import atomic_write
 from core_models.errors import OutputError
-from core_models.imaging import iptc
-from core_models.imaging.exif import exif_for_output
-from core_models.imaging.jpeg_xmp import split_xmp
+from core_models.imaging.formats.tiff_writer import write_tiff
+from core_models.imaging.metadata import exif, iptc
+from core_models.imaging.metadata.checksum import fill_checksum, with_blank_checksum
+from core_models.imaging.metadata.jpeg_xmp import split_xmp
+from core_models.imaging.metadata.lineage import as_derivative
+from core_models.imaging.metadata.output import metadata_for_output
 from core_models.imaging.picture import Picture, as_float, quantise
-from core_models.imaging.profiles import SRGB
-from core_models.imaging.xmp import xmp_for_output
+from core_models.imaging.profiles import SRGB, gamma_of
 
 FORMAT_SUFFIXES = {
     "png": (".png",),
@@ -30,7 +33,7 @@ FORMAT_SUFFIXES = {
 }
 _LONGEST_SIDE = {"jpeg": 65500, "webp": 16383}
 _JPEG_SEGMENT = 65500
-_PNG_HEADER = 33
+_PNG_HEADER, _RIFF_HEADER = 33, 12
 
 
 def format_of(path: Path) -> str | None:
@@ -38,21 +41,29 @@ def format_of(path: Path) -> str | None:
 
 
 def write_picture(picture: Picture, path: str | Path) -> None:
-    """Write whole or not at all, in the format that the suffix names. An existing file is replaced."""
+    """Write whole or not at all, in the format that the suffix names. An existing file is replaced.
+
+    A picture with metadata is written as a derivative: with its own IDs, and with today's date.
+    """
     path = Path(path)
     if (kind := format_of(path)) is None:
         raise OutputError("{name} must end in .png, .tif, .jpg or .webp.", name=path.name)
+    metadata = picture.metadata
+    if metadata.exif or metadata.xmp:
+        picture = replace(picture, metadata=as_derivative(metadata, datetime.now().astimezone()))
     picture = for_output(picture, kind)
+    if is_result := b"danqing:Steps" in picture.metadata.xmp:
+        picture = replace(picture, metadata=with_blank_checksum(picture.metadata))
     _check_fit(picture, path.name, kind)
     with open_output(path) as file:
-        {"png": _write_png, "tiff": _write_tiff, "jpeg": _write_jpeg, "webp": _write_webp}[kind](file, picture)
+        {"png": _write_png, "tiff": write_tiff, "jpeg": _write_jpeg, "webp": _write_webp}[kind](file, picture)
+        if is_result:
+            fill_checksum(file)
 
 
 def for_output(picture: Picture, kind: str) -> Picture:
     """With metadata that is true of the new file: above all, that it is upright."""
-    metadata = picture.metadata
-    exif, xmp = exif_for_output(metadata.exif, metadata.ppi), xmp_for_output(metadata, kind)
-    return replace(picture, metadata=replace(metadata, exif=exif, xmp=xmp))
+    return replace(picture, metadata=metadata_for_output(picture, kind))
 
 
 @contextmanager
@@ -91,20 +102,16 @@ def _write_png(file: BinaryIO, picture: Picture) -> None:
     file.writelines(png_pieces(picture))
 
 
-def _write_tiff(file: BinaryIO, picture: Picture) -> None:
-    from core_models.imaging.tiff import write_tiff  # tifffile would slow the window's launch.
-
-    write_tiff(file, picture)
-
-
 def _png_chunks(picture: Picture) -> Iterable[tuple[bytes, bytes]]:
     metadata, chunks = picture.metadata, PngImagePlugin.PngInfo()
     if picture.profile:
         chunks.add(b"iCCP", b"ICC profile\0\0" + zlib.compress(picture.profile))
+        if gamma := gamma_of(picture.profile):  # For programs that read no profiles.
+            chunks.add(b"gAMA", round(100000 / gamma).to_bytes(4))
     if metadata.ppi:
         chunks.add(b"pHYs", struct.pack(">IIB", *(round(ppi / 0.0254) for ppi in metadata.ppi), 1))
     if metadata.exif:
-        chunks.add(b"eXIf", metadata.exif.removeprefix(b"Exif\0\0"))
+        chunks.add(b"eXIf", metadata.exif.removeprefix(exif.PREFIX))
     if metadata.xmp:
         chunks.add_itxt("XML:com.adobe.xmp", metadata.xmp)
     if metadata.iptc:
@@ -140,6 +147,18 @@ def _write_webp(file: BinaryIO, picture: Picture) -> None:
     if picture.pixels.shape[2] == 1 and picture.profile:  # WebP is always RGB, which a grey profile cannot label.
         picture = replace(picture, pixels=quantise(picture.srgb(), picture.pixels.dtype), profile=SRGB)
     metadata = picture.metadata
+    buffer = io.BytesIO()
     _eight_bit(picture).save(
-        file, "WEBP", lossless=True, exact=True, icc_profile=picture.profile, exif=metadata.exif, xmp=metadata.xmp
+        buffer, "WEBP", lossless=True, exact=True, icc_profile=picture.profile, exif=metadata.exif, xmp=metadata.xmp
     )
+    file.writelines(_with_pixels_last(buffer.getbuffer()))
+
+
+def _with_pixels_last(webp: memoryview) -> list[memoryview]:
+    """libwebp puts the metadata at the end, where a half-copied result would lose the mark that makes it ours."""
+    chunks, position = [], _RIFF_HEADER
+    while position < len(webp):
+        size = int.from_bytes(webp[position + 4 : position + 8], "little")
+        chunks.append(webp[position : position + 8 + size + size % 2])
+        position += len(chunks[-1])
+    return [webp[:_RIFF_HEADER], *sorted(chunks, key=lambda chunk: chunk[:4] == b"VP8L")]

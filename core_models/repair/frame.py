@@ -1,5 +1,8 @@
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
+
+import numpy as np
 
 from core_models.bounds import Bounds
 
@@ -18,3 +21,8 @@ class Frame(NamedTuple):
     def overlaps(self, other: "Frame") -> bool:
         """Whether the two would share eyes, nose or mouth."""
         return math.hypot(self.x - other.x, self.y - other.y) < 0.33 * max(self.side, other.side)
+
+
+def faces_touching(faces: Iterable[Frame], hole: np.ndarray) -> list[Frame]:
+    """Those whose frame holds part of the boolean (H, W) hole. With none, a repair only continues the surroundings."""
+    return [face for face in faces if hole[face.bounds().clipped(Bounds.of(hole)).slices].any()]

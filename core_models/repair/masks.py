@@ -1,30 +1,66 @@
+"""Masks as people make them: white on black, on a clear layer, or painted on or erased from a copy of the photo."""
+
+from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging import Picture, count_pages, read_picture, write_picture
-from core_models.imaging.picture import as_float
 
 
-def read_mask(path: Path, size: tuple[int, int], page: int | None = None) -> np.ndarray:
-    """True where the photo, of this (width, height), is to be repaired: from half grey up, seen over black."""
+@dataclass(frozen=True)
+class _Limits:
+    """Levels are out of 255. Chosen on scikit-image's samples, saved as PNG and as JPEG of quality 75 to 95."""
+
+    white: int = 128
+    """A stroke counts if it reaches this."""
+    faint: int = 40
+    """JPEG's ripples round a white stroke stay below this."""
+    paint: int = 60
+    """On a copy of the photo that was saved with loss, a change this large is paint."""
+    same: int = 12
+    """A pixel this near the photo's is the photo's."""
+    copy_share: float = 0.5
+    """A file is a copy of the photo if this much of the photo's midtones is in it."""
+    most_damage: float = 0.7
+    """A mask with more white than this is taken to be inverted. NVIDIA's heaviest test masks cover 0.6."""
+    most_grey: float = 0.4
+    """A file with more midtones than this is a picture, and no mask."""
+
+
+_LIMITS = _Limits()
+
+
+def read_mask(path: Path, photo: Picture | tuple[int, int], page: int | None = None) -> np.ndarray:
+    """Boolean (H, W), true where the photo is to be repaired. A soft stroke counts out to its faintest rim.
+
+    Raise InputError for a mask of another size, one that looks inverted, and the photo itself.
+    """
     if page is None and count_pages(path) > 1:
         raise InputError("The mask {name} has several pages, and it is not clear which to use.", name=path.name)
-    picture = read_picture(path, page or 0)
-    if picture.size != size:
+    mask, size = read_picture(path, page or 0), photo.size if isinstance(photo, Picture) else photo
+    if mask.size != size:
         raise InputError(
             "The mask {name} is {found} pixels, and its photo is {wanted}.",
             name=path.name,
-            found="{} × {}".format(*picture.size),
+            found="{} × {}".format(*mask.size),
             wanted="{} × {}".format(*size),
         )
-    hole = np.empty(picture.pixels.shape[:2], bool)
-    for strip in Bounds.of(hole).strips():
-        hole[strip.slices] = _brightness(picture, strip) >= 0.5
-    if not hole.any() and _is_drawn_on(picture):
-        raise InputError("The mask {name} is drawn, but not in white; only white marks damage.", name=path.name)
+    if isinstance(photo, Picture) and (hole := _marks_on_copy(mask, photo)) is not None:
+        if not hole.any():
+            raise InputError(
+                "The mask {name} is the photo itself, with nothing painted on it or erased from it.", name=path.name
+            )
+    else:
+        hole = _white_strokes(mask, path.name)
+    if _LIMITS.most_damage * hole.size < np.count_nonzero(hole) < hole.size:
+        raise InputError(
+            "The mask {name} looks inverted: it marks most of the photo. White marks damage, and black keeps.",
+            name=path.name,
+        )
     return hole
 
 
@@ -32,11 +68,131 @@ def write_mask(hole: np.ndarray, path: Path) -> None:
     write_picture(Picture(hole * np.uint8(255)), path)
 
 
-def _brightness(picture: Picture, strip: Bounds) -> np.ndarray:
-    grey = as_float(picture.pixels[strip.slices]).mean(2)
-    return grey if picture.alpha is None else grey * as_float(picture.alpha[strip.slices])
+def _white_strokes(mask: Picture, name: str) -> np.ndarray:
+    levels = _eight_bit(mask.pixels)
+    levels = cv2.transform(levels, np.full((1, 3), 1 / 3)) if levels.shape[2] == 3 else levels[..., 0]
+    if mask.alpha is not None:
+        levels = cv2.multiply(levels, _eight_bit(mask.alpha), scale=1 / 255)
+    hole = _strokes(levels, _LIMITS.white)
+    # Red on black, 1 on 0, or black on a clear layer: a mask that would repair nothing, and is not meant to.
+    if not hole.any() and (np.ptp(mask.pixels) or (mask.alpha is not None and np.ptp(mask.alpha))):
+        raise InputError("The mask {name} is drawn, but not in white; only white marks damage.", name=name)
+    if _is_midtone(_sample(levels)).mean() > _LIMITS.most_grey:
+        raise InputError("The mask {name} looks like a photo, and not like white marks on black.", name=name)
+    return hole
 
 
-def _is_drawn_on(picture: Picture) -> bool:
-    """Red on black, 1 on 0, or black on a clear layer: a mask that would repair nothing, and is not meant to."""
-    return bool(np.ptp(picture.pixels) or (picture.alpha is not None and np.ptp(picture.alpha)))
+def _marks_on_copy(mask: Picture, photo: Picture) -> np.ndarray | None:
+    """What was erased from a copy of the photo, or painted on it. None if the mask is no such copy."""
+    if not _is_copy(mask, photo):
+        if mask.profile == photo.profile or not _is_copy(_in_srgb(_sampled(mask)), _in_srgb(_sampled(photo))):
+            return None
+        mask, photo = _in_srgb(mask), _in_srgb(photo)  # The paint program converted the colours.
+    erased = None if mask.alpha is None else cv2.subtract(_opacity(photo), _opacity(mask))
+    if erased is not None and (hole := _strokes(erased, _LIMITS.white)).any():
+        return hole
+    is_exact = _is_copy(mask, photo, tolerance=0)
+    change, compare = np.empty(photo.pixels.shape[:2], np.uint8), _difference if is_exact else _difference_past_jpeg
+    for tile in Bounds.of(change).tiles(512, 512):
+        window = tile.grown(8).clipped(Bounds.of(change))
+        difference = compare(mask.pixels[window.slices], photo.pixels[window.slices])
+        change[tile.slices] = difference[tile.inside(window).slices]
+    return _with_enclosed_paint(_strokes(change, _LIMITS.same if is_exact else _LIMITS.paint), mask)
+
+
+def _is_copy(mask: Picture, photo: Picture, tolerance: int = _LIMITS.same) -> bool:
+    """Judged on the midtones, since any mask shares its black with a photo's shadows."""
+    mask, photo = _sampled(mask), _sampled(photo)
+    is_same = _difference(mask.pixels, photo.pixels) <= tolerance
+    telling = _is_midtone(_eight_bit(photo.pixels).mean(2))
+    if not telling.any():  # A line drawing or a blank page.
+        return bool(np.ptp(photo.pixels) and is_same.all())
+    visible = telling & (_opacity(mask) >= _LIMITS.white)
+    return bool(visible.any() and is_same[visible].mean() >= _LIMITS.copy_share)
+
+
+def _with_enclosed_paint(hole: np.ndarray, mask: Picture) -> np.ndarray:
+    """White paint over a white scratch changes only the pixels on both sides of it: take in the paint between them."""
+    if (box := Bounds.around(hole)) is None:
+        return hole
+    painted, changed = _eight_bit(mask.pixels[box.slices]), np.ascontiguousarray(hole[box.slices])
+    paint = np.median(painted[changed], axis=0)
+    is_paint = cv2.inRange(painted, paint - _LIMITS.same, paint + _LIMITS.same) > 0
+    hole[box.slices] |= is_paint & _enclosed(changed)
+    return hole
+
+
+def _enclosed(shapes: np.ndarray) -> np.ndarray:
+    outlines, _ = cv2.findContours(shapes.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return cv2.drawContours(np.zeros(shapes.shape, np.uint8), outlines, -1, 1, cv2.FILLED) > 0
+
+
+def _strokes(levels: np.ndarray, strong: int) -> np.ndarray:
+    """The marks in uint8 (H, W) that reach `strong`, each with its rim, down to the level of the file's noise.
+
+    A soft rim is damage in part, so a repair that took it for sound would carry the damage's tone into the hole.
+    """
+    counts = cv2.calcHist([levels], [0], None, [256], [0, 256]).ravel()
+    ground, hole = int(counts[:strong].argmax()), levels >= strong
+    if not (counts[ground + 1 : strong].any() and hole.any()):
+        return hole
+    box = Bounds.around(levels > ground) or Bounds.of(levels)
+    levels, cores = levels[box.slices], hole[box.slices]
+    marks = _joined_to(cores, levels > ground)
+    # Faint specks that touch no stroke show how high the noise goes.
+    specks = levels[~marks & (levels > ground) & (levels < ground + _LIMITS.faint)]
+    hole[box.slices] = _joined_to(cores, levels > _noise_level(levels, cores, ground)) if len(specks) else marks
+    return hole
+
+
+def _noise_level(levels: np.ndarray, cores: np.ndarray, ground: int) -> float:
+    """How high the faint local peaks go. A soft rim only falls, and has none; JPEG's ripples are full of them."""
+    around = np.ones((3, 3), np.uint8)
+    is_peak = (levels == cv2.dilate(levels, around)) & (levels - cv2.erode(levels, around) > 1) & ~cores
+    peaks = levels[is_peak & (levels < ground + _LIMITS.faint)]
+    return float(np.quantile(peaks, 0.99)) if len(peaks) else ground
+
+
+def _joined_to(cores: np.ndarray, region: np.ndarray) -> np.ndarray:
+    count, parts = cv2.connectedComponents((region | cores).view(np.uint8))
+    has_core = np.zeros(count, bool)
+    has_core[parts[cores]] = True
+    return has_core[parts]
+
+
+def _difference(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The largest over the channels, as uint8 (H, W). One may be grey and the other RGB, at either depth."""
+    return np.abs(_eight_bit(first).astype(np.int16) - _eight_bit(second)).max(2).astype(np.uint8)
+
+
+def _difference_past_jpeg(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """As `_difference`, but blind to fine changes of colour, which JPEG makes at every edge."""
+    change = np.subtract(_eight_bit(first), _eight_bit(second), dtype=np.float32)
+    if change.shape[2] == 3:
+        luma = cv2.cvtColor(change, cv2.COLOR_RGB2GRAY)[..., None]
+        change = luma + cv2.GaussianBlur(change - luma, (0, 0), 1.5)
+    return np.abs(change).max(2).clip(0, 255).astype(np.uint8)
+
+
+def _is_midtone(levels: np.ndarray) -> np.ndarray:
+    return (levels > 2 * _LIMITS.same) & (levels < 255 - 2 * _LIMITS.same)
+
+
+def _eight_bit(values: np.ndarray) -> np.ndarray:
+    return values if values.dtype == np.uint8 else cv2.convertScaleAbs(values, alpha=1 / 257).reshape(values.shape)
+
+
+def _opacity(picture: Picture) -> np.ndarray:
+    return np.full(picture.pixels.shape[:2], 255, np.uint8) if picture.alpha is None else _eight_bit(picture.alpha)
+
+
+def _in_srgb(picture: Picture) -> Picture:
+    return Picture(picture.srgb8(), None if picture.alpha is None else _eight_bit(picture.alpha))
+
+
+def _sampled(picture: Picture) -> Picture:
+    return Picture(_sample(picture.pixels), None if picture.alpha is None else _sample(picture.alpha), picture.profile)
+
+
+def _sample(values: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(values[:: 1 + len(values) // 512, :: 1 + values.shape[1] // 512])

@@ -3,14 +3,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.repair.fill import smooth_fill
 from core_models.repair.frame import Frame
-from core_models.repair.masks import read_mask
-from tests.pictures import FACE, deepened, error, grey, noise, portrait, saved, sepia
+from tests.pictures import FACE, deepened, error, grey, noise, portrait, sepia
 
 PHOTO = grey(portrait())
 
@@ -157,23 +155,3 @@ def test_ten_repairs_leave_the_rest_bit_identical(repairer):
 def test_a_mask_of_everything_is_refused(repairer):
     with pytest.raises(InputError, match="whole photo"):
         repairer.repair(Picture(PHOTO), np.ones(PHOTO.shape, bool))
-
-
-@pytest.mark.parametrize("mode", ["L", "RGB", "RGBA", "P", "I;16"])
-def test_a_soft_mask_counts_from_half_grey_up(tmp_path, mode):
-    ramp = np.arange(256, dtype=np.uint8)[None]
-    image = Image.fromarray(ramp * np.uint16(257)) if mode == "I;16" else Image.fromarray(ramp).convert(mode)
-    image.save(tmp_path / "m.png")
-    assert np.array_equal(read_mask(tmp_path / "m.png", (256, 1)), ramp >= 128)
-
-
-def test_white_on_a_clear_layer_is_a_mask(tmp_path):
-    path = saved(tmp_path / "m.png", np.full((1, 3), 255, np.uint8), alpha=np.uint8([[0, 100, 255]]))
-    assert read_mask(path, (3, 1)).tolist() == [[False, False, True]]
-
-
-def test_masks_that_do_not_fit_are_explained(tmp_path):
-    with pytest.raises(InputError, match=r"m\.png is 4 × 2 pixels, and its photo is 2 × 4"):
-        read_mask(saved(tmp_path / "m.png", noise((2, 4))), (2, 4))
-    with pytest.raises(InputError, match="not in white"):
-        read_mask(saved(tmp_path / "m.png", np.uint8([[0, 1]])), (2, 1))

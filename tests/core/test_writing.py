@@ -17,6 +17,7 @@ from tests.pictures import exiftool, gap, noise, saved, small_photo
 
 SUFFIXES = [".tif", ".png", ".jpg", ".webp"]
 CAPTION = '外婆 <b>1931</b> & "Zoë"'
+GREY_1_8 = imagecodecs.cms_profile("gray", gamma=1.8)
 SOURCE_TYPES = "http://cv.iptc.org/newscodes/digitalsourcetype/"
 needs_exiftool = pytest.mark.skipif(not (shutil.which("exiftool") or os.environ.get("CI")), reason="no ExifTool")
 
@@ -30,7 +31,7 @@ needs_exiftool = pytest.mark.skipif(not (shutil.which("exiftool") or os.environ.
     suffix=st.sampled_from([".png", ".TIF"]),
 )
 def test_png_and_tiff_round_trip(tmp_path, shape, dtype, has_alpha, has_profile, ppi, suffix):
-    profile = imagecodecs.cms_profile("gray" if shape[2] == 1 else "adobergb", gamma=1.8) if has_profile else None
+    profile = (GREY_1_8 if shape[2] == 1 else imagecodecs.cms_profile("adobergb")) if has_profile else None
     picture = Picture(noise(shape, dtype), noise(shape[:2], dtype, 1) if has_alpha else None, profile, Metadata(ppi))
     write_picture(picture, tmp_path / f"a{suffix}")
     back = read_picture(tmp_path / f"a{suffix}")

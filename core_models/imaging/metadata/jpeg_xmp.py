@@ -4,7 +4,7 @@ import hashlib
 import struct
 from collections.abc import Iterable
 
-from core_models.imaging.xmp_packet import Packet
+from core_models.imaging.metadata.xmp_packet import Packet, detach
 
 _HEADER = b"http://ns.adobe.com/xmp/extension/\0"
 _LAYOUT = struct.Struct(">32sII")
@@ -29,8 +29,7 @@ def split_xmp(xmp: bytes) -> tuple[bytes, bytes]:
     main, rest, excess = Packet(xmp), Packet(xmp), len(xmp) - _ROOM
     pairs = zip(main.properties(), rest.properties(), strict=True)
     for in_main, in_rest in sorted(pairs, key=lambda pair: -len(pair[0].toxml())):
-        unwanted = in_main if excess > 0 else in_rest
-        unwanted.parentNode.removeChild(unwanted)  # type: ignore[union-attr]
+        detach(in_main if excess > 0 else in_rest)
         excess -= len(in_main.toxml().encode())
     data = rest.encode()
     digest = hashlib.md5(data, usedforsecurity=False).hexdigest().upper()

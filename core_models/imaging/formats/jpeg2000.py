@@ -1,11 +1,9 @@
 """JPEG 2000, through imagecodecs: Pillow cuts deep colour to 8 bits and passes over the profile and the XMP."""
 
-import struct
-from collections.abc import Iterator
-
 import imagecodecs
 import numpy as np
 
+from core_models.imaging.formats.boxes import boxes
 from core_models.imaging.picture import widen
 
 _CODESTREAM = b"\xff\x4f\xff\x51"
@@ -18,7 +16,8 @@ _IPTC_BOX = bytes.fromhex("33c7a4d2b81d4723a0baf1a3e097ad38")
 def read_jpeg2000(data: bytes) -> tuple[np.ndarray, dict[str, bytes]]:
     """The samples, and the metadata under the names that Pillow uses."""
     info, stream = {}, data
-    for kind, body in () if data.startswith(_CODESTREAM) else _boxes(data):
+    top = [] if data.startswith(_CODESTREAM) else list(boxes(data))
+    for kind, body in [*top, *boxes(dict(top).get(b"jp2h", b""))]:
         if kind == b"colr" and body[0] in (2, 3):
             info["icc_profile"] = body[3:]
         elif kind == b"jp2c":
@@ -28,13 +27,3 @@ def read_jpeg2000(data: bytes) -> tuple[np.ndarray, dict[str, bytes]]:
     # Given the whole file, the decoder would apply the profile itself, and the stored values would be lost.
     samples = imagecodecs.jpeg2k_decode(stream if "icc_profile" in info else data, planar=False)
     return widen(samples, (stream[_FIRST_COMPONENT_DEPTH] & 0x7F) + 1), info
-
-
-def _boxes(data: bytes) -> Iterator[tuple[bytes, bytes]]:
-    position = 0
-    while position + 8 <= len(data):
-        length, kind = struct.unpack_from(">I4s", data, position)
-        start = position + (16 if length == 1 else 8)
-        length = int.from_bytes(data[position + 8 : start]) if length == 1 else length or len(data) - position
-        position = max(position + length, start)
-        yield from _boxes(data[start:position]) if kind == b"jp2h" else [(kind, data[start:position])]
