@@ -21,6 +21,8 @@ class _Limits:
     """JPEG's ripples round a white stroke stay below this."""
     paint: int = 60
     """On a copy of the photo that was saved with loss, a change this large is paint."""
+    rounding: int = 1
+    """Programs differ by this much in how they take 16 bits to 8."""
     same: int = 12
     """A pixel this near the photo's is the photo's."""
     copy_share: float = 0.5
@@ -84,31 +86,36 @@ def _white_strokes(mask: Picture, name: str) -> np.ndarray:
 
 def _marks_on_copy(mask: Picture, photo: Picture) -> np.ndarray | None:
     """What was erased from a copy of the photo, or painted on it. None if the mask is no such copy."""
-    if not _is_copy(mask, photo):
-        if mask.profile == photo.profile or not _is_copy(_in_srgb(_sampled(mask)), _in_srgb(_sampled(photo))):
-            return None
-        mask, photo = _in_srgb(mask), _in_srgb(photo)  # The paint program converted the colours.
+    samples = _sampled(mask), _sampled(photo)
+    converted = _in_srgb(samples[0]), _in_srgb(samples[1])
+    # The paint program may have converted the colours to another profile, or only dropped the profile.
+    is_converted = mask.profile != photo.profile and _shared(*converted, _LIMITS.same) > _shared(*samples, _LIMITS.same)
+    samples = converted if is_converted else samples
+    if (share := _shared(*samples, _LIMITS.same)) < _LIMITS.copy_share:
+        return None
+    if is_converted:
+        mask, photo = _in_srgb(mask), _in_srgb(photo)
     erased = None if mask.alpha is None else cv2.subtract(_opacity(photo), _opacity(mask))
     if erased is not None and (hole := _strokes(erased, _LIMITS.white)).any():
         return hole
-    is_exact = _is_copy(mask, photo, tolerance=0)
+    is_exact = _shared(*samples, _LIMITS.rounding) > 0.95 * share
     change, compare = np.empty(photo.pixels.shape[:2], np.uint8), _difference if is_exact else _difference_past_jpeg
     for tile in Bounds.of(change).tiles(512, 512):
         window = tile.grown(8).clipped(Bounds.of(change))
         difference = compare(mask.pixels[window.slices], photo.pixels[window.slices])
         change[tile.slices] = difference[tile.inside(window).slices]
+    change[change <= _LIMITS.rounding] = 0
     return _with_enclosed_paint(_strokes(change, _LIMITS.same if is_exact else _LIMITS.paint), mask)
 
 
-def _is_copy(mask: Picture, photo: Picture, tolerance: int = _LIMITS.same) -> bool:
-    """Judged on the midtones, since any mask shares its black with a photo's shadows."""
-    mask, photo = _sampled(mask), _sampled(photo)
+def _shared(mask: Picture, photo: Picture, tolerance: int) -> float:
+    """How much of the photo shows in the mask. Judged on the midtones, as any mask shares its black with shadows."""
     is_same = _difference(mask.pixels, photo.pixels) <= tolerance
     telling = _is_midtone(_eight_bit(photo.pixels).mean(2))
     if not telling.any():  # A line drawing or a blank page.
-        return bool(np.ptp(photo.pixels) and is_same.all())
+        return float(np.ptp(photo.pixels) > 0 and is_same.all())
     visible = telling & (_opacity(mask) >= _LIMITS.white)
-    return bool(visible.any() and is_same[visible].mean() >= _LIMITS.copy_share)
+    return float(is_same[visible].mean()) if visible.any() else 0
 
 
 def _with_enclosed_paint(hole: np.ndarray, mask: Picture) -> np.ndarray:
