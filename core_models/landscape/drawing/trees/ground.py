@@ -10,34 +10,50 @@ from core_models.landscape.drawing.trees.tree import arcs, xy
 
 
 @lru_cache(2048)
-def draw_ground(seed: int, radius: float, ink: float, is_bank: bool, pigments: Pigments) -> Figure:
-    """Return the ground for a crown of this radius, with the tree's foot at the origin."""
+def draw_ground(seed: int, size: float, ink: float, is_bank: bool, pigments: Pigments) -> Figure:
+    """Return ground about twice `size` across, for a tree whose foot is at the origin."""
     sketch, rng = Sketch(seed), np.random.default_rng([seed, 1])
-    line, side = 0.45 * radius**0.33, rng.choice([-1, 1])
-    half = (1.5 if is_bank else 0.7) * radius * rng.uniform(0.8, 1.25)
-    across = np.array([-0.8, -0.62, -0.4, -0.15, 0.12, 0.4, 0.7, 1.05, 1.5])
-    down = np.array([0.25, 0.1, 0.02, -0.04, -0.02, 0.07, 0.13, 0.22, 0.26]) + rng.normal(0, 0.016, 9)
-    crest = half * (side * across + 1j * down)
-    body = xy(np.append(crest, half * (side * np.array([0.8, 0, -0.6]) + 0.3j)))
-    fade = (0, 0.1 * half), (0, (0.42 if is_bank else 0.3) * half)
-    sketch.wash(body, 0.5 * ink, pigments.ochre, hide=0.9 if is_bank else 0.5, soft=0.6, fade=fade)
-    sketch.wash(body, 0.45 * ink, pigments.malachite, soft=0.6, fade=((0, 0), (0, 0.22 * half)))
-    sketch.strokes(xy([crest[4::-1], crest[4:]]), 1.15 * line, 0.62 * ink, dry=0.35)
-    starts = np.interp(rng.uniform(1, 6, 7), range(9), crest) + 0.03j * half
-    reaches = (0.5 * starts.real + side * 0.2 * half + 0.7j * (0.28 * half - starts.imag)) * rng.uniform(0.5, 1, 7)
-    sketch.strokes(arcs(starts, reaches, -0.08 * side), 0.9 * line, rng.uniform(0.15, 0.4, 7) * ink, dry=0.45)
-    if is_bank:
-        shore = half * (rng.uniform(-1.4, 0.3, 4) * side + 1j * np.array([0.27, 0.29, 0.35, 0.43]))
-        lines = arcs(shore, side * half * rng.uniform(0.7, 1.5, 4), rng.normal(0, 0.012, 4))
-        sketch.strokes(
-            lines, line * np.array([1.2, 2.5, 0.8, 0.7]), ink * np.array([0.5, 0.2, 0.3, 0.2]), shape="leaf", dry=0.3
+    line, side = 0.45 * size**0.33, rng.choice([-1, 1])
+
+    def slope(apex: complex, steep: float, gentle: float, height: float, hide: float) -> np.ndarray:
+        """One fold of earth or one stone: a short flank and a long one."""
+        across = np.array([-steep, -0.85 * steep, -0.5 * steep, 0, 0.25 * gentle, 0.5 * gentle, 0.7 * gentle, gentle])
+        down = height * (np.array([1, 0.5, 0.12, 0, 0.1, 0.42, 0.6, 1]) + rng.normal(0, 0.07, 8))
+        crest = size * (side * (apex.real + across) + 1j * (apex.imag + down))
+        top, bottom = size * apex.imag, size * (apex.imag + height)
+        body = xy(np.append(crest, crest[[-1, 0]] + 0.1j * size))
+        fade = (0, bottom - 0.4 * (bottom - top)), (0, bottom + 0.1 * size)
+        sketch.wash(body, 0.42 * ink, pigments.ochre, hide=hide, soft=0.5, fade=fade, mottle=0.7)
+        sketch.wash(body, 0.5 * ink, pigments.malachite, soft=0.5, fade=((0, top), (0, bottom)), mottle=0.8)
+        sketch.wash(body, 0.13 * ink, soft=0.5, fade=fade, mottle=1)
+        for flank in (crest[3::-1], crest[3:6], crest[5:] + 0.3j * line):
+            sketch.strokes(xy(flank), line * rng.uniform(0.9, 1.4), rng.uniform(0.5, 0.75) * ink, dry=0.4, smooth=2)
+        count = int(3 + size * (steep + gentle) / 4)
+        starts = np.interp(rng.uniform(0.7, 6, count), range(8), crest) + 1j * size * height * rng.uniform(
+            0.05, 0.4, count
         )
-    moss = np.repeat(np.interp(rng.uniform(0.5, 7, 3), range(9), crest), 3) + rng.normal(0, 1.6 * line, 9)
-    sketch.dots(
-        xy(moss),
-        rng.uniform(1.4, 2.6, 9) * line,
-        1.25 * line,
-        rng.uniform(0.5, 0.9, 9) * ink,
-        angle=rng.normal(1.5, 0.3, 9),
-    )
+        reaches = (0.45 * (starts.real - crest[3].real) + 1j * (bottom - starts.imag)) * rng.uniform(0.5, 1, count)
+        sketch.strokes(
+            arcs(starts, reaches, 0.1 * np.sign(reaches.real)),
+            line * rng.uniform(0.7, 1.8, count),
+            rng.uniform(0.1, 0.35, count) * ink,
+            dry=0.5,
+        )
+        return crest
+
+    if is_bank:
+        slope(0.7 + 0.06j, 0.5, rng.uniform(1, 1.7), 0.13, 0.9)
+        crest = slope(-0.1 - 0.13j, rng.uniform(0.7, 1), rng.uniform(1, 1.4), 0.42, 0.9)
+        for x, stone in ((-0.8, 0.24), (-0.5, 0.14), (-1.15, 0.09), (0.75, 0.11))[: rng.integers(2, 5)]:
+            stone *= rng.uniform(0.8, 1.3)
+            slope(complex(x + rng.normal(0, 0.08), rng.uniform(0.33, 0.42) - stone), 0.7 * stone, 1.2 * stone, stone, 1)
+        shore = size * (rng.uniform(-1.5, 0.5, 5) * side + 1j * np.array([0.3, 0.36, 0.42, 0.48, 0.56]))
+        lines = arcs(shore, side * size * rng.uniform(0.7, 1.5, 5), rng.normal(0, 0.012, 5))
+        widths, tones = line * np.array([1, 3, 2, 0.7, 0.6]), ink * np.array([0.4, 0.14, 0.14, 0.28, 0.2])
+        sketch.strokes(lines, widths, tones, shape="leaf", dry=0.35)
+    else:
+        crest = slope(-0.05 - 0.1j, 0.55, 0.8, 0.36, 0.45)
+    moss = np.repeat(np.interp(rng.uniform(0.5, 6.5, 4), range(8), crest), 3) + rng.normal(0, 1.8 * line, 12)
+    lengths, tones = rng.uniform(1.3, 3, 12) * line, rng.uniform(0.35, 0.9, 12) * ink
+    sketch.dots(xy(moss), lengths, line * rng.uniform(0.8, 1.3, 12), tones, angle=rng.normal(1.5, 0.35, 12))
     return sketch.finish()

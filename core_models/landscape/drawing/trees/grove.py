@@ -10,11 +10,10 @@ from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.drawing.site import Site
 from core_models.landscape.drawing.trees.choices import find_patches
 from core_models.landscape.drawing.trees.ground import draw_ground
-from core_models.landscape.drawing.trees.planting import Plot, plant
+from core_models.landscape.drawing.trees.planting import SIGNS, Plot, plant
 from core_models.landscape.drawing.trees.species import DRAWERS
 from core_models.landscape.drawing.trees.tree import Brush, Tree
 
-_SIGNS = ("distant", "dots")
 _FAR = 0.7
 """Beyond this distance, a tree that is left to the seed is only a sign."""
 
@@ -28,16 +27,16 @@ def draw_trees(site: Site) -> list[Figure]:
             x, y = patch.bounds.left + plot.x, patch.bounds.top + plot.y
             foot, ground = _find_foot(site, plot, x, y)
             distance = round(site.distance_at(x + foot.real, y + foot.imag) * 8) / 8
-            is_sign = distance > _FAR and choice.species == "auto" and plot.species not in _SIGNS
+            is_sign = distance > _FAR and choice.species == "auto" and plot.species not in SIGNS
             species = "distant" if is_sign else plot.species if plot.species in DRAWERS else "broadleaf"
             ink = round(plot.ink * (1 - 0.62 * distance**1.5), 2)
             tree = Tree(species, patch.label, plot.seed, plot.reach, foot, ink, ground != "hidden")
-            figures = [_draw_tree(tree, pigments).moved(x, y)]
-            if (ground == "bank" and species != "dots") or (ground == "rock" and species not in _SIGNS):
-                below = draw_ground(plot.seed, float(np.mean(plot.reach)), ink, ground == "bank", pigments)
-                figures.insert(0, below.moved(x + foot.real, y + foot.imag))
-            standing.append((y + foot.imag, x, figures))
-    return [figure for *_, figures in sorted(standing, key=lambda entry: entry[:2]) for figure in figures]
+            level = y + foot.imag
+            standing.append((level, x, _draw_tree(tree, pigments).moved(x, y)))
+            if plot.bank and species not in {"bank": ("dots",), "rock": SIGNS}.get(ground, DRAWERS):
+                below = draw_ground(plot.seed, plot.bank, ink, ground == "bank", pigments)
+                standing.append((level - 0.6 * plot.bank, x, below.moved(x + foot.real, level)))
+    return [figure for *_, figure in sorted(standing, key=lambda entry: entry[:2])]
 
 
 @lru_cache(4096)
@@ -49,10 +48,8 @@ def _draw_tree(tree: Tree, pigments: Pigments) -> Figure:
 
 def _find_foot(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, str]:
     """Return the foot, from the crown's centre, and whether it is on "rock", needs a "bank" or is "hidden"."""
-    below, tall = plot.reach[4], plot.reach[4] + plot.reach[12]
-    bole = tall * (0.1 if plot.species in _SIGNS else 0.3 + 0.02 * (plot.seed % 11))
-    lean = (plot.seed // 11 % 21 - 10) / 30
-    usual = complex(round(lean * bole), round(below + bole))
+    usual, tall = plot.foot, plot.reach[4] + plot.reach[12]
+    bole = max(usual.imag - plot.reach[4], 0)
     height, width = site.labels.shape
     column, row = int(np.clip(x + usual.real, 0, width - 1)), int(y + usual.imag)
     if row >= height or site.labels[row, column] >= Label.FREEHAND:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core_models.landscape.classes import Label
 from core_models.landscape.drawing.marks.sketch import Shape
 from core_models.landscape.drawing.trees.tree import Brush, arcs, xy
 
@@ -19,15 +20,19 @@ class Pattern:
 
 
 def touch(brush: Brush, paths: np.ndarray, width: float, tones: ArrayLike, shape: Shape, soft: float = 0) -> None:
-    """Lay leaves (S, N, 2) in ink. On a coloured tree all but the darkest are in pigment."""
+    """Lay leaves (S, N, 2) in ink. On a coloured tree the paler ones are in pigment."""
     count = len(paths)
     tones = brush.vary(np.repeat(tones, count // max(np.size(tones), 1)), count, 0.18)
-    widths = brush.vary(width, count, 0.3)
-    inked = tones > 0.86 if brush.is_colored else np.ones(count, bool)
-    strength, colors = (0.3 + 0.75 * tones[~inked]) * brush.ink, brush.tints(int((~inked).sum()), 0.45)
-    brush.sketch.strokes(paths[~inked], widths[~inked], strength, shape=shape, soft=soft, color=colors, smooth=2)
-    strength = tones[inked] * brush.ink * (0.72 if brush.is_colored else 0.95)
-    brush.sketch.strokes(paths[inked], widths[inked], strength, shape=shape, soft=soft, dry=0.08, smooth=2)
+    widths = brush.vary(width, count, 0.35)
+    # Pale ink is wetter, and spreads.
+    bleed = soft + 0.22 * width * (0.6 - tones).clip(0)
+    inked = tones > {Label.WARM: 0.8, Label.COOL: 0.58}.get(brush.tree.label, 0)
+    strength, colors = (0.3 + 0.75 * tones[~inked]) * brush.ink, brush.tints(int((~inked).sum()), 0.55)
+    brush.sketch.strokes(
+        paths[~inked], widths[~inked], strength, shape=shape, soft=bleed[~inked], color=colors, smooth=2
+    )
+    strength = tones[inked] * brush.ink * (0.74 if brush.is_colored else 0.92)
+    brush.sketch.strokes(paths[inked], widths[inked], strength, shape=shape, soft=bleed[inked], dry=0.12, smooth=2)
 
 
 def fans(brush: Brush, points: np.ndarray, angles: ArrayLike, length: float, gap: float = 0.15) -> np.ndarray:
@@ -40,8 +45,8 @@ def fans(brush: Brush, points: np.ndarray, angles: ArrayLike, length: float, gap
 
 def _pepper(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
     """胡椒点: close round dots."""
-    reaches = 0.26 * brush.leaf * np.exp(1j * brush.rng.normal(1.1, 0.6, len(points)))
-    touch(brush, arcs(points, reaches), 0.47 * brush.leaf, tones, "dot")
+    reaches = brush.vary(0.36 * brush.leaf, len(points), 0.6) * np.exp(1j * brush.rng.normal(1.1, 0.6, len(points)))
+    touch(brush, arcs(points, reaches), 0.42 * brush.leaf, tones, "dot")
 
 
 def _jie(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
@@ -82,15 +87,15 @@ def _outlined(brush: Brush, rings: np.ndarray, width: float, tones: np.ndarray, 
         leaves, tone = rings[turn::2], tones[turn::2]
         spines = arcs(0.75 * leaves[:, 0] + 0.25 * leaves.mean(1), 1.5 * (leaves.mean(1) - leaves[:, 0]))
         brush.sketch.strokes(spines, width, 0.85, shape="dot", dry=0, hide=True, smooth=1)
-        fill = brush.vary((0.72 if brush.is_colored else 0.25) * brush.ink, len(leaves), 0.35)
+        fill = brush.vary((0.6 if brush.is_colored else 0.25) * brush.ink, len(leaves), 0.35)
         brush.sketch.strokes(spines, 1.15 * width, fill, shape="dot", color=brush.tints(len(leaves)), smooth=1)
         brush.sketch.strokes(xy(leaves), 0.58 * brush.line, (0.3 + 0.5 * tone) * brush.ink, smooth=smooth)
 
 
 def _outlined_rounds(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
     ring = np.exp(1j * (np.linspace(0, 6.1, 7) + brush.rng.normal(-1.5, 0.5, (len(points), 1))))
-    rings = points[:, None] + brush.vary(ring, ring.shape, 0.12) * brush.vary(0.46 * brush.leaf, (len(points), 1))
-    _outlined(brush, rings, 0.8 * brush.leaf, tones, 2)
+    rings = points[:, None] + brush.vary(ring, ring.shape, 0.12) * brush.vary(0.4 * brush.leaf, (len(points), 1))
+    _outlined(brush, rings, 0.7 * brush.leaf, tones, 2)
 
 
 def _outlined_triangles(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
@@ -107,14 +112,14 @@ def _outlined_jie(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
 
 WET = Pattern(_wet, 1.15, 0.62)
 DOTTED = (
-    Pattern(_pepper, 0.58, 0.58),
+    Pattern(_pepper, 0.5, 0.5),
     Pattern(_jie, 1.4, 1.0),
     Pattern(_chrysanthemum, 1.35, 1.25),
     Pattern(_level, 1.3, 0.45),
     Pattern(_hanging, 0.95, 1.2),
 )
 OUTLINED = (
-    Pattern(_outlined_rounds, 0.8, 0.75),
+    Pattern(_outlined_rounds, 0.68, 0.62),
     Pattern(_outlined_triangles, 0.9, 0.75),
     Pattern(_outlined_jie, 1.7, 1.15),
 )

@@ -32,8 +32,10 @@ class Sizes:
 
 
 SIZES = Sizes()
+SIGNS = ("distant", "dots")
+"""The species that stand for trees too small or far to draw."""
 _MIXES = {
-    Label.FREEHAND: ("broadleaf", "fir", "broadleaf", "distant"),
+    Label.FREEHAND: ("broadleaf", "fir", "broadleaf"),
     Label.NEUTRAL: ("broadleaf", "pine", "broadleaf", "bare", "broadleaf", "fir", "pine"),
     Label.WARM: ("broadleaf",) * 6 + ("bare",),
     Label.COOL: ("pine", "broadleaf", "pine", "broadleaf", "fir", "broadleaf", "willow", "pine", "bamboo"),
@@ -50,7 +52,11 @@ class Plot:
     reach: tuple[float, ...]
     species: str
     seed: int
+    foot: complex
+    """Where it would stand on open ground, from the crown's centre."""
     ink: float = 1.0
+    bank: float = 0
+    """The size of the ground that is drawn for it. A guest has none, as it shares its host's."""
 
 
 def plant(patch: Patch, choice: TreeChoice, settings: PaintSettings) -> tuple[Plot, ...]:
@@ -64,7 +70,7 @@ def _plant(packed: bytes, home: Bounds, label: Label, species: str, seed: int) -
     bits = np.unpackbits(np.frombuffer(packed, np.uint8), count=home.width * home.height)
     mask = bits.reshape(home.height, home.width).view(bool)
     depth = depth_inside(mask)
-    is_compact = mask.sum() < 13 * depth.max() ** 2 and home.width < 2.1 * home.height
+    is_compact = mask.sum() < 13 * depth.max() ** 2 and home.width < (2.1 if home.width < 150 else 1.5) * home.height
     longest = max(mask.shape)
     if longest < 2 * SIZES.lattice or (is_compact and longest <= SIZES.largest_clump):
         return tuple(_clump(mask, home, label, species, seed))
@@ -84,13 +90,20 @@ def _clump(mask: np.ndarray, home: Bounds, label: Label, species: str, seed: int
         layout = [(0.13, -0.06, 0.38, 0.56, 1.0), (-0.25, 0.12, 0.3, 0.4, 0.8)]
         if width > 1.15 * height or kinds[0] == "fir":
             layout = [(0.02, -0.08, 0.3, 0.58, 1.0), (-0.3, 0.08, 0.25, 0.45, 0.85), (0.31, 0.13, 0.22, 0.38, 0.7)]
-    plots = []
+    plots: list[Plot] = []
+    base = complex(width * (0.5 + rng.normal(0, 0.07)), height * (1 + _bole(kinds[0], rng.random())))
     for (across, down, wide, tall, ink), kind in zip(layout, kinds, strict=False):
         x = int(width * (0.5 + side * across))
         rows = np.flatnonzero(mask[:, x])
         y = int(rows.mean() + down * len(rows))
         reach = _reach(mask, x, y, wide * width, tall * height)
-        plots.append(Plot(x, y, reach, kind, int(rng.integers(2**31)), ink))
+        foot = (
+            base
+            + side * across * width * (0.55 - 0.05j * side * rng.normal())
+            - complex(x, y + 0.03 * height * len(plots))
+        )
+        bank = 0 if plots else 0.3 * width + 0.15 * height
+        plots.append(Plot(x, y, reach, kind, int(rng.integers(2**31)), complex(np.round(foot)), ink, bank))
     return plots
 
 
@@ -126,7 +139,10 @@ def _wood(mask: np.ndarray, depth: np.ndarray, home: Bounds, label: Label, speci
         ink = float(np.clip(0.62 + 0.45 * mist[cell] + 0.45 * chance[cell][2], 0.3, 1))
         if depths[cell] > SIZES.deep_wood:
             radius, own_seed, ink = 6 * round(radius / 6), own_seed % 12, round(ink * 4) / 4
-        plots.append(Plot(x, y, _reach(mask, x, y, 1.05 * radius, 1.45 * radius), kind, own_seed, ink))
+        reach = _reach(mask, x, y, 1.05 * radius, 1.45 * radius)
+        bole = 2.9 * radius * _bole(kind, own_seed % 11 / 10)
+        foot = complex(round(bole * (own_seed % 7 - 3) / 10), round(reach[4] + bole))
+        plots.append(Plot(x, y, reach, kind, own_seed, foot, ink, 1.3 * radius))
     return plots or _clump(mask, home, label, species, seed)
 
 
@@ -136,8 +152,13 @@ def _kind(label: Label, species: str, radius: float, chance: float) -> str:
     if species != "auto":
         return species
     if radius < SIZES.smallest_crown * (2.4 if label == Label.FREEHAND else 1):
-        return "distant" if chance < 0.7 else "dots"
+        return "distant" if chance < 0.75 else "dots"
     return _MIXES[label][int(chance * len(_MIXES[label])) % len(_MIXES[label])]
+
+
+def _bole(species: str, chance: float) -> float:
+    """Return the length of the bare trunk, as a share of the crown's height."""
+    return 0.04 if species in SIGNS else 0.2 + 0.2 * chance
 
 
 def _reach(mask: np.ndarray, x: int, y: int, across: float, down: float) -> tuple[float, ...]:

@@ -7,8 +7,9 @@ import numpy as np
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.trees import leaves
 from core_models.landscape.drawing.trees.leaves import fans, touch
-from core_models.landscape.drawing.trees.limbs import Habit, draw_twigs, draw_wood, grow
-from core_models.landscape.drawing.trees.tree import UP, Brush, arcs, spaced, xy
+from core_models.landscape.drawing.trees.limbs import Habit, draw_twigs, grow
+from core_models.landscape.drawing.trees.bark import draw_wood
+from core_models.landscape.drawing.trees.tree import UP, Brush, arcs, spaced, unit, xy
 from core_models.settings import tr_noop
 
 
@@ -31,9 +32,9 @@ def _broadleaf(brush: Brush) -> None:
     is_outlined = brush.radius > 11 and rng.random() < (0.45 if label == Label.WARM else 0.2)
     patterns = (leaves.WET,) if label == Label.FREEHAND else leaves.OUTLINED if is_outlined else leaves.DOTTED
     pattern = patterns[rng.integers(len(patterns))]
-    size = 0.62 * brush.radius**0.74
-    masses = brush.spread(1.75 * size, 1.35 * size, 0.88)
-    across, down = brush.vary(1.15 * size, len(masses), 0.35), brush.vary(0.68 * size, len(masses), 0.3)
+    size = 0.7 * brush.radius**0.68
+    masses = brush.spread(1.55 * size, 1.2 * size, 0.88)
+    across, down = np.outer([1.12, 0.68], brush.vary(size, len(masses), 0.4))
     habit = Habit(rise=rng.uniform(0.4, 1), sway=rng.uniform(0.03, 0.075))
     wood = grow(brush, masses, habit)
     gaps = pattern.across * brush.leaf, pattern.down * brush.leaf
@@ -53,26 +54,27 @@ def _broadleaf(brush: Brush) -> None:
 
 
 def _pine(brush: Brush) -> None:
-    rng, size = brush.rng, 0.66 * brush.radius**0.76
-    pads = brush.spread(2.1 * size, 1.25 * size, 0.95)
+    rng, size = brush.rng, 0.72 * brush.radius**0.72
+    pads = brush.spread(1.6 * size, 0.98 * size, 0.95)
     # An old pine is flat-topped, and has lost its lower boughs on one side.
     is_lost = (pads.imag > 0.15 * brush.bottom) & (pads.real * rng.choice([-1, 1]) > -0.12 * brush.width)
     pads = pads[~is_lost | (rng.random(len(pads)) < 0.25) | (pads.imag == pads.imag.min())]
-    across, down = brush.vary(1.35 * size, len(pads), 0.35), brush.vary(0.33 * size, len(pads))
+    across, down = np.outer([1.2, 0.36], brush.vary(size, len(pads), 0.35))
     habit = Habit(rise=-0.25, sag=-0.1, kink=0.075, sway=rng.uniform(0.04, 0.1), girth=1.1, leader=0.92, bark="scales")
     wood = grow(brush, pads + 1j * down, habit)
     needle = 1.05 * brush.leaf
-    points, owners = _fill(brush, pads, across, down, (0.95 * needle, 0.6 * needle))
+    points, owners = _fill(brush, pads, across, down, (0.72 * needle, 0.45 * needle))
     tones, in_front = rng.uniform(0.6, 1, len(pads))[owners], (rng.random(len(pads)) < 0.5)[owners]
     angles = np.pi + np.linspace(-1.5, 1.5, int(np.clip(1.7 * needle, 5, 11)))
 
     def draw_needles(chosen: np.ndarray) -> None:
         paths = fans(brush, points[chosen] + 0.4j * needle, angles, needle, 0.08)
         strength = np.repeat(tones[chosen], len(angles)) * brush.ink * (0.72 if brush.is_colored else 0.85)
-        brush.sketch.strokes(paths, 0.6 * brush.line, strength, shape="nail", dry=0, smooth=1)
+        brush.sketch.strokes(paths, 0.66 * brush.line, strength, shape="nail", dry=0, smooth=1)
 
-    brush.underwash(pads - 0.1j * needle, across + 0.4 * needle, down + 0.55 * needle, 1.35)
-    brush.underwash(points, 0.8 * needle, 0.5 * needle, 1.2)
+    brush.underwash(points[::2], 1.35 * needle, 0.8 * needle, 1.15)
+    shade = brush.vary(0.2 * brush.ink, len(points), 0.6)
+    brush.sketch.dots(xy(points + 0.1j * needle), 1.6 * needle, 0.7 * needle, shade, soft=0.2 * needle, wash=True)
     draw_needles(~in_front)
     draw_wood(brush, wood, habit)
     draw_twigs(brush, wood, claws=True, count=1)
@@ -85,7 +87,7 @@ def _bare(brush: Brush) -> None:
     habit = Habit(rise=0.45 if claws else 1.1, sag=-0.12 if claws else 0.16, kink=0.07, girth=1.15, leader=0.8)
     tips = brush.spread(1.35 * size, 1.35 * size, 0.92)
     wood = grow(brush, tips, habit)
-    brush.underwash(tips, 1.3 * size, size, 0.5)
+    brush.underwash(tips, 1.3 * size, size, 0.6 if brush.is_colored else 0.25)
     draw_wood(brush, wood, habit)
     draw_twigs(brush, wood, claws)
     if brush.is_colored:  # Blossom, or the first leaves.
@@ -99,20 +101,21 @@ def _willow(brush: Brush) -> None:
     heads = heads[heads.imag <= max(0.1 * brush.bottom, heads.imag.min())]
     habit = Habit(rise=1.5, sag=0.1, kink=0.035, sway=0.09, girth=1.3, leader=0.5)
     wood = grow(brush, heads, habit)
-    count = int(4 + 2.1 * size / brush.line**0.5)
+    count = int(4 + 1.6 * size / brush.line**0.5)
     starts = np.repeat(heads, count) + brush.scatter(count * len(heads), 0.5 * size, 0.5 * size)
     out = rng.normal(0, 0.85 * size, len(starts)) + 0.22 * starts.real
     fall = (brush.bottom * 1.15 - starts.imag) * rng.uniform(0.35, 1, len(starts))
     lift, wind = rng.uniform(0.2, 0.9, len(starts)) * size, rng.normal(0, 0.09)
     drops = fall[:, None] * [0, 0, 0.04, 0.28, 0.62, 1]
-    strands = starts[:, None] + out[:, None] * [0, 0.3, 0.7, 1, 1.12, 1.15] + (1j + wind) * drops
+    strands = starts[:, None] + out[:, None] * [0, 0.3, 0.7, 1.05, 1.25, 1.3] + 1j * drops
+    strands += (wind + rng.normal(0, 0.05, (len(starts), 1))) * drops**2 / fall[:, None]
     strands += UP * lift[:, None] * [0, 0.8, 0.9, 0.3, 0, 0]
 
     brush.underwash(strands[::5, 3], 0.8 * size, 0.8 * size, 0.45)
-    veil = brush.vary(0.16 * brush.ink, len(strands))
+    veil = brush.vary(0.075 * brush.ink, len(strands))
     brush.sketch.strokes(xy(strands[:, 1:]), 0.9 * brush.leaf, veil, soft=0.3 * brush.leaf, color=brush.color)
     draw_wood(brush, wood, habit)
-    brush.sketch.strokes(xy(strands), 0.52 * brush.line, rng.uniform(0.2, 0.65, len(strands)) * brush.ink)
+    brush.sketch.strokes(xy(strands), 0.52 * brush.line, rng.uniform(0.15, 0.55, len(strands)) * brush.ink)
     places = rng.uniform(2, 5, (len(strands), 4)) + 6 * np.arange(len(strands))[:, None]
     points = np.interp(places.ravel(), np.arange(strands.size), strands.ravel())
     blades = fans(brush, points, [0.0], 0.85 * brush.leaf, 0)
@@ -124,65 +127,75 @@ def _bamboo(brush: Brush) -> None:
     count = int(3 + 0.42 * brush.width / leaf)
     across = (np.linspace(-0.42, 0.42, count) + rng.normal(0, 0.04, count)) * brush.width + brush.outline.real.mean()
     tops = across + 1j * (brush.top + brush.height * (rng.uniform(0, 0.3, count) + (across / brush.width) ** 2))
-    feet = foot + 0.5 * across + 1j * rng.normal(0, 0.3 * leaf, count)
+    feet = foot + 0.4 * across + rng.normal(0, 0.7 * leaf, count) + 1j * rng.normal(0, 0.3 * leaf, count)
     along = np.linspace(0, 1, 9)
     culms = feet[:, None] + (tops - feet).real[:, None] * along**2.2 + 1j * (tops - feet).imag[:, None] * along
-    sprays = culms[:, 4:].ravel()
+    sprays = culms[:, 3:].ravel()
     brush.underwash(sprays, 1.7 * leaf, 1.3 * leaf, 0.6)
     tones = rng.uniform(0.4, 1, count)
     joints = arcs(culms[:, :-1], 0.94 * np.diff(culms))
-    widths = np.tile(brush.line * (1.35 - along[:-1]), count)
+    widths = np.tile(brush.line * (1.2 - along[:-1]), count)
     brush.sketch.strokes(joints, widths, np.repeat(0.8 * tones * brush.ink, 8), shape="even", smooth=1)
     each = int(np.clip(0.2 * brush.height / leaf, 2, 6))
     points = np.repeat(sprays, each) + brush.scatter(each * len(sprays), 1.8 * leaf, 0.07 * brush.height)
     # 个: three blades, all blown one way.
     blades = fans(brush, points, np.array([-0.85, 0, 0.8]) + rng.normal(0, 0.45), 1.2 * leaf)
-    touch(brush, blades, 0.25 * leaf, np.repeat(tones, 5 * each), "leaf")
+    touch(brush, blades, 0.25 * leaf, np.repeat(tones, 6 * each), "leaf")
 
 
-def _draw_spire(brush: Brush, top: complex, foot: complex, width: float, leafy: float, tone: float) -> None:
-    """An upright stem, crossed by level dabs down the share `leafy` of it."""
-    rng, leaf, way = brush.rng, brush.leaf, foot - top
-    rows = int(abs(way) * leafy / (0.5 * leaf)) + 2
-    down = np.repeat(np.linspace(0.04, 1, rows), 2) + rng.normal(0, 0.25 / rows, 2 * rows)
-    sides = np.tile([-1, 1], rows)
-    lengths = brush.vary(0.5 * width * (0.2 + 0.8 * np.abs(down) ** 0.7), 2 * rows, 0.45)
-    reaches = sides * lengths * np.exp(1j * sides * rng.normal(rng.uniform(-0.15, 0.3), 0.1, 2 * rows))
-    starts = top + way * leafy * down
-    brush.underwash(starts[1::4], lengths[1::4], 0.9 * leaf, 0.8)
-    strength = tone * brush.ink * np.array([[0.9, 0.8, 0.7 if brush.tree.is_rooted else 0.1]])
-    brush.sketch.strokes(
-        arcs(top, way, rng.normal(0, 0.015)), brush.line * np.array([[0.6, 1.2, 1.7]]), strength, shape="even"
-    )
-    # A long bough is a row of dabs.
-    each = int(np.clip(0.36 * width / leaf, 1, 5))
-    shares = (np.arange(each) + rng.uniform(-0.2, 0.3, (2 * rows, each))) / each
-    points = starts[:, None] + reaches[:, None] * shares + 1j * rng.normal(0, 0.13 * leaf, shares.shape)
-    tones = tone * brush.vary(0.95 - 0.35 * down, 2 * rows)
-    touch(brush, arcs(points, reaches[:, None] * 0.85 / each), 0.43 * leaf, tones, "dot", 0.05 * leaf)
+def _draw_spire(brush: Brush, top: complex, foot: complex, width: float, tone: float) -> None:
+    """An upright stem, crossed by level dabs down most of its length."""
+    rng, leaf, way = brush.rng, min(brush.leaf, 0.6 * width), foot - top
+    rows = int(abs(way) * 0.75 / (0.52 * leaf)) + 2
+    down = (np.linspace(0.05, 0.78, rows) + rng.normal(0, 0.2 / rows, rows)).clip(0)
+    reaches = brush.vary(width * (0.25 + 0.9 * down**0.7), rows, 0.45) * np.exp(1j * rng.normal(0, 0.12, rows))
+    centers = top + way * down + rng.normal(0, 0.1 * width, rows)
+    brush.underwash(centers[1::3], 0.6 * np.abs(reaches[1::3]), 0.9 * leaf, 0.9)
+    strength = tone * brush.ink * np.array([[0.85, 0.7, 0.6 if brush.tree.is_rooted else 0.1]])
+    stem = arcs(top, way, rng.normal(0, 0.02))
+    brush.sketch.strokes(stem, brush.line * np.array([[0.7, 1.2, 1.5]]), strength, shape="even", dry=0.3)
+    tones = tone * brush.vary(1 - 0.55 * down, rows)
+    touch(brush, arcs(centers - 0.4 * reaches, 0.8 * reaches, 0.05), 0.46 * leaf, tones, "dot", 0.06 * leaf)
 
 
 def _fir(brush: Brush) -> None:
-    top, foot = 1j * (brush.top - brush.leaf), brush.tree.foot
-    _draw_spire(
-        brush, top + 0.5 * foot.real, foot, min(brush.width, 0.5 * brush.height), brush.height / abs(foot - top), 1
+    """杉: a straight trunk, with short boughs in uneven tiers."""
+    rng, leaf = brush.rng, brush.leaf
+    habit = Habit(sway=0.008, girth=0.8, leader=1.05)
+    wood = grow(brush, np.empty(0, complex), habit)
+    count = int(2.3 * brush.height / leaf**1.15) + 4
+    down = rng.permutation(np.linspace(0, 1, count))
+    starts = np.interp(14 - 9 * down, range(15), wood.trunk)
+    sides, swell = rng.choice([-1, 1], count), 1 + 0.3 * np.sin(down * rng.uniform(9, 16) + rng.uniform(0, 6))
+    lengths = brush.vary(min(0.5 * brush.width, 0.25 * brush.height) * (0.18 + 0.85 * down**0.6) * swell, count, 0.4)
+    boughs = sides * lengths * np.exp(1j * sides * rng.normal(rng.choice([-0.3, 0.15, 0.45]), 0.12, count))
+    owners = np.repeat(np.arange(count), (1.3 * lengths / leaf).astype(int) + 1)
+    points = (
+        starts[owners] + boughs[owners] * rng.uniform(0, 0.9, len(owners)) + brush.scatter(len(owners), 0, 0.4 * leaf)
     )
+    reaches = unit(boughs[owners]) * brush.vary(leaf, len(owners), 0.4) * np.exp(1j * rng.normal(0, 0.2, len(owners)))
+    paths, tones = arcs(points, reaches), (rng.uniform(0.3, 1, count) * (1.05 - 0.3 * down))[owners]
+    brush.underwash((starts + 0.5 * boughs)[::2], 0.7 * lengths[::2], leaf)
+    touch(brush, paths[tones < 0.7], 0.44 * leaf, tones[tones < 0.7], "dot")
+    draw_wood(brush, wood, habit)
+    touch(brush, paths[tones >= 0.7], 0.38 * leaf, tones[tones >= 0.7], "dot")
 
 
 def _distant(brush: Brush) -> None:
     """远树: a few small spires, the pale behind the dark, among wet dots."""
     rng = brush.rng
-    count = int(np.clip(0.75 * brush.width / brush.leaf**1.25, 1, 7))
+    count = int(np.clip(0.85 * brush.width / brush.leaf**1.25, 1, 9))
     across = (rng.permutation(count) + rng.uniform(0.1, 0.9, count) - count / 2) * brush.width / count
     for x, tone in zip(across, np.linspace(1, 0.4, count)[::-1], strict=True):
-        top, foot = x + 1j * brush.top * rng.uniform(0.3, 1.6), x + 1j * brush.tree.foot.imag * rng.uniform(0.85, 1.1)
-        _draw_spire(brush, top, foot, min(brush.vary(2.3 * brush.leaf, 1)[0], 0.7 * abs(foot - top)), 0.75, tone)
+        top, foot = x + 1j * brush.top * rng.uniform(0.1, 1.3), x + 1j * brush.tree.foot.imag * rng.uniform(0.85, 1.1)
+        _draw_spire(brush, top, foot, min(rng.uniform(1.5, 2.4) * brush.leaf, 0.6 * abs(foot - top)), tone)
 
 
 def _dots(brush: Brush) -> None:
-    """米点: wet dots alone, the dark ones dropped into the pale."""
-    for tone, gap in ((0.3, 0.8), (0.85, 1.35)):
-        points = brush.spread(1.15 * gap * brush.leaf, 0.62 * gap * brush.leaf, 1.05)
+    """米点: wet dots alone, in drifts, the dark ones dropped into the pale."""
+    drifts = brush.spread(2.2 * brush.leaf, 1.7 * brush.leaf, 0.95)
+    for tone, each in ((0.35, 5), (0.9, 2)):
+        points = np.repeat(drifts, each) + brush.scatter(each * len(drifts), 1.5 * brush.leaf, 0.85 * brush.leaf)
         leaves.WET.draw(brush, points, brush.vary(tone, len(points), 0.3))
 
 

@@ -43,7 +43,12 @@ class Brush:
         self.leaf = 1.05 * self.radius**0.42
         self.line = 0.34 * self.radius**0.33
         self.is_colored = tree.label in (Label.WARM, Label.COOL)
-        self.color = {Label.WARM: pigments.warm, Label.COOL: pigments.cool}.get(tree.label, pigments.neutral)
+        color = {Label.WARM: pigments.warm, Label.COOL: pigments.cool}.get(tree.label, pigments.neutral)
+        # No two trees get quite the same mixture: some have more gamboge, and some more rouge or indigo.
+        lean = self.rng.uniform(-1, 1) * np.ptp(color)
+        self.color = np.clip(
+            color + lean * np.array([0.04, 0.1, -0.09] if tree.label == Label.WARM else [0.1, 0.05, -0.22]), 0, 1
+        )
 
     def depth(self, points: np.ndarray) -> np.ndarray:
         """Return how far out in the crown the points lie: 0 at its centre and 1 at its edge."""
@@ -66,18 +71,19 @@ class Brush:
 
     def tints(self, count: int, darkness: float = 0) -> np.ndarray:
         """Return (count, 3) of the leaves' pigment, mixed afresh for each touch and with some ink in it."""
-        color = np.array(self.color)
-        return color ** self.vary(1 + darkness, (count, 1), 0.3) * (1 - 0.25 * darkness)
+        return self.color ** self.vary(1 + 0.3 * darkness, (count, 1), 0.25) * (
+            1 - self.vary(0.45 * darkness, (count, 1), 0.6)
+        )
 
     def underwash(self, centers: np.ndarray, across: ArrayLike, down: ArrayLike, strength: float = 1) -> None:
         """Reserve the paper under masses of leaves, and tint it with a few wet touches for each."""
         count = len(centers)
         across, down = (np.broadcast_to(size, count) for size in (across, down))
-        self.sketch.dots(xy(centers), 2.1 * across, 2 * down, 0.72, soft=0.45 * down, dry=0, hide=True)
+        self.sketch.dots(xy(centers), 2.1 * across, 2 * down, 0.62, soft=0.45 * down, dry=0, hide=True)
         touches = self.scatter(4 * count).reshape(4, count) * 0.6
         touches = (centers + touches.real * across + 1j * touches.imag * down).ravel()
         across, down = np.tile(across, 4), np.tile(down, 4)
-        strength *= (0.27 if self.is_colored else 0.17) * (0.5 + 0.5 * self.ink)
+        strength *= (0.24 if self.is_colored else 0.15) * (0.5 + 0.5 * self.ink)
         self.sketch.dots(
             xy(touches),
             1.6 * across,
@@ -86,7 +92,7 @@ class Brush:
             angle=self.rng.normal(0, 0.3, 4 * count),
             soft=0.22 * down,
             dry=0,
-            color=self.tints(4 * count),
+            color=self.tints(4 * count, 0.15),
         )
 
 

@@ -1,0 +1,123 @@
+"""Inks a tree's wood: the two outlines (双勾), the roots, and the bark between them."""
+
+import numpy as np
+
+from core_models.landscape.classes import Label
+from core_models.landscape.drawing.trees.limbs import Habit, Wood
+from core_models.landscape.drawing.trees.tree import Brush, arcs, unit, xy
+
+_POINTS = 43
+"""Along the trunk."""
+_STROKE = 9
+"""How many of those points one stroke of its outline passes."""
+
+
+def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
+    spine, widths = (_dense(values) for values in (wood.trunk, wood.trunk_widths))
+    presence = np.ones(_POINTS) if brush.tree.is_rooted else np.minimum(np.arange(_POINTS) / 11, 1)
+    if brush.tree.label == Label.FREEHAND or widths[9] < 2.2 * brush.line:
+        _draw_boneless(brush, wood, spine, widths, presence)
+        return
+    ochre = np.array(brush.pigments.ochre)
+    grey = brush.rng.uniform(0.15, 0.4) if habit.bark == "scales" else brush.rng.uniform(0.3, 0.8)
+    color = (ochre + grey * (ochre.mean() - ochre)) * brush.rng.uniform(0.8, 1)
+    _draw_limbs(brush, wood, color)
+
+    aside = 0.5j * unit(np.gradient(spine)) * widths
+    edges = np.array([spine - aside, spine + aside])
+    edges += aside * brush.rng.normal(0, 0.09, edges.shape)
+    toes = _spread_roots(brush, edges, widths[2]) if brush.tree.is_rooted else np.empty(0)
+    outline = xy(np.concatenate([edges[0], edges[1, ::-1], toes]))
+    fade = None if brush.tree.is_rooted else (xy(spine[11]), xy(spine[0]))
+    brush.sketch.wash(outline, 0.62 * brush.ink, tuple(color), hide=1, fade=fade, mottle=0.8, grain=1.5 * widths[9])
+    if len(toes):
+        brush.sketch.strokes(xy([toes[2::-1], toes[2:]]), brush.line, 0.7 * brush.ink, dry=0.3, smooth=2)
+
+    # The outline is a chain of strokes, and opens where a limb leaves.
+    limbs = wood.limbs[wood.limb_widths[:, 0] > 2 * brush.line]
+    joints = limbs[:, :1] + unit(limbs[:, 1:2] - limbs[:, :1]) * widths[20] * np.array([0.3, 0.6])
+    clear = np.abs(edges[..., None] - joints.ravel()).min(-1, initial=np.inf) > 0.3 * widths
+    for edge, is_clear, weight in zip(edges, clear, (1.0, 1.25), strict=True):
+        starts = (np.arange(0, _POINTS - 2, 6) + brush.rng.integers(-1, 2, 7)).clip(0, _POINTS - _STROKE)
+        starts[0] = 0
+        spans = starts[:, None] + np.arange(_STROKE)[::-1]
+        paths = edge[spans] + brush.scatter(7, 0.3 * brush.line, 0)[:, None]
+        pressure = brush.vary(weight * brush.line, (7, 1), 0.35) * (0.6 + 0.5 * widths[spans] / widths[9])
+        tone = brush.vary(0.68 * brush.ink, (7, 1)) * (presence * (0.25 + 0.75 * is_clear))[spans]
+        brush.sketch.strokes(xy(paths), pressure, tone, dry=0.36, smooth=1)
+    _draw_bark(brush, spine, widths, habit)
+
+
+def _dense(values: np.ndarray) -> np.ndarray:
+    dense = np.interp(np.linspace(0, len(values) - 1, _POINTS), range(len(values)), values)
+    dense[1:-1] = (dense[:-2] + 2 * dense[1:-1] + dense[2:]) / 4
+    return dense
+
+
+def _draw_boneless(brush: Brush, wood: Wood, spine: np.ndarray, widths: np.ndarray, presence: np.ndarray) -> None:
+    """没骨: the wood is the stroke itself."""
+    sketch, ink = brush.sketch, brush.ink
+    sketch.strokes(xy(wood.limbs), 0.8 * wood.limb_widths, 0.72 * ink, shape="even", dry=0.3, smooth=2)
+    for side, breadth, tone in ((0, 0.75, 0.42), (0.2, 0.35, 0.6)):
+        strength = ink * presence * _dense(brush.vary(tone, 8, 0.4))
+        sketch.strokes(
+            xy(spine + side * widths), breadth * widths[None], strength[None], shape="even", dry=0.36, smooth=1
+        )
+    if brush.tree.is_rooted:
+        roots = arcs(
+            spine[2], spine[0] - spine[2] + widths[0] * brush.vary(np.array([-1 + 0.4j, 1 + 0.3j]), 2), [-0.15, 0.15]
+        )
+        sketch.strokes(roots, 0.4 * widths[0], 0.5 * ink, shape="nail", dry=0.3)
+
+
+def _draw_limbs(brush: Brush, wood: Wood, color: np.ndarray) -> None:
+    """Outline both sides of what is thick enough. Thin limbs come out as single lines."""
+    sketch, line, paths, widths = brush.sketch, brush.line, wood.limbs, wood.limb_widths
+    aside = 0.5j * unit(np.gradient(paths, axis=1)) * np.maximum(widths - 0.6 * line, 0)
+    for side, weight in ((-1, 0.85), (1, 1.1)):
+        pressure = np.minimum(brush.vary(line * weight, paths.shape, 0.5), widths)
+        tone = brush.vary(0.62 * brush.ink, paths.shape, 0.35)
+        sketch.strokes(xy(paths + side * aside), pressure, tone, shape="even", dry=0.32, smooth=2)
+    # Clearing the inside of them all at once opens the outlines at each fork.
+    thick = widths[:, 0] > 1.9 * line
+    inside, core = xy(paths[thick]), np.maximum(widths[thick] - 1.5 * line, 0)
+    sketch.strokes(inside, core, 0.9, shape="even", dry=0, hide=True, smooth=2)
+    sketch.strokes(inside, 1.2 * core, 0.75 * brush.ink, shape="even", color=0.9 * color, smooth=2)
+
+
+def _spread_roots(brush: Brush, edges: np.ndarray, girth: float) -> np.ndarray:
+    """Flare the foot of the left and right edges. Return the toes between them, from right to left."""
+    foot = edges[:, 0].mean()
+    tips = foot + girth * (brush.vary(np.array([-1.2, 1.2]), 2, 0.35) + 1j * brush.rng.uniform(0.2, 0.65, 2))
+    edges[:, :5] += (tips - edges[:, 0])[:, None] * [1, 0.45, 0.18, 0.06, 0.01]
+    toes = np.array([0.75 + 0.3j, 0.3 - 0.1j, 0.05 + 0.7j, -0.3 - 0.05j, -0.75 + 0.35j])
+    return foot + girth * (toes + brush.scatter(5, 0.14, 0.2))
+
+
+def _draw_bark(brush: Brush, spine: np.ndarray, widths: np.ndarray, habit: Habit) -> None:
+    rng, sketch, line = brush.rng, brush.sketch, brush.line
+    count = int(3 * brush.height / widths[9])
+    places = rng.uniform(1 if brush.tree.is_rooted else 8, 34, count)
+    centers, girths, ways = (np.interp(places, range(_POINTS), v) for v in (spine, widths, unit(np.gradient(spine))))
+    # Rubbed ink, heaviest towards the edges, rounds the trunk.
+    sides = rng.choice([-1, 1], count) * rng.random(count) ** 0.5
+    beside = centers + 0.36j * ways * girths * sides
+    rubs = arcs(beside, ways * brush.vary(1.6 * girths, count, 0.6), 0.06 * sides)
+    sketch.strokes(rubs, 0.3 * girths, brush.vary(0.24 * brush.ink, count, 0.6), shape="leaf", dry=0.5, smooth=2)
+    moss = (centers + 0.55j * ways * girths * np.sign(sides))[: count // 7]
+    sketch.dots(
+        xy(moss), brush.vary(2.2 * line, len(moss)), 1.2 * line, 0.8 * brush.ink, angle=rng.normal(0, 0.6, len(moss))
+    )
+    if widths[9] < 4 * line:
+        return
+    tone = brush.vary(0.5 * brush.ink, count, 0.4)
+    if habit.bark == "scales":
+        ring = np.exp(1j * (np.linspace(0, 4.6, 5) + rng.uniform(0, 6.3, (count, 1))))
+        scales = (centers + 0.27j * ways * girths * sides)[:, None]
+        scales = scales + (ways * brush.vary(girths, count))[:, None] * (0.28 * ring.real + 0.16j * ring.imag)
+        sketch.strokes(xy(scales), 0.65 * line, tone, dry=0.3, smooth=2)
+    else:
+        sketch.strokes(rubs[::2], 0.6 * line, tone[::2], dry=0.4)
+        knot = centers[0] + ways[0] * girths[0] * np.array([0.45, 0.2j, -0.35, -0.2j, 0.25])
+        sketch.strokes(xy(knot), line, 0.75 * brush.ink, dry=0.3)
+        sketch.dots(xy(centers[0]), 0.35 * girths[0], 0.14 * girths[0], 0.7 * brush.ink, angle=np.angle(ways[0]))
