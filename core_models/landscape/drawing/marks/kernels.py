@@ -118,12 +118,15 @@ def _lay_stroke(planes: np.ndarray, scratch: np.ndarray, mark: np.void, box: tup
                 continue
             x, along, across = (column + left + 0.5) * pixel, scratch[row, column, 2], scratch[row, column, 3]
             tooth = _noise(1.3 * x + 0.4 * y, 1.3 * y - 0.4 * x)
-            share = _step(depth * (1 + 0.5 * min(tooth, 0.0)) / edge + 0.1 * min(depth / edge, 1.0))
+            # The edge is uneven by a share of the stroke's own size, so that no dot is a true ellipse.
+            bite = 1.5 * grain * grain * max(_noise(0.3 * x / grain + seed, 0.3 * y / grain) + 0.1, 0.0)
+            depth = max(depth - min(bite, 0.8 * depth + 0.4), 0.0)
+            share = _step(depth * (1 + 0.5 * min(tooth, 0.0)) / edge)
             if dry > 0:
-                load = _noise(along / (14 * grain) + seed, seed)
-                bristles = _noise(along / (11 * grain) + seed, across / grain + 3 * seed)
-                flow = 0.95 * bristles + 0.35 * tooth + 0.45 * load + 0.62 - 0.8 * dry
-                share *= (1 - 0.25 * dry + 0.5 * dry * load) * _step(0.5 + sharpness * 0.6 * flow)
+                load = _noise(along / (12 * grain) + seed, seed + 0.25 * across / grain)
+                bristles = _noise(along / (9 * grain) + seed, across / grain + 3 * seed)
+                flow = 0.8 * bristles + 0.45 * tooth + 0.6 * load + 0.58 - 0.85 * dry
+                share *= min(1 - 0.15 * dry + 0.9 * dry * load, 1.0) * _step(0.5 + sharpness * 0.6 * flow)
             share *= scratch[row, column, 1] * allowed
             if kind == Kind.PIGMENT_STROKE:
                 for channel in range(3):

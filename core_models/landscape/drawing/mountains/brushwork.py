@@ -11,7 +11,7 @@ from core_models.landscape.drawing.mountains.forms import Form, weathered
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.textures import texture_form
 
-_ROUGHNESS = {"slope": 1.0, "cliff": 1.3, "terrace": 0.7, "boulder": 0.55, "bank": 0.5}
+_ROUGHNESS = {"slope": 1.0, "cliff": 1.3, "terrace": 0.7, "boulder": 0.8, "bank": 0.5}
 _STROKE_ROUGHNESS = {"hemp-fibre": 1.0, "axe-cut": 1.45, "mi-dots": 0.6}
 
 
@@ -21,8 +21,11 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     roughness = _ROUGHNESS[form.kind] * _STROKE_ROUGHNESS[hand.stroke]
     left, right = (weathered(rng, form.flanks[k], 2 * k - 1, form.girth, form.pen, roughness) for k in (0, 1))
     crest = np.vstack([left[:0:-1], right])
-    sketch.clip = Clip.ROCK
-    washes.shade_behind(sketch, rng, form, hand, crest)
+    if form.misty:
+        washes.mist_behind(sketch, rng, form, crest)
+    else:
+        sketch.clip = Clip.ROCK
+        washes.shade_behind(sketch, rng, form, hand, crest)
     sketch.clip = Clip.ANYWHERE
     if hand.lines and form.kind != "bank":
         growth.scrub(sketch, rng_of(form.seed, "scrub"), form, hand, crest)
@@ -43,20 +46,23 @@ def paint_form(form: Form, hand: Hand) -> Figure:
 def contour(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float, tone: float, fades: bool) -> None:
     """勾: a line in several breaths. Each stroke bites in, lifts, and is overlapped or just missed by the next."""
     length = lengths_along(line)[-1] + 1e-6
-    count = int(length / (38 * pen)) + 1
-    cuts = np.concatenate([[0], rng.uniform(0.5, 1.5, count).cumsum()])
+    count = int(length / (26 * pen)) + 1
+    cuts = np.concatenate([[0], rng.uniform(0.4, 1.6, count).cumsum()])
     cuts /= cuts[-1]
-    ends = cuts[1:] + rng.uniform(-2, 9, count) * pen / length
-    shares = cuts[:-1, None] + (ends - cuts[:-1])[:, None] * np.linspace(0, 1, 14)
-    paths = at_shares(line, shares) + rng.normal(0, 0.35 * pen, (count, 1, 2))
-    pressure = 1 + 0.45 * wander(rng, 14 * count, 4 * count).reshape(count, 14)
-    widths = hand.manner.breadth * pen * rng.uniform(0.75, 1.3, (count, 1)) * pressure * (1.1 - 0.35 * hand.distance)
-    darks = hand.manner.outline * hand.lines * tone**0.5 * rng.uniform(0.72, 1.1, (count, 1)) * pressure**0.4
-    if fades:
-        darks *= 1 - 0.85 * ramp(shares, 0.45, 1)
-    if hand.stroke == "mi-dots":
-        darks *= 0.45
-    sketch.strokes(paths, widths, darks, dry=hand.manner.dry * rng.uniform(0.3, 1.2, count), smooth=2)
+    ends = cuts[1:] + rng.uniform(-2, 7, count) * pen / length
+    shares = cuts[:-1, None] + (ends - cuts[:-1])[:, None] * np.linspace(0, 1, 12)
+    # The brush trails off the edge as it lifts.
+    paths = at_shares(line, shares) + rng.normal(0, 1.1 * pen, (count, 1, 2)) * np.linspace(-0.6, 1, 12)[:, None] ** 3
+    pressure = 1 + 0.6 * wander(rng, 12 * count, 5 * count).reshape(count, 12)
+    breadth = hand.manner.breadth * pen * (1.1 - 0.4 * hand.distance)
+    darks = hand.manner.outline * hand.lines * tone**0.5 * (0.4 if hand.stroke == "mi-dots" else 1)
+    darks = darks * (1 - 0.85 * fades * ramp(shares, 0.45, 1))
+    # A pale, broad line first, and then a dark one that restates it here and there.
+    first = paths + rng.normal(0, 0.5 * pen, (count, 1, 2))
+    sketch.strokes(first, 1.5 * breadth * pressure[:, ::-1], 0.32 * darks, dry=hand.manner.dry + 0.1, smooth=1)
+    widths = breadth * rng.uniform(0.55, 1.15, (count, 1)) * pressure
+    darks = darks * rng.uniform(0.5, 1.15, (count, 1)) * pressure**0.5
+    sketch.strokes(paths, widths, darks, dry=hand.manner.dry * rng.uniform(0.4, 1.3, count), smooth=2)
 
 
 def _table(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:

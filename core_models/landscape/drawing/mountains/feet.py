@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.landscape.drawing.curves import ramp, rectangle, rng_of, runs
+from core_models.landscape.drawing.curves import ramp, rectangle, rng_of, runs, xy
 from core_models.landscape.drawing.marks import Figure, Sketch
 from core_models.landscape.drawing.mountains.brushwork import paint_form
 from core_models.landscape.drawing.mountains.forms import block, flank
@@ -34,17 +34,12 @@ def mist_at_foot(terrain: Terrain, seed: int, size: float, height: float) -> Fig
     """Mist that rises from the foot to the share `height` of the mountain, and drifts across a tall one."""
     cells = Bounds.of(terrain.mask).moved(*(terrain.corner // terrain.step).tolist())
     noise, unit = Noise(seed), max(int(size / terrain.step), 16)
-    drift = noise.smooth("mist", cells, unit // 2, unit // 8) + 0.5 * noise.smooth(
-        "wisps", cells, unit // 5, unit // 16
-    )
+    drift = noise.smooth("mist", cells, unit // 2, unit // 6)
+    drift += 0.5 * noise.smooth("wisps", cells, unit // 5, unit // 16)
     # What pokes out past the outline takes the mist of the nearest rock.
     lift = terrain.spread(terrain.below / np.maximum(np.minimum(terrain.above + terrain.below, size), 0.45 * size))
     lift = cv2.blur(lift, (unit // 8 | 1, 3))
     shares = 1 - ramp(lift * (1 + 0.55 * drift), 0.02 * height, height)
-    if size > 150 and height > 0.2:
-        belts = noise.smooth("belts", cells, unit, unit // 7) + 0.3 * drift
-        clear = ramp(terrain.spread(terrain.above + terrain.depth) / size, 0.15, 0.45)
-        shares = 1 - (1 - shares) * (1 - 0.92 * ramp(belts, 0.3, 0.95) * clear)
     return veil(terrain, shares * ramp(terrain.depth, -terrain.margin, -0.45 * terrain.margin))
 
 
@@ -58,7 +53,7 @@ def shore(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
             rng = rng_of(seed, "shore", columns[index], int(foot[index, 1] // (4 * spacing)))
             base = foot[index] + rng.uniform(-0.3, 0.3, 2) * (spacing, 0.3 * spacing)
             spurs.append(_bank(Spur(rng, size, base[1]), base, spacing))
-            figures.append(ripples(rng, hand, base + (0, 0.1 * spacing), spacing, pen_for(size)))
+            figures.append(ripples(rng, hand, base + xy(0, 0.1 * spacing), spacing, pen_for(size)))
     return figures + [paint_form(form, hand) for spur in sorted(spurs, key=lambda s: s.order) for form in spur.forms]
 
 
@@ -66,13 +61,13 @@ def _bank(spur: Spur, base: np.ndarray, spacing: float) -> Spur:
     rng = spur.rng
     for rise in (0.22, 0.02)[rng.integers(2) :]:
         height = spacing * rng.uniform(0.1, 0.24)
-        apex = base + (rng.uniform(-0.4, 0.4) * spacing, -height - rise * spacing)
+        apex = base + xy(rng.uniform(-0.4, 0.4) * spacing, -height - rise * spacing)
         left, right = (flank(rng, apex, side * spacing * rng.uniform(0.5, 1.5), height, 0) for side in (-1, 1))
         spur.add("bank", left, right, 0.8, 0.6, 0.3 * rng.random())
     count = rng.choice([0, 0, 2, 3, 5])
     widths = np.sort(spacing * rng.uniform(0.35, 0.75, count) ** 2)[::-1]
     for order, width in enumerate(widths):
         height = width * rng.uniform(0.55, 0.9)
-        apex = base + (rng.normal(0, 0.2 * spacing), 0.04 * spacing * order - height)
+        apex = base + xy(rng.normal(0, 0.2 * spacing), 0.04 * spacing * order - height)
         spur.add("boulder", *block(rng, apex, 1.2 * width, height, rng.uniform(-0.3, 0.3)), 1.2, 0.7, rng.random())
     return spur

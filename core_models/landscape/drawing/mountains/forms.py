@@ -29,6 +29,9 @@ class Form:
     hue: float
     """From 0, warm or green, to 1, cool or blue."""
 
+    misty: bool = False
+    """Whether mist fills the hollow behind it."""
+
     @staticmethod
     def pack(left: np.ndarray, right: np.ndarray) -> bytes:
         return np.array([resampled(left, FLANK_POINTS), resampled(right, FLANK_POINTS)], np.float32).round(1).tobytes()
@@ -80,9 +83,9 @@ def weathered(rng: Rng, line: np.ndarray, side: int, girth: float, pen: float, r
     count = min(int(length / (2.2 * pen)) + 6, 110)
     line = resampled(line, count)
     # Each shoulder swells quickly from a notch, and sinks slowly to the next.
-    shoulders = np.linspace(0, length / (0.3 * girth + 4), count) + 0.55 * wander(rng, count, length / (0.4 * girth))
+    shoulders = np.linspace(0, length / (0.24 * girth + 4), count) + 0.55 * wander(rng, count, length / (0.4 * girth))
     phase = (shoulders + rng.random()) % 1
     swell = (np.minimum(phase / 0.25, (1 - phase) / 0.75) - 0.5) * (0.65 + 0.6 * wander(rng, count, 3))
-    offset = 0.042 * girth * swell + 0.014 * girth * wander(rng, count, 7 * length / girth)
-    offset += 0.6 * pen * wander(rng, count, length / (6 * pen))
+    offset = 0.055 * girth * swell + 0.018 * girth * wander(rng, count, 7 * length / girth)
+    offset += 0.8 * pen * wander(rng, count, length / (5 * pen))
     return line + normals(line) * (side * roughness * offset * ramp(np.arange(count), 0, 3))[:, None]

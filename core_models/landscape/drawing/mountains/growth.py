@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along
+from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, xy
 from core_models.landscape.drawing.marks import Sketch
 from core_models.landscape.drawing.mountains.forms import Form
 from core_models.landscape.drawing.mountains.hand import Hand
@@ -10,27 +10,29 @@ from core_models.landscape.drawing.mountains.hand import Hand
 
 def moss(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
     """苔点: the darkest ink of all, in twos and threes that straddle the contour."""
-    clusters = rng.poisson(hand.manner.growth * lengths_along(crest)[-1] / (75 * form.pen))
+    clusters = rng.poisson(hand.manner.growth * lengths_along(crest)[-1] / (55 * form.pen))
     if not clusters:
         return
     places = at_shares(crest, rng.normal(0.5, 0.17, clusters)).repeat(rng.integers(1, 7, clusters), axis=0)
     count = len(places)
     places += rng.normal(0, (3.2 * form.pen, 1.9 * form.pen), (count, 2))
-    sizes = form.pen * rng.uniform(1.3, 2.6, count)
+    sizes = form.pen * rng.uniform(0.95, 1.5, count) ** 2
     angle = rng.choice([0.1, 1.45], p=(0.65, 0.35)) + rng.normal(0, 0.25, count)
-    sketch.dots(places, 1.7 * sizes, sizes, hand.lines * rng.uniform(0.55, 1, count), angle=angle)
+    sketch.dots(
+        places, sizes * rng.uniform(1.4, 2.4, count), sizes, hand.lines * rng.uniform(0.55, 1, count), angle=angle
+    )
 
 
 def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
     """Thickets and groves that rise from the hollow behind a form."""
     length = lengths_along(crest)[-1]
-    for _ in range(rng.poisson(hand.manner.growth * form.cleft**2 * min(length / (110 * form.pen), 2.5))):
+    for _ in range(rng.poisson(hand.manner.growth * form.cleft * min(length / (80 * form.pen), 3))):
         middle, spread = rng.uniform(0.15, 0.85), rng.uniform(6, 16) * form.pen / length
-        if rng.random() < 0.5:
+        if rng.random() < 0.35:
             roots = at_shares(crest, rng.normal(middle, spread, rng.integers(3, 9)))
             _grove(sketch, rng, hand, roots, form.pen)
         else:
-            _thicket(sketch, rng, hand, at_shares(crest, rng.normal(middle, spread, rng.integers(25, 70))), form.pen)
+            _thicket(sketch, rng, hand, at_shares(crest, rng.normal(middle, spread, rng.integers(30, 90))), form.pen)
 
 
 def _thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
@@ -38,9 +40,9 @@ def _thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float
     rise = rng.exponential(4 * pen, count).clip(max=12 * pen)
     places = roots + np.array([rng.normal(0, 1.5 * pen, count), -rise]).T
     _tint(sketch, hand, places[::4], 7 * pen)
-    lengths = pen * rng.uniform(2.6, 5, count)
-    darks = hand.lines * rng.uniform(0.3, 0.95, count) * (1 - rise / (22 * pen))
-    sketch.dots(places, lengths, 0.48 * lengths, darks, angle=rng.normal(0, 0.25, count), soft=0.15)
+    lengths = pen * rng.uniform(2.2, 5, count)
+    darks = hand.lines * rng.uniform(0.5, 1, count) ** 2 * (1 - rise / (22 * pen))
+    sketch.dots(places, lengths, 0.4 * lengths, darks, angle=rng.normal(0, 0.25, count), soft=0.15)
 
 
 def _grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
@@ -50,7 +52,7 @@ def _grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) 
     rise = np.array([rng.normal(0, 0.05, count), -np.ones(count)]).T * heights[:, None]
     darks = hand.lines * rng.uniform(0.4, 0.9, count)
     _tint(sketch, hand, roots + 0.5 * rise, 7 * pen)
-    sketch.strokes(np.stack([roots + (0, 2), roots + 1.05 * rise], 1), 1.1 * pen, darks, shape="nail")
+    sketch.strokes(np.stack([roots + xy(0, 2), roots + 1.05 * rise], 1), 1.1 * pen, darks, shape="nail")
     places = roots[:, None] + rise[:, None] * tiers[:, None] + rng.normal(0, (0.6 * pen, 0.35 * pen), (count, 7, 2))
     lengths = (heights[:, None] * (0.56 - 0.42 * tiers) * rng.uniform(0.6, 1.3, (count, 7))).ravel()
     darks = darks.repeat(7) * rng.uniform(0.7, 1.1, 7 * count)

@@ -7,11 +7,11 @@ elsewhere leaves it alone.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, ramp, resampled, rng_of
+from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, ramp, resampled, rng_of, xy
 from core_models.landscape.drawing.mountains.forms import ALONG, FLANK_POINTS, Form, FormKind, block, flank
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.noise import Noise
@@ -40,22 +40,22 @@ class Spur:
         return self.forms[-1]
 
 
-def lay_out(terrain: Terrain, seed: int) -> list[Form]:
-    """Return the mountain's forms from back to front."""
-    layout = _Layout(terrain, seed)
+def lay_out(terrain: Terrain, seed: int, boldness: float) -> list[Form]:
+    """Return the mountain's forms from back to front. With a `boldness` above 1 they are fewer and larger."""
+    layout = _Layout(terrain, seed, boldness)
     spurs = [spur for crest in terrain.crests for spur in layout.along_crest(crest)]
     spurs += layout.over_face()
     return [form for spur in sorted(spurs, key=lambda spur: spur.order) for form in spur.forms]
 
 
 class _Layout:
-    def __init__(self, terrain: Terrain, seed: int) -> None:
-        self.terrain, self.seed = terrain, seed
+    def __init__(self, terrain: Terrain, seed: int, boldness: float) -> None:
+        self.terrain, self.seed, self.boldness = terrain, seed, boldness
         self._taken: list[np.ndarray] = []
 
     def along_crest(self, crest: np.ndarray) -> Iterator[Spur]:
         sizes = _stepped(self.terrain.size_under(crest))
-        spans = np.maximum(sizes / self.terrain.step, 8)
+        spans = np.maximum(sizes / self.terrain.step, 11)
         peaks = _local_peaks(-crest[:, 1] + 1e-4 * np.minimum(*_distances_to_ends(len(crest))), 0.2 * spans + 3)
         for index in peaks:
             if sizes[index] >= _SMALLEST:
@@ -63,7 +63,7 @@ class _Layout:
                 yield from self._main_ridge(crest[index], sizes[index])
         luck = Noise(self.seed).at("shoulder", (crest / self.terrain.step).round().astype(int))
         luck[peaks] = 2
-        for index in _local_peaks(luck, 0.2 * spans + 16 / self.terrain.step):
+        for index in _local_peaks(luck, 0.2 * spans + 16 * self.boldness**2 / self.terrain.step):
             if luck[index] < 2 and sizes[index] >= _SMALLEST:
                 yield self._shoulder(crest, index, sizes[index])
 
@@ -73,7 +73,7 @@ class _Layout:
         far_corner = terrain.corner + np.array(terrain.mask.shape[::-1]) * terrain.step
         largest = math.ceil(math.log2(terrain.size.max() + 1))
         for octave in range(max(largest - 3, 5), largest + 1):
-            spacing = np.array([0.4, 0.26]) * 2**octave + (36, 12)
+            spacing = np.array([0.4, 0.26]) * 2**octave + xy(36, 12) * self.boldness**2
             (left, top), (right, bottom) = terrain.corner // spacing, far_corner // spacing + 1
             cells = np.mgrid[int(left) : int(right), int(top) : int(bottom)].reshape(2, -1).T
             jitter = np.array([Noise(self.seed).at(f"spur {octave} {axis}", cells) for axis in "xy"]).T
@@ -114,9 +114,8 @@ class _Layout:
         left, right = (inner, outer)[::side]
         if size > 70 and rng.random() < 0.25:
             self._boulders(spur, resampled(outer, FLANK_POINTS)[:6], side, 0.0)
-        self._fold(
-            spur, "slope", left, right, rng.uniform(0.8, 1.2), rng.uniform(0.3, 1), rng.random(), rng.integers(2)
-        )
+        tone, cleft = rng.uniform(0.8, 1.2), rng.uniform(0.3, 1)
+        self._fold(spur, "slope", left, right, tone, cleft, rng.random(), int(rng.integers(2)))
         return spur
 
     def _down_crest(self, rng: Rng, crest: np.ndarray, index: int, side: int, drop: float, most: float) -> np.ndarray:
@@ -139,7 +138,7 @@ class _Layout:
         phase, sway = rng.uniform(0, 2 * np.pi), rng.uniform(0.07, 0.15) * size
         for share in (0.14, 0.32, 0.54) if size > 120 else (0.35,) if size > 30 else ():
             down = share + rng.uniform(-0.03, 0.03)
-            point = summit + (sway * math.sin(phase + 8 * down) * min(down * 4, 1), down * size)
+            point = summit + xy(sway * math.sin(phase + 8 * down) * min(down * 4, 1), down * size)
             if terrain.at(terrain.depth, point) > 0.03 * size and terrain.at(terrain.below, point) > 0.15 * size:
                 self._taken.append(point)
                 yield self._spur(point, size, 0.65 + down)
@@ -153,8 +152,8 @@ class _Layout:
         chance, side = rng.random(), 1 if tilt + rng.uniform(-0.6, 0.6) > 0 else -1
         kind: FormKind = "slope"
         roundness, lean = rng.uniform(0, 0.45), (0.35 * tilt + 0.25 * side) * min(run, 1.4)
-        if size > 90 and chance < 0.13 and bulk == 1:
-            kind, roundness, lean, spread, height = "terrace", 1, 0.05 * side, 0.16 * size, min(0.3 * size, room)
+        if size > 90 and chance < 0.1 and bulk == 1 and room > 0.3 * size:
+            kind, roundness, lean, spread, height = "terrace", 1, 0.05 * side, 0.6 * size**0.7, 1.5 * size**0.7
         elif size > 90 and chance < 0.5 - 0.5 * run:
             kind, roundness, lean, spread = "cliff", rng.uniform(0.7, 0.95), 0.3 * lean, 0.65 * spread
         left, right = (
@@ -162,10 +161,14 @@ class _Layout:
             for way in (-1, 1)
             for inset in [size * rng.uniform(-0.02, 0.02)]
         )
-        if size > 70 and rng.random() < 0.45:
+        is_misty = size > 130 and kind == "slope" and terrain.at(terrain.above, apex) > 0.3 * size
+        is_misty = is_misty and self.boldness == 1 and room > 0.3 * size and rng.random() < 0.4
+        if size > 70 and not is_misty and rng.random() < 0.55:
             self._boulders(spur, resampled((left, right)[side < 0], FLANK_POINTS)[: rng.integers(6, 12)], -side, 0.5)
         folds = 0 if kind == "terrace" else rng.integers(1, 3) if size > 90 else rng.integers(2)
         self._fold(spur, kind, left, right, rng.uniform(0.7, 1.2), rng.uniform(0.45, 1), rng.random(), folds)
+        if is_misty:
+            spur.forms[0] = replace(spur.forms[0], misty=True, cleft=1, tone=1.2, hue=0.9)
         return spur
 
     def _fold(
@@ -195,15 +198,15 @@ class _Layout:
     def _boulders(self, spur: Spur, line: np.ndarray, side: int, depth: float) -> None:
         """矾头: a heap of boulders, large among small, that shows over a flank."""
         rng, terrain = spur.rng, self.terrain
-        unit = 0.4 * spur.size**0.7 * rng.uniform(0.8, 1.2)
-        count = min(int(2.2 * lengths_along(line)[-1] / unit) + 2, 8)
+        unit = 0.34 * spur.size**0.7 * self.boldness * rng.uniform(0.8, 1.2)
+        count = min(int(2.6 * lengths_along(line)[-1] / unit) + 2, 11)
         widths = unit * rng.uniform(0.72, 1.25, count) ** 2
         lifts = rng.uniform(0.35, 0.8 + 1.8 * depth, count)
         tops = at_shares(line, rng.random(count)) + (lifts * widths)[:, None] * (0.3 * side, -0.75)
         lean, hue = rng.uniform(-0.1, 0.3) * side, rng.uniform(0.5, 1)
         for index in np.argsort(tops[:, 1]):
-            if terrain.at(terrain.depth, tops[index]) > -0.6 * unit:
-                sides = block(rng, tops[index], widths[index], widths[index] * (0.9 + 0.6 * lifts[index]), lean)
+            sides = block(rng, tops[index], widths[index], widths[index] * (0.9 + 0.6 * lifts[index]), lean)
+            if all(terrain.at(terrain.depth, line[-1]) > 0.1 * unit for line in sides):
                 spur.add("boulder", *sides, rng.uniform(0.9, 1.3), 0.7, hue)
 
 

@@ -13,7 +13,8 @@ from core_models.landscape.drawing.mountains.layout import lay_out
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.drawing.mountains.washes import rock_cells
 
-_SHORE_DISTANCE = 0.3
+_FOREGROUND = 0.1
+_SHORE_DISTANCE = 0.33
 """Nearer mountains stand in water, and farther ones in mist."""
 
 
@@ -22,8 +23,9 @@ def draw_mountain(outline: bytes, seed: int, hand: Hand) -> tuple[Figure, ...]:
     """`outline` is an int32 polygon (N, 2). It and the figures are counted from the mass's anchor."""
     terrain = Terrain(np.frombuffer(outline, np.int32).reshape(-1, 2))
     size = 2 ** (round(2 * np.log2(terrain.size.max() + 1)) / 2)
+    boldness = 1.5 if hand.distance <= _FOREGROUND else 1 if hand.lines else 2
     figures = [feet.mist_behind(terrain, size), _ground(terrain, size, hand)]
-    figures += [paint_form(form, hand) for form in lay_out(terrain, seed)]
+    figures += [paint_form(form, hand) for form in lay_out(terrain, seed, boldness)]
     has_shore = hand.distance < _SHORE_DISTANCE
     figures.append(feet.mist_at_foot(terrain, seed, size, 0.12 if has_shore else 0.2 + 0.5 * hand.distance))
     if has_shore:
@@ -36,6 +38,6 @@ def _ground(terrain: Terrain, size: float, hand: Hand) -> Figure:
     sketch = Sketch()
     fall = 0.5 + 0.4 * terrain.above[::4, ::4] / size
     cells = rock_cells(hand, fall, 0.3, 1)
-    cells[..., :3] *= ramp(terrain.depth[::4, ::4], 0, 0.05 * size)[..., None]
+    cells[..., :3] *= ramp(terrain.depth[::4, ::4], 0.02 * size, 0.08 * size)[..., None]
     sketch.graded_wash(terrain.edge, cells, (*terrain.corner, 4 * terrain.step), rock=True)
     return sketch.finish()

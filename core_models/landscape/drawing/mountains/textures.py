@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, ramp
+from core_models.landscape.drawing.curves import Rng, at_shares, ramp, xy
 from core_models.landscape.drawing.marks import Sketch
 from core_models.landscape.drawing.mountains.forms import Form
 from core_models.landscape.drawing.mountains.hand import Hand
@@ -14,50 +14,93 @@ _KNOTS = np.linspace(0, 1, 6)
 
 
 def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
-    """Crease the face, and gather texture strokes on the shaded side of each crease. The rest stays bare."""
+    """Crease the face, and gather washes and texture strokes on the shaded side of each crease. The rest stays bare."""
     creases = _Creases(rng, form)
+    _shade(sketch, rng, form, hand, creases)
     ink = hand.manner.texture * hand.lines * form.tone
-    lines = creases.lines()
-    breadth = min(0.085 * form.girth + 1, 13 * form.pen)
-    shade = 0.15 * hand.manner.shade * hand.body * form.tone * rng.uniform(0.4, 1.4, creases.count)
-    beside = lines + creases.side[:, None, None] * (0.4 * breadth, 0)
-    sketch.strokes(beside, breadth, shade, shape="leaf", dry=0.3, soft=0.25 * breadth, wash=True, smooth=2)
     if ink <= 0:
         return
     _STROKES[hand.stroke](sketch, rng, form, hand, creases, ink)
     if hand.stroke != "mi-dots":
-        widths = hand.manner.breadth * form.pen * rng.uniform(0.55, 0.95, creases.count)
-        darks = ink * rng.uniform(1, 1.8, creases.count)
+        lines = creases.lines()
+        widths = hand.manner.breadth * form.pen * rng.uniform(0.5, 0.9, (creases.count, 1))
+        widths = widths * rng.uniform(0.55, 1.4, lines.shape[:2])
+        darks = ink * rng.uniform(0.9, 1.7, creases.count)
         sketch.strokes(lines, widths, darks, dry=hand.manner.dry, smooth=1 if hand.stroke == "axe-cut" else 3)
+        _knuckles(sketch, rng, form, hand, ink)
 
 
 class _Creases:
-    """Lines that leave a flank, or the apex, and run down the face."""
+    """Lines that peel away from a flank and run down the face. Most are on one side, which is the shaded one."""
 
     def __init__(self, rng: Rng, form: Form) -> None:
         self.rng, self.form = rng, form
-        self.count = count = min(int(form.girth / (17 * form.pen) + rng.uniform(1, 2)), 9)
-        self.side = np.where(rng.random(count) < rng.choice([0.25, 0.75]), -1, 1)
-        self.start = rng.uniform(0.03, 0.5, count)
-        self.end = np.minimum(self.start + rng.uniform(0.35, 0.7, count), 1)
-        self.inset = rng.uniform(0.12, 0.55, count)
+        self.count = count = min(int(form.girth / (13 * form.pen) + rng.uniform(1, 2)), 12)
+        self.side = np.where(rng.random(count) < 0.7, 1, -1) * rng.choice([-1, 1])
+        self.start = 0.02 + 0.6 * ((np.arange(count) + rng.random(count)) / count) ** 1.4
+        self.end = np.minimum(self.start + rng.uniform(0.3, 0.65, count), 1)
+        self.inset = rng.uniform(0.15, 0.62, count) * (1 - 0.6 * self.start)
 
-    def place(self, which: np.ndarray, along: np.ndarray, outwards: np.ndarray | float) -> np.ndarray:
-        """Points (S, N, 2) at shares `along` (S, N) of creases `which` (S,), moved towards their flanks."""
+    def place(self, which: np.ndarray, along: np.ndarray) -> np.ndarray:
+        """Points (S, N, 2) at shares `along` (S, N) of creases `which` (S,)."""
         start, end, inset, side = (values[which, None] for values in (self.start, self.end, self.inset, self.side))
-        inwards = inset * np.maximum(along, 0) ** 0.6 * (1 - outwards)
-        return self.form.surface(0.5 + side * (0.5 - inwards), start + along * (end - start))
+        down = start + along * (end - start)
+        inwards = inset * (1 - start / np.maximum(down, 1e-3)).clip(0) ** 0.8 * (0.75 + 0.25 * along)
+        return self.form.surface(0.5 + side * (0.5 - inwards), down)
 
     def lines(self) -> np.ndarray:
-        lines = self.place(np.arange(self.count), _KNOTS[None], 0)
-        return lines + self.rng.normal(0, 0.011 * self.form.girth, lines.shape)
+        lines = self.place(np.arange(self.count), np.linspace(0, 1, 8)[None])
+        return lines + self.rng.normal(0, 0.006 * self.form.girth + 0.3, lines.shape)
 
-    def scatter(self, count: int, span: np.ndarray, spread: float = 0.5) -> np.ndarray:
-        """Paths (count, 6, 2) that run beside the creases, each for a share `span` of one."""
-        rng = self.rng
-        along = (rng.uniform(0.05, 1.1, count) * (1 - span))[:, None] + span[:, None] * _KNOTS
-        outwards = rng.normal(0.3, spread, (count, 1)) + rng.normal(0, 0.16, (count, 1)) * (_KNOTS - 0.5)
-        return self.place(rng.integers(self.count, size=count), along, outwards)
+    def scatter(self, count: int, length: np.ndarray | float, spread: float = 0.08) -> np.ndarray:
+        """Paths (count, 6, 2), about `length` pixels long, that lie beside the creases and lean a little off them."""
+        rng, form = self.rng, self.form
+        which = rng.integers(self.count, size=count)
+        span = np.minimum(length / ((self.end - self.start)[which] * max(form.height, 0.5 * form.width)), 0.9)
+        paths = self.place(which, (rng.random(count) * (1.1 - span))[:, None] + span[:, None] * _KNOTS)
+        way = paths[:, -1] - paths[:, 0]
+        outwards = self.side[which, None] * way[:, ::-1] * (1, -1) / (np.hypot(*way.T)[:, None] + 1e-6)
+        offset = rng.normal(0.35, 0.9, (count, 1)) + rng.normal(0, 0.45, (count, 1)) * (_KNOTS - 0.5)
+        offset += rng.normal(-0.1, 0.35, (count, 1)) * np.sin(np.pi * _KNOTS) * span[:, None]
+        return paths + outwards[:, None] * (offset * (spread * form.girth + 0.8))[..., None]
+
+
+def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) -> None:
+    """Sweeps of dilute ink and of colour, one over another, and then rubbing with a nearly dry brush (擦)."""
+    breadth, count = min(0.09 * form.girth + 1.5, 12 * form.pen), 2 * creases.count
+    strength = hand.manner.shade * hand.body * form.tone * (1 - 0.7 * hand.haze)
+    paths, widths = creases.scatter(count, 0.7 * form.girth, 0.05), breadth * rng.uniform(0.5, 1.5, count)
+    darks = strength * rng.uniform(0.04, 0.13, count)
+    sketch.strokes(paths, widths, darks, shape="leaf", dry=0.25, soft=widths * rng.uniform(0, 0.3, count), wash=True)
+    if hand.style != "ink":
+        pigments, count = hand.pigments, creases.count
+        color = pigments.indigo if form.hue > 0.45 else pigments.malachite if form.hue > 0.25 else pigments.ochre
+        paths, darks = creases.scatter(count, 0.5 * form.girth), hand.body * rng.uniform(0.1, 0.3, count)
+        sketch.strokes(paths, 1.4 * breadth, darks, shape="leaf", dry=0.3, soft=0.15 * breadth, color=color)
+    if hand.lines and hand.stroke != "mi-dots":
+        count = _amount(form, 0.6 * hand.manner.dry)
+        paths = creases.scatter(count, form.pen * rng.uniform(8, 30, count), 0.11)
+        darks = hand.lines * hand.manner.texture * form.tone * rng.uniform(0.3, 0.9, count)
+        sketch.strokes(paths, form.pen * rng.uniform(2.5, 6.5, count), darks, shape="leaf", dry=0.72, smooth=2)
+
+
+def _knuckles(sketch: Sketch, rng: Rng, form: Form, hand: Hand, ink: float) -> None:
+    """Small arches, one under another, where the form's own ridge comes down towards us."""
+    count = rng.poisson(min(form.girth / (16 * form.pen), 9)) if form.girth > 26 else 0
+    if not count:
+        return
+    down = np.sort(rng.uniform(0.05, 0.5, count))[:, None]
+    spine = rng.uniform(0.3, 0.7) + 0.25 * np.sin(rng.uniform(0, 6) + 9 * down) + rng.normal(0, 0.08, (count, 1))
+    tops = form.surface(spine, down)
+    reach = np.minimum(form.pen * rng.uniform(7, 24, (count, 1)) / form.girth, 0.35) * (0.7, 0.35, 0.1, 0.12, 0.4, 1)
+    flips = rng.random(count) < 0.5
+    reach[flips] = reach[flips, ::-1]
+    echo = np.hstack([at_shares(form.flanks[0], reach[:, :3]), at_shares(form.flanks[1], reach[:, 3:])])
+    arches = tops + (echo - form.flanks[0, 0]) * (0.7, 1) + rng.normal(0, 0.7 * form.pen, echo.shape)
+    shade = 0.2 * hand.manner.shade * hand.body
+    sketch.strokes(arches - xy(0, 2.5 * form.pen), 5.5 * form.pen, shade, shape="leaf", soft=1.2, dry=0.3, wash=True)
+    widths = hand.manner.breadth * form.pen * rng.uniform(0.45, 1.2, (count, 6))
+    sketch.strokes(arches, widths, ink * rng.uniform(1, 1.9, count), shape="leaf", dry=hand.manner.dry, smooth=2)
 
 
 def _amount(form: Form, density: float) -> int:
@@ -66,11 +109,11 @@ def _amount(form: Form, density: float) -> int:
 
 def _hemp_fibre(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
     """披麻: long, slack lines, like combed-out hemp, pale ones first and a few dark ones over them."""
-    count = _amount(form, 0.8)
-    paths = creases.scatter(count, rng.uniform(0.25, 0.7, count) * min(110 * form.pen / form.girth, 1))
-    paths += rng.normal(0, 0.55 * form.pen, paths.shape)
+    count = _amount(form, 0.9)
+    paths = creases.scatter(count, form.pen * rng.uniform(14, 55, count))
+    paths += rng.normal(0, 0.45 * form.pen, paths.shape)
     weight = rng.random(count) ** 2
-    widths = hand.manner.breadth * form.pen * (1.15 - 0.6 * weight) * rng.uniform(0.7, 1.2, count)
+    widths = hand.manner.breadth * form.pen * (1 - 0.5 * weight) * rng.uniform(0.7, 1.2, count)
     dry = hand.manner.dry + 0.25 * (1 - weight)
     sketch.strokes(paths, widths, ink * (0.45 + 0.9 * weight), shape="leaf", dry=dry)
 
@@ -78,7 +121,7 @@ def _hemp_fibre(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Crea
 def _axe_cut(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
     """斧劈: the side of the brush, pressed and swept off, in ranks like the marks of an axe."""
     count, rank = _amount(form, 0.2), np.arange(4)
-    heads = creases.scatter(count, np.full(count, 0.3), 0.3)
+    heads = creases.scatter(count, 15 * form.pen, 0.1)
     way = heads[:, -1] - heads[:, 0]
     way /= np.hypot(*way.T)[:, None] + 1e-6
     size = form.pen * rng.uniform(2.2, 5.2, (count, 1)) * min(form.girth / 50 + 0.35, 1.2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, normals, ramp, resampled, wander
+from core_models.landscape.drawing.curves import Rng, normals, ramp, resampled, wander, xy
 from core_models.landscape.drawing.marks import Sketch
 from core_models.landscape.drawing.mountains.forms import Form
 from core_models.landscape.drawing.mountains.hand import Hand
@@ -21,7 +21,7 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
         color = _mixed(pigments.ochre, cool, (0.45 + 0.5 * hue) * (1 - ramp(fall, 0.05, 0.7)))
         strength, ink = 0.36 + 0.14 * upper, 0.01 + 0.05 * upper
     else:
-        color, strength, ink = np.ones(3), 0 * fall, 0.03 + (0.05 + 0.2 * hue**2) * upper
+        color, strength, ink = np.ones(3), 0 * fall, 0.03 + (0.03 + 0.3 * hue**3) * upper**2
     cells[..., 1], cells[..., 2] = ink * tone * hand.body, strength * hand.body
     cells[..., 3:] = _mixed(color, pigments.indigo, np.array(0.8 * hand.haze))
     if hand.style == "ink":
@@ -43,20 +43,30 @@ def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarra
         ends = crest[[0, -1]]
         cells[..., :3] *= ramp(np.interp(xs, ends[:, 0], ends[:, 1]) - ys, -0.5 * sag, 0.22 * form.height)[..., None]
     outline = np.vstack([crest, belly])
-    sketch.graded_wash(outline, cells, (left, top, step), mottle=0.45, grain=7 * form.pen, rock=True)
+    sketch.graded_wash(outline, cells, (left, top, step), mottle=0.6, grain=7 * form.pen, rock=True)
 
 
 def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
     """Darken the rock behind a form's edge, which is what makes the form stand out."""
     line = resampled(crest, 14)
     ends = ramp(np.minimum(np.arange(14), np.arange(14)[::-1]), 0, 3.5)
-    strength = form.cleft * hand.manner.shade * hand.body * ends * (0.75 + 0.5 * wander(rng, 14, 4))
+    strength = (
+        form.cleft * hand.manner.shade * hand.body * (1 - 0.8 * hand.haze) * ends * (0.75 + 0.5 * wander(rng, 14, 4))
+    )
     reach = min(0.13 * form.girth + 2, 22 * form.pen)
     widths = reach * (1 + 0.5 * wander(rng, 14, 5))
-    sketch.strokes(line, [1.3 * widths], [0.24 * strength], shape="even", dry=0, soft=reach, wash=True, smooth=1)
+    sketch.strokes(line, [1.3 * widths], [0.27 * strength], shape="even", dry=0, soft=reach, wash=True, smooth=1)
     if form.kind != "boulder":
         paths = line + normals(line) * (0.2 * widths)[:, None]
         sketch.strokes(paths, [0.7 * widths], [0.14 * strength], shape="even", dry=0.5, soft=0.7, wash=True, smooth=2)
+
+
+def mist_behind(sketch: Sketch, rng: Rng, form: Form, crest: np.ndarray) -> None:
+    """Mist that lies in the valley behind a form, and drifts out to either side."""
+    middle = crest[len(crest) // 2] + xy(0, 0.12 * form.height)
+    puffs = middle + rng.uniform(-1, 1, (4, 2)) * (0.45 * form.width, 0.08 * form.height)
+    size = 0.25 * form.girth
+    sketch.dots(puffs, 0.7 * form.width + size, size, 0.6, shape="even", dry=0, soft=size, hide=True)
 
 
 def _mixed(first: np.ndarray | tuple, second: np.ndarray | tuple, share: np.ndarray) -> np.ndarray:
