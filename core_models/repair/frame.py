@@ -1,10 +1,12 @@
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from core_models.bounds import Bounds
+
+_Place = TypeVar("_Place", float, np.ndarray)
 
 
 class Frame(NamedTuple):
@@ -13,6 +15,8 @@ class Frame(NamedTuple):
     x: float
     y: float
     side: float
+    turns: int = 0
+    """The quarter turns anticlockwise, as `np.rot90` counts them, that would stand the face upright."""
 
     def bounds(self, zoom: float = 1) -> Bounds:
         half = self.side * zoom / 2
@@ -21,6 +25,12 @@ class Frame(NamedTuple):
     def overlaps(self, other: "Frame") -> bool:
         """Whether the two would share eyes, nose or mouth."""
         return math.hypot(self.x - other.x, self.y - other.y) < 0.33 * max(self.side, other.side)
+
+
+def turn_point(x: _Place, y: _Place, shape: tuple[int, ...], turns: int) -> tuple[_Place, _Place]:
+    """Where a point of an image of this shape lies in `np.rot90(image, turns)`."""
+    height, width = shape[:2]
+    return ((x, y), (y, width - x), (width - x, height - y), (height - y, x))[turns % 4]
 
 
 def faces_touching(faces: Iterable[Frame], hole: np.ndarray) -> list[Frame]:

@@ -16,7 +16,7 @@ from core_models.imaging.xmp import ALTERED_PHOTO, marked
 from core_models.progress import Progress, no_progress, part_of
 from core_models.repair.blending import add_grain, join_at_edge, keep_toning, surround_of
 from core_models.repair.faces import find_faces
-from core_models.repair.frame import Frame
+from core_models.repair.frame import Frame, turn_point
 from core_models.repair.inpainting import RepairModel
 from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 
@@ -58,7 +58,8 @@ class Repairer(Pipeline[RepairModel]):
     ) -> Picture:
         """Fill where the boolean (H, W) `hole` is True. Every other pixel, the alpha and the profile stay as they are.
 
-        `faces` replaces the search for faces; an empty list means that there are none.
+        `faces` replaces the search for faces; an empty list means that there are none. To learn whether any was
+        found, call `find_faces` first and pass its result, which costs no more.
         """
         if hole.dtype != bool or hole.shape != picture.pixels.shape[:2]:
             raise ValueError(f"expected a boolean hole of shape {picture.pixels.shape[:2]}")
@@ -120,9 +121,8 @@ class Repairer(Pipeline[RepairModel]):
         if (filled := Bounds.around(target)) is None:
             return 0
         image = as_float(pixels[window])
-        face, rng = patch.face or Frame(0, 0, 0), np.random.default_rng(patch.window)
-        face = Frame(face.x - patch.window.left, face.y - patch.window.top, face.side)
-        fill, scale = self._within_memory(lambda: self._loaded.inpaint(image, hole, patch.scale, face, rng))
+        rng = np.random.default_rng(patch.window)
+        fill, scale = self._inpaint_upright(image, hole, patch, rng)
         near = filled.grown(_BLENDED_RIM).clipped(Bounds.of(hole)).slices
         near_target, near_masked = (np.ascontiguousarray(each[near]) for each in (target, masked[window]))
         fill = join_at_edge(fill[near], image[near], np.ascontiguousarray(hole[near]))
@@ -130,6 +130,17 @@ class Repairer(Pipeline[RepairModel]):
         pixels[window][target] = quantise(keep_toning(fill, image, ~masked[window])[near_target], pixels.dtype)
         still_open[window][target] = False
         return int(target.sum())
+
+    def _inpaint_upright(
+        self, image: np.ndarray, hole: np.ndarray, patch: _Patch, rng: np.random.Generator
+    ) -> tuple[np.ndarray, float]:
+        """The networks know upright faces only, so the window is turned for them, and their fill turned back."""
+        face = patch.face or Frame(0, 0, 0)
+        centre = turn_point(face.x - patch.window.left, face.y - patch.window.top, hole.shape, face.turns)
+        image, hole = (np.ascontiguousarray(np.rot90(each, face.turns)) for each in (image, hole))
+        upright = Frame(*centre, face.side)
+        fill, scale = self._within_memory(lambda: self._loaded.inpaint(image, hole, patch.scale, upright, rng))
+        return np.ascontiguousarray(np.rot90(fill, -face.turns)), scale
 
 
 def _depth(hole: np.ndarray) -> np.ndarray:

@@ -106,7 +106,8 @@ def _read_repair(archive: Archive, common: dict[str, Any]) -> Snapshot:
     _require(mask.shape == invented.shape == source.pixels.shape[:2] and source.pixels.shape == repaired.pixels.shape)
     far = 10 * max(source.size)
     faces = state["faces"] and [
-        Frame(_within(x, -far, far), _within(y, -far, far), _within(side, 8, far)) for x, y, side in state["faces"]
+        Frame(_within(x, -far, far), _within(y, -far, far), _within(side, 8, far), int(_within(turns, 0, 3)))
+        for x, y, side, turns in (Frame(*face) for face in state["faces"])
     ]
     return RepairSnapshot(
         **common,

@@ -74,7 +74,7 @@ def test_version_one_projects_open_whole():
     )
     assert colorize.settings.reference.size == (6, 5)
     assert (colorize.field.model, colorize.field.chroma[0, 0].tolist()) == ("first@0123", [20, -10])
-    assert (repair.mask.dense().sum(), repair.invented.dense().sum(), repair.faces) == (32, 48, ((24, 16, 30),))
+    assert (repair.mask.dense().sum(), repair.invented.dense().sum(), repair.faces) == (32, 48, ((24, 16, 30, 0),))
     assert np.array_equal(repair.repaired.pixels[..., 0] == 7, repair.invented.dense())
     assert landscape.settings == PaintSettings(9, "ink", "#dfc9a0", 10, -20, (-8, 0))
     assert np.array_equal(landscape.labels, np.arange(48 * 32).reshape(32, 48) // 256)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.repair.fill import smooth_fill
-from core_models.repair.frame import Frame
+from core_models.repair.frame import Frame, faces_touching
 from tests.pictures import FACE, deepened, error, grey, noise, portrait, sepia
 
 PHOTO = grey(portrait())
@@ -99,6 +99,23 @@ def test_a_group_is_repaired_face_by_face(repairer):
     for third in np.split(np.arange(768), 3):
         within = holes & np.isin(np.arange(768), third)
         assert error(repaired[within], group[within]) < 0.9 * error(faceless[within], group[within])
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_a_face_on_its_side_or_upside_down_is_repaired_as_when_upright(repairer, turns):
+    photo, hole = PHOTO[:240, 96:400], EYE[:240, 96:400]
+    upright = repairer.repair(damaged(photo, hole), hole).pixels
+    turned, turned_hole = damaged(np.rot90(photo, -turns), np.rot90(hole, -turns)), np.rot90(hole, -turns)
+    assert [face.turns for face in repairer.find_faces(turned, turned_hole)] == [turns]
+    repaired, faceless = (np.rot90(repairer.repair(turned, turned_hole, faces).pixels, turns) for faces in (None, []))
+    assert error(repaired[hole], upright[hole]) < 0.3 * error(faceless[hole], upright[hole])
+
+
+def test_a_caller_learns_whether_a_face_is_at_the_damage(repairer):
+    corners = stroke(PHOTO.shape, (20, 20), (20, 30), 5) | stroke(PHOTO.shape, (480, 400), (480, 410), 5)
+    faces = repairer.find_faces(damaged(PHOTO, corners), corners)
+    assert any(is_at(face, *FACE) for face in faces_touching(faces, EYE))
+    assert faces_touching(faces, corners) == []
 
 
 def test_a_given_frame_brings_a_face_where_damage_hides_it(repairer):
