@@ -17,7 +17,8 @@ from core_models.landscape.classes import PALETTE
 from core_models.landscape.label_maps import read_labels, trace_painting
 from core_models.progress import Progress
 from core_models.repair.masks import read_mask
-from desktop_app.batch.plan import Item, UsageError, identity
+from desktop_app.batch.folders import identity
+from desktop_app.batch.item import Item, Note, UsageError
 from desktop_app.engines import Engines
 from desktop_app.projects.files import read_project
 from desktop_app.projects.openraster import SUFFIX
@@ -32,35 +33,43 @@ class SkippedError(DanqingError):
 class BatchResult:
     picture: Picture
     model: str
-    had_colour: bool = False
+    notes: tuple[Note, ...] = ()
+    """Remarks for the report and the terminal."""
 
 
 @dataclass(frozen=True)
 class Operation:
+    action: ClassVar[str]
+    """What a result's metadata calls this step."""
+    earlier_weights: ClassVar[Sequence[str]] = ()
+    """The checksums of earlier releases' default weights, whose results a rerun keeps."""
     suffixes: ClassVar[Sequence[str]] = IMAGE_SUFFIXES
-    companion_suffixes: ClassVar[Sequence[str]] = ()
+    sidecar_suffixes: ClassVar[Sequence[str]] = ()
     is_exact: ClassVar[bool] = False
     """Every pixel value matters, so that a result is a JPEG only if the user asks for one."""
     is_parallel: ClassVar[bool] = False
     """Several files may be worked on at once."""
     model: str | None = None
-    companions: Path | None = None
+    sidecars: Path | None = None
+    """The mask or hints file, or a folder of them."""
 
     def load(self, engines: Engines) -> str:
         """Load the model, so that a bad one stops the batch once, and return its name."""
         raise NotImplementedError
 
-    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> BatchResult:
+    def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
         raise NotImplementedError
 
     def options(self) -> list[str]:
-        """The choices that shape a result, for the report."""
+        """The choices that shape a result, for the report. A rerun keeps a result only if these are the same."""
         return []
 
 
 @dataclass(frozen=True)
 class Colorize(Operation):
-    companion_suffixes = (".json",)
+    action = "colorized"
+    earlier_weights = ("d0d8ed04a4d9",)
+    sidecar_suffixes = (".json",)
     is_parallel = True
     recolour: bool = True
     saturation: float = 1.0
@@ -69,14 +78,15 @@ class Colorize(Operation):
     def load(self, engines: Engines) -> str:
         return engines.colorizer(self.model).model.name
 
-    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> BatchResult:
+    def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
         picture = read_picture(item.source, item.page or 0)
-        had_colour = has_real_colour(picture)
-        if had_colour and not self.recolour:
+        has_color = has_real_colour(picture)
+        if has_color and not self.recolour:
             raise SkippedError("{name} already has colour, and was left alone.", name=item.label)
-        settings = ColorSettings(read_hints(companion, picture.size) if companion else (), self.saturation, self.warmth)
+        settings = ColorSettings(read_hints(sidecar, picture.size) if sidecar else (), self.saturation, self.warmth)
+        notes = (Note("already had colour, which the result replaces"),) if has_color else ()
         return BatchResult(
-            engines.colorizer(self.model).colorize(picture, settings, progress), self.load(engines), had_colour
+            engines.colorizer(self.model).colorize(picture, settings, progress), self.load(engines), notes
         )
 
     def options(self) -> list[str]:
@@ -85,20 +95,20 @@ class Colorize(Operation):
 
 @dataclass(frozen=True)
 class Repair(Operation):
-    companion_suffixes = IMAGE_SUFFIXES
+    action = "repaired"
+    earlier_weights = ("1462f53e8025",)
+    sidecar_suffixes = IMAGE_SUFFIXES
     is_exact = True
 
     def load(self, engines: Engines) -> str:
         return engines.repairer(self.model).model.name
 
-    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> BatchResult:
-        if companion is None:
-            raise InputError(
-                "{name} has no mask of the same name in {folder}.", name=item.label, folder=self.companions
-            )
+    def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
+        if sidecar is None:
+            raise InputError("{name} has no mask of the same name in {folder}.", name=item.label, folder=self.sidecars)
         picture = read_picture(item.source, item.page or 0)
-        page = item.page if item.page is not None and count_pages(companion) == count_pages(item.source) else None
-        hole = read_mask(companion, picture.size, page)
+        page = item.page if item.page is not None and count_pages(sidecar) == count_pages(item.source) else None
+        hole = read_mask(sidecar, picture, page)
         repaired = engines.repairer(self.model).repair(picture, hole, progress=progress)
         if repaired is picture:
             repaired = replace(picture, metadata=marked(picture.metadata, "copied", "an empty mask", None))
@@ -107,6 +117,8 @@ class Repair(Operation):
 
 @dataclass(frozen=True)
 class Paint(Operation):
+    action = "painted"
+    earlier_weights = ("81e0d0f22fd8",)
     suffixes = (*IMAGE_SUFFIXES, SUFFIX)
     seed: int | None = None
     style: str | None = None
@@ -117,7 +129,7 @@ class Paint(Operation):
             raise UsageError("{name} paints in one style only.", name=landscaper.model.path.name)
         return landscaper.model.name
 
-    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> BatchResult:
+    def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
         if item.source.suffix.lower() != SUFFIX:
             work = LandscapeSnapshot.unpainted(item.source.stem, read_labels(item.source, item.page or 0))
         elif isinstance(project := read_project(item.source), LandscapeSnapshot):
@@ -139,12 +151,13 @@ class Paint(Operation):
 
 @dataclass(frozen=True)
 class Trace(Operation):
+    action = "labelled"
     is_exact = True
 
     def load(self, engines: Engines) -> str:
         return "algorithm-1"
 
-    def apply(self, engines: Engines, item: Item, companion: Path | None, progress: Progress) -> BatchResult:
+    def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
         labels = trace_painting(read_picture(item.source, item.page or 0), item.source.name)
         metadata = marked(Metadata(), "labelled", self.load(engines), None)
         return BatchResult(Picture(PALETTE[labels], metadata=metadata), self.load(engines))

@@ -3,20 +3,24 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
 from core_models.errors import DanqingError, OutputError
 from core_models.imaging import write_picture
-from core_models.imaging.xmp import is_result, with_recipe
+from core_models.imaging.metadata.sidecar import xmp_sidecar
+from core_models.imaging.results import FileState, inspect_file
+from core_models.imaging.xmp import with_recipe
 from core_models.progress import Progress, no_progress
-from desktop_app.batch.ahead import LANES, Ahead
-from desktop_app.batch.companions import Sidecars
-from desktop_app.batch.operations import BatchResult, Operation, SkippedError
-from desktop_app.batch.plan import Item, plan_batch
-from desktop_app.batch.report import REPORT_NAME, Report, Row, sha256
+from desktop_app.batch.folders import identity
+from desktop_app.batch.item import Item, Note
+from desktop_app.batch.operations import Operation, SkippedError
+from desktop_app.batch.plan import plan_batch
+from desktop_app.batch.prefetch import WORKERS, Prefetcher
+from desktop_app.batch.report import REPORT_NAME, Report, Row
+from desktop_app.batch.results import check_replaceable, format_recipe, read_origin, sha256
 from desktop_app.engines import Engines
 from desktop_app.explain import explained
 
@@ -29,7 +33,8 @@ class Outcome:
     status: Status
     """`kept` is a result that an earlier run made."""
     reason: DanqingError | None = None
-    had_colour: bool = False
+    """Why it was skipped or failed."""
+    notes: tuple[Note, ...] = ()
 
 
 class Batch:
@@ -46,21 +51,17 @@ class Batch:
         to_folder: bool = False,
     ) -> None:
         self._operation, self._engines, self._overwrite = operation, engines, overwrite
-        companions = Sidecars(operation.companions, operation.companion_suffixes)
-        self.plan = plan_batch(
-            inputs, out, operation.suffixes, file_format, companions.paths, to_folder, operation.is_exact
-        )
-        stems = Counter(source.stem.casefold() for source in {item.source for item in self.plan.items})
-        self._find_companion = find = lambda item: companions.find(item, stems[item.source.stem.casefold()] == 1)
+        self.plan = plan_batch(operation, inputs, out, file_format, to_folder)
         self._model = operation.load(engines)
         self.report = Report(self.plan.folder / REPORT_NAME if self.plan.folder else None)
         self.counts: Counter[Status] = Counter()
-        self._seconds_making = 0.0
-        works_ahead = operation.is_parallel and len(self.plan.items) > 1
-        pinned = engines.pinned()
-        self._ahead = (
-            Ahead(lambda item: operation.apply(pinned, item, find(item), no_progress)) if works_ahead else None
-        )
+        self._seconds_working = 0.0
+        # Large enough for a document and its mask, so that neither is hashed again for each page.
+        self._cached_sha256 = lru_cache(maxsize=4)(lambda path, _modified: sha256(path))
+        self._prefetcher: Prefetcher | None = None
+        if operation.is_parallel and len(self.plan.items) > 1:
+            pinned, find = engines.pinned(), self.plan.sidecars.find
+            self._prefetcher = Prefetcher(lambda item, progress: operation.apply(pinned, item, find(item), progress))
 
     @property
     def remaining(self) -> int:
@@ -68,47 +69,87 @@ class Batch:
 
     @property
     def seconds_left(self) -> float | None:
-        return self._seconds_making / self.counts["done"] * self.remaining if self.counts["done"] else None
+        return self._seconds_working / self.counts["done"] * self.remaining if self.counts["done"] else None
 
     def step(self, progress: Progress = no_progress) -> Outcome:
         """Do the next file. Its failure is an outcome; only a report that cannot be written raises."""
         item, started = self.plan.items[self.counts.total()], time.monotonic()
-        page = "" if item.page is None else str(item.page + 1)
-        row = Row(str(item.source.absolute()), page, str(item.output.absolute()), "", "", self._model, "", "", "")
-        if self.plan.folder:
-            self.plan.folder.mkdir(parents=True, exist_ok=True)
         try:
-            early = self._work_ahead()
-            row = row._replace(input_sha256=sha256(item.source))
-            row, outcome = self._make(item, row, early, progress)
-        except Exception as error:
-            outcome = Outcome(item, "skipped" if isinstance(error, SkippedError) else "failed", explained(error))
-        note = str(outcome.reason or ("already had colour" if outcome.had_colour else ""))
-        self.report.add(row._replace(outcome=outcome.status, note=note))
+            row, outcome = self._attempt(item, progress)
+            remarks = [outcome.reason] if outcome.reason else outcome.notes
+            self.report.add(row._replace(outcome=outcome.status, note="; ".join(map(str, remarks))))
+        except BaseException:  # Ctrl-C and the window's Stop as well.
+            self.close()
+            raise
         self.counts[outcome.status] += 1
-        self._seconds_making += (time.monotonic() - started) * (outcome.status == "done")
+        self._seconds_working += (time.monotonic() - started) * (outcome.status == "done")
+        if self._prefetcher:
+            self._prefetcher.release(item)
+        if not self.remaining:
+            self.close()
         return outcome
 
-    def _work_ahead(self) -> Future[BatchResult] | None:
-        """Return the work on the present file, if it has been started."""
-        if self._ahead is None:
-            return None
-        coming = self.plan.items[self.counts.total() : self.counts.total() + LANES + 1]
-        self._ahead.start(coming, self._overwrite)
-        return self._ahead.take(coming[0])
+    def close(self) -> None:
+        """End the background threads. Call it on giving a batch up between steps, on the thread that calls `step`."""
+        if self._prefetcher:
+            self._prefetcher.close()
+            self._prefetcher = None
 
-    def _make(self, item: Item, row: Row, early: Future[BatchResult] | None, progress: Progress) -> tuple[Row, Outcome]:
-        companion = self._find_companion(item)
-        options = [*self._operation.options(), f"weights={self._model.rpartition('@')[2]}"]
-        row = row._replace(options=" ".join(options + ([f"with={sha256(companion)[:12]}"] if companion else [])))
-        # A result is written whole or not at all, and carries this, so that a later run can tell that it is done.
-        recipe = f"source_sha256={row.input_sha256} page={row.page or 1} {row.options}"
-        if item.output.exists() and not self._overwrite:
-            if (self.plan.folder or item.page is not None) and is_result(item.output, recipe):
-                return row._replace(output_sha256=sha256(item.output)), Outcome(item, "kept")
-            raise OutputError("{name} already exists, and is replaced only if you ask to overwrite.", name=item.output)
-        made = early.result() if early else self._operation.apply(self._engines, item, companion, progress)
+    def _attempt(self, item: Item, progress: Progress) -> tuple[Row, Outcome]:
+        page = "" if item.page is None else str(item.page + 1)
+        row = Row(str(item.source.absolute()), page, str(item.output.absolute()), model=self._model)
+        if item.error:
+            return row._replace(output=""), Outcome(item, "failed", item.error)
+        try:
+            self._prefetch()
+            row = row._replace(input_sha256=self._sha256(item.source))
+            return self._make(item, row, progress)
+        except Exception as error:
+            return row, Outcome(item, "skipped" if isinstance(error, SkippedError) else "failed", explained(error))
+
+    def _prefetch(self) -> None:
+        if self._prefetcher is None:
+            return
+        coming = self.plan.items[self.counts.total() : self.counts.total() + WORKERS + 1]
+        self._prefetcher.start(
+            item for item in coming if not item.error and (self._overwrite or identity(item.output) is None)
+        )
+
+    def _make(self, item: Item, row: Row, progress: Progress) -> tuple[Row, Outcome]:
+        sidecar = self.plan.sidecars.find(item)
+        options = self._options(self._model.rpartition("@")[2], sidecar)
+        if captions := xmp_sidecar(item.source):
+            options += f" xmp={self._sha256(captions)[:12]}"
+        row = row._replace(options=options)
+        if not self._overwrite and self._is_finished(item, row, sidecar):
+            return row._replace(output_sha256=sha256(item.output)), Outcome(item, "kept")
+        check_replaceable(item.output)
+        prefetched = self._prefetcher.result(item, progress) if self._prefetcher else None
+        result = prefetched or self._operation.apply(self._engines, item, sidecar, progress)
+        metadata = with_recipe(result.picture.metadata, format_recipe(row.input_sha256, item.page, row.options))
         item.output.parent.mkdir(parents=True, exist_ok=True)
-        write_picture(replace(made.picture, metadata=with_recipe(made.picture.metadata, recipe)), item.output)
-        row = row._replace(output_sha256=sha256(item.output), model=made.model)
-        return row, Outcome(item, "done", None, made.had_colour)
+        check_replaceable(item.output)  # Again, as a large scan takes minutes.
+        write_picture(replace(result.picture, metadata=metadata), item.output)
+        row = row._replace(output_sha256=sha256(item.output), model=result.model)
+        return row, Outcome(item, "done", notes=result.notes)
+
+    def _is_finished(self, item: Item, row: Row, sidecar: Path | None) -> bool:
+        """Whether an earlier run made this very result, whole. Raises OutputError if another file has its name."""
+        state = inspect_file(item.output).state
+        if state in (FileState.MISSING, FileState.EMPTY, FileState.TRUNCATED):
+            return False
+        earlier = () if self._operation.model else self._operation.earlier_weights
+        accepted = [row.options, *(self._options(weights, sidecar) for weights in earlier)]
+        recipes = [format_recipe(row.input_sha256, item.page, options) for options in accepted]
+        can_resume = self.plan.folder or item.page is not None
+        if can_resume and (origin := read_origin(item.output)) and origin.recipe in recipes:
+            return True
+        check_replaceable(item.output)  # Do not suggest overwriting where that would be refused too.
+        raise OutputError("{name} already exists, and is replaced only if you ask to overwrite.", name=item.output)
+
+    def _options(self, weights: str, sidecar: Path | None) -> str:
+        words = [*self._operation.options(), f"weights={weights}"]
+        return " ".join(words + ([f"with={self._sha256(sidecar)[:12]}"] if sidecar else []))
+
+    def _sha256(self, path: Path) -> str:
+        return self._cached_sha256(path, path.stat().st_mtime_ns)

@@ -1,22 +1,29 @@
+"""Running a verb in the terminal: progress, a summary and the exit status."""
+
 import filecmp
+import glob
 import os
 import shutil
 import sys
 from argparse import Namespace
+from collections import defaultdict
+from contextlib import closing
 from pathlib import Path
+from typing import get_args
 
 from tqdm import tqdm
 
 from core_models import hub
 from core_models.catalog import BUNDLED_MODELS, find_model
 from core_models.imaging.writing import open_output
+from desktop_app.batch.item import UsageError
 from desktop_app.batch.operations import Colorize, Operation, Paint, Repair, Trace
-from desktop_app.batch.plan import UsageError
-from desktop_app.batch.run import Batch
+from desktop_app.batch.run import Batch, Status
 from desktop_app.engines import Engines
 from desktop_app.explain import explained
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+_STATUS_WORDS = {"kept": "kept from an earlier run"}
 
 
 def run_verb(options: Namespace) -> int:
@@ -55,28 +62,42 @@ def _batch(options: Namespace) -> int:
     out = Path(options.out)
     if options.out.endswith(("/", os.sep)):
         out.mkdir(parents=True, exist_ok=True)
-    batch = Batch(_operation(options), options.inputs, out, engines, options.format, options.overwrite)
-    had_colour, total = [], len(batch.plan.items)
-    with tqdm(total=total, unit="file", disable=None, leave=False) as bar:
+    inputs = [path for given in options.inputs for path in _expand_wildcards(given)]
+    batch = Batch(_operation(options), inputs, out, engines, options.format, options.overwrite)
+    noted: dict[str, list[str]] = defaultdict(list)
+    total = len(batch.plan.items)
+    with closing(batch), tqdm(total=total, unit="file", disable=None, leave=False) as bar:
         while batch.remaining:
             outcome = batch.step()
-            if outcome.had_colour:
-                had_colour.append(outcome.item.label)
+            for note in outcome.notes:
+                noted[str(note)].append(outcome.item.label)
             bar.update()
             if outcome.reason:
-                _say(f"Failed: {outcome.item.label}: {outcome.reason}")
-            elif bar.disable:  # In a log, a line a file says more than a bar.
+                _say(f"{outcome.status.capitalize()}: {outcome.item.label}: {outcome.reason}")
+            elif bar.disable:  # In a log, one line for each file says more than a bar.
                 left = f", {tqdm.format_interval(batch.seconds_left)} left" if batch.seconds_left else ""
                 _say(f"[{total - batch.remaining}/{total}{left}] {outcome.status}: {outcome.item.output}")
-    counts = batch.counts
-    summary = {"done": counts["done"], "kept from an earlier run": counts["kept"], "failed": counts["failed"]}
-    summary["passed over as not images"] = batch.plan.passed_over
-    _say(", ".join(f"{count} {what}" for what, count in summary.items() if count) + ".")
-    if had_colour:
-        _say(f"Already had colour, which the results replace: {', '.join(had_colour)}")
+    _summarize(batch, noted)
+    return FAILED if batch.counts["failed"] else 0
+
+
+def _expand_wildcards(path: Path) -> list[Path]:
+    """Expand `*` and `?`, which Windows' shells pass on as typed. Brackets are ordinary characters there."""
+    if os.path.lexists(path):
+        return [path]
+    matches = glob.glob(str(path).replace("[", "[[]"))  # noqa: PTH207 (Path.glob takes no absolute pattern.)
+    return sorted(map(Path, matches)) or [path]
+
+
+def _summarize(batch: Batch, noted: dict[str, list[str]]) -> None:
+    """`noted` has the labels of the items for each note."""
+    counts = {_STATUS_WORDS.get(status, status): batch.counts[status] for status in get_args(Status)}
+    counts |= {f"passed over as {reason}": count for reason, count in batch.plan.left_out.items()}
+    _say(", ".join(f"{count} {what}" for what, count in counts.items() if count) + ".")
+    for text, labels in noted.items():
+        _say(f"{text[:1].upper()}{text[1:]}: {', '.join(labels)}")
     if batch.report.path:
         _say(f"Report: {batch.report.path}")
-    return FAILED if counts["failed"] else 0
 
 
 def _models(options: Namespace) -> int:

@@ -126,7 +126,7 @@ class BatchDialog(QDialog):
 
     def _start(self) -> None:
         operation, inputs, out = self._chosen_operation(), self._input_paths(), self.out.text()
-        if not (inputs and out) or (isinstance(operation, Repair) and not operation.companions):
+        if not (inputs and out) or (isinstance(operation, Repair) and not operation.sidecars):
             self.summary.setText(
                 tr("Add some inputs and choose a folder for the results. Repair needs a folder of masks too.")
             )

@@ -10,7 +10,7 @@ from core_models.errors import DanqingError
 from core_models.imaging.reading import IMAGE_SUFFIXES
 from core_models.imaging.writing import FORMAT_SUFFIXES
 from desktop_app import jobs
-from desktop_app.batch.plan import identity
+from desktop_app.batch.folders import identity
 from desktop_app.language import sentence, tr
 from desktop_app.projects.openraster import SUFFIX
 from desktop_app.widgets import dialogs

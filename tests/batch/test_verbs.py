@@ -1,4 +1,3 @@
-import csv
 import gc
 import hashlib
 import json
@@ -18,39 +17,15 @@ from core_models.landscape.label_maps import read_labels
 from core_models.landscape.settings import PaintSettings
 from desktop_app.batch.operations import Repair
 from desktop_app.batch.run import Batch
-from desktop_app.cli.main import main
 from desktop_app.engines import Engines
 from desktop_app.projects.files import write_project
 from desktop_app.projects.snapshots import LandscapeSnapshot
+from tests.batch.outputs import files, report
 from tests.offline import go_offline
 from tests.pictures import ROOT, chroma_of, deepened, hills, lab, mean_chroma, noise, portrait, saved, small_photo
 
 PHOTO, MAP = small_photo(48), hills(96, 64)
 MASK = np.eye(48, dtype=np.uint8) * 255
-
-
-@pytest.fixture
-def danqing(tmp_path, monkeypatch, capsys):
-    """Run a command line in the test's folder. Gives the exit status and stderr."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        try:
-            status = main(line.split())
-        except SystemExit as stop:
-            status = stop.code
-        return status, capsys.readouterr().err
-
-    return run
-
-
-def files(folder):
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-
-
-def report(folder):
-    with (folder / "danqing-report.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_colorize_one_deep_file_with_hints(danqing, tmp_path):
@@ -83,7 +58,7 @@ def test_a_box_keeps_its_paths_and_pages_and_passes_over_strays_and_failures(dan
     assert read_picture(out / "album-p2.tif").pixels.mean() < 0.6 * read_picture(out / "album-p1.tif").pixels.mean()
     assert "=bad.jpg is not an image" in said and " left]" in said
     assert "5 done, 1 failed, 2 passed over as not images." in said
-    assert "Already had colour, which the results replace: colour.png\n" in said
+    assert "Already had colour, which the result replaces: colour.png\n" in said
     failed, *done = report(out)
     assert (failed["outcome"], failed["note"][:9]) == ("failed", "'=bad.jpg")
     assert len(done) == 5
@@ -125,7 +100,7 @@ def test_a_run_knows_its_own_results_from_those_of_another_verb_or_input(danqing
 def test_results_inside_the_input_folder_replace_only_results(danqing, tmp_path):
     saved(tmp_path / "box" / "a.png", MAP)
     master = saved(tmp_path / "box" / "more" / "a.png", MAP).read_bytes()
-    assert danqing("paint box -o box/more --overwrite")[0] == 2
+    assert danqing("paint box -o box/more --overwrite")[0] == 1
     assert (tmp_path / "box" / "more" / "a.png").read_bytes() == master
     assert danqing("paint box -o box/out")[0] == danqing("paint box -o box/out --overwrite")[0] == 0
     assert files(tmp_path / "box" / "out") == ["a.png", "danqing-report.csv", "more/a.png"]

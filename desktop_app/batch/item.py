@@ -1,0 +1,38 @@
+"""What a batch is made of: its items, and what it can say about them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from core_models.errors import DanqingError
+
+
+class UsageError(DanqingError):
+    """A batch that cannot start as it was asked for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One picture to read, and the file to write for it."""
+
+    source: Path
+    relative: Path
+    """Its path under the folder it was found in."""
+    page: int | None
+    """From 0; None for a file of one page."""
+    output: Path
+    error: DanqingError | None = None
+    """Why the source cannot be read, if that is already known. The item then fails in its turn."""
+
+    @property
+    def label(self) -> str:
+        return str(self.relative) if self.page is None else f"{self.relative} (p{self.page + 1})"
+
+
+class Note:
+    """A remark on a result, such as "no face was found". Like an error, it keeps its template for translation."""
+
+    def __init__(self, template: str, **values: object) -> None:
+        self.template, self.values = template, values
+
+    def __str__(self) -> str:
+        return self.template.format(**self.values)
