@@ -25,12 +25,14 @@ def draw_trees(site: Site) -> list[Figure]:
         choice = patch.choice(site.choices)
         for plot in plant(patch, choice, site.settings):
             x, y = patch.bounds.left + plot.x, patch.bounds.top + plot.y
-            foot, ground = _find_foot(site, plot, x, y)
+            if plot.bank:  # Guests follow their host, which comes first.
+                step, ground = _find_ground(site, plot, x, y)
+            foot = plot.foot + step
             distance = round(site.distance_at(x + foot.real, y + foot.imag) * 8) / 8
             is_sign = distance > _FAR and choice.species == "auto" and plot.species not in SIGNS
             species = "distant" if is_sign else plot.species if plot.species in DRAWERS else "broadleaf"
-            ink = round(plot.ink * (1 - 0.62 * distance**1.5), 2)
-            tree = Tree(species, patch.label, plot.seed, plot.reach, foot, ink, ground != "hidden")
+            ink = round(plot.ink * (1 - 0.6 * distance**2), 2)
+            tree = Tree(species, patch.label, plot.seed, plot.reach, foot, plot.foot.real, ink, ground != "hidden")
             level = y + foot.imag
             standing.append((level, x, _draw_tree(tree, pigments).moved(x, y)))
             if plot.bank and species not in {"bank": ("dots",), "rock": SIGNS}.get(ground, DRAWERS):
@@ -42,23 +44,24 @@ def draw_trees(site: Site) -> list[Figure]:
 @lru_cache(4096)
 def _draw_tree(tree: Tree, pigments: Pigments) -> Figure:
     brush = Brush(tree, pigments)
+    brush.reserve()
     DRAWERS[tree.species](brush)
     return brush.sketch.finish()
 
 
-def _find_foot(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, str]:
-    """Return the foot, from the crown's centre, and whether it is on "rock", needs a "bank" or is "hidden"."""
+def _find_ground(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, str]:
+    """Return how far the foot must move, and whether it is then on "rock", needs a "bank" or is "hidden"."""
     usual, tall = plot.foot, plot.reach[4] + plot.reach[12]
     bole = max(usual.imag - plot.reach[4], 0)
     height, width = site.labels.shape
     column, row = int(np.clip(x + usual.real, 0, width - 1)), int(y + usual.imag)
     if row >= height or site.labels[row, column] >= Label.FREEHAND:
-        return usual, "hidden"
+        return 0, "hidden"
     if site.land[row, column]:
-        return usual, "rock"
+        return 0, "rock"
     # The trunk stretches, shortens or leans out from a cliff to reach rock that is near.
-    offsets = np.add.outer(np.linspace(-0.6, 0.6, 13) * tall, 1j * np.linspace(-0.7 * bole, 0.55 * tall, 12)).ravel()
+    offsets = np.add.outer(np.linspace(-0.45, 0.45, 13) * tall, 1j * np.linspace(-0.4 * bole, 0.5 * tall, 12)).ravel()
     feet = (usual + offsets[np.argsort(np.abs(offsets + 0.5 * offsets.real), kind="stable")]).round()
     columns, rows = (x + feet.real).astype(int).clip(0, width - 1), (y + feet.imag).astype(int).clip(0, height - 1)
     firm = site.land[rows, columns] & site.land[(rows - 2).clip(0), columns]
-    return (complex(feet[firm.argmax()]), "rock") if firm.any() else (usual, "bank")
+    return (complex(feet[firm.argmax()]) - usual, "rock") if firm.any() else (0, "bank")

@@ -89,7 +89,7 @@ def _outlined(brush: Brush, rings: np.ndarray, width: float, tones: np.ndarray, 
         brush.sketch.strokes(spines, width, 0.85, shape="dot", dry=0, hide=True, smooth=1)
         fill = brush.vary((0.6 if brush.is_colored else 0.25) * brush.ink, len(leaves), 0.35)
         brush.sketch.strokes(spines, 1.15 * width, fill, shape="dot", color=brush.tints(len(leaves)), smooth=1)
-        brush.sketch.strokes(xy(leaves), 0.58 * brush.line, (0.3 + 0.5 * tone) * brush.ink, smooth=smooth)
+        brush.sketch.strokes(xy(leaves), 0.52 * brush.line, (0.3 + 0.5 * tone) * brush.ink, smooth=smooth)
 
 
 def _outlined_rounds(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
@@ -99,9 +99,9 @@ def _outlined_rounds(brush: Brush, points: np.ndarray, tones: np.ndarray) -> Non
 
 
 def _outlined_triangles(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
-    turns = np.exp(1j * brush.rng.normal(0, 0.25, (len(points), 1))) * brush.vary(brush.leaf, (len(points), 1))
+    turns = np.exp(1j * brush.rng.normal(0, 0.25, (len(points), 1))) * brush.vary(0.78 * brush.leaf, (len(points), 1))
     corners = brush.vary([-0.55j, -0.55 + 0.36j, 0.55 + 0.36j, -0.5j], (len(points), 4), 0.15)
-    _outlined(brush, points[:, None] + turns * corners, 0.7 * brush.leaf, tones, 1)
+    _outlined(brush, points[:, None] + turns * corners, 0.55 * brush.leaf, tones, 2)
 
 
 def _outlined_jie(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
@@ -120,6 +120,6 @@ DOTTED = (
 )
 OUTLINED = (
     Pattern(_outlined_rounds, 0.68, 0.62),
-    Pattern(_outlined_triangles, 0.9, 0.75),
+    Pattern(_outlined_triangles, 0.72, 0.6),
     Pattern(_outlined_jie, 1.7, 1.15),
 )

@@ -24,7 +24,7 @@ class Habit:
     sway: float = 0.07
     """How far the trunk winds, as a share of the crown's height."""
     girth: float = 1.0
-    leader: float = 0.85
+    leader: float = 0.92
     """How far up the crown the trunk itself goes."""
     bark: Literal["plain", "scales"] = "plain"
 
@@ -43,7 +43,11 @@ def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
     """Raise a trunk through the crown, and reach each target with a limb from the wood that is already there."""
     rng = brush.rng
     summit = brush.outline[10:15][np.argmin(brush.outline.imag[10:15] + rng.normal(0, 0.06 * brush.height, 5))]
-    start = 1j * brush.bottom + rng.normal(0, 0.06) * brush.width
+    start = 1j * brush.bottom + rng.normal(0, 0.04) * brush.width + 0.6 * brush.tree.lean
+    if len(targets):  # The trunk ends among the leaves.
+        summit = (summit + targets[np.argmin(np.abs(targets - summit))] * 3) / 4
+    else:
+        summit = 1j * brush.top + 0.5 * start.real
     along = np.linspace(0, 1, 10)
     wind = np.sin(along * rng.uniform(4, 7.5) + rng.uniform(0, 6.3)) + rng.normal(0, 0.28, 10)
     stem = start + (summit - start) * habit.leader * along + habit.sway * brush.height * wind

@@ -70,7 +70,11 @@ def _plant(packed: bytes, home: Bounds, label: Label, species: str, seed: int) -
     bits = np.unpackbits(np.frombuffer(packed, np.uint8), count=home.width * home.height)
     mask = bits.reshape(home.height, home.width).view(bool)
     depth = depth_inside(mask)
-    is_compact = mask.sum() < 13 * depth.max() ** 2 and home.width < (2.1 if home.width < 150 else 1.5) * home.height
+    is_compact = (
+        mask.sum() < 13 * depth.max() ** 2
+        and mask.mean() > 0.56
+        and home.width < (2.1 if home.width < 150 else 1.5) * home.height
+    )
     longest = max(mask.shape)
     if longest < 2 * SIZES.lattice or (is_compact and longest <= SIZES.largest_clump):
         return tuple(_clump(mask, home, label, species, seed))
@@ -99,7 +103,7 @@ def _clump(mask: np.ndarray, home: Bounds, label: Label, species: str, seed: int
         reach = _reach(mask, x, y, wide * width, tall * height)
         foot = (
             base
-            + side * across * width * (0.55 - 0.05j * side * rng.normal())
+            + side * across * width * (0.7 - 0.05j * side * rng.normal())
             - complex(x, y + 0.03 * height * len(plots))
         )
         bank = 0 if plots else 0.3 * width + 0.15 * height
@@ -132,11 +136,11 @@ def _wood(mask: np.ndarray, depth: np.ndarray, home: Bounds, label: Label, speci
             continue
         cell = divmod(place, cells.width)
         radius, own_seed = round(float(radii[cell])), int(chance[cell][3] * 2**24)
-        cv2.ellipse(taken, (x, y), (round(1.2 * radius) + 2, round(1.6 * radius) + 3), 0, 0, 360, (1,), -1)
-        if radius < SIZES.smallest_crown and depth[Bounds(x, y, x, y).grown(16).clipped(inside).slices].max() > 11:
+        cv2.ellipse(taken, (x, y), (round(1.08 * radius) + 2, round(1.45 * radius) + 3), 0, 0, 360, (1,), -1)
+        if radius < 10 and depth[Bounds(x, y, x, y).grown(20).clipped(inside).slices].max() > 2 * radius:
             continue  # A scrap at the edge of a taller wood.
-        kind = _kind(label, species, radius, (stands[cell] + 0.35 * chance[cell][4]) % 1)
-        ink = float(np.clip(0.62 + 0.45 * mist[cell] + 0.45 * chance[cell][2], 0.3, 1))
+        kind = _kind(label, species, radius, (stands[cell] + 0.25 * chance[cell][4]) % 1)
+        ink = float(np.clip(0.7 + 0.5 * mist[cell] + 0.45 * chance[cell][2], 0.35, 1))
         if depths[cell] > SIZES.deep_wood:
             radius, own_seed, ink = 6 * round(radius / 6), own_seed % 12, round(ink * 4) / 4
         reach = _reach(mask, x, y, 1.05 * radius, 1.45 * radius)
@@ -152,8 +156,10 @@ def _kind(label: Label, species: str, radius: float, chance: float) -> str:
     if species != "auto":
         return species
     if radius < SIZES.smallest_crown * (2.4 if label == Label.FREEHAND else 1):
-        return "distant" if chance < 0.75 else "dots"
-    return _MIXES[label][int(chance * len(_MIXES[label])) % len(_MIXES[label])]
+        return "distant" if chance < 0.8 else "dots"
+    kind = _MIXES[label][int(chance * len(_MIXES[label])) % len(_MIXES[label])]
+    # Their fine lines need room.
+    return "broadleaf" if kind in ("willow", "bamboo") and radius < 18 else kind
 
 
 def _bole(species: str, chance: float) -> float:

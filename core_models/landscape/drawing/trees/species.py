@@ -29,7 +29,7 @@ def _fill(
 
 def _broadleaf(brush: Brush) -> None:
     rng, label = brush.rng, brush.tree.label
-    is_outlined = brush.radius > 11 and rng.random() < (0.45 if label == Label.WARM else 0.2)
+    is_outlined = brush.radius > 15 and rng.random() < {Label.WARM: 0.35, Label.COOL: 0.2}.get(label, 0.08)
     patterns = (leaves.WET,) if label == Label.FREEHAND else leaves.OUTLINED if is_outlined else leaves.DOTTED
     pattern = patterns[rng.integers(len(patterns))]
     size = 0.7 * brush.radius**0.68
@@ -41,10 +41,10 @@ def _broadleaf(brush: Brush) -> None:
 
     brush.underwash(masses, across, down * 1.15)
     behind, _ = _fill(brush, masses + brush.scatter(len(masses), size, size) * 0.5, across, down, gaps)
-    if not is_outlined or label == Label.FREEHAND:
+    if pattern not in leaves.OUTLINED:
         pattern.draw(brush, behind, brush.vary(0.27, len(behind), 0.4))
     points, owners = _fill(brush, masses, across, down, gaps)
-    tones = rng.uniform(0.45, 1, len(masses))[owners]
+    tones = rng.uniform(0.5, 1.1, len(masses))[owners]
     # The trunk shows through the crown, and only some of the upper masses cross it.
     in_front = ((rng.random(len(masses)) < 0.45) & (masses.imag < 0.4 * brush.bottom))[owners]
     pattern.draw(brush, points[~in_front], 0.85 * tones[~in_front])
@@ -55,16 +55,16 @@ def _broadleaf(brush: Brush) -> None:
 
 def _pine(brush: Brush) -> None:
     rng, size = brush.rng, 0.72 * brush.radius**0.72
-    pads = brush.spread(1.6 * size, 0.98 * size, 0.95)
+    pads = brush.spread(1.65 * size, 1.05 * size, 0.95)
     # An old pine is flat-topped, and has lost its lower boughs on one side.
     is_lost = (pads.imag > 0.15 * brush.bottom) & (pads.real * rng.choice([-1, 1]) > -0.12 * brush.width)
     pads = pads[~is_lost | (rng.random(len(pads)) < 0.25) | (pads.imag == pads.imag.min())]
     across, down = np.outer([1.2, 0.36], brush.vary(size, len(pads), 0.35))
-    habit = Habit(rise=-0.25, sag=-0.1, kink=0.075, sway=rng.uniform(0.04, 0.1), girth=1.1, leader=0.92, bark="scales")
+    habit = Habit(rise=-0.25, sag=-0.1, kink=0.075, sway=rng.uniform(0.04, 0.1), girth=1.1, leader=1, bark="scales")
     wood = grow(brush, pads + 1j * down, habit)
     needle = 1.05 * brush.leaf
-    points, owners = _fill(brush, pads, across, down, (0.72 * needle, 0.45 * needle))
-    tones, in_front = rng.uniform(0.6, 1, len(pads))[owners], (rng.random(len(pads)) < 0.5)[owners]
+    points, owners = _fill(brush, pads, across, down, (0.82 * needle, 0.5 * needle))
+    tones, in_front = rng.uniform(0.45, 1, len(pads))[owners], (rng.random(len(pads)) < 0.5)[owners]
     angles = np.pi + np.linspace(-1.5, 1.5, int(np.clip(1.7 * needle, 5, 11)))
 
     def draw_needles(chosen: np.ndarray) -> None:
@@ -73,7 +73,7 @@ def _pine(brush: Brush) -> None:
         brush.sketch.strokes(paths, 0.66 * brush.line, strength, shape="nail", dry=0, smooth=1)
 
     brush.underwash(points[::2], 1.35 * needle, 0.8 * needle, 1.15)
-    shade = brush.vary(0.2 * brush.ink, len(points), 0.6)
+    shade = brush.vary(0.12 * brush.ink, len(points), 0.8)
     brush.sketch.dots(xy(points + 0.1j * needle), 1.6 * needle, 0.7 * needle, shade, soft=0.2 * needle, wash=True)
     draw_needles(~in_front)
     draw_wood(brush, wood, habit)
@@ -102,21 +102,21 @@ def _willow(brush: Brush) -> None:
     habit = Habit(rise=1.5, sag=0.1, kink=0.035, sway=0.09, girth=1.3, leader=0.5)
     wood = grow(brush, heads, habit)
     count = int(4 + 1.6 * size / brush.line**0.5)
-    starts = np.repeat(heads, count) + brush.scatter(count * len(heads), 0.5 * size, 0.5 * size)
-    out = rng.normal(0, 0.85 * size, len(starts)) + 0.22 * starts.real
+    starts = np.repeat(heads, count) + brush.scatter(count * len(heads), 0.7 * size, 0.7 * size)
+    out = rng.choice([-1, 1], len(starts)) * rng.uniform(0.35, 1.3, len(starts)) * size + 0.15 * starts.real
     fall = (brush.bottom * 1.15 - starts.imag) * rng.uniform(0.35, 1, len(starts))
-    lift, wind = rng.uniform(0.2, 0.9, len(starts)) * size, rng.normal(0, 0.09)
-    drops = fall[:, None] * [0, 0, 0.04, 0.28, 0.62, 1]
+    lift, wind = rng.uniform(0.15, 0.5, len(starts)) * np.abs(out), rng.normal(0, 0.06)
+    drops = fall[:, None] * [0, 0, 0.02, 0.2, 0.55, 1]
     strands = starts[:, None] + out[:, None] * [0, 0.3, 0.7, 1.05, 1.25, 1.3] + 1j * drops
     strands += (wind + rng.normal(0, 0.05, (len(starts), 1))) * drops**2 / fall[:, None]
     strands += UP * lift[:, None] * [0, 0.8, 0.9, 0.3, 0, 0]
 
-    brush.underwash(strands[::5, 3], 0.8 * size, 0.8 * size, 0.45)
+    brush.underwash(strands[::4, 3:5].ravel(), 0.5 * size, 0.6 * size, 0.22)
     veil = brush.vary(0.075 * brush.ink, len(strands))
     brush.sketch.strokes(xy(strands[:, 1:]), 0.9 * brush.leaf, veil, soft=0.3 * brush.leaf, color=brush.color)
     draw_wood(brush, wood, habit)
     brush.sketch.strokes(xy(strands), 0.52 * brush.line, rng.uniform(0.15, 0.55, len(strands)) * brush.ink)
-    places = rng.uniform(2, 5, (len(strands), 4)) + 6 * np.arange(len(strands))[:, None]
+    places = rng.uniform(2, 5, (len(strands), 9)) + 6 * np.arange(len(strands))[:, None]
     points = np.interp(places.ravel(), np.arange(strands.size), strands.ravel())
     blades = fans(brush, points, [0.0], 0.85 * brush.leaf, 0)
     touch(brush, blades, 0.19 * brush.leaf, rng.uniform(0.2, 0.6, len(points)), "leaf")
@@ -131,7 +131,7 @@ def _bamboo(brush: Brush) -> None:
     along = np.linspace(0, 1, 9)
     culms = feet[:, None] + (tops - feet).real[:, None] * along**2.2 + 1j * (tops - feet).imag[:, None] * along
     sprays = culms[:, 3:].ravel()
-    brush.underwash(sprays, 1.7 * leaf, 1.3 * leaf, 0.6)
+    brush.underwash(sprays, 1.7 * leaf, 1.3 * leaf, 0.38)
     tones = rng.uniform(0.4, 1, count)
     joints = arcs(culms[:, :-1], 0.94 * np.diff(culms))
     widths = np.tile(brush.line * (1.2 - along[:-1]), count)
@@ -155,7 +155,7 @@ def _draw_spire(brush: Brush, top: complex, foot: complex, width: float, tone: f
     stem = arcs(top, way, rng.normal(0, 0.02))
     brush.sketch.strokes(stem, brush.line * np.array([[0.7, 1.2, 1.5]]), strength, shape="even", dry=0.3)
     tones = tone * brush.vary(1 - 0.55 * down, rows)
-    touch(brush, arcs(centers - 0.4 * reaches, 0.8 * reaches, 0.05), 0.46 * leaf, tones, "dot", 0.06 * leaf)
+    touch(brush, arcs(centers - 0.4 * reaches, 0.8 * reaches, 0.05), 0.56 * leaf, tones, "dot", 0.06 * leaf)
 
 
 def _fir(brush: Brush) -> None:
@@ -163,7 +163,7 @@ def _fir(brush: Brush) -> None:
     rng, leaf = brush.rng, brush.leaf
     habit = Habit(sway=0.008, girth=0.8, leader=1.05)
     wood = grow(brush, np.empty(0, complex), habit)
-    count = int(2.3 * brush.height / leaf**1.15) + 4
+    count = int(3.6 * brush.height / leaf**1.15) + 4
     down = rng.permutation(np.linspace(0, 1, count))
     starts = np.interp(14 - 9 * down, range(15), wood.trunk)
     sides, swell = rng.choice([-1, 1], count), 1 + 0.3 * np.sin(down * rng.uniform(9, 16) + rng.uniform(0, 6))
@@ -186,15 +186,16 @@ def _distant(brush: Brush) -> None:
     rng = brush.rng
     count = int(np.clip(0.85 * brush.width / brush.leaf**1.25, 1, 9))
     across = (rng.permutation(count) + rng.uniform(0.1, 0.9, count) - count / 2) * brush.width / count
-    for x, tone in zip(across, np.linspace(1, 0.4, count)[::-1], strict=True):
+    for x, tone in zip(across, np.linspace(1.15, 0.55, count)[::-1], strict=True):
         top, foot = x + 1j * brush.top * rng.uniform(0.1, 1.3), x + 1j * brush.tree.foot.imag * rng.uniform(0.85, 1.1)
-        _draw_spire(brush, top, foot, min(rng.uniform(1.5, 2.4) * brush.leaf, 0.6 * abs(foot - top)), tone)
+        _draw_spire(brush, top, foot, min(rng.uniform(1.7, 2.7) * brush.leaf, 0.6 * abs(foot - top)), tone)
 
 
 def _dots(brush: Brush) -> None:
     """米点: wet dots alone, in drifts, the dark ones dropped into the pale."""
-    drifts = brush.spread(2.2 * brush.leaf, 1.7 * brush.leaf, 0.95)
-    for tone, each in ((0.35, 5), (0.9, 2)):
+    drifts = brush.spread(2 * brush.leaf, 1.5 * brush.leaf, 0.95)
+    brush.underwash(drifts, 1.4 * brush.leaf, brush.leaf)
+    for tone, each in ((0.4, 6), (1.05, 3)):
         points = np.repeat(drifts, each) + brush.scatter(each * len(drifts), 1.5 * brush.leaf, 0.85 * brush.leaf)
         leaves.WET.draw(brush, points, brush.vary(tone, len(points), 0.3))
 

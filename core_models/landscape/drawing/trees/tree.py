@@ -23,6 +23,8 @@ class Tree:
     reach: tuple[float, ...]
     """How far the crown extends along each of `RAYS`."""
     foot: complex
+    lean: float
+    """How far to the side of the crown its foot would be on open ground."""
     ink: float
     """1 for the darkest trees of the foreground, and less for those behind them."""
     is_rooted: bool
@@ -40,14 +42,14 @@ class Brush:
         self.width, self.height = float(np.ptp(self.outline.real)), self.bottom - self.top
         self.radius = float(np.sqrt(np.mean(np.square(tree.reach))))
         # A painter keeps the same brush for a larger tree, and makes more marks with it.
-        self.leaf = 1.05 * self.radius**0.42
-        self.line = 0.34 * self.radius**0.33
+        self.leaf = 1.25 * self.radius**0.37
+        self.line = 0.44 * self.radius**0.27
         self.is_colored = tree.label in (Label.WARM, Label.COOL)
         color = {Label.WARM: pigments.warm, Label.COOL: pigments.cool}.get(tree.label, pigments.neutral)
         # No two trees get quite the same mixture: some have more gamboge, and some more rouge or indigo.
         lean = self.rng.uniform(-1, 1) * np.ptp(color)
         self.color = np.clip(
-            color + lean * np.array([0.04, 0.1, -0.09] if tree.label == Label.WARM else [0.1, 0.05, -0.22]), 0, 1
+            color + lean * np.array([0.02, 0.06, -0.04] if tree.label == Label.WARM else [0.1, 0.05, -0.22]), 0, 1
         )
 
     def depth(self, points: np.ndarray) -> np.ndarray:
@@ -75,15 +77,21 @@ class Brush:
             1 - self.vary(0.45 * darkness, (count, 1), 0.6)
         )
 
+    def reserve(self) -> None:
+        """Quieten the lines behind the crown and the trunk. A painter draws the tree first, and the rock round it."""
+        self.sketch.wash(xy(0.92 * self.outline), hide=0.6, soft=0.3 * self.radius)
+        bole = arcs(0, self.tree.foot - 1j * self.leaf)
+        self.sketch.strokes(bole, 0.4 * self.radius, 0.5, shape="even", soft=0.2 * self.radius, dry=0, hide=True)
+
     def underwash(self, centers: np.ndarray, across: ArrayLike, down: ArrayLike, strength: float = 1) -> None:
         """Reserve the paper under masses of leaves, and tint it with a few wet touches for each."""
         count = len(centers)
         across, down = (np.broadcast_to(size, count) for size in (across, down))
-        self.sketch.dots(xy(centers), 2.1 * across, 2 * down, 0.62, soft=0.45 * down, dry=0, hide=True)
+        self.sketch.dots(xy(centers), 2.1 * across, 2 * down, 0.5, soft=0.45 * down, dry=0, hide=True)
         touches = self.scatter(4 * count).reshape(4, count) * 0.6
         touches = (centers + touches.real * across + 1j * touches.imag * down).ravel()
         across, down = np.tile(across, 4), np.tile(down, 4)
-        strength *= (0.24 if self.is_colored else 0.15) * (0.5 + 0.5 * self.ink)
+        strength *= (0.28 if self.is_colored else 0.13) * (0.5 + 0.5 * self.ink)
         self.sketch.dots(
             xy(touches),
             1.6 * across,
