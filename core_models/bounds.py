@@ -18,7 +18,7 @@ class Bounds(NamedTuple):
 
     @staticmethod
     def around(mask: np.ndarray) -> "Bounds | None":
-        """The smallest box that holds every set pixel, or None if none is set."""
+        """Return the smallest box that holds every set pixel, or None if none is set."""
         rows = np.flatnonzero(mask.any(1))
         if not len(rows):
             return None
@@ -48,7 +48,7 @@ class Bounds(NamedTuple):
         return Bounds(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
     def inside(self, outer: "Bounds") -> "Bounds":
-        """The same box, counted from the corner of `outer`."""
+        """Return the same box, measured from the corner of `outer`."""
         return self.moved(-outer.left, -outer.top)
 
     def clipped(self, other: "Bounds") -> "Bounds":
@@ -59,11 +59,11 @@ class Bounds(NamedTuple):
         return Bounds(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
     def cells(self, across: int, down: int) -> "Bounds":
-        """The cells of a grid that it touches."""
+        """Return the range of cells that it touches, in a grid of cells this wide and high."""
         return Bounds(self.left // across, self.top // down, -(-self.right // across), -(-self.bottom // down))
 
     def on_grid(self, step: int) -> "Bounds":
-        """Grown to the nearest multiples of `step`."""
+        """Return the box grown to the nearest multiples of `step`."""
         return Bounds(*(step * edge for edge in self.cells(step, step)))
 
     def tiles(self, width: int, height: int) -> Iterator["Bounds"]:
@@ -72,9 +72,10 @@ class Bounds(NamedTuple):
                 yield Bounds(left, top, left + width, top + height).clipped(self)
 
     def strips(self) -> list["Bounds"]:
-        """Whole rows, few enough that their float copies stay in the CPU's cache."""
+        """Split it into strips of whole rows, few enough that their float copies stay in the CPU's cache."""
         return list(self.tiles(self.width, max(2**16 // self.width, 1)))
 
 
 def union(first: Bounds | None, second: Bounds | None) -> Bounds | None:
+    """Return the smallest box that holds both. None stands for no box."""
     return first.joined(second) if first and second else first or second

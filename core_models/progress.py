@@ -5,8 +5,9 @@ Progress = Callable[[float], None]
 
 
 def no_progress(share: float) -> None:
-    """The Progress of a caller who does not watch."""
+    """A Progress that does nothing."""
 
 
 def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """Return the Progress of a step that takes the whole from share `start` to share `end`."""
     return lambda share: progress(start + (end - start) * share)

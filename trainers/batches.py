@@ -12,12 +12,13 @@ from trainers.task import Batch, Examples
 
 
 def make_batch(examples: Examples, rng: np.random.Generator, size: int, validation: bool) -> Batch:
+    """Draw `size` examples and stack each of their arrays."""
     drawn = [examples(rng, validation) for _ in range(size)]
     return {name: torch.from_numpy(np.stack([each[name] for each in drawn])) for name in drawn[0]}
 
 
 def on_device(batch: Batch, device: torch.device) -> Batch:
-    """As float32, with images as channels-last (N, C, H, W)."""
+    """Return the batch on the device as float32, with images as channels-last (N, C, H, W)."""
     moved = {name: stack.to(device, non_blocking=stack.is_pinned()).float() for name, stack in batch.items()}
     return {name: stack.permute(0, 3, 1, 2) if stack.ndim == 4 else stack for name, stack in moved.items()}
 
@@ -30,7 +31,7 @@ class Steps(Dataset[tuple[int, Batch]]):
     size: int
 
     def __getitem__(self, step: int) -> tuple[int, Batch]:
-        """A seed for torch's own randomness in this step, and the batch."""
+        """Return a seed for torch's own randomness in this step, and the batch."""
         rng = np.random.default_rng([self.seed, step, self.rank])
         return int(rng.integers(2**62)), make_batch(self.examples, rng, self.size, validation=False)
 

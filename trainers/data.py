@@ -7,6 +7,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePath
@@ -14,15 +15,19 @@ from typing import Any
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
 
 from core_models.atomic import atomic_write
 from core_models.errors import InputError
+from core_models.imaging.reading import IMAGE_SUFFIXES, decode_picture
+from trainers.records import LOG, SAMPLES
 
-SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
 _HDF5_SUFFIXES = (".h5", ".hdf5")
-_ENCRYPTED, _DEFLATE64 = 1, 9
+_ZIP_ENCRYPTED_FLAG = 1
+_ZIP_DEFLATE64 = 9
 _ATTEMPTS = 200
+"""Drawing gives up after this many unusable images in a row."""
+_DIGEST_SAMPLE = 256
+_READ_ERRORS = (InputError, OSError, zipfile.BadZipFile, zlib.error)
 log = logging.getLogger(__name__)
 
 Arrays = dict[str, np.ndarray]
@@ -36,7 +41,7 @@ class Source:
 
     @property
     def key(self) -> str:
-        """The same wherever the data is mounted."""
+        """An identifier that is the same wherever the data is mounted."""
         return hashlib.sha1(f"{self.root.name}/{self.name}".encode()).hexdigest()
 
     @property
@@ -45,20 +50,18 @@ class Source:
         return self.name.rpartition("/")[0]
 
     def read(self) -> np.ndarray:
-        """Upright RGB, uint8."""
+        """Return the image as the app sees it: upright, colour-managed sRGB, uint8 (H, W, 3)."""
+        stored = self.stored()
+        return stored if isinstance(stored, np.ndarray) else decode_picture(io.BytesIO(stored), self.name).srgb8()
+
+    def stored(self) -> bytes | np.ndarray:
+        """Return the encoded file, or the pixels if an HDF5 file holds those."""
         if self.root.is_dir():
-            data = (self.root / self.name).read_bytes()
-        elif self.root.suffix.lower() in _HDF5_SUFFIXES:
+            return (self.root / self.name).read_bytes()
+        if self.root.suffix.lower() in _HDF5_SUFFIXES:
             stored = _open_hdf5(self.root, os.getpid())["images"][int(self.name.rpartition("/")[2])]
-            if stored.ndim == 3:
-                return stored
-            data = stored.tobytes()
-        else:
-            data = _open_zip(self.root, os.getpid()).read(self.name)
-        image = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
-        if image.mode.startswith("I;16"):
-            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-        return np.array(image.convert("RGB"))
+            return stored if stored.ndim == 3 else stored.tobytes()
+        return _open_zip(self.root, os.getpid()).read(self.name)
 
 
 # Cached by process too, as forked loaders would share one file position.
@@ -75,6 +78,7 @@ def _open_hdf5(path: Path, process: int) -> Any:
 
 
 def list_sources(roots: Sequence[Path]) -> list[Source]:
+    """Return the images in these folders, zips and HDF5 files, in a fixed order."""
     sources = []
     for root in roots:
         if root.is_file() and root.suffix.lower() in _HDF5_SUFFIXES:
@@ -82,19 +86,30 @@ def list_sources(roots: Sequence[Path]) -> list[Source]:
         else:
             images = sorted(name for name in _file_names(root) if _is_image(PurePath(name)))
         if not images:
-            raise InputError("{root} holds no images ({suffixes}).", root=root, suffixes=", ".join(sorted(SUFFIXES)))
+            raise InputError("{root} holds no images in a format that Danqing reads.", root=root)
         sources += [Source(root, name) for name in images]
     return sources
+
+
+def data_digest(sources: Sequence[Source]) -> str:
+    """Return a hash of every image's name and of the contents of an even sample, as there may be millions."""
+    digest = hashlib.sha256("".join(source.key for source in sources).encode())
+    for source in sources[:: len(sources) // _DIGEST_SAMPLE + 1]:
+        with suppress(*_READ_ERRORS):  # Training skips it too.
+            digest.update(bytes(source.stored()))
+    return digest.hexdigest()
 
 
 def _file_names(root: Path) -> list[str]:
     if root.is_dir():
         found = ((Path(folder).relative_to(root), names) for folder, _, names in os.walk(root, followlinks=True))
+        # A run's own sample sheet is not data, should its --out lie inside the folder.
+        found = ((folder, [name for name in names if name != SAMPLES or LOG not in names]) for folder, names in found)
         return [(folder / name).as_posix() for folder, names in found for name in names]
     if not zipfile.is_zipfile(root):
         raise InputError("{root} is not a folder, a zip or an HDF5 file.", root=root)
     entries = _open_zip(root, os.getpid()).infolist()
-    if any(entry.flag_bits & _ENCRYPTED or entry.compress_type == _DEFLATE64 for entry in entries):
+    if any(entry.flag_bits & _ZIP_ENCRYPTED_FLAG or entry.compress_type == _ZIP_DEFLATE64 for entry in entries):
         raise InputError("{root} is encrypted or packed with Deflate64; unpack it to a folder.", root=root)
     return [entry.filename for entry in entries]
 
@@ -119,11 +134,11 @@ def _hdf5_names(root: Path) -> list[str]:
 
 
 def _is_image(path: PurePath) -> bool:
-    return path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
+    return path.suffix.lower() in IMAGE_SUFFIXES and not path.name.startswith(".")
 
 
 def split(sources: Sequence[Source]) -> tuple[list[Source], list[Source]]:
-    """Training and validation images. About one in forty is held out, always the same ones."""
+    """Return the training and validation images. About one in forty is held out, always the same ones."""
     if len(sources) < 2:
         raise InputError("Training needs at least two images, as one is held out for validation.")
     ordered = sorted(sources, key=lambda source: source.key)
@@ -138,7 +153,7 @@ def centre_square(rgb: np.ndarray, size: int) -> np.ndarray:
     return cv2.resize(rgb[top : top + side, left : left + side], (size, size), interpolation=method)
 
 
-def _as_it_is(source: Source) -> Arrays:
+def _read_rgb(source: Source) -> Arrays:
     return {"rgb": source.read()}
 
 
@@ -148,12 +163,12 @@ def _cache_name(source: Source) -> str:
 
 
 class Pool:
-    """Draws random prepared images, passing over the unreadable ones and those that `prepare` turns down."""
+    """Draws random prepared images, skipping the unreadable ones and those for which `prepare` returns None."""
 
     def __init__(
         self,
         sources: Sequence[Source],
-        prepare: Callable[[Source], Arrays | None] = _as_it_is,
+        prepare: Callable[[Source], Arrays | None] = _read_rgb,
         cache_folder: Path | None = None,
     ) -> None:
         self.sources = sources
@@ -180,14 +195,7 @@ class Pool:
                 return dict(stored)
         try:
             arrays = self._prepare(source)
-        except (
-            InputError,
-            OSError,
-            SyntaxError,
-            zipfile.BadZipFile,
-            zlib.error,
-            Image.DecompressionBombError,
-        ) as error:
+        except _READ_ERRORS as error:
             log.warning("Skipping %s in %s: %s", source.name, source.root, error)
             arrays = None
         if arrays is None:
@@ -201,10 +209,10 @@ class Pool:
 
 def split_pools(
     sources: Sequence[Source],
-    prepare: Callable[[Source], Arrays | None] = _as_it_is,
+    prepare: Callable[[Source], Arrays | None] = _read_rgb,
     cache_folder: Path | None = None,
 ) -> tuple[Pool, Pool]:
-    """Training and validation. In a small set, more is held out if that is what it takes to have a usable image."""
+    """Return the training and validation pools. A small set has more held out, until one of those is usable."""
     training, held_out = split(sources)
     validation = Pool(held_out, prepare, cache_folder)
     while not any(map(validation.get, held_out[:_ATTEMPTS])) and len(training) > 1 and len(held_out) < _ATTEMPTS:

@@ -1,4 +1,4 @@
-"""Patch discriminators on pixels and on frozen ResNet features. These learn in hundreds of steps."""
+"""Patch discriminators on pixels and on frozen ResNet features. They learn within hundreds of steps."""
 
 from collections.abc import Sequence
 
@@ -36,7 +36,11 @@ class _Discriminator(nn.Module):
 
 
 class Discriminators(nn.Module):
-    """One for the pixels and one for each of ResNet's first `stages`. A list of views is RGB in 0-1, then those."""
+    """One for the pixels and one for each of ResNet's first `stages`.
+
+    Each takes its own item of a list of views: RGB in 0-1, and then the stages' features. With `context_channels`,
+    all are conditioned on a context map, such as the mask.
+    """
 
     def __init__(self, context_channels: int, stages: int = 3) -> None:
         super().__init__()
@@ -61,29 +65,29 @@ class Discriminators(nn.Module):
     def losses(
         self, real: Sequence[Tensor], fake: Sequence[Tensor], context: Tensor | None = None, where: Tensor | None = None
     ) -> dict[str, Tensor]:
-        """Return both sides' hinge losses. A patch counts as far as it lies on `where`."""
+        """Return the hinge losses "discriminator" and, for the generator, "adversarial". `where` weights patches."""
 
-        def mean(verdict: Tensor) -> Tensor:
+        def mean(scores: Tensor) -> Tensor:
             if where is None:
-                return verdict.mean()
-            weights = functional.adaptive_avg_pool2d(where, (verdict.shape[2], verdict.shape[3]))
-            return (verdict * weights).sum() / (weights.sum() + 1e-3)
+                return scores.mean()
+            weights = functional.adaptive_avg_pool2d(where, (scores.shape[2], scores.shape[3]))
+            return (scores * weights).sum() / (weights.sum() + 1e-3)
 
         with parametrize.cached():
             on_real, on_fake = self.train()(real, context), self([view.detach() for view in fake], context)
         with frozen(self):
-            verdicts = self.eval()(fake, context)  # Or the spectral norms would take a second step.
-        misses = [mean((1 - r).relu() + (1 + f).relu()) for r, f in zip(on_real, on_fake, strict=True)]
-        return {"discriminator": mean_of(misses), "fooling": -mean_of([mean(verdict) for verdict in verdicts])}
+            for_generator = self.eval()(fake, context)  # Or the spectral norms would take a second step.
+        hinges = [mean((1 - r).relu() + (1 + f).relu()) for r, f in zip(on_real, on_fake, strict=True)]
+        return {"discriminator": mean_of(hinges), "adversarial": -mean_of([mean(scores) for scores in for_generator])}
 
 
 def feature_gap(real: Sequence[Tensor], fake: Sequence[Tensor]) -> Tensor:
-    """The perceptual loss."""
+    """Return the perceptual loss: the L1 distance of features, averaged over stages."""
     return mean_of([(f - r).abs().mean() for r, f in zip(real, fake, strict=True)])
 
 
 def texture_gap(real: Sequence[Tensor], fake: Sequence[Tensor]) -> Tensor:
-    """How far apart each crop's feature means and magnitudes are, wherever in the crop the strokes fall."""
+    """Return a style loss: the L1 distance of each channel's mean and root mean square, which ignore position."""
 
     def moments(stage: Tensor) -> Tensor:
         return torch.cat([stage.mean((2, 3)), (stage.square().mean((2, 3)) + 1e-3).sqrt()])

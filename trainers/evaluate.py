@@ -27,7 +27,7 @@ from core_models.repair.pipeline import Repairer
 from trainers.command import positive
 from trainers.data import Pool, centre_square, list_sources
 from trainers.face.damage import hole_of, random_hole
-from trainers.metrics import chroma_entropy, coarseness, colourfulness, luma
+from trainers.metrics import chroma_entropy, coarseness, colorfulness, luma
 
 _SIZE = 256
 Figures = Iterator[dict[str, float]]
@@ -49,8 +49,8 @@ def _colorize(photos: Iterator[np.ndarray], options: argparse.Namespace) -> Figu
             "entropy": shannon_entropy(result),
             "chroma_entropy": chroma_entropy(result),
             "chroma_entropy_of_truth": chroma_entropy(truth),
-            "colourfulness": colourfulness(result),
-            "colourfulness_of_truth": colourfulness(truth),
+            "colourfulness": colorfulness(result),
+            "colourfulness_of_truth": colorfulness(truth),
         }
 
 

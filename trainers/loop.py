@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,16 +17,21 @@ from tqdm import tqdm
 
 from core_models.atomic import atomic_write
 from core_models.errors import DanqingError
+from core_models.runtime.memory import is_out_of_memory
 from core_models.runtime.weights import Network, save_weights
 from trainers.batches import Steps, make_batch, on_device
 from trainers.processes import DistributedContext
 from trainers.records import Records
 from trainers.task import Batch, Task
 
-CHECKPOINT, WEIGHTS = "checkpoint.pt", "model.safetensors"
+CHECKPOINT = "checkpoint.pt"
+WEIGHTS = "model.safetensors"
 _WARM_UP_STEPS = 50
 _COOL_DOWN_SHARE = 0.35
-_VALIDATION_EXAMPLES, _VALIDATION_BATCHES = 96, 8
+_VALIDATION_EXAMPLES = 96
+_MAX_VALIDATION_BATCHES = 8
+_RENAMED_MODULES = {"judges": "discriminators", "verdict": "to_logit"}
+"""Their names in the checkpoints of Danqing 0.1.0."""
 _NOT_FINITE = "The loss stopped being finite at step {step}; the last checkpoint is unharmed."
 
 
@@ -36,49 +41,52 @@ class Run:
     steps: int
     minutes: float | None
     batch_size: int
-    """Of the whole team, and a multiple of its size."""
+    """Over all processes, and a multiple of their number."""
     seed: int
     save_every: int
     workers: int
     bf16: bool
     provenance: Mapping[str, object]
+    data_digests: Mapping[str, str] = field(default_factory=dict)
+    """For each option that gives images, a hash of them."""
 
 
 class Trainer:
-    def __init__(self, task: Task, run: Run, team: DistributedContext) -> None:
-        self.task = task.to(team.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.run, self.team = run, team
+    def __init__(self, task: Task, run: Run, context: DistributedContext) -> None:
+        self.task = task.to(context.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.run, self.context = run, context
         self.optimizers = task.make_optimizers()
         self.full_rates = [group["lr"] for group in self._parameter_groups()]
         self.average: Network = copy.deepcopy(task.network).eval().requires_grad_(False)
-        self._start = copy.deepcopy(self.average) if task.budget.kept else None
+        self._start = copy.deepcopy(self.average) if task.budget.start_share else None
         self.step, self.seconds = 0, 0.0
-        self._shared = team.share(self.task)
-        self._size = run.batch_size // team.size
+        self._wrapped = context.wrap(self.task)
+        self._size = run.batch_size // context.size
         # Drawn now, so that unusable data is refused before any training.
-        rng, count = np.random.default_rng(0), min(math.ceil(_VALIDATION_EXAMPLES / self._size), _VALIDATION_BATCHES)
+        rng = np.random.default_rng(0)
+        count = min(math.ceil(_VALIDATION_EXAMPLES / self._size), _MAX_VALIDATION_BATCHES)
         self._validation = [make_batch(task.examples, rng, self._size, validation=True) for _ in range(count)]
         task.examples(rng, False)
 
     def train(self) -> bool:
         """Train to the end of the budget and return True, or to a Ctrl-C and return False. Both save."""
-        run, team = self.run, self.team
-        steps = Steps(self.task.examples, run.seed, team.rank, self._size)
-        batches = steps.load(range(self.step, run.steps), run.workers, team.device)
+        run, context = self.run, self.context
+        steps = Steps(self.task.examples, run.seed, context.rank, self._size)
+        batches = steps.load(range(self.step, run.steps), run.workers, context.device)
         losses: list[dict[str, float]] = []
         with (
             _interruption() as interrupted,
-            tqdm(total=run.steps, initial=self.step, disable=True if team.rank else None) as bar,
-            nullcontext() if team.rank else closing(Records(run.out, self.step)) as records,
+            tqdm(total=run.steps, initial=self.step, disable=True if context.rank else None) as bar,
+            nullcontext() if context.rank else closing(Records(run.out, self.step)) as records,
         ):
             stopping = self._share_done() >= 1
             while not stopping:
                 started = time.monotonic()
                 losses.append(self._take_step(*next(batches)))
                 # All processes must keep one clock, and stop at one step.
-                seconds, asked = team.mean([time.monotonic() - started, interrupted.is_set()])
+                seconds, stop_requests = context.mean([time.monotonic() - started, interrupted.is_set()])
                 self.seconds += seconds
-                stopping = asked > 0 or self._share_done() >= 1
+                stopping = stop_requests > 0 or self._share_done() >= 1
                 bar.set_postfix(losses[-1], refresh=False)
                 bar.update()
                 if records:
@@ -90,15 +98,18 @@ class Trainer:
         return self._share_done() >= 1
 
     def resume(self, keeps_budget: bool) -> None:
+        """Load the checkpoint, or raise DanqingError if it is of another run."""
         path = self.run.out / CHECKPOINT
         try:
-            state = torch.load(path, map_location=self.team.device, weights_only=True)
-            self.task.load_state_dict(state["task"])
+            state = torch.load(path, map_location=self.context.device, weights_only=True)
+            self.task.load_state_dict({_current_name(key): tensor for key, tensor in state["task"].items()})
             self.average.load_state_dict(state["average"])
             for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
                 optimizer.load_state_dict(saved)
             began_with = state["provenance"]
         except (RuntimeError, ValueError, KeyError, EOFError, pickle.UnpicklingError) as error:
+            if is_out_of_memory(error):
+                raise
             raise DanqingError(
                 "{path} is damaged, or comes from another trainer, preset or choice of switches.", path=path
             ) from error
@@ -110,6 +121,14 @@ class Trainer:
                     name=name,
                     theirs=began_with[name],
                     ours=value,
+                )
+        for option, digest in state.get("data_digests", {}).items():  # Danqing 0.1.0 recorded none.
+            if self.run.data_digests.get(option) != digest:
+                raise DanqingError(
+                    "The run in {out} began with other images for --{option}. To go on from its weights with these, "
+                    "use --start and another --out.",
+                    out=self.run.out,
+                    option=option,
                 )
         if keeps_budget:
             self.run = replace(self.run, steps=state["budget"][0], minutes=state["budget"][1])
@@ -123,14 +142,14 @@ class Trainer:
 
     def _take_step(self, seed: int, batch: Batch) -> dict[str, float]:
         torch.manual_seed(seed)
-        pace = min((self.step + 1) / _WARM_UP_STEPS, (1 - self._share_done()) / _COOL_DOWN_SHARE, 1)
+        schedule = min((self.step + 1) / _WARM_UP_STEPS, (1 - self._share_done()) / _COOL_DOWN_SHARE, 1)
         for group, full_rate in zip(self._parameter_groups(), self.full_rates, strict=True):
-            group["lr"] = full_rate * (pace if self.task.budget.cools_down else 1)
+            group["lr"] = full_rate * (schedule if self.task.budget.cools_down else 1)
         self.task.zero_grad()
-        with torch.autocast(self.team.device.type, torch.bfloat16, self.run.bf16, cache_enabled=False):
-            total, losses = self._shared(on_device(batch, self.team.device))
+        with torch.autocast(self.context.device.type, torch.bfloat16, self.run.bf16, cache_enabled=False):
+            total, losses = self._wrapped(on_device(batch, self.context.device))
         total.backward()
-        values = self.team.mean([loss.item() for loss in losses.values()])
+        values = self.context.mean([loss.item() for loss in losses.values()])
         if not np.isfinite(values).all():
             raise DanqingError(_NOT_FINITE, step=self.step)
         for optimizer in self.optimizers:
@@ -140,8 +159,8 @@ class Trainer:
         return dict(zip(losses, values, strict=True))
 
     def _update_average(self) -> None:
-        pace = self.task.budget.averaging
-        weight = max(pace / (self.step + pace - 1), 1e-4 * pace)
+        averaging = self.task.budget.averaging
+        weight = max(averaging / (self.step + averaging - 1), 1e-4 * averaging)
         _move_towards(self.average, self.task.network, weight)
 
     def _save(self, losses: Sequence[dict[str, float]], records: Records) -> None:
@@ -154,22 +173,27 @@ class Trainer:
             "step": self.step,
             "seconds": self.seconds,
             "provenance": dict(self.run.provenance),
+            "data_digests": dict(self.run.data_digests),
             "budget": (self.run.steps, self.run.minutes),
         }
         progress = {"steps": self.step, "images": self.step * self.run.batch_size, "minutes": self.seconds / 60}
         result = self.average
         if self._start:
-            _move_towards(result := copy.deepcopy(result), self._start, self.task.budget.kept)
+            _move_towards(result := copy.deepcopy(result), self._start, self.task.budget.start_share)
         # The weights go first: they must never be older than a checkpoint that says the run is over.
         save_weights(result, self.run.out / WEIGHTS, {**self.run.provenance, **progress})
         with atomic_write(self.run.out / CHECKPOINT) as file:
             torch.save(state, file)
         torch.manual_seed(0)
         with torch.no_grad():
-            batches = (on_device(batch, self.team.device) for batch in self._validation)
+            batches = (on_device(batch, self.context.device) for batch in self._validation)
             scores, sheets = zip(*(self.task.evaluate(result, batch) for batch in batches), strict=True)
         rows = [torch.cat(parts) for parts in zip(*sheets, strict=True)]
         records.add_checkpoint(self.step, progress | _means(losses), _means(scores), rows)
+
+
+def _current_name(key: str) -> str:
+    return ".".join(_RENAMED_MODULES.get(part, part) for part in key.split("."))
 
 
 def _move_towards(network: Network, other: Network, share: float) -> None:

@@ -28,6 +28,7 @@ class Muon(torch.optim.Optimizer):
 
 
 def _orthogonalise(matrix: Tensor) -> Tensor:
+    """Five Newton-Schulz iterations, with the coefficients of Jordan et al."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonalise(matrix.T).T
     matrix = matrix / (matrix.norm() + 1e-12)
@@ -40,7 +41,7 @@ def _orthogonalise(matrix: Tensor) -> Tensor:
 def muon_and_adam(
     network: nn.Module, lr: float, weight_decay: float, momentum: float = 0.9
 ) -> list[torch.optim.Optimizer]:
-    """Muon for the hidden layers' matrices; Adam for biases, norms and the thin first and last layers."""
+    """Return Muon for the hidden layers' matrices, and Adam for biases, norms and the thin first and last layers."""
     matrices: list[Tensor] = []
     others: list[Tensor] = []
     for weight in network.parameters():

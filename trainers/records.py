@@ -1,4 +1,4 @@
-"""What a run shows of itself: a line of JSON, TensorBoard curves and a sample sheet at each checkpoint."""
+"""A run's logs: a line of JSON, TensorBoard curves and a sample sheet at each checkpoint."""
 
 import json
 import logging
@@ -10,7 +10,10 @@ from PIL import Image
 from torch import Tensor
 from torch.nn import functional
 
-_SHEET_COLUMNS, _SHEET_CELL = 10, 160
+LOG = "log.jsonl"
+SAMPLES = "samples.png"
+_SHEET_COLUMNS = 10
+_SHEET_CELL = 160
 log = logging.getLogger(__name__)
 
 
@@ -29,7 +32,7 @@ class Records:
         self, step: int, training: Mapping[str, float], scores: Mapping[str, float], rows: Sequence[Tensor]
     ) -> None:
         line = json.dumps({name: round(value, 4) for name, value in {**training, **scores}.items()})
-        with (self._out / "log.jsonl").open("a") as history:
+        with (self._out / LOG).open("a") as history:
             print(line, file=history)
         log.info(line)
         for name, value in scores.items():
@@ -37,7 +40,7 @@ class Records:
         cells = [functional.interpolate(row[:_SHEET_COLUMNS], _SHEET_CELL, mode="bilinear") for row in rows]
         sheet = torch.cat([torch.cat(list(row), 2) for row in cells], 1).clamp(0, 1).mul(255).byte().cpu()
         self._board.add_image("samples", sheet, step)
-        Image.fromarray(sheet.permute(1, 2, 0).numpy()).save(self._out / "samples.png")
+        Image.fromarray(sheet.permute(1, 2, 0).numpy()).save(self._out / SAMPLES)
 
     def close(self) -> None:
         self._board.close()

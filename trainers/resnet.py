@@ -1,4 +1,4 @@
-"""The first three stages of ResNet-18, frozen, as a discriminator of texture. Names follow the published file."""
+"""The first three stages of ResNet-18, frozen, for perceptual losses. Names follow the published file."""
 
 from pathlib import Path
 
@@ -31,13 +31,14 @@ class FrozenResNet(nn.Module):
         self.requires_grad_(False)
 
     def forward(self, rgb: Tensor, stages: int = 3) -> list[Tensor]:
+        """Map RGB in 0-1 to the features of the first `stages`, at strides 4, 8 and 16."""
         features = [self.stem((rgb - 0.45) / 0.226)]
         for stage in list(self.stages)[:stages]:
             features.append(stage(features[-1]))
         return features[1:]
 
     def of_both(self, real: Tensor, fake: Tensor, stages: int = 3) -> tuple[list[Tensor], list[Tensor]]:
-        """The features of both batches, each stage in units of its size on the real one."""
+        """Return the real and the fake batch's features, each stage divided by its root mean square on the real."""
         theirs, ours = self(real, stages), self(fake, stages)
         sizes = [stage.square().mean().sqrt() for stage in theirs]
         theirs, ours = ([stage / size for stage, size in zip(each, sizes, strict=True)] for each in (theirs, ours))

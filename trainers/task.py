@@ -1,4 +1,4 @@
-"""What a method gives the loop."""
+"""The interface between a training method and the loop."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -15,7 +15,7 @@ from trainers.data import Arrays
 
 Batch = dict[str, Tensor]
 Examples = Callable[[np.random.Generator, bool], Arrays]
-"""Makes one example, for validation or not, decided by the generator alone. Images are (H, W, C)."""
+"""Makes one training or (if True) validation example, from the random generator alone. Images are (H, W, C)."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,11 @@ class Budget:
     """Warm the learning rate up, and let it fall at the end. The papers keep theirs constant."""
     averaging: float = 20
     """The saved weights are an average over about the last 1/this of the steps. A long one evens out a GAN's swings."""
-    kept: float = 0
-    """The share of the starting weights in the saved ones, so that a second stage does not cost what the first knew."""
+    start_share: float = 0
+    """The share of the starting weights in the saved ones, so that a second stage forgets less of the first."""
 
     def over(self, count: int) -> "Budget":
+        """Return the budget for a data set of `count` images."""
         return replace(self, images=round(self.epochs * count))
 
 
@@ -47,6 +48,7 @@ class Task(nn.Module, ABC):
     loads_in_workers = True
 
     def start_from(self, weights: Path) -> None:
+        """Load a weights file into the network, or raise ModelError if it does not fit."""
         earlier = load_weights(weights, [type(self.network)], torch.device("cpu"))
         ours = self.network.state_dict()
         if any(name not in ours or ours[name].shape != each.shape for name, each in earlier.state_dict().items()):
@@ -58,18 +60,18 @@ class Task(nn.Module, ABC):
 
     @abstractmethod
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
-        """The sum whose gradient is right for every optimizer, and the losses to report."""
+        """Return one total loss, whose gradient is right for every optimizer, and its parts by name, for the logs."""
 
     @abstractmethod
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
-        """Scores, and the rows of a sample sheet as RGB batches in 0-1."""
+        """Return scores, and the rows of a sample sheet as RGB batches in 0-1."""
 
 
 def weighted_sum(losses: dict[str, Tensor], weights: Mapping[str, float]) -> Tensor:
-    """A loss with no weight counts once."""
-    return torch.stack([weights.get(name, 1) * loss for name, loss in losses.items()]).sum()
+    """Return the float32 sum of the losses. One that is not in `weights` has a weight of 1."""
+    return torch.stack([weights.get(name, 1) * loss.float() for name, loss in losses.items()]).sum()
 
 
 def psnr(predicted: Tensor, truth: Tensor) -> float:
-    """The mean over a batch of images in 0-1."""
+    """Return the mean PSNR, in dB, of a batch of images in 0-1."""
     return float(-10 * (predicted - truth).square().mean((1, 2, 3)).clamp_min(1e-10).log10().mean())

@@ -57,7 +57,7 @@ class Encoder(nn.Module):
         self.layernorm = nn.LayerNorm(WIDTH, 1e-6)
 
     def forward(self, lightness: Tensor) -> tuple[Tensor, Tensor]:
-        """L*/100 as (N, 1, 14h, 14w) to patch features (N, 768, h, w) and a summary (N, 768)."""
+        """Map L*/100 as (N, 1, 14h, 14w) to patch features (N, 768, h, w) and a summary (N, 768)."""
         patches = self.patches(imagenet_normalised(lightness))
         count, _, rows, columns = patches.shape
         grid = self.position_embeddings[:, 1:].unflatten(1, (_POSITION_GRID, _POSITION_GRID)).permute(0, 3, 1, 2)
@@ -74,6 +74,7 @@ class Encoder(nn.Module):
 
 
 def load_encoder(path: Path, device: torch.device) -> Encoder:
+    """Return the frozen encoder from the published file, or raise DownloadError."""
     with torch.device("meta"):
         encoder = Encoder()
     try:

@@ -32,12 +32,12 @@ def _bin_levels(device: torch.device) -> Tensor:
 
 
 def bin_colors(device: torch.device) -> Tensor:
-    """Each bin's ab, (256, 2)."""
+    """Return each bin's ab, as (256, 2)."""
     return torch.cartesian_prod(_bin_levels(device), _bin_levels(device))
 
 
 def soft_bins(chroma: Tensor) -> Tensor:
-    """ab (..., 2) as a distribution (..., 256) over the bins around it."""
+    """Encode ab (..., 2) as a distribution (..., 256) over the bins around it."""
     levels = _bin_levels(chroma.device)
     widths = 0.5 * torch.gradient(levels)[0]
     a, b = (-0.5 * ((chroma[..., None] - levels) / widths).square()).softmax(-1).unbind(-2)
@@ -45,12 +45,12 @@ def soft_bins(chroma: Tensor) -> Tensor:
 
 
 def decode_chroma(logits: Tensor, temperature: float = _TEMPERATURE) -> Tensor:
-    """The annealed mean, (N, 2, H, W): 1 is the safe, dull mean, and lower values lean to the likeliest colour."""
+    """Return the annealed mean ab, (N, 2, H, W). A temperature of 1 gives the mean, and lower ones near the mode."""
     return torch.einsum("nkhw,kc->nchw", (logits / temperature).softmax(1), bin_colors(logits.device))
 
 
 def chroma_std(logits: Tensor) -> Tensor:
-    """How far the true ab is expected to lie from the mean, (N, 1, H, W)."""
+    """Return the standard deviation of the predicted ab, (N, 1, H, W), at least 1."""
     squares = torch.einsum("nkhw,k->nhw", logits.softmax(1), bin_colors(logits.device).square().sum(1))
     return (squares - decode_chroma(logits, 1).square().sum(1)).clamp_min(1).sqrt()[:, None]
 
@@ -68,6 +68,7 @@ class ColorHead(Network):
         )
         self.fuse_patches = GlobalFusion(width, config.global_width)
         self.context = conv_block(width, width)
+        # Self-attention among the patches. Weights files store the name.
         self.confer = nn.TransformerEncoderLayer(width, 4, 2 * width, 0, "gelu", batch_first=True, norm_first=True)
         self.narrow = nn.Conv2d(width, half, 1)
         self.detail = nn.Sequential(conv_block(1, detail // 2, stride=2), conv_block(detail // 2, detail, stride=2))
@@ -77,7 +78,7 @@ class ColorHead(Network):
         self.classify = nn.Conv2d(half, BINS_PER_AXIS**2, 1)
 
     def forward(self, patches: Tensor, summary: Tensor, lightness: Tensor) -> Tensor:
-        """The encoder's outputs and its input to logits (N, 256, 2h, 2w)."""
+        """Map the encoder's outputs and its input to logits (N, 256, 2h, 2w)."""
         summary = self.summarise(summary)
         features = self.fuse_patches(self.embed(patches), summary)
         tokens = (features + self.context(features)).permute(0, 2, 3, 1)

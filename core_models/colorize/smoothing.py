@@ -1,10 +1,11 @@
-"""Levelling a coarse field within each of a photo's shapes, so that it changes where the photo does."""
+"""Edge-aware smoothing, so that a coarse field changes only where the photo does."""
 
 import cv2
 import numpy as np
 from scipy.linalg import lapack
 
 _ROUNDS = (16 / 42, 4 / 42, 1 / 42)
+"""Each round's share of the smoothing: a quarter of the one before, as in the paper."""
 
 
 class EdgeSmoother:
@@ -21,7 +22,7 @@ class EdgeSmoother:
         self._factors = [lapack.dpttrf(1 + pull + np.roll(pull, 1), -pull[:-1])[:2] for pull in pulls]
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
-        """(H, W, C)."""
+        """Smooth values of (H, W, C), the size of the lightness. Return them as float32."""
         layers = np.moveaxis(values, 2, 0)
         for diagonal, beside in self._factors:
             solved = lapack.dpttrs(diagonal, beside, layers.reshape(len(layers), -1).T)[0]

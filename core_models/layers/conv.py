@@ -12,7 +12,7 @@ def conv_block(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) ->
 
 
 class HalvingStack(nn.ModuleList):
-    """A U-Net's way down to one pixel.
+    """A U-Net's encoder, which halves the size down to one pixel.
 
     4×4 stride-2 convolutions with LeakyReLU, and batch norm on all but the first and the last.
     """
@@ -34,7 +34,7 @@ class HalvingStack(nn.ModuleList):
         self.way_up = list(zip(joined[:-1], skips, strict=True))
 
     def forward(self, features: Tensor) -> list[Tensor]:
-        """The features after each halving, the largest first."""
+        """Return the features after each halving, the largest first."""
         levels = []
         for layer in self:
             features = layer(features)
@@ -50,11 +50,12 @@ def doubling_conv(inputs: int, outputs: int) -> nn.Sequential:
 
 
 def upsample(features: Tensor) -> Tensor:
+    """Double the height and width, bilinearly."""
     return functional.interpolate(features, scale_factor=2, mode="bilinear")
 
 
 def pixel_shuffle(features: Tensor) -> Tensor:
-    """(N, 4C, H, W) to (N, C, 2H, 2W). Unlike torch's, its gradient stays channels-last, which trains faster."""
+    """Rearrange (N, 4C, H, W) to (N, C, 2H, 2W). Unlike torch's, its gradient stays channels-last, for speed."""
     count, channels, height, width = features.shape
     blocks = features.permute(0, 2, 3, 1).reshape(count, height, width, 2, channels // 2)
     return blocks.transpose(2, 3).reshape(count, 2 * height, 2 * width, channels // 4).permute(0, 3, 1, 2)

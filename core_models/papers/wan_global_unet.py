@@ -44,7 +44,7 @@ class GlobalUNet(DirectColorizer):
         self.to_lab = doubling_conv(self.down.top_width, 3)
 
     def forward(self, lightness: Tensor) -> Tensor:
-        """L to all three channels of Lab, as the paper has it."""
+        """Map L (N, 1, size, size) to all three channels of Lab, as the paper has it."""
         return self.to_lab(self._decode(lightness)[-1])
 
     def chroma_and_features(self, lightness: Tensor) -> tuple[Tensor, Tensor]:
@@ -52,7 +52,7 @@ class GlobalUNet(DirectColorizer):
         return self.to_lab(levels[-1])[:, 1:], levels[4]
 
     def _decode(self, lightness: Tensor) -> list[Tensor]:
-        """The features at 1 × 1, 2 × 2, and so on up to half the size."""
+        """Return the features at 1 × 1, 2 × 2, and so on up to half the size."""
         skips = self.down(lightness)
         levels = [skips.pop()]
         for layer in self.up:

@@ -48,7 +48,7 @@ class RegionNet(Network):
         self.up = nn.Sequential(_doubling(4 * width), _doubling(2 * width), _conv(width, 3, 7))
 
     def forward(self, rgb: Tensor, hole: Tensor) -> Tensor:
-        """RGB in 0-1 with sides that are multiples of 4, and 1 in the hole, to a whole predicted image."""
+        """Map RGB in 0-1 with sides that are multiples of 4, and 1 in the hole, to a whole predicted image."""
         features = rgb * (1 - hole)
         for conv, norm in zip(self.down, self.down_norms, strict=True):
             features = norm(conv(features), hole).relu()
@@ -57,7 +57,7 @@ class RegionNet(Network):
         return (self.up(features).tanh() + 1) / 2
 
     def fill(self, rgb: Tensor, hole: Tensor, frames: Tensor | None = None) -> Tensor:
-        """The prediction in the hole and the input elsewhere. It has no use for frames."""
+        """Return the prediction in the hole and the input elsewhere. `frames` is ignored."""
         return hole * self(rgb, hole) + (1 - hole) * rgb
 
 

@@ -15,6 +15,7 @@ from core_models.layers.conv import conv_block
 from core_models.runtime.weights import load_weights
 
 _RECOMPUTE_FROM = 128**2
+"""From this many pixels up, training uses activation checkpointing."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class DenseColorNet(DirectColorizer):
         self.to_chroma = nn.Sequential(last, nn.ReLU(), nn.Conv2d(last.outputs, 2, 3, padding=1))
 
     def forward(self, lightness: Tensor) -> tuple[Tensor, Tensor]:
-        """ab, and the classes' logits."""
+        """Map L (N, 1, size, size) to ab and the classes' logits."""
         summary = self.class_stream.summarise(lightness)
         return self.to_chroma(self._fused(lightness, summary)), self.class_stream.classify(summary)
 

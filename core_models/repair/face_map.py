@@ -1,4 +1,4 @@
-"""What the networks know of a face from its frame alone. `frames` is (N, 3): x, y and side, which is 0 for none."""
+"""Network inputs that follow from a face's frame. `frames` is (N, 3): x, y and side, which is 0 for no face."""
 
 import torch
 from torch import Tensor
@@ -6,7 +6,7 @@ from torch.nn import functional
 
 
 def place_face_map(face_map: Tensor, frames: Tensor, quarter: Tensor) -> Tensor:
-    """A learned map of where features lie, stretched over each frame, at the size of the quarter-size features."""
+    """Return a learned positional embedding stretched over each frame, at the size of the features in `quarter`."""
     rows, columns = (4 * torch.arange(side, device=frames.device) + 0.5 for side in quarter.shape[2:])
     pixels = torch.stack(torch.meshgrid(columns, rows, indexing="xy"), -1)
     centres, sides = frames[:, None, None, :2], frames[:, None, None, 2:]
@@ -16,7 +16,7 @@ def place_face_map(face_map: Tensor, frames: Tensor, quarter: Tensor) -> Tensor:
 
 
 def mirrored(seen: Tensor, frames: Tensor) -> Tensor:
-    """Reflected about each face's midline, as the best guide to a lost eye is the other one. Zero without a face."""
+    """Return `seen` reflected about each face's midline, or zero without a face. One eye is a guide to the other."""
     count, channels, height, width = seen.shape
     columns = (2 * frames[:, :1] - 1).round().long() - torch.arange(width, device=seen.device)
     exists = (columns >= 0) & (columns < width) & (frames[:, 2:] > 0)

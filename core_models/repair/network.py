@@ -14,7 +14,7 @@ from core_models.runtime.weights import Network
 
 STRIDE = 8
 FINDER_FRAME = 48
-"""The side, in pixels, of the face frames that the finder answers to, give or take a quarter."""
+"""The side, in pixels, of the face frames that the finder detects, give or take a quarter."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Generator(nn.Module):
         nn.init.zeros_(self.to_rgb.weight)
 
     def forward(self, filled: Tensor, hole: Tensor, frames: Tensor) -> Tensor:
-        """RGB in 0-1 with sides that are multiples of 8, and 1 in the hole, to RGB changed only there.
+        """Map RGB in 0-1 with sides that are multiples of 8, and 1 in the hole, to RGB changed only there.
 
         `frames` is (N, 3): each face frame's centre x, centre y and side in pixels. A side of 0 means no face.
         """
@@ -107,7 +107,7 @@ class Finder(nn.Module):
         )
 
     def forward(self, grey: Tensor, hole: Tensor) -> Tensor:
-        """Filled grey in 0-1 to (N, 4, H/8, W/8): a logit, the centre's offset in cells, and 4 × log size."""
+        """Map filled grey in 0-1 to (N, 4, H/8, W/8): a logit, the centre's offset in cells, and 4 × log size."""
         return self.body(torch.cat([4 * grey - 2, hole], 1))
 
 

@@ -1,4 +1,4 @@
-"""The second stage: it redraws the generator's soft fill at twice the size, with the far side of the face to go by."""
+"""The second stage: it redraws the generator's soft fill at twice the size, guided by the far side of the face."""
 
 import torch
 from torch import Tensor, nn
@@ -9,16 +9,21 @@ from core_models.repair.face_map import mirrored, place_face_map
 
 _SEARCH = 4
 """How far a feature may be from its mirrored place, in quarter-size pixels."""
-_HOLE, _FAR_DETAIL = 6, 7
+# Channels of the refiner's input.
+_HOLE = 6
+_FAR_DETAIL = 7
 
 
 def gather_evidence(image: Tensor, hole: Tensor, soft: Tensor, frames: Tensor, noise: Tensor) -> Tensor:
-    """The refiner's input, from the photo and the `soft` fill at one size. What the hole held has no effect."""
+    """Return the refiner's input (N, 11, H, W), from the photo and the `soft` fill, both RGB in 0-1.
+
+    `hole` is 1 where to fill, and what the photo holds there has no effect.
+    """
     detail = torch.where(hole > 0, 0, image - soft)
     grey, grey_detail = soft.mean(1, keepdim=True), detail.mean(1, keepdim=True)
     shape = grey - _blurred(grey, 4)
     far = mirrored(torch.cat([shape + grey_detail, 1 - hole], 1), frames)
-    far_shape, far_known = _moved_onto(far, shape + grey_detail).split(1, 1)
+    far_shape, far_known = _aligned(far, shape + grey_detail).split(1, 1)
     far_detail = 8 * (far_shape - shape) * far_known
     return torch.cat([4 * soft - 2, 16 * detail, hole, far_detail, far_known, 8 * shape, noise], 1).contiguous(
         memory_format=torch.channels_last
@@ -30,16 +35,16 @@ def _blurred(image: Tensor, step: int) -> Tensor:
     return functional.interpolate(small, scale_factor=step, mode="bilinear")
 
 
-def _moved_onto(far: Tensor, near: Tensor) -> Tensor:
+def _aligned(far: Tensor, near: Tensor) -> Tensor:
     """Warp the mirror image so that its features fall on the face's own: no head is level or quite symmetrical."""
     ours, theirs = (functional.avg_pool2d(each[:, :1].contiguous(), 4) for each in (near, far))
     reach = torch.arange(-_SEARCH, _SEARCH + 1, device=far.device, dtype=far.dtype)
     shifts = torch.cartesian_prod(reach, reach).flip(1)
     shifted = functional.unfold(theirs, len(reach), padding=_SEARCH).unflatten(2, ours.shape[2:])
-    misfit = functional.avg_pool2d((shifted - ours).square().contiguous(memory_format=torch.channels_last), 2)
-    misfit = functional.avg_pool2d(functional.avg_pool2d(misfit, 3, 1, 1), 3, 1, 1)
-    odds = (-25 * misfit / (misfit.mean(1, keepdim=True) + 2e-5)).softmax(1)
-    flow = functional.interpolate(torch.einsum("nkhw,kc->nchw", odds, 4 * shifts), scale_factor=8, mode="bilinear")
+    cost = functional.avg_pool2d((shifted - ours).square().contiguous(memory_format=torch.channels_last), 2)
+    cost = functional.avg_pool2d(functional.avg_pool2d(cost, 3, 1, 1), 3, 1, 1)
+    weights = (-25 * cost / (cost.mean(1, keepdim=True) + 2e-5)).softmax(1)
+    flow = functional.interpolate(torch.einsum("nkhw,kc->nchw", weights, 4 * shifts), scale_factor=8, mode="bilinear")
     height, width = far.shape[2:]
     rows, columns = (torch.arange(side, device=far.device) + 0.5 for side in (height, width))
     grid = torch.stack([(flow[:, 0] + columns) / width, (flow[:, 1] + rows[:, None]) / height], -1)
@@ -69,9 +74,9 @@ class Refiner(nn.Module):
         nn.init.zeros_(self.finish.get_parameter("bias"))
 
     def forward(self, evidence: Tensor, frames: Tensor) -> tuple[Tensor, Tensor]:
-        """Two additions to the soft fill, zero outside the hole: the likeliest, and then texture.
+        """Return two RGB additions to the soft fill, both zero outside the hole: a correction, and a texture.
 
-        The first is the mean of all that may have been there, and so is smooth. The second is one such possibility.
+        The first is the mean of all that may have been there, and so is smooth. The second is one sample of it.
         """
         half = functional.leaky_relu(self.down1(evidence), 0.1)
         quarter = self.down2(half)
@@ -80,6 +85,8 @@ class Refiner(nn.Module):
         )
         features = self.quarter(pixel_shuffle(self.up2(self.eighth(self.down3(quarter)))) + quarter)
         features = self.half_size(pixel_shuffle(self.up1(features)) + half)
-        correction, texture, trust, daring = pixel_shuffle(self.finish(features)).split([3, 3, 1, 1], 1)
+        correction, texture, correction_gate, texture_gate = pixel_shuffle(self.finish(features)).split([3, 3, 1, 1], 1)
         hole, far_detail = evidence[:, _HOLE, None], evidence[:, _FAR_DETAIL, None]
-        return 0.06 * hole * (correction + trust * far_detail), 0.06 * hole * (texture + daring * far_detail)
+        return 0.06 * hole * (correction + correction_gate * far_detail), 0.06 * hole * (
+            texture + texture_gate * far_detail
+        )

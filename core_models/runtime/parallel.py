@@ -11,7 +11,7 @@ THREADS = min(os.cpu_count() or 1, 8)
 
 
 def for_each(parts: Sequence[Part], work: Callable[[Part], object], progress: Progress) -> None:
-    """On several cores. `progress` is called on this thread, and stops the rest by raising."""
+    """Call `work` on each part, on several threads. `progress` is called on this one, and may raise to stop."""
     pool = ThreadPoolExecutor(THREADS)
     try:
         for done, _ in enumerate(pool.map(work, parts)):

@@ -20,7 +20,7 @@ from trainers.colorize_global import task as fused
 from trainers.data import list_sources
 from trainers.face import paper_task as face
 from trainers.lab_photos import LabPhotos
-from trainers.metrics import chroma_entropy, coarseness, colourfulness
+from trainers.metrics import chroma_entropy, coarseness, colorfulness
 from trainers.vgg import FrozenVgg
 
 
@@ -45,12 +45,14 @@ def test_generator_and_critic_each_get_their_own_loss_alone(photos):
     task = fused.GlobalTask(list_sources([photos]), fused.PRESETS["compact"], True, True, True)
     total, losses = task(batch_for(task))
     own = {
-        task.network: losses["l1"] + 1e-4 * losses["fooling"],
+        task.network: losses["l1"] + 1e-4 * losses["adversarial"],
         task.critic: 10 * losses["penalty"] - losses["wasserstein"],
     }
     for player, loss in own.items():
         assert torch.allclose(gradient(total, player), gradient(loss, player), atol=1e-7)
-    assert gradient(losses["fooling"], task.network).any() and not gradient(losses["fooling"], task.critic).any()
+    assert (
+        gradient(losses["adversarial"], task.network).any() and not gradient(losses["adversarial"], task.critic).any()
+    )
 
 
 def test_grey_sepia_and_dark_photos_are_filtered_out(tmp_path):
@@ -110,12 +112,21 @@ def test_the_face_losses_have_the_papers_labels_and_weights(photos):
     nn.init.constant_(task.discriminator.bias, math.log(4))  # Whatever it sees, it says 0.8.
     total, losses = task(batch_for(task))
     as_real, as_fake = (-label * math.log(0.8) - (1 - label) * math.log(0.2) for label in (0.9, 0.1))
-    assert (losses["fooling"].item(), losses["discriminator"].item()) == pytest.approx(
+    assert (losses["adversarial"].item(), losses["discriminator"].item()) == pytest.approx(
         (as_real, (as_real + as_fake) / 2)
     )
     wanted = losses["l1"] + 0.1 * as_real + 1e-4 * (losses["style"] + losses["perceptual"]) + losses["discriminator"]
     assert total.item() == pytest.approx(wanted.item(), rel=1e-5)
     assert face.gram(torch.tensor([[[[1.0, 2]], [[3, 4]]]])).flatten().tolist() == [5 / 4, 11 / 4, 11 / 4, 25 / 4]
+
+
+def test_the_style_loss_is_a_mean_over_layers_and_the_perceptual_loss_a_sum(photos):
+    task = face.PaperFaceTask(list_sources([photos]), [], face.PRESETS["compact"], "patch", lambda rgb: [rgb])
+    batch = batch_for(task)
+    one = task(batch)[1]
+    task.features = lambda rgb: [rgb, 2 * rgb]  # The second layer's Gram matrices are four times the first's.
+    two = task(batch)[1]
+    assert [(two[name] / one[name]).item() for name in ("style", "perceptual")] == pytest.approx([(1 + 4) / 2, 1 + 2])
 
 
 def test_vgg_is_loaded_from_a_file_with_the_published_names(tmp_path):
@@ -144,7 +155,7 @@ def test_u_spa_net_has_the_papers_size():
 
 def test_metrics():
     red_and_green = np.uint8([[[255, 0, 0], [0, 255, 0]]])
-    assert colourfulness(red_and_green) == pytest.approx(255 + 0.3 * 127.5)
+    assert colorfulness(red_and_green) == pytest.approx(255 + 0.3 * 127.5)
     assert (chroma_entropy(red_and_green), chroma_entropy(noise((9, 9, 1)).repeat(3, 2))) == (1, 0)
     for side in (2, 4, 8):
         stripes = np.uint8(np.arange(128) // side % 2 * 255)[None].repeat(128, 0)

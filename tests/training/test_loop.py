@@ -1,22 +1,29 @@
 import io
+import shutil
 import subprocess
 import sys
 import time
 import zipfile
+from unittest.mock import Mock
 
 import h5py
+import imagecodecs
 import numpy as np
 import pytest
 import torch
-from PIL import Image
+from PIL import ExifTags, Image
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from core_models.catalog import find_model
 from core_models.errors import InputError
 from tests.pictures import ROOT, noise, saved
 from tests.training.running import arguments, history, train, weights
+from trainers import command, processes
 from trainers.colorize_dense.__main__ import main as train_dense
+from trainers.colorize_dense.task import DenseTask
 from trainers.colorize_global.__main__ import main as train_global
 from trainers.data import list_sources, split
+from trainers.face.__main__ import main as train_face
 
 
 def test_a_run_killed_and_resumed_ends_like_an_unbroken_one_with_or_without_workers(photos, tmp_path):
@@ -84,6 +91,69 @@ def test_minutes_end_a_run_and_other_switches_cannot_resume_it(photos, tmp_path,
     assert "another trainer, preset or choice of switches" in capsys.readouterr().err
     assert train(train_global, photos / "things", tmp_path, "--resume") == 1
     assert f"has data ['{photos.name}'], not ['things']" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("change", ["replaced", "added", "scenes"])
+def test_other_images_in_a_folder_of_the_same_name_cannot_resume_a_run(photos, tmp_path, capsys, change):
+    first, moved = (shutil.copytree(photos, tmp_path / place / "photos") for place in "ab")
+    assert train(train_face, first, tmp_path / "run", "--scenes", photos, steps=1) == 0
+    assert train(train_face, moved, tmp_path / "run", "--scenes", photos, "--resume", steps=2) == 0
+    shutil.copy(moved / "people" / "a.jpg", moved / ("e.jpg" if change == "added" else "d.jpg"))
+    data, scenes, option = (first, moved, "scenes") if change == "scenes" else (moved, photos, "data")
+    assert train(train_face, data, tmp_path / "run", "--scenes", scenes, "--resume", steps=3) == 1
+    assert f"began with other images for --{option}" in capsys.readouterr().err
+
+
+def test_a_run_inside_its_data_folder_resumes(photos, tmp_path):
+    data = shutil.copytree(photos, tmp_path / "photos")
+    assert train(train_dense, data, data / "run", steps=1) == 0
+    assert train(train_dense, data, data / "run", "--resume") == 0
+
+
+def test_a_checkpoint_as_0_1_0_wrote_it_resumes(photos, tmp_path):
+    given = photos, tmp_path, "--preset", "refine", "--start", find_model("repair", "repair-rn").path
+    assert train(train_face, *given, steps=1) == 0
+    state = torch.load(tmp_path / "checkpoint.pt")
+    del state["data_digests"]
+    state["task"] = {key.replace("discriminators", "judges"): each for key, each in state["task"].items()}
+    torch.save(state, tmp_path / "checkpoint.pt")
+    assert train(train_face, *given, "--resume", steps=2) == 0
+    assert history(tmp_path, "steps") == [1, 2]
+
+
+@pytest.mark.parametrize(("is_native", "like"), [(True, "bf16"), (False, "fp32")])
+def test_auto_precision_follows_the_device(photos, tmp_path, monkeypatch, is_native, like):
+    monkeypatch.setattr(command, "has_native_bf16", lambda _: is_native)
+    for precision in ("auto", like):
+        assert train(train_dense, photos, tmp_path / precision, "--precision", precision) == 0
+    assert weights(tmp_path / "auto") == weights(tmp_path / like)
+
+
+@pytest.mark.parametrize(("has_nccl", "backend"), [(True, "nccl"), (False, "gloo")])
+def test_gpus_without_nccl_talk_through_gloo(monkeypatch, has_nccl, backend):
+    distributed = Mock(is_nccl_available=lambda: has_nccl)
+    monkeypatch.setattr(processes, "distributed", distributed)
+    monkeypatch.setattr(processes, "choose_device", lambda *_, **__: torch.device("cuda:1"))
+    monkeypatch.setattr(torch.cuda, "set_device", Mock())
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setenv("LOCAL_RANK", "1")
+    with processes.join_process_group("auto"):
+        distributed.init_process_group.assert_called_once_with(backend)
+
+
+def test_running_out_of_memory_names_the_batch_size(photos, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(DenseTask, "forward", lambda *_: torch.empty(2**58, dtype=torch.uint8))
+    assert train(train_dense, photos, tmp_path) == 1
+    assert "smaller --batch-size" in capsys.readouterr().err
+
+
+def test_images_are_read_through_their_profile_and_turned_upright(tmp_path):
+    linear = imagecodecs.cms_profile("gray", whitepoint=(0.3127, 0.329, 1), gamma=1.0)
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    Image.new("L", (4, 2), 55).save(tmp_path / "a.png", icc_profile=linear, exif=exif)
+    rgb = list_sources([tmp_path])[0].read()
+    assert rgb.shape == (4, 2, 3) and (rgb == 128).all()  # sRGB's 128 is 55/255 of white's light.
 
 
 def test_a_folder_of_grey_photos_is_refused_before_training(tmp_path, capsys):

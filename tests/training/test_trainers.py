@@ -12,7 +12,7 @@ from core_models.imaging import Picture
 from core_models.landscape.pipeline import Landscaper
 from core_models.repair.frame import Frame
 from core_models.repair.pipeline import Repairer
-from tests.pictures import error, hills, portrait, saved, small_photo
+from tests.pictures import error, hills, lab, portrait, saved, small_photo
 from tests.training.running import history, train, weights
 from trainers.colorize.__main__ import main as train_colorize
 from trainers.data import list_sources, split
@@ -21,11 +21,22 @@ from trainers.face.task import FaceTask
 from trainers.landscape.__main__ import main as train_landscape
 
 
-def test_colorize_lowers_its_loss_and_its_weights_load(photos, tmp_path):
+def scratch_repaired(run, faces):
+    """Return what the run's weights put in place of a white scratch along the diagonal."""
+    hole = np.eye(96, dtype=bool)
+    scratched = Picture(small_photo() | np.uint8(255 * hole))
+    return Repairer(run / "model.safetensors").repair(scratched, hole, faces).pixels[hole][:, 0]
+
+
+def test_colorize_learns_the_colours_of_its_photos(photos, tmp_path):
     assert train(train_colorize, photos, tmp_path, "--save-every", "20", steps=40) == 0
     first, last = history(tmp_path, "loss")
     assert last < first - 0.2
-    assert Colorizer(tmp_path / "model.safetensors").colorize(Picture(small_photo())).pixels.shape == (96, 96, 3)
+    colorizer = Colorizer(tmp_path / "model.safetensors")
+    for source in split(list_sources([photos]))[0]:
+        truth = source.read()
+        result, wanted = lab(colorizer.colorize(Picture(truth)).pixels)[..., 1:], lab(truth)[..., 1:]
+        assert np.square(result - wanted).mean() < 0.7 * np.square(wanted).mean()
 
 
 def test_landscape_labels_plain_paintings_from_a_zip_and_its_weights_load(tmp_path, landscaper):
@@ -54,8 +65,7 @@ def test_ctrl_c_saves_and_a_resumed_run_ends_like_an_unbroken_one(photos, tmp_pa
         train(train_face, photos, tmp_path / "broken", steps=3)
     assert train(train_face, photos, tmp_path / "broken", "--resume", steps=3) == 0
     assert weights(tmp_path / "broken") == weights(tmp_path / "whole")
-    repairer = Repairer(tmp_path / "whole" / "model.safetensors")
-    assert repairer.repair(Picture(small_photo()), np.eye(96, dtype=bool), []).size == (96, 96)
+    assert error(scratch_repaired(tmp_path / "whole", []), small_photo().diagonal()) < 15
 
 
 def test_a_loss_that_is_not_finite_leaves_the_checkpoint_alone(photos, tmp_path, monkeypatch, capsys):
@@ -96,8 +106,8 @@ def test_refining_adds_a_refiner_and_leaves_the_first_stage_alone(photos, tmp_pa
     base, fine = weights(tmp_path / "base"), weights(tmp_path / "fine")
     assert {name: fine[name] for name in base} == base
     assert {name.partition(".")[0] for name in fine.keys() - base.keys()} == {"refiner"}
-    repairer = Repairer(tmp_path / "fine" / "model.safetensors")
-    assert repairer.repair(Picture(small_photo()), np.eye(96, dtype=bool), [Frame(48, 48, 90)]).size == (96, 96)
+    refined, unrefined = (scratch_repaired(tmp_path / run, [Frame(48, 48, 90)]) for run in ("fine", "base"))
+    assert error(refined, small_photo().diagonal()) < 15 and not np.array_equal(refined, unrefined)
 
 
 def test_polishing_starts_from_the_given_weights(tmp_path, landscaper, capsys):

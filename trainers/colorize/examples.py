@@ -37,7 +37,7 @@ class EncodedPhotos:
 
 
 def encode_photo(source: Source, encoder: Encoder, device: torch.device, is_worn: bool = False) -> Arrays | None:
-    """The encoder's features and the true chroma, or None for a grey or evenly toned photo."""
+    """Return the encoder's features and the true chroma, or None for a grey or evenly toned photo."""
     rng = np.random.default_rng(int(source.key, 16) + is_worn)
     lab = cv2.cvtColor(_random_square(source.read(), rng).astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
     chroma = cv2.resize(lab[..., 1:], (PATCHES * CELLS_PER_PATCH,) * 2, interpolation=cv2.INTER_AREA)
@@ -65,7 +65,7 @@ def _random_square(rgb: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def _aged(lab: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """As an old print shows it: a blue-sensitive plate, a soft lens, fading and grain."""
+    """Return L*/100 as an old print shows it: a blue-sensitive plate, a soft lens, fading and grain."""
     plate = ((lab[..., 0] - rng.uniform(0, 0.35) * lab[..., 2]) / 100).clip(0, 1)
     soft = cv2.GaussianBlur(plate, (0, 0), rng.uniform(0.2, 1)) ** rng.uniform(0.75, 1.3)
     black, white = rng.uniform(0, 0.15), rng.uniform(0.85, 1)
@@ -73,7 +73,7 @@ def _aged(lab: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def _worn(lightness: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Shallow focus, uneven fading and dust. In modern photos, cloth with little detail is often red; not in these."""
+    """Add shallow focus, uneven fading and dust, or the model learns that cloth with little detail is red."""
 
     def field() -> np.ndarray:
         knots = rng.uniform(-1, 1, (rng.integers(2, 5),) * 2).astype(np.float32)

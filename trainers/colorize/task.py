@@ -11,7 +11,7 @@ from core_models.colorize.head import ColorHead, HeadConfig, decode_chroma, soft
 from core_models.runtime.weights import Network
 from trainers.colorize.examples import EncodedPhotos
 from trainers.data import Source
-from trainers.lab_photos import judge_chroma
+from trainers.lab_photos import evaluate_chroma
 from trainers.optimizers import muon_and_adam
 from trainers.task import Batch, Budget, Task
 
@@ -24,7 +24,7 @@ class Preset(NamedTuple):
 
 PRESETS = {
     "base": Preset(Budget(32, images=64_000), 3e-3, 0),
-    "worn": Preset(Budget(32, images=19_200, kept=0.35), 1.5e-3, 0.45),
+    "worn": Preset(Budget(32, images=19_200, start_share=0.35), 1.5e-3, 0.45),
 }
 
 
@@ -53,7 +53,7 @@ class ColorizeTask(Task):
             functional.interpolate(each, lightness.shape[2:], mode="bilinear")
             for each in (decode_chroma(logits), truth)
         )
-        scores, rows = judge_chroma(100 * lightness, *chromas)
+        scores, rows = evaluate_chroma(100 * lightness, *chromas)
         return {"validation_loss": float(chroma_loss(logits, truth)), **scores}, rows
 
 

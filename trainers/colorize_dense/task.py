@@ -11,10 +11,10 @@ from torch.nn import functional
 from core_models.papers.zhang_dense_net import DenseColorNet, DenseConfig
 from core_models.runtime.weights import Network
 from trainers.data import Source
-from trainers.lab_photos import UNLABELLED, LabPhotos, judge_scaled
+from trainers.lab_photos import UNLABELLED, LabPhotos, evaluate_scaled
 from trainers.task import Batch, Budget, Task
 
-_LEAST_PROBABILITY = 1e-10
+_MIN_PROBABILITY = 1e-10
 log = logging.getLogger(__name__)
 
 
@@ -54,11 +54,11 @@ class DenseTask(Task):
         return losses["colour"] + losses["class"], losses
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
-        return judge_scaled(network(batch["lab"][:, :1])[0], batch["lab"])
+        return evaluate_scaled(network(batch["lab"][:, :1])[0], batch["lab"])
 
 
 def class_loss(logits: Tensor, classes: Tensor) -> Tensor:
     """Cross-entropy with floored probabilities, over the images that have a label."""
     labelled = classes != UNLABELLED
-    chance = logits.float().softmax(1).gather(1, classes.long().clamp_min(0)[:, None])[:, 0]
-    return -(labelled * chance.clamp_min(_LEAST_PROBABILITY).log()).sum() / labelled.sum().clamp_min(1)
+    probability = logits.float().softmax(1).gather(1, classes.long().clamp_min(0)[:, None])[:, 0]
+    return -(labelled * probability.clamp_min(_MIN_PROBABILITY).log()).sum() / labelled.sum().clamp_min(1)

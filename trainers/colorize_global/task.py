@@ -11,10 +11,12 @@ from core_models.papers.wan_global_unet import GlobalConfig, GlobalUNet
 from core_models.runtime.weights import Network
 from trainers.adversarial import frozen, gradient_penalty, patch_discriminator
 from trainers.data import Source
-from trainers.lab_photos import LabPhotos, judge_scaled
+from trainers.lab_photos import LabPhotos, evaluate_scaled
 from trainers.task import Batch, Budget, Task
 
-_ADVERSARIAL_WEIGHT, _PENALTY_WEIGHT = 1e-4, 10
+# Both are the paper's.
+_ADVERSARIAL_WEIGHT = 1e-4
+_PENALTY_WEIGHT = 10
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,10 @@ class GlobalTask(Task):
         self.budget = preset.budget.over(len(sources))
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
-        preset, players = self.preset, [each for each in (self.network, self.critic) if each is not None]
+        preset, networks = self.preset, [each for each in (self.network, self.critic) if each is not None]
         return [
             torch.optim.Adam(each.parameters(), preset.rate, (0.5, 0.999), weight_decay=preset.weight_decay)
-            for each in players
+            for each in networks
         ]
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
@@ -59,12 +61,12 @@ class GlobalTask(Task):
         losses["wasserstein"] = self._score(real).mean() - self._score(fake.detach()).mean()
         losses["penalty"] = gradient_penalty(self._score, real, fake)
         with frozen(self.critic):
-            losses["fooling"] = -self._score(fake).mean()
+            losses["adversarial"] = -self._score(fake).mean()
         critic_loss = _PENALTY_WEIGHT * losses["penalty"] - losses["wasserstein"]
-        return losses["l1"] + _ADVERSARIAL_WEIGHT * losses["fooling"] + critic_loss, losses
+        return losses["l1"] + _ADVERSARIAL_WEIGHT * losses["adversarial"] + critic_loss, losses
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
-        return judge_scaled(network(batch["lab"][:, :1])[:, 1:], batch["lab"])
+        return evaluate_scaled(network(batch["lab"][:, :1])[:, 1:], batch["lab"])
 
     def _score(self, lab: Tensor) -> Tensor:
         assert self.critic is not None

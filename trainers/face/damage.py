@@ -9,7 +9,7 @@ EYES = _FEATURES[:2]
 
 
 def random_hole(rng: np.random.Generator, size: int, most: float = 0.6) -> np.ndarray:
-    """A boolean square that covers from a little up to about `most` of itself."""
+    """Return a boolean (size, size) hole that covers from 3% up to a share of about `most`."""
     target = rng.uniform(0.03, most) * size * size
     hole = np.zeros((size, size), np.uint8)
     if rng.random() < 0.4:
@@ -26,12 +26,12 @@ def random_hole(rng: np.random.Generator, size: int, most: float = 0.6) -> np.nd
 
 
 def hole_of(mask: np.ndarray, size: int) -> np.ndarray:
-    """An RGB mask, white in the hole, as a boolean square."""
+    """Return an RGB mask, white in the hole, as a boolean (size, size) hole."""
     return cv2.resize(mask[..., 0], (size, size), interpolation=cv2.INTER_NEAREST_EXACT) > 127
 
 
 def feature_hole(rng: np.random.Generator, size: int, frame: np.ndarray) -> np.ndarray:
-    """People brush out a whole eye, nose or mouth, which chance alone seldom covers."""
+    """Return a hole over a whole eye, nose or mouth. Users mask these, and random holes seldom do."""
     hole = np.zeros((size, size), np.uint8)
     for feature in rng.choice(_FEATURES, rng.integers(1, 3), p=(0.33, 0.33, 0.12, 0.22)):
         centre = frame[:2] + frame[2] * rng.normal(feature, 0.02)

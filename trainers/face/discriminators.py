@@ -17,7 +17,7 @@ class PyramidDiscriminator(nn.Module):
         self.bottom_up = nn.ModuleList(nn.Conv2d(inputs, outputs, 4, 2, 1) for inputs, outputs in pairwise(widths))
         self.laterals = nn.ModuleList(nn.Conv2d(channels, pyramid_width, 1) for channels in widths[1:])
         self.smoothers = nn.ModuleList(nn.Conv2d(pyramid_width, pyramid_width, 3, padding=1) for _ in range(4))
-        self.verdict = nn.Conv2d(4 * pyramid_width, 1, 1)
+        self.to_logit = nn.Conv2d(4 * pyramid_width, 1, 1)
 
     def forward(self, rgb: Tensor) -> Tensor:
         levels = [rgb]
@@ -27,7 +27,7 @@ class PyramidDiscriminator(nn.Module):
         for level, lateral, smooth in reversed(list(zip(levels[1:], self.laterals, self.smoothers, strict=True))):
             above = lateral(level) + (0 if above is None else functional.interpolate(above, level.shape[2:]))
             pooled.append(functional.adaptive_avg_pool2d(functional.leaky_relu(smooth(above), 0.2), size))
-        return self.verdict(torch.cat(pooled, 1))
+        return self.to_logit(torch.cat(pooled, 1))
 
 
 def make_discriminator(kind: str, width: int, pyramid_width: int) -> nn.Module:

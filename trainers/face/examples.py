@@ -39,7 +39,7 @@ class DamagedCloseUps(DamagedFaces):
 
 
 def aligned_frame(face: np.ndarray) -> np.ndarray:
-    """Centre x, centre y and side of the frame: CelebA's centre square, or its match in a tighter square crop."""
+    """Return the frame's centre x, centre y and side: CelebA's centre square, or its match in a tighter crop."""
     height, width = face.shape[:2]
     if height > 1.1 * width:
         return np.array([width / 2, height / 2, width], np.float32)
@@ -47,13 +47,13 @@ def aligned_frame(face: np.ndarray) -> np.ndarray:
 
 
 def generator_example(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int) -> Arrays:
-    view = _damaged_view(rng, rgb, is_face, size, feature_share=0.5, doubt=1)
+    view = _damaged_view(rng, rgb, is_face, size, feature_share=0.5, frame_jitter=1)
     return view | {"filled": smooth_fill(view["truth"], view["hole"][..., 0])}
 
 
 def refiner_example(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int) -> Arrays:
     """A view at twice the generator's `size`, the generator's input, and the corners of two crops with holes."""
-    view = _damaged_view(rng, rgb, is_face, 2 * size, feature_share=0.75, doubt=1.6)
+    view = _damaged_view(rng, rgb, is_face, 2 * size, feature_share=0.75, frame_jitter=1.6)
     hole = view["hole"][..., 0]
     hole[size, size] |= not hole.any()
     small, small_hole = shrink_damaged(view["truth"], hole, (size, size))
@@ -70,7 +70,7 @@ def refiner_example(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, si
 
 
 def _damaged_view(
-    rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int, feature_share: float, doubt: float
+    rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int, feature_share: float, frame_jitter: float
 ) -> Arrays:
     hole = random_hole(rng, size)
     if is_face:
@@ -80,7 +80,9 @@ def _damaged_view(
         if (chance := rng.random()) < feature_share:
             hole = feature_hole(rng, size, frame) | (hole & (chance < feature_share - 0.3))
         # The finder is a little off at times, and now and then misses.
-        frame = frame + doubt * frame[2] * rng.normal(0, (0.01, 0.01, 0.025)) if rng.random() < 0.93 else _NO_FACE
+        frame = (
+            frame + frame_jitter * frame[2] * rng.normal(0, (0.01, 0.01, 0.025)) if rng.random() < 0.93 else _NO_FACE
+        )
     else:
         view, frame = _random_crop(rng, rgb, size), _NO_FACE
     truth = _toned(rng, view.astype(np.float32) / 255)

@@ -16,10 +16,12 @@ from trainers.adversarial import cross_entropy, frozen
 from trainers.data import Arrays, Pool, Source, centre_square, split_pools
 from trainers.face.damage import hole_of, random_hole
 from trainers.face.discriminators import make_discriminator
-from trainers.task import Batch, Budget, Task, psnr
+from trainers.task import Batch, Budget, Task, psnr, weighted_sum
 
-_REAL, _FAKE = 0.9, 0.1
-_WEIGHTS = {"l1": 1, "fooling": 0.1, "style": 1e-4, "perceptual": 1e-4, "discriminator": 1}
+# The smoothed labels and the weights are the paper's.
+_REAL = 0.9
+_FAKE = 0.1
+_WEIGHTS = {"l1": 1, "adversarial": 0.1, "style": 1e-4, "perceptual": 1e-4, "discriminator": 1}
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class PaperFaceTask(Task):
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
         rates = ((self.network, self.preset.rate), (self.discriminator, self.preset.rate / 10))
-        return [torch.optim.Adam(player.parameters(), rate, (0.0, 0.9)) for player, rate in rates]
+        return [torch.optim.Adam(module.parameters(), rate, (0.0, 0.9)) for module, rate in rates]
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         truth, hole = batch["truth"], batch["hole"]
@@ -76,7 +78,7 @@ class PaperFaceTask(Task):
         pairs = list(zip(self.features(repaired), self.features(truth), strict=True))
         losses = {
             "l1": functional.l1_loss(predicted, truth),
-            "style": sum(functional.l1_loss(gram(ours), gram(true)) for ours, true in pairs),
+            "style": sum(functional.l1_loss(gram(ours), gram(true)) for ours, true in pairs) / len(pairs),
             "perceptual": sum(functional.l1_loss(ours, true) for ours, true in pairs),
             "discriminator": (
                 cross_entropy(discriminator(truth), _REAL) + cross_entropy(discriminator(repaired.detach()), _FAKE)
@@ -84,9 +86,9 @@ class PaperFaceTask(Task):
             / 2,
         }
         with frozen(discriminator):
-            losses["fooling"] = cross_entropy(discriminator(repaired), _REAL)
+            losses["adversarial"] = cross_entropy(discriminator(repaired), _REAL)
         named = cast(dict[str, Tensor], losses)
-        return torch.stack([_WEIGHTS[name] * loss.float() for name, loss in named.items()]).sum(), named
+        return weighted_sum(named, _WEIGHTS), named
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
         truth, hole = batch["truth"], batch["hole"]
@@ -95,5 +97,6 @@ class PaperFaceTask(Task):
 
 
 def gram(features: Tensor) -> Tensor:
+    """Return the Gram matrices (N, C, C) of features (N, C, H, W), divided by C × H × W."""
     rows = features.flatten(2)
     return rows @ rows.mT / features[0].numel()

@@ -18,7 +18,7 @@ from trainers.optimizers import muon_and_adam
 from trainers.resnet import FrozenResNet
 from trainers.task import Batch, Budget, Task, psnr, weighted_sum
 
-_WEIGHTS = {"fill": 2, "drift": 0.3, "tone": 10, "likeness": 5, "texture": 10}
+_WEIGHTS = {"fill": 2, "textured_fill": 0.3, "tone": 10, "perceptual": 5, "texture": 10}
 
 
 class RefineTask(Task):
@@ -28,8 +28,8 @@ class RefineTask(Task):
     def __init__(self, faces: Sequence[Source], scenes: Sequence[Source], resnet: FrozenResNet) -> None:
         super().__init__()
         self.network = RepairNetwork(RepairConfig(refiner_width=32)).eval()
-        for settled in (self.network.generator, self.network.finder):
-            settled.requires_grad_(False)
+        for trained in (self.network.generator, self.network.finder):
+            trained.requires_grad_(False)
         self.discriminators = Discriminators(context_channels=1, stages=2)
         self.resnet = resnet
         self.examples = DamagedCloseUps(faces, scenes, self.network.config.frame)
@@ -53,9 +53,9 @@ class RefineTask(Task):
         sharp = likeliest.detach() + texture
         real, fake = self.resnet.of_both(truth, sharp, 2)
         losses |= self.discriminators.losses([truth, *real], [sharp, *fake], hole, where=hole) | {
-            "drift": fill_loss(sharp, truth, hole),
+            "textured_fill": fill_loss(sharp, truth, hole),
             "tone": functional.avg_pool2d(sharp - truth, 8).abs().mean(),
-            "likeness": feature_gap(real, fake),
+            "perceptual": feature_gap(real, fake),
             "texture": texture_gap(real, fake),
         }
         return weighted_sum(losses, _WEIGHTS), losses
@@ -79,7 +79,7 @@ def _first_stage(network: RepairNetwork, batch: Batch) -> tuple[Tensor, Tensor, 
 
 
 def _crops(images: Tensor, corners: Tensor) -> Tensor:
-    """Each image's first crop, then each one's second. `corners` is (crops, N, 2)."""
+    """Return each image's first crop, then each one's second. `corners` is (crops, N, 2)."""
     crops = [
         image[top : top + REFINER_CROP, left : left + REFINER_CROP]
         for round_ in corners.long().tolist()

@@ -32,13 +32,13 @@ class FaceTask(Task):
         found = self.network.finder(batch["finder_grey"], batch["finder_hole"])
         losses = {
             "fill": fill_loss(repaired, batch["truth"], batch["hole"]),
-            "likeness": self._likeness_loss(repaired, batch["truth"]),
+            "perceptual": self._perceptual_loss(repaired, batch["truth"]),
             "finder": finder_loss(found, batch["finder_frame"]),
         }
-        return losses["fill"] + 2 * losses["likeness"] + losses["finder"], losses
+        return losses["fill"] + 2 * losses["perceptual"] + losses["finder"], losses
 
-    def _likeness_loss(self, repaired: Tensor, truth: Tensor) -> Tensor:
-        """A perceptual loss, so that an eye is not a smudge. From brow to lip alone, at a quarter of the cost."""
+    def _perceptual_loss(self, repaired: Tensor, truth: Tensor) -> Tensor:
+        """Keeps an eye from being a smudge. It is taken from brow to lip only, at a quarter of the cost."""
         side = truth.shape[3]
         features = (..., slice(3 * side // 8, 7 * side // 8), slice(side // 4, 3 * side // 4))
         pairs = zip(self.resnet(repaired[features], 2), self.resnet(truth[features], 2), strict=True)
@@ -67,16 +67,18 @@ def fill_loss(repaired: Tensor, truth: Tensor, hole: Tensor) -> Tensor:
 
 
 def finder_loss(found: Tensor, frames: Tensor) -> Tensor:
-    """Cells near the centre of a frame of the right size should fire and point at it; near misses are let be."""
+    """Return a detection loss plus a box regression loss. Cells that are nearly on a face are ignored."""
     rows, columns = (torch.arange(side, device=found.device) for side in found.shape[2:])
     cells = torch.stack(torch.meshgrid(columns, rows, indexing="xy"))
     offsets = frames[:, :2, None, None] / STRIDE - cells
     log_size = (frames[:, 2, None, None].clamp_min(1) / FINDER_FRAME).log().expand_as(found[:, 0])
     distance = offsets.norm(dim=1)
-    hit = ((distance < 0.9) & (log_size.abs() < 0.3)).float()
-    miss = ((distance > 1.5) | (log_size.abs() > 0.5)).float()
-    firing = functional.binary_cross_entropy_with_logits(found[:, 0], hit, hit + 2 * miss, reduction="sum")
-    pointing = functional.smooth_l1_loss(
+    positive = ((distance < 0.9) & (log_size.abs() < 0.3)).float()
+    negative = ((distance > 1.5) | (log_size.abs() > 0.5)).float()
+    detection = functional.binary_cross_entropy_with_logits(
+        found[:, 0], positive, positive + 2 * negative, reduction="sum"
+    )
+    regression = functional.smooth_l1_loss(
         found[:, 1:], torch.cat([offsets, 4 * log_size[:, None]], 1), reduction="none", beta=0.1
     )
-    return (firing + (pointing.sum(1) * hit).sum()) / (2 * len(frames))
+    return (detection + (regression.sum(1) * positive).sum()) / (2 * len(frames))
