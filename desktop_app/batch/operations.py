@@ -15,6 +15,7 @@ from core_models.imaging.reading import IMAGE_SUFFIXES
 from core_models.imaging.xmp import marked
 from core_models.landscape.classes import PALETTE
 from core_models.landscape.label_maps import read_labels, trace_painting
+from core_models.landscape.settings import Style
 from core_models.progress import Progress
 from core_models.repair.masks import read_mask
 from desktop_app.batch.folders import identity
@@ -121,7 +122,7 @@ class Paint(Operation):
     earlier_weights = ("81e0d0f22fd8",)
     suffixes = (*IMAGE_SUFFIXES, SUFFIX)
     seed: int | None = None
-    style: str | None = None
+    style: Style | None = None
 
     def load(self, engines: Engines) -> str:
         landscaper = engines.landscaper(self.model)

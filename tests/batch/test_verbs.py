@@ -262,6 +262,8 @@ def test_memory_is_flat_from_a_hundred_files_to_a_thousand(tmp_path):
     for count in (100, 900):
         for _ in range(count):
             assert batch.step().status == "done"
+        # CPython keeps a few thousand attribute names, which would look like a slow leak.
+        (sys._clear_internal_caches if sys.version_info >= (3, 13) else sys._clear_type_cache)()
         gc.collect()
         held.append((len(gc.get_objects()), sys.getallocatedblocks()))
     # Keeping anything at all for each file would add 900 to one of these.
