@@ -1,5 +1,6 @@
 """A scene's figures, from far to near."""
 
+import math
 from functools import partial, reduce
 from itertools import zip_longest
 from weakref import WeakKeyDictionary
@@ -80,14 +81,22 @@ def _draw_layer(layer: Layer, settings: PaintSettings, falls: tuple[tuple[Waterf
     figures = trace(layer.labels, hand_at(layer.distance or 0), settings) if found.is_traced else []
     for mass in found.masses:
         hand = hand_at(mass.distance if layer.distance is None else layer.distance)
-        outline = _past_the_edges(np.array(mass.outline), Bounds.of(layer.labels)) - mass.anchor
-        mountain = draw_mountain(outline.astype(np.int32).tobytes(), seed_of(settings.seed, mass.seed), hand)
-        figures += [figure.moved(*mass.anchor) for figure in mountain]
+        figures += _draw_mass(mass, Bounds.of(layer.labels), settings.seed, hand)
         figures += [figure for fall, home in falls if home is mass for figure in draw_waterfall(fall, hand)]
     figures += map(_draw_cloud, found.clouds)
     if not found.is_traced:
         figures += draw_trees(Site(layer.labels, found.land, settings, layer.trees, partial(_distance_at, layer)))
     return figures
+
+
+def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand) -> list[Figure]:
+    outline = np.array(mass.outline)
+    summit = outline[outline[:, 1] == 0, 0]
+    has_no_sky = len(summit) and np.ptp(summit) > 0.5 * canvas.width
+    largest = 0.5 * min(canvas.height, 1.5 * canvas.width) if has_no_sky else math.inf
+    outline = (_past_the_edges(outline, canvas) - mass.anchor).astype(np.int32)
+    figures = draw_mountain(outline.tobytes(), seed_of(seed, mass.seed), hand, largest)
+    return [figure.moved(*mass.anchor) for figure in figures]
 
 
 def _distance_at(layer: Layer, x: float, y: float) -> float:

@@ -61,7 +61,8 @@ def identify(outline: np.ndarray, canvas_height: int) -> Mass:
 def _distance(outline: np.ndarray, canvas_height: int) -> float:
     """What stands higher on the paper is farther away, but a mountain that fills much of it is the subject."""
     foot, height = (outline[:, 1].max() + 1) / canvas_height, np.ptp(outline[:, 1]) / canvas_height
-    distance = max(1 - foot, 0) * np.interp(height, (0.1, 0.45), (1.25, 0.7))
+    distance = max(1 - foot, 0) * np.interp(height, (0.18, 0.5), (1.25, 0.7))
+    distance = max(distance, np.interp(height, (0.5, 0.8), (0, 0.2)))
     return round(min(float(distance), 1) * 20) / 20
 
 

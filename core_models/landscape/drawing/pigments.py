@@ -40,7 +40,7 @@ _MANNERS: dict[Style, Pigments] = {
         neutral=(0.58, 0.59, 0.60),
     ),
     "light-crimson": Pigments(
-        ochre=(0.88, 0.68, 0.50),
+        ochre=(0.86, 0.70, 0.51),
         indigo=(0.44, 0.57, 0.66),
         malachite=(0.60, 0.70, 0.60),
         azurite=(0.46, 0.60, 0.66),
@@ -50,10 +50,10 @@ _MANNERS: dict[Style, Pigments] = {
         neutral=(0.56, 0.59, 0.61),
     ),
     "blue-green": Pigments(
-        ochre=(0.82, 0.63, 0.38),
+        ochre=(0.83, 0.67, 0.40),
         indigo=(0.33, 0.52, 0.62),
-        malachite=(0.38, 0.66, 0.53),
-        azurite=(0.15, 0.42, 0.66),
+        malachite=(0.42, 0.70, 0.60),
+        azurite=(0.17, 0.46, 0.71),
         cinnabar=(0.82, 0.28, 0.18),
         warm=(0.83, 0.39, 0.25),
         cool=(0.22, 0.52, 0.42),

@@ -21,9 +21,11 @@ def mountain_mask(ridge: Sequence[Point], canvas: Bounds) -> tuple[Bounds, np.nd
     (left, top), (right, lowest) = line.min(0), line.max(0)
     rise, span = lowest - top, right - left
     # A low ridge needs a body under it. A tall one has its own.
-    skirt = max(0.22 * rise, min(0.2 * span, 0.22 * canvas.height) - 0.35 * rise, 0.07 * canvas.height - rise, 8)
+    skirt = max(
+        0.22 * rise, min(0.2 * span, 0.08 * canvas.height + 0.15 * lowest) - 0.35 * rise, 0.07 * canvas.height - rise, 8
+    )
     foot, height = lowest + skirt, rise + skirt
-    xs = np.arange(int(left - 1.5 * height), int(right + 1.5 * height) + 1)
+    xs = np.arange(int(left - 2.3 * height), int(right + 2.3 * height) + 1)
     crest = np.full(len(xs), np.inf)
     np.minimum.at(crest, line[:, 0].astype(int) - xs[0], line[:, 1])
     first, last = np.flatnonzero(np.isfinite(crest))[[0, -1]]
@@ -32,11 +34,11 @@ def mountain_mask(ridge: Sequence[Point], canvas: Bounds) -> tuple[Bounds, np.nd
         # A flank is steep under a high end, and flares as it nears the ground.
         reach = drop * np.interp(drop / (span + 1), (0.1, 0.5, 3), (1.5, 0.9, 0.5))
         out = np.abs(xs[beyond] - xs[end]) / reach
-        crest[beyond] = crest[end] + drop * np.interp(out, (0, 0.12, 0.3, 0.6, 1, 9), (0, 0.07, 0.36, 0.74, 1, 9))
+        crest[beyond] = crest[end] + drop * np.interp(out, (0, 0.12, 0.3, 0.6, 1, 1.5), (0, 0.07, 0.3, 0.52, 0.7, 1))
     crest = gaussian_filter1d(crest, 1.5)
     # The foot comes forward under the high parts.
     bulk = gaussian_filter1d(maximum_filter1d((foot - crest).clip(0), int(0.2 * height) + 1), 0.15 * height)
-    base = foot - 0.45 * skirt * (1 - ramp(bulk, 0, 0.9 * height))
+    base = foot - 0.6 * skirt * (1 - ramp(bulk, 0, 1.1 * height))
     stands = crest < base
     outline = np.vstack([np.column_stack([xs, crest])[stands], np.column_stack([xs, base])[stands][::-1]]).round()
     box = Bounds(int(xs[0]), int(top) - 1, int(xs[-1]) + 1, int(foot) + 2).clipped(canvas)

@@ -1,13 +1,24 @@
 """Water: ripples and falls."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, ramp, resampled, rng_of, wander
+from core_models.landscape.drawing.curves import (
+    Rng,
+    at_shares,
+    lengths_along,
+    normals,
+    ramp,
+    resampled,
+    rng_of,
+    wander,
+    xy,
+)
 from core_models.landscape.drawing.marks import Clip, Figure, Sketch
 from core_models.landscape.drawing.mountains.brushwork import contour, paint_form
-from core_models.landscape.drawing.mountains.forms import Form, block
+from core_models.landscape.drawing.mountains.forms import Form, flank
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.scene import Waterfall
 
@@ -36,29 +47,50 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     count, width = int(length / 5) + 6, fall.width
     rng, course, along = rng_of("fall", count), resampled(points - points[0], count), np.linspace(0, 1, count)
     pen = float(np.clip((width / 10) ** 0.4, 0.7, 2))
-    half = normals(course) * (width / 2 * (0.6 + 0.7 * along) * (1 + 0.2 * wander(rng, count, length / 30)))[:, None]
+    # Crags stand on either side, and lean over the water in turn.
+    places = [0.01, 0, *np.arange(0.3, 0.7, max(7 * width / length, 0.25))]
+    figures = [
+        _crag(rng, hand, at_shares(course, np.array(place)), (-1) ** index, width, 0.6 * length, pen)
+        for index, place in enumerate(places)
+    ]
     sketch = Sketch()
     sketch.clip = Clip.ROCK
-    for side in (-1, 1):
-        darks = [0.5 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.08)]
-        sketch.strokes(course + 1.3 * side * half, 1.2 * width, darks, shape="even", soft=0.8 * width, wash=True)
+    darks = [0.5 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.1)]
+    sketch.strokes(course, 3.2 * width, darks, shape="even", dry=0.25, soft=1.1 * width, wash=True, smooth=1)
     sketch.clip = Clip.ANYWHERE
-    sketch.wash(np.vstack([course - half, (course + half)[::-1]]), hide=1, soft=0.4)
-    threads = int(length * width / (110 * pen**2)) + 3
-    shares = rng.uniform(-0.1, 0.85, (threads, 1)) + np.linspace(0, min(60 * pen / length, 0.6), 6)
-    paths = at_shares(course, shares) + at_shares(half, shares) * rng.uniform(-0.8, 0.8, (threads, 1, 1))
-    sketch.strokes(paths, 0.9 * pen, hand.lines * rng.uniform(0.12, 0.4, threads), shape="leaf")
-    for side in (-1, 1):
-        contour(sketch, rng, hand, course + side * half, pen, 0.8, fades=True)
-    figures = [sketch.finish()]
-    # Rocks hide the source, and lean over the water from either side in turn.
-    places = [0, 0, *np.arange(0.3, 0.8, max(5 * width / length, 0.16))]
-    for index, place in enumerate(places):
-        side, size = (-1) ** index, width * rng.uniform(1.1, 1.7)
-        apex = at_shares(course + side * half, np.array(place)) + np.array([0.4 * side, -0.5]) * size
-        packed = Form.pack(*block(rng, apex, size, 1.5 * size, 0.1 * side))
-        figures.append(paint_form(Form("boulder", int(rng.integers(2**31)), packed, pen, 1.3, 0.6, 0.7), hand))
+    # It falls in tiers, each of which starts narrow, a little to one side, and spreads.
+    tiers = int(length / (9 * width)) + 1
+    cuts = np.concatenate([[0], np.sort(rng.uniform(0.6, 1.6, tiers)).cumsum()])
+    for start, end in reversed(list(pairwise(cuts / cuts[-1]))):
+        shares = np.linspace(max(start - 0.8 * width / length, 0), end, count // tiers + 4)
+        _tier(sketch, rng, hand, at_shares(course, shares), width * (0.85 + 0.45 * end), pen)
+    figures.append(sketch.finish())
     spray = Sketch()
     puffs = course[-1] + rng.normal(0, (1.1 * width, 0.3 * width), (5, 2))
     spray.dots(puffs, 5 * width, 2 * width, 0.75, dry=0, soft=1.8 * width, hide=True)
     return tuple(figure.moved(*points[0]) for figure in (*figures, spray.finish()))
+
+
+def _crag(rng: Rng, hand: Hand, water: np.ndarray, side: int, width: float, tallest: float, pen: float) -> Figure:
+    size = width * rng.uniform(1.6, 2.6)
+    apex, height = water + xy(0.8 * side, -0.5) * size, min(size * rng.uniform(2, 3.5), tallest)
+    flanks = (flank(rng, apex, way * size * (1.5 if way == side else 0.75), height, 0.7) for way in (-1, 1))
+    return paint_form(Form("cliff", int(rng.integers(2**31)), Form.pack(*flanks), pen, 1.4, 0.9, 0.9), hand)
+
+
+def _tier(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: float, pen: float) -> None:
+    count, length = len(course), lengths_along(course)[-1]
+    fallen = np.linspace(0, length, count)
+    course = course + xy(rng.uniform(-0.6, 0.6) * width, 0) * (1 - ramp(fallen, 0, 1.5 * width))[:, None]
+    spread = (0.25 + 0.4 * ramp(fallen, 0, width) + 0.45 * fallen / length) * (1 + 0.15 * wander(rng, count, 4))
+    half = normals(course) * (width / 2 * spread)[:, None]
+    sketch.wash(np.vstack([course - half, (course + half)[::-1]]), hide=1, soft=0.3)
+    threads = int(length * width / (90 * pen**2)) + 2
+    shares = rng.uniform(-0.1, 0.6, (threads, 1)) + np.linspace(0, min(50 * pen / length, 0.6), 6)
+    paths = at_shares(course, shares) + at_shares(half, shares) * rng.uniform(-0.8, 0.8, (threads, 1, 1))
+    sketch.strokes(paths, 0.8 * pen, hand.lines * rng.uniform(0.12, 0.4, threads), shape="leaf")
+    for side in (-1, 1):
+        contour(sketch, rng, hand, course + 1.1 * side * half, 0.8 * pen, 0.8, fades=True)
+    stones = course[-1] + rng.normal(0, (0.45 * width, 0.12 * width), (4, 2))
+    sizes = width * rng.uniform(0.2, 0.45, 4)
+    sketch.dots(stones, 1.5 * sizes, sizes, 0.75 * hand.lines, angle=rng.normal(0, 0.4, 4), dry=0.3)

@@ -18,7 +18,7 @@ _STROKE_ROUGHNESS = {"hemp-fibre": 1.0, "axe-cut": 1.45, "mi-dots": 0.6}
 @lru_cache(6000)
 def paint_form(form: Form, hand: Hand) -> Figure:
     rng, sketch = rng_of(form.seed), Sketch(form.seed)
-    roughness = _ROUGHNESS[form.kind] * _STROKE_ROUGHNESS[hand.stroke]
+    roughness = _ROUGHNESS[form.kind] * _STROKE_ROUGHNESS[hand.stroke] * (0.6 + 0.4 * bool(hand.lines))
     left, right = (weathered(rng, form.flanks[k], 2 * k - 1, form.girth, form.pen, roughness) for k in (0, 1))
     crest = np.vstack([left[:0:-1], right])
     if form.misty:
@@ -37,8 +37,11 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     if hand.lines:
         for side in (left, right):
             contour(sketch, rng, hand, side, form.pen, form.tone, fades=form.kind not in ("boulder", "bank"))
+        if form.kind == "bank":
+            _waterline(sketch, rng, form, hand)
         if form.kind == "terrace":
             _table(sketch, rng, form, hand)
+    if hand.lines and form.kind != "bank":
         growth.moss(sketch, rng_of(form.seed, "moss"), form, hand, crest)
     return sketch.finish()
 
@@ -63,6 +66,16 @@ def contour(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float, 
     widths = breadth * rng.uniform(0.55, 1.15, (count, 1)) * pressure
     darks = darks * rng.uniform(0.5, 1.15, (count, 1)) * pressure**0.5
     sketch.strokes(paths, widths, darks, dry=hand.manner.dry * rng.uniform(0.4, 1.3, count), smooth=2)
+
+
+def _waterline(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
+    """The dark, level touches where a bank is wet."""
+    count = 4
+    paths = form.surface(rng.uniform(0, 0.65, (count, 1)) + np.linspace(0, 0.35, 4), rng.uniform(0.6, 1, (count, 1)))
+    paths += rng.normal(0, 0.4, paths.shape)
+    darks = hand.body * hand.manner.shade * rng.uniform(0.12, 0.3, count)
+    sketch.strokes(paths, 0.3 * form.height, darks, shape="leaf", dry=0.4, soft=0.5, wash=True)
+    sketch.strokes(paths[:2], 1.1 * form.pen, 0.55 * hand.lines, shape="leaf", dry=hand.manner.dry)
 
 
 def _table(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:

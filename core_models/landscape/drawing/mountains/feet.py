@@ -51,8 +51,10 @@ def shore(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
         columns = (foot[:, 0] // spacing).astype(int)
         for index in np.flatnonzero(np.diff(columns)):
             rng = rng_of(seed, "shore", columns[index], int(foot[index, 1] // (4 * spacing)))
-            base = foot[index] + rng.uniform(-0.3, 0.3, 2) * (spacing, 0.3 * spacing)
-            spurs.append(_bank(Spur(rng, size, base[1]), base, spacing))
+            if terrain.at(terrain.size, foot[index] - xy(0, 3 * terrain.step)) < 0.12 * size:
+                continue
+            base = foot[index] + rng.uniform(-0.3, 0.3, 2) * (spacing, 0.55 * spacing)
+            spurs.append(_bank(Spur(rng, size, round(0.8 * pen_for(size), 1), base[1]), base, spacing))
             figures.append(ripples(rng, hand, base + xy(0, 0.1 * spacing), spacing, pen_for(size)))
     return figures + [paint_form(form, hand) for spur in sorted(spurs, key=lambda s: s.order) for form in spur.forms]
 
@@ -62,12 +64,12 @@ def _bank(spur: Spur, base: np.ndarray, spacing: float) -> Spur:
     for rise in (0.22, 0.02)[rng.integers(2) :]:
         height = spacing * rng.uniform(0.1, 0.24)
         apex = base + xy(rng.uniform(-0.4, 0.4) * spacing, -height - rise * spacing)
-        left, right = (flank(rng, apex, side * spacing * rng.uniform(0.5, 1.5), height, 0) for side in (-1, 1))
-        spur.add("bank", left, right, 0.8, 0.6, 0.3 * rng.random())
+        left, right = (flank(rng, apex, side * spacing * rng.uniform(0.5, 1.3), height, 0) for side in (-1, 1))
+        spur.add("bank", left, right, 0.6, 0.8, 0.4 * rng.random())
     count = rng.choice([0, 0, 2, 3, 5])
     widths = np.sort(spacing * rng.uniform(0.35, 0.75, count) ** 2)[::-1]
     for order, width in enumerate(widths):
         height = width * rng.uniform(0.55, 0.9)
         apex = base + xy(rng.normal(0, 0.2 * spacing), 0.04 * spacing * order - height)
-        spur.add("boulder", *block(rng, apex, 1.2 * width, height, rng.uniform(-0.3, 0.3)), 1.2, 0.7, rng.random())
+        spur.add("boulder", *block(rng, apex, 1.2 * width, height, rng.uniform(-0.3, 0.3)), 1.1, 0.4, rng.random())
     return spur

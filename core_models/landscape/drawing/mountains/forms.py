@@ -9,7 +9,7 @@ import numpy as np
 from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, ramp, resampled, wander
 
 FormKind = Literal["slope", "cliff", "terrace", "boulder", "bank"]
-FLANK_POINTS = 16
+FLANK_POINTS = 20
 ALONG = np.linspace(0, 1, FLANK_POINTS)
 
 
@@ -79,8 +79,8 @@ def block(rng: Rng, apex: np.ndarray, width: float, height: float, lean: float) 
 
 def weathered(rng: Rng, line: np.ndarray, side: int, girth: float, pen: float, roughness: float) -> np.ndarray:
     """A flank with shoulders, notches and small corners. `side` is -1 for a left flank and 1 for a right one."""
-    length = lengths_along(line)[-1]
-    count = min(int(length / (2.2 * pen)) + 6, 110)
+    length, girth = lengths_along(line)[-1], min(girth, 95 * pen)
+    count = min(int(length / (2.2 * pen)) + 6, 160)
     line = resampled(line, count)
     # Each shoulder swells quickly from a notch, and sinks slowly to the next.
     shoulders = np.linspace(0, length / (0.24 * girth + 4), count) + 0.55 * wander(rng, count, length / (0.4 * girth))

@@ -27,9 +27,9 @@ class Manner:
 
 
 _MANNERS: dict[Style, Manner] = {
-    "ink": Manner(outline=0.92, breadth=2.1, texture=0.46, shade=1.3, dry=0.42, growth=1.15),
-    "light-crimson": Manner(outline=0.76, breadth=1.6, texture=0.38, shade=0.85, dry=0.33, growth=1.0),
-    "blue-green": Manner(outline=0.66, breadth=1.25, texture=0.28, shade=0.6, dry=0.15, growth=0.7),
+    "ink": Manner(outline=1.0, breadth=2.2, texture=0.42, shade=1.15, dry=0.42, growth=1.15),
+    "light-crimson": Manner(outline=0.88, breadth=1.75, texture=0.35, shade=0.8, dry=0.33, growth=1.0),
+    "blue-green": Manner(outline=0.72, breadth=1.3, texture=0.25, shade=0.5, dry=0.15, growth=0.7),
 }
 
 
@@ -60,7 +60,7 @@ class Hand:
     @property
     def haze(self) -> float:
         """How far colours have turned to the blue of distance."""
-        return float(ramp(self.distance, 0.3, 0.85))
+        return float(ramp(self.distance, 0.3, 0.8))
 
 
 @cache

@@ -22,7 +22,7 @@ _SMALLEST = 7
 
 def pen_for(size: float) -> float:
     """The brush grows with the mountain, but more slowly, so a large one has more strokes."""
-    return round(max((size / 250) ** (0.22 if size < 250 else 0.55), 0.7), 1)
+    return round(max((size / 250) ** (0.22 if size < 250 else 0.5), 0.7), 1)
 
 
 @dataclass
@@ -31,12 +31,13 @@ class Spur:
 
     rng: Rng
     size: float
+    pen: float
     order: float
     forms: list[Form] = field(default_factory=list)
 
     def add(self, kind: FormKind, left: np.ndarray, right: np.ndarray, tone: float, cleft: float, hue: float) -> Form:
         seed, packed = int(self.rng.integers(2**31)), Form.pack(left, right)
-        self.forms.append(Form(kind, seed, packed, pen_for(self.size), round(tone, 1), round(cleft, 1), round(hue, 1)))
+        self.forms.append(Form(kind, seed, packed, self.pen, round(tone, 1), round(cleft, 1), round(hue, 1)))
         return self.forms[-1]
 
 
@@ -55,16 +56,18 @@ class _Layout:
 
     def along_crest(self, crest: np.ndarray) -> Iterator[Spur]:
         sizes = _stepped(self.terrain.size_under(crest))
-        spans = np.maximum(sizes / self.terrain.step, 11)
+        spans = np.maximum(sizes / self.terrain.step, 14)
         peaks = _local_peaks(-crest[:, 1] + 1e-4 * np.minimum(*_distances_to_ends(len(crest))), 0.2 * spans + 3)
         for index in peaks:
             if sizes[index] >= _SMALLEST:
                 yield self._peak(crest, index, sizes[index])
                 yield from self._main_ridge(crest[index], sizes[index])
         luck = Noise(self.seed).at("shoulder", (crest / self.terrain.step).round().astype(int))
-        luck[peaks] = 2
-        for index in _local_peaks(luck, 0.2 * spans + 16 * self.boldness**2 / self.terrain.step):
-            if luck[index] < 2 and sizes[index] >= _SMALLEST:
+        gaps = 0.24 * spans + 20 * self.boldness / self.terrain.step
+        taken = np.array(peaks, int)
+        for index in np.argsort(-luck, kind="stable")[: len(crest) // 2 + 1].tolist():
+            if sizes[index] >= _SMALLEST and (np.abs(taken - index) > gaps[index]).all():
+                taken = np.append(taken, index)
                 yield self._shoulder(crest, index, sizes[index])
 
     def over_face(self) -> Iterator[Spur]:
@@ -73,7 +76,7 @@ class _Layout:
         far_corner = terrain.corner + np.array(terrain.mask.shape[::-1]) * terrain.step
         largest = math.ceil(math.log2(terrain.size.max() + 1))
         for octave in range(max(largest - 3, 5), largest + 1):
-            spacing = np.array([0.4, 0.26]) * 2**octave + xy(36, 12) * self.boldness**2
+            spacing = xy(0.36, 0.24) * 2**octave + xy(30, 12) * self.boldness**2
             (left, top), (right, bottom) = terrain.corner // spacing, far_corner // spacing + 1
             cells = np.mgrid[int(left) : int(right), int(top) : int(bottom)].reshape(2, -1).T
             jitter = np.array([Noise(self.seed).at(f"spur {octave} {axis}", cells) for axis in "xy"]).T
@@ -87,32 +90,37 @@ class _Layout:
                     yield self._spur(point, size)
 
     def _start(self, name: str, apex: np.ndarray, size: float) -> Spur:
-        return Spur(rng_of(self.seed, name, *(apex / 4).round().astype(int)), size, apex[1])
+        pen = pen_for(size * (1.8 if 1 < self.boldness < 2 else 1))
+        return Spur(rng_of(self.seed, name, *(apex / 4).round().astype(int)), size, pen, apex[1])
 
     def _peak(self, crest: np.ndarray, index: int, size: float) -> Spur:
         spur = self._start("peak", crest[index], size)
         self._taken.append(crest[index])
         height = 0.8 * size
         left, right = (self._down_crest(spur.rng, crest, index, side, height, 1.6 * size) for side in (-1, 1))
-        self._fold(spur, "slope", left, right, 1.15, 0.4, spur.rng.uniform(0.6, 1), spur.rng.integers(1, 3))
+        self._fold(spur, "slope", left, right, 1.15, 0.4, spur.rng.uniform(0.5, 0.9), int(spur.rng.integers(1, 3)))
         return spur
 
     def _shoulder(self, crest: np.ndarray, index: int, size: float) -> Spur:
         """A form that stands a little proud of the crest, and follows it down."""
         spur, terrain = self._start("shoulder", crest[index], size), self.terrain
         rng, side = spur.rng, 1 if crest[min(index + 3, len(crest) - 1), 1] > crest[max(index - 3, 0), 1] else -1
-        height = min(rng.uniform(0.45, 0.7) * size + 6, float(terrain.at(terrain.below, crest[index] + (-side * 4, 4))))
-        height = max(height, 0.25 * size)
-        outer = self._down_crest(rng, crest, index, side, height, 1.1 * size + 20)
-        proud = rng.uniform(0.012, 0.04) * size + 1
+        height = min(
+            rng.uniform(0.45, 0.7) * size + 10, float(terrain.at(terrain.below, crest[index] + (-side * 4, 4)))
+        )
+        height = max(height, 0.4 * size + 8)
+        outer = self._down_crest(rng, crest, index, side, height, 1.1 * size + 50)
+        proud = rng.uniform(0.04, 0.14) * size**0.75 + 1
         outer += normals(outer) * side * proud * (1 - 2.4 * ramp(ALONG, 0.1, 0.9))[:, None]
         run, _ = terrain.lie(outer[0], 0.5 * size)
-        apex = outer[0] + (-side * rng.uniform(0.03, 0.07) * size, -0.012 * size)
-        inner = flank(rng, apex, -side * height * min(run, 1.5) * rng.uniform(0.3, 0.8), height, rng.uniform(0.1, 0.6))
+        apex = outer[0] + (-side * rng.uniform(0.1, 0.25) * size**0.75, -0.04 * size**0.75)
+        inner = flank(
+            rng, apex, -side * height * min(max(run, 0.6), 1.5) * rng.uniform(0.3, 0.8), height, rng.uniform(0.1, 0.6)
+        )
         outer, inner = np.vstack([apex, outer]), terrain.confine(inner, -proud)
         self._taken.append(apex)
         left, right = (inner, outer)[::side]
-        if size > 70 and rng.random() < 0.25:
+        if size > 70 and self.boldness < 2 and rng.random() < 0.35:
             self._boulders(spur, resampled(outer, FLANK_POINTS)[:6], side, 0.0)
         tone, cleft = rng.uniform(0.8, 1.2), rng.uniform(0.3, 1)
         self._fold(spur, "slope", left, right, tone, cleft, rng.random(), int(rng.integers(2)))
@@ -146,24 +154,27 @@ class _Layout:
     def _spur(self, apex: np.ndarray, size: float, bulk: float = 1) -> Spur:
         spur, terrain = self._start("spur", apex, size), self.terrain
         rng, (run, tilt) = spur.rng, terrain.lie(apex, 0.75 * size)
+        run += (0.9 - run) * float(ramp(terrain.at(terrain.above, apex) / size, 0.7, 1.1))
         room = float(terrain.at(terrain.below, apex))
         height = min(rng.uniform(0.4, 0.72) * size * bulk, room)
         spread = height * min(max(run, 0.5), 2.6) * rng.uniform(0.6, 1.05) * (1.35 if height == room else 1)
+        spread = max(spread, min(0.24 * size, 1.2 * height))
         chance, side = rng.random(), 1 if tilt + rng.uniform(-0.6, 0.6) > 0 else -1
         kind: FormKind = "slope"
         roundness, lean = rng.uniform(0, 0.45), (0.35 * tilt + 0.25 * side) * min(run, 1.4)
         if size > 90 and chance < 0.1 and bulk == 1 and room > 0.3 * size:
             kind, roundness, lean, spread, height = "terrace", 1, 0.05 * side, 0.6 * size**0.7, 1.5 * size**0.7
         elif size > 90 and chance < 0.5 - 0.5 * run:
-            kind, roundness, lean, spread = "cliff", rng.uniform(0.7, 0.95), 0.3 * lean, 0.65 * spread
+            kind, roundness, lean, spread = "cliff", rng.uniform(0.7, 0.95), 0.3 * lean, 0.75 * spread
         left, right = (
             terrain.confine(flank(rng, apex, way * spread * rng.uniform(0.7, 1.2), height, roundness, lean), inset)
             for way in (-1, 1)
-            for inset in [size * rng.uniform(-0.02, 0.02)]
+            for inset in [size * rng.uniform(-0.01, 0.03)]
         )
         is_misty = size > 130 and kind == "slope" and terrain.at(terrain.above, apex) > 0.3 * size
-        is_misty = is_misty and self.boldness == 1 and room > 0.3 * size and rng.random() < 0.4
-        if size > 70 and not is_misty and rng.random() < 0.55:
+        rank = terrain.at(terrain.above, apex) / size
+        is_misty = is_misty and self.boldness == 1 and room > 0.3 * size and rng.random() < min(0.2 + 0.3 * rank, 0.6)
+        if size > 70 and self.boldness < 2 and not is_misty and rng.random() < 0.55:
             self._boulders(spur, resampled((left, right)[side < 0], FLANK_POINTS)[: rng.integers(6, 12)], -side, 0.5)
         folds = 0 if kind == "terrace" else rng.integers(1, 3) if size > 90 else rng.integers(2)
         self._fold(spur, kind, left, right, rng.uniform(0.7, 1.2), rng.uniform(0.45, 1), rng.random(), folds)
@@ -186,7 +197,7 @@ class _Layout:
         rng, form = spur.rng, spur.add(kind, left, right, tone, cleft, hue)
         across = rng.choice([0.22, 0.78])
         for _ in range(folds):
-            if form.girth < 40:
+            if form.girth < 40 * self.boldness:
                 break
             apex = form.surface(np.array(across + rng.uniform(-0.15, 0.15)), np.array(rng.uniform(0.16, 0.34)))
             top = form.flanks[0, 0]
@@ -198,8 +209,8 @@ class _Layout:
     def _boulders(self, spur: Spur, line: np.ndarray, side: int, depth: float) -> None:
         """矾头: a heap of boulders, large among small, that shows over a flank."""
         rng, terrain = spur.rng, self.terrain
-        unit = 0.34 * spur.size**0.7 * self.boldness * rng.uniform(0.8, 1.2)
-        count = min(int(2.6 * lengths_along(line)[-1] / unit) + 2, 11)
+        unit = 0.6 * spur.size**0.6 * self.boldness * rng.uniform(0.8, 1.2)
+        count = min(int(2.6 * lengths_along(line)[-1] / unit) + 2, 14)
         widths = unit * rng.uniform(0.72, 1.25, count) ** 2
         lifts = rng.uniform(0.35, 0.8 + 1.8 * depth, count)
         tops = at_shares(line, rng.random(count)) + (lifts * widths)[:, None] * (0.3 * side, -0.75)

@@ -17,13 +17,13 @@ _OVERHANG = 0.42
 class Terrain:
     """Positions are canvas pixels from the mass's anchor. Its grid is tied to the anchor, so edits stay local."""
 
-    def __init__(self, outline: np.ndarray) -> None:
+    def __init__(self, outline: np.ndarray, largest: float = math.inf) -> None:
         low, high = outline.min(0), outline.max(0)
         self.step = 2 ** max(math.ceil(math.log(np.prod(high - low + 1.0) / _MOST_CELLS, 4)), 0)
-        margin = 6 + int(0.25 * (high - low).min() / self.step)
+        margin = 4 * math.ceil(1.5 + 2 ** round(math.log2((high - low).min() + 1)) / 18 / self.step)
         self.margin = margin * self.step
         """How far the grid reaches past the outline."""
-        self.corner = (low // self.step - margin) * self.step
+        self.corner = (low // (4 * self.step) * 4 - margin) * self.step
         columns, rows = (high - self.corner) // self.step + margin + 1
         self.mask = np.zeros((rows, columns), np.uint8)
         cv2.fillPoly(self.mask, [((outline - self.corner) * 16 // self.step).astype(np.int32)], 1, shift=4)
@@ -34,7 +34,7 @@ class Terrain:
         self.above = _run_lengths(self.mask) * self.step
         self.below = _run_lengths(self.mask[::-1])[::-1] * self.step
         across = (_run_lengths(self.mask.T) + _run_lengths(self.mask.T[::-1])[::-1]).T * self.step
-        self.size = np.minimum(self.above + self.below, 2.6 * across)
+        self.size = np.minimum(self.above + self.below, 2.6 * across).clip(max=largest)
         """How large the mountain is at each cell."""
         self.edge = self._edge()
         """The smoothed outline, clockwise from its lowest point."""
@@ -71,7 +71,7 @@ class Terrain:
     def lie(self, point: np.ndarray, reach: float) -> tuple[float, float]:
         """How the crest runs within `reach`: its run for each unit of rise, and its tilt, from -1 (left) to 1."""
         weights = np.maximum(1 - np.square(self._crest_points - point).sum(1) / reach**2, 0) ** 2
-        run, rise = weights @ np.abs(self._crest_steps) + (0.03 * reach, 0.05 * reach)
+        run, rise = weights @ np.abs(self._crest_steps) + 0.07 * reach
         return round(run / rise, 1), round(weights @ self._crest_steps[:, 1] / rise, 1)
 
     def _edge(self) -> np.ndarray:

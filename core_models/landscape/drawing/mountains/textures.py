@@ -27,6 +27,7 @@ def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
         widths = widths * rng.uniform(0.55, 1.4, lines.shape[:2])
         darks = ink * rng.uniform(0.9, 1.7, creases.count)
         sketch.strokes(lines, widths, darks, dry=hand.manner.dry, smooth=1 if hand.stroke == "axe-cut" else 3)
+    if hand.stroke == "hemp-fibre":
         _knuckles(sketch, rng, form, hand, ink)
 
 
@@ -75,7 +76,7 @@ def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) 
     if hand.style != "ink":
         pigments, count = hand.pigments, creases.count
         color = pigments.indigo if form.hue > 0.45 else pigments.malachite if form.hue > 0.25 else pigments.ochre
-        paths, darks = creases.scatter(count, 0.5 * form.girth), hand.body * rng.uniform(0.1, 0.3, count)
+        paths, darks = creases.scatter(count, 0.5 * form.girth), (1 - hand.haze) * rng.uniform(0.1, 0.3, count)
         sketch.strokes(paths, 1.4 * breadth, darks, shape="leaf", dry=0.3, soft=0.15 * breadth, color=color)
     if hand.lines and hand.stroke != "mi-dots":
         count = _amount(form, 0.6 * hand.manner.dry)
@@ -86,7 +87,7 @@ def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) 
 
 def _knuckles(sketch: Sketch, rng: Rng, form: Form, hand: Hand, ink: float) -> None:
     """Small arches, one under another, where the form's own ridge comes down towards us."""
-    count = rng.poisson(min(form.girth / (16 * form.pen), 9)) if form.girth > 26 else 0
+    count = rng.poisson(min(form.girth / (22 * form.pen), 7)) if form.girth > 26 else 0
     if not count:
         return
     down = np.sort(rng.uniform(0.05, 0.5, count))[:, None]
@@ -104,7 +105,7 @@ def _knuckles(sketch: Sketch, rng: Rng, form: Form, hand: Hand, ink: float) -> N
 
 
 def _amount(form: Form, density: float) -> int:
-    return min(int(density * (form.girth / form.pen) ** 1.45 / 10) + 2, 260)
+    return min(int(density * (form.girth / form.pen) ** 1.45 / 10) + 2, int(400 * density) + 2)
 
 
 def _hemp_fibre(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
@@ -120,29 +121,32 @@ def _hemp_fibre(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Crea
 
 def _axe_cut(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
     """斧劈: the side of the brush, pressed and swept off, in ranks like the marks of an axe."""
-    count, rank = _amount(form, 0.2), np.arange(4)
-    heads = creases.scatter(count, 15 * form.pen, 0.1)
+    count, rank = _amount(form, 0.17), np.arange(4)
+    heads = creases.scatter(count, 15 * form.pen, 0.09)
     way = heads[:, -1] - heads[:, 0]
     way /= np.hypot(*way.T)[:, None] + 1e-6
-    size = form.pen * rng.uniform(2.2, 5.2, (count, 1)) * min(form.girth / 50 + 0.35, 1.2)
-    starts = heads[:, :1] + way[:, None] * (1.15 * size * (rank + rng.uniform(-0.3, 0.3, (count, 4))))[..., None]
-    angle = np.pi / 2 + np.where(way[:, :1] > 0, 0.45, -0.45) + rng.normal(0, 0.1, (count, 4))
+    size = form.pen * rng.uniform(1.6, 2.8, (count, 1)) ** 2 * min(form.girth / 80 + 0.25, 1.2)
+    starts = heads[:, :1] + way[:, None] * (0.9 * size * (rank + rng.uniform(-0.3, 0.3, (count, 4))))[..., None]
+    # All of a form's cuts fall the same way, as its strata do.
+    angle = np.pi / 2 + rng.choice([-1, 1]) * rng.uniform(0.25, 0.6) + rng.normal(0, 0.08, (count, 4))
     sweep = np.dstack([np.cos(angle), np.sin(angle)]) * (size * rng.uniform(2.2, 5, (count, 4)))[..., None]
-    darks = ink * rng.uniform(0.7, 1.7, (count, 1)) * rng.uniform(0.5, 1.1, (count, 4))
+    darks = ink * rng.uniform(0.9, 2.1, (count, 1)) * rng.uniform(0.5, 1.1, (count, 4))
     paths = np.stack([starts, starts + sweep], 2).reshape(-1, 2, 2)
-    sketch.strokes(paths, size.repeat(4), darks.ravel(), shape="wedge", dry=hand.manner.dry + 0.12, smooth=5)
-    ledges = heads[:, :1] + rng.normal(0, 0.7, (count, 3, 2)) + way[:, None] * (size * (-0.6, 1.6, 3.8))[..., None]
-    sketch.strokes(ledges, hand.manner.breadth * form.pen * 0.8, 1.6 * darks[:, 0], shape="nail", smooth=2)
+    sketch.strokes(paths, size.repeat(4), darks.ravel(), shape="wedge", dry=hand.manner.dry + 0.1, smooth=5)
+    ledges = heads[:, :1] + rng.normal(0, 1, (count, 3, 2)) + way[:, None] * (size * (-0.6, 1.4, 3.4))[..., None]
+    sketch.strokes(ledges, hand.manner.breadth * form.pen * 0.9, 1.4 * darks[:, 0], shape="nail", smooth=2)
 
 
 def _mi_dots(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
     """米点: wet, level dots, heaped on the tops and thinning downwards, dark ones dropped into pale."""
-    for density, size, dark, bleed, lowest in ((1.3, 1.35, 0.5, 1.1, 0.85), (1.3, 1, 1.25, 0.35, 0.55)):
+    top = form.flanks[0, 0, 1]
+    for density, size, dark, bleed, reach in ((1.6, 1.5, 0.4, 1.6, 0.2), (2.6, 1, 1.25, 0.45, 0.085)):
         count = _amount(form, density)
-        down = rng.random(count) ** 0.85 * lowest
-        centers = form.surface(rng.beta(0.55, 0.55, count), down)
-        lengths = size * form.pen * rng.uniform(4.5, 9, count)
-        darks = ink * dark * rng.uniform(0.5, 1.4, count) * (1 - 0.7 * ramp(down, 0.1, lowest))
+        down = np.abs(rng.normal(0, 0.4, count)).clip(max=1)
+        centers = form.surface(rng.beta(0.35, 0.35, count), down)
+        centers[:, 1] += rng.exponential(reach * form.girth, count) - 2
+        lengths = size * form.pen**0.7 * rng.uniform(3.5, 8, count)
+        darks = ink * dark * rng.uniform(0.4, 1.5, count) * (1 - 0.8 * ramp(centers[:, 1] - top, 0, 0.7 * form.height))
         angle = rng.normal(0, 0.1, count)
         sketch.dots(centers, lengths, 0.4 * lengths, darks, angle=angle, soft=bleed * form.pen, wash=bleed > 1)
 

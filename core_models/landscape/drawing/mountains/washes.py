@@ -13,17 +13,19 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
     pigments, cells = hand.pigments, np.ones((*fall.shape, 6), np.float32)
     upper = 1 - ramp(fall, 0, 0.85)
     if hand.style == "blue-green":
-        blue = ramp(hue, 0.3, 0.8) * (1 - ramp(fall, 0.08, 0.3 + 0.3 * hue))
-        color = _mixed(_mixed(pigments.malachite, pigments.ochre, ramp(fall, 0.3, 0.9)), pigments.azurite, blue)
-        strength, ink = 0.55 + 0.4 * upper, 0.02 + 0.05 * upper
+        blue = ramp(hue, 0.35, 0.75) * (1 - ramp(fall, 0.05, 0.25 + 0.3 * hue))
+        color = _mixed(_mixed(pigments.malachite, pigments.ochre, ramp(fall, 0.25, 0.8)), pigments.azurite, blue)
+        strength, ink = 0.6 + 0.35 * upper, 0.02 * upper
     elif hand.style == "light-crimson":
         cool = _mixed(pigments.malachite, pigments.indigo, np.array(hue))
         color = _mixed(pigments.ochre, cool, (0.45 + 0.5 * hue) * (1 - ramp(fall, 0.05, 0.7)))
-        strength, ink = 0.36 + 0.14 * upper, 0.01 + 0.05 * upper
+        strength, ink = 0.3 + (0.02 + 0.25 * hue**2) * upper, 0.03 * upper
     else:
-        color, strength, ink = np.ones(3), 0 * fall, 0.03 + (0.03 + 0.3 * hue**3) * upper**2
+        color, strength, ink = np.ones(3), 0 * fall, 0.02 + 0.28 * hue**4 * upper**2
+    if hand.stroke == "mi-dots":
+        ink = ink + 0.2 * hand.manner.shade * upper**2
     cells[..., 1], cells[..., 2] = ink * tone * hand.body, strength * hand.body
-    cells[..., 3:] = _mixed(color, pigments.indigo, np.array(0.8 * hand.haze))
+    cells[..., 3:] = _mixed(color, pigments.indigo, np.array(0.9 * hand.haze))
     if hand.style == "ink":
         cells[..., 1] += 0.16 * hand.haze * upper
     return cells
@@ -43,7 +45,7 @@ def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarra
         ends = crest[[0, -1]]
         cells[..., :3] *= ramp(np.interp(xs, ends[:, 0], ends[:, 1]) - ys, -0.5 * sag, 0.22 * form.height)[..., None]
     outline = np.vstack([crest, belly])
-    sketch.graded_wash(outline, cells, (left, top, step), mottle=0.6, grain=7 * form.pen, rock=True)
+    sketch.graded_wash(outline, cells, (left, top, step), mottle=0.45, grain=9 * form.pen, rock=True)
 
 
 def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
@@ -55,7 +57,7 @@ def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.nda
     )
     reach = min(0.13 * form.girth + 2, 22 * form.pen)
     widths = reach * (1 + 0.5 * wander(rng, 14, 5))
-    sketch.strokes(line, [1.3 * widths], [0.27 * strength], shape="even", dry=0, soft=reach, wash=True, smooth=1)
+    sketch.strokes(line, [1.3 * widths], [0.33 * strength], shape="even", dry=0, soft=reach, wash=True, smooth=1)
     if form.kind != "boulder":
         paths = line + normals(line) * (0.2 * widths)[:, None]
         sketch.strokes(paths, [0.7 * widths], [0.14 * strength], shape="even", dry=0.5, soft=0.7, wash=True, smooth=2)
