@@ -45,9 +45,9 @@ _MANNERS: dict[Style, Pigments] = {
         malachite=(0.60, 0.70, 0.60),
         azurite=(0.46, 0.60, 0.66),
         cinnabar=(0.80, 0.33, 0.24),
-        warm=(0.82, 0.45, 0.31),
-        cool=(0.36, 0.58, 0.53),
-        neutral=(0.56, 0.59, 0.61),
+        warm=(0.80, 0.43, 0.30),
+        cool=(0.33, 0.56, 0.48),
+        neutral=(0.55, 0.55, 0.57),
     ),
     "blue-green": Pigments(
         ochre=(0.83, 0.67, 0.40),

@@ -17,7 +17,8 @@ EM = 128
 class Face(NamedTuple):
     file: str
     """A path, or a name that Pillow looks for in the system's font folders."""
-    index: int = 0
+    number: int = 0
+    """Its place in a collection."""
     is_print: bool = False
     """Whether it is a printing type, whose strokes have to be written anew to look brushed."""
 
@@ -85,6 +86,6 @@ def _load(face: Face) -> ImageFont.FreeTypeFont | None:
 @cache
 def _open(face: Face, _version: int) -> ImageFont.FreeTypeFont | None:
     try:
-        return ImageFont.truetype(face.file, EM, face.index, layout_engine=ImageFont.Layout.BASIC)
+        return ImageFont.truetype(face.file, EM, face.number, layout_engine=ImageFont.Layout.BASIC)
     except OSError:
         return None

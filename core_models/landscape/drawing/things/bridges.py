@@ -16,6 +16,7 @@ def plank_bridge(pen: Pen) -> None:
     pen.line(near, 1.4)
     pen.line("-48,5.5 -27,11.3 0,13.7 26,11.3 45,5.8", 0.8, 0.6)
     pen.hatch(near, far, 24, 0.65, 0.55, 0.15)
+    pen.shrubs("-49,7 50,8")
 
 
 def arched_bridge(pen: Pen) -> None:
@@ -37,3 +38,4 @@ def arched_bridge(pen: Pen) -> None:
     )
     pen.line("-33,17 -14,29.5 0,32.5 14,29.5 33,17", 0.8)
     pen.hatch("-40,16 -14,31 0,34 14,31 40,16", "-40,9.5 -14,25 0,28 14,25 40,9.5", 7, 1.2, 0.8, 0.02)
+    pen.shrubs("-48,3 -40,1 49,4")

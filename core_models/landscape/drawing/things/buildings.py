@@ -11,6 +11,7 @@ def cottage(pen: Pen) -> None:
     pen.hatch("-54,12 -40,8 -24,8", "-54,3 -40,-2 -24,-2", 11, 0.75, 0.7)
     pen.line("-53,8 -40,4 -25,4", 0.7, 0.6)
     pen.line("-20,-3 10,-5 34,-3 | 30,-1 44,3 54,4", 0.8, 0.35)
+    pen.shrubs("40,6 -53,3")
 
 
 def pavilion(pen: Pen) -> None:
@@ -30,7 +31,8 @@ def pavilion(pen: Pen) -> None:
     pen.line("1,87 12,64 29,47", 0.9)
     pen.hatch("-14,72 -4,70 7,70", eaves, 15, ragged=0.2)
     pen.hatch("-2,86 1,86", "-17,69 8,67", 4, ragged=0.2)
-    pen.dot(0, 90, 5.5)
+    pen.dot(0, 89, 4.5, 0.75)
+    pen.shrubs("-42,2 36,3")
 
 
 def temple(pen: Pen) -> None:
@@ -39,10 +41,11 @@ def temple(pen: Pen) -> None:
     _storey(pen.at(0, 5, 100), 22)
     _storey(pen.at(0, 34, 76), 17)
     roof = "-38,52 -26,56 -20,63 -19,72 | -19,72 0,70.5 19,72 | 19,72 20,63 26,56 38,52 | 38,52 24,47.5 -24,47.5 -38,52"
-    pen.shape(roof, pen.pigments.indigo, 0.55)
+    pen.shape(roof, pen.pigments.indigo, 0.45)
     pen.hatch("-19,70 19,70", "-30,49 0,47 30,49", 15, 0.6, 0.6, 0.04)
     pen.line("-21,77 -19,72 0,70.5 19,72 21,77", 1.6, shape="even")
     pen.line("-7,5 -9,-3 | 7,5 9,-3 | -7,2 7,2 | -9,-2 9,-2", 0.7)
+    pen.shrubs("-41,4 -33,1 -24,0 34,1 42,4")
 
 
 def pagoda(pen: Pen) -> None:
@@ -56,7 +59,8 @@ def pagoda(pen: Pen) -> None:
     )
     pen.line(f"0,{height + 4} 0,{height + 21}", 1.1, shape="nail")
     for step in range(3):
-        pen.dot(0, height + 8 + 3 * step, 2.6 - 0.5 * step)
+        pen.dot(0, height + 8 + 3 * step, 2.2 - 0.5 * step)
+    pen.shrubs("-11,2 -2,0 11,1")
 
 
 def _house(pen: Pen, is_open: bool) -> None:
@@ -84,7 +88,7 @@ def _house(pen: Pen, is_open: bool) -> None:
 def _storey(pen: Pen, height: float) -> None:
     """Walls, and the skirt of tiles above them."""
     pen.shape(f"-32,{height} -32,0 | -32,0 32,0 | 32,0 32,{height}", pen.pigments.ochre, 0.25)
-    pen.fill(f"-7,0 -7,{0.7 * height} | 7,{0.7 * height} 7,0", strength=0.6)
+    pen.fill(f"-7,0 -7,{0.7 * height} | 7,{0.7 * height} 7,0", strength=0.38)
     _posts(pen, " | ".join(f"{x},0 {x},{height}" for x in (-21, -9, 9, 21)))
     pen.line(f"-32,{0.3 * height} -9,{0.3 * height} | 9,{0.3 * height} 32,{0.3 * height}", 0.6, 0.6)
     roof = pen.at(0, height, 100)

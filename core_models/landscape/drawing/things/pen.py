@@ -24,11 +24,15 @@ class Pen:
     origin: np.ndarray
     unit: np.ndarray
     """A hundredth, in canvas pixels along x and y."""
+    waves: np.ndarray
+    """(4, 5): the frequency in x and y, the phase and the push in x and y of the slow drifts of an unruled hand."""
 
     @staticmethod
     def for_thing(thing: Thing, pigments: Pigments) -> "Pen":
         unit = np.array([-1 if thing.flipped else 1, -1]) * thing.size / 100
-        return Pen(Sketch(thing.seed), np.random.default_rng(thing.seed % 2**32), pigments, np.zeros(2), unit)
+        rng = np.random.default_rng(thing.seed % 2**32)
+        pace, push = 0.09 / unit, 0.42 * unit
+        return Pen(Sketch(thing.seed), rng, pigments, np.zeros(2), unit, rng.normal(0, 1, (4, 5)) * [*pace, 3, *push])
 
     @property
     def width(self) -> float:
@@ -46,12 +50,19 @@ class Pen:
             points = self._placed(curve(path, 4 if len(path) == 2 else 2 * len(path) - 1))
             points += self.rng.normal(0, min(0.16 * self.width, 0.02 * np.ptp(points, axis=0).max()), points.shape)
             widths = self.width * weight * self.rng.uniform(0.75, 1.25, (1, len(points)))
-            self.sketch.strokes(points, widths, tone * self.rng.uniform(0.85, 1.1), shape=shape, dry=0.22)
+            widths *= self.rng.uniform(0.9, 1.25)
+            self.sketch.strokes(points, widths, tone * self.rng.uniform(0.8, 1.12), shape=shape, dry=0.28)
 
     def fill(self, sides: str, color: Color | None = None, strength: float = 0.0, hide: float = 1.0) -> None:
         """Hide what lies behind the shape that these strokes go round, and wash it with a pigment or with ink."""
         outline = self._placed(np.concatenate([curve(side, 3 * len(side)) for side in _strokes(sides)]))
-        self.sketch.wash(outline, strength, color, hide=hide, soft=0.25, mottle=0.55, grain=5 * self.width)
+        self.sketch.wash(outline, hide=hide, soft=0.25)
+        # The wash is laid loosely, with some ink in it, and thins as it goes down.
+        outline = outline + self.rng.normal(0, 0.35 * self.width, 2)
+        top, bottom = outline[:, 1].min(), outline[:, 1].max()
+        fade = (0, top), (0, top + (bottom - top) * self.rng.uniform(1.5, 2.4))
+        for pigment, share in ((color, 0.85), (None, 0.2)) if color else ((None, 1.0),):
+            self.sketch.wash(outline, share * strength, pigment, soft=0.5, fade=fade, mottle=1, grain=6 * self.width)
 
     def shape(self, sides: str, color: Color | None = None, strength: float = 0.0, weight: float = 1) -> None:
         """Fill a shape, and draw its sides."""
@@ -65,7 +76,7 @@ class Pen:
         starts, ends = (curve(_strokes(side)[0], count + 2)[1:-1] for side in (first, second))
         cuts = np.abs(self.rng.normal(0, ragged, (count, 2, 1))).clip(0, 0.45) * [[1], [-1]] + [[0], [1]]
         paths = self._placed(starts[:, None] + (ends - starts)[:, None] * cuts)
-        paths += self.rng.normal(0, 0.2 * self.width, paths.shape)
+        paths += self.rng.normal(0, 0.3 * self.width, paths.shape)
         self.sketch.strokes(paths, self.width * weight, tone * self.rng.uniform(0.65, 1.25, count), dry=0.25)
 
     def dot(self, x: float, y: float, size: float, tone: float = 0.9) -> None:
@@ -79,8 +90,17 @@ class Pen:
             across = np.linspace(start, start + (right - left) * self.rng.uniform(0.55, 0.9) - 4 * depth, 6)
             self.line(np.column_stack([across, 0.35 * (-1) ** np.arange(6) - depth]), 0.65, 0.38 - 0.03 * depth, "leaf")
 
+    def shrubs(self, places: str) -> None:
+        """Tufts of dots, which tie a building to its ground."""
+        for place in _strokes(places)[0]:
+            points = self._placed(place + self.rng.normal(0, (3, 1.8), (16, 2)))
+            size, angles = self.width * self.rng.uniform(1.2, 1.9, 16), self.rng.normal(0.2, 0.5, 16)
+            self.sketch.dots(points, 3 * size, 2 * size, 0.25, soft=size, color=self.pigments.indigo)
+            self.sketch.dots(points, 1.7 * size, size, np.linspace(0.2, 0.8, 16), angle=angles)
+
     def _placed(self, points: np.ndarray) -> np.ndarray:
-        return self.origin + points * self.unit
+        placed = self.origin + points * self.unit
+        return placed + np.sin(placed @ self.waves[:, :2].T + self.waves[:, 2]) @ self.waves[:, 3:]
 
 
 def curve(points: np.ndarray, count: int) -> np.ndarray:

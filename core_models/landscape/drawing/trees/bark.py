@@ -1,5 +1,7 @@
 """Inks a tree's wood: the two outlines (双勾), the roots, and the bark between them."""
 
+from copy import copy
+
 import numpy as np
 
 from core_models.landscape.classes import Label
@@ -13,6 +15,9 @@ _STROKE = 9
 
 
 def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
+    # With chance of its own, the wood can change with the ground and leave the leaves alone.
+    brush = copy(brush)
+    brush.rng = np.random.default_rng([brush.tree.seed, 2])
     spine, widths = (_dense(values) for values in (wood.trunk, wood.trunk_widths))
     presence = np.ones(_POINTS) if brush.tree.is_rooted else np.minimum(np.arange(_POINTS) / 11, 1)
     if brush.tree.label == Label.FREEHAND or widths[9] < 2.2 * brush.line:
@@ -43,7 +48,7 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
         spans = starts[:, None] + np.arange(_STROKE)[::-1]
         paths = edge[spans] + brush.scatter(7, 0.3 * brush.line, 0)[:, None]
         pressure = brush.vary(weight * brush.line, (7, 1), 0.35) * (0.6 + 0.5 * widths[spans] / widths[9])
-        tone = brush.vary(0.68 * brush.ink, (7, 1)) * (presence * (0.25 + 0.75 * is_clear))[spans]
+        tone = brush.vary(0.76 * brush.ink, (7, 1)) * (presence * (0.25 + 0.75 * is_clear))[spans]
         brush.sketch.strokes(xy(paths), pressure, tone, dry=0.36, smooth=1)
     _draw_bark(brush, spine, widths, habit)
 
@@ -58,7 +63,7 @@ def _draw_boneless(brush: Brush, wood: Wood, spine: np.ndarray, widths: np.ndarr
     """没骨: the wood is the stroke itself."""
     sketch, ink = brush.sketch, brush.ink
     sketch.strokes(xy(wood.limbs), 0.8 * wood.limb_widths, 0.72 * ink, shape="even", dry=0.3, smooth=2)
-    for side, breadth, tone in ((0, 0.75, 0.42), (0.2, 0.35, 0.6)):
+    for side, breadth, tone in ((0, 0.85, 0.5), (0.2, 0.4, 0.68)):
         strength = ink * presence * _dense(brush.vary(tone, 8, 0.4))
         sketch.strokes(
             xy(spine + side * widths), breadth * widths[None], strength[None], shape="even", dry=0.36, smooth=1
@@ -90,19 +95,25 @@ def _spread_roots(brush: Brush, edges: np.ndarray, girth: float) -> np.ndarray:
     foot = edges[:, 0].mean()
     tips = foot + girth * (brush.vary(np.array([-1.2, 1.2]), 2, 0.35) + 1j * brush.rng.uniform(0.2, 0.65, 2))
     edges[:, :5] += (tips - edges[:, 0])[:, None] * [1, 0.45, 0.18, 0.06, 0.01]
-    toes = np.array([0.75 + 0.3j, 0.3 - 0.1j, 0.05 + 0.7j, -0.3 - 0.05j, -0.75 + 0.35j])
+    toes = np.array([0.85 + 0.35j, 0.3 + 0.0j, 0.3 + 0.55j, -0.2 + 0.05j, -0.85 + 0.4j])
     return foot + girth * (toes + brush.scatter(5, 0.14, 0.2))
 
 
 def _draw_bark(brush: Brush, spine: np.ndarray, widths: np.ndarray, habit: Habit) -> None:
     rng, sketch, line = brush.rng, brush.sketch, brush.line
-    count = int(3 * brush.height / widths[9])
-    places = rng.uniform(1 if brush.tree.is_rooted else 8, 34, count)
+    count = int(3.6 * brush.height / widths[9])
+    lengths = np.append(0, np.abs(np.diff(spine)).cumsum())
+    # Counted from the top, so that they stay put when the trunk stretches to new ground.
+    heights = lengths[-1] - rng.uniform(0.3, 1.5, count) * brush.height
+    lowest = lengths[1 if brush.tree.is_rooted else 8]
+    heights = np.where(heights < lowest, lowest + heights % max(lengths[12] - lowest, 1), heights)
+    places = np.interp(heights, lengths, range(_POINTS))
     centers, girths, ways = (np.interp(places, range(_POINTS), v) for v in (spine, widths, unit(np.gradient(spine))))
     # Rubbed ink, heaviest towards the edges, rounds the trunk.
     sides = rng.choice([-1, 1], count) * rng.random(count) ** 0.5
-    beside = centers + 0.36j * ways * girths * sides
-    rubs = arcs(beside, ways * brush.vary(1.6 * girths, count, 0.6), 0.06 * sides)
+    along = heights[:, None] + brush.vary(girths, count, 0.6)[:, None] * [0, 0.9, 1.8]
+    aside = np.interp(along, lengths, 0.34j * unit(np.gradient(spine)) * widths)
+    rubs = xy(np.interp(along, lengths, spine) + aside * sides[:, None])
     sketch.strokes(rubs, 0.3 * girths, brush.vary(0.24 * brush.ink, count, 0.6), shape="leaf", dry=0.5, smooth=2)
     moss = (centers + 0.55j * ways * girths * np.sign(sides))[: count // 7]
     sketch.dots(

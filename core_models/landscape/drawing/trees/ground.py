@@ -1,4 +1,4 @@
-"""What a tree stands on: a ledge of the rock that is there, or a bank of its own."""
+"""What lies under a tree: a ledge of the rock that is there or a bank of its own, and a quiet background."""
 
 from functools import lru_cache
 
@@ -6,7 +6,24 @@ import numpy as np
 
 from core_models.landscape.drawing.marks import Figure, Sketch
 from core_models.landscape.drawing.pigments import Pigments
-from core_models.landscape.drawing.trees.tree import arcs, xy
+from core_models.landscape.drawing.trees.tree import RAYS, arcs, xy
+
+
+@lru_cache(4096)
+def draw_reserve(reach: tuple[float, ...], foot: complex) -> Figure:
+    """Quieten the rock behind a crown and its trunk: a painter draws the tree first, and the rock round it."""
+    sketch, radius = Sketch(), float(np.mean(reach))
+    sketch.wash(xy(0.92 * RAYS * reach), hide=0.55, soft=0.3 * radius)
+    sketch.strokes(arcs(0, 0.92 * foot), 0.4 * radius, 0.45, shape="even", soft=0.2 * radius, dry=0, hide=True)
+    return sketch.finish()
+
+
+@lru_cache(256)
+def draw_mist(size: float) -> Figure:
+    """Return a drift of mist that swallows a trunk whose foot is at the origin."""
+    sketch = Sketch()
+    sketch.dots((0, -0.3 * size), 3.4 * size, 1.5 * size, 0.85, soft=0.75 * size, dry=0, hide=True)
+    return sketch.finish()
 
 
 @lru_cache(2048)
@@ -43,7 +60,7 @@ def draw_ground(seed: int, size: float, ink: float, is_bank: bool, pigments: Pig
 
     if is_bank:
         slope(0.7 + 0.06j, 0.5, rng.uniform(1, 1.7), 0.13, 0.9)
-        crest = slope(-0.1 - 0.13j, rng.uniform(0.7, 1), rng.uniform(1, 1.4), 0.42, 0.9)
+        crest = slope(-0.15 - 0.2j, rng.uniform(0.8, 1.1), rng.uniform(1.2, 1.6), 0.48, 0.9)
         for x, stone in ((-0.8, 0.24), (-0.5, 0.14), (-1.15, 0.09), (0.75, 0.11))[: rng.integers(2, 5)]:
             stone *= rng.uniform(0.8, 1.3)
             slope(complex(x + rng.normal(0, 0.08), rng.uniform(0.33, 0.42) - stone), 0.7 * stone, 1.2 * stone, stone, 1)
@@ -52,7 +69,7 @@ def draw_ground(seed: int, size: float, ink: float, is_bank: bool, pigments: Pig
         widths, tones = line * np.array([1, 3, 2, 0.7, 0.6]), ink * np.array([0.4, 0.14, 0.14, 0.28, 0.2])
         sketch.strokes(lines, widths, tones, shape="leaf", dry=0.35)
     else:
-        crest = slope(-0.05 - 0.1j, 0.55, 0.8, 0.36, 0.45)
+        crest = slope(-0.1 - 0.16j, 0.65, 1, 0.42, 0.45)
     moss = np.repeat(np.interp(rng.uniform(0.5, 6.5, 4), range(8), crest), 3) + rng.normal(0, 1.8 * line, 12)
     lengths, tones = rng.uniform(1.3, 3, 12) * line, rng.uniform(0.35, 0.9, 12) * ink
     sketch.dots(xy(moss), lengths, line * rng.uniform(0.8, 1.3, 12), tones, angle=rng.normal(1.5, 0.35, 12))

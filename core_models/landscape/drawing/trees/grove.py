@@ -9,7 +9,7 @@ from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.drawing.site import Site
 from core_models.landscape.drawing.trees.choices import find_patches
-from core_models.landscape.drawing.trees.ground import draw_ground
+from core_models.landscape.drawing.trees.ground import draw_ground, draw_mist, draw_reserve
 from core_models.landscape.drawing.trees.planting import SIGNS, Plot, plant
 from core_models.landscape.drawing.trees.species import DRAWERS
 from core_models.landscape.drawing.trees.tree import Brush, Tree
@@ -20,7 +20,7 @@ _FAR = 0.7
 
 def draw_trees(site: Site) -> list[Figure]:
     """Return the figures for all of a layer's foliage, from far to near. Unchanged trees come from a cache."""
-    pigments, standing = pigments_for(site.settings), []
+    pigments, reserves, standing = pigments_for(site.settings), [], []
     for patch in find_patches(site.labels):
         choice = patch.choice(site.choices)
         for plot in plant(patch, choice, site.settings):
@@ -33,18 +33,20 @@ def draw_trees(site: Site) -> list[Figure]:
             species = "distant" if is_sign else plot.species if plot.species in DRAWERS else "broadleaf"
             ink = round(plot.ink * (1 - 0.6 * distance**2), 2)
             tree = Tree(species, patch.label, plot.seed, plot.reach, foot, plot.foot.real, ink, ground != "hidden")
+            reserves.append(draw_reserve(plot.reach, foot).moved(x, y))
             level = y + foot.imag
             standing.append((level, x, _draw_tree(tree, pigments).moved(x, y)))
-            if plot.bank and species not in {"bank": ("dots",), "rock": SIGNS}.get(ground, DRAWERS):
+            if plot.in_mist:
+                standing.append((level + plot.bank, x, draw_mist(plot.bank).moved(x, level)))
+            elif plot.bank and species not in {"bank": ("dots",), "rock": SIGNS}.get(ground, DRAWERS):
                 below = draw_ground(plot.seed, plot.bank, ink, ground == "bank", pigments)
                 standing.append((level - 0.6 * plot.bank, x, below.moved(x + foot.real, level)))
-    return [figure for *_, figure in sorted(standing, key=lambda entry: entry[:2])]
+    return reserves + [figure for *_, figure in sorted(standing, key=lambda entry: entry[:2])]
 
 
 @lru_cache(4096)
 def _draw_tree(tree: Tree, pigments: Pigments) -> Figure:
     brush = Brush(tree, pigments)
-    brush.reserve()
     DRAWERS[tree.species](brush)
     return brush.sketch.finish()
 

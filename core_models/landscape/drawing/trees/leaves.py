@@ -20,25 +20,25 @@ class Pattern:
 
 
 def touch(brush: Brush, paths: np.ndarray, width: float, tones: ArrayLike, shape: Shape, soft: float = 0) -> None:
-    """Lay leaves (S, N, 2) in ink. On a coloured tree the paler ones are in pigment."""
+    """Lay leaves (S, N, 2) in ink. On a coloured tree they are in pigment, and ink is dropped into the darker ones."""
     count = len(paths)
     tones = brush.vary(np.repeat(tones, count // max(np.size(tones), 1)), count, 0.18)
     widths = brush.vary(width, count, 0.35)
     # Pale ink is wetter, and spreads.
     bleed = soft + 0.22 * width * (0.6 - tones).clip(0)
-    inked = tones > {Label.WARM: 0.8, Label.COOL: 0.58}.get(brush.tree.label, 0)
-    strength, colors = (0.3 + 0.75 * tones[~inked]) * brush.ink, brush.tints(int((~inked).sum()), 0.55)
-    brush.sketch.strokes(
-        paths[~inked], widths[~inked], strength, shape=shape, soft=bleed[~inked], color=colors, smooth=2
-    )
-    strength = tones[inked] * brush.ink * (0.74 if brush.is_colored else 0.92)
-    brush.sketch.strokes(paths[inked], widths[inked], strength, shape=shape, soft=bleed[inked], dry=0.12, smooth=2)
+    if brush.is_colored:
+        strength, colors = (0.3 + 0.6 * tones) * brush.ink, brush.tints(count, 0.4)
+        brush.sketch.strokes(paths, widths, strength, shape=shape, soft=bleed, color=colors, smooth=2)
+        tones = (tones - (0.68 if brush.tree.label == Label.WARM else 0.5)) * 1.3
+    inked = tones > 0.1
+    strength = 0.92 * tones[inked] * brush.ink
+    brush.sketch.strokes(paths[inked], widths[inked], strength, shape=shape, soft=bleed[inked], dry=0.12)
 
 
 def fans(brush: Brush, points: np.ndarray, angles: ArrayLike, length: float, gap: float = 0.15) -> np.ndarray:
     """Return strokes that radiate from each point. Angles run clockwise from straight down."""
     shape = len(points), np.size(angles)
-    turns = angles + brush.rng.normal(0, 0.2, (len(points), 1)) + brush.rng.normal(0, 0.09, shape)
+    turns = np.asarray(angles) + brush.rng.normal(0, 0.2, (len(points), 1)) + brush.rng.normal(0, 0.09, shape)
     reaches = 1j * np.exp(1j * turns) * brush.vary(length, shape) * brush.vary(1, (len(points), 1), 0.2)
     return arcs(points[:, None] + gap * reaches, reaches, -0.09 * np.sin(turns))
 
@@ -58,7 +58,7 @@ def _jie(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
 def _chrysanthemum(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
     """菊花点: a rosette."""
     touch(
-        brush, fans(brush, points, np.linspace(-2.6, 2.6, 6), 0.72 * brush.leaf, 0.3), 0.33 * brush.leaf, tones, "leaf"
+        brush, fans(brush, points, np.linspace(-2.3, 2.3, 6), 0.76 * brush.leaf, 0.22), 0.33 * brush.leaf, tones, "leaf"
     )
 
 

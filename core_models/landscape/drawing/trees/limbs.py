@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from core_models.landscape.drawing.trees.tree import UP, Brush, arcs, unit, xy
+from core_models.landscape.drawing.trees.tree import UP, Brush, arcs, unit
 
 _KNOTS = 7
 _ALONG = np.linspace(0, 1, _KNOTS)
@@ -54,7 +54,8 @@ def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
     girth = habit.girth * (0.9 + 0.048 * brush.height**0.5 * (2 * brush.radius) ** 0.5)
 
     nodes = np.concatenate([stem, np.empty(len(targets) * (_KNOTS - 1), complex)])
-    widths = np.concatenate([girth * (1 - 0.8 * along**1.25), np.empty(len(nodes) - 10)])
+    widths = np.concatenate([girth * (1 - 0.9 * along**1.3), np.empty(len(nodes) - 10)])
+    travelled = np.zeros(len(nodes))
     limbs, limb_widths, used = [], [], 10
     # The farthest go first, and so become the boughs from which the nearer ones fork.
     gaps = np.abs(targets[:, None] - stem).min(1)
@@ -62,18 +63,17 @@ def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
     kinks[:, [0, -1]] = 0
     for target, kink in zip(targets[np.argsort(-gaps * brush.vary(1, len(gaps)))], kinks, strict=True):
         ways = target - nodes[:used]
-        fork = int(
-            np.argmin(
-                np.abs(ways) + 0.72 * np.abs(ways.imag + habit.rise * np.abs(ways.real)) + 0.55 * habit.rise * ways.imag
-            )
-        )
+        # A limb likes to be short, to leave at its own slope, and not to hang from a long chain of others.
+        off_slope = 0.72 * np.abs(ways.imag + habit.rise * np.abs(ways.real)) + 0.55 * habit.rise * ways.imag
+        fork = int(np.argmin(np.abs(ways) + off_slope + 0.5 * travelled[:used]))
         way = ways[fork]
         if abs(way) < 0.6 * brush.leaf:
             continue
         limb = nodes[fork] + way * (_ALONG + 1j * kink) + 1j * habit.sag * abs(way.real) * np.sin(np.pi * _ALONG)
-        base = min(0.78 * widths[fork], 0.5 * brush.line + 0.085 * habit.girth * abs(way))
-        width = base + (0.55 * brush.line - base) * _ALONG**0.85
+        base = min(0.78 * widths[fork], 0.5 * brush.line + 0.1 * habit.girth * abs(way))
+        width = base + (0.55 * brush.line - base) * _ALONG**1.1
         nodes[used : used + _KNOTS - 1], widths[used : used + _KNOTS - 1] = limb[1:], width[1:]
+        travelled[used : used + _KNOTS - 1] = travelled[fork] + abs(way) * _ALONG[1:]
         used += _KNOTS - 1
         limbs.append(limb)
         limb_widths.append(width)

@@ -27,6 +27,8 @@ class Sizes:
     """The usual radius of a crown in a wide wood."""
     lattice: int = 7
     """The distance between the places where a wood's trees may stand."""
+    tier: float = 125
+    """A deep wood rises in tiers this high, each of which stands in mist."""
     deep_wood: float = 200
     """This far inside, trees come from a repertoire, which bounds the time and memory that a vast forest takes."""
 
@@ -37,8 +39,8 @@ SIGNS = ("distant", "dots")
 _MIXES = {
     Label.FREEHAND: ("broadleaf", "fir", "broadleaf"),
     Label.NEUTRAL: ("broadleaf", "pine", "broadleaf", "bare", "broadleaf", "fir", "pine"),
-    Label.WARM: ("broadleaf",) * 6 + ("bare",),
-    Label.COOL: ("pine", "broadleaf", "pine", "broadleaf", "fir", "broadleaf", "willow", "pine", "bamboo"),
+    Label.WARM: ("broadleaf",) * 9 + ("bare",),
+    Label.COOL: ("willow", "broadleaf", "pine", "broadleaf", "pine", "fir", "broadleaf", "pine", "broadleaf", "bamboo"),
 }
 """What each class grows when the choice is left to the seed."""
 
@@ -57,6 +59,7 @@ class Plot:
     ink: float = 1.0
     bank: float = 0
     """The size of the ground that is drawn for it. A guest has none, as it shares its host's."""
+    in_mist: bool = False
 
 
 def plant(patch: Patch, choice: TreeChoice, settings: PaintSettings) -> tuple[Plot, ...]:
@@ -86,14 +89,15 @@ def _clump(mask: np.ndarray, home: Bounds, label: Label, species: str, seed: int
     # The seed follows the place only coarsely, so that touching up a tree seldom changes its kind.
     rng = np.random.default_rng(_hashed(seed, label, (home.left + home.right) // 24, (home.top + home.bottom) // 24))
     (height, width), side = mask.shape, rng.choice([-1, 1])
-    kinds = [_kind(label, species, np.sqrt(mask.sum() / np.pi), rng.random()) for _ in range(3)]
+    kinds = [_kind(label, species, np.sqrt(mask.sum() / np.pi) * size, rng.random()) for size in (1, 0.7, 0.6)]
+    kinds[1:] = ["broadleaf" if kind in ("willow", "bamboo") else kind for kind in kinds[1:]]
     # Across and down from the patch's middle, the two radii, and the ink.
     layout = [(0.0, 0.0, 0.56, 0.56, 1.0)]
     is_alone = kinds[0] in ("distant", "dots", "bamboo", "willow") or (species != "auto" and kinds[0] != "fir")
     if not is_alone and width > 0.62 * height and width > 3 * SIZES.smallest_crown:
-        layout = [(0.13, -0.06, 0.38, 0.56, 1.0), (-0.25, 0.12, 0.3, 0.4, 0.8)]
+        layout = [(0.13, -0.06, 0.38, 0.56, 1.0), (-0.24, 0.1, 0.32, 0.44, 0.88)]
         if width > 1.15 * height or kinds[0] == "fir":
-            layout = [(0.02, -0.08, 0.3, 0.58, 1.0), (-0.3, 0.08, 0.25, 0.45, 0.85), (0.31, 0.13, 0.22, 0.38, 0.7)]
+            layout = [(0.02, -0.06, 0.34, 0.58, 1.0), (-0.3, 0.06, 0.27, 0.48, 0.92), (0.31, 0.1, 0.25, 0.42, 0.8)]
     plots: list[Plot] = []
     base = complex(width * (0.5 + rng.normal(0, 0.07)), height * (1 + _bole(kinds[0], rng.random())))
     for (across, down, wide, tall, ink), kind in zip(layout, kinds, strict=False):
@@ -104,7 +108,7 @@ def _clump(mask: np.ndarray, home: Bounds, label: Label, species: str, seed: int
         foot = (
             base
             + side * across * width * (0.7 - 0.05j * side * rng.normal())
-            - complex(x, y + 0.03 * height * len(plots))
+            - complex(x, y + 0.01 * height * len(plots))
         )
         bank = 0 if plots else 0.3 * width + 0.15 * height
         plots.append(Plot(x, y, reach, kind, int(rng.integers(2**31)), complex(np.round(foot)), ink, bank))
@@ -122,10 +126,15 @@ def _wood(mask: np.ndarray, depth: np.ndarray, home: Bounds, label: Label, speci
     inside = Bounds.of(mask)
     depths = depth[ys.clip(0, inside.bottom - 1), xs.clip(0, inside.right - 1)]
     depths *= (xs >= 0) & (ys >= 0) & (xs < inside.right) & (ys < inside.bottom)
-    # Trees grow in stands of one kind and size, and drifts of mist pale them.
-    stands, mist = noise.smooth("stands", cells, 22, 13), noise.smooth("mist", cells, 42, 15)
+    # Trees grow in stands of one kind and size.
+    stands, vigor = noise.smooth("stands", cells, 24, 14), noise.smooth("vigor", cells, 30, 15)
+    # Down each tier they pale into mist, unless they are the wood's front rows.
+    fall = (rows * step / SIZES.tier + 0.75 * noise.smooth("tiers", cells, 36, 60)) % 1
+    is_behind = mask[(ys + 75).clip(0, inside.bottom - 1), xs.clip(0, inside.right - 1)] & (ys + 75 < inside.bottom)
+    mist = fall * is_behind
+    depths *= mist < 0.72
     largest = (
-        SIZES.wood_crown * (0.6 if label == Label.FREEHAND else 1) * (0.62 + 0.3 * mist + 0.6 * chance[..., 2] ** 6)
+        SIZES.wood_crown * (0.6 if label == Label.FREEHAND else 1) * (0.6 + 0.22 * vigor + 0.6 * chance[..., 2] ** 8)
     )
     radii = np.minimum(depths * (0.85 + 0.3 * chance[..., 2]) + 2, largest)
     taken, plots = np.zeros(mask.shape, np.uint8), []
@@ -140,13 +149,13 @@ def _wood(mask: np.ndarray, depth: np.ndarray, home: Bounds, label: Label, speci
         if radius < 10 and depth[Bounds(x, y, x, y).grown(20).clipped(inside).slices].max() > 2 * radius:
             continue  # A scrap at the edge of a taller wood.
         kind = _kind(label, species, radius, (stands[cell] + 0.25 * chance[cell][4]) % 1)
-        ink = float(np.clip(0.7 + 0.5 * mist[cell] + 0.45 * chance[cell][2], 0.35, 1))
+        ink = float(np.clip(0.7 + 0.15 * vigor[cell] + 0.4 * chance[cell][2] - 0.85 * mist[cell], 0.25, 1))
         if depths[cell] > SIZES.deep_wood:
             radius, own_seed, ink = 6 * round(radius / 6), own_seed % 12, round(ink * 4) / 4
         reach = _reach(mask, x, y, 1.05 * radius, 1.45 * radius)
         bole = 2.9 * radius * _bole(kind, own_seed % 11 / 10)
         foot = complex(round(bole * (own_seed % 7 - 3) / 10), round(reach[4] + bole))
-        plots.append(Plot(x, y, reach, kind, own_seed, foot, ink, 1.3 * radius))
+        plots.append(Plot(x, y, reach, kind, own_seed, foot, ink, 1.3 * radius, bool(mist[cell] > 0.3)))
     return plots or _clump(mask, home, label, species, seed)
 
 
@@ -159,7 +168,7 @@ def _kind(label: Label, species: str, radius: float, chance: float) -> str:
         return "distant" if chance < 0.8 else "dots"
     kind = _MIXES[label][int(chance * len(_MIXES[label])) % len(_MIXES[label])]
     # Their fine lines need room.
-    return "broadleaf" if kind in ("willow", "bamboo") and radius < 18 else kind
+    return "broadleaf" if kind in ("willow", "bamboo") and radius < 24 else kind
 
 
 def _bole(species: str, chance: float) -> float:

@@ -6,9 +6,9 @@ import numpy as np
 
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.trees import leaves
+from core_models.landscape.drawing.trees.bark import draw_wood
 from core_models.landscape.drawing.trees.leaves import fans, touch
 from core_models.landscape.drawing.trees.limbs import Habit, draw_twigs, grow
-from core_models.landscape.drawing.trees.bark import draw_wood
 from core_models.landscape.drawing.trees.tree import UP, Brush, arcs, spaced, unit, xy
 from core_models.settings import tr_noop
 
@@ -37,16 +37,16 @@ def _broadleaf(brush: Brush) -> None:
     across, down = np.outer([1.12, 0.68], brush.vary(size, len(masses), 0.4))
     habit = Habit(rise=rng.uniform(0.4, 1), sway=rng.uniform(0.03, 0.075))
     wood = grow(brush, masses, habit)
-    gaps = pattern.across * brush.leaf, pattern.down * brush.leaf
+    gaps = 0.84 * pattern.across * brush.leaf, 0.84 * pattern.down * brush.leaf
 
     brush.underwash(masses, across, down * 1.15)
     behind, _ = _fill(brush, masses + brush.scatter(len(masses), size, size) * 0.5, across, down, gaps)
     if pattern not in leaves.OUTLINED:
-        pattern.draw(brush, behind, brush.vary(0.27, len(behind), 0.4))
+        pattern.draw(brush, behind, brush.vary(0.33, len(behind), 0.4))
     points, owners = _fill(brush, masses, across, down, gaps)
-    tones = rng.uniform(0.5, 1.1, len(masses))[owners]
+    tones = rng.uniform(0.6, 1.15, len(masses))[owners]
     # The trunk shows through the crown, and only some of the upper masses cross it.
-    in_front = ((rng.random(len(masses)) < 0.45) & (masses.imag < 0.4 * brush.bottom))[owners]
+    in_front = (rng.random(len(masses)) < 0.4 + 0.7 * masses.imag / brush.top)[owners]
     pattern.draw(brush, points[~in_front], 0.85 * tones[~in_front])
     draw_wood(brush, wood, habit)
     draw_twigs(brush, wood, claws=False, count=1)
@@ -64,7 +64,10 @@ def _pine(brush: Brush) -> None:
     wood = grow(brush, pads + 1j * down, habit)
     needle = 1.05 * brush.leaf
     points, owners = _fill(brush, pads, across, down, (0.82 * needle, 0.5 * needle))
-    tones, in_front = rng.uniform(0.45, 1, len(pads))[owners], (rng.random(len(pads)) < 0.5)[owners]
+    tones, in_front = (
+        rng.uniform(0.55, 1.1, len(pads))[owners],
+        (rng.random(len(pads)) < 0.45 + 0.7 * pads.imag / brush.top)[owners],
+    )
     angles = np.pi + np.linspace(-1.5, 1.5, int(np.clip(1.7 * needle, 5, 11)))
 
     def draw_needles(chosen: np.ndarray) -> None:
@@ -87,7 +90,7 @@ def _bare(brush: Brush) -> None:
     habit = Habit(rise=0.45 if claws else 1.1, sag=-0.12 if claws else 0.16, kink=0.07, girth=1.15, leader=0.8)
     tips = brush.spread(1.35 * size, 1.35 * size, 0.92)
     wood = grow(brush, tips, habit)
-    brush.underwash(tips, 1.3 * size, size, 0.6 if brush.is_colored else 0.25)
+    brush.underwash(tips, 1.3 * size, size, 0.7 if brush.is_colored else 0.3)
     draw_wood(brush, wood, habit)
     draw_twigs(brush, wood, claws)
     if brush.is_colored:  # Blossom, or the first leaves.
@@ -139,7 +142,7 @@ def _bamboo(brush: Brush) -> None:
     each = int(np.clip(0.2 * brush.height / leaf, 2, 6))
     points = np.repeat(sprays, each) + brush.scatter(each * len(sprays), 1.8 * leaf, 0.07 * brush.height)
     # 个: three blades, all blown one way.
-    blades = fans(brush, points, np.array([-0.85, 0, 0.8]) + rng.normal(0, 0.45), 1.2 * leaf)
+    blades = fans(brush, points, np.array([-0.6, 0, 0.7]) + rng.normal(0, 0.45), 1.2 * leaf)
     touch(brush, blades, 0.25 * leaf, np.repeat(tones, 6 * each), "leaf")
 
 
@@ -174,8 +177,8 @@ def _fir(brush: Brush) -> None:
         starts[owners] + boughs[owners] * rng.uniform(0, 0.9, len(owners)) + brush.scatter(len(owners), 0, 0.4 * leaf)
     )
     reaches = unit(boughs[owners]) * brush.vary(leaf, len(owners), 0.4) * np.exp(1j * rng.normal(0, 0.2, len(owners)))
-    paths, tones = arcs(points, reaches), (rng.uniform(0.3, 1, count) * (1.05 - 0.3 * down))[owners]
-    brush.underwash((starts + 0.5 * boughs)[::2], 0.7 * lengths[::2], leaf)
+    paths, tones = arcs(points, reaches), (rng.uniform(0.4, 1.15, count) * (1.05 - 0.3 * down))[owners]
+    brush.underwash((starts + 0.5 * boughs)[::2], 0.7 * lengths[::2], leaf, 0.6)
     touch(brush, paths[tones < 0.7], 0.44 * leaf, tones[tones < 0.7], "dot")
     draw_wood(brush, wood, habit)
     touch(brush, paths[tones >= 0.7], 0.38 * leaf, tones[tones >= 0.7], "dot")

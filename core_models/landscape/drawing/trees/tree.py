@@ -77,28 +77,22 @@ class Brush:
             1 - self.vary(0.45 * darkness, (count, 1), 0.6)
         )
 
-    def reserve(self) -> None:
-        """Quieten the lines behind the crown and the trunk. A painter draws the tree first, and the rock round it."""
-        self.sketch.wash(xy(0.92 * self.outline), hide=0.6, soft=0.3 * self.radius)
-        bole = arcs(0, self.tree.foot - 1j * self.leaf)
-        self.sketch.strokes(bole, 0.4 * self.radius, 0.5, shape="even", soft=0.2 * self.radius, dry=0, hide=True)
-
     def underwash(self, centers: np.ndarray, across: ArrayLike, down: ArrayLike, strength: float = 1) -> None:
         """Reserve the paper under masses of leaves, and tint it with a few wet touches for each."""
         count = len(centers)
         across, down = (np.broadcast_to(size, count) for size in (across, down))
-        self.sketch.dots(xy(centers), 2.1 * across, 2 * down, 0.5, soft=0.45 * down, dry=0, hide=True)
+        self.sketch.dots(xy(centers), 2.1 * across, 2 * down, 0.42, soft=0.45 * down, dry=0, hide=True)
         touches = self.scatter(4 * count).reshape(4, count) * 0.6
         touches = (centers + touches.real * across + 1j * touches.imag * down).ravel()
         across, down = np.tile(across, 4), np.tile(down, 4)
-        strength *= (0.28 if self.is_colored else 0.13) * (0.5 + 0.5 * self.ink)
+        strength *= (0.3 if self.is_colored else 0.17) * (0.2 + 0.8 * self.ink)
         self.sketch.dots(
             xy(touches),
             1.6 * across,
             1.3 * down,
             self.vary(strength, 4 * count, 0.5),
             angle=self.rng.normal(0, 0.3, 4 * count),
-            soft=0.22 * down,
+            soft=0.3 * down,
             dry=0,
             color=self.tints(4 * count, 0.15),
         )

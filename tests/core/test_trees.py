@@ -1,0 +1,150 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from core_models.bounds import Bounds
+from core_models.errors import InputError
+from core_models.landscape.classes import Label
+from core_models.landscape.drawing.marks import Sketch, rasterize_figures
+from core_models.landscape.drawing.site import Site
+from core_models.landscape.drawing.things import THINGS, draw_thing
+from core_models.landscape.drawing.trees import SPECIES, choose_tree, draw_trees, grove, move_trees, planting
+from core_models.landscape.scene import Layer, Thing, TreeChoice
+from core_models.landscape.settings import PaintSettings
+
+CANVAS = Bounds(0, 0, 400, 300)
+
+
+def dabs(*circles):
+    labels = np.zeros((CANVAS.height, CANVAS.width), np.uint8)
+    for x, y, radius, label in circles:
+        cv2.circle(labels, (x, y), radius, int(label), -1)
+    return labels
+
+
+def figures(labels, choices=(), distance=0.0, **settings):
+    return draw_trees(Site(labels, labels == Label.ROCK, PaintSettings(**settings), choices, lambda x, y: distance))
+
+
+def picture(labels, *args, **settings):
+    return rasterize_figures(figures(labels, *args, **settings), Bounds.of(labels), 1).flat()
+
+
+def marked(image):
+    return image.min(2) < 0.9
+
+
+def mean_a(image, where):
+    return cv2.cvtColor(image, cv2.COLOR_RGB2Lab)[where, 1].mean()
+
+
+@pytest.mark.parametrize("species", SPECIES)
+def test_a_dab_becomes_a_crown_on_a_trunk_on_a_bank(species):
+    labels = dabs((200, 100, 45, Label.COOL))
+    ink = marked(picture(labels, (TreeChoice(200, 100, species=species),)))
+    assert ink[labels > 0].mean() > 0.35
+    assert ink[100:170].any(1).all()
+    assert ink[150].sum() < 60 < ink[160:200].sum(1).max()
+    assert not ink[:35].any()
+
+
+@pytest.mark.parametrize("species", SPECIES)
+def test_every_species_draws_at_every_size_and_shape(species):
+    for label in (Label.FREEHAND, Label.WARM):
+        for width, height in ((1, 1), (2, 9), (7, 7), (12, 12), (14, 60), (90, 2), (1, 90), (40, 22), (130, 200)):
+            labels = np.zeros((210, 140), np.uint8)
+            labels[:height, :width] = label
+            drawn = figures(labels, (TreeChoice(0, 0, species=species),))
+            assert drawn and all(np.isfinite(figure.points).all() for figure in drawn)
+
+
+def test_a_trunk_reaches_down_to_rock_that_is_near():
+    labels = dabs((200, 100, 30, Label.NEUTRAL))
+    choices = (TreeChoice(200, 100, species="pine"),)
+    afloat = marked(picture(labels, choices))
+    labels[168:] = Label.ROCK
+    standing = marked(picture(labels, choices))
+    assert standing[100:170].any(1).all()
+    assert standing[135:160].sum(1).max() < 30 < afloat[135:160].sum(1).max()
+    assert np.array_equal(standing[:115], afloat[:115])
+
+
+def test_warm_and_cool_read_as_such_and_follow_the_strength():
+    circles = [(50 + 100 * column, 40 + 95 * row, 26, 3 + row) for row in range(3) for column in range(4)]
+    labels = dabs(*circles)
+    full, none = picture(labels), picture(labels, foliage_strength=0)
+    neutral, warm, cool = (mean_a(full, labels == label) for label in (Label.NEUTRAL, Label.WARM, Label.COOL))
+    assert warm - neutral > 8 and cool - neutral < -5
+    assert abs(mean_a(none, labels == Label.WARM) - neutral) < 2
+
+
+def test_a_seed_repeats_and_equal_dabs_differ():
+    labels = dabs((100, 100, 30, Label.WARM), (300, 100, 30, Label.WARM))
+    first = picture(labels, seed=4)
+    grove._draw_tree.cache_clear()
+    planting._plant.cache_clear()
+    assert np.array_equal(picture(labels, seed=4), first)
+    assert not np.array_equal(picture(labels, seed=5), first)
+    assert np.abs(first[:, :200] - first[:, 200:]).max() > 0.5
+
+
+def test_varying_one_tree_keeps_its_species_and_the_other_tree():
+    layer = Layer(dabs((90, 100, 30, Label.COOL), (310, 100, 30, Label.COOL)))
+    layer = replace(layer, trees=choose_tree(layer, 80, 90, "willow"))
+    varied = choose_tree(layer, 100, 110)
+    assert [choice.species for choice in varied] == ["willow"]
+    changed = (picture(layer.labels, layer.trees) != picture(layer.labels, varied)).any(2)
+    assert changed[:, :200].any() and not changed[:, 200:].any()
+    assert choose_tree(layer, 200, 280) == layer.trees
+
+
+@pytest.mark.parametrize("length", [0, 150])
+def test_moved_foliage_keeps_its_strokes(length):
+    labels = cv2.line(dabs(), (80, 80), (80 + length, 90), int(Label.COOL), 56)
+    choices = move_trees(Layer(labels), labels > 0, 37, 53)
+    moved = figures(np.roll(labels, (53, 37), (0, 1)), choices)
+    assert [figure.key for figure in moved] == [figure.moved(37, 53).key for figure in figures(labels)]
+
+
+def test_a_forest_fills_the_canvas_and_an_edit_in_it_stays_near():
+    labels = np.full((300, 700), Label.NEUTRAL, np.uint8)
+    before = picture(labels)
+    assert marked(before).mean() > 0.6
+    cv2.circle(labels, (60, 150), 20, int(Label.WARM), -1)
+    changed = (picture(labels) != before).any(2)
+    assert changed[:, :100].any() and not changed[:, 300:].any()
+
+
+def test_far_trees_are_paler():
+    labels = dabs((200, 100, 30, Label.NEUTRAL))
+    near, far = (np.quantile(picture(labels, distance=distance)[labels > 0], 0.05) for distance in (0, 1))
+    assert far > near + 0.2
+
+
+@pytest.mark.parametrize("kind", THINGS)
+def test_a_thing_is_placed_scaled_and_flipped(kind):
+    def ink(**changes):
+        figure = draw_thing(replace(Thing(kind, 200, 220, 80), **changes), PaintSettings())
+        return marked(rasterize_figures([figure], CANVAS, 1).flat())
+
+    box, large, flipped = (Bounds.around(drawn) for drawn in (ink(), ink(size=160), ink(flipped=True)))
+    assert 65 < max(box.width, box.height) < 105
+    assert abs(box.bottom - 220) < 12 and box.left < 200 < box.right
+    assert large.width == pytest.approx(2 * box.width, rel=0.15)
+    assert flipped.left == pytest.approx(400 - box.right, abs=4)
+
+
+def test_a_hut_hides_what_is_behind_it():
+    black = Sketch()
+    black.wash([(0, 0), (400, 0), (400, 300), (0, 300)], 1, mottle=0)
+    hut = draw_thing(Thing("cottage", 200, 220, 200), PaintSettings())
+    alone, over = (rasterize_figures(drawn, CANVAS, 1).flat() for drawn in ([hut], [black.finish(), hut]))
+    assert over[20, 20].max() < 0.1
+    assert np.allclose(over[150:205, 180:235], alone[150:205, 180:235], atol=0.02)
+
+
+def test_an_unknown_thing_is_named():
+    with pytest.raises(InputError, match="dragon"):
+        draw_thing(Thing("dragon", 0, 0), PaintSettings())
