@@ -15,7 +15,7 @@ View = tuple[float, float, float]
 
 _ROCK, _BODY = 5, 6
 _TABLE = np.random.default_rng(0).random((128, 128), np.float32)
-_compiled = njit(cache=True, nogil=True, error_model="numpy")
+_compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"nnan", "ninf", "nsz", "arcp", "contract"})
 _inlined = njit(inline="always", error_model="numpy")
 
 
@@ -84,7 +84,7 @@ def _trace_stroke(scratch: np.ndarray, mark: np.void, points: np.ndarray, view: 
             for column in range(first, last):
                 x = (column + left + 0.5) * pixel - x0
                 along, across = (x * dx + y * dy) / length, (x * dy - y * dx) / length
-                if abs(across) >= reach:
+                if abs(across) >= reach - scratch[row, column, 0]:
                     continue
                 share = min(max(along / length, 0.0), 1.0)
                 radius = radius0 + share * (radius1 - radius0)
@@ -117,10 +117,11 @@ def _lay_stroke(planes: np.ndarray, scratch: np.ndarray, mark: np.void, box: tup
             if allowed == 0:
                 continue
             x, along, across = (column + left + 0.5) * pixel, scratch[row, column, 2], scratch[row, column, 3]
-            tooth = _noise(1.3 * x + 0.4 * y, 1.3 * y - 0.4 * x)
-            # The edge is uneven by a share of the stroke's own size, so that no dot is a true ellipse.
-            bite = 1.5 * grain * grain * max(_noise(0.3 * x / grain + seed, 0.3 * y / grain) + 0.1, 0.0)
-            depth = max(depth - min(bite, 0.8 * depth + 0.4), 0.0)
+            tooth = _noise(1.3 * x + 0.4 * y, 1.3 * y - 0.4 * x) if dry > 0 or mark["soft"] < 2 else 0.0
+            if depth < edge + 1.1 * grain * grain and mark["soft"] < 2:
+                # The edge is uneven by a share of the stroke's own size, so that no dot is a true ellipse.
+                bite = 1.5 * grain * grain * max(_noise(0.3 * x / grain + seed, 0.3 * y / grain) + 0.1, 0.0)
+                depth = max(depth - min(bite, 0.8 * depth + 0.4), 0.0)
             share = _step(depth * (1 + 0.5 * min(tooth, 0.0)) / edge)
             if dry > 0:
                 load = _noise(along / (12 * grain) + seed, seed + 0.25 * across / grain)
@@ -160,6 +161,13 @@ def _trace_edge(scratch: np.ndarray, points: np.ndarray, reach: float, view: Vie
 
 
 @_inlined
+def _blend(cells: np.ndarray, corners: tuple[int, ...], channel: int, across: float, down: float) -> float:
+    high = cells[corners[0], channel] * (1 - across) + cells[corners[1], channel] * across
+    low = cells[corners[2], channel] * (1 - across) + cells[corners[3], channel] * across
+    return high + down * (low - high)
+
+
+@_inlined
 def _find_crossings(points: np.ndarray, y: float, crossings: np.ndarray) -> int:
     """Write where a row crosses the polygon, from left to right, and return how often."""
     count = 0
@@ -189,7 +197,7 @@ def _lay_fill(
     pixel, rows, columns, mottle, seed = 1 / scale, mark["rows"], mark["columns"], mark["dry"], mark["seed"]
     reach, frequency, density = mark["soft"] + 0.6 * pixel, 1 / mark["grain"], 1 / mark["grid"][2]
     _trace_edge(scratch, points, reach, view)
-    crossings, cell = np.empty(len(points)), np.empty(cells.shape[1])
+    crossings, cell = np.empty(len(points)), np.empty(3)
     for row in range(box[2], box[3]):
         y = (row + top + 0.5) * pixel
         count, passed = _find_crossings(points, y, crossings), 0
@@ -209,10 +217,9 @@ def _lay_fill(
             across = min(max((x - mark["grid"][0]) * density, 0.0), columns - 1.0)
             near, far = int(across), min(int(across) + 1, columns - 1)
             across -= near
-            for channel in range(6):
-                high = cells[upper + near, channel] * (1 - across) + cells[upper + far, channel] * across
-                low = cells[lower + near, channel] * (1 - across) + cells[lower + far, channel] * across
-                cell[channel] = high + down * (low - high)
+            corners = upper + near, upper + far, lower + near, lower + far
+            for channel in range(3):
+                cell[channel] = _blend(cells, corners, channel, across, down)
             if cell[0] > 0:
                 _hide(planes, row, column, share * cell[0])
             if mark["kind"] == Kind.ROCK_FILL:
@@ -222,10 +229,13 @@ def _lay_fill(
                 continue
             u, v = x * frequency + seed, y * frequency
             blotch = 1.3 * _noise(0.8 * u + 0.3 * v, 0.6 * v - 0.3 * u) + 0.7 * _noise(2.3 * u - v, 2.1 * v + u)
+            # Where one brushful dried against the next, the tone steps.
+            blotch += 0.3 * _step(0.5 + 14 * blotch) - 0.15
             _add(planes, row, column, 1, min(share * cell[1] * (1 + mottle * blotch), 1.0))
             strength = min(share * cell[2] * (1 + 0.6 * mottle * blotch), 1.0)
             for channel in range(3):
-                planes[row, column, 2 + channel] += strength * (cell[3 + channel] - planes[row, column, 2 + channel])
+                color = _blend(cells, corners, 3 + channel, across, down)
+                planes[row, column, 2 + channel] += strength * (color - planes[row, column, 2 + channel])
 
 
 @_compiled

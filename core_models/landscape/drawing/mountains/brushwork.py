@@ -37,6 +37,10 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     if hand.lines:
         for side in (left, right):
             contour(sketch, rng, hand, side, form.pen, form.tone, fades=form.kind not in ("boulder", "bank"))
+        if form.kind == "boulder":
+            base = left[-1] + np.array([[-0.15], [0.2], [0.55], [0.9]]) * (right[-1] - left[-1])
+            base[:, 1] += 0.1 * form.height * np.array([0.2, 1, 1.1, 0.8])
+            sketch.strokes(base, 1.3 * form.pen, 0.5 * hand.lines, shape="leaf", dry=hand.manner.dry)
         if form.kind == "bank":
             _waterline(sketch, rng, form, hand)
         if form.kind == "terrace":

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, xy
+from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, xy
 from core_models.landscape.drawing.marks import Sketch
 from core_models.landscape.drawing.mountains.forms import Form
 from core_models.landscape.drawing.mountains.hand import Hand
@@ -10,12 +10,14 @@ from core_models.landscape.drawing.mountains.hand import Hand
 
 def moss(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
     """苔点: the darkest ink of all, in twos and threes that straddle the contour."""
-    clusters = rng.poisson(hand.manner.growth * lengths_along(crest)[-1] / (55 * form.pen))
+    length = lengths_along(crest)[-1]
+    clusters = rng.poisson(hand.manner.growth * length / (55 * form.pen))
     if not clusters:
         return
-    places = at_shares(crest, rng.normal(0.5, 0.17, clusters)).repeat(rng.integers(1, 7, clusters), axis=0)
-    count = len(places)
-    places += rng.normal(0, (3.2 * form.pen, 1.9 * form.pen), (count, 2))
+    middles = rng.normal(0.5, 0.17, clusters).repeat(rng.integers(1, 7, clusters))
+    count = len(middles)
+    places = at_shares(crest, middles + rng.normal(0, 4 * form.pen / length, count))
+    places += rng.normal((0, 0.6 * form.pen), 1.1 * form.pen, (count, 2))
     sizes = form.pen * rng.uniform(0.95, 1.5, count) ** 2
     angle = rng.choice([0.1, 1.45], p=(0.65, 0.35)) + rng.normal(0, 0.25, count)
     sketch.dots(
@@ -26,23 +28,27 @@ def moss(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) ->
 def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
     """Thickets and groves that rise from the hollow behind a form."""
     length = lengths_along(crest)[-1]
-    for _ in range(rng.poisson(hand.manner.growth * form.cleft * min(length / (80 * form.pen), 3))):
-        middle, spread = rng.uniform(0.15, 0.85), rng.uniform(6, 16) * form.pen / length
-        if rng.random() < 0.35:
+    # Little grows on a sheer wall.
+    footing = np.maximum(-normals(crest)[:, 1], 0.05) ** 2 * np.hanning(len(crest) + 2)[1:-1] ** 0.5
+    for _ in range(rng.poisson(hand.manner.growth * form.cleft * min(length / (75 * form.pen), 4))):
+        middle = rng.choice(len(crest), p=footing / footing.sum()) / (len(crest) - 1)
+        spread = rng.uniform(5, 14) * form.pen / length
+        if rng.random() < 0.4:
             roots = at_shares(crest, rng.normal(middle, spread, rng.integers(3, 9)))
             _grove(sketch, rng, hand, roots, form.pen)
         else:
-            _thicket(sketch, rng, hand, at_shares(crest, rng.normal(middle, spread, rng.integers(30, 90))), form.pen)
+            sides = rng.normal(0, 1, rng.integers(30, 90)).clip(-2, 2)
+            _thicket(sketch, rng, hand, at_shares(crest, middle + spread * sides), np.exp(-(sides**2) / 2), form.pen)
 
 
-def _thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
+def _thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, heights: np.ndarray, pen: float) -> None:
     count = len(roots)
-    rise = rng.exponential(4 * pen, count).clip(max=12 * pen)
-    places = roots + np.array([rng.normal(0, 1.5 * pen, count), -rise]).T
-    _tint(sketch, hand, places[::4], 7 * pen)
-    lengths = pen * rng.uniform(2.2, 5, count)
-    darks = hand.lines * rng.uniform(0.5, 1, count) ** 2 * (1 - rise / (22 * pen))
-    sketch.dots(places, lengths, 0.4 * lengths, darks, angle=rng.normal(0, 0.25, count), soft=0.15)
+    rise = rng.random(count) ** 1.4 * heights * pen * rng.uniform(5, 11)
+    places = roots + np.array([rng.normal(0, pen, count), -rise]).T
+    _tint(sketch, hand, places[::5], 6 * pen)
+    lengths = pen * rng.uniform(2, 4.5, count)
+    darks = hand.lines * rng.uniform(0.45, 1, count) ** 2
+    sketch.dots(places, lengths, 0.42 * lengths, darks, angle=rng.normal(0, 0.3, count), soft=0.15)
 
 
 def _grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:

@@ -195,7 +195,7 @@ class _Layout:
     ) -> None:
         """Add a form, and before it smaller ones that echo it, each a step down and to one side."""
         rng, form = spur.rng, spur.add(kind, left, right, tone, cleft, hue)
-        across = rng.choice([0.22, 0.78])
+        across, first = rng.choice([0.22, 0.78]), form
         for _ in range(folds):
             if form.girth < 40 * self.boldness:
                 break
@@ -205,6 +205,21 @@ class _Layout:
             flanks = apex + (form.flanks - top) * shrink * rng.uniform((0.55, 0.9), (0.95, 1.05), (2, 1, 2))
             left, right = (self.terrain.confine(line, 0.015 * spur.size * rng.uniform(-1, 1)) for line in flanks)
             form = spur.add(kind, left, right, tone * rng.uniform(0.8, 1), cleft * 0.55, hue * rng.uniform(0.6, 1))
+        if self.boldness < 2 and kind != "terrace":
+            self._outcrops(spur, first if rng.random() < 0.5 else form)
+
+    def _outcrops(self, spur: Spur, form: Form) -> None:
+        """A large face would be bare, so a chain of small knolls and boulders breaks out along it."""
+        rng, count = spur.rng, min(int(form.girth / (62 * spur.pen**0.5)) - 1, 7)
+        across, drift = rng.uniform(0.25, 0.75), rng.uniform(-0.6, 0.6)
+        for down in np.sort(rng.uniform(0.04, 0.55, max(count, 0))):
+            apex = form.surface(np.clip(across + drift * down + rng.normal(0, 0.12), 0.05, 0.95), np.array(down))
+            shrink = rng.uniform(0.2, 0.42)
+            flanks = apex + (form.flanks - form.flanks[0, 0]) * shrink * rng.uniform((0.6, 0.9), (1.1, 1.1), (2, 1, 2))
+            left, right = (self.terrain.confine(line, 0) for line in flanks)
+            if rng.random() < 0.4:
+                self._boulders(spur, left[:9] if drift > 0 else right[:9], -1 if drift > 0 else 1, 0.1)
+            spur.add(form.kind, left, right, form.tone, rng.uniform(0.4, 0.9), form.hue)
 
     def _boulders(self, spur: Spur, line: np.ndarray, side: int, depth: float) -> None:
         """矾头: a heap of boulders, large among small, that shows over a flank."""

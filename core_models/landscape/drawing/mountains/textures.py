@@ -8,6 +8,7 @@ from core_models.landscape.drawing.curves import Rng, at_shares, ramp, xy
 from core_models.landscape.drawing.marks import Sketch
 from core_models.landscape.drawing.mountains.forms import Form
 from core_models.landscape.drawing.mountains.hand import Hand
+from core_models.landscape.drawing.mountains.washes import rock_cells
 from core_models.landscape.settings import TextureStroke
 
 _KNOTS = np.linspace(0, 1, 6)
@@ -40,7 +41,7 @@ class _Creases:
         self.side = np.where(rng.random(count) < 0.7, 1, -1) * rng.choice([-1, 1])
         self.start = 0.02 + 0.6 * ((np.arange(count) + rng.random(count)) / count) ** 1.4
         self.end = np.minimum(self.start + rng.uniform(0.3, 0.65, count), 1)
-        self.inset = rng.uniform(0.15, 0.62, count) * (1 - 0.6 * self.start)
+        self.inset = rng.uniform(0.75, 1.1, count) * (0.56 - 0.55 * self.start)
 
     def place(self, which: np.ndarray, along: np.ndarray) -> np.ndarray:
         """Points (S, N, 2) at shares `along` (S, N) of creases `which` (S,)."""
@@ -61,7 +62,7 @@ class _Creases:
         paths = self.place(which, (rng.random(count) * (1.1 - span))[:, None] + span[:, None] * _KNOTS)
         way = paths[:, -1] - paths[:, 0]
         outwards = self.side[which, None] * way[:, ::-1] * (1, -1) / (np.hypot(*way.T)[:, None] + 1e-6)
-        offset = rng.normal(0.35, 0.9, (count, 1)) + rng.normal(0, 0.45, (count, 1)) * (_KNOTS - 0.5)
+        offset = rng.normal(0.35, 0.9, (count, 1)) + rng.normal(0, 0.4, (count, 1)) * span[:, None] * (_KNOTS - 0.3)
         offset += rng.normal(-0.1, 0.35, (count, 1)) * np.sin(np.pi * _KNOTS) * span[:, None]
         return paths + outwards[:, None] * (offset * (spread * form.girth + 0.8))[..., None]
 
@@ -69,15 +70,23 @@ class _Creases:
 def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) -> None:
     """Sweeps of dilute ink and of colour, one over another, and then rubbing with a nearly dry brush (擦)."""
     breadth, count = min(0.09 * form.girth + 1.5, 12 * form.pen), 2 * creases.count
-    strength = hand.manner.shade * hand.body * form.tone * (1 - 0.7 * hand.haze)
+    strength = hand.manner.shade * hand.body * form.tone * (1 - 0.35 * hand.haze)
     paths, widths = creases.scatter(count, 0.7 * form.girth, 0.05), breadth * rng.uniform(0.5, 1.5, count)
     darks = strength * rng.uniform(0.04, 0.13, count)
     sketch.strokes(paths, widths, darks, shape="leaf", dry=0.25, soft=widths * rng.uniform(0, 0.3, count), wash=True)
-    if hand.style != "ink":
+    if hand.style == "light-crimson":
         pigments, count = hand.pigments, creases.count
         color = pigments.indigo if form.hue > 0.45 else pigments.malachite if form.hue > 0.25 else pigments.ochre
         paths, darks = creases.scatter(count, 0.5 * form.girth), (1 - hand.haze) * rng.uniform(0.1, 0.3, count)
-        sketch.strokes(paths, 1.4 * breadth, darks, shape="leaf", dry=0.3, soft=0.15 * breadth, color=color)
+        sketch.strokes(paths, 1.4 * breadth, darks, shape="leaf", dry=0.3, soft=0.1 * breadth, color=color)
+    elif hand.style == "blue-green" and form.kind != "boulder":
+        # Each brushful carries the colour of where it starts some way up or down the slope.
+        count = 3 * creases.count
+        paths, darks = creases.scatter(count, 0.4 * form.girth, 0.12), rng.uniform(0.25, 0.7, count)
+        fall = (paths[:, 2, 1] - form.flanks[0, 0, 1]) / form.height + rng.normal(-0.05, 0.17, count)
+        cells = rock_cells(hand, fall, form.hue, 1)
+        colors = 1 - cells[:, 2:3] * (1 - cells[:, 3:]) * rng.uniform(0.75, 1.12, (count, 1))
+        sketch.strokes(paths, breadth * rng.uniform(0.4, 1.2, count), darks, shape="leaf", dry=0.35, color=colors)
     if hand.lines and hand.stroke != "mi-dots":
         count = _amount(form, 0.6 * hand.manner.dry)
         paths = creases.scatter(count, form.pen * rng.uniform(8, 30, count), 0.11)

@@ -36,14 +36,16 @@ def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarra
     (left, top), (right, bottom) = crest.min(0), crest.max(0)
     sag = 0.12 * form.height
     belly = crest[-1] + np.array([[0.2], [0.5], [0.8]]) * (crest[0] - crest[-1]) + (0, sag)
-    step = max(form.girth / 12, (right - left) / 40, 2)
+    step = max(form.girth / 16, (right - left) / 50, 2)
     xs, ys = np.arange(left, right + step, step), np.arange(top, bottom + sag + step, step)[:, None]
     under_crest = ys - np.interp(xs, np.maximum.accumulate(crest[:, 0]), crest[:, 1])
-    fall = (0.6 * (ys - top) + 0.55 * under_crest) / form.height + 0.1 * wander(rng, len(xs), len(xs) / 2)
+    fall = (0.6 * (ys - top) + 0.55 * under_crest) / form.height + 0.1 * wander(rng, len(xs), len(xs) / 1.5)
     cells = rock_cells(hand, fall * (0.6 if form.kind == "boulder" else 1), form.hue, form.tone)
     if form.kind not in ("boulder", "bank"):
         ends = crest[[0, -1]]
         cells[..., :3] *= ramp(np.interp(xs, ends[:, 0], ends[:, 1]) - ys, -0.5 * sag, 0.22 * form.height)[..., None]
+    elif form.kind == "bank":
+        cells[..., 2] *= 1 - 0.8 * ramp(ys, top + 0.5 * form.height, bottom + sag)
     outline = np.vstack([crest, belly])
     sketch.graded_wash(outline, cells, (left, top, step), mottle=0.45, grain=9 * form.pen, rock=True)
 
