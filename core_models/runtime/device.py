@@ -12,6 +12,7 @@ from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
 from core_models.errors import ModelError
+from core_models.runtime.memory import is_out_of_memory
 
 CPU = torch.device("cpu")
 Warn = Callable[[ModelError], object]
@@ -67,8 +68,9 @@ def _failure_of(device: torch.device) -> str | None:
     try:
         ones = torch.ones(1, 1, 4, 4, device=device)
         (functional.conv2d(ones, ones, padding=1) @ ones[0, 0, :3]).cpu()
-    except RuntimeError as error:
-        return str(error).partition("\n")[0]
+    except (RuntimeError, torch.cuda.DeferredCudaCallError) as error:
+        if not is_out_of_memory(error):  # A GPU that is only full has a fallback and a message of its own.
+            return str(error).partition("\n")[0]
     return None
 
 

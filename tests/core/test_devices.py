@@ -69,12 +69,14 @@ def test_a_torch_whose_private_operators_have_changed_still_convolves(monkeypatc
 
 
 def pretend_gpus(monkeypatch, *gpus):
-    """Each is "good", "old" or "mps". An old one is listed by torch, and fails at its first kernel."""
+    """Each is "good", "full", "old" or "mps". An old one is listed by torch, and fails at its first kernel."""
     ones, cards = torch.ones, [each for each in gpus if each != "mps"]
 
     def ones_on(*shape, device):
         if device.type == "cuda" and cards[device.index] == "old":
             raise RuntimeError("CUDA error: no kernel image is available for execution on the device\nCompile with")
+        if device.type == "cuda" and cards[device.index] == "full":
+            raise RuntimeError("CUDA error: out of memory")
         return ones(*shape)
 
     monkeypatch.setattr(torch, "ones", lambda *a, **k: ones_on(*a, **k) if k.get("device") else ones(*a, **k))
@@ -90,6 +92,7 @@ def pretend_gpus(monkeypatch, *gpus):
         (["good", "good"], "cuda:0", "cuda:0", {"cuda:0": "CUDA: good", "cuda:1": "CUDA: good", "cpu": "CPU"}),
         (["old", "good"], "cuda:1", "cuda:1", {"cuda:1": "CUDA: good", "cpu": "CPU"}),
         (["old"], "cpu", "cpu", {"cpu": "CPU"}),
+        (["full"], "cuda:0", "cuda:0", {"cuda:0": "CUDA: full", "cpu": "CPU"}),
         (["mps"], "mps", "cpu", {"mps": "MPS", "cpu": "CPU"}),
         ([], "cpu", "cpu", {"cpu": "CPU"}),
     ],
