@@ -1,6 +1,7 @@
 """Colour hints and their JSON form."""
 
 import json
+import math
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,7 +13,8 @@ from core_models.imaging.writing import open_output
 
 MAX_HINTS = 1000
 _MAX_BYTES = 2**20
-_COLOUR = re.compile(r"#?([0-9a-f]{6}|[0-9a-f]{3})")
+_DECIMAL = re.compile(r"-?\d{1,9}(\.\d+)?")
+_HEX_COLOR = re.compile(r"#?([0-9a-f]{6}|[0-9a-f]{3})")
 
 
 class Hint(NamedTuple):
@@ -42,15 +44,15 @@ def parse_hints(entries: Any, name: str, size: tuple[int, int]) -> tuple[Hint, .
 
 
 def _parse(entry: Any, name: str, number: int, size: tuple[int, int]) -> Hint:
-    x, y, colour = (entry.get(key) if isinstance(entry, dict) else None for key in Hint._fields)
-    match = _COLOUR.fullmatch(colour.strip().lower()) if isinstance(colour, str) else None
-    if not (match and type(x) in (int, float) and type(y) in (int, float)):
+    fields = {key.strip().lower(): value for key, value in entry.items()} if isinstance(entry, dict) else {}
+    x, y, color = _coordinate(fields.get("x")), _coordinate(fields.get("y")), fields.get("color", fields.get("colour"))
+    match = _HEX_COLOR.fullmatch(color.strip().lower()) if isinstance(color, str) else None
+    if not match or x is None or y is None:
         raise InputError(
             "Hint {number} in {name} needs numbers for “x” and “y”, and a “color” such as “#aa3322”.",
             number=number,
             name=name,
         )
-    assert x is not None and y is not None
     if not (0 <= x < size[0] and 0 <= y < size[1]):
         raise InputError(
             "Hint {number} in {name} is at ({x}, {y}), outside the photo's {width} × {height} pixels.",
@@ -63,6 +65,13 @@ def _parse(entry: Any, name: str, number: int, size: tuple[int, int]) -> Hint:
         )
     digits = match[1] if len(match[1]) == 6 else "".join(digit * 2 for digit in match[1])
     return Hint(int(x), int(y), f"#{digits}")
+
+
+def _coordinate(value: Any) -> float | None:
+    """Tools that turn a spreadsheet into JSON put its numbers in quotes."""
+    if isinstance(value, str) and _DECIMAL.fullmatch(value.strip()):
+        return float(value) if "." in value else int(value)
+    return value if type(value) is int or (type(value) is float and math.isfinite(value)) else None
 
 
 def write_hints(hints: Iterable[Hint], path: Path) -> None:

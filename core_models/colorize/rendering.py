@@ -15,7 +15,18 @@ from core_models.runtime.parallel import for_each
 
 _STEPS_PER_UNIT, _ZERO = 256, 32768
 _FLAT_VARIANCE = 12.0
-_REAL_COLOUR = 9.0
+
+
+@dataclass(frozen=True)
+class _ColorEvidence:
+    """Distances in Lab's a and b. Chosen by eye on 700 old portraits, to lie just past the most stained toned ones."""
+
+    vivid: float = 9.0
+    """Any colour that toning does not explain, over a fiftieth of the picture."""
+    wide_tint: float = 4.5
+    """A second hue over a fiftieth of it, as in a faded autochrome."""
+    small_tint: float = 7.0
+    """A second hue in a few spots, such as rouged cheeks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,15 +97,26 @@ def render(picture: Picture, field: ColorField, progress: Progress = no_progress
 
 
 def has_real_colour(picture: Picture) -> bool:
-    """False for grey, and for sepia and other toned prints, whose colour follows from their lightness."""
+    """True for colour photos, faded or hand-tinted ones too. False for grey, sepia and other toned prints.
+
+    A toned print has one hue, and its colour follows from its lightness.
+    """
     if picture.pixels.shape[2] == 1:
         return False
-    lab = small_lab(picture, (96, 96)).reshape(-1, 3)
-    tones = np.vander(lab[:, 0] / 100, 4)
-    surprise = lab[:, 1:] - tones @ np.linalg.lstsq(tones, lab[:, 1:], rcond=None)[0]
-    main_hue = np.linalg.svd(lab[:, 1:], full_matrices=False)[2][0]
-    along = lab[:, 1:] @ main_hue
-    off_hue, opposed = np.abs(lab[:, 1:] @ [-main_hue[1], main_hue[0]]), -along * np.sign(along.sum())
+    side, limits = 96, _ColorEvidence()
+    lab = small_lab(picture, (side, side)).reshape(-1, 3)
+    tones, chroma = np.vander(lab[:, 0] / 100, 4), lab[:, 1:]
+    unexplained = chroma - tones @ np.linalg.lstsq(tones, chroma, rcond=None)[0]
+    main_hue = np.linalg.svd(chroma, full_matrices=False)[2][0]
+    other_hue, along = np.array([-main_hue[1], main_hue[0]]), chroma @ main_hue
+    off_hue, opposed = np.abs(chroma @ other_hue), -along * np.sign(along.sum())
     # Stains and uneven fading stay near the print's one hue, so they count for half.
-    evidence = np.maximum.reduce([np.linalg.norm(surprise, axis=1) / 2, off_hue, opposed])
-    return bool(np.quantile(evidence, 0.98) > _REAL_COLOUR)
+    vivid = np.maximum.reduce([np.linalg.norm(unexplained, axis=1) / 2, off_hue, opposed])
+    # The median takes out a halftone's moiré, and the margin holds mounts, tape and tarnish.
+    tint = cv2.medianBlur((unexplained @ other_hue).astype(np.float32).reshape(side, side), 3)
+    tint = np.abs(tint[side // 12 : -side // 12, side // 12 : -side // 12])
+    return bool(
+        np.quantile(vivid, 0.98) > limits.vivid
+        or np.quantile(tint, 0.98) > limits.wide_tint
+        or np.quantile(tint, 0.997) > limits.small_tint
+    )

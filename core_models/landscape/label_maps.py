@@ -10,6 +10,7 @@ from core_models.errors import InputError
 from core_models.imaging import Metadata, Picture, read_picture, write_picture
 from core_models.imaging.picture import as_float
 from core_models.imaging.profiles import SRGB
+from core_models.imaging.reading import read_palette_indices
 from core_models.imaging.xmp import GENERATED, marked
 from core_models.landscape.classes import PALETTE, Label
 from core_models.landscape.settings import MAX_MEGAPIXELS, MAX_SIDE, canvas_fits
@@ -20,7 +21,13 @@ _PRINT_PPI = 150
 
 
 def read_labels(path: Path, page: int = 0) -> np.ndarray:
-    return labels_of(read_picture(path, page), path.name)
+    """As `labels_of`. An indexed image in a foreign palette, as segmentation tools save, is read by its indices."""
+    picture = read_picture(path, page)
+    check_canvas(path.name, *picture.size)
+    indices = read_palette_indices(path, page)
+    if indices is not None and indices.max() < len(Label) and _has_foreign_palette(picture, indices):
+        return indices.copy()
+    return labels_of(picture, path.name)
 
 
 def check_canvas(name: str, width: int, height: int) -> None:
@@ -42,10 +49,10 @@ def labels_of(picture: Picture, name: str) -> np.ndarray:
     is_black_on_clear = brightest == 0 and clear.any()
     if brightest < len(Label) and not is_black_on_clear:
         return np.where(clear, Label.CLOUD, pixels[..., 0]).astype(np.uint8)
+    pixels = _painted_colors(picture)
     labels, distances = np.empty(clear.shape, np.uint8), np.empty(clear.shape, np.float32)
     for strip in Bounds.of(labels).strips():
-        colours = 255 * as_float(pixels[strip.slices])[:, :, None]
-        gaps = np.linalg.norm(colours.clip(PALETTE.min()) - PALETTE, axis=3)  # So that black is freehand.
+        gaps = _palette_gaps(pixels[strip.slices])
         labels[strip.slices], distances[strip.slices] = gaps.argmin(2), gaps.min(2)
     labels[clear], distances[clear] = Label.CLOUD, 0
     strays = (distances > _NEAR).view(np.uint8)
@@ -58,9 +65,35 @@ def labels_of(picture: Picture, name: str) -> np.ndarray:
     return _without_fringes(labels, distances)
 
 
+def _has_foreign_palette(picture: Picture, indices: np.ndarray) -> bool:
+    """Half its colours belong to no class. A class's own colour would show that it was painted by ours, carelessly."""
+    colors = picture.pixels.reshape(indices.size, -1)[np.unique(indices, return_index=True)[1]]
+    gaps = _palette_gaps(colors[None])[0]
+    has_class_color = (gaps[:, [Label.CLOUD, Label.ROCK, Label.WARM, Label.COOL]] < _NEAR / 4).any()
+    return bool((gaps.min(1) > _NEAR).mean() >= 0.5 and not has_class_color)
+
+
+def _palette_gaps(pixels: np.ndarray) -> np.ndarray:
+    """From (H, W, C) integers to each one's distance from each class's colour, (H, W, 6), in 8-bit levels."""
+    colors = 255 * as_float(pixels)[:, :, None]
+    return np.linalg.norm(colors.clip(PALETTE.min()) - PALETTE, axis=3)  # Clipped, so that black is freehand.
+
+
+def _painted_colors(picture: Picture) -> np.ndarray:
+    """In a document with its own profile, the palette's numbers were either typed in as they are or converted."""
+    if picture.profile in (None, SRGB):
+        return picture.pixels
+    readings = picture.pixels, picture.srgb8()
+    return min(readings, key=lambda pixels: _palette_gaps(_sample(pixels)).min(2).mean())
+
+
+def _sample(pixels: np.ndarray) -> np.ndarray:
+    return pixels[:: 1 + len(pixels) // 256, :: 1 + pixels.shape[1] // 256]
+
+
 def _is_shaded(pixels: np.ndarray) -> bool:
     """Three of the classes are near white, grey and black, so a grey photo or an ink painting is near the palette."""
-    tones = as_float(pixels[:: 1 + len(pixels) // 256, :: 1 + pixels.shape[1] // 256]).mean(2)
+    tones = as_float(_sample(pixels)).mean(2)
     counts = np.sort(np.bincount((tones * 32).astype(int).ravel()))
     return bool(counts[-8:].sum() < 0.8 * tones.size)
 

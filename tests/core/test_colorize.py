@@ -153,7 +153,7 @@ def test_hints_as_notepad_and_people_write_them(tmp_path, encoding):
         ('{"x": 1}', "must be a JSON list"),
         ('[{"x": 1, "y": 2, "color": "red"}]', "Hint 1 in h.json needs"),
         ('[{"x": true, "y": 2, "color": "#fff"}]', "Hint 1 in h.json needs"),
-        ('[{"x": NaN, "y": 2, "color": "#fff"}]', "outside"),
+        ('[{"x": NaN, "y": 2, "color": "#fff"}]', "needs numbers"),
         ('[{"x": 50, "y": 2, "color": "#fff"}]', r"at \(50, 2\), outside the photo's 50 × 40"),
         pytest.param(" " * 2**20 + "[]", "larger than 1 MiB", id="huge"),
     ],
