@@ -1,11 +1,14 @@
 """Pictures to test on, and measures that owe nothing to the product's own code."""
 
 import json
+import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import cv2
 import numpy as np
+import pytest
 from skimage import color, data
 
 from core_models.imaging import Picture, write_picture
@@ -15,6 +18,7 @@ SHARED = ROOT.parent / "shared"
 FACE = (224, 101, 186)
 """The frame of the face in `portrait`."""
 SEPIA = np.array([0.8, 1, 1.3])
+needs_exiftool = pytest.mark.skipif(not (shutil.which("exiftool") or os.environ.get("CI")), reason="no ExifTool")
 
 
 def portrait():

@@ -30,6 +30,13 @@ def gamma_of(profile: bytes) -> float | None:
     return int.from_bytes(curve[12:]) / 65536 if curve.startswith(b"para" + bytes(6)) else None
 
 
+def display_exponent(profile: bytes | None, channels: int) -> float:
+    """The power that gives a linear scan's values about sRGB's tones. Exactly 1 for gammas from 1.7 up."""
+    shown = to_srgb(np.full((1, 1, channels), 64, np.uint8), profile).mean()
+    exponent = float(np.log(shown.clip(0.01, 0.99)) / np.log(64 / 255))
+    return exponent if exponent < 0.77 else 1
+
+
 def to_srgb(pixels: np.ndarray, profile: bytes | None) -> np.ndarray:
     """Grey, RGB or CMYK integers (H, W, C) to float32 sRGB (H, W, 3) in 0-1."""
     channels, white = pixels.shape[2], int(np.iinfo(pixels.dtype).max)

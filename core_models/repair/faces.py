@@ -8,7 +8,8 @@ import numpy as np
 import torch
 
 from core_models.bounds import Bounds
-from core_models.imaging.picture import as_float
+from core_models.imaging.picture import Picture, as_float
+from core_models.imaging.profiles import display_exponent
 from core_models.progress import Progress, part_of
 from core_models.repair.fill import shrink_damaged, smooth_fill
 from core_models.repair.frame import Frame, turn_point
@@ -53,13 +54,13 @@ class _Candidate(NamedTuple):
 
 
 def find_faces(
-    finder: Finder, device: torch.device, pixels: np.ndarray, hole: np.ndarray, area: Bounds, progress: Progress
+    finder: Finder, device: torch.device, picture: Picture, hole: np.ndarray, area: Bounds, progress: Progress
 ) -> list[Frame]:
     """The faces whose frames reach into `area`. The smaller the area, the smaller the faces that are looked for.
 
     They all have the same `turns`, since it is the print that lies on its side.
     """
-    levels = _pyramid(pixels, hole, area, part_of(progress, 0, 0.4))
+    levels = _pyramid(picture, hole, area, part_of(progress, 0, 0.4))
 
     def search(turns: int) -> list[_Candidate]:
         votes = [np.empty((0, 4))]
@@ -76,8 +77,9 @@ def find_faces(
     return [frame for frame in _suppress_overlaps(candidates) if not frame.bounds().clipped(area).is_empty]
 
 
-def _pyramid(pixels: np.ndarray, hole: np.ndarray, area: Bounds, progress: Progress) -> list[_Level]:
+def _pyramid(picture: Picture, hole: np.ndarray, area: Bounds, progress: Progress) -> list[_Level]:
     """The area and its surroundings, once for each size of face, scaled so that this size is the finder's."""
+    pixels, exponent = picture.pixels, display_exponent(picture.profile, picture.pixels.shape[2])
     sides = _SEARCH.smallest_frame * _SEARCH.pyramid_step ** np.arange(40)
     sides, levels = sides[sides < 1.6 * min(hole.shape)], []
     for done, side in enumerate(sides):
@@ -90,7 +92,7 @@ def _pyramid(pixels: np.ndarray, hole: np.ndarray, area: Bounds, progress: Progr
         grey = as_float(cv2.cvtColor(sampled, cv2.COLOR_RGB2GRAY)[..., None] if pixels.shape[2] == 3 else sampled)
         size = [max(round(length * scale), 1) for length in (window.width, window.height)]
         small, small_hole = shrink_damaged(grey, sampled_hole, size)
-        levels.append(_Level(window, scale, smooth_fill(small, small_hole)[..., 0], small_hole))
+        levels.append(_Level(window, scale, smooth_fill(small**exponent, small_hole)[..., 0], small_hole))
     return levels
 
 

@@ -12,6 +12,7 @@ from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.imaging.picture import as_float, quantise
+from core_models.imaging.profiles import display_exponent
 from core_models.imaging.xmp import ALTERED_PHOTO, marked
 from core_models.progress import Progress, no_progress, part_of
 from core_models.repair.blending import add_grain, join_at_edge, keep_toning, surround_of
@@ -49,9 +50,7 @@ class Repairer(Pipeline[RepairModel]):
     ) -> list[Frame]:
         """The faces that reach into `area`: by default the hole's box, or the whole photo if there is no hole."""
         area = area or Bounds.around(hole) or Bounds.of(hole)
-        return self._within_memory(
-            lambda: find_faces(self._loaded.finder, self.device, picture.pixels, hole, area, progress)
-        )
+        return self._within_memory(lambda: find_faces(self._loaded.finder, self.device, picture, hole, area, progress))
 
     def repair(
         self, picture: Picture, hole: np.ndarray, faces: Sequence[Frame] | None = None, progress: Progress = no_progress
@@ -75,9 +74,10 @@ class Repairer(Pipeline[RepairModel]):
         pixels, still_open = copying.result(), np.zeros(hole.shape, bool)
         still_open[damage.slices] = hole[damage.slices]
         total, done = np.count_nonzero(hole[damage.slices]), 0
+        exponent = display_exponent(picture.profile, pixels.shape[2])
         for patch in self._plan(still_open, damage, faces):
             progress(0.2 + 0.8 * done / total)
-            done += self._fill(pixels, still_open, hole, patch)
+            done += self._fill(pixels, still_open, hole, patch, exponent)
         return replace(
             picture, pixels=pixels, metadata=marked(picture.metadata, "repaired", self.model.name, ALTERED_PHOTO)
         )
@@ -114,20 +114,24 @@ class Repairer(Pipeline[RepairModel]):
                 target &= distance(face) <= distance(other)
         return _Patch(window, target, scale, face)
 
-    def _fill(self, pixels: np.ndarray, still_open: np.ndarray, masked: np.ndarray, patch: _Patch) -> int:
+    def _fill(
+        self, pixels: np.ndarray, still_open: np.ndarray, masked: np.ndarray, patch: _Patch, exponent: float
+    ) -> int:
+        """Fill the patch in `pixels`, and count what it filled. The networks see the values raised to `exponent`."""
         window = patch.window.slices
         hole = np.ascontiguousarray(still_open[window])
         target = patch.target & hole
         if (filled := Bounds.around(target)) is None:
             return 0
-        image = as_float(pixels[window])
+        image = as_float(pixels[window]) ** exponent
         rng = np.random.default_rng(patch.window)
         fill, scale = self._inpaint_upright(image, hole, patch, rng)
         near = filled.grown(_BLENDED_RIM).clipped(Bounds.of(hole)).slices
         near_target, near_masked = (np.ascontiguousarray(each[near]) for each in (target, masked[window]))
         fill = join_at_edge(fill[near], image[near], np.ascontiguousarray(hole[near]))
         fill = add_grain(fill, near_target, surround_of(near_target, near_masked), scale, rng)
-        pixels[window][target] = quantise(keep_toning(fill, image, ~masked[window])[near_target], pixels.dtype)
+        fill = keep_toning(fill, image, ~masked[window])[near_target]
+        pixels[window][target] = quantise(fill.clip(0) ** (1 / exponent), pixels.dtype)
         still_open[window][target] = False
         return int(target.sum())
 

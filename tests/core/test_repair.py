@@ -1,4 +1,5 @@
 import cv2
+import imagecodecs
 import numpy as np
 import pytest
 from hypothesis import given
@@ -109,6 +110,16 @@ def test_a_face_on_its_side_or_upside_down_is_repaired_as_when_upright(repairer,
     assert [face.turns for face in repairer.find_faces(turned, turned_hole)] == [turns]
     repaired, faceless = (np.rot90(repairer.repair(turned, turned_hole, faces).pixels, turns) for faces in (None, []))
     assert error(repaired[hole], upright[hole]) < 0.3 * error(faceless[hole], upright[hole])
+
+
+def test_a_linear_scan_is_repaired_like_an_ordinary_one(repairer):
+    linear, profile = np.uint16(65535 * (PHOTO / 255) ** 2.2), imagecodecs.cms_profile("gray", gamma=1.0)
+    scan = Picture(damaged(linear, EYE).pixels, profile=profile)
+    faces = repairer.find_faces(scan, EYE)
+    assert is_at(faces[0], *FACE)
+    repaired, ordinary = repairer.repair(scan, EYE, faces), repairer.repair(damaged(PHOTO, EYE), EYE, faces).pixels[EYE]
+    assert error(255 * (repaired.pixels[EYE] / 65535) ** (1 / 2.2), ordinary) < 2
+    assert np.array_equal(repaired.pixels[~EYE, 0], linear[~EYE])
 
 
 def test_a_caller_learns_whether_a_face_is_at_the_damage(repairer):

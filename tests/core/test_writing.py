@@ -1,6 +1,5 @@
 import errno
 import os
-import shutil
 
 import imagecodecs
 import numpy as np
@@ -13,13 +12,12 @@ from core_models import __version__
 from core_models.errors import OutputError
 from core_models.imaging import Metadata, Picture, read_picture, write_picture
 from core_models.landscape.label_maps import painting_picture
-from tests.pictures import exiftool, gap, noise, saved, small_photo
+from tests.pictures import exiftool, gap, needs_exiftool, noise, saved, small_photo
 
 SUFFIXES = [".tif", ".png", ".jpg", ".webp"]
 CAPTION = '外婆 <b>1931</b> & "Zoë"'
 GREY_1_8 = imagecodecs.cms_profile("gray", gamma=1.8)
 SOURCE_TYPES = "http://cv.iptc.org/newscodes/digitalsourcetype/"
-needs_exiftool = pytest.mark.skipif(not (shutil.which("exiftool") or os.environ.get("CI")), reason="no ExifTool")
 
 
 @given(

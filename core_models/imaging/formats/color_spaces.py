@@ -70,7 +70,7 @@ def from_exif(tags: Directory) -> ColorSpace:
     if space == _ADOBE_RGB_SPACE or text(child(photo, IFD.Interop), _INTEROP_INDEX) == "R03":
         return ADOBE_RGB
     points = numbers(tags, Base.WhitePoint) + numbers(tags, Base.PrimaryChromaticities)
-    return from_chromaticities(number(photo, Base.Gamma) or None, points)
+    return from_chromaticities(number(photo, Base.Gamma) or 2.2, points)
 
 
 def from_cicp(primaries: int, transfer: int, name: str) -> ColorSpace:

@@ -27,7 +27,8 @@ def read(file: BinaryIO, name: str, page: int) -> Decoded:
     check_size(name, *header.size)
     if b"jbrd" in found and header.has_profile:  # A JPEG that was repacked comes back whole, with its profile.
         return pillow.read(io.BytesIO(imagecodecs.jpegxl_decode_jpeg(data, numthreads=1)), name, 0)
-    if not header.is_plain or (header.has_profile and not header.is_xyb):
+    # An embedded profile is compressed along with the pixels, and imagecodecs does not hand it over.
+    if not header.is_plain or header.has_profile:
         raise InputError(
             "{name} is a kind of JPEG XL that Danqing cannot read faithfully; convert it to PNG or TIFF.", name=name
         )

@@ -24,8 +24,6 @@ class Header:
     is_plain: bool = True
     """One still image of integer samples, with no extra channel but alpha. If not, the later fields are unread."""
     is_premultiplied: bool = False
-    is_xyb: bool = True
-    """Stored in the format's own perceptual space, as lossy files are."""
     has_profile: bool = False
     color_space: ColorSpace = field(default_factory=ColorSpace)
 
@@ -60,7 +58,7 @@ def read_header(codestream: bytes, name: str) -> Header:
             _skip_preview_size(bits)
         header.is_plain = not bits.take()  # An animation.
     header.bits = _integer_depth(bits)
-    bits.take()
+    bits.take()  # A hint about buffer sizes.
     extra_channels = bits.u32((0, 0), (1, 0), (2, 4), (1, 12))
     header.is_plain &= 0 < header.bits <= 16 and extra_channels <= 1
     if extra_channels and not bits.take():
@@ -68,7 +66,7 @@ def read_header(codestream: bytes, name: str) -> Header:
         bits.u32((0, 0), (3, 0), (4, 0), (1, 3))  # Its subsampling.
         bits.take(8 * bits.u32((0, 0), (0, 4), (16, 5), (48, 10)))  # Its name.
         header.is_premultiplied = bool(bits.take())
-    header.is_xyb = bool(bits.take())
+    bits.take()  # Whether it is stored as XYB, which the decoder undoes.
     if header.is_plain and not bits.take():
         header.has_profile, is_grey = bool(bits.take()), bits.enum() == _GREY
         if not header.has_profile:
