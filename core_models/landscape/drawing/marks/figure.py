@@ -26,8 +26,9 @@ class Kind(IntEnum):
     WASH_STROKE = 1
     PIGMENT_STROKE = 2
     HIDING_STROKE = 3
-    FILL = 4
-    ROCK_FILL = 5
+    LIFTING_STROKE = 4
+    FILL = 5
+    ROCK_FILL = 6
 
 
 MARK = np.dtype(

@@ -136,6 +136,9 @@ def _lay_stroke(planes: np.ndarray, scratch: np.ndarray, mark: np.void, box: tup
                     )
             elif kind == Kind.HIDING_STROKE:
                 _hide(planes, row, column, share)
+            elif kind == Kind.LIFTING_STROKE:
+                planes[row, column, 0] *= 1 - share
+                planes[row, column, 1] *= 1 - share
             else:
                 _add(planes, row, column, kind, share)
 

@@ -46,6 +46,7 @@ class Sketch:
         color: Color | np.ndarray | None = None,
         wash: bool = False,
         hide: bool = False,
+        lift: bool = False,
         smooth: int = 3,
     ) -> None:
         """Lay one stroke (N, 2) or many (S, N, 2), through the points, with `smooth` steps from each to the next.
@@ -53,7 +54,7 @@ class Sketch:
         `width` and `strength` (0-1) are numbers, (S,) for each stroke or (S, N) for each point; `shape` gives them a
         start and a lift. `dry` (0-1) breaks the stroke into bristle marks, and `soft` is how many pixels its edge
         bleeds: numbers or (S,). The stroke is crisp ink, unless it has a `color` (one, or (S, 3)), is an ink `wash`,
-        or is there to `hide` what lies behind it.
+        or is there to `hide` what lies behind it or to `lift` only the ink there.
         """
         paths = np.asarray(paths, np.float32)
         if not paths.size:
@@ -65,7 +66,7 @@ class Sketch:
         points[..., :2] = curve @ paths
         points[..., 2] = np.maximum(_along(width, curve) * widths / 2, 0)
         points[..., 3] = np.minimum(np.maximum(_along(strength, curve) * strengths, 0), 1)
-        inked = Kind.WASH_STROKE if wash else Kind.INK_STROKE
+        inked = Kind.LIFTING_STROKE if lift else Kind.WASH_STROKE if wash else Kind.INK_STROKE
         marks = self._new(count, Kind.HIDING_STROKE if hide else inked if color is None else Kind.PIGMENT_STROKE)
         radius = points[..., 2].max(1)
         marks["count"], marks["dry"], marks["soft"] = len(curve), dry, soft
@@ -89,13 +90,16 @@ class Sketch:
         color: Color | np.ndarray | None = None,
         wash: bool = False,
         hide: bool = False,
+        lift: bool = False,
     ) -> None:
         """Touch the brush down at `centers` (S, 2). `angle` is in radians, clockwise from the right."""
         centers, angle = np.reshape(centers, (-1, 1, 2)), np.asarray(angle)
         travel = np.maximum(np.subtract(length, np.multiply(width, 0.6)), 0.1) / 2
         half = np.stack([travel * np.cos(angle), travel * np.sin(angle)], -1).reshape(-1, 1, 2)
         paths = centers + half * [[-1], [1]]
-        self.strokes(paths, width, strength, shape=shape, dry=dry, soft=soft, color=color, wash=wash, hide=hide)
+        self.strokes(
+            paths, width, strength, shape=shape, dry=dry, soft=soft, color=color, wash=wash, hide=hide, lift=lift
+        )
 
     def wash(
         self,

@@ -30,7 +30,7 @@ def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -
     length = lengths_along(crest)[-1]
     # Little grows on a sheer wall.
     footing = np.maximum(-normals(crest)[:, 1], 0.05) ** 2 * np.hanning(len(crest) + 2)[1:-1] ** 0.5
-    for _ in range(rng.poisson(hand.manner.growth * form.cleft * min(length / (75 * form.pen), 4))):
+    for _ in range(rng.poisson(hand.manner.growth * form.cleft * min(max(length / (75 * form.pen) - 0.4, 0), 4))):
         middle = rng.choice(len(crest), p=footing / footing.sum()) / (len(crest) - 1)
         spread = rng.uniform(5, 14) * form.pen / length
         if rng.random() < 0.4:

@@ -63,7 +63,7 @@ class _Layout:
                 yield self._peak(crest, index, sizes[index])
                 yield from self._main_ridge(crest[index], sizes[index])
         luck = Noise(self.seed).at("shoulder", (crest / self.terrain.step).round().astype(int))
-        gaps = 0.24 * spans + 20 * self.boldness / self.terrain.step
+        gaps = 0.24 * spans + 26 * self.boldness / self.terrain.step
         taken = np.array(peaks, int)
         for index in np.argsort(-luck, kind="stable")[: len(crest) // 2 + 1].tolist():
             if sizes[index] >= _SMALLEST and (np.abs(taken - index) > gaps[index]).all():
@@ -76,7 +76,7 @@ class _Layout:
         far_corner = terrain.corner + np.array(terrain.mask.shape[::-1]) * terrain.step
         largest = math.ceil(math.log2(terrain.size.max() + 1))
         for octave in range(max(largest - 3, 5), largest + 1):
-            spacing = xy(0.36, 0.24) * 2**octave + xy(30, 12) * self.boldness**2
+            spacing = xy(0.36, 0.24) * 2**octave + xy(42, 17) * self.boldness**1.7
             (left, top), (right, bottom) = terrain.corner // spacing, far_corner // spacing + 1
             cells = np.mgrid[int(left) : int(right), int(top) : int(bottom)].reshape(2, -1).T
             jitter = np.array([Noise(self.seed).at(f"spur {octave} {axis}", cells) for axis in "xy"]).T
@@ -98,7 +98,7 @@ class _Layout:
         self._taken.append(crest[index])
         height = 0.8 * size
         left, right = (self._down_crest(spur.rng, crest, index, side, height, 1.6 * size) for side in (-1, 1))
-        self._fold(spur, "slope", left, right, 1.15, 0.4, spur.rng.uniform(0.5, 0.9), int(spur.rng.integers(1, 3)))
+        self._fold(spur, "slope", left, right, 1.15, 0.4, spur.rng.uniform(0.65, 0.95), int(spur.rng.integers(1, 3)))
         return spur
 
     def _shoulder(self, crest: np.ndarray, index: int, size: float) -> Spur:
@@ -174,7 +174,7 @@ class _Layout:
         is_misty = size > 130 and kind == "slope" and terrain.at(terrain.above, apex) > 0.3 * size
         rank = terrain.at(terrain.above, apex) / size
         is_misty = is_misty and self.boldness == 1 and room > 0.3 * size and rng.random() < min(0.2 + 0.3 * rank, 0.6)
-        if size > 70 and self.boldness < 2 and not is_misty and rng.random() < 0.55:
+        if self.boldness < 2 and not is_misty and rng.random() < min(size / 400, 0.6):
             self._boulders(spur, resampled((left, right)[side < 0], FLANK_POINTS)[: rng.integers(6, 12)], -side, 0.5)
         folds = 0 if kind == "terrace" else rng.integers(1, 3) if size > 90 else rng.integers(2)
         self._fold(spur, kind, left, right, rng.uniform(0.7, 1.2), rng.uniform(0.45, 1), rng.random(), folds)
@@ -233,7 +233,7 @@ class _Layout:
         for index in np.argsort(tops[:, 1]):
             sides = block(rng, tops[index], widths[index], widths[index] * (0.9 + 0.6 * lifts[index]), lean)
             if all(terrain.at(terrain.depth, line[-1]) > 0.1 * unit for line in sides):
-                spur.add("boulder", *sides, rng.uniform(0.9, 1.3), 0.7, hue)
+                spur.add("boulder", *sides, rng.uniform(0.8, 1.2), 0.55, hue)
 
 
 def _stepped(sizes: np.ndarray) -> np.ndarray:

@@ -18,7 +18,8 @@ def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
     """Crease the face, and gather washes and texture strokes on the shaded side of each crease. The rest stays bare."""
     creases = _Creases(rng, form)
     _shade(sketch, rng, form, hand, creases)
-    ink = hand.manner.texture * hand.lines * form.tone
+    # A small stone is mostly its outline.
+    ink = hand.manner.texture * hand.lines * form.tone * min(0.45 + form.girth / (90 * form.pen), 1)
     if ink <= 0:
         return
     _STROKES[hand.stroke](sketch, rng, form, hand, creases, ink)
@@ -87,7 +88,7 @@ def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) 
         cells = rock_cells(hand, fall, form.hue, 1)
         colors = 1 - cells[:, 2:3] * (1 - cells[:, 3:]) * rng.uniform(0.75, 1.12, (count, 1))
         sketch.strokes(paths, breadth * rng.uniform(0.4, 1.2, count), darks, shape="leaf", dry=0.35, color=colors)
-    if hand.lines and hand.stroke != "mi-dots":
+    if hand.lines and hand.stroke != "mi-dots" and form.kind != "boulder":
         count = _amount(form, 0.6 * hand.manner.dry)
         paths = creases.scatter(count, form.pen * rng.uniform(8, 30, count), 0.11)
         darks = hand.lines * hand.manner.texture * form.tone * rng.uniform(0.3, 0.9, count)

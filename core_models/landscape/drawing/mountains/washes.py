@@ -18,7 +18,7 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
         strength, ink = 0.6 + 0.35 * upper, 0.02 * upper
     elif hand.style == "light-crimson":
         cool = _mixed(pigments.malachite, pigments.indigo, np.array(hue))
-        color = _mixed(pigments.ochre, cool, (0.45 + 0.5 * hue) * (1 - ramp(fall, 0.05, 0.7)))
+        color = _mixed(pigments.ochre, cool, (0.25 + 0.7 * hue) * (1 - ramp(fall, 0.05, 0.7)))
         strength, ink = 0.3 + (0.02 + 0.25 * hue**2) * upper, 0.03 * upper
     else:
         color, strength, ink = np.ones(3), 0 * fall, 0.02 + 0.28 * hue**4 * upper**2
