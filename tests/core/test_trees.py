@@ -130,8 +130,8 @@ def test_a_thing_is_placed_scaled_and_flipped(kind):
         return marked(rasterize_figures([figure], CANVAS, 1).flat())
 
     box, large, flipped = (Bounds.around(drawn) for drawn in (ink(), ink(size=160), ink(flipped=True)))
-    assert 65 < max(box.width, box.height) < 105
-    assert abs(box.bottom - 220) < 12 and box.left < 200 < box.right
+    assert 65 < max(box.width, box.height) < 110
+    assert abs(box.bottom - 220) < 18 and box.left < 200 < box.right
     assert large.width == pytest.approx(2 * box.width, rel=0.15)
     assert flipped.left == pytest.approx(400 - box.right, abs=4)
 

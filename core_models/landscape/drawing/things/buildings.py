@@ -6,15 +6,16 @@ from core_models.landscape.drawing.things.pen import Pen
 
 def cottage(pen: Pen) -> None:
     """A study with its window open, a second roof behind it, and a fence."""
+    pen.terrace(58)
     _house(pen.at(-24, 13, 56, flipped=True), is_open=False)
     _house(pen.at(6, 0, 78), is_open=True)
     pen.hatch("-54,12 -40,8 -24,8", "-54,3 -40,-2 -24,-2", 11, 0.75, 0.7)
     pen.line("-53,8 -40,4 -25,4", 0.7, 0.6)
-    pen.line("-20,-3 10,-5 34,-3 | 30,-1 44,3 54,4", 0.8, 0.35)
     pen.shrubs("40,6 -53,3")
 
 
 def pavilion(pen: Pen) -> None:
+    pen.terrace(56)
     pen.shape("-42,7 -22,17 | -22,17 42,14 | 42,14 26,3 | 26,3 -42,7", pen.pigments.ochre, 0.2, 0.7)
     pen.shape("-42,7 -42,2 | -42,2 26,-2 | 26,-2 42,9 | 42,9 42,14 | 42,14 26,3 | 26,3 -42,7", None, 0.15, 0.8)
     pen.fill("-31,10 -31,52 | 33,52 33,14", hide=0.75)
@@ -37,6 +38,7 @@ def pavilion(pen: Pen) -> None:
 
 def temple(pen: Pen) -> None:
     """A hall with two tiers of tiled eaves."""
+    pen.terrace(54)
     pen.shape("-42,0 -41,5 | -41,5 41,5 | 41,5 42,0 | 42,0 -42,0", None, 0.1, 0.8)
     _storey(pen.at(0, 5, 100), 22)
     _storey(pen.at(0, 34, 76), 17)
@@ -65,7 +67,7 @@ def pagoda(pen: Pen) -> None:
 
 def _house(pen: Pen, is_open: bool) -> None:
     ochre = pen.pigments.ochre
-    pen.shape("-38,30 -38,3 | -38,3 18,0 | 18,0 42,9 | 42,9 42,34 | 42,34 30,52 | 30,52 -38,30", ochre, 0.12)
+    pen.shape("-38,30 -38,3 | -38,3 18,0 | 18,0 42,9 | 42,9 42,34 | 42,34 30,52 | 30,52 -38,30", ochre, 0.22)
     pen.fill("18,0 42,9 | 42,34 30,52 | 30,52 18,28", strength=0.12, hide=0)
     pen.line("18,30 18,0 | 15.5,28 15.5,1 | -35,28 -35,3 | 20,30 41,35 | 30,48 30,33", 0.8)
     pen.shape("26,14 26,24 | 26,24 35,27 | 35,27 35,17 | 35,17 26,14", None, 0.25, 0.7)

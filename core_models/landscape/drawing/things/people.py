@@ -6,7 +6,7 @@ from core_models.landscape.drawing.things.pen import Pen
 def scholar(pen: Pen) -> None:
     robe = pen.pigments.indigo if pen.rng.random() < 0.5 else pen.pigments.ochre
     pen.line("29,92 27,70 30,40 33,0 | 29,92 33,96 36,92", 0.9, shape="even")
-    pen.shape("-3,77 -13,66 -15,44 -19,20 -26,4 | -26,4 -10,1 4,4 15,2 | 15,2 12,22 12,50 8,74", robe, 0.22)
+    pen.shape("-3,77 -13,66 -15,44 -19,20 -26,4 | -26,4 -10,1 4,4 15,2 | 15,2 12,22 12,50 8,74", robe, 0.35)
     pen.shape("-6,70 -5,56 8,55 24,60 | 24,60 21,44 12,29 | 12,29 0,38 -10,56", robe, 0.3)
     pen.line("-6,34 -8,18 -12,5 | 3,26 4,15 3,7 | 15,48 12,38", 0.7, 0.55)
     pen.line("-14,47 -20,38 -26,34 | -3,77 4,69 8,74", 1.1)
@@ -53,7 +53,8 @@ def boatman(pen: Pen) -> None:
 
 def _head(pen: Pen) -> None:
     pen.shape("-30,35 15,45 42,10 30,-38 | 30,-38 -10,-45 -38,-10 -30,35", pen.pigments.ochre, 0.4, 1.5)
-    pen.fill("-42,-15 -42,30 -5,54 32,40 | 32,40 -8,18 -24,-18", strength=0.88, hide=0)
+    pen.fill("-42,-15 -42,30 -5,54 32,40 | 32,40 -8,18 -24,-18", strength=1, hide=0)
+    pen.line("-32,-8 -28,28 20,42", 3.2, shape="dot")
     pen.dot(-26, 60, 34)
 
 

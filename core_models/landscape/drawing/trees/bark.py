@@ -35,8 +35,15 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
     outline = xy(np.concatenate([edges[0], edges[1, ::-1], toes]))
     fade = None if brush.tree.is_rooted else (xy(spine[11]), xy(spine[0]))
     brush.sketch.wash(outline, 0.62 * brush.ink, tuple(color), hide=1, fade=fade, mottle=0.8, grain=1.5 * widths[9])
+    brush.sketch.wash(outline, 0.14 * brush.ink, fade=fade, mottle=1, grain=widths[9])
     if len(toes):
         brush.sketch.strokes(xy([toes[2::-1], toes[2:]]), brush.line, 0.7 * brush.ink, dry=0.3, smooth=2)
+        # Each root's ridge runs on up the trunk.
+        starts = np.concatenate([toes, edges[:, 1]])
+        ridges = arcs(
+            starts, 0.3 * (starts.real - spine[0].real) + spine[7] - starts, 0.15 * np.sign(starts.real - spine[0].real)
+        )
+        brush.sketch.strokes(ridges, brush.vary(0.22 * widths[2], 7, 0.6), 0.36 * brush.ink, shape="leaf", dry=0.45)
 
     # The outline is a chain of strokes, and opens where a limb leaves.
     limbs = wood.limbs[wood.limb_widths[:, 0] > 2 * brush.line]
@@ -95,7 +102,7 @@ def _spread_roots(brush: Brush, edges: np.ndarray, girth: float) -> np.ndarray:
     foot = edges[:, 0].mean()
     tips = foot + girth * (brush.vary(np.array([-1.2, 1.2]), 2, 0.35) + 1j * brush.rng.uniform(0.2, 0.65, 2))
     edges[:, :5] += (tips - edges[:, 0])[:, None] * [1, 0.45, 0.18, 0.06, 0.01]
-    toes = np.array([0.85 + 0.35j, 0.3 + 0.0j, 0.3 + 0.55j, -0.2 + 0.05j, -0.85 + 0.4j])
+    toes = np.array([0.85 + 0.35j, 0.3, 0.3 + 0.55j, -0.2 + 0.05j, -0.85 + 0.4j])
     return foot + girth * (toes + brush.scatter(5, 0.14, 0.2))
 
 

@@ -40,9 +40,10 @@ def draw_ground(seed: int, size: float, ink: float, is_bank: bool, pigments: Pig
         top, bottom = size * apex.imag, size * (apex.imag + height)
         body = xy(np.append(crest, crest[[-1, 0]] + 0.1j * size))
         fade = (0, bottom - 0.4 * (bottom - top)), (0, bottom + 0.1 * size)
-        sketch.wash(body, 0.42 * ink, pigments.ochre, hide=hide, soft=0.5, fade=fade, mottle=0.7)
-        sketch.wash(body, 0.5 * ink, pigments.malachite, soft=0.5, fade=((0, top), (0, bottom)), mottle=0.8)
-        sketch.wash(body, 0.13 * ink, soft=0.5, fade=fade, mottle=1)
+        sketch.wash(body, 0.1 * ink, hide=hide, soft=0.5, fade=fade, mottle=1)
+        if is_bank:  # A ledge keeps the colour of its rock.
+            sketch.wash(body, 0.34 * ink, pigments.ochre, soft=0.5, fade=fade, mottle=0.7)
+            sketch.wash(body, 0.6 * ink, pigments.malachite, soft=0.5, fade=((0, top), (0, bottom)), mottle=0.8)
         for flank in (crest[3::-1], crest[3:6], crest[5:] + 0.3j * line):
             sketch.strokes(xy(flank), line * rng.uniform(0.9, 1.4), rng.uniform(0.5, 0.75) * ink, dry=0.4, smooth=2)
         count = int(3 + size * (steep + gentle) / 4)
@@ -69,7 +70,7 @@ def draw_ground(seed: int, size: float, ink: float, is_bank: bool, pigments: Pig
         widths, tones = line * np.array([1, 3, 2, 0.7, 0.6]), ink * np.array([0.4, 0.14, 0.14, 0.28, 0.2])
         sketch.strokes(lines, widths, tones, shape="leaf", dry=0.35)
     else:
-        crest = slope(-0.1 - 0.16j, 0.65, 1, 0.42, 0.45)
+        crest = slope(-0.1 - 0.16j, 0.5, 0.75, 0.36, 0.3)
     moss = np.repeat(np.interp(rng.uniform(0.5, 6.5, 4), range(8), crest), 3) + rng.normal(0, 1.8 * line, 12)
     lengths, tones = rng.uniform(1.3, 3, 12) * line, rng.uniform(0.35, 0.9, 12) * ink
     sketch.dots(xy(moss), lengths, line * rng.uniform(0.8, 1.3, 12), tones, angle=rng.normal(1.5, 0.35, 12))

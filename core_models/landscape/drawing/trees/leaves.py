@@ -29,7 +29,8 @@ def touch(brush: Brush, paths: np.ndarray, width: float, tones: ArrayLike, shape
     if brush.is_colored:
         strength, colors = (0.3 + 0.6 * tones) * brush.ink, brush.tints(count, 0.4)
         brush.sketch.strokes(paths, widths, strength, shape=shape, soft=bleed, color=colors, smooth=2)
-        tones = (tones - (0.68 if brush.tree.label == Label.WARM else 0.5)) * 1.3
+        # The duller the pigment, the more the ink must say.
+        tones = (tones - min(1.35 * np.ptp(brush.color) + 0.16 * (brush.tree.label == Label.COOL), 0.66)) * 1.2
     inked = tones > 0.1
     strength = 0.92 * tones[inked] * brush.ink
     brush.sketch.strokes(paths[inked], widths[inked], strength, shape=shape, soft=bleed[inked], dry=0.12)

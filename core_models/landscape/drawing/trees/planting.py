@@ -8,6 +8,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing.curves import seed_of
 from core_models.landscape.drawing.trees.choices import Patch, depth_inside
 from core_models.landscape.drawing.trees.tree import RAYS
 from core_models.landscape.noise import Noise
@@ -64,7 +65,7 @@ class Plot:
 
 def plant(patch: Patch, choice: TreeChoice, settings: PaintSettings) -> tuple[Plot, ...]:
     home = patch.bounds.moved(*settings.origin).moved(-choice.shift[0], -choice.shift[1])
-    seed = _hashed(settings.seed, choice.seed)
+    seed = seed_of(settings.seed, choice.seed)
     return _plant(np.packbits(patch.mask).tobytes(), home, patch.label, choice.species, seed)
 
 
@@ -87,7 +88,7 @@ def _plant(packed: bytes, home: Bounds, label: Label, species: str, seed: int) -
 def _clump(mask: np.ndarray, home: Bounds, label: Label, species: str, seed: int) -> list[Plot]:
     """A host tree and, where there is room, one or two lower guests that lean away from it."""
     # The seed follows the place only coarsely, so that touching up a tree seldom changes its kind.
-    rng = np.random.default_rng(_hashed(seed, label, (home.left + home.right) // 24, (home.top + home.bottom) // 24))
+    rng = np.random.default_rng(seed_of(seed, label, (home.left + home.right) // 24, (home.top + home.bottom) // 24))
     (height, width), side = mask.shape, rng.choice([-1, 1])
     kinds = [_kind(label, species, np.sqrt(mask.sum() / np.pi) * size, rng.random()) for size in (1, 0.7, 0.6)]
     kinds[1:] = ["broadleaf" if kind in ("willow", "bamboo") else kind for kind in kinds[1:]]
@@ -117,7 +118,7 @@ def _clump(mask: np.ndarray, home: Bounds, label: Label, species: str, seed: int
 
 def _wood(mask: np.ndarray, depth: np.ndarray, home: Bounds, label: Label, species: str, seed: int) -> list[Plot]:
     """The largest crowns that fit go first. All chance is tied to places, so an edit changes only the trees near it."""
-    noise, step = Noise(_hashed(seed, label)), SIZES.lattice
+    noise, step = Noise(seed_of(seed, label)), SIZES.lattice
     cells = home.cells(step, step)
     chance = noise.white("wood", cells, 5) / 2 + 0.5
     rows, columns = np.mgrid[cells.slices]
@@ -151,7 +152,7 @@ def _wood(mask: np.ndarray, depth: np.ndarray, home: Bounds, label: Label, speci
         kind = _kind(label, species, radius, (stands[cell] + 0.25 * chance[cell][4]) % 1)
         ink = float(np.clip(0.7 + 0.15 * vigor[cell] + 0.4 * chance[cell][2] - 0.85 * mist[cell], 0.25, 1))
         if depths[cell] > SIZES.deep_wood:
-            radius, own_seed, ink = 6 * round(radius / 6), own_seed % 12, round(ink * 4) / 4
+            radius, own_seed, ink = 8 * max(round(radius / 8), 1), own_seed % 5, round(ink * 3) / 3
         reach = _reach(mask, x, y, 1.05 * radius, 1.45 * radius)
         bole = 2.9 * radius * _bole(kind, own_seed % 11 / 10)
         foot = complex(round(bole * (own_seed % 7 - 3) / 10), round(reach[4] + bole))
@@ -184,7 +185,3 @@ def _reach(mask: np.ndarray, x: int, y: int, across: float, down: float) -> tupl
     within = (columns >= 0) & (rows >= 0) & (columns < mask.shape[1]) & (rows < mask.shape[0])
     shares = (within & mask[rows * within, columns * within]).mean(1)
     return tuple(np.maximum(radii * np.clip(shares + 0.1, 0.55, 1), 1).round(1).tolist())
-
-
-def _hashed(*numbers: int) -> int:
-    return int(np.random.SeedSequence([number % 2**32 for number in numbers]).generate_state(1)[0])

@@ -68,15 +68,15 @@ def _pine(brush: Brush) -> None:
         rng.uniform(0.55, 1.1, len(pads))[owners],
         (rng.random(len(pads)) < 0.45 + 0.7 * pads.imag / brush.top)[owners],
     )
-    angles = np.pi + np.linspace(-1.5, 1.5, int(np.clip(1.7 * needle, 5, 11)))
+    angles = np.pi + np.linspace(-1.5, 1.5, int(np.clip(2 * needle, 6, 14)))
 
     def draw_needles(chosen: np.ndarray) -> None:
         paths = fans(brush, points[chosen] + 0.4j * needle, angles, needle, 0.08)
         strength = np.repeat(tones[chosen], len(angles)) * brush.ink * (0.72 if brush.is_colored else 0.85)
-        brush.sketch.strokes(paths, 0.66 * brush.line, strength, shape="nail", dry=0, smooth=1)
+        brush.sketch.strokes(paths, 0.56 * brush.line, strength, shape="nail", dry=0, smooth=1)
 
-    brush.underwash(points[::2], 1.35 * needle, 0.8 * needle, 1.15)
-    shade = brush.vary(0.12 * brush.ink, len(points), 0.8)
+    brush.underwash(points[::2], 1.45 * needle, 0.85 * needle, 0.8)
+    shade = brush.vary(0.15 * brush.ink, len(points), 0.8)
     brush.sketch.dots(xy(points + 0.1j * needle), 1.6 * needle, 0.7 * needle, shade, soft=0.2 * needle, wash=True)
     draw_needles(~in_front)
     draw_wood(brush, wood, habit)
@@ -154,9 +154,9 @@ def _draw_spire(brush: Brush, top: complex, foot: complex, width: float, tone: f
     reaches = brush.vary(width * (0.25 + 0.9 * down**0.7), rows, 0.45) * np.exp(1j * rng.normal(0, 0.12, rows))
     centers = top + way * down + rng.normal(0, 0.1 * width, rows)
     brush.underwash(centers[1::3], 0.6 * np.abs(reaches[1::3]), 0.9 * leaf, 0.9)
-    strength = tone * brush.ink * np.array([[0.85, 0.7, 0.6 if brush.tree.is_rooted else 0.1]])
+    strength = tone * brush.ink * np.array([[0.85, 0.7, 0.35 if brush.tree.is_rooted else 0.1]])
     stem = arcs(top, way, rng.normal(0, 0.02))
-    brush.sketch.strokes(stem, brush.line * np.array([[0.7, 1.2, 1.5]]), strength, shape="even", dry=0.3)
+    brush.sketch.strokes(stem, brush.line * np.array([[0.6, 1.1, 1.2]]), strength, shape="even", dry=0.3)
     tones = tone * brush.vary(1 - 0.55 * down, rows)
     touch(brush, arcs(centers - 0.4 * reaches, 0.8 * reaches, 0.05), 0.56 * leaf, tones, "dot", 0.06 * leaf)
 
@@ -189,8 +189,12 @@ def _distant(brush: Brush) -> None:
     rng = brush.rng
     count = int(np.clip(0.85 * brush.width / brush.leaf**1.25, 1, 9))
     across = (rng.permutation(count) + rng.uniform(0.1, 0.9, count) - count / 2) * brush.width / count
-    for x, tone in zip(across, np.linspace(1.15, 0.55, count)[::-1], strict=True):
-        top, foot = x + 1j * brush.top * rng.uniform(0.1, 1.3), x + 1j * brush.tree.foot.imag * rng.uniform(0.85, 1.1)
+    low = brush.tree.foot.imag
+    bushes = 0.7j * low + brush.scatter(5 * count, 0.6 * brush.width, 0.3 * low)
+    brush.underwash(bushes[:count], 1.6 * brush.leaf, 1.1 * brush.leaf)
+    leaves.WET.draw(brush, bushes, rng.uniform(0.15, 0.6, len(bushes)))
+    for x, tone in zip(across, np.linspace(rng.uniform(0.8, 1.15), 0.4, count)[::-1], strict=True):
+        top, foot = x + 1j * brush.top * rng.uniform(-0.1, 1.35), x + 1j * low * rng.uniform(0.7, 1.1)
         _draw_spire(brush, top, foot, min(rng.uniform(1.7, 2.7) * brush.leaf, 0.6 * abs(foot - top)), tone)
 
 
