@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 import pytest
 from PIL import ImageFont
+from scipy.spatial import KDTree
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
@@ -23,6 +24,7 @@ from core_models.landscape.writing import (
     stamp,
     write_inscription,
 )
+from core_models.landscape.writing.tracing import trace
 
 
 def written(text, **settings):
@@ -48,6 +50,15 @@ def test_columns_run_from_right_to_left_and_wrap():
 def test_punctuation_never_starts_a_column_and_a_bracket_never_ends_one():
     assert len(columns(written("明月松，清泉石。", column_length=3))) == 2
     assert columns(written("明月《松》", column_length=3))[0] == 2
+
+
+@pytest.mark.parametrize("faces", [fonts.FOR_WRITING, fonts.FOR_CARVING])
+def test_tracing_loses_no_part_of_a_character(faces):
+    characters = list("李來青未末土士天夫濤靈龜")
+    for character, face in zip(characters, fonts.choose_faces(characters, "", faces), strict=True):
+        glyph = fonts.glyph(face, character)
+        printed = (np.argwhere(glyph > 128)[:, ::-1] - np.array(glyph.shape[::-1]) / 2) / fonts.EM
+        assert KDTree(np.concatenate(trace(face, character))).query(printed)[0].max() < 0.085, character
 
 
 def test_a_latin_word_lies_on_its_side():
@@ -97,12 +108,13 @@ def test_a_damaged_picture_is_reported():
         ink(replace(written("山"), png=b"\x89PNG"))
 
 
-def test_tiles_join_and_the_layer_gives_the_same_picture():
-    imprints = replace(written("山水"), x=30.4, y=40), carve_seal(SealSettings("丹青"), 45, 60)
+@pytest.mark.parametrize("height", [60, 30000])
+def test_tiles_join_and_the_layer_gives_the_same_picture(height):
+    imprints = replace(written("山水"), x=30.4, y=40, height=height), carve_seal(SealSettings("丹青"), 45, 60)
     whole, paper = Bounds(0, 0, 80, 80), np.full((320, 320, 3), 0.9, np.float32)
     picture = stamp(paper, imprints, whole, 4)
     tiles = [stamp(paper[:, :160], imprints, tile, 4) for tile in whole.tiles(40, 80)]
-    assert picture.min() < 0.3 and np.array_equal(np.hstack(tiles), picture)
+    assert picture.min() < 0.3 and np.allclose(np.hstack(tiles), picture, atol=1e-5)
     layer = imprint_layer(imprints, whole, 4)
     assert np.allclose(paper + (layer[..., :3] - paper) * layer[..., 3:], picture, atol=1e-4)
 

@@ -21,14 +21,16 @@ class Face(NamedTuple):
     """Its place in a collection."""
     is_print: bool = False
     """Whether it is a printing type, whose strokes have to be written anew to look brushed."""
+    spur: float = 1.5
+    """How far a serif or a corner sticks out of its stroke, in a glyph's pixels. What is longer is a stroke."""
 
 
 _KAI_FILES = "STKAITI.TTF simkai.ttf kaiu.ttf Kaiti.ttc ukai.ttc gkai00mp.ttf bkai00mp.ttf LXGWWenKai-Regular.ttf"
 _KAI = tuple(map(Face, _KAI_FILES.split()))
 _SERIF = (
-    Face("NotoSerifCJK-Regular.ttc", 2, True),
-    Face("SourceHanSerif-Regular.ttc", 2, True),
-    *(Face(name, 0, True) for name in ("Songti.ttc", "simsun.ttc", "mingliu.ttc", "uming.ttc")),
+    Face("NotoSerifCJK-Regular.ttc", 2, True, 5.5),
+    Face("SourceHanSerif-Regular.ttc", 2, True, 5.5),
+    *(Face(name, 0, True, 5.5) for name in ("Songti.ttc", "simsun.ttc", "mingliu.ttc", "uming.ttc")),
 )
 _SANS = (
     Face("NotoSansCJK-Regular.ttc", 2, True),

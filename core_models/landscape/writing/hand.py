@@ -45,7 +45,7 @@ def _rewritten(face: Face, character: str, em: int, rng: np.random.Generator) ->
     # Print fills every square. A hand writes simple characters smaller.
     size = float(np.clip(0.66 + 0.045 * length, 0.74, 0.96))
     for stroke in strokes:
-        points = stroke[:, :2] + rng.normal(0, 0.004, 2)
+        points = stroke + rng.normal(0, 0.004, 2)
         radius = weight * _pressure(stroke) ** 1.35 * rng.uniform(0.8, 1.22)
         if len(stroke) > 0.3 * EM and np.ptp(points[:, 1]) < 0.06:
             points[:, 1] -= 0.03 * np.ptp(points[:, 0]) * np.sin(np.linspace(0, np.pi, len(points)))
@@ -58,7 +58,7 @@ def _rewritten(face: Face, character: str, em: int, rng: np.random.Generator) ->
 
 def _pressure(stroke: np.ndarray) -> np.ndarray:
     """Return the relative width along a stroke, by its kind."""
-    across, down = stroke[-1, :2] - stroke[0, :2]
+    across, down = stroke[-1] - stroke[0]
     reach = np.hypot(across, down)
     if reach < 0.7 * len(stroke) / EM:  # It turns a corner.
         widths = [1.0, 0.75, 1.15, 1.1, 1.15, 0.7]

@@ -8,6 +8,7 @@ from io import BytesIO
 import cv2
 import numpy as np
 from PIL import Image, ImageColor
+from scipy.ndimage import affine_transform
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
@@ -40,8 +41,7 @@ class Imprint:
         result = np.zeros((wanted.height, wanted.width), np.float32)
         shared = own.clipped(wanted)
         if not shared.is_empty:
-            whole = _resized(self.png, own.width, own.height)
-            result[shared.inside(wanted).slices] = whole[shared.inside(own).slices] / 255
+            result[shared.inside(wanted).slices] = _sampled(self.png, own.width, own.height, shared.inside(own)) / 255
         return result
 
 
@@ -90,9 +90,16 @@ def _decode(png: bytes) -> np.ndarray:
         raise InputError("The picture of an inscription or a seal is damaged.") from error
 
 
-@lru_cache(16)
-def _resized(png: bytes, width: int, height: int) -> np.ndarray:
+def _sampled(png: bytes, width: int, height: int, part: Bounds) -> np.ndarray:
+    """Return a part of the picture at this size. An enlargement is never made whole, as it may be vast."""
     source = _decode(png)
-    return cv2.resize(
-        source, (width, height), interpolation=cv2.INTER_AREA if height < len(source) else cv2.INTER_CUBIC
-    )
+    if height <= len(source):
+        return _reduced(png, width, height)[part.slices]
+    steps = np.divide(source.shape, (height, width))
+    corner = steps * (part.top + 0.5, part.left + 0.5) - 0.5
+    return affine_transform(source, np.diag(steps), corner, (part.height, part.width), np.float32, 1, "nearest")
+
+
+@lru_cache(16)
+def _reduced(png: bytes, width: int, height: int) -> np.ndarray:
+    return cv2.resize(_decode(png), (width, height), interpolation=cv2.INTER_AREA)

@@ -116,7 +116,7 @@ def _carve(cell: np.ndarray, face: fonts.Face, character: str, is_relief: bool, 
     if not strokes:
         cell[gap:-gap, gap:-gap] = cv2.resize(fonts.glyph(face, character), tuple(size - 2 * gap))
         return
-    points = np.concatenate(strokes)[:, :2]
+    points = np.concatenate(strokes)
     spacing = np.sqrt(size.prod()) / max(len(points) / fonts.EM, 3)
     radius = min(spacing * (0.13 if is_relief else 0.2), size.min() * (0.035 if is_relief else 0.065))
     bins = np.linspace(points.min(0) - 1e-3, points.max(0) + 1e-3, 49)
@@ -127,7 +127,7 @@ def _carve(cell: np.ndarray, face: fonts.Face, character: str, is_relief: bool, 
         # A character of one line, such as 一, stays a line.
         shares.append(0.5 + (share / share[-1] - 0.5) * (1 if np.ptp(points[:, axis]) > 0.2 else 0.02))
     for stroke in strokes:
-        dense = cv2.resize(stroke, (3, 4 * len(stroke)))
+        dense = cv2.resize(stroke, (2, 4 * len(stroke)))
         spread = np.stack([np.interp(dense[:, axis], bins[:, axis], shares[axis]) for axis in range(2)], 1)
         inset = gap + radius
         draw_discs(cell, np.column_stack([inset + spread * (size - 2 * inset), np.full(len(spread), radius)]))

@@ -17,25 +17,27 @@ _AROUND = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 
 @lru_cache(1024)
 def trace(face: Face, character: str) -> tuple[np.ndarray, ...]:
-    """Return the strokes as (N, 3) x, y and half-width, in ems from the centre, each in the way that it is written."""
+    """Return the strokes as (N, 2) points in ems from the centre, each in the way that it is written."""
     ink = np.pad(glyph(face, character) > 110, 2)
     depth = cv2.distanceTransform(ink.astype(np.uint8), cv2.DIST_L2, 5)
     pieces, junction_of = _pieces(skeletonize(ink))
 
     def is_spur(piece: list[Pixel]) -> bool:
-        rooted = [end for end in (piece[0], piece[-1]) if end in junction_of]
-        return len(rooted) == 1 and len(piece) < 1.2 * depth[rooted[0][::-1]] + 3
+        """A branch into a serif or a corner, which hardly leaves the ink of its junction."""
+        root, tip = (piece[0], piece[-1]) if piece[0] in junction_of else (piece[-1], piece[0])
+        beyond = len(piece) + depth[tip[::-1]] - depth[root[::-1]]
+        return root in junction_of and tip not in junction_of and beyond < face.spur
 
     strokes = []
     for path in _joined([piece for piece in pieces if not is_spur(piece)], junction_of):
+        for _ in range(2):
+            path = _to_the_tip(path, depth)[::-1] if path[-1] not in junction_of else path[::-1]
         x, y = np.array(path).T
-        stroke = np.stack([x - ink.shape[1] / 2, y - ink.shape[0] / 2, depth[y, x]], 1) / EM
-        across, down = stroke[-1, :2] - stroke[0, :2]
+        stroke = np.stack([x - ink.shape[1] / 2, y - ink.shape[0] / 2], 1) / EM
+        across, down = stroke[-1] - stroke[0]
         if (across if abs(across) > 2.5 * abs(down) else down) < 0:
             stroke = stroke[::-1]
-        stroke[:, :2] = gaussian_filter1d(stroke[:, :2], 2.2, axis=0, mode="nearest")
-        stroke[:, 2] = gaussian_filter1d(stroke[:, 2], 5, mode="nearest")
-        strokes.append(stroke)
+        strokes.append(gaussian_filter1d(stroke, 2.2, axis=0, mode="nearest"))
     return tuple(strokes)
 
 
@@ -43,6 +45,13 @@ def draw_discs(image: np.ndarray, stroke: np.ndarray, value: int = 255) -> None:
     """Draw (N, 3) x, y and radius, in pixels and close together, on a uint8 image."""
     for x, y, radius in np.rint(stroke * 16).astype(int).tolist():
         cv2.circle(image, (x, y), max(radius, 1), (value,), -1, cv2.LINE_8, 4)
+
+
+def _to_the_tip(path: list[Pixel], depth: np.ndarray) -> list[Pixel]:
+    """A skeleton stops short of a stroke's end. Carry it on, or the 木 in 李 would read as 不."""
+    way = np.subtract(path[-1], path[max(len(path) - 6, 0)])
+    steps = np.arange(1, int(depth[path[-1][::-1]]))[:, None] * way / max(np.hypot(*way), 1)
+    return path + [(x, y) for x, y in np.rint(path[-1] + steps).astype(int).tolist()]
 
 
 def _pieces(skeleton: np.ndarray) -> tuple[list[list[Pixel]], dict[Pixel, int]]:

@@ -40,14 +40,18 @@ def depth_inside(mask: np.ndarray) -> np.ndarray:
 
 
 def find_patches(labels: np.ndarray) -> Iterator[Patch]:
-    area = Bounds.around(labels >= Label.FREEHAND)
-    if area is None:
-        return
-    for label in (Label.FREEHAND, Label.NEUTRAL, Label.WARM, Label.COOL):
-        _, owners, stats, _ = cv2.connectedComponentsWithStats((labels[area.slices] == label).view(np.uint8))
-        for index, (left, top, width, height, _) in enumerate(stats.tolist()[1:], 1):
-            box = Bounds(left, top, left + width, top + height)
-            yield Patch(label, box.moved(area.left, area.top), owners[box.slices] == index)
+    # Outlines are found far more quickly than components, so those are sought only where there is foliage.
+    outlines = cv2.findContours((labels >= Label.FREEHAND).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    for outline in outlines[0]:
+        x, y, width, height = cv2.boundingRect(outline)
+        inside = cv2.fillPoly(np.zeros((height, width), np.uint8), [outline], (1,), offset=(-x, -y))
+        inside *= labels[y : y + height, x : x + width]
+        for label in (Label.FREEHAND, Label.NEUTRAL, Label.WARM, Label.COOL):
+            if (mask := inside == label).any():
+                _, owners, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+                for index, (left, top, across, down, _) in enumerate(stats.tolist()[1:], 1):
+                    box = Bounds(left, top, left + across, top + down)
+                    yield Patch(label, box.moved(x, y), owners[box.slices] == index)
 
 
 def choose_tree(layer: Layer, x: float, y: float, species: str | None = None) -> tuple[TreeChoice, ...]:

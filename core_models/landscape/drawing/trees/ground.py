@@ -13,8 +13,14 @@ from core_models.landscape.drawing.trees.tree import RAYS, arcs, xy
 def draw_reserve(reach: tuple[float, ...], foot: complex) -> Figure:
     """Quieten the rock behind a crown and its trunk: a painter draws the tree first, and the rock round it."""
     sketch, radius = Sketch(), float(np.mean(reach))
-    sketch.wash(xy(0.92 * RAYS * reach), hide=0.55, soft=0.3 * radius)
-    sketch.strokes(arcs(0, 0.92 * foot), 0.4 * radius, 0.45, shape="even", soft=0.2 * radius, dry=0, hide=True)
+    sketch.wash(xy(0.92 * RAYS * reach), hide=0.3, soft=0.3 * radius)
+    spine, widths = (
+        [-0.35j * reach[12], 0.35j * reach[4], 0.55 * foot + 0.45j * reach[4], 0.92 * foot],
+        [1.6, 1.6, 0.6, 0.35],
+    )
+    sketch.strokes(
+        xy(spine), radius * np.array([widths]), 0.65, shape="even", soft=0.3 * radius, dry=0, lift=True, smooth=1
+    )
     return sketch.finish()
 
 
@@ -70,7 +76,8 @@ def draw_ground(seed: int, size: float, ink: float, is_bank: bool, pigments: Pig
         widths, tones = line * np.array([1, 3, 2, 0.7, 0.6]), ink * np.array([0.4, 0.14, 0.14, 0.28, 0.2])
         sketch.strokes(lines, widths, tones, shape="leaf", dry=0.35)
     else:
-        crest = slope(-0.1 - 0.16j, 0.5, 0.75, 0.36, 0.3)
+        sketch.dots((0, 0), 1.2 * size, 0.36 * size, 0.75, soft=0.1 * size, dry=0, lift=True)
+        crest = slope(-0.1 - 0.16j, 0.5, 0.75, 0.36, 0.15)
     moss = np.repeat(np.interp(rng.uniform(0.5, 6.5, 4), range(8), crest), 3) + rng.normal(0, 1.8 * line, 12)
     lengths, tones = rng.uniform(1.3, 3, 12) * line, rng.uniform(0.35, 0.9, 12) * ink
     sketch.dots(xy(moss), lengths, line * rng.uniform(0.8, 1.3, 12), tones, angle=rng.normal(1.5, 0.35, 12))

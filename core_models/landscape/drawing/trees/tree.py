@@ -81,7 +81,16 @@ class Brush:
         """Reserve the paper under masses of leaves, and tint it with a few wet touches for each."""
         count = len(centers)
         across, down = (np.broadcast_to(size, count) for size in (across, down))
-        self.sketch.dots(xy(centers), 2.1 * across, 2 * down, 0.42, soft=0.45 * down, dry=0, hide=True)
+        self.sketch.dots(
+            xy(centers),
+            2.1 * across,
+            2 * down,
+            0.42,
+            soft=0.45 * down,
+            dry=0,
+            hide=self.is_colored,
+            lift=not self.is_colored,
+        )
         touches = self.scatter(4 * count).reshape(4, count) * 0.6
         touches = (centers + touches.real * across + 1j * touches.imag * down).ravel()
         across, down = np.tile(across, 4), np.tile(down, 4)
