@@ -28,9 +28,9 @@ class Face(NamedTuple):
 _KAI_FILES = "STKAITI.TTF simkai.ttf kaiu.ttf Kaiti.ttc ukai.ttc gkai00mp.ttf bkai00mp.ttf LXGWWenKai-Regular.ttf"
 _KAI = tuple(map(Face, _KAI_FILES.split()))
 _SERIF = (
-    Face("NotoSerifCJK-Regular.ttc", 2, True, 5.5),
-    Face("SourceHanSerif-Regular.ttc", 2, True, 5.5),
-    *(Face(name, 0, True, 5.5) for name in ("Songti.ttc", "simsun.ttc", "mingliu.ttc", "uming.ttc")),
+    Face("NotoSerifCJK-Regular.ttc", 2, True, 3),
+    Face("SourceHanSerif-Regular.ttc", 2, True, 3),
+    *(Face(name, 0, True, 3) for name in ("Songti.ttc", "simsun.ttc", "mingliu.ttc", "uming.ttc")),
 )
 _SANS = (
     Face("NotoSansCJK-Regular.ttc", 2, True),

@@ -13,7 +13,7 @@ from core_models.landscape.drawing.trees.tree import RAYS, arcs, xy
 def draw_reserve(reach: tuple[float, ...], foot: complex) -> Figure:
     """Quieten the rock behind a crown and its trunk: a painter draws the tree first, and the rock round it."""
     sketch, radius = Sketch(), float(np.mean(reach))
-    sketch.wash(xy(0.92 * RAYS * reach), hide=0.3, soft=0.3 * radius)
+    sketch.wash(xy(0.92 * RAYS * reach), hide=0.4, soft=0.3 * radius)
     spine, widths = (
         [-0.35j * reach[12], 0.35j * reach[4], 0.55 * foot + 0.45j * reach[4], 0.92 * foot],
         [1.6, 1.6, 0.6, 0.35],

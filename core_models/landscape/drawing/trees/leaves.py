@@ -94,9 +94,10 @@ def _outlined(brush: Brush, rings: np.ndarray, width: float, tones: np.ndarray, 
 
 
 def _outlined_rounds(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
-    ring = np.exp(1j * (np.linspace(0, 6.1, 7) + brush.rng.normal(-1.5, 0.5, (len(points), 1))))
-    rings = points[:, None] + brush.vary(ring, ring.shape, 0.12) * brush.vary(0.4 * brush.leaf, (len(points), 1))
-    _outlined(brush, rings, 0.7 * brush.leaf, tones, 2)
+    # Each is an egg that hangs from its narrow end, and is not quite closed there.
+    egg = np.array([-0.5j, 0.3 - 0.1j, 0.27 + 0.3j, 0.45j, -0.29 + 0.27j, -0.27 - 0.12j, -0.08 - 0.4j])
+    turns = np.exp(1j * brush.rng.normal(0, 0.6, (len(points), 1))) * brush.vary(brush.leaf, (len(points), 1))
+    _outlined(brush, points[:, None] + turns * brush.vary(egg, (len(points), 7), 0.15), 0.58 * brush.leaf, tones, 2)
 
 
 def _outlined_triangles(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
@@ -120,7 +121,7 @@ DOTTED = (
     Pattern(_hanging, 0.95, 1.2),
 )
 OUTLINED = (
-    Pattern(_outlined_rounds, 0.68, 0.62),
+    Pattern(_outlined_rounds, 0.6, 0.6),
     Pattern(_outlined_triangles, 0.72, 0.6),
     Pattern(_outlined_jie, 1.7, 1.15),
 )

@@ -65,7 +65,7 @@ def _pine(brush: Brush) -> None:
     needle = 1.05 * brush.leaf
     points, owners = _fill(brush, pads, across, down, (0.82 * needle, 0.5 * needle))
     tones, in_front = (
-        rng.uniform(0.55, 1.1, len(pads))[owners],
+        rng.uniform(0.65, 1.15, len(pads))[owners],
         (rng.random(len(pads)) < 0.45 + 0.7 * pads.imag / brush.top)[owners],
     )
     angles = np.pi + np.linspace(-1.5, 1.5, int(np.clip(2 * needle, 6, 14)))
@@ -73,7 +73,7 @@ def _pine(brush: Brush) -> None:
     def draw_needles(chosen: np.ndarray) -> None:
         paths = fans(brush, points[chosen] + 0.4j * needle, angles, needle, 0.08)
         strength = np.repeat(tones[chosen], len(angles)) * brush.ink * (0.72 if brush.is_colored else 0.85)
-        brush.sketch.strokes(paths, 0.56 * brush.line, strength, shape="nail", dry=0, smooth=1)
+        brush.sketch.strokes(paths, max(0.56 * brush.line, 0.65), strength, shape="nail", dry=0, smooth=1)
 
     brush.underwash(points[::2], 1.45 * needle, 0.85 * needle, 0.8)
     shade = brush.vary(0.15 * brush.ink, len(points), 0.8)
