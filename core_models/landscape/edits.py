@@ -13,11 +13,13 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import resampled, seed_of
-from core_models.landscape.drawing.masses import as_points, box_of, identify, mask_of, mass_at, outlines_of, survey
+from core_models.landscape.drawing.masses import box_of, identify, mask_of, mass_at, outlines_of, survey
 from core_models.landscape.drawing.ridge import mountain_mask
 from core_models.landscape.drawing.trees import choose_tree, move_trees
 from core_models.landscape.scene import Mass, Point, Scene
 
+_FIRST_DISTANCE = 0.4
+"""A layer's first mountain is its subject, however high on the paper it stands."""
 _DRAWN_OVER = 0.4
 """A ridge with this share of its length on another mountain stands in front of that one."""
 
@@ -41,10 +43,11 @@ def add_mountain(scene: Scene, index: int, ridge: Sequence[Point]) -> Scene:
     masses, outlines = list(found.masses), list(found.outlines)
     line = resampled(np.array(ridge, float), 40).tolist()
     for outline in outlines_of(mask.view(np.uint8), box[:2]):
-        mass, foot = identify(outline, scene.height), outline[:, 1].max()
+        mass, foot = identify(outline, scene.bounds), outline[:, 1].max()
         under = [_share_inside(line, other) > _DRAWN_OVER for other in outlines]
         place = max((k + 1 for k, other in enumerate(outlines) if under[k] or other[:, 1].max() <= foot), default=0)
         distance = min([mass.distance, *(other.distance for other, hid in zip(masses, under, strict=True) if hid)])
+        distance = distance if masses else min(distance, _FIRST_DISTANCE)
         masses.insert(place, replace(mass, distance=distance))
         outlines.insert(place, outline)
     return _with_layer(scene, index, labels=labels, masses=tuple(masses))
@@ -110,8 +113,8 @@ def _share_inside(points: list[Point], outline: np.ndarray) -> float:
 
 
 def _shifted(mass: Mass, dx: int, dy: int) -> Mass:
-    outline = as_points(np.array(mass.outline) + np.array([dx, dy]))
-    return replace(mass, outline=outline, anchor=(mass.anchor[0] + dx, mass.anchor[1] + dy))
+    outline, plan = (tuple((x + dx, y + dy) for x, y in points) for points in (mass.outline, mass.plan))
+    return replace(mass, outline=outline, plan=plan, anchor=(mass.anchor[0] + dx, mass.anchor[1] + dy))
 
 
 def _with_layer(scene: Scene, index: int, **changes: Any) -> Scene:

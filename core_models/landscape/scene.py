@@ -26,6 +26,8 @@ class Mass:
     seed: int
     distance: float
     """Used where its layer has none."""
+    plan: tuple[tuple[int, int], ...] = ()
+    """The outline that its forms were laid out on. After a small edit, only those at the difference are new."""
 
 
 @dataclass(frozen=True)

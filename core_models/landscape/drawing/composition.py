@@ -1,8 +1,7 @@
 """A scene's figures, from far to near."""
 
 import math
-from functools import partial, reduce
-from itertools import zip_longest
+from functools import lru_cache, partial
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -12,7 +11,7 @@ from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import seed_of
 from core_models.landscape.drawing.ink import draw_stroke
 from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_figures
-from core_models.landscape.drawing.masses import mass_at, survey
+from core_models.landscape.drawing.masses import mass_at, past_the_edges, survey
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.mountain import draw_mountain
 from core_models.landscape.drawing.site import Site
@@ -31,23 +30,6 @@ _layers: WeakKeyDictionary[Layer, tuple[object, list[Figure]]] = WeakKeyDictiona
 def rasterize(scene: Scene, bounds: Bounds, scale: float = 1) -> Raster:
     """Return the drawing within `bounds` (canvas pixels, which may overhang), enlarged by `scale`."""
     return rasterize_figures(draw(scene), Bounds(*(round(edge * scale) for edge in bounds)), scale)
-
-
-def changed_bounds(before: Scene, after: Scene) -> list[Bounds]:
-    """Return separate boxes outside which the two scenes have the same drawing on `after`'s canvas."""
-    old, new = ({figure.key: figure for figure in draw(scene)} for scene in (before, after))
-    changed = [figure for key, figure in (old | new).items() if key not in old or key not in new]
-    kept = ([f for f in draw(scene) if f.key in old and f.key in new] for scene in (before, after))
-    changed += [f for pair in zip_longest(*kept) if None in pair or pair[0].key != pair[1].key for f in pair if f]
-    boxes: list[Bounds] = []
-    for figure in changed:
-        box = figure.bounds.clipped(after.bounds)
-        while touched := [other for other in boxes if not other.clipped(box).is_empty]:
-            boxes = [other for other in boxes if other not in touched]
-            box = reduce(Bounds.joined, touched, box)
-        if not box.is_empty:
-            boxes.append(box)
-    return boxes
 
 
 def draw(scene: Scene) -> list[Figure]:
@@ -89,13 +71,15 @@ def _draw_layer(layer: Layer, settings: PaintSettings, falls: tuple[tuple[Waterf
     return figures
 
 
+@lru_cache(256)
 def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand) -> list[Figure]:
     outline = np.array(mass.outline)
     summit = outline[outline[:, 1] == 0, 0]
     has_no_sky = len(summit) and np.ptp(summit) > 0.5 * canvas.width
     largest = 0.5 * min(canvas.height, 1.5 * canvas.width) if has_no_sky else math.inf
-    outline = (_past_the_edges(outline, canvas) - mass.anchor).astype(np.int32)
-    figures = draw_mountain(outline.tobytes(), seed_of(seed, mass.seed), hand, largest)
+    outline = past_the_edges(outline, canvas)
+    shapes = (np.subtract(shape, mass.anchor).astype(np.int32).tobytes() for shape in (outline, mass.plan or outline))
+    figures = draw_mountain(*shapes, seed=seed_of(seed, mass.seed), hand=hand, largest=largest)
     return [figure.moved(*mass.anchor) for figure in figures]
 
 
@@ -111,14 +95,3 @@ def _draw_cloud(outline: np.ndarray) -> Figure:
     sketch, breadth = Sketch(), 2 * cv2.contourArea(outline) / cv2.arcLength(outline, True)
     sketch.wash(cv2.approxPolyDP(outline, 1.5, True)[:, 0], hide=1, soft=min(0.7 * breadth + 1, 24))
     return sketch.finish()
-
-
-def _past_the_edges(outline: np.ndarray, canvas: Bounds) -> np.ndarray:
-    """Rock that reaches the canvas's edge runs on beyond it, so that the edge is neither a cliff nor a foot."""
-    last = np.array([canvas.width, canvas.height]) - 1
-    push = ((outline == last).astype(int) - (outline == 0)) * (min(canvas.width, canvas.height) // 7 + 8)
-    if not push.any():
-        return outline
-    before, after = np.roll(push, 1, axis=0), np.roll(push, -1, axis=0)
-    steps = np.stack([outline + push * (before == push), outline + push, outline + push * (after == push)], 1)
-    return steps.reshape(-1, 2)

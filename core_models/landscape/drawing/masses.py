@@ -14,6 +14,8 @@ from core_models.landscape.drawing.curves import seed_of
 from core_models.landscape.drawing.tracing import is_traced
 from core_models.landscape.scene import Layer, Mass
 
+_REPLANNED = 0.3
+"""A mountain is laid out afresh once edits have changed this share of its area."""
 _SPECK = 4
 """Rock that is fewer pixels across than this is not drawn."""
 
@@ -50,12 +52,26 @@ def mass_at(layer: Layer, x: float, y: float, reach: float = 0) -> Mass | None:
     return None if closest is None or gaps[closest] > reach else found.masses[closest]
 
 
-def identify(outline: np.ndarray, canvas_height: int) -> Mass:
+def identify(outline: np.ndarray, canvas: Bounds) -> Mass:
     """Give new rock (N, 2) an identity that depends on its summit alone, so that it is the same wherever it stands."""
     top = outline[:, 1].min()
     anchor = int(outline[outline[:, 1] == top, 0].min()), int(top)
     summit = mask_of(outline, Bounds(-24, 0, 24, 8).moved(*anchor))
-    return Mass(as_points(outline), anchor, seed_of(summit.tobytes()), _distance(outline, canvas_height))
+    plan = as_points(past_the_edges(outline, canvas))
+    return Mass(as_points(outline), anchor, seed_of(summit.tobytes()), _distance(outline, canvas.height), plan)
+
+
+def past_the_edges(outline: np.ndarray, canvas: Bounds) -> np.ndarray:
+    """Rock that reaches the canvas's edge runs on beyond it, so that the edge is neither a cliff nor a foot."""
+    last = np.array([canvas.width, canvas.height]) - 1
+    push = ((outline == last).astype(int) - (outline == 0)) * (min(canvas.width, canvas.height) // 6 + 8)
+    if not push.any():
+        return outline
+    # Each point at the edge steps out only along the edges that its neighbour shares.
+    before, after = np.roll(push, 1, axis=0), np.roll(push, -1, axis=0)
+    steps = np.stack([outline + push * (before == push), outline + push, outline + push * (after == push)], 1)
+    steps = steps.reshape(-1, 2)
+    return steps[(steps != np.roll(steps, 1, axis=0)).any(1)]
 
 
 def _distance(outline: np.ndarray, canvas_height: int) -> float:
@@ -105,8 +121,8 @@ def _survey(layer: Layer) -> Survey:
         mask = mask_of(outline, box) & (labels[box.slices] != Label.CLOUD.value)
         land[box.slices] |= mask
         cv2.fillPoly(mask, added, 1, offset=(-box.left, -box.top))
-        kept += [_reshaped(mass, part, canvas.height) for part in _sizeable(outlines_of(mask, box[:2]))]
-    masses = [identify(outline, canvas.height) for outline in _sizeable(pieces)]
+        kept += [_reshaped(mass, part, canvas) for part in _sizeable(outlines_of(mask, box[:2]))]
+    masses = [identify(outline, canvas) for outline in _sizeable(pieces)]
     masses.sort(key=lambda mass: (-mass.distance, mass.anchor[1]))
     clouds = [] if traced else _sizeable(_holes(land))
     return Survey(land.view(bool), (*masses, *kept), tuple(clouds), traced)
@@ -132,14 +148,16 @@ def _share_out(pieces: list[np.ndarray], claims: list[np.ndarray]) -> list[list[
     return shares
 
 
-def _reshaped(mass: Mass, outline: np.ndarray, canvas_height: int) -> Mass:
-    """The mass with a new outline. It keeps its distance unless it has become quite another mountain."""
+def _reshaped(mass: Mass, outline: np.ndarray, canvas: Bounds) -> Mass:
+    """The mass with a new outline. It keeps its plan and its distance until it has become quite another mountain."""
     points = as_points(outline)
     if points == mass.outline:
         return mass
-    before, after = (_distance(shape, canvas_height) for shape in (np.array(mass.outline), outline))
-    has_changed = after != before and abs(after - mass.distance) > 0.16
-    return replace(mass, outline=points, distance=after if has_changed else mass.distance)
+    box = box_of(np.vstack([outline, mass.plan or mass.outline])).clipped(canvas)
+    planned = mask_of(np.array(mass.plan or mass.outline), box)
+    if cv2.countNonZero(planned ^ mask_of(outline, box)) > _REPLANNED * cv2.countNonZero(planned):
+        return replace(identify(outline, canvas), anchor=mass.anchor, seed=mass.seed)
+    return replace(mass, outline=points)
 
 
 def _span_foliage(labels: np.ndarray, rock: np.ndarray) -> None:

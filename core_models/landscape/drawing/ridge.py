@@ -22,7 +22,7 @@ def mountain_mask(ridge: Sequence[Point], canvas: Bounds) -> tuple[Bounds, np.nd
     rise, span = lowest - top, right - left
     # A low ridge needs a body under it. A tall one has its own.
     skirt = max(
-        0.22 * rise, min(0.2 * span, 0.08 * canvas.height + 0.15 * lowest) - 0.35 * rise, 0.07 * canvas.height - rise, 8
+        0.22 * rise, min(0.2 * span, 0.08 * canvas.height + 0.15 * lowest) - 0.35 * rise, 0.13 * canvas.height - rise, 8
     )
     foot, height = lowest + skirt, rise + skirt
     xs = np.arange(int(left - 2.3 * height), int(right + 2.3 * height) + 1)

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.landscape.drawing.curves import ramp, rectangle, rng_of, runs, xy
-from core_models.landscape.drawing.marks import Figure, Sketch
+from core_models.landscape.drawing.curves import ramp, rng_of, runs, xy
+from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.mountains.brushwork import paint_form
 from core_models.landscape.drawing.mountains.forms import block, flank
 from core_models.landscape.drawing.mountains.hand import Hand
@@ -17,12 +17,9 @@ from core_models.landscape.noise import Noise
 
 def veil(terrain: Terrain, shares: np.ndarray) -> Figure:
     """Mist that hides these shares (one for each of the terrain's cells) of what is there so far."""
-    sketch, shares = Sketch(), shares[::2, ::2]
-    cells = np.zeros((*shares.shape, 6), np.float32)
-    cells[..., 0] = shares
-    far_corner = terrain.corner + np.array(terrain.mask.shape[::-1]) * terrain.step
-    sketch.graded_wash(rectangle(*terrain.corner, *far_corner), cells, (*terrain.corner, 2 * terrain.step))
-    return sketch.finish()
+    cells = np.zeros((*shares[::2, ::2].shape, 6), np.float32)
+    cells[..., 0] = shares[::2, ::2].round(2)
+    return terrain.lay_wash(cells, 2)
 
 
 def mist_behind(terrain: Terrain, size: float) -> Figure:
@@ -31,13 +28,15 @@ def mist_behind(terrain: Terrain, size: float) -> Figure:
 
 
 def mist_at_foot(terrain: Terrain, seed: int, size: float, height: float) -> Figure:
-    """Mist that rises from the foot to the share `height` of the mountain, and drifts across a tall one."""
+    """Mist that rises from the foot to the share `height` of the mountain."""
     cells = Bounds.of(terrain.mask).moved(*(terrain.corner // terrain.step).tolist())
     noise, unit = Noise(seed), max(int(size / terrain.step), 16)
     drift = noise.smooth("mist", cells, unit // 2, unit // 6)
     drift += 0.5 * noise.smooth("wisps", cells, unit // 5, unit // 16)
     # What pokes out past the outline takes the mist of the nearest rock.
-    lift = terrain.spread(terrain.below / np.maximum(np.minimum(terrain.above + terrain.below, size), 0.45 * size))
+    lift = terrain.spread(
+        terrain.below / np.clip(terrain.below + np.minimum(terrain.above, 0.4 * size), 0.45 * size, size)
+    )
     lift = cv2.blur(lift, (unit // 8 | 1, 3))
     shares = 1 - ramp(lift * (1 + 0.55 * drift), 0.02 * height, height)
     return veil(terrain, shares * ramp(terrain.depth, -terrain.margin, -0.45 * terrain.margin))

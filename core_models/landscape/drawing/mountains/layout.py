@@ -41,12 +41,11 @@ class Spur:
         return self.forms[-1]
 
 
-def lay_out(terrain: Terrain, seed: int, boldness: float) -> list[Form]:
-    """Return the mountain's forms from back to front. With a `boldness` above 1 they are fewer and larger."""
+def lay_out(terrain: Terrain, seed: int, boldness: float) -> list[Spur]:
+    """Return the mountain's spurs from back to front. With a `boldness` above 1 they are fewer and larger."""
     layout = _Layout(terrain, seed, boldness)
     spurs = [spur for crest in terrain.crests for spur in layout.along_crest(crest)]
-    spurs += layout.over_face()
-    return [form for spur in sorted(spurs, key=lambda spur: spur.order) for form in spur.forms]
+    return sorted([*spurs, *layout.over_face()], key=lambda spur: spur.order)
 
 
 class _Layout:

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 from scipy.ndimage import distance_transform_edt, gaussian_filter1d
 
-from core_models.landscape.drawing.curves import normals, runs
+from core_models.landscape.drawing.curves import normals, rectangle, runs
+from core_models.landscape.drawing.marks import Figure, Sketch
 
 _MOST_CELLS = 90_000
 _OVERHANG = 0.42
@@ -17,14 +18,23 @@ _OVERHANG = 0.42
 class Terrain:
     """Positions are canvas pixels from the mass's anchor. Its grid is tied to the anchor, so edits stay local."""
 
-    def __init__(self, outline: np.ndarray, largest: float = math.inf) -> None:
-        low, high = outline.min(0), outline.max(0)
-        self.step = 2 ** max(math.ceil(math.log(np.prod(high - low + 1.0) / _MOST_CELLS, 4)), 0)
-        margin = 4 * math.ceil(1.5 + 2 ** round(math.log2((high - low).min() + 1)) / 18 / self.step)
-        self.margin = margin * self.step
-        """How far the grid reaches past the outline."""
-        self.corner = (low // (4 * self.step) * 4 - margin) * self.step
-        columns, rows = (high - self.corner) // self.step + margin + 1
+    step: int
+    margin: int
+    """How far the grid reaches past the outline."""
+    extent: np.ndarray
+    """The corners of the outline's box, and of its plan's."""
+
+    def __init__(self, outline: np.ndarray, largest: float = math.inf, plan: "Terrain | None" = None) -> None:
+        """An edited outline shares the grid of its `plan`, as far as it can."""
+        corners = np.vstack([outline, plan.extent]) if plan else outline
+        low, high = self.extent = np.array([corners.min(0), corners.max(0)])
+        if plan:
+            self.step, self.margin = plan.step, plan.margin
+        else:
+            self.step = 2 ** max(math.ceil(math.log(np.prod(high - low + 1.0) / _MOST_CELLS, 4)), 0)
+            self.margin = 4 * self.step * math.ceil(1.5 + (high - low).min() / 18 / self.step)
+        self.corner = low // (4 * self.step) * 4 * self.step - self.margin
+        columns, rows = (high + self.margin - self.corner) // self.step + 1
         self.mask = np.zeros((rows, columns), np.uint8)
         cv2.fillPoly(self.mask, [((outline - self.corner) * 16 // self.step).astype(np.int32)], 1, shift=4)
         inside, outside = (cv2.distanceTransform(mask, cv2.DIST_L2, 5) for mask in (self.mask, 1 - self.mask))
@@ -42,6 +52,12 @@ class Terrain:
         self.crests = [self.edge[run] for run in runs(self.facing[:, 1] < _OVERHANG) if run.stop - run.start > 3]
         self._crest_points = np.concatenate([np.empty((0, 2)), *(crest[1:] for crest in self.crests)])
         self._crest_steps = np.concatenate([np.empty((0, 2)), *(np.diff(crest, axis=0) for crest in self.crests)])
+
+    def lay_wash(self, cells: np.ndarray, stride: int, rock: bool = False) -> Figure:
+        """A wash over the whole grid, from cells (H, W, 6) for every `stride`-th row and column."""
+        sketch, far_corner = Sketch(), self.corner + np.array(self.mask.shape[::-1]) * self.step
+        sketch.graded_wash(rectangle(*self.corner, *far_corner), cells, (*self.corner, stride * self.step), rock=rock)
+        return sketch.finish()
 
     def at(self, field: np.ndarray, points: np.ndarray) -> np.ndarray:
         """A field's values at the cells nearest to points (..., 2)."""

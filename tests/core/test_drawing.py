@@ -1,0 +1,235 @@
+"""The scene's drawing, before any network."""
+
+from dataclasses import replace
+
+import cv2
+import msgspec
+import numpy as np
+import pytest
+
+from core_models.bounds import Bounds
+from core_models.landscape import edits
+from core_models.landscape.classes import Label
+from core_models.landscape.drawing import changed_bounds, rasterize
+from core_models.landscape.drawing.marks import Clip, Sketch, rasterize_figures
+from core_models.landscape.drawing.masses import survey
+from core_models.landscape.drawing.ridge import mountain_mask
+from core_models.landscape.drawing.tracing import is_traced
+from core_models.landscape.labelling import label_painting
+from core_models.landscape.scene import InkStroke, Layer, Mass, Scene, Waterfall
+from core_models.landscape.settings import PaintSettings
+
+PEAK = [(40, 170), (90, 110), (130, 40), (170, 100), (230, 170)]
+KNOLL = [(350, 190), (385, 150), (420, 190)]
+LEFT, RIGHT = Bounds(0, 0, 280, 280), Bounds(330, 0, 480, 280)
+
+
+def blank(**settings):
+    return Scene.of(np.zeros((280, 480), np.uint8), PaintSettings(**settings))
+
+
+def mountains(**settings):
+    return edits.add_mountain(edits.add_mountain(blank(**settings), 0, PEAK), 0, KNOLL)
+
+
+def picture(scene, bounds=None, scale=1):
+    return rasterize(scene, bounds or scene.bounds, scale).flat()
+
+
+def difference(first, second, bounds=None):
+    return np.abs(picture(first, bounds) - picture(second, bounds)).max(2)
+
+
+def dabbed(scene, center, radius, label):
+    return edits.with_labels(scene, 0, cv2.circle(scene.layers[0].labels.copy(), center, radius, int(label), -1))
+
+
+@pytest.fixture(scope="module")
+def scene():
+    return mountains()
+
+
+def test_a_stroke_is_as_wide_as_asked_at_any_scale_and_lifts_at_its_end():
+    sketch = Sketch()
+    sketch.strokes([(10, 20), (100, 20), (190, 20)], 4, dry=0)
+    for scale in (1, 4):
+        widths = rasterize_figures([sketch.finish()], Bounds(0, 0, 200 * scale, 40 * scale), scale).ink.sum(0) / scale
+        assert 2.5 < widths[30 * scale : 100 * scale].mean() < 4.5
+        assert 0 < widths[185 * scale] < 1.5
+
+
+def test_an_opaque_wash_hides_what_is_behind_and_clips_what_follows():
+    sketch = Sketch()
+    sketch.strokes([(0, 10), (60, 10)], 4, shape="even", dry=0)
+    sketch.graded_wash([(20, 0), (40, 0), (40, 40), (20, 40)], np.float32([[[1, 0, 0, 1, 1, 1]]]), (0, 0, 1), rock=True)
+    sketch.clip = Clip.BODY
+    sketch.strokes([(0, 30), (60, 30)], 4, shape="even", dry=0)
+    ink = rasterize_figures([sketch.finish()], Bounds(0, 0, 60, 40)).ink
+    assert ink[[10, 10, 30, 30], [10, 30, 10, 30]].round().tolist() == [1, 0, 0, 1]
+
+
+@pytest.mark.parametrize("scale", [1, 4])
+def test_tiles_join_exactly(scene, scale):
+    area = Bounds(60, -10, 220, 130)
+    whole = picture(scene, area, scale)
+    for tile in area.tiles(67, 53):
+        part = Bounds(*(edge * scale for edge in tile.inside(area)))
+        assert np.array_equal(picture(scene, tile, scale), whole[part.slices])
+
+
+def test_an_enlargement_is_the_same_picture(scene):
+    small = picture(scene, LEFT)
+    reduced = cv2.resize(picture(scene, LEFT, 2), small.shape[1::-1], interpolation=cv2.INTER_AREA)
+    assert np.corrcoef(small.ravel(), reduced.ravel())[0, 1] > 0.99
+
+
+def test_the_seed_and_the_texture_stroke_change_the_rock(scene):
+    for settings in ({"seed": 1}, {"texture": "axe-cut"}, {"texture": "mi-dots"}):
+        assert (difference(scene, mountains(**settings)) > 0.1).mean() > 0.02
+
+
+def test_each_manner_has_its_own_pigments():
+    ink, crimson, blue_green = (picture(mountains(style=style)) for style in ("ink", "light-crimson", "blue-green"))
+    assert ink.min() < 0.08
+    assert np.ptp(ink, axis=2).max() < 0.06
+    assert (crimson[..., 0] - crimson[..., 2] > 0.06).mean() > 0.02
+    assert (blue_green[..., 2] - blue_green[..., 0] > 0.25).mean() > 0.005
+
+
+def test_a_ridge_gets_a_mountain_beneath_it():
+    box, mask = mountain_mask(PEAK, blank().bounds)
+    assert [mask[y - box.top, 130 - box.left] for y in (39, 50, 170)] == [False, True, True]
+
+
+@pytest.mark.parametrize("ridge", [[(200, 100)], [(200, 60), (200, 160)], [(90, 90), (200, 40), (80, 60), (220, 99)]])
+def test_any_scribble_gives_a_mountain(ridge):
+    assert (picture(edits.add_mountain(blank(), 0, ridge)).mean(2) < 0.9).sum() > 100
+
+
+def test_a_ridge_off_the_canvas_changes_nothing(scene):
+    assert edits.add_mountain(scene, 0, [(-900, 50), (-800, 20)]) is scene
+
+
+def test_a_ridge_drawn_over_another_is_a_separate_nearer_mountain(scene):
+    after = edits.add_mountain(scene, 0, [(90, 170), (140, 130), (200, 175)])
+    far, near = (mass for mass in survey(after.layers[0]).masses if mass.anchor[0] < 280)
+    assert far in survey(scene.layers[0]).masses
+    assert near.distance <= far.distance
+    assert not difference(scene, after, Bounds(0, 0, 280, 90)).any()
+
+
+def test_a_dab_of_foliage_leaves_the_mountain_alone(scene):
+    # On the summit, where it hides the very point that the brushwork is tied to.
+    after = dabbed(scene, (130, 40), 12, Label.COOL)
+    assert survey(after.layers[0]).masses == survey(scene.layers[0]).masses
+    changed = Bounds.around(difference(scene, after) > 0)
+    assert changed.clipped(Bounds(90, 5, 170, 95)) == changed
+
+
+def test_rock_is_inferred_under_the_foliage_of_a_flat_map(scene):
+    labels = scene.layers[0].labels
+    bare, wooded = Scene.of(labels), Scene.of(cv2.circle(labels.copy(), (130, 140), 14, int(Label.WARM), -1))
+    assert survey(wooded.layers[0]).masses == survey(bare.layers[0]).masses
+    assert not survey(wooded.layers[0]).clouds
+
+
+@pytest.mark.parametrize("label", [Label.ROCK, Label.CLOUD])
+def test_reshaping_a_flank_keeps_most_of_the_mountain_and_all_of_the_next(scene, label):
+    after = dabbed(scene, (205, 140), 13, label)
+    changed = difference(scene, after) > 0.05
+    assert 100 < changed.sum() < 0.3 * (scene.layers[0].labels[LEFT.slices] > 0).sum()
+    assert not changed[RIGHT.slices].any()
+
+
+def test_changed_bounds_hold_every_changed_pixel(scene):
+    stroke = InkStroke(((300, 30, 0.5), (340, 50, 1)))
+    assert changed_bounds(scene, replace(scene)) == []
+    for after in (
+        dabbed(scene, (205, 140), 13, Label.ROCK),
+        dabbed(scene, (130, 120), 12, Label.CLOUD),
+        edits.vary(scene, 0, 385, 175),
+        replace(scene, strokes=(stroke,)),
+    ):
+        changed, boxes = difference(scene, after) > 0, changed_bounds(scene, after)
+        assert changed.any()
+        for box in boxes:
+            changed[box.slices] = False
+        assert not changed.any()
+        assert sum(box.width * box.height for box in boxes) < 0.6 * changed.size
+
+
+def test_one_mountain_varies_and_the_rest_stay(scene):
+    changed = difference(scene, edits.vary(scene, 0, 385, 175))
+    assert changed[RIGHT.slices].max() > 0.3
+    assert not changed[LEFT.slices].any()
+    assert edits.vary(scene, 0, 300, 10) is scene
+
+
+def test_a_moved_mountain_keeps_its_strokes():
+    before = edits.add_mountain(blank(), 0, [(x + 40, y) for x, y in PEAK])
+    after = edits.move(before, 0, before.layers[0].labels > 0, 71, -13)
+    area = Bounds(0, 20, 400, 280)
+    assert np.abs(picture(before, area) - picture(after, area.moved(71, -13))).max() < 1e-4
+
+
+def test_a_mass_of_a_flat_map_is_the_same_wherever_it_stands():
+    labels = edits.add_mountain(blank(), 0, [(x + 40, y) for x, y in PEAK]).layers[0].labels
+    area = Bounds(0, 0, 400, 280)
+    moved = picture(Scene.of(np.roll(labels, 53, axis=1)), area.moved(53, 0))
+    assert np.abs(picture(Scene.of(labels), area) - moved).max() < 1e-4
+
+
+def test_moving_a_nearer_mountain_uncovers_the_one_behind(scene):
+    ridge = [(90, 170), (140, 130), (200, 175)]
+    box, mask = mountain_mask(ridge, scene.bounds)
+    selection = np.zeros((280, 480), bool)
+    selection[box.slices] = mask
+    after = edits.move(edits.add_mountain(scene, 0, ridge), 0, selection, 0, 400)
+    assert np.array_equal(after.layers[0].labels, scene.layers[0].labels)
+
+
+def test_distance_pales_to_a_wash_and_a_nearer_layer_hides_a_farther(scene):
+    near, far = (replace(scene.layers[0], distance=distance) for distance in (0.2, 0.9))
+    alone = rasterize(replace(scene, layers=(far,)), scene.bounds)
+    assert alone.ink.max() == 0
+    assert 0.5 < alone.flat().min() < 0.9
+    wall = Layer(np.ones_like(near.labels), 0.9)
+    core = Bounds(115, 80, 145, 110)
+    assert difference(replace(scene, layers=(wall, near)), replace(scene, layers=(near,)), core).mean() < 0.01
+    assert picture(replace(scene, layers=(replace(near, visible=False),))).min() == 1
+
+
+def test_an_ink_stroke_lies_where_it_was_drawn_and_follows_its_pressure():
+    stroke = InkStroke(tuple((x, 50, 0.2 if x < 150 else 1) for x in range(50, 300, 5)), width=8, wetness=0.65)
+    ink = rasterize(replace(blank(), strokes=(stroke,)), Bounds(0, 0, 320, 100)).ink
+    assert ink[50, 170:230].min() > 0.6
+    assert ink[:, 170:230].sum() > 2 * ink[:, 70:130].sum() > 0
+    assert not ink[:40].any()
+
+
+def test_a_waterfall_is_paler_than_its_walls(scene):
+    light = picture(replace(scene, waterfalls=(Waterfall(((130, 80), (130, 175)), 12),))).mean(2)[95:140]
+    assert light[:, 128:133].mean() > light[:, [120, 121, 139, 140]].mean() + 0.2
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 300), (300, 3), (120, 120)])
+def test_a_canvas_of_rock_alone_is_drawn(shape):
+    drawn = picture(Scene.of(np.ones(shape, np.uint8)))
+    assert np.isfinite(drawn).all()
+    assert drawn.std() > 0.05 or min(shape) < 10
+
+
+def test_the_map_of_a_painting_is_traced_and_a_sketch_is_not(scene):
+    painting = picture(mountains(style="ink"), Bounds(20, 20, 260, 220))
+    labels = label_painting(painting)
+    assert is_traced(labels)
+    assert not is_traced(scene.layers[0].labels)
+    tones = (cv2.GaussianBlur(rgb.mean(2), (0, 0), 1.5).ravel() for rgb in (painting, picture(Scene.of(labels))))
+    assert np.corrcoef(*tones)[0, 1] > 0.9
+
+
+def test_masses_read_back_from_json_draw_the_same(scene):
+    edited = dabbed(dabbed(scene, (205, 140), 13, Label.ROCK), (130, 40), 12, Label.COOL)
+    layer = edited.layers[0]
+    masses = msgspec.json.decode(msgspec.json.encode(layer.masses), type=tuple[Mass, ...])
+    assert not difference(edited, replace(edited, layers=(Layer(layer.labels.copy(), masses=masses),))).any()
