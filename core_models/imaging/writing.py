@@ -19,7 +19,7 @@ from core_models.errors import OutputError
 from core_models.imaging.formats.tiff_writer import write_tiff
 from core_models.imaging.metadata import exif, iptc
 from core_models.imaging.metadata.checksum import fill_checksum, with_blank_checksum
-from core_models.imaging.metadata.jpeg_xmp import split_xmp
+from core_models.imaging.metadata.jpeg_xmp import split_xmp, xmp_segments
 from core_models.imaging.metadata.lineage import as_derivative
 from core_models.imaging.metadata.output import metadata_for_output
 from core_models.imaging.picture import Picture, as_float, quantise
@@ -128,7 +128,6 @@ def _eight_bit(picture: Picture) -> Image.Image:
 
 def _write_jpeg(file: BinaryIO, picture: Picture) -> None:
     metadata = picture.metadata
-    xmp, more_xmp = split_xmp(metadata.xmp)
     _eight_bit(replace(picture, alpha=None)).save(
         file,
         "JPEG",
@@ -137,9 +136,8 @@ def _write_jpeg(file: BinaryIO, picture: Picture) -> None:
         dpi=metadata.ppi or (0, 0),
         icc_profile=picture.profile,
         exif=metadata.exif,
-        xmp=xmp,
         comment=metadata.texts.get("Comment", "").encode(),
-        extra=more_xmp + (iptc.as_jpeg_segment(metadata.iptc) if metadata.iptc else b""),
+        extra=xmp_segments(metadata.xmp) + (iptc.as_jpeg_segment(metadata.iptc) if metadata.iptc else b""),
     )
 
 

@@ -1,8 +1,6 @@
 """Danqing's own marks in XMP, which say what a model did. The rest of the source's packet is kept."""
 
-import mmap
 from dataclasses import replace
-from pathlib import Path
 
 from core_models import __version__
 from core_models.imaging.metadata.xmp_packet import Packet
@@ -25,15 +23,7 @@ def marked(metadata: Metadata, action: str, model: str, source_type: str | None)
 
 
 def with_recipe(metadata: Metadata, recipe: str) -> Metadata:
-    """Record what the last step was made from, in words that XML does not escape."""
+    """Record what the last step was made from."""
     packet = Packet(metadata.xmp)
     packet.set("danqing:Recipe", recipe)
     return replace(metadata, xmp=packet.encode())
-
-
-def is_result(path: Path, recipe: str | None = None) -> bool:
-    """Whether Danqing made this file, and if a recipe is given, by that one. Every format stores XMP as plain text."""
-    if not (path.is_file() and path.stat().st_size):
-        return False
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
-        return contents.find(f">{recipe}</danqing:Recipe>".encode() if recipe else b"<danqing:Steps") >= 0

@@ -1,6 +1,7 @@
 """Masks as people make them: white on black, on a clear layer, or painted on or erased from a copy of the photo."""
 
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 import cv2
@@ -57,7 +58,7 @@ def read_mask(path: Path, photo: Picture | tuple[int, int], page: int | None = N
                 "The mask {name} is the photo itself, with nothing painted on it or erased from it.", name=path.name
             )
     else:
-        hole = _white_strokes(mask, path.name)
+        hole = _marks_on_ground(mask, path.name)
     if _LIMITS.most_damage * hole.size < np.count_nonzero(hole) < hole.size:
         raise InputError(
             "The mask {name} looks inverted: it marks most of the photo. White marks damage, and black keeps.",
@@ -70,15 +71,17 @@ def write_mask(hole: np.ndarray, path: Path) -> None:
     write_picture(Picture(hole * np.uint8(255)), path)
 
 
-def _white_strokes(mask: Picture, name: str) -> np.ndarray:
-    levels = _eight_bit(mask.pixels)
-    levels = cv2.transform(levels, np.full((1, 3), 1 / 3)) if levels.shape[2] == 3 else levels[..., 0]
+def _marks_on_ground(mask: Picture, name: str) -> np.ndarray:
+    """Any bright colour on black, 1 on 0 as programs save it, or any colour at all on a clear layer."""
+    pixels = mask.pixels.astype(np.uint8) * np.uint8(255) if mask.pixels.max() == 1 else _eight_bit(mask.pixels)
+    levels = reduce(cv2.max, cv2.split(pixels))
     if mask.alpha is not None:
         levels = cv2.multiply(levels, _eight_bit(mask.alpha), scale=1 / 255)
     hole = _strokes(levels, _LIMITS.white)
-    # Red on black, 1 on 0, or black on a clear layer: a mask that would repair nothing, and is not meant to.
+    if not hole.any() and mask.alpha is not None and not mask.alpha.all():
+        hole = _strokes(_eight_bit(mask.alpha), _LIMITS.white)
     if not hole.any() and (np.ptp(mask.pixels) or (mask.alpha is not None and np.ptp(mask.alpha))):
-        raise InputError("The mask {name} is drawn, but not in white; only white marks damage.", name=name)
+        raise InputError("The mask {name} is drawn too faintly; mark the damage in white.", name=name)
     if _is_midtone(_sample(levels)).mean() > _LIMITS.most_grey:
         raise InputError("The mask {name} looks like a photo, and not like white marks on black.", name=name)
     return hole

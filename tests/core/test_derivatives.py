@@ -199,6 +199,11 @@ def test_a_whole_result_is_told_from_a_half_copied_one_and_from_a_master(tmp_pat
     assert not inspect_file(tmp_path).is_replaceable
 
 
+def test_a_jpeg_whose_xmp_needs_several_segments_is_still_known(tmp_path):
+    picture = Picture(PHOTO, metadata=Metadata(texts={"Story": "long " * 20000}))
+    assert inspect_file(export(picture, tmp_path / "a.jpg")).state is FileState.RESULT
+
+
 @needs_exiftool
 def test_a_result_that_was_worked_on_is_the_users(tmp_path):
     captioned = export(Picture(PHOTO), tmp_path / "captioned.jpg")

@@ -39,6 +39,12 @@ def test_white_on_a_clear_layer_is_a_mask_even_if_the_photo_hides_under_it(tmp_p
         assert np.array_equal(read_mask(saved(tmp_path / "m.png", pixels, alpha=WHITE), PHOTO), SCRATCH)
 
 
+def test_red_on_black_ones_on_zeros_and_black_on_a_clear_layer_are_masks(tmp_path):
+    red = np.dstack([WHITE, 0 * WHITE, 0 * WHITE])
+    for fields in ({"pixels": red}, {"pixels": np.uint16(SCRATCH)}, {"pixels": 0 * WHITE, "alpha": WHITE}):
+        assert np.array_equal(read_mask(saved(tmp_path / "m.png", **fields), PHOTO), SCRATCH)
+
+
 def test_a_soft_stroke_counts_to_its_rim_and_a_faint_one_not_at_all(tmp_path):
     soft = cv2.GaussianBlur(WHITE, (0, 0), 2.5)
     faint = cv2.circle(np.zeros_like(soft), (250, 40), 10, 90, -1)
@@ -107,10 +113,10 @@ def test_a_mask_is_no_copy_of_a_dark_photo(tmp_path):
     [
         (~WHITE, "looks inverted"),
         (noise((300, 200)), r"m\.png is 200 × 300 pixels, and its photo is 300 × 200"),
-        (SCRATCH.view(np.uint8), "not in white"),
+        (WHITE // 4, "too faintly"),
         (portrait()[:200, :300], "looks like a photo"),
     ],
-    ids=["inverted", "size", "ones", "another photo"],
+    ids=["inverted", "size", "faint", "another photo"],
 )
 def test_masks_that_would_do_harm_are_explained(tmp_path, pixels, cause):
     with pytest.raises(InputError, match=cause):

@@ -3,7 +3,7 @@
 from typing import BinaryIO
 
 import numpy as np
-import pi_heif
+import pi_heif  # type: ignore[import-untyped]
 
 from core_models.imaging.formats.boxes import boxes
 from core_models.imaging.formats.color_spaces import from_cicp

@@ -79,11 +79,9 @@ def read(file: BinaryIO, name: str, index: int) -> Decoded:
         # ImageMagick cuts the first of these short.
         iptc = max(without_padding(block(Base.IPTCNAA)), from_photoshop_block(block(Base.ImageResources)), key=len)
         xmp, profile = block(Base.XMLPacket), None if is_linear else block(Base.InterColorProfile)
-        # tifffile decodes neither subsampled YCbCr nor the JPEG of TIFF 6. Pillow does, and turns it upright.
-        needs_pillow = page.photometric == PHOTOMETRIC.YCBCR and page.compression != COMPRESSION.JPEG
-        samples = _through_pillow(file, page) if needs_pillow else _samples(page, reader)
+        samples = _through_pillow(file, page) if _needs_pillow(page) else _samples(page, reader)
         decoded = Decoded.with_tags(samples, tags, xmp, iptc, profile)
-        decoded.orientation, decoded.is_upright = int(number(tags, Base.Orientation, 1)), needs_pillow
+        decoded.orientation, decoded.is_upright = int(number(tags, Base.Orientation, 1)), _needs_pillow(page)
         decoded.is_cmyk = page.photometric == PHOTOMETRIC.SEPARATED
         decoded.is_premultiplied = page.extrasamples[:1] == (EXTRASAMPLE.ASSOCALPHA,)
         if is_linear:
@@ -93,7 +91,8 @@ def read(file: BinaryIO, name: str, index: int) -> Decoded:
 
 def _check_readable(page: TiffPage, name: str) -> None:
     check_size(name, page.imagewidth, page.imagelength)
-    if page.photometric not in _COLOR_CHANNELS or page.sampleformat != 1 or page.bitspersample > 16:
+    is_known = page.photometric in _COLOR_CHANNELS and page.sampleformat == 1 and page.bitspersample <= 16
+    if not is_known or (page.is_subifd and _needs_pillow(page)):  # Pillow would give the preview.
         raise InputError(
             "{name} is a kind of TIFF that Danqing cannot read; save it as 8 or 16-bit grey or RGB.", name=name
         )
@@ -108,10 +107,13 @@ def _raw(page: TiffPage, code: int) -> bytes:
     return page.parent.filehandle.read(tag.valuebytecount)
 
 
+def _needs_pillow(page: TiffPage) -> bool:
+    """tifffile decodes neither subsampled YCbCr nor the JPEG of TIFF 6. Pillow does, and turns it upright."""
+    return page.photometric == PHOTOMETRIC.YCBCR and page.compression != COMPRESSION.JPEG
+
+
 def _through_pillow(file: BinaryIO, page: TiffPage) -> np.ndarray:
     with Image.open(file) as image:
-        if page.is_subifd:
-            raise EOFError("Pillow would give the preview")
         image.seek(page.index)
         return np.asarray(image.convert("RGB"))
 

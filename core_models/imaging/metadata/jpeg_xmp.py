@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from core_models.imaging.metadata.xmp_packet import Packet, detach
 
+_MAIN_HEADER = b"http://ns.adobe.com/xap/1.0/\0"
 _HEADER = b"http://ns.adobe.com/xmp/extension/\0"
 _LAYOUT = struct.Struct(">32sII")
 _ROOM = 65000
@@ -36,4 +37,14 @@ def split_xmp(xmp: bytes) -> tuple[bytes, bytes]:
     main.add("xmpNote:HasExtendedXMP", [digest])
     starts = range(0, len(data), _ROOM)
     bodies = (_HEADER + _LAYOUT.pack(digest.encode(), len(data), at) + data[at : at + _ROOM] for at in starts)
-    return main.encode(), b"".join(b"\xff\xe1" + struct.pack(">H", len(body) + 2) + body for body in bodies)
+    return main.encode(), b"".join(map(_segment, bodies))
+
+
+def xmp_segments(xmp: bytes) -> bytes:
+    """The main packet first, which is where readers look for it."""
+    main, extension = split_xmp(xmp)
+    return _segment(_MAIN_HEADER + main) + extension if xmp else b""
+
+
+def _segment(body: bytes) -> bytes:
+    return b"\xff\xe1" + struct.pack(">H", len(body) + 2) + body

@@ -155,7 +155,7 @@ def descendants(node: Property, name: str) -> list[Property]:
     if isinstance(node, Attr):
         return []
     holders = [node, *node.getElementsByTagName("*")]
-    return [each for holder in holders for each in (*holder.attributes.values(), *holder.childNodes) if _is(each, name)]
+    return [each for holder in holders for each in _members(holder) if _is(each, name)]
 
 
 def text_of(node: Property) -> str:
@@ -184,15 +184,13 @@ def detach(node: Property) -> None:
         parent_of(node).removeChild(node)
 
 
-def _members(description: Element) -> list[Property]:
-    attributes = [each for each in description.attributes.values() if each.prefix not in ("xmlns", "xml", "rdf", None)]
-    return [*attributes, *(node for node in description.childNodes if isinstance(node, Element))]
+def _members(holder: Element) -> list[Property]:
+    attributes = [each for each in holder.attributes.values() if each.prefix not in ("xmlns", "xml", "rdf", None)]
+    return [*attributes, *(node for node in holder.childNodes if isinstance(node, Element))]
 
 
-def _is(node: object, name: str) -> bool:
+def _is(node: Property, name: str) -> bool:
     namespace, local = _expand(name)
-    if not isinstance(node, Element | Attr):
-        return False
     # Windows writes its own namespace both with and without the last slash.
     return local in ("*", node.localName) and (node.namespaceURI or "").rstrip("/") == namespace.rstrip("/")
 
