@@ -10,7 +10,6 @@ from typing import Any
 import cv2
 import numpy as np
 
-from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import resampled, seed_of
 from core_models.landscape.drawing.masses import box_of, identify, mask_of, mass_at, outlines_of, survey

@@ -16,6 +16,7 @@ from core_models.landscape.scene import Layer, Mass
 
 _REPLANNED = 0.3
 """A mountain is laid out afresh once edits have changed this share of its area."""
+_NEIGHBORS = np.ones((3, 3), np.uint8)
 _SPECK = 4
 """Rock that is fewer pixels across than this is not drawn."""
 
@@ -107,7 +108,7 @@ def _survey(layer: Layer) -> Survey:
     claims = [(mass, np.array(mass.outline)) for mass in layer.masses]
     # A traced map's rock is a tone, not a mountain. Only mountains that were added to it count.
     traced = is_traced(labels)
-    loose = np.zeros_like(labels) if traced else cv2.compare(labels, Label.ROCK.value, cv2.CMP_EQ) & 1
+    loose = np.zeros_like(labels) if traced else (labels == Label.ROCK.value).view(np.uint8)
     for _, outline in claims:
         cv2.fillPoly(loose, [outline.astype(np.int32)], 0)
     if not traced:
@@ -138,7 +139,7 @@ def _share_out(pieces: list[np.ndarray], claims: list[np.ndarray]) -> list[list[
     boxes = [box_of(claim) for claim in claims]
     for index in reversed(range(len(pieces) if claims else 0)):
         box = box_of(pieces[index]).grown(1)
-        rim = cv2.dilate(mask_of(pieces[index], box), None)
+        rim = cv2.dilate(mask_of(pieces[index], box), _NEIGHBORS)
         contacts = [
             0 if box.clipped(other).is_empty else cv2.countNonZero(rim & mask_of(claim, box))
             for claim, other in zip(claims, boxes, strict=True)
@@ -162,11 +163,11 @@ def _reshaped(mass: Mass, outline: np.ndarray, canvas: Bounds) -> Mass:
 
 def _span_foliage(labels: np.ndarray, rock: np.ndarray) -> None:
     """Add to `rock` the part of each patch of foliage that the rock around it spans."""
-    foliage = cv2.compare(labels, Label.ROCK.value, cv2.CMP_GT)
+    foliage = (labels > Label.ROCK.value).view(np.uint8)
     for outline in outlines_of(foliage):
         box = box_of(outline).grown(1).clipped(Bounds.of(labels))
         patch = mask_of(outline, box) & foliage[box.slices]
-        beside = cv2.findNonZero(cv2.dilate(patch, None) & rock[box.slices])
+        beside = cv2.findNonZero(cv2.dilate(patch, _NEIGHBORS) & rock[box.slices])
         if beside is not None:
             rock[box.slices] |= patch & mask_of(cv2.convexHull(beside)[:, 0], Bounds.of(patch))
 

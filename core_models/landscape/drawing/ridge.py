@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import gaussian_filter1d, grey_erosion, maximum_filter1d
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import lengths_along, ramp, resampled
@@ -24,6 +24,8 @@ def mountain_mask(ridge: Sequence[Point], canvas: Bounds) -> tuple[Bounds, np.nd
     skirt = max(
         0.22 * rise, min(0.2 * span, 0.08 * canvas.height + 0.15 * lowest) - 0.35 * rise, 0.13 * canvas.height - rise, 8
     )
+    if lowest + skirt > 0.93 * canvas.height:
+        skirt = max(skirt, 1.3 * (canvas.height - lowest))  # A sliver of water under it would look like a slip.
     foot, height = lowest + skirt, rise + skirt
     xs = np.arange(int(left - 2.3 * height), int(right + 2.3 * height) + 1)
     crest = np.full(len(xs), np.inf)
@@ -35,7 +37,9 @@ def mountain_mask(ridge: Sequence[Point], canvas: Bounds) -> tuple[Bounds, np.nd
         reach = drop * np.interp(drop / (span + 1), (0.1, 0.5, 3), (1.5, 0.9, 0.5))
         out = np.abs(xs[beyond] - xs[end]) / reach
         crest[beyond] = crest[end] + drop * np.interp(out, (0, 0.12, 0.3, 0.6, 1, 1.5), (0, 0.07, 0.3, 0.52, 0.7, 1))
-    crest = gaussian_filter1d(crest, 1.5)
+    # A needle gets shoulders.
+    aside = np.abs(np.arange(-int(0.2 * height), int(0.2 * height) + 1))
+    crest = gaussian_filter1d(grey_erosion(crest, structure=-(aside**1.6) * 11 / height**0.6, mode="nearest"), 1.5)
     # The foot comes forward under the high parts.
     bulk = gaussian_filter1d(maximum_filter1d((foot - crest).clip(0), int(0.2 * height) + 1), 0.15 * height)
     base = foot - 0.6 * skirt * (1 - ramp(bulk, 0, 1.1 * height))

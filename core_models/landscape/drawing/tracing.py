@@ -78,7 +78,7 @@ def _wash_cells(labels: np.ndarray, tone: np.ndarray, hand: Hand, pigments: Pigm
     ladder = np.array([pigments.ochre, middle, deep]).T
     color = np.dstack([np.interp(depth, (0.07, 0.22, 0.42), rungs) for rungs in ladder])
     for label, leaves in ((Label.WARM, pigments.warm), (Label.COOL, pigments.cool)):
-        color += (leaves - color) * ramp(_blurred(np.float32(labels == label), 2.5), 0, 0.6)[..., None]
+        color += (leaves - color) * ramp(_blurred((labels == label).astype(np.float32), 2.5), 0, 0.6)[..., None]
     darkness = 1 - color @ (0.3, 0.59, 0.11)
     share = {"ink": 0.25, "light-crimson": 0.5, "blue-green": 0.8}[hand.style]
     strength = np.minimum(share * tone / darkness, 0.9)

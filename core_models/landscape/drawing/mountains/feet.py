@@ -38,7 +38,7 @@ def mist_at_foot(terrain: Terrain, seed: int, size: float, height: float) -> Fig
         terrain.below / np.clip(terrain.below + np.minimum(terrain.above, 0.4 * size), 0.45 * size, size)
     )
     lift = cv2.blur(lift, (unit // 8 | 1, 3))
-    shares = 1 - ramp(lift * (1 + 0.55 * drift), 0.02 * height, height)
+    shares = 1 - ramp(lift / height + 0.3 * drift * ramp(lift / height, 0, 0.3), 0.02, 1)
     return veil(terrain, shares * ramp(terrain.depth, -terrain.margin, -0.45 * terrain.margin))
 
 

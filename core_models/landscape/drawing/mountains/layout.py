@@ -170,12 +170,12 @@ class _Layout:
             for way in (-1, 1)
             for inset in [size * rng.uniform(-0.01, 0.03)]
         )
-        is_misty = size > 130 and kind == "slope" and terrain.at(terrain.above, apex) > 0.3 * size
-        rank = terrain.at(terrain.above, apex) / size
-        is_misty = is_misty and self.boldness == 1 and room > 0.3 * size and rng.random() < min(0.2 + 0.3 * rank, 0.6)
+        rank = float(terrain.at(terrain.above, apex)) / size
+        has_valley = size > 130 and kind == "slope" and self.boldness == 1 and min(rank, room / size) > 0.3
+        is_misty = has_valley and rng.random() < min(0.2 + 0.3 * rank, 0.6)
         if self.boldness < 2 and not is_misty and rng.random() < min(size / 400, 0.6):
             self._boulders(spur, resampled((left, right)[side < 0], FLANK_POINTS)[: rng.integers(6, 12)], -side, 0.5)
-        folds = 0 if kind == "terrace" else rng.integers(1, 3) if size > 90 else rng.integers(2)
+        folds = 0 if kind == "terrace" else int(rng.integers(2)) + (size > 90)
         self._fold(spur, kind, left, right, rng.uniform(0.7, 1.2), rng.uniform(0.45, 1), rng.random(), folds)
         if is_misty:
             spur.forms[0] = replace(spur.forms[0], misty=True, cleft=1, tone=1.2, hue=0.9)

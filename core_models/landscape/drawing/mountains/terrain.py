@@ -40,7 +40,7 @@ class Terrain:
         inside, outside = (cv2.distanceTransform(mask, cv2.DIST_L2, 5) for mask in (self.mask, 1 - self.mask))
         self.depth = cv2.GaussianBlur(inside - outside, (5, 5), 0) * self.step
         """How far inside the outline each cell is. Negative outside."""
-        self._inwards = np.dstack(np.gradient(self.depth, self.step)[::-1])
+        self._inwards = np.dstack([np.gradient(self.depth, self.step, axis=axis) for axis in (1, 0)])
         self.above = _run_lengths(self.mask) * self.step
         self.below = _run_lengths(self.mask[::-1])[::-1] * self.step
         across = (_run_lengths(self.mask.T) + _run_lengths(self.mask.T[::-1])[::-1]).T * self.step
@@ -56,7 +56,8 @@ class Terrain:
     def lay_wash(self, cells: np.ndarray, stride: int, rock: bool = False) -> Figure:
         """A wash over the whole grid, from cells (H, W, 6) for every `stride`-th row and column."""
         sketch, far_corner = Sketch(), self.corner + np.array(self.mask.shape[::-1]) * self.step
-        sketch.graded_wash(rectangle(*self.corner, *far_corner), cells, (*self.corner, stride * self.step), rock=rock)
+        left, top = self.corner
+        sketch.graded_wash(rectangle(left, top, *far_corner), cells, (left, top, stride * self.step), rock=rock)
         return sketch.finish()
 
     def at(self, field: np.ndarray, points: np.ndarray) -> np.ndarray:
