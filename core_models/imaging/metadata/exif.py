@@ -3,9 +3,10 @@
 import io
 
 import numpy as np
-from PIL.ExifTags import IFD, Base
+from PIL.ExifTags import GPS, IFD, Base
 
 from core_models.imaging.metadata.ifd import (
+    BYTE,
     LITTLE_ENDIAN_HEADER,
     LONG,
     RATIONAL,
@@ -112,6 +113,8 @@ def tags_for_output(picture: Picture, kind: str) -> Directory:
     tags |= {Base.Orientation: Field.of(SHORT, 1), **resolution_tags(picture.metadata.ppi)}
     if kind == "jpeg":
         tags[Base.YCbCrPositioning] = Field.of(SHORT, 1)
+    if gps := child(tags, IFD.GPSInfo):
+        gps.setdefault(GPS.GPSVersionID, Field(BYTE, bytes([2, 3, 0, 0])))
     if photo := child(tags, IFD.Exif):
         photo.setdefault(Base.ExifVersion, Field(UNDEFINED, b"0232"))
         photo.setdefault(Base.FlashPixVersion, Field(UNDEFINED, b"0100"))

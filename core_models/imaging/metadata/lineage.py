@@ -52,9 +52,12 @@ def _link_to_master(packet: Packet) -> None:
 def _record_master(packet: Packet, tags: Directory) -> None:
     """The scanner's software and the day of the scan are often nowhere but in the fields that we take over."""
     software = text(tags, Base.Software) or packet.value("xmp:CreatorTool") or packet.value("tiff:Software")
-    when = packet.value("xmp:ModifyDate")
+    when = ""
     with suppress(ValueError):
-        when = when or datetime.strptime(text(tags, Base.DateTime), _EXIF_DATE).isoformat()
+        when = datetime.strptime(text(tags, Base.DateTime), _EXIF_DATE).isoformat()
+    with suppress(ValueError):  # XMP's is better, as it may know its time zone.
+        datetime.fromisoformat(in_xmp := packet.value("xmp:ModifyDate"))
+        when = in_xmp
     recorded = {text_of(each) for each in descendants(packet.root, "stEvt:softwareAgent")}
     if (software and software not in recorded) or (when and not recorded):
         _record_event(packet, packet.value("xmpMM:InstanceID"), software, when)
