@@ -19,7 +19,7 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
     brush = copy(brush)
     brush.rng = np.random.default_rng([brush.tree.seed, 2])
     spine, widths = (_dense(values) for values in (wood.trunk, wood.trunk_widths))
-    presence = np.ones(_POINTS) if brush.tree.is_rooted else np.minimum(np.arange(_POINTS) / 11, 1)
+    presence = np.ones(_POINTS) if brush.tree.is_rooted else np.minimum(np.arange(_POINTS) / 15, 1)
     if brush.tree.label == Label.FREEHAND or widths[9] < 2.2 * brush.line:
         _draw_boneless(brush, wood, spine, widths, presence)
         return
@@ -33,7 +33,7 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
     edges += aside * brush.rng.normal(0, 0.09, edges.shape)
     toes = _spread_roots(brush, edges, widths[2]) if brush.tree.is_rooted else np.empty(0)
     outline = xy(np.concatenate([edges[0], edges[1, ::-1], toes]))
-    fade = None if brush.tree.is_rooted else (xy(spine[11]), xy(spine[0]))
+    fade = None if brush.tree.is_rooted else (xy(spine[15]), xy(spine[0]))
     brush.sketch.wash(outline, 0.62 * brush.ink, tuple(color), hide=1, fade=fade, mottle=0.8, grain=1.5 * widths[9])
     brush.sketch.wash(outline, 0.14 * brush.ink, fade=fade, mottle=1, grain=widths[9])
     if len(toes):
@@ -108,12 +108,13 @@ def _spread_roots(brush: Brush, edges: np.ndarray, girth: float) -> np.ndarray:
 
 def _draw_bark(brush: Brush, spine: np.ndarray, widths: np.ndarray, habit: Habit) -> None:
     rng, sketch, line = brush.rng, brush.sketch, brush.line
-    count = int(3.6 * brush.height / widths[9])
+    count = int(4.4 * brush.height / widths[9])
     lengths = np.append(0, np.abs(np.diff(spine)).cumsum())
     # Counted from the top, so that they stay put when the trunk stretches to new ground.
-    heights = lengths[-1] - rng.uniform(0.3, 1.5, count) * brush.height
+    heights = lengths[-1] - rng.uniform(0.3, 1.7, count) * brush.height
     lowest = lengths[1 if brush.tree.is_rooted else 8]
-    heights = np.where(heights < lowest, lowest + heights % max(lengths[12] - lowest, 1), heights)
+    ink = brush.ink * (heights > lowest)
+    heights = heights.clip(lowest)
     places = np.interp(heights, lengths, range(_POINTS))
     centers, girths, ways = (np.interp(places, range(_POINTS), v) for v in (spine, widths, unit(np.gradient(spine))))
     # Rubbed ink, heaviest towards the edges, rounds the trunk.
@@ -121,14 +122,18 @@ def _draw_bark(brush: Brush, spine: np.ndarray, widths: np.ndarray, habit: Habit
     along = heights[:, None] + brush.vary(girths, count, 0.6)[:, None] * [0, 0.9, 1.8]
     aside = np.interp(along, lengths, 0.34j * unit(np.gradient(spine)) * widths)
     rubs = xy(np.interp(along, lengths, spine) + aside * sides[:, None])
-    sketch.strokes(rubs, 0.3 * girths, brush.vary(0.24 * brush.ink, count, 0.6), shape="leaf", dry=0.5, smooth=2)
+    sketch.strokes(rubs, 0.3 * girths, brush.vary(0.24 * ink, count, 0.6), shape="leaf", dry=0.5, smooth=2)
     moss = (centers + 0.55j * ways * girths * np.sign(sides))[: count // 7]
     sketch.dots(
-        xy(moss), brush.vary(2.2 * line, len(moss)), 1.2 * line, 0.8 * brush.ink, angle=rng.normal(0, 0.6, len(moss))
+        xy(moss),
+        brush.vary(2.2 * line, len(moss)),
+        1.2 * line,
+        0.8 * ink[: len(moss)],
+        angle=rng.normal(0, 0.6, len(moss)),
     )
     if widths[9] < 4 * line:
         return
-    tone = brush.vary(0.5 * brush.ink, count, 0.4)
+    tone = brush.vary(0.5 * ink, count, 0.4)
     if habit.bark == "scales":
         ring = np.exp(1j * (np.linspace(0, 4.6, 5) + rng.uniform(0, 6.3, (count, 1))))
         scales = (centers + 0.27j * ways * girths * sides)[:, None]
@@ -137,5 +142,5 @@ def _draw_bark(brush: Brush, spine: np.ndarray, widths: np.ndarray, habit: Habit
     else:
         sketch.strokes(rubs[::2], 0.6 * line, tone[::2], dry=0.4)
         knot = centers[0] + ways[0] * girths[0] * np.array([0.45, 0.2j, -0.35, -0.2j, 0.25])
-        sketch.strokes(xy(knot), line, 0.75 * brush.ink, dry=0.3)
-        sketch.dots(xy(centers[0]), 0.35 * girths[0], 0.14 * girths[0], 0.7 * brush.ink, angle=np.angle(ways[0]))
+        sketch.strokes(xy(knot), line, 0.75 * ink[0], dry=0.3)
+        sketch.dots(xy(centers[0]), 0.35 * girths[0], 0.14 * girths[0], 0.7 * ink[0], angle=np.angle(ways[0]))

@@ -1,6 +1,8 @@
 """Stands a layer's trees on their ground, and draws them from far to near."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -14,13 +16,15 @@ from core_models.landscape.drawing.trees.planting import SIGNS, Plot, plant
 from core_models.landscape.drawing.trees.species import DRAWERS
 from core_models.landscape.drawing.trees.tree import Brush, Tree
 
+Ground = Literal["rock", "bank", "hidden"]
+"""What is at a foot: rock, nothing so that a bank is needed, or other foliage."""
 _FAR = 0.7
 """Beyond this distance, a tree that is left to the seed is only a sign."""
 
 
 def draw_trees(site: Site) -> list[Figure]:
     """Return the figures for all of a layer's foliage, from far to near. Unchanged trees come from a cache."""
-    pigments, reserves, standing = pigments_for(site.settings), [], []
+    pigments, placed = pigments_for(site.settings), []
     for patch in find_patches(site.labels):
         choice = patch.choice(site.choices)
         for plot in plant(patch, choice, site.settings):
@@ -29,19 +33,29 @@ def draw_trees(site: Site) -> list[Figure]:
                 step, ground = _find_ground(site, plot, x, y)
             foot = plot.foot + step
             distance = round(site.distance_at(x + foot.real, y + foot.imag) * 8) / 8
-            is_sign = distance > _FAR and choice.species == "auto" and plot.species not in SIGNS
-            species = "distant" if is_sign else plot.species if plot.species in DRAWERS else "broadleaf"
+            species = _species(plot, ground, is_far=distance > _FAR and choice.species == "auto")
             ink = round(plot.ink * (1 - 0.6 * distance**2), 2)
             tree = Tree(species, patch.label, plot.seed, plot.reach, foot, plot.foot.real, ink, ground != "hidden")
-            reserves.append(draw_reserve(plot.reach, foot).moved(x, y))
-            level = y + foot.imag
-            standing.append((level, x, _draw_tree(tree, pigments).moved(x, y)))
-            if plot.in_mist:
-                standing.append((level + plot.bank, x, draw_mist(plot.bank).moved(x, level)))
-            elif plot.bank and species not in {"bank": ("dots",), "rock": SIGNS}.get(ground, DRAWERS):
-                below = draw_ground(plot.seed, plot.bank, ink, ground == "bank", pigments)
-                standing.append((level - 0.6 * plot.bank, x, below.moved(x + foot.real, level)))
-    return reserves + [figure for *_, figure in sorted(standing, key=lambda entry: entry[:2])]
+            placed += [(y + level, x, figure.moved(x, y)) for level, figure in _figures(tree, plot, ground, pigments)]
+    return [figure for *_, figure in sorted(placed, key=lambda entry: entry[:2])]
+
+
+def _species(plot: Plot, ground: Ground, is_far: bool) -> str:
+    if plot.species == "dots":  # Dots are moss or scrub, and cannot stand by themselves.
+        return "distant" if ground == "bank" and plot.bank > 2 else "dots"
+    return "distant" if is_far else plot.species if plot.species in DRAWERS else "broadleaf"
+
+
+def _figures(tree: Tree, plot: Plot, ground: Ground, pigments: Pigments) -> Iterator[tuple[float, Figure]]:
+    """Yield a tree and what goes with it, each with the height on the canvas that decides its turn."""
+    x, y = tree.foot.real, tree.foot.imag
+    yield -np.inf, draw_reserve(tree.reach, tree.foot)
+    yield y, _draw_tree(tree, pigments)
+    needs_ground = tree.species != "dots" if ground == "bank" else ground == "rock" and tree.species not in SIGNS
+    if plot.in_mist:
+        yield y + 0.45 * plot.bank, draw_mist(plot.bank).moved(0, y)
+    elif plot.bank and needs_ground:
+        yield y - 0.6 * plot.bank, draw_ground(tree.seed, plot.bank, tree.ink, ground == "bank", pigments).moved(x, y)
 
 
 @lru_cache(4096)
@@ -51,8 +65,8 @@ def _draw_tree(tree: Tree, pigments: Pigments) -> Figure:
     return brush.sketch.finish()
 
 
-def _find_ground(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, str]:
-    """Return how far the foot must move, and whether it is then on "rock", needs a "bank" or is "hidden"."""
+def _find_ground(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, Ground]:
+    """Return how far the foot must move, and what it then stands on."""
     usual, tall = plot.foot, plot.reach[4] + plot.reach[12]
     bole = max(usual.imag - plot.reach[4], 0)
     height, width = site.labels.shape

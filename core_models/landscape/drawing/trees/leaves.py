@@ -123,5 +123,5 @@ DOTTED = (
 OUTLINED = (
     Pattern(_outlined_rounds, 0.6, 0.6),
     Pattern(_outlined_triangles, 0.72, 0.6),
-    Pattern(_outlined_jie, 1.7, 1.15),
+    Pattern(_outlined_jie, 1.4, 0.95),
 )

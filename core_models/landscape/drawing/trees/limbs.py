@@ -59,13 +59,15 @@ def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
     limbs, limb_widths, used = [], [], 10
     # The farthest go first, and so become the boughs from which the nearer ones fork.
     gaps = np.abs(targets[:, None] - stem).min(1)
-    kinks = rng.normal(0, habit.kink, (len(targets), _KNOTS)) * 0.6 + habit.kink * 0.45 * (-1) ** np.arange(_KNOTS)
+    kinks = rng.normal(0, habit.kink, (len(targets), _KNOTS)) * 0.55 + rng.normal(
+        0, habit.kink, (len(targets), 1)
+    ) * np.sin(6.3 * _ALONG)
     kinks[:, [0, -1]] = 0
     for target, kink in zip(targets[np.argsort(-gaps * brush.vary(1, len(gaps)))], kinks, strict=True):
         ways = target - nodes[:used]
         # A limb likes to be short, to leave at its own slope, and not to hang from a long chain of others.
         off_slope = 0.72 * np.abs(ways.imag + habit.rise * np.abs(ways.real)) + 0.55 * habit.rise * ways.imag
-        fork = int(np.argmin(np.abs(ways) + off_slope + 0.5 * travelled[:used]))
+        fork = int(np.argmin(np.abs(ways) + off_slope + 0.32 * travelled[:used]))
         way = ways[fork]
         if abs(way) < 0.6 * brush.leaf:
             continue

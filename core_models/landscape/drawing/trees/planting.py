@@ -91,7 +91,7 @@ def _clump(mask: np.ndarray, home: Bounds, label: Label, species: str, seed: int
     rng = np.random.default_rng(seed_of(seed, label, (home.left + home.right) // 24, (home.top + home.bottom) // 24))
     (height, width), side = mask.shape, rng.choice([-1, 1])
     kinds = [_kind(label, species, np.sqrt(mask.sum() / np.pi) * size, rng.random()) for size in (1, 0.7, 0.6)]
-    kinds[1:] = ["broadleaf" if kind in ("willow", "bamboo") else kind for kind in kinds[1:]]
+    kinds[1:] = ["broadleaf" if kind in ("willow", "bamboo", *SIGNS) else kind for kind in kinds[1:]]
     # Across and down from the patch's middle, the two radii, and the ink.
     layout = [(0.0, 0.0, 0.56, 0.56, 1.0)]
     is_alone = kinds[0] in ("distant", "dots", "bamboo", "willow") or (species != "auto" and kinds[0] != "fir")
