@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.measuring import Setting
 from desktop_app.application import make_application
-from desktop_app.preferences import Preferences
+from desktop_app.config.preferences import Preferences
 from desktop_app.window.main_window import MainWindow
 
 LEFT, MIDDLE, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.MouseButton.NoButton
@@ -31,7 +31,7 @@ class Driver:
         QApplication.processEvents()
 
     def settle(self) -> None:
-        self.wait_until(lambda: not self.window.worker.is_busy())
+        self.wait_until(lambda: not self.window.scheduler.is_busy())
 
     def rest(self) -> None:
         """Let all that follows an edit after a pause go by, as a user who is looking would."""
@@ -39,12 +39,12 @@ class Driver:
         while time.monotonic() - quiet_since < 1:
             QApplication.processEvents()
             time.sleep(0.002)
-            quiet_since = time.monotonic() if self.window.worker.is_busy() else quiet_since
+            quiet_since = time.monotonic() if self.window.scheduler.is_busy() else quiet_since
 
     def give_up_work(self) -> None:
         """So that opening something else asks no question, and nothing is autosaved."""
-        if self.window.workspace.has_document:
-            document = self.window.workspace.document
+        if (editor := self.window.stack.front.editor).has_document:
+            document = editor.document
             document.saved_position = document.history.position
 
     def open(self, path: Path, task: str) -> None:
@@ -62,7 +62,7 @@ class Driver:
         self._send(QEvent.Type.MouseButtonRelease, x, y, button)
 
     def _send(self, kind: QEvent.Type, x: float, y: float, button: Qt.MouseButton) -> None:
-        canvas = self.window.workspace.canvases[0]
+        canvas = self.window.stack.front.canvases[0]
         at = canvas.to_widget().map(QPointF(x, y))
         event = QMouseEvent(kind, at, canvas.mapToGlobal(at), button, button, Qt.KeyboardModifier.NoModifier)
         QApplication.sendEvent(canvas, event)
@@ -73,7 +73,7 @@ def open_window(setting: Setting) -> Iterator[Driver]:
     if not QApplication.instance():
         make_application()
     window = MainWindow(Preferences(setting.folder / "home"))
-    window.worker.engines.device = setting.device
+    window.scheduler.engines.device = setting.device
     window.show()
     QTest.qWaitForWindowExposed(window)
     try:

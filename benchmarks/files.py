@@ -22,7 +22,7 @@ from core_models.runtime.device import half_precision
 from core_models.runtime.weights import load_weights
 from desktop_app.batch.operations import Colorize
 from desktop_app.batch.run import Batch
-from desktop_app.engines import Engines
+from desktop_app.runtime.engines import Engines
 
 _PHOTOS, _PHOTO_SIZE, _PHOTO_PATCHES = 200, (1024, 768), (14, 18)
 

@@ -15,6 +15,7 @@ from benchmarks.inputs import label_map, portrait, saved_scan
 from benchmarks.measuring import Row, Setting, duration, faster, seconds, within
 from core_models.landscape.classes import Label
 from core_models.landscape.label_maps import write_labels
+from desktop_app.projects.files import ProjectFile
 
 _FRAME, _MOUSE_RATE = 1 / 60, 125
 
@@ -40,14 +41,14 @@ def dab(setting: Setting) -> Iterator[Row]:
             return median(times)
 
         def redraw() -> None:
-            workspace.document.choose_model(None)
+            workspace.editor.document.choose_model("landscape", None)
             driver.settle()
 
         small, large = dabs_on(512, 512), dabs_on(4096, 1024)
-        dabbed = workspace.document.painting.astype(np.int16)
+        dabbed = workspace.editor.document.painting.astype(np.int16)
         yield faster("One dab on a 4096 × 1024 canvas", large, "redrawing it", seconds(redraw), 10)
         yield within("The same", large, "at 512 × 512", small, 1.3)
-        gap = np.abs(workspace.document.painting - dabbed).max()
+        gap = np.abs(workspace.editor.document.painting - dabbed).max()
         yield Row("The same, against the redraw", "", "", f"{gap} levels apart", "≤ 2", gap <= 2)
 
 
@@ -58,11 +59,11 @@ def moved_hint(setting: Setting) -> Iterator[Row]:
         firsts = [seconds(partial(driver.open, path, "colorize")) for _ in range(6)]
 
         def move(x: int) -> None:
-            shown = workspace.after
+            shown = workspace.editor.preview.after
             driver.move(x, 2500)
-            driver.wait_until(lambda: workspace.after is not shown)
+            driver.wait_until(lambda: workspace.editor.preview.after is not shown)
 
-        workspace.show_original(0)
+        workspace.editor.compare(0)
         driver.press(2000, 2500)
         driver.settle()
         moves = []
@@ -84,7 +85,7 @@ def repair_stroke(setting: Setting) -> Iterator[Row]:
 
         def strokes_on(pixels: np.ndarray, corner: int) -> float:
             driver.open(saved_scan(pixels, setting.folder / "scan.tif"), "repair")
-            workspace.brush_size.show_value(30)
+            workspace.editor.brush_size = 30
             times = []
             for y in range(corner + 190, corner + 215, 5):
                 driver.press(corner + 370, y)
@@ -123,7 +124,7 @@ def _turns_of_work(driver: Driver, path: Path) -> dict[str, list[float]]:
         driver.move(5000 + 3000 * np.cos(step / 70), 5000 + 3000 * np.sin(step / 45))
 
     def in_background(start: Callable[[], object]) -> list[float]:
-        steps = itertools.takewhile(lambda _: window.worker.is_busy(), itertools.count())
+        steps = itertools.takewhile(lambda _: window.scheduler.is_busy(), itertools.count())
         return _turns(itertools.chain([start], (partial(hover, step) for step in steps)))
 
     def strokes() -> Iterator[Callable[[], object]]:
@@ -143,10 +144,10 @@ def _turns_of_work(driver: Driver, path: Path) -> dict[str, list[float]]:
             yield partial(viewport.zoom, 1.8)
 
     def save() -> None:
-        window.repair.document.project_path = path.with_suffix(".ora")
-        window.files.save(window.repair)
+        window.photo_editor.document.project = ProjectFile(path.with_suffix(".ora"))
+        window.files.saver.save(window.photo_editor)
 
-    window.switch_to("repair")
+    window.stack.switch_to("repair")
     opening = in_background(partial(window.files.open, path, "repair"))
     return {
         "Opening": opening,

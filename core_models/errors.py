@@ -26,4 +26,11 @@ class DownloadError(ModelError):
     """A pretrained model that is not on this machine and could not be downloaded."""
 
 
-EncoderMissingError = DownloadError
+class Note:
+    """A remark on a result, such as "no face was found". Like an error, it keeps its template for translation."""
+
+    def __init__(self, template: str, **values: object) -> None:
+        self.template, self.values = template, values
+
+    def __str__(self) -> str:
+        return self.template.format(**self.values)

@@ -67,7 +67,6 @@ SAM2 = Download(
         WEIGHTS_FILE: "48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7",
     },
 )
-ENCODER = DINOV2.repo
 
 
 def cached(download: Download) -> Path | None:

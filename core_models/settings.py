@@ -8,7 +8,6 @@ and `extra={"unit": "°"}` names a number's unit.
 """
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, get_type_hints
 
 import msgspec
@@ -37,11 +36,10 @@ class Setting:
     unit: str
 
     def parse(self, text: str) -> Any:
-        """Return the value that `text` spells, or raise msgspec.ValidationError."""
+        """Return the value that `text` spells, or raise ValueError."""
         return msgspec.convert(float(text) if isinstance(self.default, float) else text, self.annotation, strict=False)
 
 
-@cache
 def settings_of(kind: type) -> tuple[Setting, ...]:
     """Return the titled fields of a dataclass, in their order."""
     info, annotations = inspect.type_info(kind), get_type_hints(kind, include_extras=True)

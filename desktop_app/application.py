@@ -5,14 +5,22 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from desktop_app.language import install_language
-from desktop_app.preferences import Preferences, default_home
+from desktop_app.config.language import install_language
+from desktop_app.config.preferences import Preferences, default_home
 from desktop_app.window.main_window import MainWindow
 
 
+def switch_interval(platform: str) -> float:
+    """Return how long a thread waits before it asks for the GIL, in seconds.
+
+    Each call into Qt or numpy gives the GIL up, and by default waits 5 ms to have it back from a busy worker. Windows
+    waits in whole milliseconds, and spins if asked for less.
+    """
+    return 0.001 if platform == "win32" else 0.0002
+
+
 def make_application() -> QApplication:
-    # Each call into Qt or numpy gives up the GIL, and by default waits 5 ms to have it back from a busy worker.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(switch_interval(sys.platform))
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Danqing")
     application.setStyle("Fusion")
@@ -29,7 +37,7 @@ def run_window(file: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C in the terminal ends it at once; autosave keeps the work.
 
     def start() -> None:
-        window.offer_recovery()
+        window.files.offer_recovery()
         if file:
             window.files.open(file, None)
 

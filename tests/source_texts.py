@@ -11,7 +11,9 @@ def source_texts():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if path.parent.name != "cli" else ():
             if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.args:
                 name, first = node.func.id, node.args[0]
-                is_ours = name in ("tr", "tr_noop") or (name.endswith("Error") and name != "ValueError")
+                is_ours = name in ("tr", "tr_noop", "Note") or (name.endswith("Error") and name != "ValueError")
                 if is_ours and isinstance(first, ast.Constant):
                     texts[first.value] = None
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Meta":
+                texts |= {each.value.value: None for each in node.keywords if each.arg in ("title", "description")}
     return list(texts)

@@ -8,7 +8,7 @@ from pathlib import Path
 import PySide6
 import pytest
 
-from desktop_app.system_libraries import display_problem, install_advice, missing_libraries
+from desktop_app.cli.system_libraries import display_problem, install_advice, missing_libraries
 from tests.pictures import ROOT, hills, saved
 
 USE_IT = """

@@ -10,7 +10,9 @@ from core_models.imaging import Picture
 @dataclass(frozen=True)
 class ColorSettings:
     hints: tuple[Hint, ...] = ()
-    saturation: Annotated[float, Meta(ge=0, le=2, title="Saturation", description="0 is grey, and 2 is double.")] = 1.0
-    warmth: Annotated[float, Meta(ge=-1, le=1, title="Warmth", description="From cool to warm.")] = 0.0
+    saturation: Annotated[float, Meta(ge=0, le=2, title="Saturation", extra={"unit": "%"})] = 1.0
+    """0 is grey, 1 as predicted, and 2 double."""
+    warmth: Annotated[float, Meta(ge=-1, le=1, title="Warmth")] = 0.0
+    """From -1, cool, to 1, warm."""
     reference: Picture | None = None
     """A colour photo. Things that look like its things take their colours."""

@@ -26,13 +26,3 @@ class Item:
     @property
     def label(self) -> str:
         return str(self.relative) if self.page is None else f"{self.relative} (p{self.page + 1})"
-
-
-class Note:
-    """A remark on a result, such as "no face was found". Like an error, it keeps its template for translation."""
-
-    def __init__(self, template: str, **values: object) -> None:
-        self.template, self.values = template, values
-
-    def __str__(self) -> str:
-        return self.template.format(**self.values)

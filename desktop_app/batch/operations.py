@@ -1,29 +1,39 @@
-"""What each verb does to one file."""
+"""What each verb does to one file: it makes a snapshot, and runs that as the window does."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import dataclasses
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar, TypeVar
+
+from msgspec.structs import replace
 
 from core_models.bounds import Bounds
 from core_models.colorize.hints import read_hints
 from core_models.colorize.rendering import has_real_colour
-from core_models.colorize.settings import ColorSettings
-from core_models.errors import DanqingError, InputError
+from core_models.errors import DanqingError, InputError, Note
 from core_models.imaging import Metadata, Picture, count_pages, read_picture
 from core_models.imaging.reading import IMAGE_SUFFIXES
 from core_models.imaging.xmp import marked
 from core_models.landscape.classes import PALETTE
 from core_models.landscape.label_maps import read_labels, trace_painting
-from core_models.landscape.settings import Style
 from core_models.progress import Progress
 from core_models.repair.masks import read_mask
-from desktop_app.batch.folders import identity
-from desktop_app.batch.item import Item, Note, UsageError
-from desktop_app.engines import Engines
+from core_models.settings import settings_of
+from desktop_app.batch.item import Item, UsageError
 from desktop_app.projects.files import read_project
 from desktop_app.projects.openraster import SUFFIX
-from desktop_app.projects.snapshots import LandscapeSnapshot
+from desktop_app.runtime.engines import Engines
+from desktop_app.snapshots.landscape import LandscapeSnapshot
+from desktop_app.snapshots.photo import PhotoSnapshot, in_order
+from desktop_app.snapshots.snapshot import Snapshot
+from desktop_app.snapshots.steps import AnyStep
+from desktop_app.snapshots.steps.color import ColorStep
+from desktop_app.snapshots.steps.repair import RepairStep
+from desktop_app.snapshots.tiles import Tiles
+
+AnySnapshot = TypeVar("AnySnapshot", bound=Snapshot)
 
 
 class SkippedError(DanqingError):
@@ -40,8 +50,6 @@ class BatchResult:
 
 @dataclass(frozen=True)
 class Operation:
-    action: ClassVar[str]
-    """What a result's metadata calls this step."""
     earlier_weights: ClassVar[Sequence[str]] = ()
     """The checksums of earlier releases' default weights, whose results a rerun keeps."""
     suffixes: ClassVar[Sequence[str]] = IMAGE_SUFFIXES
@@ -50,13 +58,24 @@ class Operation:
     """Every pixel value matters, so that a result is a JPEG only if the user asks for one."""
     is_parallel: ClassVar[bool] = False
     """Several files may be worked on at once."""
-    model: str | None = None
+    models: Mapping[str, str] = field(default_factory=dict)
+    """For each task that does not use its default model, a bundled name or a weights file."""
     sidecars: Path | None = None
     """The mask or hints file, or a folder of them."""
 
-    def load(self, engines: Engines) -> str:
-        """Load the model, so that a bad one stops the batch once, and return its name."""
+    @property
+    def action(self) -> str:
+        """What a result's metadata calls its last step."""
         raise NotImplementedError
+
+    @property
+    def tasks(self) -> Sequence[str]:
+        """The tasks whose models it needs."""
+        return ()
+
+    def load(self, engines: Engines) -> str:
+        """Load the models, so that a bad one stops the batch once, and return their names."""
+        return " ".join(engines.pipeline(task, self.models.get(task)).model.name for task in self.tasks)
 
     def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
         raise NotImplementedError
@@ -67,53 +86,82 @@ class Operation:
 
 
 @dataclass(frozen=True)
-class Colorize(Operation):
-    action = "colorized"
-    earlier_weights = ("d0d8ed04a4d9",)
-    sidecar_suffixes = (".json",)
-    is_parallel = True
-    recolour: bool = True
-    saturation: float = 1.0
-    warmth: float = 0.0
+class Restore(Operation):
+    """Run steps on each photo. A project is exported as it was saved."""
 
-    def load(self, engines: Engines) -> str:
-        return engines.colorizer(self.model).model.name
+    suffixes = (*IMAGE_SUFFIXES, SUFFIX)
+    is_exact = True
+    steps: tuple[AnyStep, ...] = ()
+    recolor: bool = True
+    """Whether a photo that has colour already is colorized, or skipped."""
+
+    @property
+    def action(self) -> str:
+        return in_order(self.steps)[-1].action if self.steps else ""
+
+    @property
+    def tasks(self) -> Sequence[str]:
+        return [step.task for step in in_order(self.steps) if step.task]
 
     def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
-        picture = read_picture(item.source, item.page or 0)
-        has_color = has_real_colour(picture)
-        if has_color and not self.recolour:
-            raise SkippedError("{name} already has colour, and was left alone.", name=item.label)
-        settings = ColorSettings(read_hints(sidecar, picture.size) if sidecar else (), self.saturation, self.warmth)
-        notes = (Note("already had colour, which the result replaces"),) if has_color else ()
-        return BatchResult(
-            engines.colorizer(self.model).colorize(picture, settings, progress), self.load(engines), notes
-        )
+        notes = []
+        if item.source.suffix.lower() == SUFFIX:
+            photo = _read_project(item, PhotoSnapshot, InputError("{name} is not a photo project.", name=item.label))
+            photo = replace(photo, models={**photo.models, **self.models}) if photo.is_pending else photo
+            notes += [Note("has a brushed mask that was never repaired")] * bool(photo.mask)
+        else:
+            source = read_picture(item.source, item.page or 0)
+            steps = in_order(self.steps_for(source, item, sidecar))
+            photo = PhotoSnapshot(name=item.source.stem, models=dict(self.models), source=source, steps=steps)
+            if any(isinstance(step, ColorStep) for step in steps) and has_real_colour(source):
+                if not self.recolor:
+                    raise SkippedError("{name} already has colour, and was left alone.", name=item.label)
+                notes.append(Note("already had colour, which the result replaces"))
+        photo = photo.finished(engines, progress)
+        notes += map(Note, dict.fromkeys(note for step in photo.shown_steps for note in step.notes))
+        made_by = " ".join(dict.fromkeys(step.made_by for step in photo.shown_steps if step.made_by))
+        return BatchResult(photo.result(progress), made_by, tuple(notes))
+
+    def steps_for(self, source: Picture, item: Item, sidecar: Path | None) -> Sequence[AnyStep]:
+        if not self.steps:
+            raise InputError("{name} is not a project, and no step was named for it.", name=item.label)
+        return self.steps
 
     def options(self) -> list[str]:
-        return [f"saturation={self.saturation:g}", f"warmth={self.warmth:g}"]
+        return [word for step in in_order(self.steps) for word in (step.flag, *_described(step.settings))]
 
 
 @dataclass(frozen=True)
-class Repair(Operation):
-    action = "repaired"
+class Colorize(Restore):
+    earlier_weights = ("d0d8ed04a4d9",)
+    suffixes, sidecar_suffixes = IMAGE_SUFFIXES, (".json",)
+    is_exact, is_parallel = False, True
+    steps: tuple[AnyStep, ...] = (ColorStep(),)
+
+    def steps_for(self, source: Picture, item: Item, sidecar: Path | None) -> Sequence[AnyStep]:
+        (step,), hints = self.steps, read_hints(sidecar, source.size) if sidecar else ()
+        return [replace(step, settings=dataclasses.replace(step.settings, hints=hints))]
+
+    def options(self) -> list[str]:
+        return _described(self.steps[0].settings, always=("saturation", "warmth"))
+
+
+@dataclass(frozen=True)
+class Repair(Restore):
+    action = RepairStep.action
     earlier_weights = ("1462f53e8025",)
-    sidecar_suffixes = IMAGE_SUFFIXES
-    is_exact = True
+    suffixes = sidecar_suffixes = IMAGE_SUFFIXES
 
-    def load(self, engines: Engines) -> str:
-        return engines.repairer(self.model).model.name
+    @property
+    def tasks(self) -> Sequence[str]:
+        return [*super().tasks, RepairStep.task]
 
-    def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
+    def steps_for(self, source: Picture, item: Item, sidecar: Path | None) -> Sequence[AnyStep]:
         if sidecar is None:
             raise InputError("{name} has no mask of the same name in {folder}.", name=item.label, folder=self.sidecars)
-        picture = read_picture(item.source, item.page or 0)
         page = item.page if item.page is not None and count_pages(sidecar) == count_pages(item.source) else None
-        hole = read_mask(sidecar, picture, page)
-        repaired = engines.repairer(self.model).repair(picture, hole, progress=progress)
-        if repaired is picture:
-            repaired = replace(picture, metadata=marked(picture.metadata, "copied", "an empty mask", None))
-        return BatchResult(repaired, self.load(engines))
+        mask = Tiles.of(read_mask(sidecar, source, page))
+        return [RepairStep(mask=mask)] if mask.held else []
 
 
 @dataclass(frozen=True)
@@ -121,33 +169,34 @@ class Paint(Operation):
     action = "painted"
     earlier_weights = ("81e0d0f22fd8",)
     suffixes = (*IMAGE_SUFFIXES, SUFFIX)
-    seed: int | None = None
-    style: Style | None = None
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    """The settings that replace a project's own, or the defaults."""
+
+    @property
+    def tasks(self) -> Sequence[str]:
+        return ["landscape"]
 
     def load(self, engines: Engines) -> str:
-        landscaper = engines.landscaper(self.model)
-        if self.style and not landscaper.model.honors("style"):
-            raise UsageError("{name} paints in one style only.", name=landscaper.model.path.name)
-        return landscaper.model.name
+        model = engines.landscaper(self.models.get("landscape")).model
+        if ignored := [name for name in self.changes if not model.honors(name)]:
+            raise UsageError("{name} has no choice of {setting}.", name=model.path.name, setting=ignored[0])
+        return model.name
 
     def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
-        if item.source.suffix.lower() != SUFFIX:
-            work = LandscapeSnapshot.unpainted(item.source.stem, read_labels(item.source, item.page or 0))
-        elif isinstance(project := read_project(item.source), LandscapeSnapshot):
-            work = project
+        if item.source.suffix.lower() == SUFFIX:
+            wrong_kind = InputError("{name} is not a landscape project.", name=item.label)
+            work = _read_project(item, LandscapeSnapshot, wrong_kind)
         else:
-            raise InputError("{name} is not a landscape project.", name=item.label)
-        if work.source_path and identity(Path(work.source_path)) == (identity(item.output) or ()):
-            raise InputError("{name} is an input, and an input is never replaced.", name=item.output)
-        seed = work.settings.seed if self.seed is None else self.seed
-        settings = replace(work.settings, seed=seed, style=self.style or work.settings.style)
-        if self.model or settings != work.settings:
-            work = replace(work, settings=settings, model=self.model or work.model, outdated=Bounds.of(work.labels))
+            work = LandscapeSnapshot.unpainted(item.source.stem, read_labels(item.source, item.page or 0))
+        settings = dataclasses.replace(work.settings, **self.changes)
+        if self.models or settings != work.settings:
+            models = {**work.models, **self.models}
+            work = replace(work, settings=settings, models=models, outdated=Bounds.of(work.labels))
         work = work.finished(engines, progress)
         return BatchResult(work.result(progress), work.painted_by)
 
     def options(self) -> list[str]:
-        return [f"{name}={value}" for name, value in (("seed", self.seed), ("style", self.style)) if value is not None]
+        return [f"{name}={value}" for name, value in self.changes.items()]
 
 
 @dataclass(frozen=True)
@@ -162,3 +211,26 @@ class Trace(Operation):
         labels = trace_painting(read_picture(item.source, item.page or 0), item.source.name)
         metadata = marked(Metadata(), "labelled", self.load(engines), None)
         return BatchResult(Picture(PALETTE[labels], metadata=metadata), self.load(engines))
+
+
+def _read_project(item: Item, kind: type[AnySnapshot], wrong_kind: InputError) -> AnySnapshot:
+    if not isinstance(project := read_project(item.source), kind):
+        raise wrong_kind
+    if project.original and project.original.is_at(item.output):
+        raise InputError("{name} is an input, and an input is never replaced.", name=item.output)
+    return project
+
+
+def _described(settings: Any, always: Sequence[str] = ()) -> list[str]:
+    """Return `name=value` for the settings that differ from their defaults, so that a new one changes no old text."""
+    values = {
+        setting.name: (getattr(settings, setting.name), setting.default) for setting in settings_of(type(settings))
+    }
+    words = [
+        f"{name}={value:g}" if isinstance(value, float) else f"{name}={value}"
+        for name, (value, default) in values.items()
+        if value != default or name in always
+    ]
+    if reference := getattr(settings, "reference", None):
+        words.append(f"reference={hashlib.sha256(reference.pixels.tobytes()).hexdigest()[:12]}")
+    return words

@@ -8,21 +8,21 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
-from core_models.errors import DanqingError, OutputError
+from core_models.errors import DanqingError, Note, OutputError
 from core_models.imaging import write_picture
 from core_models.imaging.metadata.sidecar import xmp_sidecar
 from core_models.imaging.results import FileState, inspect_file
 from core_models.imaging.xmp import with_recipe
 from core_models.progress import Progress, no_progress
 from desktop_app.batch.folders import identity
-from desktop_app.batch.item import Item, Note
+from desktop_app.batch.item import Item
 from desktop_app.batch.operations import Operation, SkippedError
 from desktop_app.batch.plan import plan_batch
 from desktop_app.batch.prefetch import WORKERS, Prefetcher
 from desktop_app.batch.report import REPORT_NAME, Report, Row
 from desktop_app.batch.results import check_replaceable, format_recipe, read_origin, sha256
-from desktop_app.engines import Engines
-from desktop_app.explain import explained
+from desktop_app.runtime.engines import Engines
+from desktop_app.runtime.explain import explained
 
 Status = Literal["done", "kept", "skipped", "failed"]
 
@@ -138,7 +138,7 @@ class Batch:
         state = inspect_file(item.output).state
         if state in (FileState.MISSING, FileState.EMPTY, FileState.TRUNCATED):
             return False
-        earlier = () if self._operation.model else self._operation.earlier_weights
+        earlier = () if self._operation.models.keys() & self._operation.tasks else self._operation.earlier_weights
         accepted = [row.options, *(self._options(weights, sidecar) for weights in earlier)]
         recipes = [format_recipe(row.input_sha256, item.page, options) for options in accepted]
         can_resume = self.plan.folder or item.page is not None

@@ -1,6 +1,8 @@
 """The canvas: it shows what its workspace draws, zooms and pans, and passes the pointer on to a tool."""
 
 import math
+import sys
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
@@ -22,26 +24,30 @@ from PySide6.QtWidgets import QWidget
 
 from core_models.bounds import Bounds
 from desktop_app.canvas.divider import Divider
-from desktop_app.canvas.drawing import Scene
-from desktop_app.canvas.tool import Pointer, Tool
+from desktop_app.canvas.surface import Surface
+from desktop_app.canvas.tool import Pointer, PointerHandler
 from desktop_app.canvas.viewport import Viewport
 
 _Button = Qt.MouseButton
+_NOTCH = 120
+_TOUCHPAD_SECONDS = 0.3
+"""One step of a touchpad's scroll may happen to be a whole notch, so it counts as a touchpad for this long."""
 
 
 class Canvas(QWidget):
     touched = Signal()
     """A tool was used, and may show something new."""
 
-    def __init__(self, viewport: Viewport, name: str, draw: Callable[[Scene], None]) -> None:
+    def __init__(self, viewport: Viewport, name: str, draw: Callable[[Surface], None]) -> None:
         super().__init__()
         self.viewport, self._draw = viewport, draw
         self.divider: Divider | None = None
-        self._tool = Tool()
-        self._held: tuple[Tool | None, _Button] | None = None
+        self._tool = PointerHandler()
+        self._held: tuple[PointerHandler | None, _Button] | None = None
         """The tool that has the pointer, or None for a pan, and the button that began it."""
         self._position: QPointF | None = None
         self._space_is_down = False
+        self._touchpad_until = 0.0
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setTabletTracking(True)
@@ -49,7 +55,7 @@ class Canvas(QWidget):
         self.setMinimumSize(160, 120)
         viewport.changed.connect(self.update)
 
-    def set_tool(self, tool: Tool) -> None:
+    def set_tool(self, tool: PointerHandler) -> None:
         self.end_drag()
         self._tool = tool
         self._show_cursor()
@@ -85,19 +91,19 @@ class Canvas(QWidget):
             stale = QRectF(event.rect())
             corner, far = self.to_picture(stale.topLeft()), self.to_picture(stale.bottomRight())
             seen = Bounds(math.floor(corner.x()), math.floor(corner.y()), math.ceil(far.x()), math.ceil(far.y()))
-            scene = Scene(painter, whole, seen.clipped(whole), self.viewport.scale)
+            surface = Surface(painter, whole, seen.clipped(whole), self.viewport.scale)
             painter.setTransform(self.to_widget())
             painter.setClipRect(paper)
-            if not scene.visible.is_empty:
-                self._draw(scene)
+            if not surface.visible.is_empty:
+                self._draw(surface)
             painter.setClipping(False)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             free = (
                 self._position is not None and not self._space_is_down and self._tool_at(self._position) is self._tool
             )
-            self._tool.paint(scene, self._pointer(self._position) if free and self._position is not None else None)
+            self._tool.paint(surface, self._pointer(self._position) if free and self._position is not None else None)
             if self.divider:
-                self.divider.paint(scene, None)
+                self.divider.paint(surface, None)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
@@ -118,9 +124,12 @@ class Canvas(QWidget):
         return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        is_touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
-        if is_touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.viewport.pan(QPointF(event.pixelDelta()))
+        turn, now = event.angleDelta(), time.monotonic()
+        # Windows gives a touchpad no phase. Unlike a wheel it turns sideways too, and by less than whole notches.
+        if event.phase() != Qt.ScrollPhase.NoScrollPhase or turn.x() or (sys.platform == "win32" and turn.y() % _NOTCH):
+            self._touchpad_until = now + _TOUCHPAD_SECONDS
+        if now < self._touchpad_until and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.viewport.pan(QPointF(turn) / 2 if event.pixelDelta().isNull() else QPointF(event.pixelDelta()))
         else:
             self.viewport.zoom(1.0015 ** event.angleDelta().y(), self.to_picture(event.position()))
 
@@ -193,7 +202,7 @@ class Canvas(QWidget):
         if self._held:
             self.touched.emit()
 
-    def _tool_at(self, position: QPointF) -> Tool:
+    def _tool_at(self, position: QPointF) -> PointerHandler:
         if self._held and self._held[0]:
             return self._held[0]
         return self.divider if self.divider and self.divider.is_under(self._pointer(position)) else self._tool

@@ -3,16 +3,17 @@ from collections.abc import Callable
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 
-from desktop_app.canvas.drawing import Scene
-from desktop_app.canvas.tool import Pointer, Tool
+from desktop_app.canvas.surface import Surface
+from desktop_app.canvas.tool import Pointer, PointerHandler
 from desktop_app.canvas.viewport import Viewport
-from desktop_app.pyramid import Pyramid
+from desktop_app.editors.pyramid import Pyramid
 
 _HANDLE = 14
+_LINE_REACH = 6
 
 
-class Divider(Tool):
-    """The before/after line, dragged by its handle whatever tool is chosen."""
+class Divider(PointerHandler):
+    """The before/after line, dragged by its handle or anywhere along it, whatever tool is chosen."""
 
     cursor = Qt.CursorShape.SplitHCursor
 
@@ -21,30 +22,32 @@ class Divider(Tool):
         self.share = 0.0
         """How much of the picture's width, from the left, shows the original."""
 
-    def draw_comparison(self, scene: Scene, before: Pyramid, after: Pyramid) -> None:
-        split, width, height = self._handle().x(), scene.picture.width, scene.picture.height
+    def draw_comparison(self, surface: Surface, before: Pyramid, after: Pyramid) -> None:
+        split, width, height = self._handle().x(), surface.picture.width, surface.picture.height
         for pyramid, left, right in ((before, 0, split), (after, split, width)):
             if right > left:
-                scene.painter.save()
-                scene.painter.setClipRect(QRectF(left, 0, right - left, height))
-                scene.draw_pyramid(pyramid)
-                scene.painter.restore()
+                surface.painter.save()
+                surface.painter.setClipRect(QRectF(left, 0, right - left, height))
+                surface.draw_pyramid(pyramid)
+                surface.painter.restore()
 
     def is_under(self, pointer: Pointer) -> bool:
-        return pointer.is_near(self._handle().x(), self._handle().y(), _HANDLE + 2)
+        handle, is_beside = self._handle(), 0 <= pointer.y <= self._viewport.picture.height()
+        is_on_line = 0 < self.share < 1 and is_beside and pointer.is_near(handle.x(), pointer.y, _LINE_REACH)
+        return is_on_line or pointer.is_near(handle.x(), handle.y(), _HANDLE + 2)
 
     def drag(self, pointer: Pointer) -> None:
         self._on_drag(min(max(pointer.x / self._viewport.picture.width(), 0), 1))
 
-    def paint(self, scene: Scene, hover: Pointer | None) -> None:
-        handle, painter = self._handle(), scene.painter
+    def paint(self, surface: Surface, hover: Pointer | None) -> None:
+        handle, painter = self._handle(), surface.painter
         if 0 < self.share < 1:
             line = QPainterPath(QPointF(handle.x(), 0))
-            line.lineTo(handle.x(), scene.picture.height)
-            scene.outline(line)
+            line.lineTo(handle.x(), surface.picture.height)
+            surface.outline(line)
         painter.save()
         painter.translate(handle)
-        painter.scale(1 / scene.scale, 1 / scene.scale)
+        painter.scale(1 / surface.scale, 1 / surface.scale)
         painter.setPen(QColor(0, 0, 0, 90))
         painter.setBrush(QColor("white"))
         painter.drawEllipse(QPointF(), _HANDLE, _HANDLE)

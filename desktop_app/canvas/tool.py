@@ -1,9 +1,13 @@
 import math
 from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import Qt
 
-from desktop_app.canvas.drawing import Scene
+from desktop_app.canvas.surface import Surface
+from desktop_app.editors.editor import Editor
+
+AnyEditor = TypeVar("AnyEditor", bound=Editor[Any])
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class Pointer:
         return math.hypot(self.x - x, self.y - y) * self.scale <= on_screen
 
 
-class Tool:
+class PointerHandler:
     cursor = Qt.CursorShape.CrossCursor
 
     def reach(self) -> float | None:
@@ -48,5 +52,20 @@ class Tool:
     def release(self, pointer: Pointer) -> None:
         pass
 
-    def paint(self, scene: Scene, hover: Pointer | None) -> None:
+    def paint(self, surface: Surface, hover: Pointer | None) -> None:
         pass
+
+
+class Tool(PointerHandler, Generic[AnyEditor]):
+    """A button on a workspace's rail. One is made for each document."""
+
+    title: ClassVar[str]
+    key: ClassVar[str]
+    icon: ClassVar[str]
+    """The name of a Material Design icon."""
+
+    def __init__(self, editor: AnyEditor) -> None:
+        self.editor = editor
+
+    def chosen(self) -> None:
+        """The user has picked this tool."""

@@ -43,6 +43,9 @@ class Viewport(QObject):
         self.scale = scale
         self._look_at(centre)
 
+    def zoom_to(self, scale: float) -> None:
+        self.zoom(scale / self.scale)
+
     def pan(self, on_screen: QPointF) -> None:
         self._look_at(self.centre - on_screen / self.scale)
 

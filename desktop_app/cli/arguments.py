@@ -1,12 +1,16 @@
 import argparse
 import re
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from core_models import __version__
-from core_models.landscape.settings import SEEDS, STYLES
+from core_models.colorize.settings import ColorSettings
+from core_models.landscape.settings import PaintSettings
+from core_models.settings import Setting, settings_of
+from desktop_app.snapshots.steps import STEPS, AnyStep
 
-VERBS = ("colorize", "repair", "paint", "label", "models")
+VERBS = ("colorize", "repair", "restore", "paint", "label", "models")
 
 
 def window_parser() -> argparse.ArgumentParser:
@@ -32,19 +36,24 @@ def verb_parser() -> argparse.ArgumentParser:
         verb.add_argument("--overwrite", action="store_true", help="replace existing results")
         if uses_model:
             verb.add_argument("--model", metavar="NAME|PATH", help="a name from “danqing models”, or a weights file")
+        if name != "label":
             verb.add_argument("--device", type=_device, default="auto", help="auto, cpu, cuda[:N] or mps")
         return verb
 
     colorize = add_verb("colorize", "Colorize grey or sepia photos.")
     colorize.add_argument("--hints", type=Path, help="a JSON file, or a folder of them matched by stem")
-    colorize.add_argument("--saturation", type=_between(float, 0, 2), default=1.0, help="0 to 2; default 1")
-    colorize.add_argument("--warmth", type=_between(float, -1, 1), default=0.0, help="-1 to 1; default 0")
-    colorize.add_argument("--encoder", type=Path, metavar="FOLDER", help="made by “danqing models fetch --to”")
+    _add_settings(colorize, ColorSettings)
+    restore = add_verb("restore", "Run the named steps on photos, and export photo projects as they were saved.", False)
+    for kind in STEPS:
+        if kind.flag:
+            restore.add_argument(f"--{kind.flag}", action="store_true", help=f"add the step “{kind.title}”")
+            _add_settings(restore, kind.settings_type())
+    for verb in (colorize, restore):
+        verb.add_argument("--encoder", type=Path, metavar="FOLDER", help="made by “danqing models fetch --to”")
     repair = add_verb("repair", "Fill the parts of photos that a mask marks in white.")
     repair.add_argument("--mask", type=Path, required=True, help="an image, or a folder of them matched by stem")
-    paint = add_verb("paint", "Paint landscapes from label maps or landscape projects.")
-    paint.add_argument("--seed", type=_between(int, 0, SEEDS - 1), metavar="N", help="default: the project's, or 0")
-    paint.add_argument("--style", choices=STYLES, help="default: the project's, or light-crimson")
+    paint = add_verb("paint", "Paint landscapes from label maps, or from projects with their own settings.")
+    _add_settings(paint, PaintSettings)
     add_verb("label", "Make the label maps of paintings.", uses_model=False)
     models = verbs.add_parser("models", description="List the models, or fetch what they need for offline use.")
     models.add_argument("action", nargs="?", choices=["fetch"])
@@ -58,10 +67,39 @@ def _device(text: str) -> str:
     return text
 
 
-def _between(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not low <= (value := kind(text)) <= high:
-            raise argparse.ArgumentTypeError(f"must be from {low} to {high}")
-        return value
+def given_settings(options: argparse.Namespace, kind: type) -> dict[str, Any]:
+    """Return the values of the flags that the user gave for a dataclass of settings."""
+    values = {setting.name: getattr(options, setting.name, None) for setting in settings_of(kind)}
+    return {name: value for name, value in values.items() if value is not None}
 
-    return number
+
+def step_from_flags(options: argparse.Namespace, kind: Any) -> AnyStep:
+    return kind(settings=kind.settings_type()(**given_settings(options, kind.settings_type())))
+
+
+def named_steps(options: argparse.Namespace) -> tuple[AnyStep, ...]:
+    """Return the steps whose own flag, or a flag for one of whose settings, the user gave."""
+    kinds = [kind for kind in STEPS if kind.flag]
+    named = [kind for kind in kinds if getattr(options, kind.flag) or given_settings(options, kind.settings_type())]
+    return tuple(step_from_flags(options, kind) for kind in named)
+
+
+def _add_settings(verb: argparse.ArgumentParser, kind: type) -> None:
+    for setting in settings_of(kind):
+        flag, limits = "--" + setting.name.replace("_", "-"), _limits(setting)
+        text = f"{setting.label}: {limits}; default {setting.default}".replace("%", "%%")
+        metavar = "N" if setting.low is not None else "VALUE"
+        verb.add_argument(flag, type=partial(_parse, setting), metavar=metavar, help=text)
+
+
+def _limits(setting: Setting) -> str:
+    if setting.low is not None:
+        return f"from {setting.low} to {setting.high}"
+    return " or ".join(setting.choices) or ("a colour such as #efe6d2" if setting.is_color else "true or false")
+
+
+def _parse(setting: Setting, text: str) -> Any:
+    try:
+        return setting.parse(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"must be {_limits(setting)}") from error

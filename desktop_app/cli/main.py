@@ -3,7 +3,7 @@ import sys
 from collections.abc import Sequence
 
 from desktop_app.cli.arguments import VERBS, verb_parser, window_parser
-from desktop_app.system_libraries import display_problem
+from desktop_app.cli.system_libraries import display_problem
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -16,11 +16,14 @@ from tqdm import tqdm
 from core_models import hub
 from core_models.catalog import BUNDLED_MODELS, find_model
 from core_models.imaging.writing import open_output
+from core_models.landscape.settings import PaintSettings
 from desktop_app.batch.item import UsageError
-from desktop_app.batch.operations import Colorize, Operation, Paint, Repair, Trace
+from desktop_app.batch.operations import Colorize, Operation, Paint, Repair, Restore, Trace
 from desktop_app.batch.run import Batch, Status
-from desktop_app.engines import Engines
-from desktop_app.explain import explained
+from desktop_app.cli.arguments import given_settings, named_steps, step_from_flags
+from desktop_app.runtime.engines import Engines
+from desktop_app.runtime.explain import explained
+from desktop_app.snapshots.steps.color import ColorStep
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 _STATUS_WORDS = {"kept": "kept from an earlier run"}
@@ -41,24 +44,33 @@ def _say(text: str) -> None:
     tqdm.write(text, sys.stderr)
 
 
-def _show_download(share: float) -> None:
-    print(f"\rDownloading {hub.ENCODER}: {share:4.0%}", end="\n" if share >= 1 else " ", file=sys.stderr, flush=True)
+def _download(download: hub.Download) -> Path:
+    with tqdm(desc=f"Downloading {download.repo}", total=100, bar_format="{desc}: {n}%", mininterval=1) as bar:
+        return hub.fetch(download, lambda share: _advance(bar, int(100 * share)))
+
+
+def _advance(bar: tqdm, percent: int) -> None:
+    bar.update(percent - bar.n)
 
 
 def _operation(options: Namespace) -> Operation:
+    task = "landscape" if options.verb == "paint" else options.verb
+    models = {task: options.model} if getattr(options, "model", None) else {}
     match options.verb:
         case "colorize":
-            return Colorize(options.model, options.hints, saturation=options.saturation, warmth=options.warmth)
+            return Colorize(models, options.hints, (step_from_flags(options, ColorStep),))
         case "repair":
-            return Repair(options.model, options.mask)
+            return Repair(models, options.mask)
+        case "restore":
+            return Restore(steps=named_steps(options))
         case "paint":
-            return Paint(options.model, seed=options.seed, style=options.style)
+            return Paint(models, changes=given_settings(options, PaintSettings))
     return Trace()
 
 
 def _batch(options: Namespace) -> int:
     engines = Engines(getattr(options, "device", "cpu"), getattr(options, "encoder", None))
-    engines.download_progress, engines.warn = _show_download, lambda warning: _say(str(warning))
+    engines.download, engines.warn = _download, lambda warning: _say(str(warning))
     out = Path(options.out)
     if options.out.endswith(("/", os.sep)):
         out.mkdir(parents=True, exist_ok=True)
@@ -102,7 +114,7 @@ def _summarize(batch: Batch, noted: dict[str, list[str]]) -> None:
 
 def _models(options: Namespace) -> int:
     if options.action == "fetch":
-        encoder = hub.find_encoder(progress=_show_download)
+        encoder = (hub.cached(hub.DINOV2) or _download(hub.DINOV2)) / hub.WEIGHTS_FILE
         if options.to:
             options.to.mkdir(parents=True, exist_ok=True)
             copy = options.to / hub.WEIGHTS_FILE
@@ -116,6 +128,6 @@ def _models(options: Namespace) -> int:
     for task, names in BUNDLED_MODELS.items():
         for name in names:
             waiting = find_model(task, name).downloads and hub.cached(hub.DINOV2) is None
-            state = f"needs {hub.ENCODER}: run “danqing models fetch”" if waiting else "ready"
+            state = f"needs {hub.DINOV2.repo}: run “danqing models fetch”" if waiting else "ready"
             print(f"{name:<17}{task:<11}{find_model(task, name).path.stat().st_size / 2**20:4.1f} MiB  {state}")
     return 0

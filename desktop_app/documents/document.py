@@ -1,26 +1,30 @@
-from pathlib import Path
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from desktop_app.documents.history import Edit, History
 from desktop_app.documents.raster import Raster
-from desktop_app.projects.snapshots import Snapshot
+from desktop_app.projects.files import ProjectFile
+from desktop_app.snapshots.snapshot import Snapshot
 
-Kind = TypeVar("Kind", bound=Snapshot)
+AnySnapshot = TypeVar("AnySnapshot", bound=Snapshot)
 
 
-class Document(QObject, Generic[Kind]):
+class Document(QObject, Generic[AnySnapshot]):
     """One piece of work, from when it is opened until another takes its place."""
 
     changed = Signal()
 
-    def __init__(self, snapshot: Kind) -> None:
+    def __init__(self, snapshot: AnySnapshot) -> None:
         super().__init__()
-        self.name, self.source_path, self.model = snapshot.name, snapshot.source_path, snapshot.model
-        self.project_path: Path | None = None
+        self.name, self.original, self.models = snapshot.name, snapshot.original, snapshot.models
+        self.project: ProjectFile | None = None
         self.history = History()
         self.saved_position: object = self.history.position
+
+    @property
+    def title(self) -> str:
+        return self.project.path.name if self.project else self.name
 
     @property
     def is_modified(self) -> bool:
@@ -30,7 +34,7 @@ class Document(QObject, Generic[Kind]):
     def size(self) -> tuple[int, int]:
         raise NotImplementedError
 
-    def snapshot(self) -> Kind:
+    def snapshot(self) -> AnySnapshot:
         raise NotImplementedError
 
     def end_stroke(self) -> None:
@@ -46,15 +50,22 @@ class Document(QObject, Generic[Kind]):
         self.history.redo()
         self.changed.emit()
 
-    def choose_model(self, model: str | None) -> None:
-        self.change(model=model)
+    def choose_model(self, task: str, model: str | None) -> None:
+        """None is the task's default."""
+        self.change(models=self._models_with(task, model))
 
     def change(self, gesture: object = None, size: int = 0, **values: object) -> None:
         """Set attributes as one undo step, which holds on to `size` bytes."""
         self.end_stroke()
+        self._record(self._assigned(gesture, size, values))
+
+    def _models_with(self, task: str, model: str | None) -> dict[str, str]:
+        return {name: chosen for name, chosen in (self.models | {task: model}).items() if chosen}
+
+    def _assigned(self, gesture: object, size: int, values: dict[str, object]) -> Edit:
         before = {name: getattr(self, name) for name in values}
         self._assign(values)
-        self._record(Edit(lambda: self._assign(before), lambda: self._assign(values), size, gesture))
+        return Edit(lambda: self._assign(before), lambda: self._assign(values), size, gesture)
 
     def _end_stroke_on(self, raster: Raster) -> None:
         was_drawing = raster.in_stroke
@@ -67,7 +78,6 @@ class Document(QObject, Generic[Kind]):
         for name, value in values.items():
             setattr(self, name, value)
 
-    def _record(self, edit: Edit | None) -> None:
-        if edit:
-            self.history.record(edit)
-            self.changed.emit()
+    def _record(self, edit: Edit) -> None:
+        self.history.record(edit)
+        self.changed.emit()

@@ -9,7 +9,7 @@ from core_models.landscape.settings import REACH, PaintSettings
 from desktop_app.documents.document import Document
 from desktop_app.documents.history import Edit
 from desktop_app.documents.raster import Raster
-from desktop_app.projects.snapshots import LandscapeSnapshot, blank_paper
+from desktop_app.snapshots.landscape import LandscapeSnapshot, blank_paper
 
 _NEAR = 32
 _QUICK_AREA = 200**2
@@ -38,8 +38,8 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
     def snapshot(self) -> LandscapeSnapshot:
         return LandscapeSnapshot(
             name=self.name,
-            source_path=self.source_path,
-            model=self.model,
+            original=self.original,
+            models=self.models,
             labels=self.labels.values.copy(),
             settings=self.settings,
             painting=self.painting.copy(),
@@ -71,7 +71,7 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
             self.change(gesture, settings=settings)
 
     def toggle_lock(self, label: int) -> None:
-        self.change(locked=self.locked ^ {label})
+        self.change(locked=self.locked ^ {Label(label)})
 
     def extend(self, left: int, top: int, right: int, bottom: int) -> None:
         """Add bare paper. What is painted stays as it is, away from the old edges."""
@@ -111,7 +111,7 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
 
     def _assign(self, values: dict[str, object]) -> None:
         super()._assign(values)
-        if values.keys() & {"settings", "model"}:
+        if values.keys() & {"settings", "models"}:
             self.outdated, self.being_painted = self.labels.bounds, None
 
     def _labels_changed(self, area: Bounds) -> None:

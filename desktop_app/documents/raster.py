@@ -9,7 +9,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from desktop_app.documents.history import Edit
-from desktop_app.tiles import Tiles, tiles_over
+from desktop_app.snapshots.tiles import Tiles, tiles_over
 
 
 class Raster:

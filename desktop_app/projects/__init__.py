@@ -1,1 +1,1 @@
-"""Snapshots of work, and their OpenRaster files. No Qt."""
+"""Opening pictures, and projects as OpenRaster files. No Qt."""

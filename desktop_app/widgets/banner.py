@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
-from desktop_app.language import tr
+from desktop_app.config.language import tr
 from desktop_app.widgets.controls import action, button, label, tool_button
 
 Remedy = tuple[str, Callable[[], object]]

@@ -69,13 +69,13 @@ def tile(name: str, size: QSize, on_click: Callable[[], object]) -> QToolButton:
     return widget
 
 
-def swatch(colour: QColor | str) -> QIcon:
+def swatch(color: QColor | str) -> QIcon:
     pixmap = QPixmap(96, 96)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(128, 128, 128, 170), 3))
-        painter.setBrush(QColor(colour))
+        painter.setBrush(QColor(color))
         painter.drawRoundedRect(6, 6, 84, 84, 20, 20)
     return QIcon(pixmap)
 

@@ -1,5 +1,6 @@
 """Every question that waits for an answer."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -17,10 +18,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop_app.language import tr
+from desktop_app.config.language import tr
 
 Kinds = Mapping[str, Sequence[str]]
 """Names of file types, each with its suffixes."""
+_FILE_TYPE = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,3}")
+"""What follows the last dot of `scroll.psd` names a type. That of `St. Mary` or `scan 1.2` is part of the name."""
 
 
 def ask(parent: QWidget, question: str, *answers: str) -> int | None:
@@ -49,7 +52,7 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def ask_save(parent: QWidget, title: str, kinds: Kinds, suggested: Path) -> Path | None:
-    """The path has one of the suffixes, and the user has agreed to replace any file there."""
+    """Return a path with one of the suffixes, where the user has agreed to replace any file."""
     filters = _filters(kinds)
     first = next(text for text, suffixes in filters.items() if suggested.suffix in suffixes)
     name, chosen = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(filters), first)
@@ -58,9 +61,21 @@ def ask_save(parent: QWidget, title: str, kinds: Kinds, suggested: Path) -> Path
     path = Path(name)
     if any(path.suffix.lower() in suffixes for suffixes in kinds.values()):
         return path
-    path = path.with_name(path.name + filters.get(chosen, [suggested.suffix])[0])
+    suffix = filters.get(chosen, [suggested.suffix])[0]
+    if _FILE_TYPE.fullmatch(path.suffix):
+        text = tr(
+            "This cannot be saved as a {suffix} file, only as {kinds}.", suffix=path.suffix, kinds=", ".join(kinds)
+        )
+        again = ask(parent, text, tr("Choose Another Name")) == 0
+        return ask_save(parent, title, kinds, path.with_suffix(suffix)) if again else None
+    path = path.with_name(path.name + suffix)
     refused = path.exists() and ask(parent, tr("{name} already exists.", name=path.name), tr("Replace")) is None
     return None if refused else path
+
+
+def confirm_recolor(parent: QWidget, name: str) -> bool:
+    question = tr("{name} already has colour. Replace its colours with the model's?", name=name)
+    return ask(parent, question, tr("Recolour")) == 0
 
 
 def ask_page(parent: QWidget, name: str, count: int) -> int | None:
@@ -69,8 +84,8 @@ def ask_page(parent: QWidget, name: str, count: int) -> int | None:
     return pages.index(page) if accepted else None
 
 
-def ask_colour(parent: QWidget, title: str, colour: str) -> str | None:
-    chosen = QColorDialog.getColor(QColor(colour), parent, title)
+def ask_color(parent: QWidget, title: str, color: str) -> str | None:
+    chosen = QColorDialog.getColor(QColor(color), parent, title)
     return chosen.name() if chosen.isValid() else None
 
 

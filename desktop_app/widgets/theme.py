@@ -30,7 +30,7 @@ QPushButton:focus, QToolButton:focus { border-color: $muted; }
 QPushButton:disabled, #primary:disabled { background: $hover; border-color: $line; color: $faint; }
 QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 5px; }
 QToolButton:checked { background: $tint; border-color: $accent; } QToolButton::menu-indicator { image: none; }
-#tab { padding: 4px 6px 4px 12px; font-weight: 600; } #tile { padding: 2px; }
+#compact { padding: 1px 8px; } #tab { padding: 4px 6px 4px 12px; font-weight: 600; } #tile { padding: 2px; }
 QSlider { min-height: 20px; } QSlider::groove:horizontal { height: 4px; background: $line; border-radius: 2px; }
 QSlider::handle:horizontal { background: $accent; width: 14px; margin: -5px 0; border-radius: 7px; }
 QSlider::handle:horizontal:disabled { background: $faint; } QSlider::handle:horizontal:focus { background: $text; }
@@ -54,15 +54,15 @@ _ROLES = {
 def apply_theme(window: QWidget, choice: str) -> None:
     """`choice` is `light`, `dark`, or empty to follow the system."""
     is_dark = choice == "dark" if choice else QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    colours, palette = _DARK if is_dark else _LIGHT, QPalette()
+    colors, palette = _DARK if is_dark else _LIGHT, QPalette()
     for name, roles in _ROLES.items():
         for role in roles:
-            palette.setColor(QPalette.ColorRole[role], QColor(colours[name]))
+            palette.setColor(QPalette.ColorRole[role], QColor(colors[name]))
     palette.setColor(QPalette.ColorRole.HighlightedText, QColor("white"))
     for role in _ROLES["text"]:
-        palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], QColor(colours["faint"]))
+        palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], QColor(colors["faint"]))
     QApplication.setPalette(palette)
-    window.setStyleSheet(_SHEET.substitute(colours))
+    window.setStyleSheet(_SHEET.substitute(colors))
     holders: list[QAction | QAbstractButton] = [*window.findChildren(QAction), *window.findChildren(QAbstractButton)]
     for holder in holders:
         if name := holder.property("icon_name"):

@@ -22,13 +22,18 @@ from PySide6.QtWidgets import (
 )
 
 from core_models.errors import DanqingError
+from core_models.progress import Progress
+from core_models.settings import settings_of, tr_noop
 from desktop_app.batch.operations import Colorize, Operation, Paint, Repair
 from desktop_app.batch.run import Batch, Outcome
-from desktop_app.language import sentence, tr, tr_noop
+from desktop_app.config.language import sentence, tr
+from desktop_app.editors.landscape import LandscapeEditor
+from desktop_app.editors.photo import PhotoEditor
+from desktop_app.scheduling.scheduler import Lane, Scheduler
+from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.controls import button, label, row
-from desktop_app.worker import Worker
-from desktop_app.workspaces.workspace import Job, image_kinds
+from desktop_app.workspaces.workspace import image_kinds
 
 _CHANNEL = "batch"
 _STATUSES = {
@@ -40,9 +45,10 @@ _STATUSES = {
 
 
 class BatchDialog(QDialog):
-    def __init__(self, parent: QWidget, worker: Worker, model_for: Callable[[str], str | None]) -> None:
+    def __init__(self, parent: QWidget, scheduler: Scheduler, photo: PhotoEditor, landscape: LandscapeEditor) -> None:
         super().__init__(parent)
-        self._worker, self._model_for = worker, model_for
+        self._scheduler, self._photo, self._landscape = scheduler, photo, landscape
+        self._batch: Batch | None = None
         self.setWindowTitle(tr("Batch"))
         self.resize(720, 600)
         self.inputs = QListWidget()
@@ -53,8 +59,9 @@ class BatchDialog(QDialog):
         self.file_format.addItem(tr("Same as each input"), None)
         for name in ("PNG", "TIFF", "JPEG", "WebP"):
             self.file_format.addItem(name, name.lower())
-        self.companions, self.out = QLineEdit(placeholderText=tr("Matched to the photos by name")), QLineEdit()
-        self.recolour = QCheckBox(tr("Also recolour photos that already have colour"))
+        self.sidecars, self.out = QLineEdit(placeholderText=tr("Matched to the photos by name")), QLineEdit()
+        self.recolor = QCheckBox(tr("Also recolour photos that already have colour"))
+        self.same_settings = QCheckBox(tr("Use the settings of the open photo or landscape"))
         self.overwrite = QCheckBox(tr("Overwrite existing results"))
         self.queue = QTreeWidget()
         self.queue.setRootIsDecorated(False)
@@ -82,11 +89,11 @@ class BatchDialog(QDialog):
             form.addRow(name, field)
             field.setAccessibleName(name)
         form.addRow("", row(add_files, add_folder, button(tr("Clear"), self.inputs.clear), None))
-        for name, line in ((tr("Folder of masks or hints"), self.companions), (tr("Folder for results"), self.out)):
+        for name, line in ((tr("Folder of masks or hints"), self.sidecars), (tr("Folder for results"), self.out)):
             form.addRow(name, row(line, button(tr("Choose…"), partial(self._choose_folder, name, line))))
             line.setAccessibleName(name)
         form.addRow(tr("Format"), self.file_format)
-        for box in (self.recolour, self.overwrite):
+        for box in (self.same_settings, self.recolor, self.overwrite):
             form.addRow("", box)
             box.setAccessibleName(box.text())
         for name, widget in ((tr("Format"), self.file_format), (tr("Queue"), self.queue), (tr("Progress"), self.bar)):
@@ -99,6 +106,16 @@ class BatchDialog(QDialog):
     @property
     def is_running(self) -> bool:
         return self.cancel_button.isEnabled()
+
+    def bring_up(self) -> None:
+        self.show()
+        self.raise_()
+
+    def shut_down(self) -> None:
+        """Call once the scheduler has stopped."""
+        self.hide()
+        if self._batch:
+            self._batch.close()
 
     def add(self, paths: Sequence[Path]) -> None:
         listed = set(self._input_paths())
@@ -116,13 +133,21 @@ class BatchDialog(QDialog):
             line.setText(str(folder))
 
     def _chosen_operation(self) -> Operation:
-        task, companions = (
-            self.operation.currentData(),
-            Path(self.companions.text()) if self.companions.text() else None,
-        )
+        """The models are those of the open documents, and so are the settings if the user asks."""
+        task, sidecars = self.operation.currentData(), Path(self.sidecars.text()) if self.sidecars.text() else None
+        editor = self._landscape if task == "landscape" else self._photo
+        models = editor.document.models if editor.has_document else {}
+        copies_settings = self.same_settings.isChecked() and editor.has_document
+        if task == "repair":
+            return Repair(models, sidecars)
         if task == "colorize":
-            return Colorize(self._model_for(task), companions, recolour=self.recolour.isChecked())
-        return Repair(self._model_for(task), companions) if task == "repair" else Paint(self._model_for(task))
+            step = (copies_settings and self._photo.document.find(ColorStep)) or ColorStep()
+            return Colorize(models, sidecars, (step.for_recipe(),), self.recolor.isChecked())
+        if not copies_settings:
+            return Paint(models)
+        settings, ignored = self._landscape.document.settings, editor.ignored_settings(task)
+        names = [setting.name for setting in settings_of(type(settings)) if setting.name not in ignored]
+        return Paint(models, changes={name: getattr(settings, name) for name in names})
 
     def _start(self) -> None:
         operation, inputs, out = self._chosen_operation(), self._input_paths(), self.out.text()
@@ -134,12 +159,11 @@ class BatchDialog(QDialog):
         file_format, overwrite = self.file_format.currentData(), self.overwrite.isChecked()
         self.queue.clear()
         self._show_running(True)
-        self._submit(
-            lambda engines, _: Batch(operation, inputs, Path(out), engines, file_format, overwrite, to_folder=True),
-            self._planned,
-        )
+        make = partial(Batch, operation, inputs, Path(out), self._scheduler.engines, file_format, overwrite, True)
+        self._submit(lambda _: make(), self._planned)
 
     def _planned(self, batch: Batch) -> None:
+        self._batch = batch
         self.queue.addTopLevelItems([QTreeWidgetItem([item.label, ""]) for item in batch.plan.items])
         self.bar.setRange(0, len(batch.plan.items))
         self._advance(batch)
@@ -149,25 +173,28 @@ class BatchDialog(QDialog):
         if batch.remaining:
             left = str(timedelta(seconds=round(batch.seconds_left))) if batch.seconds_left is not None else "…"
             self.summary.setText(tr("{count} to go; time left: {time}", count=batch.remaining, time=left))
-            self._submit(lambda _, progress: batch.step(progress), partial(self._stepped, batch))
+            self._submit(batch.step, partial(self._stepped, batch))
         else:
             counts = "; ".join(f"{tr(_STATUSES[status])}: {count}" for status, count in batch.counts.items())
             self._finish(f"{counts}\n" + tr("Report: {path}", path=batch.report.path))
 
     def _stepped(self, batch: Batch, outcome: Outcome) -> None:
         if line := self.queue.topLevelItem(batch.counts.total() - 1):
-            line.setText(1, tr(_STATUSES[outcome.status]) + (f": {sentence(outcome.reason)}" if outcome.reason else ""))
+            remarks = [sentence(outcome.reason)] if outcome.reason else map(sentence, outcome.notes)
+            line.setText(1, ": ".join([tr(_STATUSES[outcome.status]), *remarks]))
             self.queue.scrollToItem(line)
         self._advance(batch)
 
-    def _submit(self, job: Job, on_done: Callable[[Any], object]) -> None:
-        self._worker.submit(job, on_done, self._failed, tr("Batch"), _CHANNEL)
+    def _submit(self, job: Callable[[Progress], Any], on_done: Callable[[Any], object]) -> None:
+        self._scheduler.submit(Lane.MODELS, job, on_done, tr("Batch"), _CHANNEL, self._failed)
 
     def _failed(self, error: DanqingError) -> None:
         self._finish(sentence(error))
 
     def _cancel(self) -> None:
-        self._worker.cancel(_CHANNEL)
+        self._scheduler.cancel(_CHANNEL)
+        if batch := self._batch:
+            self._scheduler.submit(Lane.MODELS, lambda _: batch.close(), lambda _: None)
         self._finish(tr("Stopped. Start again to continue from here."))
 
     def _finish(self, summary: str) -> None:

@@ -1,5 +1,6 @@
 """Pictures to and from Qt's clipboard and drops."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,18 +10,18 @@ from PySide6.QtGui import QImage
 from core_models.imaging import Picture
 from core_models.imaging.profiles import fitting_profile
 from core_models.progress import Progress
-from desktop_app import jobs
-from desktop_app.canvas.drawing import to_image
-from desktop_app.engines import Engines
-from desktop_app.projects.snapshots import Snapshot
-from desktop_app.pyramid import Pyramid
+from desktop_app.canvas.surface import to_image
+from desktop_app.editors.pyramid import Pyramid
+from desktop_app.projects.opening import Opened, open_picture
+from desktop_app.runtime.engines import Engines
+from desktop_app.snapshots.snapshot import Snapshot
 
 
 def local_files(data: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
-def open_image(image: QImage, name: str, task: str, engines: Engines, progress: Progress) -> jobs.Opened:
+def open_image(image: QImage, name: str, task: str) -> Opened:
     is_deep = image.depth() > 32 or image.format() == QImage.Format.Format_Grayscale16
     rgba = image.convertToFormat(QImage.Format.Format_RGBA64 if is_deep else QImage.Format.Format_RGBA8888)
     depth = np.uint16 if is_deep else np.uint8
@@ -28,7 +29,7 @@ def open_image(image: QImage, name: str, task: str, engines: Engines, progress: 
     alpha = samples[..., 3].copy() if samples[..., 3].min() < np.iinfo(samples.dtype).max else None
     profile = bytes(image.colorSpace().iccProfile().data())
     picture = Picture(samples[..., :3].copy(), alpha, fitting_profile(profile, 3))
-    return jobs.open_unsaved(picture, name, None, task, engines, progress)
+    return replace(open_picture(picture, name, task), is_unsaved=True)
 
 
 def result_image(snapshot: Snapshot, engines: Engines, progress: Progress) -> QImage:

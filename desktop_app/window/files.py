@@ -1,165 +1,151 @@
-"""Opening, saving and exporting, and the questions that keep work from being lost."""
+"""Opening files into their editors, and the questions that keep unsaved work from being lost."""
 
-from collections.abc import Callable
-from dataclasses import replace
+import dataclasses
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from core_models.errors import DanqingError
-from core_models.imaging.reading import IMAGE_SUFFIXES
-from core_models.imaging.writing import FORMAT_SUFFIXES
-from desktop_app import jobs
-from desktop_app.batch.folders import identity
-from desktop_app.language import sentence, tr
+from core_models.imaging.reading import READABLE_SUFFIXES
+from desktop_app.config.language import sentence, tr
+from desktop_app.config.preferences import Preferences
+from desktop_app.editors.editor import Editor
+from desktop_app.projects.opening import TRACE, NotALabelMapError, Opened, SeveralPages, open_file, open_project
 from desktop_app.projects.openraster import SUFFIX
+from desktop_app.runtime.engines import find_weights
+from desktop_app.scheduling.scheduler import Lane, Scheduler
 from desktop_app.widgets import dialogs
-from desktop_app.workspaces.workspace import Job, Workspace
+from desktop_app.window.recovery import Recovery
+from desktop_app.window.saving import Saver
 
-if TYPE_CHECKING:
-    from desktop_app.window.main_window import MainWindow
-
-_RESULT_NAMES = {"colorize": "colorized", "repair": "repaired", "landscape": "painting"}
+_MOST_WEIGHTS_FILES = 30
 
 
-class Files:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
-        self._inputs: set[Path] = set()
-        self._writes = 0
-        self.after_writing: Callable[[], object] | None = None
-        """Called once every write under way has succeeded."""
+class Files(QObject):
+    opened = Signal(str)
+    """The task of the workspace that should show the new document."""
+    asking_about = Signal(object)
+    """An editor whose work the user is about to be asked to save, and so should see."""
+    noticed = Signal(str, list)
 
-    def choose_file(self) -> None:
-        kinds = {tr("Images and projects"): (*IMAGE_SUFFIXES, SUFFIX)}
-        if path := dialogs.ask_open(self._window, tr("Open…"), kinds, self._window.preferences.get("folder")):
-            self.open(path, self._window.workspace.task)
+    def __init__(
+        self, window: QWidget, scheduler: Scheduler, preferences: Preferences, editors: Sequence[Editor[Any]]
+    ) -> None:
+        super().__init__(window)
+        self._window, self._scheduler, self.preferences = window, scheduler, preferences
+        self._editors = {editor.kind: editor for editor in editors}
+        self.saver = Saver(window, scheduler, preferences)
+        self.recovery = Recovery(preferences.home, scheduler, editors, lambda text: self.noticed.emit(text, []))
+
+    def choose_file(self, task: str) -> None:
+        kinds = {tr("Images and projects"): (*READABLE_SUFFIXES, SUFFIX)}
+        if path := dialogs.ask_open(self._window, tr("Open…"), kinds, self.preferences.get("folder")):
+            self.open(path, task)
 
     def choose_input(self, title: str, kinds: dialogs.Kinds) -> Path | None:
-        if path := dialogs.ask_open(self._window, title, kinds, self._window.preferences.get("folder")):
-            self._inputs.add(path)
+        if path := dialogs.ask_open(self._window, title, kinds, self.preferences.get("folder")):
+            self.saver.inputs.add(path)
         return path
 
-    def open(self, path: Path, task: str | None, page: int | None = None) -> None:
-        writes, project = self._writes, path.absolute() if path.suffix.lower() == SUFFIX else None
+    def write_file(self, title: str, kinds: dialogs.Kinds, name: str, write: Callable[[Path], object]) -> None:
+        self.saver.write_file(title, kinds, name, write)
 
-        def opened(result: jobs.Opened | jobs.SeveralPages) -> None:
-            if isinstance(result, jobs.Opened):
-                self._window.preferences.remember_file(path)
-                self._window.preferences.set("folder", str(path.absolute().parent))
-                self.show(result, project, read_at=writes)
+    def remember_weights(self, path: Path) -> None:
+        """A project names weights by their checksum only, and this list is how they are found again."""
+        self.preferences.remember_path("weights files", path, _MOST_WEIGHTS_FILES)
+
+    def open(self, path: Path, task: str | None, page: int | None = None) -> None:
+        writes_begun = self.saver.writes_begun
+
+        def show(result: Opened) -> None:
+            if result.project and self.saver.writes_begun != writes_begun:  # It may have been saved since it was read.
+                self._read(lambda: open_project(path), self._load)
+            else:
+                self._load(result)
+
+        def was_read(result: Opened | SeveralPages) -> None:
+            if isinstance(result, Opened):
+                self.preferences.remember_path("recent", path)
+                self.preferences.set("folder", str(path.absolute().parent))
+                self._make_room(result, partial(show, result))
             elif (chosen := dialogs.ask_page(self._window, path.name, result.count)) is not None:
                 self.open(path, task, chosen)
 
         def failed(error: DanqingError) -> None:
-            trace = (tr("Treat It as a Painting"), partial(self.open, path, "trace", page))
-            self._window.say(sentence(error), *([trace] if isinstance(error, jobs.NotALabelMapError) else []))
+            if isinstance(error, NotALabelMapError):
+                trace = tr("Treat It as a Painting"), partial(self.open, path, TRACE, page)
+                self.noticed.emit(sentence(error), [trace])
+            else:
+                self._scheduler.failed.emit(error)
 
-        self._window.worker.submit(partial(jobs.open_file, path, task, page), opened, failed, tr("Opening…"), "open")
+        self._read(partial(open_file, path, task, page), was_read, on_failure=failed)
 
-    def open_with(self, job: Job) -> None:
-        self._window.worker.submit(job, self.show, self._window.report, tr("Opening…"), "open")
+    def open_with(self, make: Callable[[], Opened]) -> None:
+        self._read(make, lambda opened: self._make_room(opened, partial(self._load, opened)))
 
-    def show(
-        self,
-        opened: jobs.Opened,
-        project_path: Path | None = None,
-        then: Callable[[], object] | None = None,
-        read_at: int = 0,
-    ) -> None:
-        snapshot, workspace = opened.snapshot, self._window.workspaces[opened.snapshot.task]
-        question = tr("{name} already has colour. Replace its colours with the model's?", name=snapshot.name)
-        if opened.has_colour and dialogs.ask(self._window, question, tr("Recolour")) is None:
+    def offer_recovery(self) -> None:
+        if not (autosaves := self.recovery.abandoned()):
             return
+        question = tr("Danqing closed with unsaved work. Recover it?")
+        answer = dialogs.ask(self._window, question, tr("Recover"), tr("Discard"))
+        for path in autosaves:
+            if answer == 0:
+                self._read(partial(open_project, path), self._recover, f"recover/{path.name}")
+            elif answer == 1:
+                path.unlink()
 
-        def replace_work() -> None:
-            if project_path and self._writes != read_at:  # This very project may have been saved since it was read.
-                self.open(project_path, None)
-                return
-            self._inputs |= {Path(snapshot.source_path)} if snapshot.source_path else set()
-            self._window.banner.hide()
-            is_new_work = not (project_path or then)
-            keeps_model = is_new_work and workspace.has_document
-            workspace.load(replace(snapshot, model=workspace.document.model) if keeps_model else snapshot)
-            workspace.document.project_path = project_path
-            if opened.is_unsaved:
-                workspace.document.saved_position = None
-            if then:
-                then()
-            self._window.switch_to(workspace.task)
-
-        self.settle(workspace, replace_work)
-
-    def settle(self, workspace: Workspace[Any], then: Callable[[], object]) -> None:
-        """Call `then` once the workspace's work is saved or given up; never, if the user cancels or the save fails."""
-        workspace.end_drag()
-        if not (workspace.has_document and workspace.document.is_modified):
+    def confirm_unsaved(self, editor: Editor[Any], then: Callable[[], object]) -> None:
+        """Call `then` once the editor's work is saved or given up; never, if the user cancels or the save fails."""
+        if editor.has_document:
+            editor.document.end_stroke()
+        if not (editor.has_document and editor.document.is_modified):
             then()
             return
-        self._window.switch_to(workspace.task)
-        question = tr("“{name}” has unsaved work. Save it as a project?", name=workspace.document.name)
+        self.asking_about.emit(editor)
+        question = tr("“{name}” has unsaved work. Save it as a project?", name=editor.document.name)
         match dialogs.ask(self._window, question, tr("Save"), tr("Discard")):
             case 0:
-                self.save(workspace, then=partial(self.settle, workspace, then))
+                self.saver.save(editor, then=partial(self.confirm_unsaved, editor, then))
             case 1:
                 then()
 
-    def save(self, workspace: Workspace[Any], rename: bool = False, then: Callable[[], object] | None = None) -> None:
-        workspace.end_drag()
-        document = workspace.document
-        path = document.project_path
-        if rename or path is None:
-            name = path.name if path else f"{document.name}-{workspace.task}{SUFFIX}"
-            if not (path := self._choose_output(tr("Save Project"), {"OpenRaster": [SUFFIX]}, name)):
-                return
-        position = document.history.position
+    def _read(
+        self,
+        make: Callable[[], Any],
+        on_done: Callable[[Any], object],
+        channel: str = "open",
+        on_failure: Callable[[DanqingError], object] | None = None,
+    ) -> None:
+        self._scheduler.submit(Lane.FILES, lambda _: make(), on_done, tr("Opening…"), channel, on_failure)
 
-        def saved() -> None:
-            document.project_path, document.saved_position = path, position
-            self._window.preferences.remember_file(path)
-            workspace.changed.emit()
-            if then:
-                then()
+    def _make_room(self, opened: Opened, then: Callable[[], object]) -> None:
+        if not opened.would_lose_color or dialogs.confirm_recolor(self._window, opened.snapshot.name):
+            self.confirm_unsaved(self._editors[opened.snapshot.kind], then)
 
-        self._write(partial(jobs.save_project, document.snapshot(), path), path, saved)
+    def _load(self, opened: Opened) -> None:
+        snapshot, editor = opened.snapshot, self._editors[opened.snapshot.kind]
+        known = self.preferences.paths("weights files")
+        models = {task: find_weights(name, known) for task, name in snapshot.models.items()}
+        for path in filter(Path.is_file, map(Path, models.values())):
+            self.remember_weights(path)
+        is_new_work = opened.project is None and editor.has_document
+        editor.load(replace(snapshot, models=editor.document.models | models if is_new_work else models))
+        self.saver.originals |= {snapshot.original} if snapshot.original else set()
+        if opened.is_unsaved:
+            editor.document.saved_position = None
+        else:
+            editor.document.project = opened.project
+        self.opened.emit(opened.task)
 
-    def export(self, workspace: Workspace[Any], enlargement: int = 1) -> None:
-        workspace.when_ready(partial(self._export, workspace, enlargement))
+    def _recover(self, opened: Opened) -> None:
+        def adopt() -> None:
+            assert opened.project is not None
+            self._load(dataclasses.replace(opened, is_unsaved=True))
+            self.recovery.adopt(opened.project.path, self._editors[opened.snapshot.kind])
 
-    def _export(self, workspace: Workspace[Any], enlargement: int) -> None:
-        document = workspace.document
-        # Never JPEG by default: it would change every pixel of a repair.
-        suffix = ".tif" if Path(document.source_path or "").suffix.lower() in FORMAT_SUFFIXES["tiff"] else ".png"
-        kinds = {name: FORMAT_SUFFIXES[name.lower()] for name in ("PNG", "TIFF", "JPEG", "WebP")}
-        if path := self._choose_output(
-            tr("Export…"), kinds, f"{document.name}-{_RESULT_NAMES[workspace.task]}{suffix}"
-        ):
-            self._write(partial(jobs.export, document.snapshot(), path, enlargement), path)
-
-    def write_file(self, title: str, kinds: dialogs.Kinds, name: str, write: Callable[[Path], object]) -> None:
-        if path := self._choose_output(title, kinds, name):
-            self._write(lambda *_: write(path), path)
-
-    def _choose_output(self, title: str, kinds: dialogs.Kinds, name: str) -> Path | None:
-        folder = Path(self._window.preferences.get("folder") or Path.home())
-        path = dialogs.ask_save(self._window, title, kinds, folder / name)
-        if path and identity(path) in {identity(source) for source in self._inputs} - {None}:
-            self._window.say(tr("{name} is an input, and an input is never replaced.", name=path.name))
-            return None
-        return path
-
-    def _write(self, job: Job, path: Path, then: Callable[[], object] | None = None) -> None:
-        def written(_: object) -> None:
-            self._window.status.tell(tr("Saved {name}", name=path.name))
-            if then:
-                then()
-            if self.after_writing and not self._window.worker.is_writing:
-                waiting, self.after_writing = self.after_writing, None
-                waiting()
-
-        def failed(error: DanqingError) -> None:
-            self.after_writing = None
-            self._window.report(error)
-
-        self._writes += 1
-        self._window.worker.submit(job, written, failed, tr("Saving {name}…", name=path.name))
+        self._make_room(opened, adopt)

@@ -1,40 +1,62 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from core_models import __version__
-from desktop_app.language import LANGUAGES, tr
+from desktop_app.config.language import LANGUAGES, tr
 from desktop_app.widgets.controls import action
+from desktop_app.window.files import Files
+from desktop_app.window.workspace_stack import WorkspaceStack
 
-if TYPE_CHECKING:
-    from desktop_app.window.main_window import MainWindow
+
+@dataclass(frozen=True)
+class WindowCommands:
+    """What the menus ask of the window as a whole."""
+
+    copy: Callable[[], object]
+    paste: Callable[[], object]
+    open_paths: Callable[[Sequence[Path]], object]
+    show_batch: Callable[[], object]
+    apply_theme: Callable[[], object]
+    say: Callable[[str], object]
+    quit: Callable[[], object]
 
 
 class Menus:
     """The menu bar, and the actions that the top bar shares with it."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    def __init__(
+        self,
+        bar: QMenuBar,
+        stack: WorkspaceStack,
+        files: Files,
+        commands: WindowCommands,
+        new_landscape: Sequence[Sequence[QAction]],
+        model_menu: QMenu,
+    ) -> None:
+        self._bar, self._stack, self._files, self._commands = bar, stack, files, commands
         self._need_document: list[QAction] = []
         self._tools_of: object = None
-        bar = window.menuBar()
-        self._fill_file(bar.addMenu(tr("&File")))
+        self._fill_file(bar.addMenu(tr("&File")), new_landscape)
         self._fill_edit(bar.addMenu(tr("&Edit")))
         self._tools = bar.addMenu(tr("&Tools"))
         self._fill_view(bar.addMenu(tr("&View")))
-        self._fill_model(bar.addMenu(tr("&Model")))
+        bar.addMenu(model_menu)
+        stack.changed.connect(self._refresh)
         about = tr(
             "Danqing {version}. The code is MIT licensed; the bundled weights are for non-commercial use. "
             "Photos never leave this machine.",
             version=__version__,
         )
-        self._add(bar.addMenu(tr("&Help")), tr("About Danqing"), lambda: window.say(about), always=True)
+        self._add(bar.addMenu(tr("&Help")), tr("About Danqing"), lambda: commands.say(about), always=True)
 
-    def refresh(self) -> None:
-        workspace = self._window.workspace
+    def _refresh(self) -> None:
+        workspace, editor = self._stack.front, self._stack.front.editor
+        self.tabs[workspace.task].setChecked(True)
         own = [*workspace.tool_actions.values(), *workspace.commands]
         if self._tools_of is not workspace:
             self._tools_of = workspace
@@ -43,15 +65,15 @@ class Menus:
             self._tools.addActions(own)
         # An empty workspace's commands leave the menu, and so their keys do nothing.
         for each in own:
-            each.setVisible(workspace.has_document)
-        self._tools.menuAction().setEnabled(workspace.has_document)
+            each.setVisible(editor.has_document)
+        self._tools.menuAction().setEnabled(editor.has_document)
         for each in self._need_document:
-            each.setEnabled(workspace.has_document)
-        for each in self.enlarged_exports:
+            each.setEnabled(editor.has_document)
+        for each in self._enlarged_exports:
             each.setVisible(workspace.task == "landscape")
-        if workspace.has_document:
-            self.undo.setEnabled(workspace.document.history.can_undo)
-            self.redo.setEnabled(workspace.document.history.can_redo)
+        if editor.has_document:
+            self.undo.setEnabled(editor.document.history.can_undo)
+            self.redo.setEnabled(editor.document.history.can_redo)
 
     def _add(
         self,
@@ -62,77 +84,83 @@ class Menus:
         icon: str = "",
         always: bool = False,
     ) -> QAction:
-        menu.addAction(made := action(self._window, text, on_trigger, keys, icon))
+        menu.addAction(made := action(self._bar, text, on_trigger, keys, icon))
         if not always:
             self._need_document.append(made)
         return made
 
-    def _fill_file(self, menu: QMenu) -> None:
-        window, files, add = self._window, self._window.files, partial(self._add, menu)
+    def _fill_file(self, menu: QMenu, new_landscape: Sequence[Sequence[QAction]]) -> None:
+        stack, files, saver, add = self._stack, self._files, self._files.saver, partial(self._add, menu)
         new = menu.addMenu(tr("New Landscape"))
-        for group in (window.landscape.new_canvases, window.landscape.starters, [window.landscape.trace]):
+        for group in new_landscape:
             new.addActions(group)
             new.addSeparator()
-        window.landscape.new_canvases[0].setShortcut("Ctrl+N")
-        self.open = add(tr("Open…"), files.choose_file, "Ctrl+O", "folder-open-outline", always=True)
+        new_landscape[0][0].setShortcut("Ctrl+N")
+        self.open = add(tr("Open…"), lambda: files.choose_file(stack.front.task), "Ctrl+O", "folder-open-outline", True)
         self.recent = menu.addMenu(tr("Open Recent"))
         self.recent.aboutToShow.connect(self._fill_recent)
         menu.addSeparator()
-        self.save = add(tr("Save Project"), lambda: files.save(window.workspace), "Ctrl+S", "content-save-outline")
-        self.save_as = add(tr("Save Project As…"), lambda: files.save(window.workspace, rename=True), "Ctrl+Shift+S")
-        self.export = add(tr("Export…"), lambda: files.export(window.workspace), "Ctrl+E", "export-variant")
-        self.enlarged_exports = [
-            add(tr("Export at {times}× for Print…", times=times), partial(files.export, window.landscape, times))
-            for times in (2, 4)
+        self.save = add(tr("Save Project"), lambda: saver.save(stack.editor()), "Ctrl+S", "content-save-outline")
+        add(tr("Save Project As…"), lambda: saver.save(stack.editor(), rename=True), "Ctrl+Shift+S")
+        self.export = add(tr("Export…"), lambda: saver.export(stack.editor()), "Ctrl+E", "export-variant")
+        self._enlarged_exports = [
+            add(tr("Export at {times}× for Print…", times=scale), partial(self._export_enlarged, scale))
+            for scale in (2, 4)
         ]
         menu.addSeparator()
-        self.batch = add(tr("Batch…"), window.show_batch, "Ctrl+B", "image-multiple-outline", always=True)
+        self.batch = add(tr("Batch…"), self._commands.show_batch, "Ctrl+B", "image-multiple-outline", always=True)
         menu.addSeparator()
-        add(tr("Quit"), window.close, "Ctrl+Q", always=True)
+        add(tr("Quit"), self._commands.quit, "Ctrl+Q", always=True)
+
+    def _export_enlarged(self, scale: int) -> None:
+        self._files.saver.export(self._stack.editor(), scale=scale)
 
     def _fill_recent(self) -> None:
         self.recent.clear()
-        for path in self._window.preferences.recent_files:
-            item = action(self.recent, path.name.replace("&", "&&"), partial(self._window.open_dropped, [path]))
+        for path in self._files.preferences.paths("recent"):
+            item = action(self.recent, path.name.replace("&", "&&"), partial(self._commands.open_paths, [path]))
             self.recent.addAction(item)
         if self.recent.isEmpty():
             self.recent.addAction(tr("Nothing yet")).setEnabled(False)
 
     def _fill_edit(self, menu: QMenu) -> None:
-        window, add = self._window, partial(self._add, menu)
-        self.undo = add(tr("Undo"), lambda: window.workspace.undo(), "Ctrl+Z", "undo")
-        self.redo = add(tr("Redo"), lambda: window.workspace.redo(), "Ctrl+Shift+Z; Ctrl+Y", "redo")
+        stack, commands, add = self._stack, self._commands, partial(self._add, menu)
+        self.undo = add(tr("Undo"), lambda: stack.editor().undo(), "Ctrl+Z", "undo")
+        self.redo = add(tr("Redo"), lambda: stack.editor().redo(), "Ctrl+Shift+Z; Ctrl+Y", "redo")
         menu.addSeparator()
-        self.copy = add(tr("Copy Result"), window.copy, "Ctrl+C")
-        self.paste = add(tr("Paste as New Picture"), window.paste, "Ctrl+V", always=True)
+        add(tr("Copy Result"), commands.copy, "Ctrl+C")
+        add(tr("Paste as New Picture"), commands.paste, "Ctrl+V", always=True)
 
     def _fill_view(self, menu: QMenu) -> None:
-        window, add = self._window, partial(self._add, menu)
+        stack, commands, add = self._stack, self._commands, partial(self._add, menu)
         self.tabs: dict[str, QAction] = {}
-        group = QActionGroup(window)
-        for number, (task, workspace) in enumerate(window.workspaces.items(), 2):
+        group = QActionGroup(menu)
+        for number, (task, workspace) in enumerate(stack.by_task.items(), 2):
             tab = add(
-                tr(workspace.title), partial(window.switch_to, task), f"F{number}", workspace.icon_name, always=True
+                tr(workspace.title), partial(stack.switch_to, task), f"F{number}", workspace.icon_name, always=True
             )
             tab.setCheckable(True)
             self.tabs[task] = group.addAction(tab)
         menu.addSeparator()
-        add(tr("Zoom In"), lambda: window.workspace.viewport.zoom(1.4), "Ctrl++; Ctrl+=")
-        add(tr("Zoom Out"), lambda: window.workspace.viewport.zoom(1 / 1.4), "Ctrl+-")
-        add(tr("Fit to Window"), lambda: window.workspace.viewport.fit(), "Ctrl+0")
-        add(tr("Actual Pixels"), lambda: window.workspace.viewport.zoom(1 / window.zoom), "Ctrl+1")
+        add(tr("Zoom In"), lambda: stack.front.viewport.zoom(1.4), "Ctrl++; Ctrl+=")
+        add(tr("Zoom Out"), lambda: stack.front.viewport.zoom(1 / 1.4), "Ctrl+-")
+        add(tr("Fit to Window"), lambda: stack.front.viewport.fit(), "Ctrl+0")
+        add(tr("Actual Pixels"), lambda: stack.front.viewport.zoom_to(1 / menu.devicePixelRatioF()), "Ctrl+1")
         menu.addSeparator()
         system = {"": tr("Follow the System")}
         self.themes = self._choices(
-            menu.addMenu(tr("Theme")), "theme", system | {"light": tr("Light"), "dark": tr("Dark")}, window.apply_theme
+            menu.addMenu(tr("Theme")),
+            "theme",
+            system | {"light": tr("Light"), "dark": tr("Dark")},
+            commands.apply_theme,
         )
-        restart = partial(window.say, "The language changes the next time Danqing starts.  下次启动丹青时切换语言。")
+        restart = partial(commands.say, "The language changes the next time Danqing starts.  下次启动丹青时切换语言。")
         self.languages = self._choices(menu.addMenu("Language 语言"), "language", system | LANGUAGES, restart)
 
     def _choices(
         self, menu: QMenu, key: str, names: Mapping[str, str], on_choice: Callable[[], object]
     ) -> dict[str, QAction]:
-        preferences, group = self._window.preferences, QActionGroup(menu)
+        preferences, group = self._files.preferences, QActionGroup(menu)
 
         def choose(value: str) -> None:
             preferences.set(key, value)
@@ -143,9 +171,3 @@ class Menus:
             group.addAction(choice).setCheckable(True)
             choice.setChecked(value == preferences.get(key))
         return choices
-
-    def _fill_model(self, menu: QMenu) -> None:
-        window, add = self._window, partial(self._add, menu)
-        add(tr("Load Weights…"), window.choose_weights)
-        menu.addSeparator()
-        add(tr("Choose Encoder Folder…"), window.choose_encoder_folder, always=True)

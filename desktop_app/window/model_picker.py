@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox
 
 from core_models.catalog import BUNDLED_MODELS
-from desktop_app.language import tr
+from desktop_app.config.language import tr
 
 
 class ModelPicker(QComboBox):

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,12 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from core_models.errors import DanqingError
 from core_models.progress import Progress
-from desktop_app.engines import Engines
+from desktop_app.config.language import sentence, tr
+from desktop_app.editors.editor import Editor
 from desktop_app.projects.files import write_project
 from desktop_app.projects.openraster import SUFFIX
-from desktop_app.projects.snapshots import Snapshot
-from desktop_app.worker import Worker
-from desktop_app.workspaces.workspace import Workspace
+from desktop_app.scheduling.scheduler import Lane, Scheduler
+from desktop_app.snapshots.snapshot import Snapshot
 
 _SOONEST_MS = 3000
 _REST_PER_SECOND_MS = 10_000
@@ -26,22 +26,19 @@ _REST_PER_SECOND_MS = 10_000
 
 class Recovery(QObject):
     def __init__(
-        self,
-        home: Path,
-        worker: Worker,
-        workspaces: Mapping[str, Workspace[Any]],
-        on_failure: Callable[[DanqingError], object],
+        self, home: Path, scheduler: Scheduler, editors: Sequence[Editor[Any]], say: Callable[[str], object]
     ) -> None:
         super().__init__()
-        self._root, self._worker, self._workspaces, self._on_failure = home / "recovery", worker, workspaces, on_failure
+        self._root, self._scheduler, self._editors, self._say = home / "recovery", scheduler, editors, say
+        self._is_failing = False
         self._root.mkdir(exist_ok=True)
         self._folder = Path(tempfile.mkdtemp(dir=self._root))
         self._locks = {self._folder: _lock(self._folder)}
-        self._written: dict[str, object] = dict.fromkeys(workspaces)
+        self._written: dict[Editor[Any], object] = dict.fromkeys(editors)
         self._timer = QTimer(self, singleShot=True, interval=_SOONEST_MS)
         self._timer.timeout.connect(self._autosave)
-        for workspace in workspaces.values():
-            workspace.changed.connect(self._schedule)
+        for editor in editors:
+            editor.changed.connect(self._schedule)
 
     def abandoned(self) -> list[Path]:
         """The projects of the latest crash. Earlier ones wait for the next start."""
@@ -52,39 +49,47 @@ class Recovery(QObject):
                     return projects
         return []
 
-    def adopt(self, project: Path, task: str) -> None:
-        """The workspace now holds this project's work, still unsaved. The file becomes its autosave."""
-        document = self._workspaces[task].document
-        document.saved_position = None
-        project.replace(self._path(task))
-        self._written[task] = document.history.position
+    def adopt(self, autosave: Path, editor: Editor[Any]) -> None:
+        """The editor now holds this file's work, still unsaved. The file becomes its autosave."""
+        autosave.replace(self._path(editor))
+        self._written[editor] = editor.document.history.position
 
     def close(self) -> None:
-        """Call once the worker has stopped, and the user has saved or given up all work."""
+        """Call once the scheduler has stopped, and the user has saved or given up all work."""
         self._timer.stop()
         for folder, lock in self._locks.items():
             lock.unlock()
             if folder == self._folder or not any(folder.glob(f"*{SUFFIX}")):
                 shutil.rmtree(folder, ignore_errors=True)
 
-    def _path(self, task: str) -> Path:
-        return self._folder / f"{task}{SUFFIX}"
+    def _path(self, editor: Editor[Any]) -> Path:
+        return self._folder / f"{editor.kind}{SUFFIX}"
 
     def _schedule(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
 
     def _autosave(self) -> None:
-        for task, workspace in self._workspaces.items():
-            unsaved = workspace.has_document and workspace.document.is_modified
-            position = workspace.document.history.position if unsaved else None
-            if position is not self._written[task]:
-                self._written[task] = position
-                job = partial(_write, workspace.document.snapshot() if unsaved else None, self._path(task))
-                self._worker.submit(job, self._pace, self._on_failure, channel=f"autosave/{task}")
+        for editor in self._editors:
+            is_unsaved = editor.has_document and editor.document.is_modified
+            position = editor.document.history.position if is_unsaved else None
+            if position is not self._written[editor]:
+                self._written[editor] = position
+                job = partial(_write, editor.document.snapshot() if is_unsaved else None, self._path(editor))
+                channel, on_failure = f"autosave/{editor.kind}", partial(self._failed, editor)
+                self._scheduler.submit(Lane.FILES, job, self._succeeded, "", channel, on_failure)
 
-    def _pace(self, seconds: float) -> None:
+    def _succeeded(self, seconds: float) -> None:
+        self._is_failing = False
         self._timer.setInterval(max(_SOONEST_MS, round(seconds * _REST_PER_SECOND_MS)))
+
+    def _failed(self, editor: Editor[Any], error: DanqingError) -> None:
+        """Keep trying, and say so once."""
+        self._written[editor] = object()
+        self._schedule()
+        if not self._is_failing:
+            self._is_failing = True
+            self._say(tr("Autosave failed: {reason}", reason=sentence(error)))
 
 
 def _lock(folder: Path) -> QLockFile:
@@ -94,7 +99,7 @@ def _lock(folder: Path) -> QLockFile:
     return lock
 
 
-def _write(snapshot: Snapshot | None, path: Path, engines: Engines, progress: Progress) -> float:
+def _write(snapshot: Snapshot | None, path: Path, progress: Progress) -> float:
     started = time.monotonic()
     if snapshot:
         write_project(snapshot, path, quick=True)

@@ -1,49 +1,51 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
-from desktop_app.language import tr
-from desktop_app.widgets.controls import label
-from desktop_app.worker import Worker
+from desktop_app.config.language import tr
+from desktop_app.scheduling.scheduler import Lane, Scheduler
+from desktop_app.widgets.controls import button, label
 
 _NOTICE_MS = 6000
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, scheduler: Scheduler) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._worker, self._notice = worker, ""
+        self._scheduler, self._notice = scheduler, ""
+        self._running: dict[Lane, tuple[str, float]] = {}
         self.activity, self.picture, self.device = label(), label(), label()
         self.activity.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName(tr("Progress"))
-        self._bar.setFixedWidth(120)
-        self._forget = QTimer(self, singleShot=True, interval=_NOTICE_MS)
-        self._forget.timeout.connect(self._forget_notice)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName(tr("Progress"))
+        self.bar.setFixedWidth(120)
+        self._cancel = button(tr("Cancel Download"), scheduler.cancel_downloads, "compact")
+        self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
+        self._notice_timer.timeout.connect(lambda: self.tell(""))
         self.setContentsMargins(8, 0, 8, 0)
         self.addWidget(self.activity, 1)
-        for widget in (self._bar, self.picture, self.device):
+        for widget in (self.bar, self._cancel, self.picture, self.device):
             self.addPermanentWidget(widget)
-        self._bar.hide()
-        worker.progressed.connect(self._show_progress)
-        worker.went_idle.connect(self._show_idle)
+        scheduler.progressed.connect(self._progressed)
+        scheduler.finished_job.connect(self._refresh)
+        self._refresh()
 
     def tell(self, notice: str) -> None:
         self._notice = notice
-        self.activity.setText(notice)
-        self._forget.start()
+        self._refresh()
+        if notice:
+            self._notice_timer.start()
 
-    def _forget_notice(self) -> None:
-        self._notice = ""
-        if not self._worker.is_busy():
-            self._show_idle()
+    def _progressed(self, lane: Lane, text: str, share: float) -> None:
+        self._running[lane] = text, share
+        self._refresh()
 
-    def _show_progress(self, text: str, share: float) -> None:
+    def _refresh(self) -> None:
+        """Show a download before anything else, and otherwise the work that began first."""
+        self._running = {lane: state for lane, state in self._running.items() if self._scheduler.is_running(lane)}
+        text, share = self._running.get(Lane.DOWNLOADS) or next(iter(self._running.values()), (self._notice, 0))
         self.activity.setText(text)
-        self._bar.setRange(0, 100 if share else 0)
-        self._bar.setValue(round(100 * share))
-        self._bar.show()
-
-    def _show_idle(self) -> None:
-        self.activity.setText(self._notice)
-        self._bar.hide()
-        self.device.setText(self._worker.engines.device_in_use)
+        self.bar.setRange(0, 100 if share else 0)
+        self.bar.setValue(round(100 * share))
+        self.bar.setVisible(bool(self._running))
+        self._cancel.setVisible(Lane.DOWNLOADS in self._running)
+        self.device.setText(self._scheduler.engines.device_in_use)

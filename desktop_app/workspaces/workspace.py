@@ -1,170 +1,108 @@
-"""What the three workspaces share: a tool rail, a stage, a panel, and a line to the worker."""
+"""What the three workspaces share: a tool rail, a stage and a panel, all views of an editor."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
-from core_models.errors import DanqingError
-from core_models.imaging.reading import IMAGE_SUFFIXES
-from core_models.progress import Progress
+from core_models.imaging.reading import READABLE_SUFFIXES
 from desktop_app.canvas.canvas import Canvas
-from desktop_app.canvas.tool import Tool
+from desktop_app.canvas.tool import AnyEditor, Tool
+from desktop_app.canvas.tools import TOOLS
 from desktop_app.canvas.viewport import Viewport
-from desktop_app.documents.document import Document
-from desktop_app.engines import Engines
-from desktop_app.language import tr
-from desktop_app.preferences import Preferences
+from desktop_app.config.language import tr
+from desktop_app.config.preferences import Preferences
+from desktop_app.editors.editor import LARGEST_BRUSH
+from desktop_app.projects.opening import Opened
 from desktop_app.widgets import dialogs
-from desktop_app.widgets.banner import Remedy
 from desktop_app.widgets.controls import Slider, action, label, tool_button
-from desktop_app.worker import Worker
 
-AnyDocument = TypeVar("AnyDocument", bound=Document[Any])
-Job = Callable[[Engines, Progress], Any]
 _PANEL_WIDTH = 276
-_LARGEST_BRUSH = 400
 
 
-class Host(Protocol):
-    """What a workspace may ask of the window."""
+class FileAccess(Protocol):
+    """What a workspace may ask of the window's files."""
 
-    worker: Worker
     preferences: Preferences
 
-    def say(self, text: str, *remedies: Remedy) -> None: ...
-    def report(self, error: DanqingError) -> None: ...
-    def choose_file(self) -> None: ...
-    def open_with(self, job: Job) -> None: ...
+    def choose_file(self, task: str) -> None: ...
+    def open(self, path: Path, task: str | None, page: int | None = None) -> None: ...
+    def open_with(self, make: Callable[[], Opened]) -> None: ...
     def choose_input(self, title: str, kinds: dialogs.Kinds) -> Path | None: ...
     def write_file(self, title: str, kinds: dialogs.Kinds, name: str, write: Callable[[Path], object]) -> None: ...
 
 
-class Workspace(QWidget, Generic[AnyDocument]):
+class Workspace(QWidget, Generic[AnyEditor]):
     task: ClassVar[str]
     title: ClassVar[str]
     icon_name: ClassVar[str]
-    changed = Signal()
+    switch_requested = Signal(str)
+    """The user wants the workspace of this task."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, editor: AnyEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__()
-        self.host = host
-        self.viewport = Viewport(self)
+        self.editor, self.viewport, self.files = editor, viewport, files
         self.canvases: list[Canvas] = []
-        self.tool_actions: dict[str, QAction] = {}
+        self.tool_actions: dict[type[Tool[Any]], QAction] = {}
         self.commands: list[QAction] = []
         """For the menu. Their keys work while this workspace is in front."""
-        self._document: AnyDocument | None = None
-        self._tools: Mapping[str, Tool] = {}
-        self._tool_group = QActionGroup(self)
-        self._channels: set[str] = set()
+        self._tools: dict[type[Tool[Any]], Tool[Any]] = {}
         self._pages = QStackedWidget()
-        self._rail, self._panel = QVBoxLayout(), QVBoxLayout()
+        self._rail, self._panel, group = QVBoxLayout(), QVBoxLayout(), QActionGroup(self)
+        for kind in TOOLS[self.task]:
+            chooser = action(self, tr(kind.title), partial(self.choose_tool, kind), kind.key, kind.icon)
+            chooser.setCheckable(True)
+            self.tool_actions[kind] = group.addAction(chooser)
+            self._rail.addWidget(tool_button(chooser))
+        editor.loaded.connect(self._loaded)
+        editor.changed.connect(self._refresh)
+        editor.redrawn.connect(self.redraw)
+        editor.tool_done.connect(self._tool_done)
 
     @property
-    def has_document(self) -> bool:
-        return self._document is not None
+    def tool(self) -> type[Tool[Any]]:
+        return next(kind for kind, chooser in self.tool_actions.items() if chooser.isChecked())
 
-    @property
-    def document(self) -> AnyDocument:
-        assert self._document is not None, "its controls are hidden or disabled while a workspace is empty"
-        return self._document
-
-    def load(self, snapshot: Any) -> None:
-        self.end_drag()
-        self.cancel(*self._channels)
-        self._document = self._make_document(snapshot)
-        self._tools = self._make_tools()
-        self.document.changed.connect(self._document_changed)
-        self.viewport.show_picture(*self.document.size)
-        self._pages.setCurrentIndex(1)
-        self.choose_tool(next(iter(self.tool_actions)))
-        self._loaded()
-        self._document_changed()
-
-    def choose_tool(self, name: str) -> None:
-        self.tool_actions[name].setChecked(True)
+    def choose_tool(self, kind: type[Tool[Any]]) -> None:
+        self.tool_actions[kind].setChecked(True)
         for canvas in self.canvases:
-            canvas.set_tool(self._tools[name])
+            canvas.set_tool(self._tools[kind])
+        self._tools[kind].chosen()
 
     def end_drag(self) -> None:
         for canvas in self.canvases:
             canvas.end_drag()
 
-    def when_ready(self, then: Callable[[], object]) -> None:
-        """Call `then` once the document holds all that the user has asked for."""
-        self.end_drag()
-        then()
-
-    def undo(self) -> None:
-        self.end_drag()
-        self.document.undo()
-
-    def redo(self) -> None:
-        self.end_drag()
-        self.document.redo()
-
-    def use_model(self, model: str | None) -> None:
-        """Only once it has loaded, so that a wrong file changes nothing."""
-        task, document = self.task, self.document
-        self.submit(
-            "model",
-            lambda engines, _: engines.reload(task, model),
-            lambda _: document.choose_model(model),
-            tr("Opening…"),
-        )
-
-    def retry(self) -> None:
-        """Ask again for whatever a failure left undone."""
-        if self.has_document:
-            self._document_changed()
-
-    def submit(self, channel: str, job: Job, on_done: Callable[[Any], object], text: str = "") -> None:
-        self._channels.add(channel)
-        self.host.worker.submit(job, on_done, self._failed, text, f"{self.task}/{channel}")
-
-    def cancel(self, *channels: str) -> None:
-        for channel in channels:
-            self.host.worker.cancel(f"{self.task}/{channel}")
-
-    def is_busy(self, channel: str) -> bool:
-        return self.host.worker.is_busy(f"{self.task}/{channel}")
-
     def redraw(self) -> None:
         for canvas in self.canvases:
             canvas.update()
 
-    def _make_document(self, snapshot: Any) -> AnyDocument:
-        raise NotImplementedError
-
-    def _make_tools(self) -> Mapping[str, Tool]:
-        raise NotImplementedError
-
     def _loaded(self) -> None:
-        """Forget what was shown for the last document."""
+        self._tools = {kind: kind(self.editor) for kind in self.tool_actions}
+        self.viewport.show_picture(*self.editor.document.size)
+        self._pages.setCurrentIndex(1)
+        self.choose_tool(TOOLS[self.task][0])
 
     def _refresh(self) -> None:
-        """Bring the controls and the results into line with the document."""
-
-    def _failed(self, error: DanqingError) -> None:
-        self.host.report(error)
-
-    def _document_changed(self) -> None:
-        self._refresh()
+        """Subclasses bring their controls into line with the document here."""
         self.redraw()
-        self.changed.emit()
 
-    def _add_tool(self, name: str, text: str, key: str, icon: str) -> None:
-        self.tool_actions[name] = chooser = action(self, text, lambda: self.choose_tool(name), key, icon)
-        chooser.setCheckable(True)
-        self._tool_group.addAction(chooser)
-        self._rail.addWidget(tool_button(chooser))
+    def _tool_done(self) -> None:
+        if self.isVisible():
+            self.choose_tool(TOOLS[self.task][0])
 
     def _add_command(self, text: str, on_trigger: Callable[[], object], keys: str = "", icon: str = "") -> QAction:
-        self.commands.append(action(self, text, on_trigger, keys, icon))
+        """A command first ends any drag, so that it sees the whole of it."""
+
+        def run() -> None:
+            self.end_drag()
+            on_trigger()
+
+        self.commands.append(action(self, text, run, keys, icon))
         return self.commands[-1]
 
     def _add_section(self, heading: str, *parts: QWidget | QLayout) -> None:
@@ -172,19 +110,25 @@ class Workspace(QWidget, Generic[AnyDocument]):
         for part in parts:
             self._panel.addWidget(part) if isinstance(part, QWidget) else self._panel.addLayout(part)
 
-    def _add_brush_size(self, diameter: int) -> Slider:
-        slider = Slider(tr("Brush size"), 1, _LARGEST_BRUSH, " px", lambda _: self.redraw())
-        slider.show_value(diameter)
-        self._add_command(tr("Smaller Brush"), lambda: slider.bar.setValue(int(slider.value / 1.25)), "[")
-        self._add_command(tr("Larger Brush"), lambda: slider.bar.setValue(int(slider.value * 1.25) + 1), "]")
+    def _add_brush_size(self) -> Slider:
+        def resize(diameter: int) -> None:
+            self.editor.brush_size = diameter
+            self.redraw()
+
+        slider = Slider(tr("Brush size"), 1, LARGEST_BRUSH, " px", resize)
         slider.setToolTip(tr("Brush size") + " ([ ])")
+        self.editor.loaded.connect(lambda: slider.bar.setValue(self.editor.brush_size))
+        self.commands += [
+            action(self, tr("Smaller Brush"), lambda: slider.bar.setValue(int(slider.value / 1.25)), "["),
+            action(self, tr("Larger Brush"), lambda: slider.bar.setValue(int(slider.value * 1.25) + 1), "]"),
+        ]
         return slider
 
     def _lay_out(self, welcome: QWidget, stage: QWidget, canvases: Sequence[Canvas]) -> None:
         self.canvases = list(canvases)
         for canvas in canvases:
             canvas.touched.connect(self.redraw)
-        rail, contents, panel, editor = QFrame(), QWidget(), QScrollArea(), QWidget()
+        rail, contents, panel, page = QFrame(), QWidget(), QScrollArea(), QWidget()
         for widget, name, layout, margin in ((rail, "rail", self._rail, 6), (contents, "", self._panel, 12)):
             widget.setObjectName(name)
             widget.setLayout(layout)
@@ -196,15 +140,15 @@ class Workspace(QWidget, Generic[AnyDocument]):
         panel.setWidgetResizable(True)
         panel.setFixedWidth(_PANEL_WIDTH)
         panel.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for parent, children in ((editor, (rail, stage, panel)), (self, (self._pages,))):
+        for parent, children in ((page, (rail, stage, panel)), (self, (self._pages,))):
             across = QHBoxLayout(parent)
             across.setContentsMargins(0, 0, 0, 0)
             across.setSpacing(0)
             for child in children:
                 across.addWidget(child, child is stage)
         self._pages.addWidget(welcome)
-        self._pages.addWidget(editor)
+        self._pages.addWidget(page)
 
 
 def image_kinds() -> dialogs.Kinds:
-    return {tr("Images"): IMAGE_SUFFIXES}
+    return {tr("Images"): READABLE_SUFFIXES}

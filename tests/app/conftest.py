@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
@@ -6,22 +8,42 @@ from desktop_app.widgets import dialogs
 from tests.app.studio import Studio
 
 
+def working_threads():
+    """tqdm keeps one thread for the whole process, and a download's listener ends when its server does."""
+    return {thread for thread in threading.enumerate() if not thread.daemon}
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_threads():
+    before = working_threads()
+    yield
+    assert working_threads() - before == set()
+
+
 @pytest.fixture
-def start(qtbot, tmp_path, monkeypatch):
-    """Start the program; again for a later run with the same settings."""
+def no_leaked_widgets(qapp):
+    before = set(QApplication.allWidgets())
+    yield
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert [widget for widget in QApplication.allWidgets() if widget not in before] == []
+
+
+@pytest.fixture
+def start(qtbot, no_leaked_widgets, tmp_path, monkeypatch):
+    """Start the program; again for a later run with the same settings. The test answers for the user in dialogs."""
     started = []
 
-    def start():
+    def start(real_dialogs=False):
         started.append(studio := Studio(tmp_path))
-        for name in (name for name in dir(dialogs) if name.startswith("ask")):
+        for name in (name for name in dir(dialogs) if name.startswith("ask") and not real_dialogs):
             monkeypatch.setattr(dialogs, name, studio.answer)
         return studio
 
     yield start
     for studio in started:
         studio.window.shut_down()
+        assert not any(thread.isRunning() for thread in studio.scheduler._threads.values())
         studio.window.deleteLater()
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not any(studio.answers for studio in started), "a question was never asked"
 
 

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
 
 from core_models.imaging import read_picture
-from desktop_app.preferences import Preferences
+from desktop_app.config.preferences import Preferences
 from desktop_app.window.main_window import MainWindow
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -28,11 +28,19 @@ class Studio:
 
     @property
     def workspace(self):
-        return self.window.workspace
+        return self.window.stack.front
 
     @property
     def document(self):
-        return self.workspace.document
+        return self.editor.document
+
+    @property
+    def editor(self):
+        return self.workspace.editor
+
+    @property
+    def scheduler(self):
+        return self.window.scheduler
 
     @property
     def canvas(self):
@@ -42,9 +50,10 @@ class Studio:
     def message(self):
         return self.window.banner.message.text() if self.window.banner.isVisible() else ""
 
-    def answer(self, parent, question, *_):
+    def answer(self, parent, question, *details):
         """Stands in for every dialog. One that the test did not expect fails it."""
         self.questions.append(question)
+        self.suggested = details[-1] if details else None
         return self.answers.pop(0)
 
     def wait_until(self, condition):
@@ -56,7 +65,7 @@ class Studio:
         raise TimeoutError(self.message)
 
     def settle(self):
-        self.wait_until(lambda: not self.window.worker.is_busy())
+        self.wait_until(lambda: not self.scheduler.is_busy())
 
     def find(self, kind, name):
         (widget,) = [
@@ -80,9 +89,10 @@ class Studio:
         item.trigger()
         self.settle()
 
-    def slide(self, name, value):
+    def slide(self, name, value, wait=True):
         self.find(QSlider, name).setValue(value)
-        self.settle()
+        if wait:
+            self.settle()
 
     def keys(self, *sequences):
         for sequence in sequences:
@@ -140,7 +150,8 @@ class Studio:
         screen, at = self.screen(canvas), self.on_canvas(point, canvas) * self.window.devicePixelRatioF()
         return screen[int(at.y()), int(at.x())]
 
-    def export(self, name="export.png"):
-        self.push("Export…", self.folder / name)
+    def export(self, name="export.png", *answers):
+        """`answers` are for the questions that come before the file's name."""
+        self.push("Export…", *answers, self.folder / name)
         assert not self.message
         return read_picture(self.folder / name).pixels

@@ -49,12 +49,12 @@ def test_the_divider_shows_the_original_on_its_left(studio):
     studio.drag((256, handle_row), (100, handle_row))
     assert np.ptp(studio.seen(CHEEK)) > 15
     assert np.ptp(studio.seen((50, 330))) == 0
-    assert studio.document.settings.hints == ()
+    assert studio.editor.hints.all == ()
 
 
 def test_hints_are_moved_recoloured_and_deleted(opened):
     def only_hint():
-        (hint,) = opened.document.settings.hints
+        (hint,) = opened.editor.hints.all
         return hint
 
     opened.drag((300, 300))
@@ -63,11 +63,11 @@ def test_hints_are_moved_recoloured_and_deleted(opened):
     opened.push("#4f7f3f")
     assert at(opened.export(), SUIT) == pytest.approx(chroma_of("#4f7f3f"), abs=6)
     opened.push("Suggestion 2")
-    assert only_hint().color == opened.workspace.suggestions[1]
+    assert only_hint().color == opened.editor.hints.suggestions[1]
     opened.keys("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert only_hint()[:2] == pytest.approx((300, 300), abs=1)
     opened.drag((300, 300), button=RIGHT)
-    assert opened.document.settings.hints == ()
+    assert opened.editor.hints.all == ()
 
 
 def test_the_eyedropper_carries_a_colour_to_the_next_hint(opened):
@@ -76,7 +76,7 @@ def test_the_eyedropper_carries_a_colour_to_the_next_hint(opened):
     opened.keys("I")
     opened.pen(CHEEK)
     opened.pen((460, 60))
-    assert chroma_of(opened.document.settings.hints[0].color) == pytest.approx(cheek, abs=1.5)
+    assert chroma_of(opened.editor.hints.all[0].color) == pytest.approx(cheek, abs=1.5)
 
 
 def test_hints_save_and_load(opened, tmp_path):
@@ -88,7 +88,7 @@ def test_hints_save_and_load(opened, tmp_path):
     (tmp_path / "<b>far.json").write_text('[{"x": 900, "y": 1, "color": "#ffffff"}]')
     opened.choose("Load Hints…", tmp_path / "<b>far.json")
     assert opened.message.startswith("Hint 1 in <b>far.json is at (900, 1), outside")
-    assert opened.document.settings.hints == (Hint(*SUIT, "#b23a2e"),)
+    assert opened.editor.hints.all == (Hint(*SUIT, "#b23a2e"),)
 
 
 def test_sliders_and_a_reference_reach_the_export(opened, tmp_path):
@@ -104,7 +104,7 @@ def test_a_colour_photo_is_recoloured_only_on_request(studio, tmp_path):
     path = saved(tmp_path / "today.png", portrait())
     studio.open("Colorize", path, None)
     assert studio.questions == ["today already has colour. Replace its colours with the model's?"]
-    assert not studio.workspace.has_document
+    assert not studio.editor.has_document
     studio.open("Colorize", path, 0)
     assert gap(studio.export(), portrait()) > 30
 

@@ -1,27 +1,30 @@
 """Any run of edits undoes to the start, and survives save and reopen."""
 
-from dataclasses import fields, is_dataclass, replace
+import tracemalloc
+from dataclasses import fields, is_dataclass
 
 import imagecodecs
 import numpy as np
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from core_models.bounds import Bounds
 from core_models.colorize.hints import Hint
 from core_models.colorize.rendering import ColorField
-from core_models.colorize.settings import ColorSettings
 from core_models.imaging import Metadata, Picture
 from core_models.landscape.settings import STYLES
 from core_models.repair.frame import Frame
-from desktop_app.documents.colorize import ColorizeDocument
 from desktop_app.documents.history import Edit, History
 from desktop_app.documents.landscape import LandscapeDocument
+from desktop_app.documents.photo import PhotoDocument
 from desktop_app.documents.regions import capsule, move_region, polygon, swap_vegetation
-from desktop_app.documents.repair import RepairDocument
 from desktop_app.projects.files import read_project, write_project
-from desktop_app.projects.snapshots import ColorizeSnapshot, LandscapeSnapshot, RepairSnapshot
-from desktop_app.tiles import Tiles
+from desktop_app.snapshots.landscape import LandscapeSnapshot
+from desktop_app.snapshots.photo import PhotoSnapshot
+from desktop_app.snapshots.steps.color import ColorStep
+from desktop_app.snapshots.tiles import Tiles
 from tests.pictures import hills, noise
 
 METADATA = Metadata(
@@ -38,6 +41,10 @@ def plain(value):
     """A snapshot as values that compare exactly."""
     if isinstance(value, Tiles):
         return plain(value.dense())
+    if isinstance(value, Struct):
+        return {name: plain(each) for name, each in asdict(value).items() if name != "cache"}
+    if isinstance(value, tuple):
+        return tuple(map(plain, value))
     if is_dataclass(value):
         return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
     return (value.shape, value.dtype, value.tobytes()) if isinstance(value, np.ndarray) else value
@@ -97,52 +104,66 @@ def test_landscape_edits(tmp_path, steps):
     check(document, steps, tmp_path / "a.ora", derived=("painting", "outdated"))
 
 
-def accept_noise(document, seed):
-    pixels = np.where(
-        document.mask.values[..., None], noise(SCAN.pixels.shape, np.uint16, seed), document.repaired.pixels
-    )
-    document.accept_repair(replace(SCAN, pixels=pixels, metadata=replace(METADATA, xmp=b"%d" % seed)))
+def repair_with_noise(document, seed):
+    """Stands in for the model, so that any mistake in storing a patch shows."""
+    if document.mask.tiles.held:
+        document.repair()
+        photo, pixels = document.snapshot(), noise(SCAN.pixels.shape, np.uint16, seed)
+        step = [step for step in photo.steps if not isinstance(step, ColorStep)][-1]
+        photo.cache.computed[step] = step.with_patch_from(pixels)
+        assert np.array_equal(
+            document.snapshot().retouched(step.mask.bounds, [photo.cache.computed[step]]).pixels,
+            np.where(step.mask.dense()[..., None], pixels, SCAN.pixels),
+        )
+
+
+def on_a_step(method, *arguments):
+    return lambda document, index: document.steps and method(document, index % len(document.steps), *arguments)
+
+
+hints = st.builds(Hint, xs, ys, st.from_regex("#[0-9a-f]{6}", fullmatch=True))
+frames = st.none() | st.just(()) | st.tuples(st.builds(Frame, xs, ys, st.floats(16, 99), st.integers(0, 3)))
 
 
 @given(
     edits(
         (brush, points, points, st.floats(0.5, 40), st.integers(0, 1)),
-        (accept_noise, xs),
         (
             lambda document, level: document.replace_mask(Tiles.of(noise((70, 300)) < level)),
             st.sampled_from([0, 2, 255]),
         ),
-        (
-            lambda document, faces: document.change(faces=faces),
-            st.none() | st.just(()) | st.tuples(st.builds(Frame, xs, ys, st.floats(16, 99))),
-        ),
+        (repair_with_noise, xs),
+        (PhotoDocument.repair,),
+        (lambda document, faces: document.change(faces=faces), frames),
+        (lambda document, hint: document.adjust(ColorStep, hints=(hint,)), hints),
+        (lambda document, value: document.adjust(ColorStep, saturation=value, warmth=value - 1), st.floats(0, 2)),
+        (lambda document, seed: document.adjust(ColorStep, reference=Picture(noise((5, 6, 3), seed=seed))), xs),
+        (PhotoDocument.choose_model, st.just("colorize"), st.just("colorize-dense")),
+        (on_a_step(PhotoDocument.set_hidden, True), xs),
+        (on_a_step(PhotoDocument.remove), xs),
+        (on_a_step(PhotoDocument.reopen), xs),
     )
 )
-def test_repair_edits(tmp_path, steps):
-    empty = Tiles(Bounds.of(SCAN.pixels))
-    check(
-        RepairDocument(RepairSnapshot(name="a", source=SCAN, repaired=SCAN, mask=empty, invented=empty)),
-        steps,
-        tmp_path / "a.ora",
-    )
+@settings(max_examples=60)
+def test_photo_edits(tmp_path, steps):
+    color = ColorStep(field=ColorField(noise((7, 30, 2), np.uint16), "older@123"), is_pending=False)
+    photo = PhotoSnapshot(name="a", source=SCAN, steps=(color,), mask=Tiles.of(noise((70, 300)) < 9))
+    check(PhotoDocument(photo), steps, tmp_path / "a.ora")
 
 
-@given(
-    edits(
-        (ColorizeDocument.add_hint, st.builds(Hint, xs, ys, st.from_regex("#[0-9a-f]{6}", fullmatch=True))),
-        (lambda document: document.replace_hint(0, None),),
-        (lambda document, value: document.adjust(saturation=value, warmth=value - 1), st.floats(0, 2)),
-        (lambda document, seed: document.adjust(reference=Picture(noise((5, 6, 3), seed=seed))), xs),
-        (ColorizeDocument.choose_model, st.just("my weights.safetensors")),
-    )
-)
-def test_colorize_edits(tmp_path, steps):
-    field = ColorField(noise((7, 30, 2), np.uint16), "older@123")
-    check(
-        ColorizeDocument(ColorizeSnapshot(name="a", source=SCAN, settings=ColorSettings(), field=field)),
-        steps,
-        tmp_path / "a.ora",
-    )
+def test_undoing_a_repair_of_a_huge_scan_copies_nothing():
+    document = PhotoDocument(PhotoSnapshot(name="a", source=Picture(np.zeros((6000, 6000), np.uint16))))
+    brush(document, (100, 100), (300, 300), 9, 1)
+    document.repair()
+    (step,) = document.steps
+    document.snapshot().cache.computed[step] = step.with_patch_from(document.source.pixels)
+    tracemalloc.start()
+    document.undo()
+    document.redo()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2**20 and document.history.size < 2**20
+    assert not document.snapshot().is_pending
 
 
 def test_three_hundred_long_strokes_on_a_scroll_all_undo():

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QLocale
 
 from core_models.catalog import asset
-from desktop_app.language import CONTEXT, install_language, tr
+from desktop_app.config.language import CONTEXT, install_language, tr
 from tests.source_texts import source_texts
 
 

@@ -2,17 +2,21 @@ import json
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
 
+import imagecodecs
 import numpy as np
 import pyora
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 from core_models.colorize.hints import Hint
 from core_models.errors import InputError
+from core_models.imaging import read_picture
 from core_models.landscape.classes import PALETTE
 from core_models.landscape.settings import PaintSettings
+from core_models.repair.frame import Frame
+from desktop_app.cli.main import main
 from desktop_app.projects.files import read_project, write_project
 from tests.pictures import ROOT, deepened, gap, hills, mean_chroma, noise, saved, small_photo
 
@@ -31,21 +35,22 @@ def work_on(studio, tab):
 @pytest.mark.parametrize(
     ("tab", "layers"),
     [
-        ("Colorize", {"colorized", "source"}),
-        ("Repair", {"mask", "invented", "repaired", "source"}),
+        ("Colorize", {"result", "source"}),
+        ("Repair", {"invented", "result", "source"}),
         ("Landscape", {"painting", "labels"}),
     ],
 )
 def test_a_saved_project_reopens_exactly_and_an_independent_reader_opens_it(start, tmp_path, tab, layers):
     first, path = start(), tmp_path / "作品 1.ora"
     work_on(first, tab)
-    result = first.export()
+    as_it_is = [1] * (tab == "Repair")
+    result = first.export("a.png", *as_it_is)
     first.push("Save Project", path)
     first.choose("Quit")
     (tmp_path / "in.png").unlink()
     second = start()
     second.drop(path)
-    assert np.array_equal(second.export(), result)
+    assert np.array_equal(second.export("b.png", *as_it_is), result)
 
     project = pyora.Project.load(path)
     assert {layer.name for layer in project.iter_layers} == layers
@@ -67,18 +72,33 @@ def test_version_one_projects_open_whole():
     for photo in (colorize, repair):
         assert np.array_equal(photo.source.pixels[..., 0], np.arange(48 * 32).reshape(32, 48) * 42)
         assert (photo.source.metadata.ppi, photo.source.metadata.texts) == ((600, 600), {"Title": "外婆"})
-    assert (colorize.settings.hints, colorize.settings.saturation, colorize.settings.warmth) == (
+    (color,), (patch,) = colorize.steps, repair.steps
+    assert (color.settings.hints, color.settings.saturation, color.settings.warmth) == (
         (Hint(3, 4, "#aa3322"),),
         1.2,
         -0.3,
     )
-    assert colorize.settings.reference.size == (6, 5)
-    assert (colorize.field.model, colorize.field.chroma[0, 0].tolist()) == ("first@0123", [20, -10])
-    assert (repair.mask.dense().sum(), repair.invented.dense().sum(), repair.faces) == (32, 48, ((24, 16, 30, 0),))
-    assert np.array_equal(repair.repaired.pixels[..., 0] == 7, repair.invented.dense())
+    assert color.settings.reference.size == (6, 5)
+    assert (color.field.model, color.field.chroma[0, 0].tolist()) == ("first@0123", [20, -10])
+    assert (repair.mask.dense().sum(), repair.invented.dense().sum(), repair.faces) == (32, 48, (Frame(24, 16, 30),))
+    assert np.array_equal(repair.result().pixels[..., 0] == 7, repair.invented.dense())
+    assert not (color.is_pending or patch.is_pending)
     assert landscape.settings == PaintSettings(9, "ink", "#dfc9a0", 10, -20, (-8, 0))
     assert np.array_equal(landscape.labels, np.arange(48 * 32).reshape(32, 48) // 256)
     assert (landscape.locked, landscape.painted_by, landscape.outdated) == ({1}, "first@0123", None)
+
+
+@pytest.mark.parametrize(
+    ("task", "layer"), [("portrait", "colorized"), ("repair", "repaired"), ("landscape", "painting")]
+)
+def test_version_one_projects_export_the_pixels_that_they_hold_also_once_saved_again(tmp_path, task, layer):
+    old, verb = FIXTURES / f"v1-{task}.ora", "paint" if task == "landscape" else "restore"
+    write_project(read_project(old), tmp_path / "new.ora")
+    with zipfile.ZipFile(old) as archive:
+        stored = np.atleast_3d(imagecodecs.png_decode(archive.read(f"data/{layer}.png")))
+    for project in (old, tmp_path / "new.ora"):
+        assert main([verb, str(project), "-o", str(out := tmp_path / f"{project.stem}.png")]) == 0
+        assert np.array_equal(read_picture(out).pixels, stored)
 
 
 def test_newer_weights_leave_finished_work_alone_until_it_is_edited(studio, landscaper):
@@ -139,7 +159,7 @@ def altered(path, entries=None, **state):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 2}, "newer Danqing"),
+        ({"version": 3}, "newer Danqing"),
         ({"style": "cubist"}, "damaged"),
         ({"seed": "nine"}, "damaged"),
         ({"entries": {"data/labels.png": None}}, "damaged"),
@@ -176,7 +196,7 @@ studio = Studio(folder)
 work_on(studio, "Colorize")
 work_on(studio, "Landscape")
 studio.drag((110, 10), wait=False)
-studio.window.recovery._timer.timeout.connect(lambda: (studio.settle(), print("saved", flush=True)))
+studio.window.files.recovery._timer.timeout.connect(lambda: (studio.settle(), print("saved", flush=True)))
 application.exec()
 """
 
@@ -186,17 +206,17 @@ def test_unsaved_work_survives_kill_9(start, tmp_path):
         try:
             assert crashing.stdout.readline().strip() == b"saved"
             studio = start()
-            assert studio.window.recovery.abandoned() == [], "a running window's autosave is its own"
+            assert studio.window.files.recovery.abandoned() == [], "a running window's autosave is its own"
         finally:
             crashing.kill()
     studio.answers.append(0)
-    studio.window.offer_recovery()
+    studio.window.files.offer_recovery()
     studio.settle()
-    landscape, colorize = studio.window.landscape.document, studio.window.colorize.document
+    landscape, colorize = studio.window.landscape_editor.document, studio.window.photo_editor.document
     assert landscape.labels.values[10, [40, 110]].all() and landscape.is_modified
     assert np.array_equal(colorize.source.pixels[..., 0], deepened(small_photo()))
-    assert len(colorize.settings.hints) == 1
+    assert len(colorize.steps[0].settings.hints) == 1
     studio.push("Colorize")
     assert mean_chroma(studio.export()) > 3
     studio.choose("Quit", 1, 1)
-    assert start().window.recovery.abandoned() == []
+    assert start().window.files.recovery.abandoned() == []

@@ -4,10 +4,13 @@ import pytest
 
 from core_models.errors import ModelError
 from core_models.imaging import read_picture
+from desktop_app.cli.main import main
+from desktop_app.scheduling.scheduler import Lane
 from tests.app.studio import RIGHT
 from tests.pictures import FACE, deepened, error, gap, grey, lab, portrait, saved
 
 TRUTH = deepened(grey(portrait()))[..., None]
+REPAIR_FIRST, AS_IT_IS = 0, 1
 ENDS = (190, 80), (260, 140)
 SCRATCH = cv2.line(np.zeros((512, 512), np.uint8), *ENDS, 1, 4) > 0
 SCAN = np.where(SCRATCH[..., None], 65535, TRUTH).astype(np.uint16)
@@ -35,7 +38,7 @@ def test_brush_erase_repair_compare_and_export(opened):
     opened.keys("\\")
     assert opened.seen((225, 110))[0] > 250
     opened.keys("Ctrl+Z")
-    assert np.array_equal(opened.export(), SCAN)
+    assert np.array_equal(opened.export("export.png", AS_IT_IS), SCAN)
     assert np.array_equal(opened.document.mask.values, mask)
     opened.keys("Ctrl+Y")
     assert np.array_equal(opened.export(), repaired)
@@ -48,17 +51,17 @@ def test_the_overlay_covers_every_repair_so_far(opened):
     assert np.ptp(opened.seen((225, 110))) == 0
     opened.push("Show what was invented")
     assert [np.ptp(opened.seen(point)) > 80 for point in ((225, 110), (120, 400), (120, 430))] == [True, True, False]
-    assert not (opened.export() != SCAN)[opened.document.invented.values == 0].any()
+    assert not (opened.export() != SCAN)[~opened.document.snapshot().invented.dense()].any()
 
 
 def test_a_frame_is_found_moved_resized_removed_and_drawn(opened):
-    opened.wait_until(lambda: opened.workspace.faces)
-    (found,) = opened.workspace.faces
+    opened.wait_until(lambda: opened.editor.faces)
+    (found,) = opened.editor.faces
     assert found[:2] == pytest.approx(FACE[:2], abs=12)
     opened.keys("F")
     opened.drag((220, 100), (250, 120))
     opened.drag((found.x + 30 + found.side / 2, 120), (found.x + 30 + 60, 120))
-    assert opened.document.faces[0] == pytest.approx((found.x + 30, found.y + 20, 120), abs=2.5)
+    assert opened.document.faces[0][:3] == pytest.approx((found.x + 30, found.y + 20, 120), abs=2.5)
     opened.drag((250, 120), button=RIGHT)
     assert opened.document.faces == ()
     opened.keys("B")
@@ -103,26 +106,34 @@ def test_an_export_asked_for_in_mid_repair_waits_for_it(opened):
     assert opened.export()[SCRATCH].max() < 65000
 
 
-def test_a_repair_that_the_next_stroke_overtakes_is_dropped(opened):
+def test_a_stroke_made_during_a_repair_is_kept_for_the_next(opened):
     opened.drag(*ENDS)
     opened.workspace.repair.trigger()
     opened.drag((100, 400))
-    assert np.array_equal(opened.export(), SCAN)
-    assert opened.document.mask.values[SCRATCH].all()
+    assert opened.export("export.png", AS_IT_IS)[SCRATCH].max() < 65000
+    assert opened.document.mask.values[400, 100] and not opened.document.mask.values[SCRATCH].any()
 
 
-def test_an_export_that_waited_for_a_dropped_repair_says_so(opened):
+def test_an_export_asks_about_a_mask_that_is_not_repaired(opened, tmp_path):
     opened.drag(*ENDS)
-    opened.workspace.repair.trigger()
-    opened.window.files.export(opened.workspace)
-    opened.drag((100, 400))
-    assert opened.message == "The repair was stopped, so nothing was exported, copied or sent."
+    opened.push("Export…", None)
+    assert opened.questions == ["What you have brushed is not repaired yet."]
+    assert np.array_equal(opened.export("a.png", AS_IT_IS), SCAN) and opened.suggested.name == "scan-copy.tif"
+    assert opened.export("b.png", REPAIR_FIRST)[SCRATCH].max() < 65000 and opened.suggested.name == "scan-repaired.tif"
+
+
+def test_a_mask_saved_after_a_repair_does_the_same_job_in_a_batch(opened, tmp_path):
+    opened.drag(*ENDS)
     opened.keys("Return")
-    assert opened.questions == []
+    opened.choose("Save Mask…", None)
+    opened.choose("Save Mask…", tmp_path / opened.suggested.name)
+    assert main(["repair", str(tmp_path / "scan.tif"), "--mask", str(tmp_path), "-o", str(tmp_path / "batch.tif")]) == 0
+    assert np.array_equal(read_picture(tmp_path / "batch.tif").pixels, opened.export())
+    assert opened.export()[SCRATCH].max() < 65000
 
 
 def test_a_warning_from_the_worker_is_shown(opened):
     warning = ModelError("The GPU ran out of memory, so this model now runs on the CPU.")
-    opened.workspace.submit("test", lambda engines, _: engines.warn(warning), lambda _: None)
+    opened.editor.submit(Lane.MODELS, "test", lambda _: opened.editor.engines.warn(warning), lambda _: None)
     opened.settle()
     assert opened.message == str(warning)

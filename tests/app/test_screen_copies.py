@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from core_models.bounds import Bounds
 from core_models.imaging import Picture
 from desktop_app.documents.raster import Mask
-from desktop_app.pyramid import Pyramid
-from desktop_app.tiles import Tiles
+from desktop_app.editors.pyramid import Pyramid
+from desktop_app.snapshots.tiles import Tiles
 from tests.pictures import noise
 
 WHOLE = Bounds(0, 0, 2101, 301)
@@ -23,7 +23,8 @@ SCAN = Picture(noise((301, 2101, 3), np.uint16), noise((301, 2101), np.uint16, 1
 def test_a_pyramid_redrawn_in_part(area):
     pyramid, pixels = Pyramid.of(SCAN), SCAN.pixels.copy()
     pixels[area.slices] = 9000
-    pyramid.redraw(area, changed := Picture(pixels, SCAN.alpha))
+    changed = Picture(pixels, SCAN.alpha)
+    pyramid.redraw(area, Picture(pixels[area.slices], SCAN.alpha[area.slices]))
     assert len(pyramid.levels) == 4
     assert all(map(np.array_equal, pyramid.levels, Pyramid.of(changed).levels))
 

@@ -156,6 +156,23 @@ def test_the_wheel_and_a_pinch_zoom_at_the_cursor(opened):
         assert opened.on_canvas((30, 100)).toTuple() == pytest.approx(at.toTuple())
 
 
+def test_a_touchpad_on_windows_pans_and_its_pinch_zooms(opened, monkeypatch):
+    """Windows sends both as a wheel with no phase: small steps for a scroll, and with Ctrl for a pinch."""
+
+    def turn(step, keys=NO_KEYS):
+        event = QWheelEvent(at, at, QPoint(), QPoint(0, step), NO_BUTTON, keys, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(opened.canvas, event)
+
+    at, scale = opened.on_canvas((30, 100)), opened.canvas.viewport.scale
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        turn(-16)
+        turn(-120)
+        assert opened.canvas.viewport.scale == scale and opened.on_canvas((30, 100)).y() == pytest.approx(at.y() - 68)
+        turn(16, Qt.KeyboardModifier.ControlModifier)
+    assert opened.canvas.viewport.scale > scale
+
+
 def test_space_and_the_middle_button_pan_and_ctrl_0_fits(opened):
     home, handle = opened.on_canvas((0, 0)), opened.window.windowHandle()
     opened.drag((80, 60), (90, 60), button=MIDDLE)

@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QC
 from core_models.catalog import find_model
 from core_models.imaging import read_picture
 from core_models.landscape.pipeline import Landscaper
+from desktop_app.application import switch_interval
 from desktop_app.canvas.canvas import Canvas
 from desktop_app.projects.files import read_project
-from tests.pictures import hills, mean_chroma, portrait, saved, small_photo
+from desktop_app.scheduling.scheduler import Lane
+from tests.pictures import gap, hills, mean_chroma, portrait, saved, small_photo
 
 MAP = hills(128, 96)
 
@@ -24,7 +26,7 @@ def drawn(studio, tmp_path):
     return studio
 
 
-def test_the_window_takes_input_while_the_one_worker_is_busy(drawn, monkeypatch):
+def test_the_window_takes_input_while_a_model_is_busy(drawn, monkeypatch):
     gate, threads, paint = threading.Event(), set(), Landscaper.paint
 
     def slow_paint(*arguments):
@@ -36,16 +38,16 @@ def test_the_window_takes_input_while_the_one_worker_is_busy(drawn, monkeypatch)
     drawn.drag((10, 10), wait=False)
     drawn.wait_until(lambda: threads)
     drawn.drag((60, 10), wait=False)
-    assert drawn.document.labels.values[10, 60] == 1 and drawn.window.worker.is_busy()
+    assert drawn.document.labels.values[10, 60] == 1 and drawn.scheduler.is_busy()
     gate.set()
     drawn.settle()
     assert len(threads) == 1 and threading.get_ident() not in threads
 
 
 def test_only_the_newest_request_on_a_channel_answers(studio):
-    results, worker = [], studio.window.worker
+    results = []
     for number in range(5):
-        worker.submit(lambda *_, number=number: number, results.append, results.append, channel="count")
+        studio.scheduler.submit(Lane.MODELS, lambda _, number=number: number, results.append, channel="count")
     studio.settle()
     assert results == [4]
 
@@ -66,12 +68,12 @@ def test_a_failure_is_a_sentence_and_the_work_goes_on(drawn, monkeypatch, landsc
 def test_quitting_in_mid_job_stops_it(studio):
     started, results = threading.Event(), []
 
-    def endless(engines, progress):
+    def endless(progress):
         while True:
             started.set()
             progress(0.5)
 
-    studio.window.worker.submit(endless, results.append, results.append, channel="endless")
+    studio.scheduler.submit(Lane.MODELS, endless, results.append, "", "endless", results.append)
     assert started.wait(30)
     assert studio.window.close()
     studio.settle()
@@ -142,7 +144,7 @@ def test_the_picker_loads_a_trained_file_and_names_a_wrong_one(studio, tmp_path,
     studio.export()
     assert b"with model@" in read_picture(tmp_path / "export.png").metadata.xmp
     pick(Qt.Key.Key_Home)
-    assert studio.document.model is None
+    assert studio.document.models == {}
 
 
 def test_controls_have_names_tools_show_their_keys_and_labels_are_plain(drawn):
@@ -207,3 +209,64 @@ def test_the_queue_shows_time_left_stops_and_continues(studio, queue, tmp_path):
     assert not (tmp_path / "out" / "sub" / "c.png").exists()
     studio.push("Start")
     assert outcomes(queue)[::2] == ["Kept from an earlier run", "Done"]
+
+
+def run_queue(studio, job, inputs, out, sidecars=""):
+    queue = studio.window.batch
+    studio.drop(inputs)
+    queue.operation.setCurrentText(job)
+    queue.sidecars.setText(str(sidecars))
+    queue.out.setText(str(out))
+    studio.push("Use the settings of the open photo or landscape")
+    studio.push("Start")
+    queue.hide()
+    return read_picture(out / "a.png").pixels
+
+
+def test_the_queue_colorizes_with_the_open_photos_sliders_and_reference(studio, tmp_path):
+    studio.open("Colorize", saved(tmp_path / "box" / "a.png", small_photo()))
+    plain = studio.export()
+    studio.slide("Saturation", 140)
+    studio.slide("Warmth", -30)
+    studio.push("Take Colours from a Photo…", saved(tmp_path / "blue.png", portrait()[..., ::-1]))
+    result = run_queue(studio, "Colorize", tmp_path / "box", tmp_path / "out")
+    assert gap(result, studio.export()) <= 1 < 20 < gap(result, plain)
+
+
+def test_the_queue_repairs_as_the_window_does(studio, tmp_path):
+    studio.open("Repair", saved(tmp_path / "box" / "a.png", small_photo()))
+    studio.drag((30, 30), (60, 40))
+    studio.keys("Return")
+    studio.choose("Save Mask…", tmp_path / "box" / "a-mask.png")
+    result = run_queue(studio, "Repair", tmp_path / "box", tmp_path / "out", tmp_path / "box")
+    assert np.array_equal(result, studio.export()) and gap(result[..., 0], small_photo()) > 5
+
+
+def test_the_queue_paints_as_the_window_does(studio, tmp_path):
+    studio.open("Landscape", saved(tmp_path / "box" / "a.png", MAP))
+    studio.push("Blue-green")
+    studio.push("Aged silk")
+    assert gap(run_queue(studio, "Landscape", tmp_path / "box", tmp_path / "out"), studio.export()) <= 1
+
+
+def test_a_failed_load_of_weights_leaves_the_screen_equal_to_the_export(drawn, tmp_path):
+    (tmp_path / "bad.safetensors").write_text("no")
+    drawn.answers.append(tmp_path / "bad.safetensors")
+    drawn.window.model_menu.choose_weights()
+    drawn.workspace.look.styles[0].click()
+    drawn.settle()
+    assert drawn.message.startswith("bad.safetensors is damaged")
+    drawn.push("Dismiss")
+    shown = drawn.editor.painting.levels[0].copy()
+    assert drawn.document.settings.style == "ink" and np.array_equal(shown, drawn.export())
+
+
+def test_the_device_is_chosen_in_the_window_and_remembered(start, tmp_path):
+    first = start()
+    first.window.model_menu.aboutToShow.emit()
+    first.choose("CPU")
+    assert first.scheduler.engines.device == start().scheduler.engines.device == "cpu"
+
+
+def test_windows_waits_for_the_gil_in_whole_milliseconds():
+    assert int(1000 * switch_interval("win32")) > 0

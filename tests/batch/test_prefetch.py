@@ -10,7 +10,7 @@ from core_models.imaging import read_picture
 from desktop_app.batch import prefetch
 from desktop_app.batch.operations import BatchResult, Colorize, Trace
 from desktop_app.batch.run import Batch
-from desktop_app.engines import Engines
+from desktop_app.runtime.engines import Engines
 from tests.pictures import gap, saved, small_photo
 
 

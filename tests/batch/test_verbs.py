@@ -17,9 +17,10 @@ from core_models.landscape.label_maps import read_labels
 from core_models.landscape.settings import PaintSettings
 from desktop_app.batch.operations import Repair
 from desktop_app.batch.run import Batch
-from desktop_app.engines import Engines
 from desktop_app.projects.files import write_project
-from desktop_app.projects.snapshots import LandscapeSnapshot
+from desktop_app.runtime.engines import Engines
+from desktop_app.snapshots.landscape import LandscapeSnapshot
+from desktop_app.snapshots.snapshot import Original
 from tests.batch.outputs import files, report
 from tests.offline import go_offline
 from tests.pictures import ROOT, chroma_of, deepened, hills, lab, mean_chroma, noise, portrait, saved, small_photo
@@ -107,7 +108,9 @@ def test_results_inside_the_input_folder_replace_only_results(danqing, tmp_path)
 
 
 def test_a_project_never_replaces_the_map_that_it_began_from(danqing, tmp_path):
-    write_project(LandscapeSnapshot.unpainted("a", MAP, str(saved(tmp_path / "a.png", MAP))), tmp_path / "a.ora")
+    write_project(
+        LandscapeSnapshot.unpainted("a", MAP, Original.of(saved(tmp_path / "a.png", MAP))), tmp_path / "a.ora"
+    )
     assert "never replaced" in danqing("paint a.ora -o . --overwrite")[1]
     assert np.array_equal(read_labels(tmp_path / "a.png"), MAP)
 
@@ -255,9 +258,7 @@ def test_memory_is_flat_from_a_hundred_files_to_a_thousand(tmp_path):
     (tmp_path / "box").mkdir()
     for number in range(1000):
         (tmp_path / "box" / f"{number}.png").write_bytes(photo.read_bytes())
-    batch = Batch(
-        Repair(None, saved(tmp_path / "mask.png", speck)), [tmp_path / "box"], tmp_path / "out", Engines("cpu")
-    )
+    batch = Batch(Repair({}, saved(tmp_path / "mask.png", speck)), [tmp_path / "box"], tmp_path / "out", Engines("cpu"))
     held = []
     for count in (100, 900):
         for _ in range(count):

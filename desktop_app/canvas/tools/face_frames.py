@@ -1,31 +1,34 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainterPath
+from PySide6.QtGui import QPainterPath, QTransform
 
 from core_models.repair.frame import Frame
-from desktop_app.canvas.drawing import Scene
+from core_models.settings import tr_noop
+from desktop_app.canvas.surface import Surface
 from desktop_app.canvas.tool import Pointer, Tool
-from desktop_app.documents.repair import RepairDocument
+from desktop_app.editors.photo import PhotoEditor
 
 _SMALLEST = 16
 _EDGE = 8
 
 
-class FrameTool(Tool):
+class FrameTool(Tool[PhotoEditor]):
     """Drag a frame to move it, its edge to resize it, or outwards from between the eyes to add one."""
 
+    title, key, icon = tr_noop("Face Frames"), "F", "face-recognition"
     cursor = Qt.CursorShape.SizeAllCursor
 
-    def __init__(self, document: RepairDocument, shown: Callable[[], Sequence[Frame]]) -> None:
-        self._document, self._shown = document, shown
+    def __init__(self, editor: PhotoEditor) -> None:
+        super().__init__(editor)
+        self._document = editor.document
         self._others: list[Frame] = []
         self._held: Frame | None = None
         self._pressed = Pointer(0, 0)
         self._is_resizing = False
 
     def press(self, pointer: Pointer) -> None:
-        frames, slack = list(self._shown()), _EDGE / pointer.scale
+        frames, slack = list(self.editor.faces), _EDGE / pointer.scale
         under = [frame for frame in frames if _reach(frame, pointer) <= frame.side / 2 + slack]
         nearest = min(under, key=lambda frame: _reach(frame, pointer) / frame.side, default=None)
         self._others, self._pressed = [frame for frame in frames if frame is not nearest], pointer
@@ -52,26 +55,27 @@ class FrameTool(Tool):
     def release(self, pointer: Pointer) -> None:
         self._held = None
 
-    def paint(self, scene: Scene, hover: Pointer | None) -> None:
-        for x, y, side in self._shown():
-            path = QPainterPath()
-            path.addRect(QRectF(x - side / 2, y - side / 2, side, side))
-            for eye in (-1, 1):
-                path.addEllipse(QPointF(x + eye * 0.117 * side, y + 0.012 * side), 0.045 * side, 0.025 * side)
-            path.addEllipse(QPointF(x, y + 0.25 * side), 0.1 * side, 0.02 * side)
-            scene.outline(path)
+    def paint(self, surface: Surface, hover: Pointer | None) -> None:
+        guides = QPainterPath()
+        guides.addRect(QRectF(-0.5, -0.5, 1, 1))
+        for eye in (-1, 1):
+            guides.addEllipse(QPointF(eye * 0.117, 0.012), 0.045, 0.025)
+        guides.addEllipse(QPointF(0, 0.25), 0.1, 0.02)
+        for face in self.editor.faces:
+            placed = QTransform().translate(face.x, face.y).rotate(90 * face.turns).scale(face.side, face.side)
+            surface.outline(placed.map(guides))
 
 
-def draw_frame_corners(scene: Scene, frames: Sequence[Frame]) -> None:
+def draw_frame_corners(surface: Surface, frames: Sequence[Frame]) -> None:
     """A quiet reminder, under the other tools, of which faces are known."""
     path = QPainterPath()
-    for x, y, side in frames:
+    for x, y, side, *_ in frames:
         for across, down in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
             corner = QPointF(x + across * side / 2, y + down * side / 2)
             path.moveTo(corner - QPointF(across * side / 14, 0))
             path.lineTo(corner)
             path.lineTo(corner - QPointF(0, down * side / 14))
-    scene.outline(path)
+    surface.outline(path)
 
 
 def _reach(frame: Frame, pointer: Pointer) -> float:

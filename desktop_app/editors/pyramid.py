@@ -16,7 +16,7 @@ class Pyramid:
 
     @staticmethod
     def of(picture: Picture) -> "Pyramid":
-        return Pyramid.over(_for_screen(picture, Bounds.of(picture.pixels)))
+        return Pyramid.over(_for_screen(picture))
 
     @staticmethod
     def over(pixels: np.ndarray) -> "Pyramid":
@@ -29,8 +29,9 @@ class Pyramid:
     def copy(self) -> "Pyramid":
         return Pyramid([level.copy() for level in self.levels])
 
-    def redraw(self, area: Bounds, picture: Picture) -> None:
-        self.levels[0][area.slices] = _for_screen(picture, area)
+    def redraw(self, area: Bounds, part: Picture) -> None:
+        """Put `part`, which has the size of `area`, in its place."""
+        self.levels[0][area.slices] = _for_screen(part)
         self.follow_base(area)
 
     def follow_base(self, area: Bounds) -> None:
@@ -43,11 +44,11 @@ class Pyramid:
         return next((level for level in reversed(self.levels) if level.shape[1] >= width), self.levels[0])
 
 
-def _for_screen(picture: Picture, area: Bounds) -> np.ndarray:
-    rgb = Picture(picture.pixels[area.slices], None, picture.profile).srgb8()
+def _for_screen(picture: Picture) -> np.ndarray:
+    rgb = picture.srgb8()
     if picture.alpha is None:
         return rgb
-    return np.dstack([rgb, (picture.alpha[area.slices] >> 8 * (picture.alpha.itemsize - 1)).astype(np.uint8)])
+    return np.dstack([rgb, (picture.alpha >> 8 * (picture.alpha.itemsize - 1)).astype(np.uint8)])
 
 
 def _halved(pixels: np.ndarray) -> np.ndarray:

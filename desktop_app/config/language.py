@@ -3,7 +3,7 @@
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from core_models.catalog import asset
-from core_models.errors import DanqingError
+from core_models.errors import DanqingError, Note
 
 CONTEXT = "danqing"
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
@@ -13,13 +13,8 @@ def tr(text: str, **values: object) -> str:
     return QCoreApplication.translate(CONTEXT, text).format(**values)
 
 
-def tr_noop(text: str) -> str:
-    """Mark a constant for translation; `tr` is applied where it is shown."""
-    return text
-
-
-def sentence(error: DanqingError) -> str:
-    return tr(error.template, **error.values)
+def sentence(message: DanqingError | Note) -> str:
+    return tr(message.template, **message.values)
 
 
 def install_language(application: QCoreApplication, choice: str) -> list[QTranslator]:

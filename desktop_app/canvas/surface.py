@@ -11,13 +11,13 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from core_models.bounds import Bounds
 from desktop_app.documents.raster import Mask
-from desktop_app.pyramid import Pyramid
+from desktop_app.editors.pyramid import Pyramid
 
 _CRISP_FROM = 4
 
 
 @dataclass(frozen=True)
-class Scene:
+class Surface:
     """A painter in picture coordinates, and what it can see."""
 
     painter: QPainter
@@ -41,30 +41,30 @@ class Scene:
         target = QRectF(part.left * across, part.top * down, part.width * across, part.height * down)
         self.painter.drawImage(target, to_image(pixels[part.slices]))
 
-    def draw_labels(self, labels: np.ndarray, colours: Sequence[QColor]) -> None:
+    def draw_labels(self, labels: np.ndarray, colors: Sequence[QColor]) -> None:
         step = max(int(1 / self.device_scale), 1)
         part = self.visible.on_grid(step)
-        self._draw_indexed(labels[part.slices][::step, ::step].copy(), part, step, colours)
+        self._draw_indexed(labels[part.slices][::step, ::step].copy(), part, step, colors)
 
-    def draw_mask(self, mask: Mask, colour: QColor) -> None:
+    def draw_mask(self, mask: Mask, color: QColor) -> None:
         """A mark thinner than a screen pixel still shows."""
         level = min(max(math.ceil(-math.log2(self.device_scale)), 0), len(mask.levels) - 1)
         step = 2**level
         part, shown = self.visible.on_grid(step), mask.levels[level][self.visible.cells(step, step).slices]
         if marked := Bounds.around(shown):
             corner = part.moved(step * marked.left, step * marked.top)
-            self._draw_indexed(shown[marked.slices].copy(), corner, step, (QColor(0, 0, 0, 0), colour))
+            self._draw_indexed(shown[marked.slices].copy(), corner, step, (QColor(0, 0, 0, 0), color))
 
-    def _draw_indexed(self, shown: np.ndarray, corner: Bounds, step: int, colours: Sequence[QColor]) -> None:
+    def _draw_indexed(self, shown: np.ndarray, corner: Bounds, step: int, colors: Sequence[QColor]) -> None:
         image = QImage(shown.data, shown.shape[1], shown.shape[0], shown.strides[0], QImage.Format.Format_Indexed8)
-        image.setColorTable([colour.rgba() for colour in colours])
+        image.setColorTable([color.rgba() for color in colors])
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         self.painter.drawImage(QRectF(corner.left, corner.top, shown.shape[1] * step, shown.shape[0] * step), image)
 
     def outline(self, path: QPainterPath, dashed: bool = False) -> None:
         """Light on dark, so that it shows on any picture."""
-        for colour, width, broken in ((QColor(0, 0, 0, 170), 3, False), (QColor("white"), 1.2, dashed)):
-            pen = QPen(colour, width, Qt.PenStyle.DashLine if broken else Qt.PenStyle.SolidLine)
+        for color, width, broken in ((QColor(0, 0, 0, 170), 3, False), (QColor("white"), 1.2, dashed)):
+            pen = QPen(color, width, Qt.PenStyle.DashLine if broken else Qt.PenStyle.SolidLine)
             pen.setCosmetic(True)
             self.painter.strokePath(path, pen)
 

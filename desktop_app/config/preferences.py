@@ -5,8 +5,6 @@ from typing import Any
 import platformdirs
 from PySide6.QtCore import QSettings
 
-_MOST_RECENT = 10
-
 
 def default_home() -> Path:
     return Path(os.environ.get("DANQING_HOME") or platformdirs.user_data_dir("Danqing", appauthor=False))
@@ -27,10 +25,9 @@ class Preferences:
         self._settings.setValue(key, value)
         self._settings.sync()
 
-    @property
-    def recent_files(self) -> list[Path]:
-        return [Path(path) for path in self.get("recent", [])]
+    def paths(self, key: str) -> list[Path]:
+        """Return the paths remembered under `key`, the latest first."""
+        return [Path(path) for path in self.get(key, [])]
 
-    def remember_file(self, path: Path) -> None:
-        recent = dict.fromkeys([path.absolute(), *self.recent_files])
-        self.set("recent", [str(each) for each in recent][:_MOST_RECENT])
+    def remember_path(self, key: str, path: Path, most: int = 10) -> None:
+        self.set(key, [str(each) for each in dict.fromkeys([path.absolute(), *self.paths(key)])][:most])

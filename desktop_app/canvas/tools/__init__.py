@@ -1,0 +1,20 @@
+"""Each workspace's tools, in the order of its rail. The first is the default."""
+
+from typing import Any
+
+from desktop_app.canvas.tool import Tool
+from desktop_app.canvas.tools import brush, face_frames, hints, labels
+
+TOOLS: dict[str, tuple[type[Tool[Any]], ...]] = {
+    "colorize": (hints.HintTool, hints.Eyedropper),
+    "repair": (brush.Brush, brush.Eraser, face_frames.FrameTool),
+    "landscape": (
+        brush.Brush,
+        brush.Eraser,
+        labels.Fill,
+        labels.LassoFill,
+        labels.ClassPicker,
+        labels.Select,
+        labels.Swap,
+    ),
+}

@@ -1,0 +1,121 @@
+import dataclasses
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QSignalBlocker
+
+from core_models.bounds import Bounds
+from desktop_app.documents.document import Document
+from desktop_app.documents.raster import Mask
+from desktop_app.snapshots.photo import PhotoSnapshot, in_order
+from desktop_app.snapshots.steps import AnyStep
+from desktop_app.snapshots.steps.patch import PatchStep
+from desktop_app.snapshots.steps.repair import RepairStep
+from desktop_app.snapshots.steps.step import Step
+from desktop_app.snapshots.tiles import Tiles
+
+Kind = TypeVar("Kind", bound=Step)
+_STEP_BYTES = 2**18
+"""About what a colour field takes."""
+
+
+class PhotoDocument(Document[PhotoSnapshot]):
+    """Undo swaps one tuple of frozen steps for another, and so never touches the scan."""
+
+    def __init__(self, snapshot: PhotoSnapshot) -> None:
+        super().__init__(snapshot)
+        self.source, self.faces, self._steps = snapshot.source, snapshot.faces, snapshot.steps
+        self.mask = Mask(snapshot.mask or Tiles(Bounds.of(self.source.pixels)), lambda _: self.changed.emit())
+        self._cache = snapshot.cache
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.source.size
+
+    @property
+    def steps(self) -> tuple[AnyStep, ...]:
+        """A pending step gives way to its finished form as soon as there is one, also after an undo or a redo."""
+        return self._cache.resolved(self._steps)
+
+    def snapshot(self) -> PhotoSnapshot:
+        return PhotoSnapshot(
+            name=self.name,
+            original=self.original,
+            models=self.models,
+            source=self.source,
+            steps=self.steps,
+            mask=self.mask.tiles if self.mask.tiles.held else None,
+            faces=self.faces,
+            cache=self._cache,
+        )
+
+    def find(self, kind: type[Kind]) -> Kind | None:
+        return next((step for step in self.steps if isinstance(step, kind)), None)
+
+    def adjust(self, kind: type[AnyStep], gesture: object = None, **changes: Any) -> None:
+        """Change the settings of the photo's one step of this kind, which is added or shown if need be."""
+        old = self.find(kind)
+        step: Any = old or kind()  # type: ignore[call-arg]
+        settings = dataclasses.replace(step.settings, **changes) if changes else step.settings
+        if old is None or settings != step.settings:
+            step = replace(step, settings=settings, hidden=False).outdated()
+            self._change_steps(self._steps_with(old, step), gesture)
+        elif old.hidden:
+            self.set_hidden(self.steps.index(old), False)
+
+    def set_hidden(self, index: int, hidden: bool) -> None:
+        """The later steps keep what their models made, so that a look at the photo without a step changes nothing."""
+        steps = self.steps
+        self._change_steps((*steps[:index], replace(steps[index], hidden=hidden), *steps[index + 1 :]))
+
+    def remove(self, index: int) -> None:
+        self._change_steps(self._steps_with(self.steps[index], None))
+
+    def choose_model(self, task: str, model: str | None) -> None:
+        steps = tuple(step.outdated() if step.task == task else step for step in self.steps)
+        self.change(None, _STEP_BYTES, _steps=steps, models=self._models_with(task, model))
+
+    def draw(self, area: Bounds, where: np.ndarray, value: int | np.ndarray) -> None:
+        self.mask.write(area, where, value)
+
+    def end_stroke(self) -> None:
+        self._end_stroke_on(self.mask)
+
+    def replace_mask(self, mask: Tiles) -> None:
+        self.end_stroke()
+        self._write_mask(mask)
+        self.end_stroke()
+
+    def repair(self) -> None:
+        """Turn the brushed mask into a step. Undo brings the mask back."""
+        self.end_stroke()
+        if (mask := self.mask.tiles).held:
+            self._trade_mask(Tiles(mask.bounds), None, RepairStep(mask=mask, faces=self.faces))
+
+    def reopen(self, index: int) -> None:
+        """Take a patch off, and add its mask to the brushed one, so that it can be corrected and repaired again."""
+        self.end_stroke()
+        if isinstance(step := self.steps[index], PatchStep):
+            self._trade_mask(Tiles.union(self.mask.bounds, [self.mask.tiles, step.mask]), step, None)
+
+    def _trade_mask(self, mask: Tiles, old: AnyStep | None, new: AnyStep | None) -> None:
+        size = _STEP_BYTES + sum(part.nbytes for part in (*mask.held.values(), *self.mask.tiles.held.values()))
+        edit = self._assigned(None, size, {"_steps": self._steps_with(old, new)})
+        self._write_mask(mask)
+        self._record(edit.then(self.mask.end_stroke()))
+
+    def _write_mask(self, mask: Tiles) -> None:
+        with QSignalBlocker(self):  # The stroke's end says it once.
+            for tile in {*self.mask.tiles.held, *mask.held}:
+                self.draw(tile, np.ones((tile.height, tile.width), bool), mask.held.get(tile, 0))
+
+    def _steps_with(self, old: AnyStep | None, new: AnyStep | None) -> tuple[AnyStep, ...]:
+        """Return the steps less `old` and with `new`. Those of later stages are outdated."""
+        stage, (gone,) = min(step.stage for step in (old, new) if step), self._cache.resolved([old]) if old else [None]
+        kept = [step.outdated() if step.stage > stage else step for step in self.steps if step is not gone]
+        return in_order([*kept, new] if new else kept)
+
+    def _change_steps(self, steps: Iterable[AnyStep], gesture: object = None) -> None:
+        self.change(gesture, _STEP_BYTES, _steps=tuple(steps))

@@ -1,0 +1,143 @@
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+
+from core_models.bounds import Bounds
+from core_models.colorize.rendering import has_real_colour
+from core_models.errors import DanqingError
+from core_models.progress import Progress
+from core_models.repair.frame import Frame
+from core_models.repair.masks import read_mask
+from desktop_app.config.language import tr
+from desktop_app.documents.photo import PhotoDocument
+from desktop_app.editors.editor import LARGEST_BRUSH, Editor
+from desktop_app.editors.hints import HintEditor
+from desktop_app.editors.photo_preview import PhotoPreview
+from desktop_app.runtime.engines import Engines
+from desktop_app.scheduling.scheduler import Lane, Scheduler
+from desktop_app.snapshots.photo import PhotoSnapshot
+from desktop_app.snapshots.steps.step import Step
+from desktop_app.snapshots.tiles import Tiles
+
+_LOOK_FOR_FACES_AFTER_MS = 400
+
+
+class PhotoEditor(Editor[PhotoDocument]):
+    """The one photo that Colorize and Repair both show."""
+
+    kind = "photo"
+    brush_value = 1
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        super().__init__(scheduler)
+        self.preview, self.hints = PhotoPreview(self), HintEditor(self)
+        self.scan_share = 0.0
+        """How much of the picture's width, from the left, shows the scan."""
+        self._found_faces: Sequence[Frame] = ()
+        self._wants_faces = False
+        self._computing: Step | None = None
+        """The step last given to a model. It stays here after a failure, so that it is not tried again unasked."""
+        self._face_timer = QTimer(self, singleShot=True, interval=_LOOK_FOR_FACES_AFTER_MS)
+        self._face_timer.timeout.connect(self._find_faces)
+
+    @property
+    def faces(self) -> Sequence[Frame]:
+        return self._found_faces if self.document.faces is None else self.document.faces
+
+    @property
+    def has_own_color(self) -> bool:
+        return has_real_colour(self.document.source)
+
+    def compare(self, scan_share: float) -> None:
+        self.scan_share = scan_share
+        self.redrawn.emit()
+
+    def shows_scan_at(self, x: float) -> bool:
+        return x < self.scan_share * self.document.size[0]
+
+    def watch_faces(self, is_wanted: bool) -> None:
+        """Faces are looked for only while a view shows them."""
+        self._wants_faces = is_wanted
+        self._face_timer.start()
+
+    def repair(self) -> None:
+        self.document.end_stroke()
+        if not self.document.mask.tiles.held:
+            self.noticed.emit(tr("Brush over the damage first."), [])
+            return
+        self.document.repair()
+        self.compare(0)
+
+    def load_mask(self, path: Path) -> None:
+        source, use = self.document.source, self.document.replace_mask
+        self.submit(Lane.FILES, "mask", lambda _: Tiles.of(read_mask(path, source)), use, tr("Opening…"))
+
+    def undo(self) -> None:
+        self.hints.deselect()
+        super().undo()
+
+    def redo(self) -> None:
+        self.hints.deselect()
+        super().redo()
+
+    def retry(self) -> None:
+        self._computing = None
+        super().retry()
+
+    def _open(self, snapshot: PhotoSnapshot) -> PhotoDocument:
+        self.preview.reset()
+        self.hints.deselect()
+        self._found_faces, self._computing = (), None
+        self.brush_size = min(max(max(snapshot.source.size) // 50, 4), LARGEST_BRUSH)
+        self.scan_share = 0.5 if snapshot.is_pending else 0
+        return PhotoDocument(snapshot)
+
+    def _document_changed(self) -> None:
+        self.cancel("faces")
+        if self.document.mask.in_stroke:  # The canvas redraws what is under the brush; the rest waits for the end.
+            return
+        if (self.hints.latest or 0) >= len(self.hints.all):  # Its step may have been removed.
+            self.hints.deselect()
+        photo = self.document.snapshot()
+        self._compute_next(photo)
+        self.preview.update(photo)
+        self._face_timer.start()
+        super()._document_changed()
+
+    def _compute_next(self, photo: PhotoSnapshot) -> None:
+        """Steps go to the model one at a time, so that an edit to a later one does not stop an earlier one."""
+        if (step := photo.next_pending) is self._computing:
+            return
+        self._computing = step
+        self.cancel("step")
+        if step:
+            job = partial(photo.advanced, self.engines)
+            self.submit(Lane.MODELS, "step", job, self._step_done, tr(step.activity), self._step_failed)
+
+    def _step_done(self, photo: PhotoSnapshot) -> None:
+        self._document_changed()
+
+    def _step_failed(self, error: DanqingError) -> None:
+        self.preview.update(self.document.snapshot())
+        self.scheduler.failed.emit(error)
+
+    def _find_faces(self) -> None:
+        if self._wants_faces and self.has_document and self.document.faces is None:
+            job = partial(_find_faces, self.document.snapshot(), self.engines)
+            self.submit(Lane.MODELS, "faces", job, self._show_faces, tr("Looking for faces…"))
+
+    def _show_faces(self, faces: list[Frame]) -> None:
+        self._found_faces = faces
+        self.changed.emit()
+
+
+def _find_faces(photo: PhotoSnapshot, engines: Engines, progress: Progress) -> list[Frame]:
+    """Search the whole scan, and more closely around its damage, whether that is only brushed or already repaired."""
+    whole, repairer = Bounds.of(photo.source.pixels), engines.repairer(photo.models.get("repair"))
+    hole = Tiles.union(whole, [photo.invented, photo.mask or Tiles(whole)]).dense()
+    area = photo.mask and Bounds.around(photo.mask.dense())
+    near = repairer.find_faces(photo.source, hole, progress, area) if area else []
+    others = repairer.find_faces(photo.source, hole, progress, whole)
+    return near + [face for face in others if not any(face.overlaps(other) for other in near)]

@@ -1,0 +1,49 @@
+"""Something to try each workspace on. The photos are scikit-image's public-domain ones."""
+
+import cv2
+import numpy as np
+
+from core_models.catalog import asset
+from core_models.imaging import Picture
+from core_models.landscape.label_maps import read_labels
+from core_models.settings import tr_noop
+from desktop_app.projects.opening import Opened, open_picture
+from desktop_app.snapshots.landscape import LandscapeSnapshot
+from desktop_app.snapshots.photo import PhotoSnapshot
+from desktop_app.snapshots.tiles import Tiles
+
+STARTER_MAPS = {
+    "autumn-shore": tr_noop("Autumn shore"),
+    "misty-gorge": tr_noop("Misty gorge"),
+    "high-peak": tr_noop("High peak"),
+    "long-river": tr_noop("Long river"),
+}
+_SCRATCHES = (((150, 40), (196, 96), (222, 128), (262, 150), (330, 235)), ((262, 58), (250, 84), (236, 118)))
+
+
+def _grey_portrait() -> np.ndarray:
+    """Eileen Collins, by NASA."""
+    from skimage import data
+
+    return cv2.cvtColor(data.astronaut(), cv2.COLOR_RGB2GRAY)
+
+
+def grey_photo() -> Opened:
+    return open_picture(Picture(_grey_portrait()), "sample", "colorize")
+
+
+def scratched_photo() -> Opened:
+    """Its mask is already brushed."""
+    photo = _grey_portrait()
+    mask, lines = np.zeros_like(photo), [np.array(points, np.int32) for points in _SCRATCHES]
+    cv2.polylines(photo, lines, False, (245,), 3, cv2.LINE_AA)
+    cv2.polylines(mask, lines, False, (1,), 8)
+    return Opened(PhotoSnapshot(name="sample", source=Picture(photo), mask=Tiles.of(mask)), "repair")
+
+
+def starter_map(name: str) -> Opened:
+    return Opened(LandscapeSnapshot.unpainted(name, read_labels(asset("samples", f"{name}.png"))), "landscape")
+
+
+def blank_canvas(width: int, height: int) -> Opened:
+    return Opened(LandscapeSnapshot.unpainted("landscape", np.zeros((height, width), np.uint8)), "landscape")

@@ -1,0 +1,1 @@
+"""Background threads for models, files, screen copies and downloads."""

@@ -1,0 +1,62 @@
+"""Controls for a dataclass of settings, made from its declarations."""
+
+from collections.abc import Callable, Container
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
+
+from core_models.settings import Setting, settings_of
+from desktop_app.config.language import tr
+from desktop_app.widgets.controls import Slider, label, row
+
+_STEPS_PER_UNIT = 100
+"""A slider for a float moves in hundredths."""
+
+
+class SettingsForm(QWidget):
+    """Calls `on_change(gesture, name=value)`. `skip` names the settings whose controls are made by hand."""
+
+    def __init__(self, kind: type, on_change: Callable[..., object], skip: Container[str] = ()) -> None:
+        super().__init__()
+        self._on_change = on_change
+        self._rows: dict[str, tuple[QWidget, Callable[[Any], object]]] = {}
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        for setting in settings_of(kind):
+            if setting.name not in skip:
+                make = self._choice if setting.choices else self._switch if setting.low is None else self._slider
+                widget, _ = self._rows[setting.name] = make(setting)
+                widget.setToolTip(tr(setting.help))
+                layout.addWidget(widget)
+
+    def show_settings(self, settings: object, ignored: Container[str] = ()) -> None:
+        """Follow the document without telling it, and hide the controls that its model ignores."""
+        for name, (widget, show) in self._rows.items():
+            widget.setVisible(name not in ignored)
+            show(getattr(settings, name))
+
+    def _slider(self, setting: Setting) -> tuple[QWidget, Callable[[Any], object]]:
+        assert setting.low is not None and setting.high is not None
+        steps = _STEPS_PER_UNIT if isinstance(setting.default, float) else 1
+
+        def moved(position: int) -> None:
+            self._on_change(slider.gesture, **{setting.name: position if steps == 1 else position / steps})
+
+        slider = Slider(tr(setting.label), round(setting.low * steps), round(setting.high * steps), setting.unit, moved)
+        return slider, lambda value: slider.show_value(round(value * steps))
+
+    def _choice(self, setting: Setting) -> tuple[QWidget, Callable[[Any], object]]:
+        widget, box, values = QWidget(), QComboBox(), list(setting.choices)
+        box.addItems([tr(text) for text in setting.choices.values()])
+        box.setAccessibleName(tr(setting.label))
+        box.activated.connect(lambda index: self._on_change(None, **{setting.name: values[index]}))
+        widget.setLayout(line := row(label(tr(setting.label)), None, box))
+        line.setContentsMargins(0, 0, 0, 0)
+        return widget, lambda value: box.setCurrentIndex(values.index(value))
+
+    def _switch(self, setting: Setting) -> tuple[QWidget, Callable[[Any], object]]:
+        box = QCheckBox(tr(setting.label))
+        box.setAccessibleName(box.text())
+        box.clicked.connect(lambda is_on: self._on_change(None, **{setting.name: is_on}))
+        return box, box.setChecked

@@ -1,0 +1,146 @@
+"""Saving and exporting, with the guards that keep masters and saved work from being replaced."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from core_models.errors import DanqingError, OutputError
+from core_models.imaging import Picture, write_picture
+from core_models.imaging.writing import FORMAT_SUFFIXES
+from core_models.progress import Progress
+from desktop_app.batch.folders import identity
+from desktop_app.batch.results import check_replaceable
+from desktop_app.config.language import sentence, tr
+from desktop_app.config.preferences import Preferences
+from desktop_app.editors.editor import Editor
+from desktop_app.editors.photo import PhotoEditor
+from desktop_app.projects.files import ChangedOnDiskError, ProjectFile
+from desktop_app.projects.openraster import SUFFIX
+from desktop_app.scheduling.scheduler import Lane, Scheduler
+from desktop_app.snapshots.snapshot import Original, Snapshot
+from desktop_app.widgets import dialogs
+
+_EXPORT_KINDS = {name: FORMAT_SUFFIXES[name.lower()] for name in ("PNG", "TIFF", "JPEG", "WebP")}
+
+
+class Saver(QObject):
+    saved = Signal(str)
+    """The name of a file that has been written."""
+
+    def __init__(self, window: QWidget, scheduler: Scheduler, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self._scheduler, self._preferences = window, scheduler, preferences
+        self.inputs: set[Path] = set()
+        """The masks, hints and other files that the user has loaded."""
+        self.originals: set[Original] = set()
+        """The scans behind all work opened so far, wherever they are now."""
+        self.writes_begun = 0
+        self.after_writing: Callable[[], object] | None = None
+        """Called once every write under way has succeeded."""
+
+    def save(self, editor: Editor[Any], rename: bool = False, then: Callable[[], object] | None = None) -> None:
+        document = editor.document
+        project: ProjectFile | None = document.project
+        if rename or project is None:
+            name = project.path.name if project else f"{document.name}{SUFFIX}"
+            if not (path := self._choose_output(tr("Save Project"), {"OpenRaster": [SUFFIX]}, name)):
+                return
+            project = ProjectFile(path)
+        self._save_to(project, editor, then)
+
+    def export(self, editor: Editor[Any], **options: Any) -> None:
+        """Ask where to, and write the document's result there. `options` go to its snapshot's `result`."""
+        if isinstance(editor, PhotoEditor) and editor.document.mask.tiles.held:
+            question = tr("What you have brushed is not repaired yet.")
+            if (answer := dialogs.ask(self._window, question, tr("Repair and Export"), tr("Export as It Is"))) is None:
+                return
+            if answer == 0:
+                editor.repair()
+        snapshot = editor.document.snapshot()
+        # Never JPEG by default: it would change every pixel of a repair.
+        is_tiff = snapshot.original and snapshot.original.suffix in (*FORMAT_SUFFIXES["tiff"], ".dng")
+        name = f"{snapshot.name}-{snapshot.result_name}{'.tif' if is_tiff else '.png'}"
+        if path := self._choose_output(tr("Export…"), _EXPORT_KINDS, name):
+            self.export_to(path, snapshot, lambda finished, progress: finished.result(progress, **options))
+
+    def export_to(self, path: Path, snapshot: Snapshot, render: Callable[[Any, Progress], Picture]) -> None:
+        """Finish the snapshot if a model has work left, and write the picture that `render` makes of it."""
+
+        def write(finished: Snapshot, progress: Progress) -> None:
+            check_replaceable(path)
+            write_picture(render(finished, progress), path)
+
+        def queue(finished: Snapshot) -> None:
+            self._write(path, partial(write, finished))
+
+        if snapshot.is_pending:
+            job, label = partial(snapshot.finished, self._scheduler.engines), tr("Saving {name}…", name=path.name)
+            self._scheduler.submit(Lane.MODELS, job, queue, label, on_failure=self._failed)
+        else:
+            queue(snapshot)
+
+    def write_file(self, title: str, kinds: dialogs.Kinds, name: str, write: Callable[[Path], object]) -> None:
+        if path := self._choose_output(title, kinds, name):
+            self._write(path, lambda _: write(path))
+
+    def _save_to(self, project: ProjectFile, editor: Editor[Any], then: Callable[[], object] | None) -> None:
+        document = editor.document
+        position = document.history.position
+
+        def saved() -> None:
+            document.project, document.saved_position = project, position
+            self._preferences.remember_path("recent", project.path)
+            editor.changed.emit()
+            if then:
+                then()
+
+        def failed(error: DanqingError) -> None:
+            if not (isinstance(error, ChangedOnDiskError) and editor.document is document):
+                self._failed(error)
+                return
+            self.after_writing = None
+            match dialogs.ask(self._window, sentence(error), tr("Save Under Another Name…"), tr("Replace")):
+                case 0:
+                    self.save(editor, True, then)
+                case 1:
+                    self._save_to(ProjectFile(project.path), editor, then)
+
+        self._write(project.path, partial(project.write, document.snapshot()), saved, failed)
+
+    def _choose_output(self, title: str, kinds: dialogs.Kinds, name: str) -> Path | None:
+        return dialogs.ask_save(self._window, title, kinds, Path(self._preferences.get("folder") or Path.home()) / name)
+
+    def _write(
+        self,
+        path: Path,
+        job: Callable[[Progress], object],
+        then: Callable[[], object] | None = None,
+        on_failure: Callable[[DanqingError], object] | None = None,
+    ) -> None:
+        inputs, checksums = set(self.inputs), {original.sha256 for original in self.originals}
+
+        def guarded(progress: Progress) -> None:
+            may_be_input = path.suffix.lower() != SUFFIX and path.is_file()
+            if may_be_input and (identity(path) in map(identity, inputs) or Original.of(path).sha256 in checksums):
+                raise OutputError("{name} is an input, and an input is never replaced.", name=path.name)
+            job(progress)
+
+        def written(_: object) -> None:
+            self.saved.emit(path.name)
+            if then:
+                then()
+            if self.after_writing and not self._scheduler.is_writing:
+                waiting, self.after_writing = self.after_writing, None
+                waiting()
+
+        self.writes_begun += 1
+        label = tr("Saving {name}…", name=path.name)
+        self._scheduler.submit(Lane.FILES, guarded, written, label, on_failure=on_failure or self._failed)
+
+    def _failed(self, error: DanqingError) -> None:
+        self.after_writing = None
+        self._scheduler.failed.emit(error)

@@ -1,0 +1,95 @@
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+
+from desktop_app.config.language import tr
+from desktop_app.editors.photo import PhotoEditor
+from desktop_app.snapshots.steps import STEPS, AnyStep
+from desktop_app.snapshots.steps.patch import PatchStep
+from desktop_app.widgets.controls import button, label, row
+from desktop_app.widgets.settings_form import SettingsForm
+
+_MOST_ROWS = 6
+
+
+class StepsPanel(QWidget):
+    """The photo's steps, each to hide, change or remove. A step without a workspace has its settings here."""
+
+    selection_changed = Signal()
+    switch_requested = Signal(str)
+
+    def __init__(self, editor: PhotoEditor) -> None:
+        super().__init__()
+        self._editor = editor
+        self.list = QListWidget()
+        self.list.setAccessibleName(tr("Steps"))
+        self.list.itemChanged.connect(self._toggled)
+        self.list.itemSelectionChanged.connect(self._show_selected)
+        self.list.itemDoubleClicked.connect(self._change)
+        self._note = label(style="note", wrap=True)
+        self._buttons = [button(tr("Change"), self._change), button(tr("Remove"), self._remove)]
+        self._forms = {
+            kind: SettingsForm(kind.settings_type(), partial(self._adjust, kind))
+            for kind in STEPS
+            if kind.flag and not kind.task
+        }
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        for widget in (self.list, self._note, *self._forms.values()):
+            layout.addWidget(widget)
+        layout.addLayout(row(*self._buttons))
+        editor.loaded.connect(self.list.clear)
+        editor.changed.connect(self._refresh)
+
+    @property
+    def selected(self) -> AnyStep | None:
+        rows, steps = self.list.selectedIndexes(), self._editor.document.steps
+        return steps[rows[0].row()] if rows and rows[0].row() < len(steps) else None
+
+    def _refresh(self) -> None:
+        steps = self._editor.document.steps
+        with QSignalBlocker(self.list):
+            if len(steps) != self.list.count():
+                self.list.clear()
+                self.list.addItems([""] * len(steps))
+                self.list.scrollToBottom()
+            for index, step in enumerate(steps):
+                number = f" {sum(type(each) is type(step) for each in steps[: index + 1])}" * (not step.flag)
+                item = self.list.item(index)
+                item.setText(tr(step.title) + number + "…" * (step.is_pending and not step.hidden))
+                item.setCheckState(Qt.CheckState.Unchecked if step.hidden else Qt.CheckState.Checked)
+        self.list.setVisible(bool(steps))
+        self.list.setFixedHeight(min(len(steps), _MOST_ROWS) * max(self.list.sizeHintForRow(0), 0) + 6)
+        self._show_selected()
+
+    def _show_selected(self) -> None:
+        step, steps = self.selected, self._editor.document.steps
+        notes = " ".join(map(tr, (step or steps[-1]).notes)) if steps else tr("Nothing has been done to this scan yet.")
+        self._note.setText(notes)
+        self._note.setVisible(bool(notes))
+        for widget in self._buttons:
+            widget.setVisible(bool(steps))
+            widget.setEnabled(step is not None)
+        for kind, form in self._forms.items():
+            form.setVisible(type(step) is kind)
+            if step and type(step) is kind:
+                form.show_settings(step.settings)
+        self.selection_changed.emit()
+
+    def _adjust(self, kind: type[AnyStep], gesture: object, **changes: object) -> None:
+        self._editor.document.adjust(kind, gesture, **changes)
+
+    def _toggled(self, item: QListWidgetItem) -> None:
+        self._editor.document.set_hidden(self.list.row(item), item.checkState() == Qt.CheckState.Unchecked)
+
+    def _change(self) -> None:
+        if step := self.selected:
+            if isinstance(step, PatchStep):
+                self._editor.document.reopen(self.list.selectedIndexes()[0].row())
+            if step.task:
+                self.switch_requested.emit(step.task)
+
+    def _remove(self) -> None:
+        self._editor.document.remove(self.list.selectedIndexes()[0].row())
