@@ -12,7 +12,8 @@ import numpy as np
 
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import resampled, seed_of
-from core_models.landscape.drawing.masses import box_of, identify, mask_of, mass_at, outlines_of, survey
+from core_models.landscape.drawing.masses import identify, mass_at, survey
+from core_models.landscape.drawing.outlines import box_of, mask_of, outlines_of
 from core_models.landscape.drawing.ridge import mountain_mask
 from core_models.landscape.drawing.trees import choose_tree, move_trees
 from core_models.landscape.scene import Mass, Point, Scene

@@ -233,3 +233,12 @@ def test_masses_read_back_from_json_draw_the_same(scene):
     layer = edited.layers[0]
     masses = msgspec.json.decode(msgspec.json.encode(layer.masses), type=tuple[Mass, ...])
     assert not difference(edited, replace(edited, layers=(Layer(layer.labels.copy(), masses=masses),))).any()
+
+
+def test_ranges_that_touch_in_a_flat_map_are_two_mountains():
+    labels = np.zeros((280, 480), np.uint8)
+    for corners in ([(30, 150), (180, 20), (380, 150)], [(90, 270), (260, 120), (450, 270)]):
+        cv2.fillPoly(labels, [np.int32(corners)], 1)
+    far, near = survey(Layer(labels)).masses
+    assert far.distance > near.distance
+    assert np.hypot(*np.subtract(near.anchor, (260, 120))) < 20

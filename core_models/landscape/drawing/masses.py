@@ -1,6 +1,5 @@
 """Which mountains a layer's rock makes up."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -11,6 +10,8 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import seed_of
+from core_models.landscape.drawing.outlines import as_points, box_of, mask_of, outlines_of
+from core_models.landscape.drawing.ranges import separate_ranges
 from core_models.landscape.drawing.tracing import is_traced
 from core_models.landscape.scene import Layer, Mass
 
@@ -83,26 +84,6 @@ def _distance(outline: np.ndarray, canvas_height: int) -> float:
     return round(min(float(distance), 1) * 20) / 20
 
 
-def as_points(outline: np.ndarray) -> tuple[tuple[int, int], ...]:
-    return tuple(map(tuple, outline.tolist()))
-
-
-def box_of(outline: np.ndarray) -> Bounds:
-    return Bounds(*outline.min(0).tolist(), *(outline.max(0) + 1).tolist())
-
-
-def mask_of(outline: np.ndarray, box: Bounds) -> np.ndarray:
-    """uint8 (H, W): 1 where a polygon covers the box."""
-    mask = np.zeros((box.height, box.width), np.uint8)
-    return cv2.fillPoly(mask, [outline.astype(np.int32)], 1, offset=(-box.left, -box.top))
-
-
-def outlines_of(mask: np.ndarray, corner: Sequence[int] = (0, 0)) -> list[np.ndarray]:
-    """The outer outline (N, 2) of each piece of a uint8 mask, islands in holes included."""
-    contours, tree = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE, offset=corner)
-    return [contour[:, 0] for index, contour in enumerate(contours) if tree[0, index, 3] < 0]
-
-
 def _survey(layer: Layer) -> Survey:
     labels, canvas = layer.labels, Bounds.of(layer.labels)
     claims = [(mass, np.array(mass.outline)) for mass in layer.masses]
@@ -122,11 +103,17 @@ def _survey(layer: Layer) -> Survey:
         mask = mask_of(outline, box) & (labels[box.slices] != Label.CLOUD.value)
         land[box.slices] |= mask
         cv2.fillPoly(mask, added, 1, offset=(-box.left, -box.top))
-        kept += [_reshaped(mass, part, canvas) for part in _sizeable(outlines_of(mask, box[:2]))]
-    masses = [identify(outline, canvas) for outline in _sizeable(pieces)]
-    masses.sort(key=lambda mass: (-mass.distance, mass.anchor[1]))
+        kept += [new for part in _sizeable(outlines_of(mask, box[:2])) for new in _reshaped(mass, part, canvas)]
+    pieces = sorted(_sizeable(pieces), key=lambda outline: outline[:, 1].max())
+    masses = [mass for outline in pieces for mass in _ranges(outline, canvas)]
     clouds = [] if traced else _sizeable(_holes(land))
     return Survey(land.view(bool), (*masses, *kept), tuple(clouds), traced)
+
+
+def _ranges(outline: np.ndarray, canvas: Bounds) -> list[Mass]:
+    """A mountain that another partly hides is far enough to end in mist, wherever its foot may be."""
+    *behind, front = (identify(part, canvas) for part in separate_ranges(outline))
+    return [*(replace(mass, distance=max(mass.distance, 0.35)) for mass in behind), front]
 
 
 def _sizeable(outlines: list[np.ndarray]) -> list[np.ndarray]:
@@ -149,16 +136,16 @@ def _share_out(pieces: list[np.ndarray], claims: list[np.ndarray]) -> list[list[
     return shares
 
 
-def _reshaped(mass: Mass, outline: np.ndarray, canvas: Bounds) -> Mass:
+def _reshaped(mass: Mass, outline: np.ndarray, canvas: Bounds) -> list[Mass]:
     """The mass with a new outline. It keeps its plan and its distance until it has become quite another mountain."""
     points = as_points(outline)
     if points == mass.outline:
-        return mass
+        return [mass]
     box = box_of(np.vstack([outline, mass.plan or mass.outline])).clipped(canvas)
     planned = mask_of(np.array(mass.plan or mass.outline), box)
     if cv2.countNonZero(planned ^ mask_of(outline, box)) > _REPLANNED * cv2.countNonZero(planned):
-        return replace(identify(outline, canvas), anchor=mass.anchor, seed=mass.seed)
-    return replace(mass, outline=points)
+        return _ranges(outline, canvas)
+    return [replace(mass, outline=points)]
 
 
 def _span_foliage(labels: np.ndarray, rock: np.ndarray) -> None:

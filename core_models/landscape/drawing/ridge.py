@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter1d, grey_erosion, maximum_filter1d
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import lengths_along, ramp, resampled
-from core_models.landscape.drawing.masses import mask_of
+from core_models.landscape.drawing.outlines import mask_of
 from core_models.landscape.scene import Point
 
 

@@ -11,7 +11,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, ramp, resampled, rng_of, xy
+from core_models.landscape.drawing.curves import (
+    Rng,
+    at_shares,
+    lengths_along,
+    normals,
+    ramp,
+    resampled,
+    rng_of,
+    runs,
+    xy,
+)
 from core_models.landscape.drawing.mountains.forms import ALONG, FLANK_POINTS, Form, FormKind, block, flank
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.noise import Noise
@@ -54,6 +64,7 @@ class _Layout:
         self._taken: list[np.ndarray] = []
 
     def along_crest(self, crest: np.ndarray) -> Iterator[Spur]:
+        self._followed = np.zeros(len(crest), bool)
         sizes = _stepped(self.terrain.size_under(crest))
         spans = np.maximum(sizes / self.terrain.step, 14)
         peaks = _local_peaks(-crest[:, 1] + 1e-4 * np.minimum(*_distances_to_ends(len(crest))), 0.2 * spans + 3)
@@ -68,6 +79,10 @@ class _Layout:
             if sizes[index] >= _SMALLEST and (np.abs(taken - index) > gaps[index]).all():
                 taken = np.append(taken, index)
                 yield self._shoulder(crest, index, sizes[index])
+        for run in runs(~self._followed):
+            index = run.start + int(crest[run, 1].argmin())
+            if run.stop - run.start > 0.03 * spans[index] + 5 and sizes[index] >= _SMALLEST:
+                yield self._peak(crest, index, min(sizes[index], 1.5 * (run.stop - run.start) * self.terrain.step + 20))
 
     def over_face(self) -> Iterator[Spur]:
         """Each octave of sizes has its own jittered grid, which counts where the mountain is of that size."""
@@ -116,7 +131,7 @@ class _Layout:
         inner = flank(
             rng, apex, -side * height * min(max(run, 0.6), 1.5) * rng.uniform(0.3, 0.8), height, rng.uniform(0.1, 0.6)
         )
-        outer, inner = np.vstack([apex, outer]), terrain.confine(inner, -proud)
+        outer, inner = np.vstack([apex, outer]), terrain.fit(inner, -proud)
         self._taken.append(apex)
         left, right = (inner, outer)[::side]
         if size > 70 and self.boldness < 2 and rng.random() < 0.35:
@@ -132,11 +147,12 @@ class _Layout:
         stops = (fallen > drop) | (np.maximum.accumulate(fallen) - fallen > 1.5) | (lengths_along(line) > most)
         line = line[: stops.argmax()] if stops.any() else line
         line = line[: line[:, 1].argmax() + 1]
+        self._followed[index::side][: len(line)] = True
         rest = drop - (line[-1, 1] - line[0, 1])
         if rest > 1 or len(line) < 2:
             run = min(abs(line[-1, 0] - line[0, 0]) / (drop - rest + 1) + 0.15, 1.3) if len(line) > 6 else 0.8
             onward = flank(rng, line[-1], side * rest * run * 0.7, max(rest, 1), 0)
-            line = np.vstack([line, self.terrain.confine(onward[1:], 0)])
+            line = np.vstack([line, self.terrain.fit(onward[1:], 0)])
         return resampled(line, FLANK_POINTS)
 
     def _main_ridge(self, summit: np.ndarray, size: float) -> Iterator[Spur]:
@@ -161,12 +177,12 @@ class _Layout:
         chance, side = rng.random(), 1 if tilt + rng.uniform(-0.6, 0.6) > 0 else -1
         kind: FormKind = "slope"
         roundness, lean = rng.uniform(0, 0.45), (0.35 * tilt + 0.25 * side) * min(run, 1.4)
-        if size > 90 and chance < 0.1 and bulk == 1 and room > 0.3 * size:
+        if size > 90 and self.boldness < 2 and chance < 0.1 and bulk == 1 and room > 0.3 * size:
             kind, roundness, lean, spread, height = "terrace", 1, 0.05 * side, 0.6 * size**0.7, 1.5 * size**0.7
         elif size > 90 and chance < 0.5 - 0.5 * run:
             kind, roundness, lean, spread = "cliff", rng.uniform(0.7, 0.95), 0.3 * lean, 0.75 * spread
         left, right = (
-            terrain.confine(flank(rng, apex, way * spread * rng.uniform(0.7, 1.2), height, roundness, lean), inset)
+            terrain.fit(flank(rng, apex, way * spread * rng.uniform(0.7, 1.2), height, roundness, lean), inset)
             for way in (-1, 1)
             for inset in [size * rng.uniform(-0.01, 0.03)]
         )
@@ -202,7 +218,7 @@ class _Layout:
             top = form.flanks[0, 0]
             shrink = max(1 - 0.8 * (apex[1] - top[1]) / form.height, 0.4)
             flanks = apex + (form.flanks - top) * shrink * rng.uniform((0.55, 0.9), (0.95, 1.05), (2, 1, 2))
-            left, right = (self.terrain.confine(line, 0.015 * spur.size * rng.uniform(-1, 1)) for line in flanks)
+            left, right = (self.terrain.fit(line, 0.015 * spur.size * rng.uniform(-1, 1)) for line in flanks)
             form = spur.add(kind, left, right, tone * rng.uniform(0.8, 1), cleft * 0.55, hue * rng.uniform(0.6, 1))
         if self.boldness < 2 and kind != "terrace":
             self._outcrops(spur, first if rng.random() < 0.5 else form)
@@ -215,7 +231,7 @@ class _Layout:
             apex = form.surface(np.clip(across + drift * down + rng.normal(0, 0.12), 0.05, 0.95), np.array(down))
             shrink = rng.uniform(0.2, 0.42)
             flanks = apex + (form.flanks - form.flanks[0, 0]) * shrink * rng.uniform((0.6, 0.9), (1.1, 1.1), (2, 1, 2))
-            left, right = (self.terrain.confine(line, 0) for line in flanks)
+            left, right = (self.terrain.fit(line, 0) for line in flanks)
             if rng.random() < 0.4:
                 self._boulders(spur, left[:9] if drift > 0 else right[:9], -1 if drift > 0 else 1, 0.1)
             spur.add(form.kind, left, right, form.tone, rng.uniform(0.4, 0.9), form.hue)

@@ -7,7 +7,6 @@ import numpy as np
 
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.marks import Figure
-from core_models.landscape.drawing.masses import box_of, mask_of, outlines_of
 from core_models.landscape.drawing.mountains import feet
 from core_models.landscape.drawing.mountains.brushwork import paint_form
 from core_models.landscape.drawing.mountains.hand import Hand
@@ -15,6 +14,7 @@ from core_models.landscape.drawing.mountains.layout import Spur, lay_out
 from core_models.landscape.drawing.mountains.revision import revise
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.drawing.mountains.washes import rock_cells
+from core_models.landscape.drawing.outlines import box_of, is_a_line, mask_of, outlines_of
 
 _FOREGROUND = 0.1
 """Rock this near has fewer and bolder forms."""
@@ -50,8 +50,7 @@ def draw_mountain(outline: bytes, plan: bytes, *, seed: int, hand: Hand, largest
 @lru_cache(16)
 def _planned(plan: bytes, seed: int, boldness: float, largest: float) -> tuple[Terrain, list[Spur], bool]:
     outline = _polygon(plan)
-    thickness = 2 * cv2.contourArea(outline) / (cv2.arcLength(outline, True) + 1) + 1
-    is_line = bool(thickness < 0.22 * np.ptp(outline, axis=0).min())
+    is_line = is_a_line(outline)
     terrain = Terrain(_beneath_a_line(outline) if is_line else outline, largest)
     return terrain, lay_out(terrain, seed, boldness), is_line
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from scipy.ndimage import distance_transform_edt, gaussian_filter1d
 
-from core_models.landscape.drawing.curves import normals, rectangle, runs
+from core_models.landscape.drawing.curves import lengths_along, normals, rectangle, runs
 from core_models.landscape.drawing.marks import Figure, Sketch
 
 _MOST_CELLS = 90_000
@@ -84,6 +84,14 @@ class Terrain:
             lack = np.maximum(inset - self.at(self.depth, points), 0)
             points = points + lack[:, None] * self.at(self._inwards, points)
         return points
+
+    def fit(self, flank: np.ndarray, inset: float) -> np.ndarray:
+        """Confine a flank, and end it where it would leap a gap in the rock."""
+        fitted = self.confine(flank, inset)
+        leaps = np.diff(lengths_along(fitted)) > 2.5 * np.diff(lengths_along(flank)) + 6 * self.step
+        if leaps.any():
+            fitted[leaps.argmax() + 1 :] = fitted[leaps.argmax()]
+        return fitted
 
     def lie(self, point: np.ndarray, reach: float) -> tuple[float, float]:
         """How the crest runs within `reach`: its run for each unit of rise, and its tilt, from -1 (left) to 1."""
