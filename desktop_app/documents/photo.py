@@ -28,6 +28,7 @@ class PhotoDocument(Document[PhotoSnapshot]):
         super().__init__(snapshot)
         self.source, self.faces, self._steps = snapshot.source, snapshot.faces, snapshot.steps
         self.mask = Mask(snapshot.mask or Tiles(Bounds.of(self.source.pixels)), lambda _: self.changed.emit())
+        self.caption = snapshot.caption
         self._cache = snapshot.cache
 
     @property
@@ -48,6 +49,7 @@ class PhotoDocument(Document[PhotoSnapshot]):
             steps=self.steps,
             mask=self.mask.tiles if self.mask.tiles.held else None,
             faces=self.faces,
+            caption=self.caption,
             cache=self._cache,
         )
 

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from core_models.bounds import Bounds
 from core_models.imaging import Picture
+from core_models.imaging.metadata.caption import Caption, with_caption
 from core_models.imaging.xmp import marked
 from core_models.progress import Progress, no_progress, part_of
 from core_models.repair.frame import Frame
@@ -48,6 +49,8 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
     """What is brushed and not yet repaired."""
     faces: tuple[Frame, ...] | None = None
     """The user's frames for the next repair. None leaves finding them to the model."""
+    caption: Caption | None = None
+    """None keeps the scan's own."""
     cache: RenderCache = field(default_factory=RenderCache)
 
     @property
@@ -93,7 +96,9 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
         """With `longest`, return a preview of at most that many pixels a side."""
         picture = self._render(self.shown_steps, progress, longest)
         if picture is self.source:
-            return dataclasses.replace(picture, metadata=marked(picture.metadata, "copied", "no change", None))
+            picture = dataclasses.replace(picture, metadata=marked(picture.metadata, "copied", "no change", None))
+        if self.caption:
+            picture = dataclasses.replace(picture, metadata=with_caption(picture.metadata, self.caption))
         return picture
 
     def input_of(self, step: Step) -> Picture:

@@ -102,7 +102,7 @@ class Menus:
         menu.addSeparator()
         self.save = add(tr("Save Project"), lambda: saver.save(stack.editor()), "Ctrl+S", "content-save-outline")
         add(tr("Save Project As…"), lambda: saver.save(stack.editor(), rename=True), "Ctrl+Shift+S")
-        self.export = add(tr("Export…"), lambda: saver.export(stack.editor()), "Ctrl+E", "export-variant")
+        self.export = add(tr("Export…"), self._export, "Ctrl+E", "export-variant")
         self._enlarged_exports = [
             add(tr("Export at {times}× for Print…", times=scale), partial(self._export_enlarged, scale))
             for scale in (2, 4)
@@ -112,8 +112,12 @@ class Menus:
         menu.addSeparator()
         add(tr("Quit"), self._commands.quit, "Ctrl+Q", always=True)
 
+    def _export(self) -> None:
+        editor = self._stack.editor()
+        (self._stack.front.export_flow or partial(self._files.saver.export_result, editor))()
+
     def _export_enlarged(self, scale: int) -> None:
-        self._files.saver.export(self._stack.editor(), scale=scale)
+        self._files.saver.export_result(self._stack.editor(), scale=scale)
 
     def _fill_recent(self) -> None:
         self.recent.clear()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core_models.errors import DanqingError, OutputError
-from core_models.imaging import Picture, write_picture
+from core_models.imaging import write_picture
 from core_models.imaging.writing import FORMAT_SUFFIXES
 from core_models.progress import Progress
 from desktop_app.batch.folders import identity
@@ -24,7 +24,9 @@ from desktop_app.scheduling.scheduler import Lane, Scheduler
 from desktop_app.snapshots.snapshot import Original, Snapshot
 from desktop_app.widgets import dialogs
 
-_EXPORT_KINDS = {name: FORMAT_SUFFIXES[name.lower()] for name in ("PNG", "TIFF", "JPEG", "WebP")}
+Writer = Callable[[Any, Path, Progress], object]
+"""Writes a finished snapshot to a path, on the thread for files."""
+PICTURE_KINDS = {name: FORMAT_SUFFIXES[name.lower()] for name in ("PNG", "TIFF", "JPEG", "WebP")}
 
 
 class Saver(QObject):
@@ -52,7 +54,12 @@ class Saver(QObject):
             project = ProjectFile(path)
         self._save_to(project, editor, then)
 
-    def export(self, editor: Editor[Any], **options: Any) -> None:
+    def export(self, snapshot: Any, name: str, write: Writer, kinds: dialogs.Kinds | None = None) -> None:
+        """Ask where to, suggesting `name`, and export there. `kinds` are the picture formats unless given."""
+        if path := self._choose_output(tr("Export…"), kinds or PICTURE_KINDS, name):
+            self.export_to(path, snapshot, write)
+
+    def export_result(self, editor: Editor[Any], **options: Any) -> None:
         """Ask where to, and write the document's result there. `options` go to its snapshot's `result`."""
         if isinstance(editor, PhotoEditor) and editor.document.mask.tiles.held:
             question = tr("What you have brushed is not repaired yet.")
@@ -64,18 +71,17 @@ class Saver(QObject):
         # Never JPEG by default: it would change every pixel of a repair.
         is_tiff = snapshot.original and snapshot.original.suffix in (*FORMAT_SUFFIXES["tiff"], ".dng")
         name = f"{snapshot.name}-{snapshot.result_name}{'.tif' if is_tiff else '.png'}"
-        if path := self._choose_output(tr("Export…"), _EXPORT_KINDS, name):
-            self.export_to(path, snapshot, lambda finished, progress: finished.result(progress, **options))
+        self.export(snapshot, name, lambda done, path, progress: write_picture(done.result(progress, **options), path))
 
-    def export_to(self, path: Path, snapshot: Snapshot, render: Callable[[Any, Progress], Picture]) -> None:
-        """Finish the snapshot if a model has work left, and write the picture that `render` makes of it."""
+    def export_to(self, path: Path, snapshot: Snapshot, write: Writer) -> None:
+        """Finish the snapshot if a model has work left, and write it, unless that would replace someone's work."""
 
-        def write(finished: Snapshot, progress: Progress) -> None:
+        def guarded(finished: Snapshot, progress: Progress) -> None:
             check_replaceable(path)
-            write_picture(render(finished, progress), path)
+            write(finished, path, progress)
 
         def queue(finished: Snapshot) -> None:
-            self._write(path, partial(write, finished))
+            self._write(path, partial(guarded, finished))
 
         if snapshot.is_pending:
             job, label = partial(snapshot.finished, self._scheduler.engines), tr("Saving {name}…", name=path.name)

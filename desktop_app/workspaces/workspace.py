@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
 from core_models.imaging.reading import READABLE_SUFFIXES
+from core_models.progress import Progress
 from desktop_app.canvas.canvas import Canvas
 from desktop_app.canvas.tool import AnyEditor, Tool
 from desktop_app.canvas.tools import TOOLS
@@ -34,6 +35,13 @@ class FileAccess(Protocol):
     def open_with(self, make: Callable[[], Opened]) -> None: ...
     def choose_input(self, title: str, kinds: dialogs.Kinds) -> Path | None: ...
     def write_file(self, title: str, kinds: dialogs.Kinds, name: str, write: Callable[[Path], object]) -> None: ...
+    def export(
+        self,
+        snapshot: Any,
+        name: str,
+        write: Callable[[Any, Path, Progress], object],
+        kinds: dialogs.Kinds | None = None,
+    ) -> None: ...
 
 
 class Workspace(QWidget, Generic[AnyEditor]):
@@ -50,6 +58,8 @@ class Workspace(QWidget, Generic[AnyEditor]):
         self.tool_actions: dict[type[Tool[Any]], QAction] = {}
         self.commands: list[QAction] = []
         """For the menu. Their keys work while this workspace is in front."""
+        self.export_flow: Callable[[], object] | None = None
+        """What Export does here, if the workspace has a way of its own. It ends in `files.export`."""
         self._tools: dict[type[Tool[Any]], Tool[Any]] = {}
         self._pages = QStackedWidget()
         self._rail, self._panel, group = QVBoxLayout(), QVBoxLayout(), QActionGroup(self)

@@ -2,13 +2,15 @@
 
 import struct
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 PHOTOSHOP_RESOURCE = 0x0404
 PNG_KEYWORD = "Raw profile type iptc"
 _DATA_SET = struct.Struct(">xBBH")
 _UTF8_MARK = b"\x1c\x01\x5a\x00\x03\x1b%G"
 _PHOTOSHOP_HEADER = b"8BIM" + struct.pack(">HH", PHOTOSHOP_RESOURCE, 0)
+_MOST_BYTES = {110: 32, 120: 2000}
+"""The standard's limits for the credit and the caption."""
 
 
 def application_texts(iptc: bytes, certain: bool) -> dict[int, list[str]]:
@@ -19,6 +21,20 @@ def application_texts(iptc: bytes, certain: bool) -> dict[int, list[str]]:
         if record == 2 and number and (encoding == "utf-8" or data.isascii() or not certain):
             texts[number].append(data.decode(encoding, "backslashreplace"))
     return dict(texts)
+
+
+def edited(iptc: bytes, texts: Mapping[int, str]) -> bytes:
+    """Replace data sets of record 2, if there are any records at all. An empty text removes its data set.
+
+    So does one that is too long, or that the records' encoding may not hold: readers then take it from XMP.
+    """
+    data_sets = [each for each in _data_sets(iptc) if not (each[0] == 2 and each[1] in texts)]
+    for number, text in texts.items() if iptc else ():
+        data = text.encode()
+        if 0 < len(data) <= _MOST_BYTES.get(number, len(data)) and (text.isascii() or _UTF8_MARK in iptc):
+            data_sets.append((2, number, data))
+    data_sets.sort(key=lambda each: each[:2])
+    return b"".join(struct.pack(">BBBH", 0x1C, record, number, len(data)) + data for record, number, data in data_sets)
 
 
 def without_padding(iptc: bytes) -> bytes:

@@ -70,6 +70,10 @@ class Packet:
     def items(self, name: str) -> list[str]:
         return [text_of(item) for each in self.find(name) for item in descendants(each, "rdf:li")]
 
+    def default_text(self, name: str) -> str:
+        """The first of a text's languages, which is its default; or the text itself, where it has no languages."""
+        return next(iter(self.items(name)), self.value(name).strip())
+
     def remove(self, *names: str) -> None:
         for description in self._descriptions():
             for member in _members(description):
