@@ -19,7 +19,7 @@ from core_models.landscape.drawing.trees import choose_tree, move_trees
 from core_models.landscape.scene import Mass, Point, Scene
 
 _FIRST_DISTANCE = 0.4
-"""A layer's first mountain is its subject, however high on the paper it stands."""
+"""A layer's first mountain is its subject, unless it stands high on the paper."""
 _DRAWN_OVER = 0.4
 """A ridge with this share of its length on another mountain stands in front of that one."""
 
@@ -47,7 +47,8 @@ def add_mountain(scene: Scene, index: int, ridge: Sequence[Point]) -> Scene:
         under = [_share_inside(line, other) > _DRAWN_OVER for other in outlines]
         place = max((k + 1 for k, other in enumerate(outlines) if under[k] or other[:, 1].max() <= foot), default=0)
         distance = min([mass.distance, *(other.distance for other, hid in zip(masses, under, strict=True) if hid)])
-        distance = distance if masses else min(distance, _FIRST_DISTANCE)
+        if not masses and foot > 0.42 * scene.height:
+            distance = min(distance, _FIRST_DISTANCE)
         masses.insert(place, replace(mass, distance=distance))
         outlines.insert(place, outline)
     return _with_layer(scene, index, labels=labels, masses=tuple(masses))

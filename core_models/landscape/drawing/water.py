@@ -56,7 +56,7 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     sketch = Sketch()
     sketch.clip = Clip.ROCK
     darks = [0.5 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.1)]
-    sketch.strokes(course, 3.2 * width, darks, shape="even", dry=0.25, soft=1.1 * width, wash=True, smooth=1)
+    sketch.strokes(course, 3.2 * width, darks, shape="even", dry=0, soft=1.1 * width, wash=True, smooth=1)
     sketch.clip = Clip.ANYWHERE
     # It falls in tiers, each of which starts narrow, a little to one side, and spreads.
     tiers = int(length / (9 * width)) + 1
@@ -64,6 +64,10 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     for start, end in reversed(list(pairwise(cuts / cuts[-1]))):
         shares = np.linspace(max(start - 0.8 * width / length, 0), end, count // tiers + 4)
         _tier(sketch, rng, hand, at_shares(course, shares), width * (0.85 + 0.45 * end), pen)
+    # Bushes hang over the source.
+    leaves = course[0] + rng.normal((0, -0.2 * width), (0.7 * width, 0.3 * width), (40, 2))
+    lengths = pen * rng.uniform(2.5, 5.5, 40)
+    sketch.dots(leaves, lengths, 0.42 * lengths, hand.lines * rng.uniform(0.4, 1, 40), angle=rng.normal(0, 0.3, 40))
     figures.append(sketch.finish())
     spray = Sketch()
     puffs = course[-1] + rng.normal(0, (1.1 * width, 0.3 * width), (5, 2))

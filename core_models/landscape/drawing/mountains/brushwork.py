@@ -4,14 +4,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, ramp, rng_of, wander
+from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, ramp, resampled, rng_of, wander
 from core_models.landscape.drawing.marks import Clip, Figure, Sketch
 from core_models.landscape.drawing.mountains import growth, washes
 from core_models.landscape.drawing.mountains.forms import Form, weathered
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.textures import texture_form
 
-_ROUGHNESS = {"slope": 1.0, "cliff": 1.3, "terrace": 0.7, "boulder": 0.8, "bank": 0.5}
+_ROUGHNESS = {"slope": 1.0, "cliff": 1.3, "terrace": 0.45, "boulder": 0.55, "bank": 0.5}
 _STROKE_ROUGHNESS = {"hemp-fibre": 1.0, "axe-cut": 1.45, "mi-dots": 0.6}
 
 
@@ -27,7 +27,7 @@ def paint_form(form: Form, hand: Hand) -> Figure:
         sketch.clip = Clip.ROCK
         washes.shade_behind(sketch, rng, form, hand, crest)
     sketch.clip = Clip.ANYWHERE
-    if hand.lines and form.kind != "bank":
+    if hand.lines and form.kind != "bank" and form.cleft > 0.4:
         growth.scrub(sketch, rng_of(form.seed, "scrub"), form, hand, crest)
     washes.wash_form(sketch, rng, form, hand, crest)
     sketch.clip = Clip.BODY
@@ -44,7 +44,7 @@ def paint_form(form: Form, hand: Hand) -> Figure:
         if form.kind == "bank":
             _waterline(sketch, rng, form, hand)
         if form.kind == "terrace":
-            _table(sketch, rng, form, hand)
+            _table(sketch, rng, form, hand, crest)
     if hand.lines and form.kind != "bank":
         growth.moss(sketch, rng_of(form.seed, "moss"), form, hand, crest)
     return sketch.finish()
@@ -82,14 +82,23 @@ def _waterline(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
     sketch.strokes(paths[:2], 1.1 * form.pen, 0.55 * hand.lines, shape="leaf", dry=hand.manner.dry)
 
 
-def _table(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
-    """The level top of a terrace, seen from above."""
-    left, right = at_shares(form.flanks[0], np.array(0.36)), at_shares(form.flanks[1], np.array(0.36))
-    along = np.linspace(0, 1, 12)[:, None]
-    middle, depth = left + along * (right - left), np.sin(np.pi * along) ** 0.6 * (0, 0.11 * form.width)
-    back = middle - depth * (1 + 0.25 * wander(rng, 12, 3))[:, None]
-    front = middle + depth * (0.1 + 0.45 * wander(rng, 12, 4))[:, None]
+def _table(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
+    """The level top of a terrace, seen from above, and the joints that fall from its near edge."""
+    first, last = (int(np.hypot(*(crest - corner).T).argmin()) for corner in form.flanks[:, 7])
+    back = crest[first : last + 1]
+    if len(back) < 4:
+        return
+    along = np.sort(np.concatenate([[0, 1], rng.uniform(0.1, 0.9, 4)]))[:, None]
+    front = back[0] + along * (back[-1] - back[0])
+    front[1:-1, 1] += form.width * rng.uniform(0, 0.09, 4)
+    front = resampled(front, 24)
+    heads = at_shares(front, rng.random((9, 1)))
+    drops = form.height * rng.uniform(0.2, 0.7, (9, 1, 1)) * np.linspace((0, 0), (0, 1), 4)
+    joints = heads + drops + rng.normal(0, 0.6 * form.pen, drops.shape)
+    shade = 0.22 * hand.manner.shade * hand.body
+    sketch.strokes(joints, 0.12 * form.width, shade, shape="wedge", dry=0.3, soft=0.6, wash=True)
+    sketch.strokes(joints, 1.3 * form.pen, hand.lines * rng.uniform(0.25, 0.65, 9), shape="nail", dry=hand.manner.dry)
     color = hand.pigments.malachite if hand.style == "blue-green" else hand.pigments.ochre
-    sketch.wash(np.vstack([back, front[::-1]]), 0.6 * hand.body * (hand.style != "ink"), color, hide=1)
-    for edge, tone in ((back, 0.6), (front, 1.1)):
-        contour(sketch, rng, hand, edge, form.pen, tone, fades=False)
+    sketch.wash(np.vstack([back, front[::-1]]), 0.42 * hand.body * (hand.style != "ink"), color, hide=1)
+    for edge, tone in ((back, 0.5), (front, 1.0)):
+        contour(sketch, rng, hand, edge, 0.8 * form.pen, tone, fades=False)

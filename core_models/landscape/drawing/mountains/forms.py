@@ -70,11 +70,21 @@ def flank(rng: Rng, apex: np.ndarray, reach: float, height: float, roundness: fl
 
 def block(rng: Rng, apex: np.ndarray, width: float, height: float, lean: float) -> tuple[np.ndarray, np.ndarray]:
     """The flanks of a boulder: a slanting top, a shoulder and a steep side each."""
-    corners = np.array([(0, 0), (0.5, 0.1), (0.85, 0.38), (1, 0.72), (1.02, 1)])
-    sides = corners + rng.uniform(-1, 1, (2, 5, 2)) * [(0, 0), (0.25, 0.1), (0.14, 0.16), (0.12, 0.1), (0.2, 0.05)]
+    corners = np.array([(0, 0), (0.6, 0.07), (0.92, 0.3), (1, 0.7), (1.04, 1)])
+    sides = corners + rng.uniform(-1, 1, (2, 5, 2)) * [(0, 0), (0.25, 0.08), (0.14, 0.14), (0.12, 0.1), (0.2, 0.05)]
     sides *= np.array([(-rng.uniform(0.3, 0.7), 1), (rng.uniform(0.3, 0.7), 1)])[:, None] * (width, height)
     sides[..., 0] += lean * sides[..., 1]
     return apex + sides[0], apex + sides[1]
+
+
+def mesa(rng: Rng, apex: np.ndarray, reach: float, height: float, tilt: float) -> np.ndarray:
+    """A terrace's flank: the far edge of its level top, and then a wall."""
+    width = abs(reach)
+    flare = rng.uniform(0.95, 1.6)
+    corners = np.array([(0, 0), (0.55, 0.04), (1, 0.24), (0.4 + 0.55 * flare, 0), (flare, 0)]) * (reach, width)
+    corners[3:, 1] = 0.6 * height, height
+    line = corners + rng.normal(0, 0.03 * width, (5, 2))
+    return resampled(apex + line - line[0] + line[:, :1] * (0, tilt), FLANK_POINTS)
 
 
 def weathered(rng: Rng, line: np.ndarray, side: int, girth: float, pen: float, roughness: float) -> np.ndarray:
@@ -86,6 +96,6 @@ def weathered(rng: Rng, line: np.ndarray, side: int, girth: float, pen: float, r
     shoulders = np.linspace(0, length / (0.24 * girth + 4), count) + 0.55 * wander(rng, count, length / (0.4 * girth))
     phase = (shoulders + rng.random()) % 1
     swell = (np.minimum(phase / 0.25, (1 - phase) / 0.75) - 0.5) * (0.65 + 0.6 * wander(rng, count, 3))
-    offset = 0.055 * girth * swell + 0.018 * girth * wander(rng, count, 7 * length / girth)
-    offset += 0.8 * pen * wander(rng, count, length / (5 * pen))
+    offset = 0.055 * girth * swell + 0.016 * girth * wander(rng, count, 5 * length / girth)
+    offset += 0.55 * pen * wander(rng, count, length / (7 * pen))
     return line + normals(line) * (side * roughness * offset * ramp(np.arange(count), 0, 3))[:, None]

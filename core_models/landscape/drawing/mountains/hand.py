@@ -28,7 +28,7 @@ class Manner:
 
 _MANNERS: dict[Style, Manner] = {
     "ink": Manner(outline=1.0, breadth=2.2, texture=0.42, shade=1.15, dry=0.42, growth=1.15),
-    "light-crimson": Manner(outline=0.88, breadth=1.75, texture=0.35, shade=0.8, dry=0.33, growth=1.0),
+    "light-crimson": Manner(outline=0.76, breadth=1.75, texture=0.33, shade=0.7, dry=0.33, growth=1.0),
     "blue-green": Manner(outline=0.72, breadth=1.3, texture=0.25, shade=0.5, dry=0.15, growth=0.7),
 }
 

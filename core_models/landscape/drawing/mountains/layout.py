@@ -22,7 +22,7 @@ from core_models.landscape.drawing.curves import (
     runs,
     xy,
 )
-from core_models.landscape.drawing.mountains.forms import ALONG, FLANK_POINTS, Form, FormKind, block, flank
+from core_models.landscape.drawing.mountains.forms import ALONG, FLANK_POINTS, Form, FormKind, block, flank, mesa
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.noise import Noise
 
@@ -169,30 +169,35 @@ class _Layout:
     def _spur(self, apex: np.ndarray, size: float, bulk: float = 1) -> Spur:
         spur, terrain = self._start("spur", apex, size), self.terrain
         rng, (run, tilt) = spur.rng, terrain.lie(apex, 0.75 * size)
-        run += (0.9 - run) * float(ramp(terrain.at(terrain.above, apex) / size, 0.7, 1.1))
+        rank = float(terrain.at(terrain.above, apex)) / size
+        # Far below the crest, its slope is no guide.
+        run += (0.9 - run) * float(ramp(rank, 0.7, 1.1))
         room = float(terrain.at(terrain.below, apex))
         height = min(rng.uniform(0.4, 0.72) * size * bulk, room)
         spread = height * min(max(run, 0.5), 2.6) * rng.uniform(0.6, 1.05) * (1.35 if height == room else 1)
-        spread = max(spread, min(0.24 * size, 1.2 * height))
+        spread = max(spread, min((0.24 + 0.3 * float(ramp(rank, 0.9, 1.3))) * size, 1.3 * height))
         chance, side = rng.random(), 1 if tilt + rng.uniform(-0.6, 0.6) > 0 else -1
         kind: FormKind = "slope"
-        roundness, lean = rng.uniform(0, 0.45), (0.35 * tilt + 0.25 * side) * min(run, 1.4)
-        if size > 90 and self.boldness < 2 and chance < 0.1 and bulk == 1 and room > 0.3 * size:
-            kind, roundness, lean, spread, height = "terrace", 1, 0.05 * side, 0.6 * size**0.7, 1.5 * size**0.7
-        elif size > 90 and chance < 0.5 - 0.5 * run:
-            kind, roundness, lean, spread = "cliff", rng.uniform(0.7, 0.95), 0.3 * lean, 0.75 * spread
-        left, right = (
-            terrain.fit(flank(rng, apex, way * spread * rng.uniform(0.7, 1.2), height, roundness, lean), inset)
-            for way in (-1, 1)
-            for inset in [size * rng.uniform(-0.01, 0.03)]
-        )
-        rank = float(terrain.at(terrain.above, apex)) / size
+        roundness, lean = rng.uniform(0, 0.45), (0.35 * tilt + rng.uniform(0.1, 0.55) * side) * min(run + 0.2, 1.4)
+        if size > 90 and self.boldness < 2 and chance < 0.12 and bulk == 1 and room > 0.25 * size:
+            kind, spread, slant = "terrace", rng.uniform(0.75, 1.15) * size**0.68, rng.uniform(-0.18, 0.18)
+            flanks = [
+                mesa(rng, apex, way * spread * (1 + 0.35 * way * side), min(2 * spread, room), slant) for way in (-1, 1)
+            ]
+        else:
+            if size > 90 and chance < 0.55 - 0.5 * run:
+                kind, roundness, lean, spread = "cliff", rng.uniform(0.7, 0.95), 0.3 * lean, 0.75 * spread
+            reaches = spread * rng.uniform(0.7, 1.2, 2) * (-1, 1)
+            flanks = [flank(rng, apex, reach, height, roundness, lean) for reach in reaches]
+        left, right = (terrain.fit(line, size * rng.uniform(-0.01, 0.03)) for line in flanks)
         has_valley = size > 130 and kind == "slope" and self.boldness == 1 and min(rank, room / size) > 0.3
         is_misty = has_valley and rng.random() < min(0.2 + 0.3 * rank, 0.6)
         if self.boldness < 2 and not is_misty and rng.random() < min(size / 400, 0.6):
             self._boulders(spur, resampled((left, right)[side < 0], FLANK_POINTS)[: rng.integers(6, 12)], -side, 0.5)
         folds = 0 if kind == "terrace" else int(rng.integers(2)) + (size > 90)
         self._fold(spur, kind, left, right, rng.uniform(0.7, 1.2), rng.uniform(0.45, 1), rng.random(), folds)
+        if self.boldness == 1 and kind == "slope" and rng.random() < min((size - 120) / 500, 0.4):
+            self._boulders(spur, spur.forms[-1].flanks[int(side > 0), :5], side, 0)
         if is_misty:
             spur.forms[0] = replace(spur.forms[0], misty=True, cleft=1, tone=1.2, hue=0.9)
         return spur
@@ -239,16 +244,16 @@ class _Layout:
     def _boulders(self, spur: Spur, line: np.ndarray, side: int, depth: float) -> None:
         """矾头: a heap of boulders, large among small, that shows over a flank."""
         rng, terrain = spur.rng, self.terrain
-        unit = 0.6 * spur.size**0.6 * self.boldness * rng.uniform(0.8, 1.2)
+        unit = 0.68 * spur.size**0.6 * self.boldness * rng.uniform(0.8, 1.2)
         count = min(int(2.6 * lengths_along(line)[-1] / unit) + 2, 14)
         widths = unit * rng.uniform(0.72, 1.25, count) ** 2
-        lifts = rng.uniform(0.35, 0.8 + 1.8 * depth, count)
+        lifts = rng.uniform(0.4, 0.9 + 2.2 * depth, count)
         tops = at_shares(line, rng.random(count)) + (lifts * widths)[:, None] * (0.3 * side, -0.75)
-        lean, hue = rng.uniform(-0.1, 0.3) * side, rng.uniform(0.5, 1)
+        lean, hue = rng.uniform(-0.1, 0.3) * side, rng.uniform(0.3, 1)
         for index in np.argsort(tops[:, 1]):
             sides = block(rng, tops[index], widths[index], widths[index] * (0.9 + 0.6 * lifts[index]), lean)
             if all(terrain.at(terrain.depth, line[-1]) > 0.1 * unit for line in sides):
-                spur.add("boulder", *sides, rng.uniform(0.8, 1.2), 0.55, hue)
+                spur.add("boulder", *sides, rng.uniform(0.8, 1.2), 0.5, hue)
 
 
 def _stepped(sizes: np.ndarray) -> np.ndarray:

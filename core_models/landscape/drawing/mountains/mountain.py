@@ -73,4 +73,5 @@ def _ground(terrain: Terrain, size: float, hand: Hand) -> Figure:
     fall = 0.35 + np.minimum(1.5 * terrain.depth[::4, ::4] / size, 0.3)
     cells = rock_cells(hand, fall, 0.3, 1)
     cells[..., :3] *= ramp(terrain.depth[::4, ::4], 0.02 * size, 0.08 * size)[..., None]
+    cells[..., 1:3] *= 0.6
     return terrain.lay_wash(cells, 4, rock=True)

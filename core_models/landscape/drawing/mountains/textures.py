@@ -73,9 +73,15 @@ def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) 
     breadth, count = min(0.09 * form.girth + 1.5, 12 * form.pen), 2 * creases.count
     strength = hand.manner.shade * hand.body * form.tone * (1 - 0.35 * hand.haze)
     paths, widths = creases.scatter(count, 0.7 * form.girth, 0.05), breadth * rng.uniform(0.5, 1.5, count)
-    darks = strength * rng.uniform(0.04, 0.13, count)
-    sketch.strokes(paths, widths, darks, shape="leaf", dry=0.25, soft=widths * rng.uniform(0, 0.3, count), wash=True)
-    if hand.style == "light-crimson":
+    darks = strength * rng.uniform(0.05, 0.15, count)
+    sketch.strokes(paths, widths, darks, shape="leaf", dry=0.15, soft=widths * rng.uniform(0, 0.3, count), wash=True)
+    if hand.style == "ink" and form.hue > 0.55 and form.kind != "boulder" and hand.stroke != "mi-dots":
+        # 破墨: loaded dabs along the top, which bleed into the wet wash.
+        count = creases.count + 2
+        places = form.surface(rng.beta(0.5, 0.5, count), np.abs(rng.normal(0, 0.2, count)))
+        sizes, darks = breadth * rng.uniform(0.7, 1.8, count), strength * rng.uniform(0.1, 0.4, count)
+        sketch.dots(places, 1.8 * sizes, sizes, darks, angle=rng.normal(1.3, 0.5, count), soft=0.3 * sizes, wash=True)
+    elif hand.style == "light-crimson":
         pigments, count = hand.pigments, creases.count
         color = pigments.indigo if form.hue > 0.45 else pigments.malachite if form.hue > 0.25 else pigments.ochre
         paths, darks = creases.scatter(count, 0.5 * form.girth), (1 - hand.haze) * rng.uniform(0.1, 0.3, count)
@@ -89,10 +95,10 @@ def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) 
         colors = 1 - cells[:, 2:3] * (1 - cells[:, 3:]) * rng.uniform(0.75, 1.12, (count, 1))
         sketch.strokes(paths, breadth * rng.uniform(0.4, 1.2, count), darks, shape="leaf", dry=0.35, color=colors)
     if hand.lines and hand.stroke != "mi-dots" and form.kind != "boulder":
-        count = _amount(form, 0.6 * hand.manner.dry)
+        count = _amount(form, 0.45 * hand.manner.dry)
         paths = creases.scatter(count, form.pen * rng.uniform(8, 30, count), 0.11)
-        darks = hand.lines * hand.manner.texture * form.tone * rng.uniform(0.3, 0.9, count)
-        sketch.strokes(paths, form.pen * rng.uniform(2.5, 6.5, count), darks, shape="leaf", dry=0.72, smooth=2)
+        darks = hand.lines * hand.manner.texture * form.tone * rng.uniform(0.25, 0.7, count)
+        sketch.strokes(paths, form.pen * rng.uniform(3, 9, count), darks, shape="leaf", dry=0.72, smooth=2)
 
 
 def _knuckles(sketch: Sketch, rng: Rng, form: Form, hand: Hand, ink: float) -> None:
@@ -120,13 +126,13 @@ def _amount(form: Form, density: float) -> int:
 
 def _hemp_fibre(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
     """披麻: long, slack lines, like combed-out hemp, pale ones first and a few dark ones over them."""
-    count = _amount(form, 0.9)
-    paths = creases.scatter(count, form.pen * rng.uniform(14, 55, count))
+    count = _amount(form, 0.5)
+    paths = creases.scatter(count, form.pen * rng.uniform(16, 70, count))
     paths += rng.normal(0, 0.45 * form.pen, paths.shape)
     weight = rng.random(count) ** 2
-    widths = hand.manner.breadth * form.pen * (1 - 0.5 * weight) * rng.uniform(0.7, 1.2, count)
+    widths = hand.manner.breadth * form.pen * (1.3 - 0.7 * weight) * rng.uniform(0.7, 1.2, count)
     dry = hand.manner.dry + 0.25 * (1 - weight)
-    sketch.strokes(paths, widths, ink * (0.45 + 0.9 * weight), shape="leaf", dry=dry)
+    sketch.strokes(paths, widths, ink * (0.4 + 0.9 * weight), shape="leaf", dry=dry)
 
 
 def _axe_cut(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
@@ -150,7 +156,7 @@ def _axe_cut(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases
 def _mi_dots(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
     """米点: wet, level dots, heaped on the tops and thinning downwards, dark ones dropped into pale."""
     top = form.flanks[0, 0, 1]
-    for density, size, dark, bleed, reach in ((1.6, 1.5, 0.4, 1.6, 0.2), (2.6, 1, 1.25, 0.45, 0.085)):
+    for density, size, dark, bleed, reach in ((1.2, 1.5, 0.3, 1.6, 0.16), (2.0, 1, 1.25, 0.4, 0.07)):
         count = _amount(form, density)
         down = np.abs(rng.normal(0, 0.4, count)).clip(max=1)
         centers = form.surface(rng.beta(0.35, 0.35, count), down)

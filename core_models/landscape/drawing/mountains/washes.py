@@ -21,9 +21,9 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
         color = _mixed(pigments.ochre, cool, (0.25 + 0.7 * hue) * (1 - ramp(fall, 0.05, 0.7)))
         strength, ink = 0.3 + (0.02 + 0.25 * hue**2) * upper, 0.03 * upper
     else:
-        color, strength, ink = np.ones(3), 0 * fall, 0.02 + 0.28 * hue**4 * upper**2
+        color, strength, ink = np.ones(3), 0 * fall, 0.02 + 0.2 * hue**4 * upper**2
     if hand.stroke == "mi-dots":
-        ink = ink + 0.2 * hand.manner.shade * upper**2
+        ink, strength = 0.5 * ink + 0.14 * hand.manner.shade * upper**3, 0.9 * strength * upper
     cells[..., 1], cells[..., 2] = ink * tone * hand.body, strength * hand.body
     cells[..., 3:] = _mixed(color, pigments.indigo, np.array(0.9 * hand.haze))
     if hand.style == "ink":
@@ -45,7 +45,10 @@ def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarra
         ends = crest[[0, -1]]
         cells[..., :3] *= ramp(np.interp(xs, ends[:, 0], ends[:, 1]) - ys, -0.5 * sag, 0.22 * form.height)[..., None]
     elif form.kind == "bank":
-        cells[..., 2] *= 1 - 0.8 * ramp(ys, top + 0.5 * form.height, bottom + sag)
+        cells[..., 1] += 0.12 * hand.manner.shade * hand.body
+        cells[..., 1:3] *= 1 - 0.85 * ramp(ys, top + 0.4 * form.height, bottom + sag)[..., None]
+    else:
+        cells[..., 1] += 0.2 * hand.manner.shade * hand.body * ramp(ys, top + 0.3 * form.height, bottom)
     outline = np.vstack([crest, belly])
     sketch.graded_wash(outline, cells, (left, top, step), mottle=0.45, grain=9 * form.pen, rock=True)
 
@@ -62,7 +65,7 @@ def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.nda
     sketch.strokes(line, [1.3 * widths], [0.33 * strength], shape="even", dry=0, soft=reach, wash=True, smooth=1)
     if form.kind != "boulder":
         paths = line + normals(line) * (0.2 * widths)[:, None]
-        sketch.strokes(paths, [0.7 * widths], [0.14 * strength], shape="even", dry=0.5, soft=0.7, wash=True, smooth=2)
+        sketch.strokes(paths, [0.7 * widths], [0.14 * strength], shape="even", dry=0.3, soft=0.7, wash=True, smooth=2)
 
 
 def mist_behind(sketch: Sketch, rng: Rng, form: Form, crest: np.ndarray) -> None:
