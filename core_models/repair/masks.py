@@ -37,14 +37,14 @@ class _Limits:
 _LIMITS = _Limits()
 
 
-def read_mask(path: Path, photo: Picture | tuple[int, int], page: int | None = None) -> np.ndarray:
+def read_mask(path: Path, photo: Picture, page: int | None = None) -> np.ndarray:
     """Boolean (H, W), true where the photo is to be repaired. A soft stroke counts out to its faintest rim.
 
     Raise InputError for a mask of another size, one that looks inverted, and the photo itself.
     """
     if page is None and count_pages(path) > 1:
         raise InputError("The mask {name} has several pages, and it is not clear which to use.", name=path.name)
-    mask, size = read_picture(path, page or 0), photo.size if isinstance(photo, Picture) else photo
+    mask, size = read_picture(path, page or 0), photo.size
     if mask.size != size:
         raise InputError(
             "The mask {name} is {found} pixels, and its photo is {wanted}.",
@@ -52,7 +52,7 @@ def read_mask(path: Path, photo: Picture | tuple[int, int], page: int | None = N
             found="{} × {}".format(*mask.size),
             wanted="{} × {}".format(*size),
         )
-    if isinstance(photo, Picture) and (hole := _marks_on_copy(mask, photo)) is not None:
+    if (hole := _marks_on_copy(mask, photo)) is not None:
         if not hole.any():
             raise InputError(
                 "The mask {name} is the photo itself, with nothing painted on it or erased from it.", name=path.name

@@ -148,20 +148,26 @@ class Colorize(Restore):
 
 @dataclass(frozen=True)
 class Repair(Restore):
-    action = RepairStep.action
     earlier_weights = ("1462f53e8025",)
     suffixes = sidecar_suffixes = IMAGE_SUFFIXES
 
     @property
     def tasks(self) -> Sequence[str]:
-        return [*super().tasks, RepairStep.task]
+        return [RepairStep.task]
+
+    @property
+    def action(self) -> str:
+        return super().action or RepairStep.action
 
     def steps_for(self, source: Picture, item: Item, sidecar: Path | None) -> Sequence[AnyStep]:
+        """With both, the mask goes first, so that the detector sees the photo without its worst damage."""
+        if sidecar is None and self.steps:
+            return self.steps
         if sidecar is None:
             raise InputError("{name} has no mask of the same name in {folder}.", name=item.label, folder=self.sidecars)
         page = item.page if item.page is not None and count_pages(sidecar) == count_pages(item.source) else None
         mask = Tiles.of(read_mask(sidecar, source, page))
-        return [RepairStep(mask=mask)] if mask.held else []
+        return [RepairStep(mask=mask), *self.steps] if mask.held else self.steps
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from core_models.colorize.settings import ColorSettings
 from core_models.landscape.settings import PaintSettings
 from core_models.settings import Setting, settings_of
 from desktop_app.snapshots.steps import STEPS, AnyStep
+from desktop_app.snapshots.steps.clean import CleanStep
 
 VERBS = ("colorize", "repair", "restore", "paint", "label", "models")
 
@@ -50,8 +51,10 @@ def verb_parser() -> argparse.ArgumentParser:
             _add_settings(restore, kind.settings_type())
     for verb in (colorize, restore):
         verb.add_argument("--encoder", type=Path, metavar="FOLDER", help="made by “danqing models fetch --to”")
-    repair = add_verb("repair", "Fill the parts of photos that a mask marks in white.")
-    repair.add_argument("--mask", type=Path, required=True, help="an image, or a folder of them matched by stem")
+    repair = add_verb("repair", "Fill the parts of photos that a mask marks in white, or their dust and scratches.")
+    repair.add_argument("--mask", type=Path, help="an image, or a folder of them matched by stem")
+    repair.add_argument("--clean", action="store_true", help="find dust and scratches, and remove them")
+    _add_settings(repair, CleanStep.settings_type())
     paint = add_verb("paint", "Paint landscapes from label maps, or from projects with their own settings.")
     _add_settings(paint, PaintSettings)
     add_verb("label", "Make the label maps of paintings.", uses_model=False)
@@ -80,7 +83,9 @@ def step_from_flags(options: argparse.Namespace, kind: Any) -> AnyStep:
 def named_steps(options: argparse.Namespace) -> tuple[AnyStep, ...]:
     """Return the steps whose own flag, or a flag for one of whose settings, the user gave."""
     kinds = [kind for kind in STEPS if kind.flag]
-    named = [kind for kind in kinds if getattr(options, kind.flag) or given_settings(options, kind.settings_type())]
+    named = [
+        kind for kind in kinds if getattr(options, kind.flag, False) or given_settings(options, kind.settings_type())
+    ]
     return tuple(step_from_flags(options, kind) for kind in named)
 
 

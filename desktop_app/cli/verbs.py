@@ -60,7 +60,9 @@ def _operation(options: Namespace) -> Operation:
         case "colorize":
             return Colorize(models, options.hints, (step_from_flags(options, ColorStep),))
         case "repair":
-            return Repair(models, options.mask)
+            if not (options.mask or named_steps(options)):
+                raise UsageError("repair needs --mask, --clean or both.")
+            return Repair(models, options.mask, named_steps(options))
         case "restore":
             return Restore(steps=named_steps(options))
         case "paint":

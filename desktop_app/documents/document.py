@@ -57,15 +57,12 @@ class Document(QObject, Generic[AnySnapshot]):
     def change(self, gesture: object = None, size: int = 0, **values: object) -> None:
         """Set attributes as one undo step, which holds on to `size` bytes."""
         self.end_stroke()
-        self._record(self._assigned(gesture, size, values))
+        before = {name: getattr(self, name) for name in values}
+        self._assign(values)
+        self._record(Edit(lambda: self._assign(before), lambda: self._assign(values), size, gesture))
 
     def _models_with(self, task: str, model: str | None) -> dict[str, str]:
         return {name: chosen for name, chosen in (self.models | {task: model}).items() if chosen}
-
-    def _assigned(self, gesture: object, size: int, values: dict[str, object]) -> Edit:
-        before = {name: getattr(self, name) for name in values}
-        self._assign(values)
-        return Edit(lambda: self._assign(before), lambda: self._assign(values), size, gesture)
 
     def _end_stroke_on(self, raster: Raster) -> None:
         was_drawing = raster.in_stroke

@@ -17,12 +17,6 @@ class Edit:
     gesture: object = None
     """Edits of one gesture, such as a drag, become one step."""
 
-    def then(self, later: "Edit | None") -> "Edit":
-        """Return both changes as one."""
-        if later is None:
-            return self
-        return Edit(lambda: (later.undo(), self.undo()), lambda: (self.redo(), later.redo()), self.size + later.size)
-
 
 class History:
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:

@@ -3,14 +3,15 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import numpy as np
+from core_models.damage.masks import DamageSettings
 from msgspec.structs import replace
-from PySide6.QtCore import QSignalBlocker
 
 from core_models.bounds import Bounds
 from desktop_app.documents.document import Document
 from desktop_app.documents.raster import Mask
 from desktop_app.snapshots.photo import PhotoSnapshot, in_order
 from desktop_app.snapshots.steps import AnyStep
+from desktop_app.snapshots.steps.clean import CleanStep
 from desktop_app.snapshots.steps.patch import PatchStep
 from desktop_app.snapshots.steps.repair import RepairStep
 from desktop_app.snapshots.steps.step import Step
@@ -29,11 +30,22 @@ class PhotoDocument(Document[PhotoSnapshot]):
         self.source, self.faces, self._steps = snapshot.source, snapshot.faces, snapshot.steps
         self.mask = Mask(snapshot.mask or Tiles(Bounds.of(self.source.pixels)), lambda _: self.changed.emit())
         self.caption = snapshot.caption
+        self.found_with: DamageSettings | None = None
+        """The detector's settings, if the mask began with its marks."""
         self._cache = snapshot.cache
 
     @property
     def size(self) -> tuple[int, int]:
         return self.source.size
+
+    @property
+    def brushed(self) -> Tiles:
+        """The mask that waits to be repaired."""
+        return self.mask.tiles
+
+    @brushed.setter
+    def brushed(self, mask: Tiles) -> None:
+        self.mask.replace(mask)
 
     @property
     def steps(self) -> tuple[AnyStep, ...]:
@@ -47,7 +59,7 @@ class PhotoDocument(Document[PhotoSnapshot]):
             models=self.models,
             source=self.source,
             steps=self.steps,
-            mask=self.mask.tiles if self.mask.tiles.held else None,
+            mask=self.brushed if self.brushed.held else None,
             faces=self.faces,
             caption=self.caption,
             cache=self._cache,
@@ -59,7 +71,7 @@ class PhotoDocument(Document[PhotoSnapshot]):
     def adjust(self, kind: type[AnyStep], gesture: object = None, **changes: Any) -> None:
         """Change the settings of the photo's one step of this kind, which is added or shown if need be."""
         old = self.find(kind)
-        step: Any = old or kind()  # type: ignore[call-arg]
+        step: Any = old or kind()
         settings = dataclasses.replace(step.settings, **changes) if changes else step.settings
         if old is None or settings != step.settings:
             step = replace(step, settings=settings, hidden=False).outdated()
@@ -85,33 +97,39 @@ class PhotoDocument(Document[PhotoSnapshot]):
     def end_stroke(self) -> None:
         self._end_stroke_on(self.mask)
 
-    def replace_mask(self, mask: Tiles) -> None:
-        self.end_stroke()
-        self._write_mask(mask)
-        self.end_stroke()
+    def replace_mask(self, mask: Tiles, found_with: DamageSettings | None = None, gesture: object = None) -> None:
+        if mask.held or self.brushed.held or found_with != self.found_with:
+            self._change_mask(mask, gesture, found_with=found_with)
 
     def repair(self) -> None:
         """Turn the brushed mask into a step. Undo brings the mask back."""
         self.end_stroke()
-        if (mask := self.mask.tiles).held:
-            self._trade_mask(Tiles(mask.bounds), None, RepairStep(mask=mask, faces=self.faces))
+        if (mask := self.brushed).held:
+            found_with = self.found_with
+            step = CleanStep(mask=mask, settings=found_with) if found_with else RepairStep(mask=mask, faces=self.faces)
+            self._change_mask(Tiles(mask.bounds), found_with=None, _steps=self._steps_with(None, step))
+
+    def add_patch(self, step: AnyStep) -> None:
+        self._change_steps(self._steps_with(None, step))
 
     def reopen(self, index: int) -> None:
         """Take a patch off, and add its mask to the brushed one, so that it can be corrected and repaired again."""
         self.end_stroke()
         if isinstance(step := self.steps[index], PatchStep):
-            self._trade_mask(Tiles.union(self.mask.bounds, [self.mask.tiles, step.mask]), step, None)
+            mask = Tiles.union(self.mask.bounds, [self.brushed, step.mask])
+            found_with = step.settings if isinstance(step, CleanStep) else self.found_with
+            self._change_mask(mask, found_with=found_with, _steps=self._steps_with(step, None))
 
-    def _trade_mask(self, mask: Tiles, old: AnyStep | None, new: AnyStep | None) -> None:
-        size = _STEP_BYTES + sum(part.nbytes for part in (*mask.held.values(), *self.mask.tiles.held.values()))
-        edit = self._assigned(None, size, {"_steps": self._steps_with(old, new)})
-        self._write_mask(mask)
-        self._record(edit.then(self.mask.end_stroke()))
+    def revert(self, stroke: Tiles) -> None:
+        """Bring the scan back under a stroke, by cutting that out of every patch that shows."""
+        old = self.steps
+        cut = [step.without(stroke) if isinstance(step, PatchStep) and not step.hidden else step for step in old]
+        if tuple(cut) != old:
+            self._change_steps(step.outdated() if step.stage > PatchStep.stage else step for step in cut if step)
 
-    def _write_mask(self, mask: Tiles) -> None:
-        with QSignalBlocker(self):  # The stroke's end says it once.
-            for tile in {*self.mask.tiles.held, *mask.held}:
-                self.draw(tile, np.ones((tile.height, tile.width), bool), mask.held.get(tile, 0))
+    def _change_mask(self, mask: Tiles, gesture: object = None, **values: object) -> None:
+        size = _STEP_BYTES + sum(part.nbytes for part in (*mask.held.values(), *self.brushed.held.values()))
+        self.change(gesture, size, brushed=mask, **values)
 
     def _steps_with(self, old: AnyStep | None, new: AnyStep | None) -> tuple[AnyStep, ...]:
         """Return the steps less `old` and with `new`. Those of later stages are outdated."""

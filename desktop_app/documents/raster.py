@@ -78,6 +78,14 @@ class Mask(Raster):
             self._tiles, self._changed = self._tiles.updated(self.values, self._changed), set()
         return self._tiles
 
+    def replace(self, tiles: Tiles) -> None:
+        """Take on another mask, outside any stroke and without calling `on_change`."""
+        old, self._tiles = self.tiles.held, tiles
+        for tile in {*old, *tiles.held}:
+            if old.get(tile) is not tiles.held.get(tile):
+                self.values[tile.slices] = tiles.held.get(tile, 0)
+                self._shrink(tile)
+
     def _wrote(self, area: Bounds) -> None:
         self._changed.update(tiles_over(area, self.bounds))
         self._shrink(area)

@@ -8,10 +8,12 @@ from core_models.bounds import Bounds
 from core_models.colorize.rendering import has_real_colour
 from core_models.errors import DanqingError
 from core_models.progress import Progress
+from core_models.repair.cloning import CloneSettings
 from core_models.repair.frame import Frame
 from core_models.repair.masks import read_mask
 from desktop_app.config.language import tr
 from desktop_app.documents.photo import PhotoDocument
+from desktop_app.editors.damage import DamageEditor
 from desktop_app.editors.editor import LARGEST_BRUSH, Editor
 from desktop_app.editors.hints import HintEditor
 from desktop_app.editors.photo_preview import PhotoPreview
@@ -32,7 +34,9 @@ class PhotoEditor(Editor[PhotoDocument]):
 
     def __init__(self, scheduler: Scheduler) -> None:
         super().__init__(scheduler)
-        self.preview, self.hints = PhotoPreview(self), HintEditor(self)
+        self.preview, self.hints, self.damage = PhotoPreview(self), HintEditor(self), DamageEditor(self)
+        self.clone_settings = CloneSettings()
+        self.repairs_each_stroke = False
         self.scan_share = 0.0
         """How much of the picture's width, from the left, shows the scan."""
         self._found_faces: Sequence[Frame] = ()
@@ -64,9 +68,10 @@ class PhotoEditor(Editor[PhotoDocument]):
 
     def repair(self) -> None:
         self.document.end_stroke()
-        if not self.document.mask.tiles.held:
+        if not self.document.brushed.held:
             self.noticed.emit(tr("Brush over the damage first."), [])
             return
+        self.cancel("damage")
         self.document.repair()
         self.compare(0)
 
@@ -88,6 +93,7 @@ class PhotoEditor(Editor[PhotoDocument]):
 
     def _open(self, snapshot: PhotoSnapshot) -> PhotoDocument:
         self.preview.reset()
+        self.damage.reset()
         self.hints.deselect()
         self._found_faces, self._computing = (), None
         self.brush_size = min(max(max(snapshot.source.size) // 50, 4), LARGEST_BRUSH)

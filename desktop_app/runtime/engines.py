@@ -11,6 +11,8 @@ from core_models.catalog import find_model, recorded_name
 from core_models.errors import DanqingError, ModelError
 
 if TYPE_CHECKING:
+    from core_models.damage.pipeline import DamageFinder
+
     from core_models.colorize.pipeline import Colorizer
     from core_models.landscape.pipeline import Landscaper
     from core_models.repair.pipeline import Repairer
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 _PIPELINES = {
     "colorize": "core_models.colorize.pipeline:Colorizer",
     "repair": "core_models.repair.pipeline:Repairer",
+    "damage": "core_models.damage.pipeline:DamageFinder",
     "landscape": "core_models.landscape.pipeline:Landscaper",
 }
 
@@ -41,6 +44,9 @@ class Engines:
 
     def repairer(self, model: str | None) -> "Repairer":
         return self.pipeline("repair", model)
+
+    def damage_finder(self) -> "DamageFinder":
+        return self.pipeline("damage", None)
 
     def landscaper(self, model: str | None) -> "Landscaper":
         return self.pipeline("landscape", model)

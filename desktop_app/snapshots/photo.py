@@ -147,4 +147,4 @@ def in_order(steps: Iterable[AnyStep]) -> tuple[AnyStep, ...]:
 
 
 def _patches(steps: Iterable[Step]) -> tuple[PatchStep, ...]:
-    return tuple(step for step in steps if isinstance(step, PatchStep) and not step.is_pending)
+    return tuple(step for step in steps if isinstance(step, PatchStep) and step.patch is not None)

@@ -42,6 +42,14 @@ class Tiles:
         ends = accumulate((int(np.count_nonzero(part)) for part in self.held.values()), initial=0)
         return {tile: slice(*span) for tile, span in zip(self.held, pairwise(ends), strict=True)}
 
+    def without(self, other: "Tiles") -> "Tiles":
+        """Return the pixels that `other` lacks: this very mask if the two do not overlap."""
+        cut = {tile: self.held[tile] > other.held[tile] for tile in self.held.keys() & other.held}
+        if all(np.array_equal(part, self.held[tile]) for tile, part in cut.items()):
+            return self
+        held = self.held | {tile: part.view(np.uint8) for tile, part in cut.items()}
+        return Tiles(self.bounds, {tile: part for tile, part in held.items() if tile not in cut or part.any()})
+
     def updated(self, values: np.ndarray, changed: set[Bounds]) -> "Tiles":
         held = {tile: part for tile, part in self.held.items() if tile not in changed}
         held |= {tile: values[tile.slices].astype(np.uint8) for tile in changed if values[tile.slices].any()}

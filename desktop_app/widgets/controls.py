@@ -4,7 +4,17 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QBoxLayout, QGridLayout, QHBoxLayout, QLabel, QPushButton, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
 
 from desktop_app.widgets.icons import set_icon
 
@@ -47,6 +57,13 @@ def button(text: str, on_click: Callable[[], object], style: str = "") -> QPushB
     widget.setAccessibleName(text)
     widget.setAutoDefault(False)
     widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def checkbox(text: str, on_click: Callable[[bool], object]) -> QCheckBox:
+    widget = QCheckBox(text)
+    widget.setAccessibleName(text)
+    widget.clicked.connect(lambda: on_click(widget.isChecked()))
     return widget
 
 

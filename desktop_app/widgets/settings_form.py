@@ -3,11 +3,11 @@
 from collections.abc import Callable, Container
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
 from core_models.settings import Setting, settings_of
 from desktop_app.config.language import tr
-from desktop_app.widgets.controls import Slider, label, row
+from desktop_app.widgets.controls import Slider, checkbox, label, row
 
 _STEPS_PER_UNIT = 100
 """A slider for a float moves in hundredths."""
@@ -56,7 +56,5 @@ class SettingsForm(QWidget):
         return widget, lambda value: box.setCurrentIndex(values.index(value))
 
     def _switch(self, setting: Setting) -> tuple[QWidget, Callable[[Any], object]]:
-        box = QCheckBox(tr(setting.label))
-        box.setAccessibleName(box.text())
-        box.clicked.connect(lambda is_on: self._on_change(None, **{setting.name: is_on}))
+        box = checkbox(tr(setting.label), lambda is_on: self._on_change(None, **{setting.name: is_on}))
         return box, box.setChecked

@@ -1,21 +1,40 @@
-from PySide6.QtGui import QColor, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
+from core_models.damage.masks import DamageSettings
+from PySide6.QtGui import QColor, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from core_models.repair.cloning import CloneSettings
 from core_models.repair.masks import write_mask
 from core_models.settings import tr_noop
 from desktop_app.canvas.surface import Surface
-from desktop_app.canvas.tools.face_frames import draw_frame_corners
+from desktop_app.canvas.tool import Tool
+from desktop_app.canvas.tools.brush import Brush, Eraser
+from desktop_app.canvas.tools.face_frames import FrameTool, draw_frame_corners
+from desktop_app.canvas.tools.retouch import CloneBrush, MaskBrush, RevertBrush
 from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import tr
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.projects import samples
 from desktop_app.snapshots.steps.patch import PatchStep
 from desktop_app.snapshots.tiles import Tiles
-from desktop_app.widgets.controls import action_button, label, row
+from desktop_app.widgets.controls import action_button, checkbox, label, row
+from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.photo import INVENTED, PhotoWorkspace
 from desktop_app.workspaces.workspace import FileAccess, image_kinds
 
 _BRUSHED, _BEING_REPAIRED = QColor(235, 60, 40, 140), QColor(235, 60, 40, 70)
+_TOOL_NOTES: dict[type[Tool[Any]], str] = {
+    MaskBrush: tr_noop("Cover the damage and a little beyond it."),
+    Eraser: tr_noop("Rub out marks that are not damage."),
+    CloneBrush: tr_noop("Click a sound spot to copy from, then brush over the damage. Right-click to choose another."),
+    RevertBrush: tr_noop("Brush over a bad repair to bring the scan back there."),
+    FrameTool: tr_noop(
+        "Faces framed: {count}. Drag a frame or its edge, or drag out from between the eyes to add one."
+    ),
+}
 
 
 class RepairWorkspace(PhotoWorkspace):
@@ -23,24 +42,30 @@ class RepairWorkspace(PhotoWorkspace):
 
     def __init__(self, editor: PhotoEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__(editor, viewport, files)
-        add, brush_size = self._add_command, self._add_brush_size()
+        add = self._add_command
+        find = add(tr("Find Damage"), editor.damage.find, "D")
         self.repair = add(tr("Repair"), editor.repair, "Return; Enter")
         clear = add(tr("Clear Mask"), lambda: editor.document.replace_mask(Tiles(editor.document.mask.bounds)))
         add(tr("Load Mask…"), self._load_mask)
         add(tr("Save Mask…"), self._save_mask)
         self._find_again = add(tr("Find Faces Again"), lambda: editor.document.change(faces=None))
         send_on = add(tr("Send to Colorize"), self._colorize)
-        self._show_invented = QCheckBox(tr("Show what was invented"))
-        self._show_invented.setAccessibleName(self._show_invented.text())
-        self._show_invented.toggled.connect(self.redraw)
-        self._faces_note = label(style="note", wrap=True)
+        self._sensitivity = SettingsForm(DamageSettings, editor.damage.adjust)
         self._add_section(
             tr("Mask"),
-            label(tr("Cover the damage and a little beyond it."), "note", wrap=True),
-            brush_size,
+            action_button(find),
+            self._sensitivity,
             row(action_button(self.repair, "primary"), action_button(clear)),
         )
-        self._add_section(tr("Faces"), self._faces_note, action_button(self._find_again))
+        self._tool_note, self._clone_form = label(style="note", wrap=True), SettingsForm(CloneSettings, self._set_clone)
+        self._brush_size = self._add_brush_size()
+        self._tool_options: dict[type[Tool[Any]], QWidget] = {
+            MaskBrush: checkbox(tr("Repair as each stroke ends"), partial(setattr, editor, "repairs_each_stroke")),
+            CloneBrush: self._clone_form,
+            FrameTool: action_button(self._find_again),
+        }
+        self._add_section(tr("Tool"), self._tool_note, self._brush_size, *self._tool_options.values())
+        self._show_invented = checkbox(tr("Show what was invented"), lambda _: self.redraw())
         self._add_section(tr("Steps"), self.steps, self.compare, self._show_invented, action_button(send_on))
         advice = tr(
             "Open or drop a photo, brush over scratches, stains or tears, and press Repair. Nothing else changes."
@@ -53,14 +78,24 @@ class RepairWorkspace(PhotoWorkspace):
     def hideEvent(self, event: QHideEvent) -> None:
         self.editor.watch_faces(False)
 
+    def choose_tool(self, kind: type[Tool[Any]]) -> None:
+        super().choose_tool(kind)
+        self._refresh()
+
     def _refresh(self) -> None:
-        self._find_again.setEnabled(self.editor.document.faces is not None)
-        note = tr(
-            "Faces framed: {count}. Press F to move or resize a frame, or drag out from between the eyes to add one.",
-            count=len(self.editor.faces),
-        )
-        self._faces_note.setText(note)
+        editor = self.editor
+        self._find_again.setEnabled(editor.document.faces is not None)
+        self._sensitivity.setVisible(editor.damage.settings is not None)
+        self._sensitivity.show_settings(editor.damage.settings or DamageSettings())
+        self._clone_form.show_settings(editor.clone_settings)
+        self._tool_note.setText(tr(_TOOL_NOTES.get(self.tool, ""), count=len(editor.faces)))
+        self._brush_size.setVisible(issubclass(self.tool, Brush))
+        for kind, options in self._tool_options.items():
+            options.setVisible(kind is self.tool)
         super()._refresh()
+
+    def _set_clone(self, gesture: object, **changes: bool) -> None:
+        self.editor.clone_settings = replace(self.editor.clone_settings, **changes)
 
     def _draw(self, surface: Surface) -> None:
         super()._draw(surface)
@@ -80,5 +115,5 @@ class RepairWorkspace(PhotoWorkspace):
         """The mask holds all the damage marked so far, repaired or not, so that it does the same job on the scan."""
         document = self.editor.document
         patches = [step.mask for step in document.steps if isinstance(step, PatchStep) and not step.hidden]
-        mask, name = Tiles.union(document.mask.bounds, [document.mask.tiles, *patches]), f"{document.name}-mask.png"
+        mask, name = Tiles.union(document.mask.bounds, [document.brushed, *patches]), f"{document.name}-mask.png"
         self.files.write_file(tr("Save Mask…"), {"PNG": [".png"]}, name, lambda path: write_mask(mask.dense(), path))

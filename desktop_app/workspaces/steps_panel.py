@@ -56,7 +56,9 @@ class StepsPanel(QWidget):
                 self.list.addItems([""] * len(steps))
                 self.list.scrollToBottom()
             for index, step in enumerate(steps):
-                number = f" {sum(type(each) is type(step) for each in steps[: index + 1])}" * (not step.flag)
+                number = f" {sum(type(each) is type(step) for each in steps[: index + 1])}" * isinstance(
+                    step, PatchStep
+                )
                 item = self.list.item(index)
                 item.setText(tr(step.title) + number + "…" * (step.is_pending and not step.hidden))
                 item.setCheckState(Qt.CheckState.Unchecked if step.hidden else Qt.CheckState.Checked)

@@ -3,11 +3,11 @@
 from typing import Any
 
 from desktop_app.canvas.tool import Tool
-from desktop_app.canvas.tools import brush, face_frames, hints, labels
+from desktop_app.canvas.tools import brush, face_frames, hints, labels, retouch
 
 TOOLS: dict[str, tuple[type[Tool[Any]], ...]] = {
     "colorize": (hints.HintTool, hints.Eyedropper),
-    "repair": (brush.Brush, brush.Eraser, face_frames.FrameTool),
+    "repair": (retouch.MaskBrush, brush.Eraser, retouch.CloneBrush, retouch.RevertBrush, face_frames.FrameTool),
     "landscape": (
         brush.Brush,
         brush.Eraser,

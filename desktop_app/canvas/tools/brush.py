@@ -29,7 +29,7 @@ class Brush(Tool[PhotoEditor | LandscapeEditor]):
     def value(self) -> int:
         return self.editor.brush_value
 
-    def reach(self) -> float:
+    def reach(self) -> float | None:
         return self.editor.brush_size / 2 + 2
 
     def press(self, pointer: Pointer) -> None:
@@ -51,6 +51,9 @@ class Brush(Tool[PhotoEditor | LandscapeEditor]):
     def release(self, pointer: Pointer) -> None:
         self.editor.document.end_stroke()
 
+    def mark(self, area: Bounds, where: np.ndarray, value: int) -> None:
+        self.editor.document.draw(area, where, value)
+
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
         if hover:
             ring = QPainterPath()
@@ -65,7 +68,7 @@ class Brush(Tool[PhotoEditor | LandscapeEditor]):
         for (start, end), (first, second) in zip(pairwise(points.tolist()), pairwise(radii.tolist()), strict=True):
             region = capsule(start, end, first, second, limits)
             if not region.area.is_empty:
-                self.editor.document.draw(*region, value)
+                self.mark(*region, value)
 
 
 class Eraser(Brush):

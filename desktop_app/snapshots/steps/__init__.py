@@ -2,8 +2,10 @@
 
 from typing import get_args
 
+from desktop_app.snapshots.steps.clean import CleanStep
+from desktop_app.snapshots.steps.clone import CloneStep
 from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.snapshots.steps.repair import RepairStep
 
-AnyStep = RepairStep | ColorStep
+AnyStep = RepairStep | CleanStep | CloneStep | ColorStep
 STEPS: tuple[type[AnyStep], ...] = get_args(AnyStep)

@@ -1,3 +1,4 @@
+import dataclasses
 from typing import Self
 
 import numpy as np
@@ -5,10 +6,13 @@ from msgspec.structs import replace
 
 from core_models.bounds import Bounds
 from core_models.imaging import Picture
+from core_models.imaging.xmp import ALTERED_PHOTO, marked
+from core_models.progress import Progress
 from desktop_app.snapshots.steps.step import Stage, Step
 from desktop_app.snapshots.tiles import Tiles, tiles_over
 
 _ROW = 1024
+_NO_MASK = Tiles(Bounds(0, 0, 1, 1))
 
 
 class PatchStep(Step, frozen=True, kw_only=True):
@@ -18,27 +22,53 @@ class PatchStep(Step, frozen=True, kw_only=True):
     """
 
     stage = Stage.RETOUCH
-    mask: Tiles
+    is_pending: bool = True
+    mask: Tiles = _NO_MASK
     patch: np.ndarray | None = None
     """The new pixels, tile by tile and then row by row, folded into rows of 1,024 so that a PNG can hold them."""
 
-    def with_patch_from(self, pixels: np.ndarray) -> Self:
-        """Take the pixels under the mask from a picture of the source's size."""
-        values = np.concatenate([pixels[tile.slices][part.view(bool)] for tile, part in self.mask.held.items()])
-        return replace(
-            self, patch=np.resize(values, (-(-len(values) // _ROW), _ROW, pixels.shape[2])), is_pending=False
-        )
+    def with_patch_from(self, pixels: np.ndarray, area: Bounds | None = None) -> Self:
+        """Take the pixels under the mask from a picture of the source's size, or from an `area` of one."""
+        area = area or self.mask.bounds
+        parts = [pixels[tile.inside(area).slices][part.view(bool)] for tile, part in self.mask.held.items()]
+        return replace(self, patch=_folded(parts), is_pending=False)
+
+    def without(self, cut: Tiles) -> Self | None:
+        """Return the step less the pixels in `cut`: itself if it has none there, and None if it has no others."""
+        if (mask := self.mask.without(cut)) is self.mask:
+            return self
+        if not mask.held or self.patch is None:
+            return replace(self, mask=mask) if mask.held else None
+        parts = [
+            self._values(tile)[part[self.mask.held[tile].view(bool)].view(bool)] for tile, part in mask.held.items()
+        ]
+        return replace(self, mask=mask, patch=_folded(parts))
 
     def paste(self, pixels: np.ndarray, area: Bounds) -> None:
         """Write the patch into `pixels`, which hold `area` of the photo. The area lies on the tiles' grid."""
-        assert self.patch is not None
-        values = self.patch.reshape(-1, pixels.shape[2])
         for tile in self.mask.held.keys() & tiles_over(area, self.mask.bounds):
-            pixels[tile.inside(area).slices][self.mask.held[tile].view(bool)] = values[self.mask.spans[tile]]
+            pixels[tile.inside(area).slices][self.mask.held[tile].view(bool)] = self._values(tile)
+
+    def apply(self, picture: Picture, progress: Progress) -> Picture:
+        if self.patch is None:
+            return picture
+        return dataclasses.replace(picture, metadata=marked(picture.metadata, self.action, self.made_by, ALTERED_PHOTO))
 
     def check(self, source: Picture) -> None:
         count, patch = sum(map(np.count_nonzero, self.mask.held.values())), self.patch
-        wanted = None if self.is_pending else ((-(-count // _ROW), _ROW, source.pixels.shape[2]), source.pixels.dtype)
+        shape = -(-count // _ROW), _ROW, source.pixels.shape[2]
+        wanted = (shape, source.pixels.dtype) if count and not self.is_pending else None
         found = None if patch is None else (patch.shape, patch.dtype)
-        if not count or self.mask.bounds != Bounds.of(source.pixels) or found != wanted:
+        if found != wanted or (count and self.mask.bounds != Bounds.of(source.pixels)):
             raise ValueError("the patch does not fit its mask or its source")
+
+    def _values(self, tile: Bounds) -> np.ndarray:
+        assert self.patch is not None
+        return self.patch.reshape(-1, self.patch.shape[2])[self.mask.spans[tile]]
+
+
+def _folded(parts: list[np.ndarray]) -> np.ndarray | None:
+    if not parts:
+        return None
+    values = np.concatenate(parts)
+    return np.resize(values, (-(-len(values) // _ROW), _ROW, values.shape[1]))

@@ -1,10 +1,8 @@
-import dataclasses
 from typing import Self
 
 from msgspec.structs import replace
 
 from core_models.imaging import Picture
-from core_models.imaging.xmp import ALTERED_PHOTO, marked
 from core_models.progress import Progress, part_of
 from core_models.repair.frame import Frame, faces_touching
 from core_models.settings import tr_noop
@@ -17,7 +15,6 @@ _NO_FACE = tr_noop("No face was found at the damage, so it was filled from its s
 class RepairStep(PatchStep, frozen=True, kw_only=True, tag="repair"):
     title, task, action = tr_noop("Repair"), "repair", "repaired"
     activity = tr_noop("Repairing…")
-    is_pending: bool = True
     faces: tuple[Frame, ...] | None = None
     """The user's frames. None leaves finding them to the model."""
     found_no_face: bool = False
@@ -32,8 +29,3 @@ class RepairStep(PatchStep, frozen=True, kw_only=True, tag="repair"):
         step = self.with_patch_from(repairer.repair(picture, hole, faces, progress).pixels)
         found_no_face = self.faces is None and not faces_touching(faces, hole)
         return replace(step, made_by=repairer.model.name, found_no_face=found_no_face)
-
-    def apply(self, picture: Picture, progress: Progress) -> Picture:
-        if self.is_pending:
-            return picture
-        return dataclasses.replace(picture, metadata=marked(picture.metadata, self.action, self.made_by, ALTERED_PHOTO))

@@ -26,7 +26,7 @@ class Step(Struct, frozen=True, eq=False, kw_only=True, weakref=True, tag_field=
     task: ClassVar[str] = ""
     """The task of the model that it needs, if any."""
     flag: ClassVar[str] = ""
-    """Its flag for `danqing restore`. A step that has one holds for any photo, and a photo has it at most once."""
+    """Its flag for `danqing restore`. A step that has one holds for any photo."""
     action: ClassVar[str]
     """What it did, in one word, for the metadata and for an export's name."""
 

@@ -1,0 +1,27 @@
+from typing import Self
+
+from core_models.damage.masks import DamageSettings, mask
+from msgspec.structs import replace
+
+from core_models.imaging import Picture
+from core_models.progress import Progress, part_of
+from core_models.settings import tr_noop
+from desktop_app.runtime.engines import Engines
+from desktop_app.snapshots.steps.patch import PatchStep
+from desktop_app.snapshots.tiles import Tiles
+
+
+class CleanStep(PatchStep, frozen=True, kw_only=True, tag="clean"):
+    """Removes dust and scratches. With an empty mask, it finds them first."""
+
+    title, task, flag, action = tr_noop("Clean"), "repair", "clean", "cleaned"
+    activity = tr_noop("Repairing…")
+    settings: DamageSettings = DamageSettings()
+
+    def computed(self, picture: Picture, engines: Engines, model: str | None, progress: Progress) -> Self:
+        finder, repairer, found = engines.damage_finder(), engines.repairer(model), self.mask
+        if not found.held:
+            found = Tiles.of(mask(finder.find(picture, part_of(progress, 0, 0.5)), self.settings))
+        cleaned = finder.clean(picture, found.dense(), repairer, progress=part_of(progress, 0.5, 1))
+        made_by = f"{finder.model.name} and {repairer.model.name}" if found.held else ""
+        return replace(self, mask=found, made_by=made_by).with_patch_from(cleaned.pixels)
