@@ -1,6 +1,7 @@
 import math
-from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from core_models.bounds import Bounds
 _Place = TypeVar("_Place", float, np.ndarray)
 
 
-class Frame(NamedTuple):
+@dataclass(frozen=True)
+class Frame:
     """A square round a head, in pixels. Its centre is between the eyes, which are a fifth of its side apart."""
 
     x: float
@@ -17,6 +19,10 @@ class Frame(NamedTuple):
     side: float
     turns: int = 0
     """The quarter turns anticlockwise, as `np.rot90` counts them, that would stand the face upright."""
+
+    def __iter__(self) -> Iterator[float]:
+        """A frame unpacks as `x, y, side`."""
+        return iter((self.x, self.y, self.side))
 
     def bounds(self, zoom: float = 1) -> Bounds:
         half = self.side * zoom / 2

@@ -3,10 +3,10 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import numpy as np
-from core_models.damage.masks import DamageSettings
 from msgspec.structs import replace
 
 from core_models.bounds import Bounds
+from core_models.damage.masks import DamageSettings
 from desktop_app.documents.document import Document
 from desktop_app.documents.raster import Mask
 from desktop_app.snapshots.photo import PhotoSnapshot, in_order

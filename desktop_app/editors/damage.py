@@ -4,10 +4,10 @@ import dataclasses
 from functools import partial
 
 import numpy as np
-from core_models.damage.masks import DamageSettings, mask
 from msgspec.structs import replace
 
 from core_models.bounds import Bounds
+from core_models.damage.masks import DamageSettings, mask
 from core_models.progress import Progress
 from desktop_app.config.language import tr
 from desktop_app.documents.photo import PhotoDocument

@@ -61,8 +61,9 @@ def _repair_1(old: State, layer: Callable[[str], Picture], archive: ArchiveReade
         patch = RepairStep(mask=invented).with_patch_from(repaired).patch
         made_by = " and ".join(dict.fromkeys(marks[len(earlier) :] or marks[-1:] or ["repair-rn"]))
         steps.append({"kind": "repair", "mask": invented, "patch": patch, "made_by": made_by, "is_pending": False})
+    faces = old["faces"] and [{"x": x, "y": y, "side": side} for x, y, side in old["faces"]]
     mask = Tiles.of(layer("mask").pixels[..., 0] > 127)
-    return {"kind": "photo", "source": _source_1(source, old), "steps": steps, "mask": mask, "faces": old["faces"]}
+    return {"kind": "photo", "source": _source_1(source, old), "steps": steps, "mask": mask, "faces": faces}
 
 
 def _source_1(source: Picture, old: State) -> State:

@@ -2,10 +2,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from core_models.damage.masks import DamageSettings
 from PySide6.QtGui import QColor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from core_models.damage.masks import DamageSettings
 from core_models.repair.cloning import CloneSettings
 from core_models.repair.masks import write_mask
 from core_models.settings import tr_noop

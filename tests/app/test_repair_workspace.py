@@ -57,11 +57,11 @@ def test_the_overlay_covers_every_repair_so_far(opened):
 def test_a_frame_is_found_moved_resized_removed_and_drawn(opened):
     opened.wait_until(lambda: opened.editor.faces)
     (found,) = opened.editor.faces
-    assert found[:2] == pytest.approx(FACE[:2], abs=12)
+    assert (found.x, found.y) == pytest.approx(FACE[:2], abs=12)
     opened.keys("F")
     opened.drag((220, 100), (250, 120))
     opened.drag((found.x + 30 + found.side / 2, 120), (found.x + 30 + 60, 120))
-    assert opened.document.faces[0][:3] == pytest.approx((found.x + 30, found.y + 20, 120), abs=2.5)
+    assert tuple(opened.document.faces[0]) == pytest.approx((found.x + 30, found.y + 20, 120), abs=2.5)
     opened.drag((250, 120), button=RIGHT)
     assert opened.document.faces == ()
     opened.keys("B")

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainterPath, QTransform
@@ -44,12 +45,12 @@ class FrameTool(Tool[PhotoEditor]):
             return
         width, height = self._document.size
         if self._is_resizing:
-            frame = self._held._replace(
-                side=min(max(2 * _reach(self._held, pointer), _SMALLEST), 3 * max(width, height))
+            frame = replace(
+                self._held, side=min(max(2 * _reach(self._held, pointer), _SMALLEST), 3 * max(width, height))
             )
         else:
             x, y = self._held.x + pointer.x - self._pressed.x, self._held.y + pointer.y - self._pressed.y
-            frame = self._held._replace(x=min(max(x, 0), width), y=min(max(y, 0), height))
+            frame = replace(self._held, x=min(max(x, 0), width), y=min(max(y, 0), height))
         self._document.change(self._pressed, faces=(*self._others, frame))
 
     def release(self, pointer: Pointer) -> None:
@@ -69,7 +70,7 @@ class FrameTool(Tool[PhotoEditor]):
 def draw_frame_corners(surface: Surface, frames: Sequence[Frame]) -> None:
     """A quiet reminder, under the other tools, of which faces are known."""
     path = QPainterPath()
-    for x, y, side, *_ in frames:
+    for x, y, side in frames:
         for across, down in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
             corner = QPointF(x + across * side / 2, y + down * side / 2)
             path.moveTo(corner - QPointF(across * side / 14, 0))

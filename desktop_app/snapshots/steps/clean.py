@@ -1,8 +1,8 @@
 from typing import Self
 
-from core_models.damage.masks import DamageSettings, mask
 from msgspec.structs import replace
 
+from core_models.damage.masks import DamageSettings, mask
 from core_models.imaging import Picture
 from core_models.progress import Progress, part_of
 from core_models.settings import tr_noop
