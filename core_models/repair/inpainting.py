@@ -20,7 +20,10 @@ from core_models.runtime.device import from_batch, half_precision, to_batch
 from core_models.runtime.weights import load_weights
 
 _NEARLY_FULL_SIZE = 0.16
-_FACE_BAND, _SCENE_BAND = (0.7, 10), (0.7, 2)
+_FACE_BAND = 0.7, 10
+"""The blurs, as sigmas in pixels, between which the refiner's texture is kept on a face."""
+_SCENE_BAND = 0.7, 2
+"""The same elsewhere, where it knows less."""
 
 
 Fill = Callable[[Tensor, Tensor, Tensor], Tensor]

@@ -21,13 +21,28 @@ from core_models.repair.frame import Frame, turn_point
 from core_models.repair.inpainting import RepairModel
 from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 
-_FACE_CONTEXT = 1.25
-_SMALL_FACE = 2.6
-"""Up to this many times the network's frame, a face's thin scratches lose nothing by being filled with the face."""
-_DEEPEST_HOLE = 14
-"""In the network's pixels. A hole whose middle is farther than this from sound pixels is filled at a smaller scale."""
-_BLENDED_RIM = 48
-_TILE, _TILE_CONTEXT = 96, 32
+
+@dataclass(frozen=True)
+class _Planning:
+    """How a mask is shared out among runs of the generator. The sizes follow those that it was trained at."""
+
+    face_context: float = 1.25
+    """A face's window is this many times its frame."""
+    face_reach: float = 0.56
+    """A face's run fills the pixels within this share of its side from its centre."""
+    small_face: float = 2.6
+    """Up to this many times the network's frame, a face's thin scratches lose nothing by being filled with the face."""
+    deepest_hole: int = 14
+    """In the network's pixels. A hole whose middle is farther from sound pixels is filled at a smaller scale."""
+    tile: int = 96
+    """The side of what one run fills outside faces, in the network's pixels."""
+    tile_context: int = 32
+    """What it sees around that."""
+    blended_rim: int = 48
+    """How far around a fill its tone and grain are matched."""
+
+
+_PLANNING = _Planning()
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,31 +101,34 @@ class Repairer(Pipeline[RepairModel]):
         """Faces first, then what is left from the widest holes down to scratches, which get full resolution."""
         whole = Bounds.of(still_open)
         for face in faces:
-            if not (window := face.bounds(_FACE_CONTEXT).clipped(whole)).is_empty and still_open[window.slices].any():
+            if (
+                not (window := face.bounds(_PLANNING.face_context).clipped(whole)).is_empty
+                and still_open[window.slices].any()
+            ):
                 yield self._face_patch(still_open, window, face, faces)
         area = damage.grown(1).clipped(whole)
         while (deepest := _depth(still_open[area.slices]).max()) > 0:
-            shrink = 2 ** int(max(np.ceil(np.log2(deepest / _DEEPEST_HOLE)), 0))
+            shrink = 2 ** int(max(np.ceil(np.log2(deepest / _PLANNING.deepest_hole)), 0))
             wanted = np.zeros(still_open.shape, bool)
-            wanted[area.slices] = _wider_than(still_open[area.slices], _DEEPEST_HOLE * (shrink // 2))
-            for tile in area.tiles(_TILE * shrink, _TILE * shrink):
+            wanted[area.slices] = _wider_than(still_open[area.slices], _PLANNING.deepest_hole * (shrink // 2))
+            for tile in area.tiles(_PLANNING.tile * shrink, _PLANNING.tile * shrink):
                 if wanted[tile.slices].any():
-                    window = tile.grown(_TILE_CONTEXT * shrink).clipped(whole)
+                    window = tile.grown(_PLANNING.tile_context * shrink).clipped(whole)
                     target = np.zeros((window.height, window.width), bool)
                     target[tile.inside(window).slices] = wanted[tile.slices]
                     yield _Patch(window, target, 1 / shrink)
 
     def _face_patch(self, still_open: np.ndarray, window: Bounds, face: Frame, faces: Sequence[Frame]) -> _Patch:
         scale = self._loaded.face_side / face.side
-        target = _wider_than(still_open[window.slices], 0 if scale > 1 / _SMALL_FACE else 1.5 / scale)
+        target = _wider_than(still_open[window.slices], 0 if scale > 1 / _PLANNING.small_face else 1.5 / scale)
         rows, columns = np.ogrid[window.slices]
 
         def distance(frame: Frame) -> np.ndarray:
             return np.maximum(np.abs(columns - frame.x), np.abs(rows - frame.y)) / frame.side
 
-        target &= distance(face) < 0.56
+        target &= distance(face) < _PLANNING.face_reach
         for other in faces:
-            if not other.bounds(_FACE_CONTEXT).clipped(window).is_empty:
+            if not other.bounds(_PLANNING.face_context).clipped(window).is_empty:
                 target &= distance(face) <= distance(other)
         return _Patch(window, target, scale, face)
 
@@ -126,7 +144,7 @@ class Repairer(Pipeline[RepairModel]):
         image = as_float(pixels[window]) ** exponent
         rng = np.random.default_rng(patch.window)
         fill, scale = self._inpaint_upright(image, hole, patch, rng)
-        near = filled.grown(_BLENDED_RIM).clipped(Bounds.of(hole)).slices
+        near = filled.grown(_PLANNING.blended_rim).clipped(Bounds.of(hole)).slices
         near_target, near_masked = (np.ascontiguousarray(each[near]) for each in (target, masked[window]))
         fill = join_at_edge(fill[near], image[near], np.ascontiguousarray(hole[near]))
         fill = add_grain(fill, near_target, surround_of(near_target, near_masked), scale, rng)

@@ -1,6 +1,7 @@
 from PySide6.QtCore import QObject, QPointF, QSizeF, Signal
 
-_LEAST, _MOST = 0.005, 32.0
+_LEAST_SCALE = 0.005
+_MOST_SCALE = 32.0
 _MARGIN = 20
 
 
@@ -30,7 +31,7 @@ class Viewport(QObject):
     def fit(self) -> None:
         across = (self.view.width() - 2 * _MARGIN) / self.picture.width()
         down = (self.view.height() - 2 * _MARGIN) / self.picture.height()
-        self.scale = min(max(min(across, down), _LEAST), 4)
+        self.scale = min(max(min(across, down), _LEAST_SCALE), 4)
         self.centre = QPointF(self.picture.width(), self.picture.height()) / 2
         self._is_fitted = True
         self.changed.emit()
@@ -38,7 +39,7 @@ class Viewport(QObject):
     def zoom(self, factor: float, anchor: QPointF | None = None) -> None:
         """The picture point `anchor` stays where it is on screen."""
         anchor = self.centre if anchor is None else anchor
-        scale = min(max(self.scale * factor, _LEAST), _MOST)
+        scale = min(max(self.scale * factor, _LEAST_SCALE), _MOST_SCALE)
         centre = anchor + (self.centre - anchor) * (self.scale / scale)
         self.scale = scale
         self._look_at(centre)
