@@ -66,7 +66,13 @@ def identify(outline: np.ndarray, canvas: Bounds) -> Mass:
 def past_the_edges(outline: np.ndarray, canvas: Bounds) -> np.ndarray:
     """Rock that reaches the canvas's edge runs on beyond it, so that the edge is neither a cliff nor a foot."""
     last = np.array([canvas.width, canvas.height]) - 1
-    push = ((outline == last).astype(int) - (outline == 0)) * (min(canvas.width, canvas.height) // 6 + 8)
+    reach = min(canvas.width, canvas.height) // 6 + 8
+    # Rock that all but fills a corner is meant to fill it.
+    for corner in last * np.array([(0, 0), (0, 1), (1, 0), (1, 1)]):
+        is_near = np.abs(outline - corner).max(1) < min(canvas.width, canvas.height) // 10
+        if (outline[is_near] == corner).any(0).all():
+            outline = np.where(is_near[:, None], corner, outline)
+    push = ((outline == last).astype(int) - (outline == 0)) * reach
     if not push.any():
         return outline
     # Each point at the edge steps out only along the edges that its neighbour shares.

@@ -11,7 +11,7 @@ from core_models.landscape.drawing.mountains.forms import Form, weathered
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.textures import texture_form
 
-_ROUGHNESS = {"slope": 1.0, "cliff": 1.3, "terrace": 0.45, "boulder": 0.55, "bank": 0.5}
+_ROUGHNESS = {"slope": 1.0, "cliff": 1.3, "terrace": 0.45, "boulder": 0.55, "stone": 0.55, "bank": 0.5}
 _STROKE_ROUGHNESS = {"hemp-fibre": 1.0, "axe-cut": 1.45, "mi-dots": 0.6}
 
 
@@ -36,8 +36,8 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     sketch.clip = Clip.ANYWHERE
     if hand.lines:
         for side in (left, right):
-            contour(sketch, rng, hand, side, form.pen, form.tone, fades=form.kind not in ("boulder", "bank"))
-        if form.kind == "boulder":
+            contour(sketch, rng, hand, side, form.pen, form.tone, fades=not form.is_in_water)
+        if form.kind == "stone":
             base = left[-1] + np.array([[-0.15], [0.2], [0.55], [0.9]]) * (right[-1] - left[-1])
             base[:, 1] += 0.1 * form.height * np.array([0.2, 1, 1.1, 0.8])
             sketch.strokes(base, 1.3 * form.pen, 0.5 * hand.lines, shape="leaf", dry=hand.manner.dry)

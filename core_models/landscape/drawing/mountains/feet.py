@@ -9,7 +9,7 @@ from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.mountains.brushwork import paint_form
 from core_models.landscape.drawing.mountains.forms import block, flank
 from core_models.landscape.drawing.mountains.hand import Hand
-from core_models.landscape.drawing.mountains.layout import Spur, pen_for
+from core_models.landscape.drawing.mountains.spurs import SHORE, Spur, pen_for
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.drawing.water import ripples
 from core_models.landscape.noise import Noise
@@ -44,7 +44,7 @@ def mist_at_foot(terrain: Terrain, seed: int, size: float, height: float) -> Fig
 
 def shore(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
     """Low banks and stones along the foot, with ripples off them."""
-    spacing, spurs, figures = 5 * size**0.42, [], []
+    spacing, spurs, figures = 2.6 * size**0.54, [], []
     for run in runs(terrain.facing[:, 1] > 0.6):
         foot = terrain.edge[run]
         columns = (foot[:, 0] // spacing).astype(int)
@@ -53,7 +53,7 @@ def shore(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
             if terrain.at(terrain.size, foot[index] - xy(0, 3 * terrain.step)) < 0.12 * size:
                 continue
             base = foot[index] + rng.uniform(-0.3, 0.3, 2) * (spacing, 0.55 * spacing)
-            spurs.append(_bank(Spur(rng, size, round(0.8 * pen_for(size), 1), base[1]), base, spacing))
+            spurs.append(_bank(Spur(terrain, SHORE, rng, size, base[1]), base, spacing))
             figures.append(ripples(rng, hand, base + xy(0, 0.1 * spacing), spacing, pen_for(size)))
     return figures + [paint_form(form, hand) for spur in sorted(spurs, key=lambda s: s.order) for form in spur.forms]
 
@@ -70,5 +70,5 @@ def _bank(spur: Spur, base: np.ndarray, spacing: float) -> Spur:
     for order, width in enumerate(widths):
         height = width * rng.uniform(0.55, 0.9)
         apex = base + xy(rng.normal(0, 0.2 * spacing), 0.04 * spacing * order - height)
-        spur.add("boulder", *block(rng, apex, 1.2 * width, height, rng.uniform(-0.3, 0.3)), 1.1, 0.4, rng.random())
+        spur.add("stone", *block(rng, apex, 1.2 * width, height, rng.uniform(-0.3, 0.3)), 1.1, 0.4, rng.random())
     return spur

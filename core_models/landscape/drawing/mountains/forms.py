@@ -8,7 +8,8 @@ import numpy as np
 
 from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, ramp, resampled, wander
 
-FormKind = Literal["slope", "cliff", "terrace", "boulder", "bank"]
+FormKind = Literal["slope", "cliff", "terrace", "boulder", "stone", "bank"]
+"""A stone is a boulder that lies in the water, and so shows its base."""
 FLANK_POINTS = 20
 ALONG = np.linspace(0, 1, FLANK_POINTS)
 
@@ -48,6 +49,14 @@ class Form:
     @cached_property
     def width(self) -> float:
         return max(float(np.ptp(self.flanks[..., 0])), 1)
+
+    @property
+    def is_boulder(self) -> bool:
+        return self.kind in ("boulder", "stone")
+
+    @property
+    def is_in_water(self) -> bool:
+        return self.kind in ("stone", "bank")
 
     @property
     def girth(self) -> float:

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-import cv2
 import numpy as np
 
 from core_models.landscape.drawing.curves import ramp
@@ -10,18 +9,15 @@ from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.mountains import feet
 from core_models.landscape.drawing.mountains.brushwork import paint_form
 from core_models.landscape.drawing.mountains.hand import Hand
-from core_models.landscape.drawing.mountains.layout import Spur, lay_out
+from core_models.landscape.drawing.mountains.layout import lay_out
 from core_models.landscape.drawing.mountains.revision import revise
+from core_models.landscape.drawing.mountains.spurs import BACKGROUND, FOREGROUND, MIDDLE_DISTANCE, Detail, Spur
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.drawing.mountains.washes import rock_cells
 from core_models.landscape.drawing.outlines import box_of, is_a_line, mask_of, outlines_of
 
-_FOREGROUND = 0.1
-"""Rock this near has fewer and bolder forms."""
 _SHORE = 0.33
 """Nearer mountains stand in water, and farther ones in mist."""
-_BACKGROUND = 0.6
-"""From here on a mountain is a few plain shapes."""
 
 
 @lru_cache(64)
@@ -30,12 +26,12 @@ def draw_mountain(outline: bytes, plan: bytes, *, seed: int, hand: Hand, largest
 
     Rock that is taller than `largest` is drawn as one range behind another.
     """
-    boldness = 1.5 if hand.distance <= _FOREGROUND else 1 if hand.distance < _BACKGROUND else 2.2
-    terrain, spurs, is_line = _planned(plan, seed, boldness, largest)
+    detail = FOREGROUND if hand.distance <= 0.1 else MIDDLE_DISTANCE if hand.distance < 0.6 else BACKGROUND
+    terrain, spurs, is_line = _planned(plan, seed, detail, largest)
     size, forms = float(terrain.size.max()) + 1, [form for spur in spurs for form in spur.forms]
     if outline != plan:
         edited = Terrain(_beneath_a_line(_polygon(outline)) if is_line else _polygon(outline), largest, terrain)
-        terrain, forms = edited, revise(terrain, spurs, edited, lay_out(edited, seed, boldness))
+        terrain, forms = edited, revise(terrain, spurs, edited, lay_out(edited, seed, detail))
     has_shore = hand.distance < _SHORE and not is_line
     mist = 0.12 if has_shore else 0.7 if is_line else 0.25 + 0.5 * hand.distance
     return (
@@ -48,11 +44,11 @@ def draw_mountain(outline: bytes, plan: bytes, *, seed: int, hand: Hand, largest
 
 
 @lru_cache(16)
-def _planned(plan: bytes, seed: int, boldness: float, largest: float) -> tuple[Terrain, list[Spur], bool]:
+def _planned(plan: bytes, seed: int, detail: Detail, largest: float) -> tuple[Terrain, list[Spur], bool]:
     outline = _polygon(plan)
     is_line = is_a_line(outline)
     terrain = Terrain(_beneath_a_line(outline) if is_line else outline, largest)
-    return terrain, lay_out(terrain, seed, boldness), is_line
+    return terrain, lay_out(terrain, seed, detail), is_line
 
 
 def _polygon(packed: bytes) -> np.ndarray:
@@ -64,7 +60,9 @@ def _beneath_a_line(outline: np.ndarray) -> np.ndarray:
     width, height = np.ptp(outline, axis=0) + 1
     drop = int(min(0.5 * height, 0.3 * width))
     box = box_of(outline).grown(drop)
-    swept = cv2.dilate(mask_of(outline, box), np.ones((drop + 1, 1), np.uint8), anchor=(0, drop))
+    swept = mask_of(outline, box)
+    for shift in np.diff(np.minimum(2 ** np.arange(15), drop + 1)):
+        swept[shift:] |= swept[: len(swept) - shift].copy()
     return max(outlines_of(swept, box[:2]), key=len)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core_models.landscape.drawing.mountains.forms import Form
-from core_models.landscape.drawing.mountains.layout import Spur
+from core_models.landscape.drawing.mountains.spurs import Spur
 from core_models.landscape.drawing.mountains.terrain import Terrain
 
 _SLACK = 3

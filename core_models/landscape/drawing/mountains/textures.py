@@ -75,7 +75,7 @@ def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) 
     paths, widths = creases.scatter(count, 0.7 * form.girth, 0.05), breadth * rng.uniform(0.5, 1.5, count)
     darks = strength * rng.uniform(0.05, 0.15, count)
     sketch.strokes(paths, widths, darks, shape="leaf", dry=0.15, soft=widths * rng.uniform(0, 0.3, count), wash=True)
-    if hand.style == "ink" and form.hue > 0.55 and form.kind != "boulder" and hand.stroke != "mi-dots":
+    if hand.style == "ink" and form.hue > 0.55 and not form.is_boulder and hand.stroke != "mi-dots":
         # 破墨: loaded dabs along the top, which bleed into the wet wash.
         count = creases.count + 2
         places = form.surface(rng.beta(0.5, 0.5, count), np.abs(rng.normal(0, 0.2, count)))
@@ -86,7 +86,7 @@ def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) 
         color = pigments.indigo if form.hue > 0.45 else pigments.malachite if form.hue > 0.25 else pigments.ochre
         paths, darks = creases.scatter(count, 0.5 * form.girth), (1 - hand.haze) * rng.uniform(0.1, 0.3, count)
         sketch.strokes(paths, 1.4 * breadth, darks, shape="leaf", dry=0.3, soft=0.1 * breadth, color=color)
-    elif hand.style == "blue-green" and form.kind != "boulder":
+    elif hand.style == "blue-green" and not form.is_boulder:
         # Each brushful carries the colour of where it starts some way up or down the slope.
         count = 3 * creases.count
         paths, darks = creases.scatter(count, 0.4 * form.girth, 0.12), rng.uniform(0.25, 0.7, count)
@@ -94,7 +94,7 @@ def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) 
         cells = rock_cells(hand, fall, form.hue, 1)
         colors = 1 - cells[:, 2:3] * (1 - cells[:, 3:]) * rng.uniform(0.75, 1.12, (count, 1))
         sketch.strokes(paths, breadth * rng.uniform(0.4, 1.2, count), darks, shape="leaf", dry=0.35, color=colors)
-    if hand.lines and hand.stroke != "mi-dots" and form.kind != "boulder":
+    if hand.lines and hand.stroke != "mi-dots" and not form.is_boulder:
         count = _amount(form, 0.45 * hand.manner.dry)
         paths = creases.scatter(count, form.pen * rng.uniform(8, 30, count), 0.11)
         darks = hand.lines * hand.manner.texture * form.tone * rng.uniform(0.25, 0.7, count)

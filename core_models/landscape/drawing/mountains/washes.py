@@ -40,8 +40,8 @@ def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarra
     xs, ys = np.arange(left, right + step, step), np.arange(top, bottom + sag + step, step)[:, None]
     under_crest = ys - np.interp(xs, np.maximum.accumulate(crest[:, 0]), crest[:, 1])
     fall = (0.6 * (ys - top) + 0.55 * under_crest) / form.height + 0.1 * wander(rng, len(xs), len(xs) / 1.5)
-    cells = rock_cells(hand, fall * (0.6 if form.kind == "boulder" else 1), form.hue, form.tone)
-    if form.kind not in ("boulder", "bank"):
+    cells = rock_cells(hand, fall * (0.6 if form.is_boulder else 1), form.hue, form.tone)
+    if not form.is_in_water:
         ends = crest[[0, -1]]
         cells[..., :3] *= ramp(np.interp(xs, ends[:, 0], ends[:, 1]) - ys, -0.5 * sag, 0.22 * form.height)[..., None]
     elif form.kind == "bank":
@@ -63,7 +63,7 @@ def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.nda
     reach = min(0.13 * form.girth + 2, 22 * form.pen)
     widths = reach * (1 + 0.5 * wander(rng, 14, 5))
     sketch.strokes(line, [1.3 * widths], [0.33 * strength], shape="even", dry=0, soft=reach, wash=True, smooth=1)
-    if form.kind != "boulder":
+    if not form.is_boulder:
         paths = line + normals(line) * (0.2 * widths)[:, None]
         sketch.strokes(paths, [0.7 * widths], [0.14 * strength], shape="even", dry=0.3, soft=0.7, wash=True, smooth=2)
 
