@@ -3,10 +3,11 @@
 import io
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -35,12 +36,14 @@ _LONGEST_SIDE = {"jpeg": 65500, "webp": 16383}
 _JPEG_SEGMENT = 65500
 _PNG_HEADER, _RIFF_HEADER = 33, 12
 
+Encoder = Callable[[BinaryIO, Picture], object]
+
 
 def format_of(path: Path) -> str | None:
     return next((name for name, suffixes in FORMAT_SUFFIXES.items() if path.suffix.lower() in suffixes), None)
 
 
-def write_picture(picture: Picture, path: str | Path) -> None:
+def write_picture(picture: Picture, path: str | Path, jpeg_quality: int = 98) -> None:
     """Write whole or not at all, in the format that the suffix names. An existing file is replaced.
 
     A picture with metadata is written as a derivative: with its own IDs, and with today's date.
@@ -48,6 +51,13 @@ def write_picture(picture: Picture, path: str | Path) -> None:
     path = Path(path)
     if (kind := format_of(path)) is None:
         raise OutputError("{name} must end in .png, .tif, .jpg or .webp.", name=path.name)
+    write_jpeg = partial(_write_jpeg, quality=jpeg_quality)
+    encoders: dict[str, Encoder] = {"png": _write_png, "tiff": write_tiff, "jpeg": write_jpeg, "webp": _write_webp}
+    write_encoded(picture, path, kind, encoders[kind])
+
+
+def write_encoded(picture: Picture, path: Path, kind: str, encode: Encoder) -> None:
+    """As `write_picture`, in a format that `encode` writes. It must put the XMP, unchanged, before the pixels."""
     metadata = picture.metadata
     if metadata.exif or metadata.xmp:
         picture = replace(picture, metadata=as_derivative(metadata, datetime.now().astimezone()))
@@ -56,7 +66,7 @@ def write_picture(picture: Picture, path: str | Path) -> None:
         picture = replace(picture, metadata=with_blank_checksum(picture.metadata))
     _check_fit(picture, path.name, kind)
     with open_output(path) as file:
-        {"png": _write_png, "tiff": write_tiff, "jpeg": _write_jpeg, "webp": _write_webp}[kind](file, picture)
+        encode(file, picture)
         if is_result:
             fill_checksum(file)
 
@@ -126,12 +136,12 @@ def _eight_bit(picture: Picture) -> Image.Image:
     return Image.fromarray(samples if samples.dtype == np.uint8 else quantise(as_float(samples), np.uint8))
 
 
-def _write_jpeg(file: BinaryIO, picture: Picture) -> None:
+def _write_jpeg(file: BinaryIO, picture: Picture, quality: int) -> None:
     metadata = picture.metadata
     _eight_bit(replace(picture, alpha=None)).save(
         file,
         "JPEG",
-        quality=98,
+        quality=quality,
         subsampling=0,
         dpi=metadata.ppi or (0, 0),
         icc_profile=picture.profile,

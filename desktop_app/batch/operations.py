@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
+import msgspec
 from msgspec.structs import replace
 
 from core_models.bounds import Bounds
@@ -23,11 +24,12 @@ from core_models.repair.masks import read_mask
 from core_models.settings import settings_of
 from desktop_app.batch.item import Item, UsageError
 from desktop_app.projects.files import read_project
+from desktop_app.projects.opening import Opened, open_picture, open_project
 from desktop_app.projects.openraster import SUFFIX
 from desktop_app.runtime.engines import Engines
 from desktop_app.snapshots.landscape import LandscapeSnapshot
 from desktop_app.snapshots.photo import PhotoSnapshot, in_order
-from desktop_app.snapshots.snapshot import Snapshot
+from desktop_app.snapshots.snapshot import Original, Snapshot
 from desktop_app.snapshots.steps import AnyStep
 from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.snapshots.steps.repair import RepairStep
@@ -80,6 +82,13 @@ class Operation:
     def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
         raise NotImplementedError
 
+    def open(self, item: Item, sidecar: Path | None) -> Opened:
+        """Return the document that the item's result is made from, for the user to correct."""
+        if item.source.suffix.lower() == SUFFIX:
+            return open_project(item.source)
+        picture, task = read_picture(item.source, item.page or 0), next(iter(self.tasks), None)
+        return open_picture(picture, item.source.stem, task, item.source, item.page or 0)
+
     def options(self) -> list[str]:
         """The choices that shape a result, for the report. A rerun keeps a result only if these are the same."""
         return []
@@ -104,23 +113,37 @@ class Restore(Operation):
         return [step.task for step in in_order(self.steps) if step.task]
 
     def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
-        notes = []
-        if item.source.suffix.lower() == SUFFIX:
-            photo = _read_project(item, PhotoSnapshot, InputError("{name} is not a photo project.", name=item.label))
-            photo = replace(photo, models={**photo.models, **self.models}) if photo.is_pending else photo
-            notes += [Note("has a brushed mask that was never repaired")] * bool(photo.mask)
-        else:
-            source = read_picture(item.source, item.page or 0)
-            steps = in_order(self.steps_for(source, item, sidecar))
-            photo = PhotoSnapshot(name=item.source.stem, models=dict(self.models), source=source, steps=steps)
-            if any(isinstance(step, ColorStep) for step in steps) and has_real_colour(source):
-                if not self.recolor:
-                    raise SkippedError("{name} already has colour, and was left alone.", name=item.label)
-                notes.append(Note("already had colour, which the result replaces"))
+        photo, notes = self._photo(item, sidecar)
         photo = photo.finished(engines, progress)
         notes += map(Note, dict.fromkeys(note for step in photo.shown_steps for note in step.notes))
         made_by = " ".join(dict.fromkeys(step.made_by for step in photo.shown_steps if step.made_by))
         return BatchResult(photo.result(progress), made_by, tuple(notes))
+
+    def open(self, item: Item, sidecar: Path | None) -> Opened:
+        if item.source.suffix.lower() == SUFFIX:
+            return super().open(item, sidecar)
+        photo, _ = self._photo(item, sidecar, may_skip=False)
+        is_colorized = any(isinstance(step, ColorStep) for step in photo.steps)
+        return Opened(replace(photo, original=Original.of(item.source)), "colorize" if is_colorized else "repair")
+
+    def _photo(self, item: Item, sidecar: Path | None, may_skip: bool = True) -> tuple[PhotoSnapshot, list[Note]]:
+        """Return the item's document, with its models' work still to do."""
+        notes = []
+        if item.source.suffix.lower() == SUFFIX:
+            photo = _read_project(item, PhotoSnapshot, InputError("{name} is not a photo project.", name=item.label))
+            photo = replace(photo, models={**photo.models, **self.models}) if photo.is_pending else photo
+            return photo, [Note("has a brushed mask that was never repaired")] * bool(photo.mask)
+        source = read_picture(item.source, item.page or 0)
+        steps = in_order(self.steps_for(source, item, sidecar))
+        if any(isinstance(step, ColorStep) for step in steps) and has_real_colour(source):
+            if self.recolor:
+                notes.append(Note("already had colour, which the result replaces"))
+            elif steps := tuple(step for step in steps if not isinstance(step, ColorStep)):
+                notes.append(Note("kept its own colours"))
+            elif may_skip:
+                raise SkippedError("{name} already has colour, and was left alone.", name=item.label)
+        name = item.source.stem if item.page is None else f"{item.source.stem}-p{item.page + 1}"
+        return PhotoSnapshot(name=name, models=dict(self.models), source=source, steps=steps), notes
 
     def steps_for(self, source: Picture, item: Item, sidecar: Path | None) -> Sequence[AnyStep]:
         if not self.steps:
@@ -128,7 +151,8 @@ class Restore(Operation):
         return self.steps
 
     def options(self) -> list[str]:
-        return [word for step in in_order(self.steps) for word in (step.flag, *_described(step.settings))]
+        words = [word for step in in_order(self.steps) for word in (step.flag, *_described(step.settings))]
+        return words + ["keep-own-colours"] * (not self.recolor and ColorStep.flag in words)
 
 
 @dataclass(frozen=True)
@@ -237,6 +261,8 @@ def _described(settings: Any, always: Sequence[str] = ()) -> list[str]:
         for name, (value, default) in values.items()
         if value != default or name in always
     ]
-    if reference := getattr(settings, "reference", None):
-        words.append(f"reference={hashlib.sha256(reference.pixels.tobytes()).hexdigest()[:12]}")
+    for other in dataclasses.fields(settings):  # A reference photo or a curve goes by its checksum.
+        if other.name not in values and (value := getattr(settings, other.name)) != other.default:
+            data = value.pixels.tobytes() if isinstance(value, Picture) else msgspec.json.encode(value)
+            words.append(f"{other.name}={hashlib.sha256(data).hexdigest()[:12]}")
     return words

@@ -1,5 +1,6 @@
 """Running a plan. Results are written and reported one at a time, in order."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ from desktop_app.batch.plan import plan_batch
 from desktop_app.batch.prefetch import WORKERS, Prefetcher
 from desktop_app.batch.report import REPORT_NAME, Report, Row
 from desktop_app.batch.results import check_replaceable, format_recipe, read_origin, sha256
+from desktop_app.projects.opening import Opened
 from desktop_app.runtime.engines import Engines
 from desktop_app.runtime.explain import explained
 
@@ -89,6 +91,10 @@ class Batch:
             self.close()
         return outcome
 
+    def open(self, item: Item) -> Opened:
+        """Return an item's source as a document, with the steps of this batch. Any thread may call it."""
+        return self._operation.open(item, self.plan.sidecars.find(item))
+
     def close(self) -> None:
         """End the background threads. Call it on giving a batch up between steps, on the thread that calls `step`."""
         if self._prefetcher:
@@ -117,7 +123,7 @@ class Batch:
 
     def _make(self, item: Item, row: Row, progress: Progress) -> tuple[Row, Outcome]:
         sidecar = self.plan.sidecars.find(item)
-        options = self._options(self._model.rpartition("@")[2], sidecar)
+        options = self._options("+".join(re.findall(r"@([0-9a-f]+)(?: |$)", self._model)) or self._model, sidecar)
         if captions := xmp_sidecar(item.source):
             options += f" xmp={self._sha256(captions)[:12]}"
         row = row._replace(options=options)

@@ -1,5 +1,7 @@
 import argparse
+import dataclasses
 import re
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -45,6 +47,7 @@ def verb_parser() -> argparse.ArgumentParser:
     colorize.add_argument("--hints", type=Path, help="a JSON file, or a folder of them matched by stem")
     _add_settings(colorize, ColorSettings)
     restore = add_verb("restore", "Run the named steps on photos, and export photo projects as they were saved.", False)
+    restore.add_argument("--recipe", type=Path, metavar="FILE", help="steps saved by the window; flags add to them")
     for kind in STEPS:
         if kind.flag:
             restore.add_argument(f"--{kind.flag}", action="store_true", help=f"add the step “{kind.title}”")
@@ -76,17 +79,18 @@ def given_settings(options: argparse.Namespace, kind: type) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def step_from_flags(options: argparse.Namespace, kind: Any) -> AnyStep:
-    return kind(settings=kind.settings_type()(**given_settings(options, kind.settings_type())))
+def step_from_flags(options: argparse.Namespace, kind: Any, base: AnyStep | None = None) -> AnyStep:
+    settings = dataclasses.replace((base or kind()).settings, **given_settings(options, kind.settings_type()))
+    return kind(settings=settings)
 
 
-def named_steps(options: argparse.Namespace) -> tuple[AnyStep, ...]:
-    """Return the steps whose own flag, or a flag for one of whose settings, the user gave."""
-    kinds = [kind for kind in STEPS if kind.flag]
-    named = [
-        kind for kind in kinds if getattr(options, kind.flag, False) or given_settings(options, kind.settings_type())
-    ]
-    return tuple(step_from_flags(options, kind) for kind in named)
+def named_steps(options: argparse.Namespace, recipe: Sequence[AnyStep] = ()) -> tuple[AnyStep, ...]:
+    """Return the recipe's steps, and those whose own flag or one of whose settings the user gave. Flags outrank it."""
+    steps = {type(step): step for step in recipe}
+    for kind in STEPS:
+        if kind.flag and (getattr(options, kind.flag, False) or given_settings(options, kind.settings_type())):
+            steps[kind] = step_from_flags(options, kind, steps.get(kind))
+    return tuple(steps.values())
 
 
 def _add_settings(verb: argparse.ArgumentParser, kind: type) -> None:

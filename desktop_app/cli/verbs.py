@@ -19,6 +19,7 @@ from core_models.imaging.writing import open_output
 from core_models.landscape.settings import PaintSettings
 from desktop_app.batch.item import UsageError
 from desktop_app.batch.operations import Colorize, Operation, Paint, Repair, Restore, Trace
+from desktop_app.batch.recipes import Recipe, read_recipe
 from desktop_app.batch.run import Batch, Status
 from desktop_app.cli.arguments import given_settings, named_steps, step_from_flags
 from desktop_app.runtime.engines import Engines
@@ -64,7 +65,8 @@ def _operation(options: Namespace) -> Operation:
                 raise UsageError("repair needs --mask, --clean or both.")
             return Repair(models, options.mask, named_steps(options))
         case "restore":
-            return Restore(steps=named_steps(options))
+            recipe = read_recipe(options.recipe) if options.recipe else Recipe()
+            return Restore(recipe.models, steps=named_steps(options, recipe.steps))
         case "paint":
             return Paint(models, changes=given_settings(options, PaintSettings))
     return Trace()

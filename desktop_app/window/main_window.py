@@ -22,11 +22,11 @@ from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.controls import action_button, label, row, tool_button
 from desktop_app.widgets.theme import apply_theme
 from desktop_app.window import clipboard
-from desktop_app.window.batch_dialog import BatchDialog
 from desktop_app.window.files import Files
 from desktop_app.window.menus import Menus, WindowCommands
 from desktop_app.window.model_menu import ModelMenu
 from desktop_app.window.model_picker import ModelPicker
+from desktop_app.window.queue.dialog import BatchDialog
 from desktop_app.window.status_bar import StatusBar
 from desktop_app.window.workspace_stack import WorkspaceStack
 from desktop_app.workspaces.colorize import ColorizeWorkspace
@@ -56,7 +56,7 @@ class MainWindow(QMainWindow):
         self.landscape = LandscapeWorkspace(self.landscape_editor, landscape_view, self.files)
         self.stack = WorkspaceStack([self.colorize, self.repair, self.landscape])
         self.banner, self.status = Banner(), StatusBar(self.scheduler)
-        self.batch = BatchDialog(self, self.scheduler, self.photo_editor, self.landscape_editor)
+        self.batch = BatchDialog(self, self.files, self.photo_editor, self.landscape_editor)
         self.model_menu = ModelMenu(self, self.stack, self.files, self.scheduler)
         self.model_picker = ModelPicker(self.model_menu.use_model, self.model_menu.choose_weights)
         commands = WindowCommands(
@@ -126,7 +126,7 @@ class MainWindow(QMainWindow):
         if len(paths) == 1 and not paths[0].is_dir():
             self.files.open(paths[0], self.stack.front.task)
         else:
-            self.batch.add(paths)
+            self.batch.form.add(paths)
             self.batch.bring_up()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

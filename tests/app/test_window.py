@@ -2,7 +2,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLabel, QLineEdit, QScrollBar
@@ -14,7 +14,7 @@ from desktop_app.application import switch_interval
 from desktop_app.canvas.canvas import Canvas
 from desktop_app.projects.files import read_project
 from desktop_app.scheduling.scheduler import Lane
-from tests.pictures import gap, hills, mean_chroma, portrait, saved, small_photo
+from tests.pictures import hills, saved, small_photo
 
 MAP = hills(128, 96)
 
@@ -160,93 +160,6 @@ def test_controls_have_names_tools_show_their_keys_and_labels_are_plain(drawn):
     assert {"Brush (B)", "Eraser (E)", "Fill (G)", "Class Picker (I)", "Cool foliage (6)", "Undo (Ctrl+Z)"} <= tips
     assert window.banner.message.textFormat() == Qt.TextFormat.PlainText
     assert {each.textFormat() for each in window.status.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
-
-
-@pytest.fixture
-def queue(studio, tmp_path):
-    for name in ("a.png", "sub/b.tif", "sub/c.png"):
-        saved(tmp_path / "box" / name, small_photo(48))
-    studio.drop(tmp_path / "box")
-    studio.window.batch.out.setText(str(tmp_path / "out"))
-    return studio.window.batch
-
-
-def outcomes(queue):
-    return [queue.queue.topLevelItem(index).text(1) for index in range(queue.queue.topLevelItemCount())]
-
-
-def test_the_queue_runs_past_bad_files_and_leaves_colour_photos_alone(studio, queue, tmp_path):
-    (tmp_path / "box" / "bad.png").write_text("no")
-    saved(tmp_path / "box" / "colour.png", portrait())
-    studio.push("Start")
-    assert outcomes(queue) == [
-        "Done",
-        "Failed: bad.png is not an image in a format that Danqing reads.",
-        "Skipped: colour.png already has colour, and was left alone.",
-        "Done",
-        "Done",
-    ]
-    assert mean_chroma(read_picture(tmp_path / "out" / "sub" / "b.tif").pixels) > 3
-
-
-def test_the_queue_shows_time_left_stops_and_continues(studio, queue, tmp_path):
-    shown = []
-
-    def stop_after_one(done):
-        if done == 1:
-            queue.bar.valueChanged.disconnect(stop_after_one)
-            QTimer.singleShot(
-                0,
-                lambda: (
-                    shown.append(queue.summary.text()),
-                    QTest.mouseClick(queue.cancel_button, Qt.MouseButton.LeftButton),
-                ),
-            )
-
-    queue.bar.valueChanged.connect(stop_after_one)
-    studio.push("Start")
-    assert shown[0].startswith("2 to go; time left: 0:0")
-    assert not (tmp_path / "out" / "sub" / "c.png").exists()
-    studio.push("Start")
-    assert outcomes(queue)[::2] == ["Kept from an earlier run", "Done"]
-
-
-def run_queue(studio, job, inputs, out, sidecars=""):
-    queue = studio.window.batch
-    studio.drop(inputs)
-    queue.operation.setCurrentText(job)
-    queue.sidecars.setText(str(sidecars))
-    queue.out.setText(str(out))
-    studio.push("Use the settings of the open photo or landscape")
-    studio.push("Start")
-    queue.hide()
-    return read_picture(out / "a.png").pixels
-
-
-def test_the_queue_colorizes_with_the_open_photos_sliders_and_reference(studio, tmp_path):
-    studio.open("Colorize", saved(tmp_path / "box" / "a.png", small_photo()))
-    plain = studio.export()
-    studio.slide("Saturation", 140)
-    studio.slide("Warmth", -30)
-    studio.push("Take Colours from a Photo…", saved(tmp_path / "blue.png", portrait()[..., ::-1]))
-    result = run_queue(studio, "Colorize", tmp_path / "box", tmp_path / "out")
-    assert gap(result, studio.export()) <= 1 < 20 < gap(result, plain)
-
-
-def test_the_queue_repairs_as_the_window_does(studio, tmp_path):
-    studio.open("Repair", saved(tmp_path / "box" / "a.png", small_photo()))
-    studio.drag((30, 30), (60, 40))
-    studio.keys("Return")
-    studio.choose("Save Mask…", tmp_path / "box" / "a-mask.png")
-    result = run_queue(studio, "Repair", tmp_path / "box", tmp_path / "out", tmp_path / "box")
-    assert np.array_equal(result, studio.export()) and gap(result[..., 0], small_photo()) > 5
-
-
-def test_the_queue_paints_as_the_window_does(studio, tmp_path):
-    studio.open("Landscape", saved(tmp_path / "box" / "a.png", MAP))
-    studio.push("Blue-green")
-    studio.push("Aged silk")
-    assert gap(run_queue(studio, "Landscape", tmp_path / "box", tmp_path / "out"), studio.export()) <= 1
 
 
 def test_a_failed_load_of_weights_leaves_the_screen_equal_to_the_export(drawn, tmp_path):

@@ -1,0 +1,1 @@
+"""The window of batches: its form, its rows and their thumbnails."""
