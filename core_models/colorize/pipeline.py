@@ -1,24 +1,31 @@
 """From a photo of any size to its colours."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from core_models.colorize.head import bin_colors, decode_chroma, soft_bins
+from core_models import hub
+from core_models.colorize.analysis import Analysis
+from core_models.colorize.head import bin_colors, soft_bins
 from core_models.colorize.hints import Hint
-from core_models.colorize.prediction import ColorModel, Prediction, grid_for
-from core_models.colorize.rendering import ColorField, fit_to_lightness, render, small_lab, small_lightness
+from core_models.colorize.prediction import ColorModel
+from core_models.colorize.regions.download import find_sam
+from core_models.colorize.regions.nearby import NearbyFinder
+from core_models.colorize.regions.objects import ObjectFinder
+from core_models.colorize.regions.sam import Sam
+from core_models.colorize.regions.selector import Selector, chroma_of
+from core_models.colorize.rendering import ColorField, render, small_lab
 from core_models.colorize.settings import ColorSettings
-from core_models.colorize.smoothing import EdgeSmoother
-from core_models.colorize.spreading import Spreader
+from core_models.errors import DownloadError
 from core_models.imaging import Picture
-from core_models.imaging.lab import from_lab, to_lab
+from core_models.imaging.lab import from_lab
 from core_models.imaging.picture import quantise
 from core_models.progress import Progress, no_progress
 from core_models.runtime.device import CPU, from_batch
@@ -27,51 +34,27 @@ from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 
 @dataclass(frozen=True)
 class _Tuning:
-    """Chosen by eye, on photos held out of training."""
+    """Chosen on photos held out of training."""
 
-    field_side: int = 256
-    """Colours are worked out on a grid of about this many cells squared."""
-    smoothing_reach: float = 22
-    """How far colour is levelled over flat ground, in cells."""
-    edge_contrast: float = 1.2
-    """The step in L* that counts as an edge to that levelling."""
     warm_shift: tuple[float, float] = (4, 12)
     """What a warmth of 1 adds to a* and b* in the midtones."""
+    nudge_distance: float = 15
+    """A plain hint within this distance in ab of its spot's colour nudges, and makes no region."""
     suggestion_distance: float = 14
     """Two suggested colours are more than this far apart in ab."""
-    own_logits_weight: float = 0.35
-    """The weight of the model's own logits beside a reference photo's."""
     reference_attention_scale: float = 25
     """Multiplies the cosine similarity of a patch and one of the reference's."""
 
 
 _TUNING = _Tuning()
-
-
-@dataclass(frozen=True, eq=False)
-class _Analysis:
-    """The model's prediction for one photo, and what follows from it. Hints and sliders reuse it."""
-
-    lightness: np.ndarray
-    prediction: Prediction
-
-    def refined(self, chroma: Tensor) -> np.ndarray:
-        """Return coarse ab (1, 2, h, w) as (H, W, 2) on the lightness's grid, following its edges."""
-        slope, offset = fit_to_lightness(self.lightness, cv2.resize(from_batch(chroma), self.lightness.shape[::-1]), 2)
-        smooth = EdgeSmoother(self.lightness, _TUNING.smoothing_reach, _TUNING.edge_contrast)
-        return smooth(slope * self.lightness[..., None] + offset)
-
-    @cached_property
-    def chroma(self) -> np.ndarray:
-        return self.refined(self.prediction.chroma)
-
-    @cached_property
-    def spreader(self) -> Spreader:
-        return Spreader(self.lightness, self.chroma, self.prediction)
+Downloader = Callable[[hub.Download], object]
 
 
 class Colorizer(Pipeline[ColorModel]):
-    """If the model needs the encoder, and neither `encoder_folder` nor the hub cache has it, this downloads it."""
+    """Downloads the model's encoder at once, and SAM when a hint first needs it, unless the hub cache has them.
+
+    With `encoder_folder`, as `danqing models fetch --to` fills it, nothing is downloaded.
+    """
 
     def __init__(
         self,
@@ -81,6 +64,8 @@ class Colorizer(Pipeline[ColorModel]):
         download_progress: Progress = no_progress,
         warn: Warn = log_warning,
     ) -> None:
+        self._encoder_folder, self._download_progress = encoder_folder, download_progress
+        self._may_download_sam, self._downloading = encoder_folder is None, threading.Lock()
         self._analyze = lru_cache(2)(self._run_model)
         super().__init__("colorize", model, device, warn, encoder_folder, download_progress)
 
@@ -88,24 +73,47 @@ class Colorizer(Pipeline[ColorModel]):
         self, picture: Picture, settings: ColorSettings | None = None, progress: Progress = no_progress
     ) -> Picture:
         """Return an sRGB picture of the same size and depth, with its lightness, alpha and metadata."""
-        return render(picture, self.color_field(picture, settings or ColorSettings()), progress)
+        download = partial(hub.fetch, progress=self._download_progress)
+        return render(picture, self.color_field(picture, settings or ColorSettings(), download=download), progress)
 
-    def color_field(self, picture: Picture, settings: ColorSettings) -> ColorField:
-        """Return the colours alone, small, for `rendering.render`. Fast for the picture last asked about."""
-        analysis = self._analyze(picture)
-        chroma = analysis.chroma
-        if settings.reference is not None:
-            logits = _TUNING.own_logits_weight * analysis.prediction.logits + self._reference_log_odds(
-                analysis, settings.reference
-            )
-            chroma = analysis.refined(decode_chroma(logits))
+    def color_field(
+        self,
+        picture: Picture,
+        settings: ColorSettings,
+        progress: Progress = no_progress,
+        download: Downloader | None = None,
+    ) -> ColorField:
+        """Return the colours alone, for `rendering.render`. Fast for the picture last asked about.
+
+        If SAM is missing and `download` is None or fails, clicks colour only what is near, and the field says so.
+        """
+        analysis, hints = self._analyze(picture), settings.hints
+        if settings.reference is None:
+            chroma = analysis.chroma(settings.palette)
+        else:
+            chroma = analysis.chroma_like(self._reference_log_odds(analysis, settings.reference))
         # The sliders come first, so that a hint is exactly the colour that was asked for.
         midtones = np.sin(np.pi * analysis.lightness / 100)[..., None]
         chroma = settings.saturation * chroma + settings.warmth * midtones * np.array(_TUNING.warm_shift, np.float32)
-        if settings.hints:
-            spots = [_cell(picture, hint.x, hint.y, analysis.lightness.shape) for hint in settings.hints]
-            chroma = analysis.spreader.apply(chroma, spots, np.array([_chroma_of(hint) for hint in settings.hints]))
-        return ColorField.of(chroma, self.model.name)
+        nudges = [index for index, hint in enumerate(hints) if _is_nudge(hint, analysis)]
+        if nudges:
+            spots = [_cell(picture, hints[index].x, hints[index].y, analysis.spreader.shape) for index in nudges]
+            wanted = np.array([chroma_of(hints[index]) for index in nudges])
+            chroma += cv2.resize(analysis.spreader.nudge(analysis.coarse(chroma), spots, wanted), chroma.shape[1::-1])
+        field, chosen = ColorField.of(chroma, self.model.name), [i for i in range(len(hints)) if i not in nudges]
+        if not chosen:
+            return field
+        has_clicks = any(hints[index].has_clicks for index in chosen)
+        has_sam = has_clicks and self._has_sam(download)
+        regions = self._within_memory(lambda: self._selector(analysis, has_sam).regions(hints, chosen, progress))
+        return replace(field, regions=regions, size=picture.size, lacks_outlines=has_clicks and not has_sam)
+
+    def object_finder(self, picture: Picture) -> ObjectFinder | None:
+        """Return what outlines the picture's objects, or None if SAM is not on this machine. Downloads nothing.
+
+        SAM is loaded when the finder is first used, which any thread may do.
+        """
+        return self._objects(self._analyze(picture)) if find_sam(self._encoder_folder) else None
 
     def suggestions(self, picture: Picture, x: int, y: int, count: int = 6) -> list[str]:
         """Return the likeliest distinct colours for a spot, best first, as `#rrggbb`."""
@@ -122,19 +130,51 @@ class Colorizer(Pipeline[ColorModel]):
         colors = from_lab(np.array([[[lightness, *chroma] for chroma in chosen]], np.float32))
         return [f"#{color.tobytes().hex()}" for color in quantise(colors, np.uint8)[0]]
 
-    def _run_model(self, picture: Picture) -> _Analysis:
-        size = grid_for(picture, min(_TUNING.field_side, np.sqrt(np.prod(picture.size))))
-        return _Analysis(small_lightness(picture, size), self._within_memory(lambda: self._loaded.predict(picture)))
+    def _load(self) -> None:
+        super()._load()
+        # Made anew if the model moves to another device. Each holds one photo's embeddings and masks.
+        self._sam = Sam(partial(find_sam, self._encoder_folder), self.device)
+        self._objects = lru_cache(1)(self._make_object_finder)
+        self._selector = lru_cache(2)(self._make_selector)
 
-    def _reference_log_odds(self, analysis: _Analysis, reference: Picture) -> Tensor:
+    def _run_model(self, picture: Picture) -> Analysis:
+        return Analysis(picture, self._within_memory(lambda: self._loaded.predict(picture)))
+
+    def _has_sam(self, download: Downloader | None) -> bool:
+        try:
+            with self._downloading:  # A batch colours several photos at once.
+                if download and self._may_download_sam and not find_sam(self._encoder_folder):
+                    self._may_download_sam = False  # A folder of photos must not wait for a dead server each time.
+                    download(hub.SAM2)
+            return self._within_memory(lambda: self._sam.load())
+        except DownloadError as error:
+            self._warn(error)
+            return False
+
+    def _make_object_finder(self, analysis: Analysis) -> ObjectFinder:
+        return ObjectFinder(analysis.picture, from_batch(analysis.prediction.object_features), self._sam)
+
+    def _make_selector(self, analysis: Analysis, has_sam: bool) -> Selector:
+        picture = analysis.picture
+        return Selector(
+            picture, self._objects(analysis) if has_sam else NearbyFinder(picture, lambda: analysis.spreader)
+        )
+
+    def _reference_log_odds(self, analysis: Analysis, reference: Picture) -> Tensor:
         """Each patch takes the colours of the reference's patches that it resembles."""
         theirs = self._analyze(reference).prediction.patch_features
         chroma = small_lab(reference, (theirs.shape[3], theirs.shape[2]))[..., 1:]
         colors = soft_bins(torch.from_numpy(chroma.copy())).flatten(0, 1)
         ours = analysis.prediction.patch_features[0].permute(1, 2, 0)
         attention = (_TUNING.reference_attention_scale * ours @ theirs[0].flatten(1)).softmax(-1)
-        odds = (attention @ colors).permute(2, 0, 1)[None]
-        return (functional.interpolate(odds, analysis.prediction.logits.shape[2:], mode="bilinear") + 1e-6).log()
+        return ((attention @ colors).permute(2, 0, 1)[None] + 1e-6).log()
+
+
+def _is_nudge(hint: Hint, analysis: Analysis) -> bool:
+    """This goes by the model's likeliest colour, so that no slider turns a nudge into a region."""
+    own = analysis.chroma("likely")[_cell(analysis.picture, hint.x, hint.y, analysis.lightness.shape)]
+    is_plain = not (hint.extent or hint.marks or hint.alike)
+    return is_plain and bool(np.linalg.norm(chroma_of(hint) - own) < _TUNING.nudge_distance)
 
 
 def _cell(picture: Picture, x: int, y: int, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -142,7 +182,3 @@ def _cell(picture: Picture, x: int, y: int, shape: tuple[int, ...]) -> tuple[int
     if not (0 <= x < width and 0 <= y < height):
         raise ValueError(f"({x}, {y}) is outside a picture of {width} × {height}")
     return int((y + 0.5) * shape[0] / height), int((x + 0.5) * shape[1] / width)
-
-
-def _chroma_of(hint: Hint) -> np.ndarray:
-    return to_lab(np.array([[list(bytes.fromhex(hint.color[1:]))]], np.float32) / 255)[0, 0, 1:]

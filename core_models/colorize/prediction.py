@@ -6,7 +6,19 @@ from typing import Protocol
 import numpy as np
 from torch import Tensor
 
+from core_models.bounds import Bounds
 from core_models.imaging import Picture
+
+
+@dataclass(frozen=True, eq=False)
+class CloseUp:
+    """Colours for a part of the photo that is too small for the coarse maps. Its arrays are stretched over `bounds`."""
+
+    bounds: Bounds
+    chroma: np.ndarray
+    """a* and b*, float32 (h, w, 2)."""
+    weight: np.ndarray
+    """(h, w): how far they replace the coarse ones, from 0 to 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +35,7 @@ class Prediction:
     """Unit vectors that are close for patches of one object."""
     texture_features: Tensor
     """Unit vectors that are close for patches of one material."""
+    close_ups: tuple[CloseUp, ...] = ()
 
 
 class ColorModel(Protocol):

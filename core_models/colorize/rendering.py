@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.colorize.regions.region import Region
+from core_models.colorize.smoothing import fit_to_lightness
 from core_models.imaging import Picture
 from core_models.imaging.lab import lightness_of, pixels_from_lab, to_lab
 from core_models.imaging.profiles import SRGB
@@ -14,7 +16,6 @@ from core_models.progress import Progress, no_progress
 from core_models.runtime.parallel import for_each
 
 _STEPS_PER_UNIT, _ZERO = 256, 32768
-_FLAT_VARIANCE = 12.0
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,12 @@ class ColorField:
     codes: np.ndarray
     """a and b as uint16 (H, W, 2), so that a project can keep them exactly."""
     model: str
+    regions: tuple[Region, ...] = ()
+    """Laid over the codes, from the bottom up."""
+    size: tuple[int, int] = (1, 1)
+    """The width and height of the photo whose pixels the regions count in."""
+    lacks_outlines: bool = False
+    """Whether a click had to do without SAM, and so coloured only what lies near it."""
 
     @staticmethod
     def of(chroma: np.ndarray, model: str) -> "ColorField":
@@ -44,6 +51,17 @@ class ColorField:
     @property
     def chroma(self) -> np.ndarray:
         return (self.codes.astype(np.float32) - _ZERO) / _STEPS_PER_UNIT
+
+    def check(self) -> None:
+        """Raise ValueError if the field, as read from a file, cannot be drawn."""
+        if (self.codes.dtype, self.codes.shape[2:]) != (np.uint16, (2,)):
+            raise ValueError("the colour field is not two planes of 16 bits")
+        for region in self.regions:
+            bounds, coverage = region.mask.bounds, region.mask.coverage
+            is_inside = not bounds.is_empty and bounds.clipped(Bounds(0, 0, *self.size)) == bounds
+            is_color = -1 < region.lab[0] < 101 and np.hypot(*region.lab[1:]) < 200
+            if not (is_inside and is_color) or (coverage.dtype, coverage.ndim) != (np.uint8, 2):
+                raise ValueError("a region does not fit its photo")
 
 
 def small_lab(picture: Picture, size: tuple[int, int]) -> np.ndarray:
@@ -58,21 +76,11 @@ def _small(picture: Picture, size: tuple[int, int]) -> Picture:
     return Picture(cv2.resize(picture.reduced, size, interpolation=cv2.INTER_AREA), None, picture.profile)
 
 
-def fit_to_lightness(lightness: np.ndarray, chroma: np.ndarray, radius: int) -> tuple[np.ndarray, np.ndarray]:
-    """The guided filter's slope and offset: near each pixel, chroma ≈ slope × lightness + offset."""
-
-    def mean(values: np.ndarray) -> np.ndarray:
-        return np.atleast_3d(cv2.blur(values, (2 * radius + 1,) * 2))
-
-    lightness = lightness[..., None]
-    mean_lightness, mean_chroma = mean(lightness), mean(chroma)
-    variance = mean(lightness * lightness) - mean_lightness**2
-    slope = (mean(lightness * chroma) - mean_lightness * mean_chroma) / (variance + _FLAT_VARIANCE)
-    return mean(slope), mean(mean_chroma - slope * mean_lightness)
-
-
 def render(picture: Picture, field: ColorField, progress: Progress = no_progress) -> Picture:
-    """sRGB at the picture's size and depth, with its lightness, alpha and metadata."""
+    """Return sRGB at the picture's size and depth, with its lightness, alpha and metadata.
+
+    For a preview, the picture may be a smaller copy of the one that the field was made for.
+    """
     rows, columns = field.codes.shape[:2]
     lightness, chroma = small_lightness(picture, (columns, rows)), field.chroma
     # The slope carries each edge of the field to where the full-size scan has it.
@@ -84,13 +92,17 @@ def render(picture: Picture, field: ColorField, progress: Progress = no_progress
     ]
     steps = [np.diff(line, axis=0, append=line[-1:]) for line in lines]
     pixels = np.empty((height, width, 3), picture.pixels.dtype)
+    painters = [region.painter(picture, field.size) for region in field.regions]
 
     def render_strip(strip: Bounds) -> None:
         at = ((np.arange(strip.top, strip.bottom) + 0.5) * rows / height - 0.5).clip(0, rows - 1)
         above, share = at.astype(int), (at % 1).astype(np.float32)[:, None]
         slope_a, slope_b, a, b = (line[above] + share * step[above] for line, step in zip(lines, steps, strict=True))
         own = lightness_of(picture, strip)
-        pixels[strip.slices] = pixels_from_lab(own, a + slope_a * own, b + slope_b * own, pixels.dtype)
+        a, b = a + slope_a * own, b + slope_b * own
+        for paint in painters:
+            paint(strip, own, a, b)
+        pixels[strip.slices] = pixels_from_lab(own, a, b, pixels.dtype)
 
     for_each(Bounds.of(pixels).strips(), render_strip, progress)
     return Picture(pixels, picture.alpha, SRGB, marked(picture.metadata, "colorized", field.model, ALTERED_PHOTO))

@@ -6,6 +6,8 @@ from scipy.linalg import lapack
 
 _ROUNDS = (16 / 42, 4 / 42, 1 / 42)
 """Each round's share of the smoothing: a quarter of the one before, as in the paper."""
+_FLAT_VARIANCE = 12.0
+"""The guided filter's epsilon: ground whose L* varies less than this counts as flat."""
 
 
 class EdgeSmoother:
@@ -28,3 +30,16 @@ class EdgeSmoother:
             solved = lapack.dpttrs(diagonal, beside, layers.reshape(len(layers), -1).T)[0]
             layers = solved.T.reshape(layers.shape).swapaxes(1, 2)
         return np.ascontiguousarray(np.moveaxis(layers, 0, 2), np.float32)
+
+
+def fit_to_lightness(lightness: np.ndarray, chroma: np.ndarray, radius: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the guided filter's slope and offset: near each pixel, chroma ≈ slope × lightness + offset."""
+
+    def mean(values: np.ndarray) -> np.ndarray:
+        return np.atleast_3d(cv2.blur(values, (2 * radius + 1,) * 2))
+
+    lightness, chroma = lightness[..., None], np.atleast_3d(chroma)
+    mean_lightness, mean_chroma = mean(lightness), mean(chroma)
+    variance = mean(lightness * lightness) - mean_lightness**2
+    slope = (mean(lightness * chroma) - mean_lightness * mean_chroma) / (variance + _FLAT_VARIANCE)
+    return mean(slope), mean(mean_chroma - slope * mean_lightness)

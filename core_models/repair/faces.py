@@ -10,7 +10,7 @@ import torch
 from core_models.bounds import Bounds
 from core_models.imaging.picture import Picture, as_float
 from core_models.imaging.profiles import display_exponent
-from core_models.progress import Progress, part_of
+from core_models.progress import Progress, no_progress, part_of
 from core_models.repair.fill import shrink_damaged, smooth_fill
 from core_models.repair.frame import Frame, turn_point
 from core_models.repair.network import FINDER_FRAME, STRIDE, Finder
@@ -126,12 +126,21 @@ def _best_backing(candidates: list[_Candidate]) -> float:
     return max((candidate.backing for candidate in candidates), default=0)
 
 
-def _suppress_overlaps(candidates: list[_Candidate]) -> list[Frame]:
+def _suppress_overlaps(candidates: list[_Candidate], least_backing: float = _SEARCH.least_backing) -> list[Frame]:
     """The best-backed face silences any that would overlap its features."""
     faces: list[Frame] = []
     for backing, frame in sorted(candidates, reverse=True):
         is_silenced = any(frame.overlaps(face) and frame.side < 2 * face.side for face in faces)
-        if backing > _SEARCH.least_backing and not is_silenced:
+        if backing > least_backing and not is_silenced:
             faces.append(frame)
     # What seems a small face on a large one is an eye or an ear.
     return [face for face in faces if not any(face.overlaps(other) and face.side < other.side for other in faces)]
+
+
+def find_upright_faces(
+    finder: Finder, device: torch.device, picture: Picture, area: Bounds, least_backing: float
+) -> list[Frame]:
+    """Search once, as the photo stands, for a caller that checks each face and so can take doubtful ones."""
+    levels = _pyramid(picture, np.zeros(picture.size[::-1], bool), area, no_progress)
+    votes = np.vstack([np.empty((0, 4)), *(_vote(finder, device, level, 0) for level in levels)])
+    return _suppress_overlaps(_cluster(votes, 0), least_backing)

@@ -1,13 +1,13 @@
 """Putting arrays on screen. Only the part in view is ever copied, so a huge scan costs no more than a small one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from core_models.bounds import Bounds
 from desktop_app.documents.raster import Mask
@@ -67,6 +67,15 @@ class Surface:
             pen = QPen(color, width, Qt.PenStyle.DashLine if broken else Qt.PenStyle.SolidLine)
             pen.setCosmetic(True)
             self.painter.strokePath(path, pen)
+
+
+def path_of(polylines: Iterable[Iterable[Sequence[float]]], is_closed: bool = True) -> QPainterPath:
+    path = QPainterPath()
+    for polyline in polylines:
+        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in polyline]))
+        if is_closed:
+            path.closeSubpath()
+    return path
 
 
 def to_image(pixels: np.ndarray) -> QImage:

@@ -63,7 +63,7 @@ def verb_parser() -> argparse.ArgumentParser:
     add_verb("label", "Make the label maps of paintings.", uses_model=False)
     models = verbs.add_parser("models", description="List the models, or fetch what they need for offline use.")
     models.add_argument("action", nargs="?", choices=["fetch"])
-    models.add_argument("--to", type=Path, metavar="FOLDER", help="also copy the encoder here, for another machine")
+    models.add_argument("--to", type=Path, metavar="FOLDER", help="also copy the downloads here, for another machine")
     return parser
 
 

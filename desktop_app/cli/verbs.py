@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from core_models import hub
 from core_models.catalog import BUNDLED_MODELS, find_model
+from core_models.colorize.regions.download import SUBFOLDER
 from core_models.imaging.writing import open_output
 from core_models.landscape.settings import PaintSettings
 from desktop_app.batch.item import UsageError
@@ -118,15 +119,12 @@ def _summarize(batch: Batch, noted: dict[str, list[str]]) -> None:
 
 def _models(options: Namespace) -> int:
     if options.action == "fetch":
-        encoder = (hub.cached(hub.DINOV2) or _download(hub.DINOV2)) / hub.WEIGHTS_FILE
+        for download, subfolder in ((hub.DINOV2, ""), (hub.SAM2, SUBFOLDER)):
+            folder = hub.cached(download) or _download(download)
+            for name in download.files if options.to else ():
+                _copy(folder / name, options.to / subfolder / name, download)
         if options.to:
-            options.to.mkdir(parents=True, exist_ok=True)
-            copy = options.to / hub.WEIGHTS_FILE
-            if copy.exists() and not filecmp.cmp(copy, encoder, shallow=False):
-                raise UsageError("{name} already exists and is not the encoder; choose another folder.", name=copy)
-            with encoder.open("rb") as source, open_output(copy) as target:
-                shutil.copyfileobj(source, target)
-            _say(f"Copied the encoder to {options.to}; give that folder to the window, or to --encoder.")
+            _say(f"Copied the encoder and SAM to {options.to}; give that folder to the window, or to --encoder.")
     elif options.to:
         raise UsageError("--to goes with “danqing models fetch”.")
     for task, names in BUNDLED_MODELS.items():
@@ -134,4 +132,16 @@ def _models(options: Namespace) -> int:
             waiting = find_model(task, name).downloads and hub.cached(hub.DINOV2) is None
             state = f"needs {hub.DINOV2.repo}: run “danqing models fetch”" if waiting else "ready"
             print(f"{name:<17}{task:<11}{find_model(task, name).path.stat().st_size / 2**20:4.1f} MiB  {state}")
+    state = "ready" if hub.cached(hub.SAM2) else f"needs {hub.SAM2.repo}: run “danqing models fetch”"
+    print(f"\nOutlines for colour hints: {state}")
     return 0
+
+
+def _copy(path: Path, copy: Path, download: hub.Download) -> None:
+    if copy.exists() and not filecmp.cmp(copy, path, shallow=False):
+        raise UsageError(
+            "{name} already exists and is not {repo}; choose another folder.", name=copy, repo=download.repo
+        )
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("rb") as source, open_output(copy) as target:
+        shutil.copyfileobj(source, target)

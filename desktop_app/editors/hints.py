@@ -1,8 +1,13 @@
-"""Placing, choosing and recolouring a photo's colour hints."""
+"""Making, shaping and recolouring a photo's colour hints and their regions."""
 
+import dataclasses
+from collections.abc import Container
 from pathlib import Path
 
-from core_models.colorize.hints import MAX_HINTS, Hint, read_hints
+import numpy as np
+
+from core_models.colorize.hints import EXTENTS, GREY, MAX_HINTS, MAX_MARKS, Extent, Hint, Mark, Point, read_hints
+from core_models.colorize.regions.mask import Mask, box_around
 from core_models.colorize.rendering import has_real_colour
 from core_models.colorize.settings import ColorSettings
 from core_models.errors import InputError
@@ -10,10 +15,13 @@ from core_models.imaging import Picture, read_picture
 from desktop_app.config.language import tr
 from desktop_app.documents.photo import PhotoDocument
 from desktop_app.editors.editor import Editor
+from desktop_app.editors.outlines import Outlines
 from desktop_app.scheduling.scheduler import Lane
 from desktop_app.snapshots.steps.color import ColorStep
 
 SWATCHES = ("#b23a2e", "#d9a23c", "#4f7f3f", "#35598f", "#8a5a3c", "#8a8a8a")
+SKIN_TONES = ("#f1d3c2", "#e6b79c", "#dcb28a", "#c99873", "#b57f5f", "#99694a", "#7a4e38", "#54382c")
+"""Only their a* and b* are used. How dark a face is stays as the scan has it."""
 _REFERENCE_SIDE = 512
 
 
@@ -27,6 +35,9 @@ class HintEditor:
         self.latest: int | None = None
         self.suggestions: list[str] = []
         """The model's likely colours for the latest hint's spot."""
+        self.next_extent: Extent = "thing"
+        self.erases_to_grey = False
+        self.outlines = Outlines(editor)
 
     @property
     def settings(self) -> ColorSettings:
@@ -35,6 +46,23 @@ class HintEditor:
     @property
     def all(self) -> tuple[Hint, ...]:
         return self.settings.hints
+
+    @property
+    def current(self) -> Hint | None:
+        """The hint last made or chosen, which the panel's controls and further clicks shape."""
+        return None if self.latest is None else self.all[self.latest]
+
+    @property
+    def masks(self) -> dict[int, Mask]:
+        """Each region's mask by its hint's index, from the bottom up. Empty while they are being worked out."""
+        step = self._editor.document.find(ColorStep)
+        regions = step.field.regions if step and step.field and not (step.is_pending or step.hidden) else ()
+        return {region.hint: region.mask for region in regions}
+
+    def select(self, index: int) -> None:
+        self.deselect()
+        self.selected = self.latest = index
+        self._editor.changed.emit()
 
     def deselect(self) -> None:
         self.selected, self.latest, self.suggestions = None, None, []
@@ -46,6 +74,70 @@ class HintEditor:
             return
         self.latest = len(self.all)
         self._editor.document.adjust(ColorStep, gesture, hints=(*self.all, hint))
+        if hint.has_clicks:
+            self.outlines.download()
+
+    def add_object(self, point: Point, span: float) -> None:
+        """Add the object at a point to the current hint's region."""
+        if self.latest is not None:
+            self._mark({self.latest}, Mark("click", (point,), span))
+            self.outlines.download()
+
+    def remove_object(self, point: Point, span: float) -> None:
+        """Take the object at a point from the region that colours it."""
+        if under := [index for index, mask in self.masks.items() if mask.holds(point)]:
+            self.latest = under[-1]
+            self._mark({under[-1]}, Mark("click", (point,), span, removes=True))
+            self.outlines.download()
+
+    def paint(self, stroke: Mark, color: str) -> None:
+        """A stroke joins the current region if that has its colour, and otherwise begins a new one."""
+        current = self.current
+        if current and current.extent and current.color == color and len(current.marks) < MAX_MARKS:
+            self._mark({self.latest}, stroke)
+        else:
+            x, y = np.clip(stroke.points[0], 0, np.subtract(self._editor.document.size, 1)).astype(int).tolist()
+            self.deselect()
+            self.add(Hint(x, y, color, "drawn", (stroke,)))
+
+    def erase(self, stroke: Mark) -> None:
+        if self.erases_to_grey:
+            self.paint(stroke, GREY)
+            return
+        reach, masks = box_around(np.array(stroke.points), stroke.size), self.masks
+        touched = {index for index, mask in masks.items() if not mask.bounds.clipped(reach).is_empty}
+        shaped = {index for index, hint in enumerate(self.all) if hint.extent}
+        self._mark(touched if masks else shaped, dataclasses.replace(stroke, removes=True))
+
+    def use_extent(self, extent: Extent) -> None:
+        """Reshape the current hint if it is a click, and otherwise choose for the next click."""
+        if self.latest is not None and self.all[self.latest].extent != "drawn":
+            self.replace(self.latest, self.all[self.latest]._replace(extent=extent))
+        else:
+            self.next_extent = extent
+            self._editor.changed.emit()
+
+    @property
+    def extent(self) -> Extent:
+        current = self.current
+        return self.next_extent if current is None or current.extent == "drawn" else current.extent or "thing"
+
+    def step_extent(self, step: int) -> None:
+        self.use_extent(EXTENTS[min(max(EXTENTS.index(self.extent) + step, 0), len(EXTENTS) - 1)])
+
+    def use_alike(self, alike: bool) -> None:
+        if self.latest is not None:
+            self.replace(self.latest, self.all[self.latest]._replace(alike=alike))
+
+    def _mark(self, indices: Container[int | None], mark: Mark) -> None:
+        hints = tuple(
+            hint._replace(marks=(*hint.marks, mark)) if index in indices else hint
+            for index, hint in enumerate(self.all)
+        )
+        if any(len(hint.marks) > MAX_MARKS for hint in hints):
+            self._editor.noticed.emit(tr("A region can have up to {limit} strokes and clicks.", limit=MAX_MARKS), [])
+        elif hints != self.all:
+            self._editor.document.adjust(ColorStep, hints=hints)
 
     def replace(self, index: int, hint: Hint, gesture: object = None) -> None:
         self._editor.document.adjust(ColorStep, gesture, hints=(*self.all[:index], hint, *self.all[index + 1 :]))
@@ -88,7 +180,13 @@ class HintEditor:
 
     def load(self, path: Path) -> None:
         size = self._editor.document.size
-        self._editor.submit(Lane.FILES, "hints", lambda _: read_hints(path, size), self.replace_all)
+
+        def use(hints: tuple[Hint, ...]) -> None:
+            self.replace_all(hints)
+            if any(hint.has_clicks for hint in hints):
+                self.outlines.download()
+
+        self._editor.submit(Lane.FILES, "hints", lambda _: read_hints(path, size), use)
 
     def load_reference(self, path: Path) -> None:
         def use(reference: Picture) -> None:

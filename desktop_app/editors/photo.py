@@ -95,6 +95,7 @@ class PhotoEditor(Editor[PhotoDocument]):
         self.preview.reset()
         self.damage.reset()
         self.hints.deselect()
+        self.hints.outlines.reset()
         self._found_faces, self._computing = (), None
         self.brush_size = min(max(max(snapshot.source.size) // 50, 4), LARGEST_BRUSH)
         self.scan_share = 0.5 if snapshot.is_pending else 0

@@ -31,6 +31,8 @@ class Engines:
         self.encoder_folder = encoder_folder
         self.download: Callable[[hub.Download], object] = hub.fetch
         """Called for each download that a model needs and that this machine lacks."""
+        self.waits_for_downloads = True
+        """False in the window, where work that can do without a download goes ahead, and is redone once it is here."""
         self.warn: Callable[[DanqingError], object] = lambda _: None
         self._latest: Any = None
         self._loaded: dict[str, tuple[tuple[str | None, str], Any]] = {}

@@ -29,6 +29,8 @@ class Lane(Enum):
     FILES = auto()
     SCREEN = auto()
     DOWNLOADS = auto()
+    OUTLINES = auto()
+    """Finds the object under the pointer, which takes seconds the first time."""
 
 
 class _Cancelled(BaseException):
@@ -76,6 +78,7 @@ class Scheduler(QObject):
     def __init__(self, engines: Engines) -> None:
         super().__init__()
         self.engines, engines.warn, engines.download = engines, self.failed.emit, _set_aside
+        engines.waits_for_downloads = False
         self._open: list[_Request] = []
         self._stopped = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)

@@ -31,6 +31,7 @@ QPushButton:disabled, #primary:disabled { background: $hover; border-color: $lin
 QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 5px; }
 QToolButton:checked { background: $tint; border-color: $accent; } QToolButton::menu-indicator { image: none; }
 #compact { padding: 1px 8px; } #tab { padding: 4px 6px 4px 12px; font-weight: 600; } #tile { padding: 2px; }
+#choice { padding: 2px 0; } #choice:!checked { border-color: $line; }
 QSlider { min-height: 20px; } QSlider::groove:horizontal { height: 4px; background: $line; border-radius: 2px; }
 QSlider::handle:horizontal { background: $accent; width: 14px; margin: -5px 0; border-radius: 7px; }
 QSlider::handle:horizontal:disabled { background: $faint; } QSlider::handle:horizontal:focus { background: $text; }

@@ -1,27 +1,25 @@
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
 
 from core_models.colorize.hints import write_hints
 from core_models.colorize.settings import ColorSettings
-from core_models.settings import tr_noop
+from core_models.settings import settings_of, tr_noop
 from desktop_app.canvas.surface import to_image
+from desktop_app.canvas.tool import Tool
 from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import tr
-from desktop_app.editors.hints import SWATCHES
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.projects import samples
 from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.widgets import dialogs
-from desktop_app.widgets.controls import action_button, label, row, swatch, tile
+from desktop_app.widgets.controls import action_button, label
 from desktop_app.widgets.settings_form import SettingsForm
+from desktop_app.workspaces.color_controls import Choices, RegionControls, Swatches
 from desktop_app.workspaces.photo import PhotoWorkspace
 from desktop_app.workspaces.workspace import FileAccess, image_kinds
-
-_TILE = QSize(28, 28)
-_SUGGESTIONS = 6
 
 
 class ColorizeWorkspace(PhotoWorkspace):
@@ -36,10 +34,18 @@ class ColorizeWorkspace(PhotoWorkspace):
         self._build_hint_section()
         choose_reference = add(tr("Take Colours from a Photo…"), self._choose_reference)
         self._drop_reference = add(tr("Remove Reference"), lambda: self._adjust(None, reference=None))
-        self._form = SettingsForm(ColorSettings, self._adjust)
+        self._form = SettingsForm(ColorSettings, self._adjust, skip=["palette"])
+        palette = next(setting for setting in settings_of(ColorSettings) if setting.name == "palette")
+        self._palettes = Choices(palette.choices, lambda name: self._adjust(None, palette=name))
+        self._palettes.setToolTip(tr(palette.help))
         self._reference, self._drop_button = label(), action_button(self._drop_reference)
         self._add_section(
-            tr("Whole photo"), self._form, action_button(choose_reference), self._reference, self._drop_button
+            tr("Whole photo"),
+            self._palettes,
+            self._form,
+            action_button(choose_reference),
+            self._reference,
+            self._drop_button,
         )
         advice = tr("Open or drop a grey or sepia photo. Danqing colours it; click anything to give it another colour.")
         self._lay_out_photo(tr("Bring colour to an old photo"), advice, samples.grey_photo)
@@ -47,39 +53,30 @@ class ColorizeWorkspace(PhotoWorkspace):
     def _build_hint_section(self) -> None:
         hints, add = self._hints, self._add_command
         pick = add(tr("Choose Colour…"), self._choose_color, "C")
-        add(tr("Delete Hint"), lambda: hints.delete(hints.latest), "Del; Backspace")
-        add(tr("Deselect"), self._deselect, "Esc")
-        add(tr("Delete All Hints"), lambda: hints.replace_all(()))
+        add(tr("Smaller Region"), partial(hints.step_extent, -1), ",")
+        add(tr("Larger Region"), partial(hints.step_extent, 1), ".")
+        delete = add(tr("Delete Region"), lambda: hints.delete(hints.latest), "Del; Backspace", "delete-outline")
+        add(tr("Deselect"), lambda: (hints.deselect(), self._refresh()), "Esc")
+        add(tr("Delete All Regions"), lambda: hints.replace_all(()))
         add(tr("Load Hints…"), self._load_hints)
         add(tr("Save Hints…"), self._save_hints)
-        self._current = tile(tr("Choose Colour…"), QSize(34, 34), pick.trigger)
-        swatches = [tile(color, _TILE, partial(hints.use_color, color)) for color in SWATCHES]
-        for widget, color in zip(swatches, SWATCHES, strict=True):
-            widget.setIcon(swatch(color))
-        self._suggestions = [
-            tile(tr("Suggestion {number}", number=index + 1), _TILE, partial(self._use_suggestion, index))
-            for index in range(_SUGGESTIONS)
-        ]
-        self._suggested = label(tr("The model's suggestions for this spot"), "note", wrap=True)
-        self._add_section(
-            tr("Colour hints"),
-            label(tr("Click to place a hint. Drag it to move it; right-click to delete it."), "note", wrap=True),
-            row(self._current, action_button(pick), None),
-            row(*swatches, None, spacing=2),
-            self._suggested,
-            row(*self._suggestions, None, spacing=2),
-        )
+        self._swatches = Swatches(hints, pick)
+        self._regions = RegionControls(hints, self._add_brush_size(), delete)
+        self._add_section(tr("Colour a thing"), self._swatches, self._regions)
+
+    def choose_tool(self, kind: type[Tool[Any]]) -> None:
+        super().choose_tool(kind)
+        self._regions.show_tool(kind)
 
     def _refresh(self) -> None:
-        step, settings, colors = self.editor.document.find(ColorStep), self._hints.settings, self._hints.suggestions
+        step, settings = self.editor.document.find(ColorStep), self._hints.settings
         self._start.setEnabled(step is None or step.hidden)
         self._start_button.setVisible(step is None or step.hidden)
         self._form.show_settings(settings, self.editor.ignored_settings(self.task))
-        self._current.setIcon(swatch(self._hints.color))
-        self._suggested.setEnabled(bool(colors))
-        for index, widget in enumerate(self._suggestions):
-            widget.setEnabled(index < len(colors))
-            widget.setIcon(swatch(colors[index] if index < len(colors) else "transparent"))
+        self._palettes.show_value(settings.palette)
+        self._palettes.setEnabled(settings.reference is None)
+        self._swatches.refresh()
+        self._regions.refresh()
         self._drop_reference.setEnabled(settings.reference is not None)
         parts: tuple[QWidget, ...] = self._reference, self._drop_button
         for part in parts:
@@ -94,9 +91,6 @@ class ColorizeWorkspace(PhotoWorkspace):
 
     def _adjust(self, gesture: object, **changes: object) -> None:
         self.editor.document.adjust(ColorStep, gesture, **changes)
-
-    def _use_suggestion(self, index: int) -> None:
-        self._hints.recolor(self._hints.latest, self._hints.suggestions[index])
 
     def _choose_color(self) -> None:
         if color := dialogs.ask_color(self, tr("Choose Colour…"), self._hints.color):

@@ -3,16 +3,22 @@ import json
 import numpy as np
 import pytest
 import tifffile
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QListWidget, QScrollArea
 
 from core_models import hub
-from core_models.colorize.hints import Hint
+from core_models.colorize.hints import Hint, Mark
 from core_models.imaging import read_picture
-from tests.app.studio import RIGHT
+from desktop_app.editors import outlines
+from desktop_app.editors.hints import SKIN_TONES
+from desktop_app.projects.files import read_project, write_project
+from tests.app.studio import LEFT, RIGHT
 from tests.offline import go_offline
 from tests.pictures import chroma_of, deepened, gap, grey, lab, mean_chroma, portrait, saved
 
 PHOTO = grey(portrait())
-SUIT, CHEEK, BLUE = (185, 315), (202, 127), "#35598f"
+SUIT, CHEEK, HELMET, BLUE = (185, 315), (202, 127), (400, 420), "#35598f"
 
 
 def at(pixels, point):
@@ -70,6 +76,79 @@ def test_hints_are_moved_recoloured_and_deleted(opened):
     assert opened.editor.hints.all == ()
 
 
+def test_pointing_outlines_an_object_and_changes_nothing(opened):
+    steps, before = opened.document.steps, opened.screen()
+    QTest.mouseMove(opened.window.windowHandle(), opened.canvas.mapTo(opened.window, opened.on_canvas(CHEEK)).toPoint())
+    opened.wait_until(lambda: opened.editor.hints.outlines.under(CHEEK, "thing", 0))
+    rows = np.nonzero(np.abs(opened.screen() - before).max(2) > 60)[0]
+    assert len(rows) > 200 and rows.max() < opened.on_canvas(SUIT).y()
+    assert opened.document.steps == steps
+
+
+def test_a_region_is_resized_added_to_listed_and_saved_with_no_need_of_a_model(opened, tmp_path):
+    hints, plain = opened.editor.hints, opened.export()
+    opened.pen(CHEEK)
+    opened.push("Whole")
+    whole = hints.masks[0].area
+    opened.keys(",")
+    assert hints.current.extent == "thing" and hints.masks[0].area < whole
+    spot = opened.canvas.mapTo(opened.window, opened.on_canvas(HELMET)).toPoint()
+    QTest.mouseClick(opened.window.windowHandle(), LEFT, Qt.KeyboardModifier.ShiftModifier, spot)
+    opened.settle()
+    assert len(hints.all) == 1 and hints.masks[0].holds(HELMET)
+    opened.drag(HELMET, button=RIGHT)
+    assert hints.masks[0].holds(CHEEK) and not hints.masks[0].holds(HELMET)
+    opened.keys("Esc")
+    regions = opened.find(QListWidget, "Regions")
+    QTest.mouseClick(regions.viewport(), LEFT, pos=regions.visualItemRect(regions.item(0)).center())
+    opened.push("Skin tone 5")
+    result = opened.export()
+    assert at(result, CHEEK) == pytest.approx(chroma_of(SKIN_TONES[4]), abs=4)
+    write_project(opened.document.snapshot(), tmp_path / "work.danqing")
+    assert np.array_equal(read_project(tmp_path / "work.danqing").result().pixels, result)
+    opened.push("Delete Region")
+    assert np.array_equal(opened.export(), plain)
+
+
+def test_without_sam_strokes_work_and_a_click_stays_near_until_it_arrives(opened, tmp_path, monkeypatch):
+    plain = opened.export()
+    with monkeypatch.context() as patch:
+        go_offline(patch, tmp_path / "cache")
+        opened.push(BLUE)
+        opened.keys("L")
+        opened.drag((440, 20), (500, 20), (500, 100), (440, 100))
+        opened.keys("P")
+        opened.drag((170, 330), (200, 330))
+        assert [mark.kind for mark in opened.editor.hints.current.marks] == ["lasso", "brush"]
+        opened.keys("E")
+        opened.drag((450, 40), (490, 40))
+        erased = opened.export()
+        assert at(erased, (470, 80))[1] < -22 and at(erased, (185, 330))[1] < -22
+        assert np.array_equal(erased[40, 470], plain[40, 470])
+        opened.push("Erase to grey")
+        opened.drag(CHEEK)
+        assert np.abs(at(opened.export(), CHEEK)).max() < 1
+        opened.keys("B")
+        opened.drag((150, 400))
+        assert "could not be downloaded" in opened.message and "only what is near it" in opened.message
+        assert opened.document.steps[0].notes and opened.editor.hints.masks[2].bounds.width < 0.35 * 512
+        patch.undo()
+    monkeypatch.setattr(outlines, "_fetch", lambda progress: True)
+    opened.push("Try Again")
+    assert not opened.document.steps[0].notes
+
+
+def test_the_panel_fits_a_small_screen(opened):
+    opened.window.resize(1280, 690)
+    opened.keys("E")
+    opened.push("Erase to grey")
+    for color in ("#b23a2e", BLUE, "#4f7f3f"):
+        opened.editor.hints.paint(Mark("brush", ((50, 50),), 9), color)
+    opened.keys("B")
+    panel = opened.workspace.findChild(QScrollArea)
+    assert panel.verticalScrollBar().maximum() == 0 and panel.widget().width() <= panel.viewport().width()
+
+
 def test_the_eyedropper_carries_a_colour_to_the_next_hint(opened):
     opened.slide("Before / after", 0)
     cheek = at(opened.export(), CHEEK)
@@ -82,18 +161,24 @@ def test_the_eyedropper_carries_a_colour_to_the_next_hint(opened):
 def test_hints_save_and_load(opened, tmp_path):
     opened.pen(SUIT)
     opened.choose("Save Hints…", tmp_path / "h.json")
-    assert json.loads((tmp_path / "h.json").read_text()) == [{"x": 185, "y": 315, "color": "#b23a2e"}]
-    opened.choose("Delete All Hints")
+    assert json.loads((tmp_path / "h.json").read_text()) == [
+        {"x": 185, "y": 315, "color": "#b23a2e", "extent": "thing"}
+    ]
+    opened.choose("Delete All Regions")
     opened.choose("Load Hints…", tmp_path / "h.json")
     (tmp_path / "<b>far.json").write_text('[{"x": 900, "y": 1, "color": "#ffffff"}]')
     opened.choose("Load Hints…", tmp_path / "<b>far.json")
     assert opened.message.startswith("Hint 1 in <b>far.json is at (900, 1), outside")
-    assert opened.editor.hints.all == (Hint(*SUIT, "#b23a2e"),)
+    assert opened.editor.hints.all == (Hint(*SUIT, "#b23a2e", "thing"),)
 
 
 def test_sliders_and_a_reference_reach_the_export(opened, tmp_path):
     opened.push("Take Colours from a Photo…", saved(tmp_path / "blue.png", portrait()[..., ::-1]))
     assert at(opened.export(), SUIT)[1] < -15
+    opened.push("Remove Reference")
+    likely = lab(opened.export())[..., 2].mean()
+    opened.push("Cool")
+    assert lab(opened.export())[..., 2].mean() < likely - 1.5
     opened.slide("Saturation", 0)
     assert mean_chroma(opened.export()) < 0.1
     opened.slide("Warmth", 100)
@@ -135,6 +220,8 @@ def test_without_the_encoder_the_papers_models_are_offered_and_obey_hints(studio
     assert mean_chroma(studio.export()) > 3
     studio.push(BLUE)
     studio.drag(SUIT)
+    assert "only what is near it" in studio.message
+    studio.push("Dismiss")
     assert at(studio.export(), SUIT) == pytest.approx(chroma_of(BLUE), abs=5)
 
 

@@ -106,6 +106,35 @@ def test_saturation_and_warmth(colorizer):
     assert cool + 4 < plain < warm - 4
 
 
+def test_each_small_face_of_a_crowd_gets_skin(colorizer):
+    head = cv2.resize(PHOTO.pixels[20:330, 110:340], None, fx=0.3, fy=0.3, interpolation=cv2.INTER_AREA)
+    scene, corners = cv2.resize(data.grass(), (900, 600)), [(60, 80), (400, 300), (760, 450)]
+    for x, y in corners:
+        scene[y : y + head.shape[0], x : x + head.shape[1]] = head
+    result = lab(colorizer.colorize(Picture(scene)).pixels)
+    for x, y in corners:
+        a, b = result[y + 25 : y + 37, x + 28 : x + 40].mean((0, 1))[1:]
+        assert 8 < a < 25 and 8 < b < 28
+
+
+def test_black_cloth_printed_as_dark_grey_does_not_turn_red(colorizer):
+    tones = data.camera().astype(float)
+    printed = np.uint8(0.78 * tones + 56 * (1 - np.exp(-(tones - 5).clip(0) / 10)))
+    coat = lab(colorizer.colorize(Picture(printed)).pixels)[tones < 40]
+    assert np.quantile(coat[:, 1], 0.98) < 10
+
+
+def test_palettes_change_what_is_in_doubt_and_leave_skin(colorizer):
+    likely, earthy, cool, varied = (
+        lab(colorizer.colorize(PHOTO, ColorSettings(palette=name)).pixels)
+        for name in ("likely", "earthy", "cool", "varied")
+    )
+    assert cool[..., 2].mean() + 1.5 < likely[..., 2].mean() < earthy[..., 2].mean() - 1.5
+    for other in (earthy, cool, varied):
+        change = np.linalg.norm(other - likely, axis=2)
+        assert change[CHEEK].mean() < 4 < np.quantile(change, 0.9)
+
+
 def test_a_reference_lends_its_colours_to_the_things_that_match(colorizer):
     blue_suit = portrait()
     blue_suit[230:] = blue_suit[230:, :, ::-1]
@@ -155,7 +184,10 @@ def test_hints_as_notepad_and_people_write_them(tmp_path, encoding):
         ('[{"x": true, "y": 2, "color": "#fff"}]', "Hint 1 in h.json needs"),
         ('[{"x": NaN, "y": 2, "color": "#fff"}]', "needs numbers"),
         ('[{"x": 50, "y": 2, "color": "#fff"}]', r"at \(50, 2\), outside the photo's 50 × 40"),
-        pytest.param(" " * 2**20 + "[]", "larger than 1 MiB", id="huge"),
+        ('[{"x": 1, "y": 2, "color": "#fff", "extent": "all"}]', "Hint 1 in h.json has a wrong “extent”"),
+        ('[{"x": 1, "y": 2, "color": "#fff", "marks": [{"kind": "brush", "points": []}]}]', "wrong “marks”"),
+        ('[{"x": 1, "y": 2, "color": "#fff", "marks": [{"kind": "lasso", "points": [[NaN, 1]]}]}]', "wrong “marks”"),
+        pytest.param(" " * 2**24 + "[]", "larger than 16 MiB", id="huge"),
     ],
 )
 def test_bad_hints_are_explained(tmp_path, text, cause):

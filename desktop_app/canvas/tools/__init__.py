@@ -3,10 +3,16 @@
 from typing import Any
 
 from desktop_app.canvas.tool import Tool
-from desktop_app.canvas.tools import brush, face_frames, hints, labels, retouch
+from desktop_app.canvas.tools import brush, color_strokes, face_frames, hints, labels, retouch
 
 TOOLS: dict[str, tuple[type[Tool[Any]], ...]] = {
-    "colorize": (hints.HintTool, hints.Eyedropper),
+    "colorize": (
+        hints.HintTool,
+        color_strokes.ColorBrush,
+        color_strokes.ColorLasso,
+        color_strokes.ColorEraser,
+        hints.Eyedropper,
+    ),
     "repair": (retouch.MaskBrush, brush.Eraser, retouch.CloneBrush, retouch.RevertBrush, face_frames.FrameTool),
     "landscape": (
         brush.Brush,

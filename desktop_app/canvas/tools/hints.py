@@ -1,57 +1,91 @@
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPen
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPainterPath, QPen
 
 from core_models.colorize.hints import Hint
+from core_models.colorize.regions.mask import Mask
 from core_models.settings import tr_noop
-from desktop_app.canvas.surface import Surface
+from desktop_app.canvas.surface import Surface, path_of
 from desktop_app.canvas.tool import Pointer, Tool
 from desktop_app.editors.photo import PhotoEditor
 
-_RADIUS = 7
+_RADIUS = 6
+_DRAG_FROM = 4
+"""In screen pixels. A hand that slips by less has clicked."""
 
 
 class HintTool(Tool[PhotoEditor]):
-    """Click to place a hint, click one to select it, drag to move it, right-click to delete it."""
+    """Click to colour an object, Shift-click to add one and right-click to take one away.
 
-    title, key, icon = tr_noop("Colour Hint"), "B", "map-marker-plus-outline"
-    _gesture: object = None
-    _pressed = Pointer(0, 0)
+    A hint's pin is clicked to select it, dragged to move it and right-clicked to delete it.
+    """
+
+    title, key, icon = tr_noop("Colour an Object"), "B", "cursor-default-click-outline"
+
+    def __init__(self, editor: PhotoEditor) -> None:
+        super().__init__(editor)
+        self._gesture: object = None
+        self._pressed = Pointer(0, 0)
+        self._span = 0
+        """How much of the photo is in view. To colour a small thing, the user zooms in on it."""
+        self._path = lru_cache(2)(_outline_of)
 
     def press(self, pointer: Pointer) -> None:
-        hints, document = self.editor.hints, self.editor.document
-        under = [i for i, hint in enumerate(hints.all) if pointer.is_near(hint.x + 0.5, hint.y + 0.5, _RADIUS + 3)]
-        hints.deselect()
-        if pointer.erasing:
-            hints.delete(under[-1] if under else None)
-        elif under or pointer.is_within(document.size):
+        hints, pin = self.editor.hints, self._pin_under(pointer)
+        if pin is None and not pointer.is_within(self.editor.document.size):
+            return
+        if pointer.erasing and pin is not None:
+            hints.delete(pin)
+        elif pointer.erasing:
+            hints.remove_object(pointer.point, self._span)
+        elif hints.current and QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier:
+            hints.add_object(pointer.point, self._span)
+        else:
             self._gesture, self._pressed = object(), pointer
-            if under:
-                hints.selected = hints.latest = under[-1]
+            if pin is None:
+                hints.deselect()
+                hints.add(Hint(*pointer.pixel, hints.color, hints.next_extent, span=self._span), self._gesture)
             else:
-                hints.add(Hint(*pointer.pixel, hints.color), self._gesture)
+                hints.select(pin)
 
     def drag(self, pointer: Pointer) -> None:
         hints, size = self.editor.hints, self.editor.document.size
-        if self._gesture and hints.latest is not None and pointer.pixel != self._pressed.pixel:
+        if self._gesture and hints.latest is not None and not pointer.is_near(*self._pressed.point, _DRAG_FROM):
             x, y = (min(max(at, 0), side - 1) for at, side in zip(pointer.pixel, size, strict=True))
             hints.replace(hints.latest, hints.all[hints.latest]._replace(x=x, y=y), self._gesture)
             self._pressed = pointer
 
     def release(self, pointer: Pointer) -> None:
-        hints = self.editor.hints
-        if self._gesture and hints.latest is not None:
-            if self.editor.shows_scan_at(hints.all[hints.latest].x):
-                self.editor.compare(0)
-            hints.suggest()
+        if self._gesture and self.editor.hints.current:
+            self.editor.compare(0)  # The region may reach under the divider, wherever its pin is.
+            self.editor.hints.suggest()
         self._gesture = None
 
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
-        for index, hint in enumerate(self.editor.hints.all):
-            radius = (_RADIUS + 3 * (index == self.editor.hints.selected)) / surface.scale
-            surface.painter.setBrush(QColor(hint.color))
-            for color, width in ((QColor(0, 0, 0, 150), 4), (QColor("white"), 2)):
-                surface.painter.setPen(QPen(color, width / surface.scale))
-                surface.painter.drawEllipse(QPointF(hint.x + 0.5, hint.y + 0.5), radius, radius)
+        hints, size = self.editor.hints, self.editor.document.size
+        seen = max(surface.painter.device().width(), surface.painter.device().height()) / surface.scale
+        self._span = round(seen) if seen <= max(size) / 2 else 0
+        if hints.latest is not None and (mask := hints.masks.get(hints.latest)):
+            surface.outline(self._path(mask), dashed=True)
+        is_free = hover and hover.is_within(size) and not self._gesture and self._pin_under(hover) is None
+        if hover and is_free and (mask := hints.outlines.under(hover.pixel, hints.next_extent, self._span)):
+            surface.outline(self._path(mask))
+        for index, hint in enumerate(hints.all):
+            if hint.extent != "drawn":
+                radius = (_RADIUS + 3 * (index == hints.selected)) / surface.scale
+                surface.painter.setBrush(QColor(hint.color))
+                for color, width in ((QColor(0, 0, 0, 150), 4), (QColor("white"), 2)):
+                    surface.painter.setPen(QPen(color, width / surface.scale))
+                    surface.painter.drawEllipse(QPointF(*hint.spot), radius, radius)
+
+    def _pin_under(self, pointer: Pointer) -> int | None:
+        pins = [(index, hint) for index, hint in enumerate(self.editor.hints.all) if hint.extent != "drawn"]
+        return next((index for index, hint in reversed(pins) if pointer.is_near(*hint.spot, _RADIUS + 3)), None)
+
+
+def _outline_of(mask: Mask) -> QPainterPath:
+    return path_of(outline.tolist() for outline in mask.outlines())
 
 
 class Eyedropper(Tool[PhotoEditor]):

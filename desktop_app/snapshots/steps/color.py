@@ -1,7 +1,7 @@
 import dataclasses
 from typing import Self
 
-import numpy as np
+import msgspec
 from msgspec.structs import replace
 
 from core_models.colorize.hints import parse_hints
@@ -13,6 +13,11 @@ from core_models.settings import tr_noop
 from desktop_app.runtime.engines import Engines
 from desktop_app.snapshots.steps.step import Stage, Step
 
+_WITHOUT_SAM = tr_noop(
+    "The outlining model (SAM 2.1) is not on this machine, so each click coloured only what lies near it. "
+    "“danqing models fetch” brings it."
+)
+
 
 class ColorStep(Step, frozen=True, kw_only=True, tag="color"):
     title, stage, task, flag, action = tr_noop("Colour"), Stage.COLOR, "colorize", "colorize", "colorized"
@@ -22,8 +27,13 @@ class ColorStep(Step, frozen=True, kw_only=True, tag="color"):
     field: ColorField | None = None
     """While the step is pending this is the last field, so that the colour is not lost if the model cannot be had."""
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (_WITHOUT_SAM,) if self.field and self.field.lacks_outlines else ()
+
     def computed(self, picture: Picture, engines: Engines, model: str | None, progress: Progress) -> Self:
-        field = engines.colorizer(model).color_field(picture, self.settings)
+        download = engines.download if engines.waits_for_downloads else None
+        field = engines.colorizer(model).color_field(picture, self.settings, progress, download)
         return replace(self, field=field, made_by=field.model, is_pending=False)
 
     def outdated(self) -> Self:
@@ -36,6 +46,6 @@ class ColorStep(Step, frozen=True, kw_only=True, tag="color"):
         return type(self)(settings=dataclasses.replace(self.settings, hints=()))
 
     def check(self, source: Picture) -> None:
-        parse_hints([hint._asdict() for hint in self.settings.hints], "danqing.json", source.size)
-        if self.field and (self.field.codes.dtype, self.field.codes.shape[2:]) != (np.uint16, (2,)):
-            raise ValueError("the colour field is not two planes of 16 bits")
+        parse_hints([msgspec.to_builtins(hint._asdict()) for hint in self.settings.hints], "danqing.json", source.size)
+        if self.field:
+            self.field.check()

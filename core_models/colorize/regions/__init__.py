@@ -1,0 +1,1 @@
+"""From a hint's clicks and strokes to the pixels that it colours."""

@@ -1,0 +1,120 @@
+"""Soft masks over part of a photo, whose edges follow the scan's."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.colorize.hints import Point
+from core_models.colorize.smoothing import fit_to_lightness
+from core_models.imaging import Picture
+from core_models.imaging.lab import lightness_of
+
+_MOST_CELLS = 1500**2
+"""A mask with more pixels than this is kept smaller, and fitted to the scan's edges as it is drawn."""
+_EDGE_GAIN = 2.5
+"""The guided filter blurs where the photo has no edge. This narrows the blur again."""
+
+
+@dataclass(frozen=True, eq=False)
+class Mask:
+    bounds: Bounds
+    coverage: np.ndarray
+    """uint8 (h, w), stretched over the bounds. 255 is inside."""
+
+    @cached_property
+    def area(self) -> float:
+        """In the photo's pixels."""
+        return float(self.coverage.mean()) / 255 * self.bounds.width * self.bounds.height
+
+    def holds(self, point: Point) -> bool:
+        column, row = np.floor(to_cells(point, self.bounds, self.coverage.shape[::-1])).astype(int)
+        rows, columns = self.coverage.shape
+        return 0 <= row < rows and 0 <= column < columns and self.coverage[row, column] > 127
+
+    def over(self, bounds: Bounds, size: Sequence[int]) -> np.ndarray:
+        """Return the coverage on another grid: one of (width, height) `size` that is stretched over `bounds`."""
+        corners = to_cells(np.reshape(self.bounds, (2, 2)), bounds, size).round().astype(int)
+        coverage, box = self.coverage, Bounds(*corners.ravel().tolist())
+        if box.width < coverage.shape[1]:  # Warping alone would skip pixels.
+            coverage = cv2.resize(coverage, (max(box.width, 1), max(box.height, 1)), interpolation=cv2.INTER_AREA)
+        shown, result = box.clipped(Bounds(0, 0, *size)), np.zeros(size[::-1], np.uint8)
+        if not shown.is_empty:
+            result[shown.slices] = resampled(coverage, box, shown, (shown.width, shown.height))
+        return result
+
+    def outlines(self) -> list[np.ndarray]:
+        """Return closed polylines (N, 2) of `Point`s."""
+        contours = cv2.findContours(np.uint8(self.coverage > 127), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+        cell = np.divide((self.bounds.width, self.bounds.height), self.coverage.shape[::-1])
+        return [(cv2.approxPolyDP(contour, 0.9, True)[:, 0] + 0.5) * cell + self.bounds[:2] for contour in contours]
+
+
+def combined(parts: Sequence[tuple[Mask, bool]]) -> Mask | None:
+    """Add masks in order, or where their flag is set take them away. Return None if nothing is left."""
+    added = [mask for mask, removes in parts if not removes]
+    if len(parts) < 2 or not added:
+        return added[0] if added else None
+    bounds = reduce(Bounds.joined, (mask.bounds for mask in added))
+    size = grid_size(bounds)
+    coverage = np.zeros(size[::-1], np.uint8)
+    for mask, removes in parts:
+        if not mask.bounds.clipped(bounds).is_empty:
+            part = mask.over(bounds, size)
+            # Two outlines of one edge never quite agree, and the difference would be left as a thread of colour.
+            coverage = cv2.subtract(coverage, cv2.dilate(part, np.ones((3, 3)))) if removes else cv2.add(coverage, part)
+    return Mask(bounds, coverage) if coverage.max() > 127 else None
+
+
+def fitted_mask(picture: Picture, view: Bounds, logits: np.ndarray) -> Mask | None:
+    """Return where coarse `logits`, stretched over `view`, are positive, with the edge moved to the scan's own."""
+    if (cells := Bounds.around(logits > 0)) is None:
+        return None
+    cell = np.divide((view.width, view.height), logits.shape[::-1])
+    bounds = box_around(np.reshape(cells, (2, 2)) * cell + view[:2], 2 * cell.max()).clipped(view)
+    size = grid_size(bounds)
+    inside = resampled(logits, view, bounds, size) > 0
+    return softened(bounds, lightness_in(picture, bounds, size), inside, 0.6 * cell.max() * size[0] / bounds.width)
+
+
+def softened(bounds: Bounds, lightness: np.ndarray, inside: np.ndarray, radius: float) -> Mask:
+    """Return the boolean `inside` as a mask whose edge follows any edge of the lightness within `radius` cells."""
+    slope, offset = fit_to_lightness(lightness, inside.astype(np.float32), max(round(radius), 1))
+    return Mask(bounds, (255 * sharpened(slope[..., 0] * lightness + offset[..., 0])).round().astype(np.uint8))
+
+
+def sharpened(coverage: np.ndarray) -> np.ndarray:
+    return (0.5 + _EDGE_GAIN * (coverage - 0.5)).clip(0, 1)
+
+
+def grid_size(bounds: Bounds, most_cells: int = _MOST_CELLS) -> tuple[int, int]:
+    scale = min(math.sqrt(most_cells / (bounds.width * bounds.height)), 1)
+    return max(round(bounds.width * scale), 1), max(round(bounds.height * scale), 1)
+
+
+def box_around(points: np.ndarray, margin: float) -> Bounds:
+    return Bounds(*map(math.floor, points.min(0) - margin), *map(math.ceil, points.max(0) + margin))
+
+
+def to_cells(points: np.ndarray | Point, bounds: Bounds, size: Sequence[int]) -> np.ndarray:
+    """Return `Point`s as they lie on a grid of (width, height) `size` that is stretched over `bounds`."""
+    return np.subtract(points, bounds[:2]) * size / (bounds.width, bounds.height)
+
+
+def resampled(values: np.ndarray, source: Bounds, target: Bounds, size: Sequence[int]) -> np.ndarray:
+    """Return the `target` part, at (width, height) `size`, of values that are stretched over `source`."""
+    first, last = to_cells(np.reshape(target, (2, 2)), source, values.shape[1::-1])
+    step = (last - first) / size
+    matrix = np.column_stack([np.diag(step), first + step / 2 - 0.5])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(values, matrix, tuple(size), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def lightness_in(picture: Picture, bounds: Bounds, size: Sequence[int]) -> np.ndarray:
+    """Return the L* of part of a picture, at (width, height) `size`."""
+    small = cv2.resize(picture.pixels[bounds.slices], tuple(size), interpolation=cv2.INTER_AREA)
+    return lightness_of(Picture(small, None, picture.profile), Bounds(0, 0, *size))

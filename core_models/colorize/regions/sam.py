@@ -1,0 +1,95 @@
+"""SAM 2.1 (Ravi et al. 2024), which outlines the object under a click."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import safetensors
+import torch
+from torch import Tensor
+
+from core_models.colorize.precision import quick_precision
+from core_models.errors import DownloadError
+from core_models.hub import WEIGHTS_FILE
+from core_models.layers.imagenet import imagenet_normalised
+from core_models.runtime.device import safe_layouts, to_batch
+from core_models.runtime.memory import is_out_of_memory
+from core_models.runtime.weights import read_tensors
+
+SIDE = 1024
+"""SAM sees every view as a square of this many pixels, or of half as many if the view is no larger than that."""
+_STRIDES = (4, 8, 16)
+
+
+class Sam:
+    """Threads may share it: they take turns."""
+
+    def __init__(self, find_folder: Callable[[], Path | None], device: torch.device) -> None:
+        self._find_folder, self._device, self._turn = find_folder, device, threading.RLock()
+        self._model: Any = None
+
+    def load(self) -> bool:
+        """Load the network if need be. Return False if its files are missing; raise DownloadError if damaged."""
+        with self._turn:
+            if self._model is None and (folder := self._find_folder()):
+                self._model = _read_model(folder).to(self._device).eval().requires_grad_(False)
+            return self._model is not None
+
+    def embed(self, lightness: np.ndarray) -> list[Tensor]:
+        """Return what `propose` needs of a view, given its L* (H, W). This is the slow part."""
+        side = SIDE if max(lightness.shape) > SIDE // 2 else SIDE // 2
+        method = cv2.INTER_AREA if min(lightness.shape) > side else cv2.INTER_CUBIC
+        square = cv2.resize(lightness / 100, (side, side), interpolation=method).clip(0, 1)
+        with self._working_at(side):
+            return self._model.get_image_embeddings(imagenet_normalised(to_batch(square, self._device)))
+
+    def propose(self, embedding: list[Tensor], points: np.ndarray, is_inside: Sequence[bool]) -> np.ndarray:
+        """Return three masks that hold or leave out `points` (N, 2), which are x and y as shares of the view.
+
+        They are float32 logits (3, h, w), stretched over the view and positive inside, the smallest first.
+        """
+        side = embedding[0].shape[-1] * _STRIDES[0]
+        with self._working_at(side):
+            output = self._model(
+                image_embeddings=embedding,
+                input_points=torch.tensor(points * side - 0.5, dtype=torch.float32, device=self._device)[None, None],
+                input_labels=torch.tensor(is_inside, dtype=torch.int, device=self._device)[None, None],
+            )
+        logits = output.pred_masks[0, 0].float().cpu().numpy()
+        return logits[(logits > 0).sum((1, 2)).argsort()]
+
+    @contextmanager
+    def _working_at(self, side: int) -> Iterator[None]:
+        if not self.load():
+            raise DownloadError("SAM 2.1 is no longer on this machine; run “danqing models fetch”.")
+        with self._turn, quick_precision(self._device), safe_layouts(self._device):
+            # No weight depends on the size of the image, but transformers fixes it in these three attributes.
+            self._model.backbone_feature_sizes = [[side // stride] * 2 for stride in _STRIDES]
+            self._model.prompt_encoder.input_image_size = side
+            self._model.prompt_encoder.image_embedding_size = (side // _STRIDES[-1],) * 2
+            yield
+
+
+def _read_model(folder: Path) -> torch.nn.Module:
+    from transformers import Sam2Config, Sam2Model  # It takes seconds, and most runs have no hints.
+
+    try:
+        # The published files are of the video model, which is this one with a memory.
+        published = json.loads((folder / "config.json").read_bytes())
+        parts = {name: published[name] for name in ("vision_config", "prompt_encoder_config", "mask_decoder_config")}
+        with torch.device("meta"):
+            model = Sam2Model(Sam2Config(**parts))
+        tensors = read_tensors(folder / WEIGHTS_FILE)
+        model.load_state_dict({name: tensors[name] for name in model.state_dict()}, assign=True)
+    except (OSError, ValueError, KeyError, RuntimeError, safetensors.SafetensorError) as error:
+        if is_out_of_memory(error):
+            raise
+        raise DownloadError(
+            "{folder} is damaged or is not SAM 2.1 tiny; remove it and run “danqing models fetch”.", folder=folder
+        ) from error
+    return model

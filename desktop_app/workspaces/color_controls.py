@@ -1,0 +1,158 @@
+"""Colorize's swatches, the options of its tools, and its list of regions."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QGridLayout, QListWidget, QToolButton, QVBoxLayout, QWidget
+
+from core_models.colorize.hints import Hint
+from core_models.settings import tr_noop
+from desktop_app.canvas.tool import Tool
+from desktop_app.canvas.tools.color_strokes import ColorBrush, ColorEraser, ColorLasso
+from desktop_app.canvas.tools.hints import Eyedropper, HintTool
+from desktop_app.config.language import tr
+from desktop_app.editors.hints import SKIN_TONES, SWATCHES, HintEditor
+from desktop_app.widgets.controls import Slider, label, row, swatch, tile, tool_button
+
+_TILE = QSize(17, 17)
+_SUGGESTIONS = 6
+_LISTED_ROWS = 3
+_EXTENTS = {"part": tr_noop("Part"), "thing": tr_noop("Thing"), "whole": tr_noop("Whole")}
+_ADVICE: dict[type[Tool[Any]], str] = {
+    HintTool: tr_noop("Click a thing. Shift-click adds to it, and right-click takes away."),
+    ColorBrush: tr_noop("Keep the brush's centre on the thing: the colour stops at its edges."),
+    ColorLasso: tr_noop("Draw roughly round a thing: the line moves to its edges."),
+    ColorEraser: tr_noop("Brush to bring back the automatic colour."),
+    Eyedropper: tr_noop("Click to take a colour from the picture."),
+}
+
+
+class Choices(QWidget):
+    """A row of buttons, one of which is down. `labels` has each value's untranslated name."""
+
+    def __init__(self, labels: Mapping[str, str], on_choice: Callable[[Any], object]) -> None:
+        super().__init__()
+        self._buttons, group = {value: QToolButton() for value in labels}, QButtonGroup(self)
+        for value, widget in self._buttons.items():
+            widget.setObjectName("choice")
+            widget.setText(tr(labels[value]))
+            widget.setAccessibleName(widget.text())
+            widget.setCheckable(True)
+            widget.clicked.connect(lambda _=False, value=value: on_choice(value))
+            group.addButton(widget)
+        self.setLayout(line := row(*self._buttons.values(), None, spacing=2))
+        line.setContentsMargins(0, 0, 0, 0)
+
+    def show_value(self, value: str) -> None:
+        self._buttons[value].setChecked(True)
+
+
+class Swatches(QWidget):
+    def __init__(self, hints: HintEditor, pick: QAction) -> None:
+        super().__init__()
+        self._hints = hints
+        self._current = tile(pick.text(), QSize(36, 36), pick.trigger)
+        self._current.setToolTip(pick.toolTip())
+        self._likely = label(tr("Likely"), "note")
+        self._likely.setToolTip(tr("The model's suggestions for this spot"))
+        self._suggestions = [
+            tile(tr("Suggestion {number}", number=index + 1), _TILE, partial(self._use_suggestion, index))
+            for index in range(_SUGGESTIONS)
+        ]
+        skin_names = (tr("Skin tone {number}", number=number + 1) for number in range(len(SKIN_TONES)))
+        rows = self._tiles(SWATCHES, SWATCHES), self._tiles(SKIN_TONES, skin_names), self._suggestions
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        grid.addWidget(self._current, 0, 0, 2, 1)
+        grid.addWidget(self._likely, 2, 0, Qt.AlignmentFlag.AlignCenter)
+        for index, tiles in enumerate(rows):
+            grid.addLayout(row(*tiles, None, spacing=0), index, 1)
+
+    def refresh(self) -> None:
+        colors = self._hints.suggestions
+        self._current.setIcon(swatch(self._hints.color))
+        self._likely.setEnabled(bool(colors))
+        for index, widget in enumerate(self._suggestions):
+            widget.setEnabled(index < len(colors))
+            widget.setIcon(swatch(colors[index] if index < len(colors) else "transparent"))
+
+    def _tiles(self, colors: Iterable[str], names: Iterable[str]) -> list[QToolButton]:
+        tiles = []
+        for color, name in zip(colors, names, strict=True):
+            tiles.append(tile(name, _TILE, partial(self._hints.use_color, color)))
+            tiles[-1].setIcon(swatch(color))
+        return tiles
+
+    def _use_suggestion(self, index: int) -> None:
+        self._hints.recolor(self._hints.latest, self._hints.suggestions[index])
+
+
+class RegionControls(QWidget):
+    def __init__(self, hints: HintEditor, brush_size: Slider, delete: QAction) -> None:
+        super().__init__()
+        self._hints, self._brush_size, self._delete = hints, brush_size, delete
+        self._listed: tuple[Hint, ...] = ()
+        self._advice = label(style="note", wrap=True)
+        self._extents = Choices(_EXTENTS, hints.use_extent)
+        self._extents.setToolTip(tr("How much a click takes: a sleeve, the coat, or the person (, and .)"))
+        self._alike = _check_box(tr("All like this"), hints.use_alike)
+        self._to_grey = _check_box(tr("Erase to grey"), partial(setattr, hints, "erases_to_grey"))
+        self._list, self._delete_button = QListWidget(), tool_button(delete)
+        self._list.setAccessibleName(tr("Regions"))
+        self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._list.currentRowChanged.connect(hints.select)
+        self._list.itemClicked.connect(lambda item: hints.select(self._list.row(item)))
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        layout.addWidget(self._advice)
+        layout.addLayout(row(self._extents, self._alike, spacing=0))
+        layout.addWidget(brush_size)
+        layout.addWidget(self._to_grey)
+        layout.addLayout(row(self._list, self._delete_button, spacing=2))
+
+    def show_tool(self, kind: type[Tool[Any]]) -> None:
+        self._advice.setText(tr(_ADVICE[kind]))
+        self._extents.setVisible(kind is HintTool)
+        self._alike.setVisible(kind is HintTool)
+        self._brush_size.setVisible(kind in (ColorBrush, ColorEraser))
+        self._to_grey.setVisible(kind is ColorEraser)
+
+    def refresh(self) -> None:
+        hints, current = self._hints, self._hints.current
+        self._extents.show_value(hints.extent)
+        self._alike.setEnabled(current is not None and current.extent != "drawn")
+        self._alike.setChecked(current is not None and current.alike)
+        self._delete.setEnabled(current is not None)
+        with QSignalBlocker(self._list):
+            if hints.all != self._listed:
+                self._listed = hints.all
+                self._list.clear()
+                self._list.addItems([f"{number}. {_name(hint)}" for number, hint in enumerate(hints.all, 1)])
+                for index, hint in enumerate(hints.all):
+                    self._list.item(index).setIcon(swatch(hint.color))
+            self._list.setCurrentRow(-1 if hints.latest is None else hints.latest)
+            if hints.selected is None:  # Only a highlighted region is recoloured by the swatches.
+                self._list.clearSelection()
+            else:
+                self._list.item(hints.selected).setSelected(True)
+        self._list.setFixedHeight(min(len(hints.all), _LISTED_ROWS) * max(self._list.sizeHintForRow(0), 0) + 6)
+        self._list.setVisible(bool(hints.all))
+        self._delete_button.setVisible(bool(hints.all))
+
+
+def _name(hint: Hint) -> str:
+    if hint.extent == "drawn":
+        return tr("Drawn")
+    return tr("All like this") if hint.alike else tr(_EXTENTS[hint.extent]) if hint.extent else tr("Hint")
+
+
+def _check_box(text: str, on_click: Callable[[bool], object]) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setAccessibleName(text)
+    box.clicked.connect(lambda is_on: on_click(is_on))
+    return box

@@ -1,0 +1,146 @@
+import cv2
+import numpy as np
+import pytest
+from skimage import data
+
+from core_models import hub
+from core_models.bounds import Bounds
+from core_models.colorize.hints import GREY, Hint, Mark, read_hints, transformed, write_hints
+from core_models.colorize.pipeline import Colorizer
+from core_models.colorize.regions import mask as masks
+from core_models.colorize.rendering import render
+from core_models.colorize.settings import ColorSettings
+from core_models.imaging import Picture
+from tests.offline import go_offline
+from tests.pictures import chroma_of, grey, lab, portrait
+
+RED, BLUE = "#b04030", "#4068b0"
+PORTRAIT, COINS = Picture(grey(portrait())), Picture(data.coins())
+SUIT, FACE = (185, 315), np.s_[90:150, 190:255]
+
+
+def disc_and_bar():
+    """A shaded disc and a bar on grainy ground, and where each is."""
+    disc = cv2.circle(np.zeros((240, 320), np.uint8), (100, 120), 60, 1, -1) > 0
+    bar = cv2.rectangle(np.zeros((240, 320), np.uint8), (220, 40), (270, 200), 1, -1) > 0
+    tones = np.where(disc, np.linspace(90, 120, 320), np.where(bar, 70, 185))
+    return Picture(np.uint8(tones + np.random.default_rng(0).normal(0, 2, tones.shape))), disc, bar
+
+
+SHAPES, DISC, BAR = disc_and_bar()
+
+
+def changed(colorizer, picture, *hints):
+    plain, hinted = (colorizer.colorize(picture, ColorSettings(each)).pixels.astype(int) for each in ((), hints))
+    return np.abs(plain - hinted).max(2) > 12
+
+
+def overlap(first, second):
+    return (first & second).sum() / (first | second).sum()
+
+
+def test_a_click_changes_its_object_and_not_one_value_elsewhere(colorizer):
+    plain, hinted = (colorizer.colorize(SHAPES, ColorSettings(each)).pixels for each in ((), (Hint(80, 120, RED),)))
+    outside = cv2.dilate(np.uint8(DISC), np.ones((7, 7))) == 0
+    assert np.array_equal(plain[outside], hinted[outside])
+    assert overlap(lab(hinted)[..., 1] > 30, DISC) > 0.97
+
+
+def test_part_thing_and_whole_grow(colorizer):
+    part, thing, whole = (changed(colorizer, PORTRAIT, Hint(*SUIT, BLUE, each)) for each in ("part", "thing", "whole"))
+    assert 0 < part.sum() < thing.sum() < whole.sum()
+    assert not thing[FACE].any()
+
+
+def test_further_clicks_add_and_take_away(colorizer):
+    bar = Mark("click", ((245, 120),))
+    assert overlap(changed(colorizer, SHAPES, Hint(80, 120, RED, "thing", (bar,))), DISC | BAR) > 0.95
+    both = Mark("lasso", ((5, 5), (315, 5), (315, 235), (5, 235)))
+    result = changed(colorizer, SHAPES, Hint(5, 5, RED, "drawn", (both, Mark("click", bar.points, removes=True))))
+    assert result[DISC].all() and result[BAR].mean() < 0.01
+
+
+def test_all_like_this_takes_the_other_coins_and_not_the_table(colorizer):
+    one, every = (changed(colorizer, COINS, Hint(155, 128, BLUE, "thing", alike=each)) for each in (False, True))
+    assert cv2.connectedComponents(np.uint8(one))[0] == 2
+    assert every[80:][data.coins()[80:] > 130].mean() > 0.9 and every[data.coins() < 70].mean() < 0.06
+
+
+def test_a_flag_of_twenty_pixels_in_a_large_scan(colorizer):
+    scan = cv2.resize(data.camera(), (4000, 4000), interpolation=cv2.INTER_CUBIC)
+    flag = cv2.fillPoly(np.zeros_like(scan), [np.array([(3300, 500), (3320, 503), (3319, 516), (3300, 513)])], 1) > 0
+    scan[flag] = 110
+    picture = Picture(scan)
+    for span in (0, 400):
+        (region,) = colorizer.color_field(picture, ColorSettings((Hint(3310, 508, RED, "thing", span=span),))).regions
+        assert overlap(region.mask.over(Bounds.of(scan), scan.shape) > 127, flag) > 0.7
+
+
+def test_a_mask_kept_smaller_than_the_scan_still_ends_at_its_edge(colorizer, monkeypatch):
+    monkeypatch.setattr(masks.grid_size, "__defaults__", (40**2,))
+    picture = Picture(SHAPES.pixels)
+    field = colorizer.color_field(picture, ColorSettings((Hint(80, 120, RED),)))
+    assert field.regions[0].mask.coverage.size <= 41**2
+    assert overlap(lab(render(picture, field).pixels)[..., 1] > 30, DISC) > 0.98
+    assert overlap(lab(render(picture.shrunk(160), field).pixels)[..., 1] > 30, DISC[::2, ::2]) > 0.93
+
+
+def test_the_brush_and_the_lasso_cling_to_edges_and_keep_their_line_elsewhere(colorizer):
+    def drawn(mark):
+        return changed(colorizer, SHAPES, Hint(0, 0, RED, "drawn", (mark,)))
+
+    along_edge = drawn(Mark("brush", ((232, 70), (232, 170)), 50))
+    assert along_edge[70:170, 221:255].all() and not along_edge[:, :218].any()
+    on_flat_ground = drawn(Mark("brush", ((190, 25),), 30))
+    assert on_flat_ground.sum() == pytest.approx(np.pi * 15**2, rel=0.2)
+    assert overlap(drawn(Mark("lasso", ((214, 35), (275, 44), (266, 206), (224, 196)), 9)), BAR) > 0.96
+    assert not drawn(Mark("brush", ((-90, -90), (-60, -90)), 30)).any()
+
+
+def test_a_click_on_a_large_thing_keeps_the_colour_of_a_small_one_on_it(colorizer):
+    dot = Hint(110, 120, BLUE, "drawn", (Mark("brush", ((110, 120),), 20),))
+    result = lab(colorizer.colorize(SHAPES, ColorSettings((dot, Hint(70, 120, RED, "thing")))).pixels)
+    assert result[120, 110, 1:] == pytest.approx(chroma_of(BLUE), abs=4)
+    assert result[90, 110, 1:] == pytest.approx(chroma_of(RED), abs=6)
+
+
+def test_grey_hints_on_a_backdrop_leave_the_face(colorizer):
+    backdrop = [Hint(x, y, GREY) for x, y in ((120, 60), (330, 60), (330, 170))]
+    plain, hinted = (lab(colorizer.colorize(PORTRAIT, ColorSettings(tuple(each))).pixels) for each in ((), backdrop))
+    assert np.abs(hinted[60, 330, 1:]).max() < 2
+    assert np.abs(hinted - plain)[FACE].mean() < 0.5
+
+
+def test_without_sam_a_click_stays_near_and_the_download_is_tried_once(tmp_path, monkeypatch):
+    go_offline(monkeypatch, tmp_path)
+    warnings, flat = [], Picture(np.full((300, 400), 140, np.uint8))
+    colorizer = Colorizer("colorize-global", "cpu", warn=warnings.append)
+    rows, columns = np.nonzero(changed(colorizer, flat, Hint(200, 150, BLUE)))
+    assert len(rows) > 2000 and np.hypot(columns - 200, rows - 150).max() < 0.16 * 400
+    assert changed(colorizer, SHAPES, Hint(140, 120, RED))[~DISC].sum() < 60
+    assert colorizer.color_field(flat, ColorSettings((Hint(200, 150, BLUE),))).lacks_outlines
+    assert len(warnings) == 1 and hub.SAM2.repo in str(warnings[0])
+
+
+def test_a_damaged_sam_is_reported_and_done_without(tmp_path):
+    (folder := tmp_path / "sam2.1-hiera-tiny").mkdir()
+    for name in hub.SAM2.files:
+        (folder / name).write_text("<html>")
+    warnings = []
+    colorizer = Colorizer("colorize-global", "cpu", tmp_path, warn=warnings.append)
+    assert colorizer.color_field(SHAPES, ColorSettings((Hint(80, 120, BLUE),))).lacks_outlines
+    assert "is damaged" in str(warnings[0])
+
+
+def test_regions_round_trip_through_a_hints_file(tmp_path):
+    hints = (Hint(3, 4, RED, "part", (Mark("brush", ((1.5, 2), (70, -3)), 8, True),), True, 300), Hint(5, 6, BLUE))
+    write_hints(hints, tmp_path / "h.json")
+    assert read_hints(tmp_path / "h.json", (10, 10)) == hints
+
+
+def test_a_hint_follows_a_turn_a_scale_and_a_crop():
+    hint = Hint(10, 20, RED, "thing", (Mark("brush", ((0, 0), (30, 5)), 4),), span=100)
+    doubled_and_turned = np.array([[0, 2, 0], [-2, 0, 200.0]])
+    moved = Hint(41, 179, RED, "thing", (Mark("brush", ((0, 200), (10, 140)), 8),), span=200)
+    assert transformed(hint, doubled_and_turned, (100, 200)) == moved
+    assert transformed(hint, doubled_and_turned, (30, 200)) == moved._replace(x=29, extent="drawn")
