@@ -17,6 +17,8 @@ def make_task(options: argparse.Namespace, device: torch.device) -> ColorizeTask
         raise argparse.ArgumentTypeError("the worn preset needs --start, with the base preset's weights")
     sources = list_sources(options.data)
     encoder = load_encoder(find_encoder(options.encoder), device)
+    if options.precision == "bf16":
+        encoder.bfloat16()
     return ColorizeTask(sources, encoder, options.out / "cache", device, PRESETS[options.preset])
 
 

@@ -16,16 +16,17 @@ from trainers.lab_photos import is_grey
 
 PATCHES = 12
 _SIZE = PATCHES * PATCH
-_AGED_SHARE = 0.35
+_AGED_SHARE = 0.2
 
 
 class EncodedPhotos:
     def __init__(
         self, sources: Sequence[Source], encoder: Encoder, cache: Path, device: torch.device, worn_share: float
     ) -> None:
-        prepare = partial(encode_photo, encoder=encoder, device=device)
+        # The second stage gets other crops than the first, as the head soon learns its views by heart.
+        prepare = partial(encode_photo, encoder=encoder, device=device, stage=2 if worn_share else 1)
         self._pools = split_pools(sources, prepare, cache)
-        self._worn = Pool(self._pools[0].sources[::4], partial(prepare, is_worn=True), cache / "worn")
+        self._worn = Pool(self._pools[0].sources[::3], partial(prepare, is_worn=True), cache / "worn")
         self._worn_share = worn_share
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
@@ -36,23 +37,29 @@ class EncodedPhotos:
         return {name: array[:, ::-1] if array.ndim == 3 else array for name, array in arrays.items()}
 
 
-def encode_photo(source: Source, encoder: Encoder, device: torch.device, is_worn: bool = False) -> Arrays | None:
+def encode_photo(
+    source: Source, encoder: Encoder, device: torch.device, stage: int = 1, is_worn: bool = False
+) -> Arrays | None:
     """Return the encoder's features and the true chroma, or None for a grey or evenly toned photo."""
-    rng = np.random.default_rng(int(source.key, 16) + is_worn)
+    rng = np.random.default_rng([int(source.key, 16), stage, is_worn])
     lab = cv2.cvtColor(_random_square(source.read(), rng).astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
     chroma = cv2.resize(lab[..., 1:], (PATCHES * CELLS_PER_PATCH,) * 2, interpolation=cv2.INTER_AREA)
     if is_grey(chroma):
         return None
     if is_worn:
-        lab[..., 0] = _worn(lab[..., 0], rng)
-    lightness = _aged(lab, rng) if rng.random() < _AGED_SHARE or is_worn else lab[..., 0] / 100
-    with torch.no_grad():
+        lab[..., 0] = _with_open_shadows(lab[..., 0], rng)
+        if rng.random() < 0.5:
+            lab[..., 0] = _worn(lab[..., 0], rng)
+    is_aged = rng.random() < (0.7 if is_worn else _AGED_SHARE)
+    lightness = _aged(lab, rng) if is_aged else lab[..., 0] / 100
+    with torch.no_grad(), torch.autocast(device.type, torch.bfloat16, encoder.cls_token.dtype == torch.bfloat16):
         patches, summary = encoder(to_batch(lightness, device))
     arrays = {
         "patches": from_batch(patches),
-        "summary": summary[0].cpu().numpy(),
+        "summary": summary[0].float().cpu().numpy(),
         "lightness": lightness[..., None],
         "chroma": chroma,
+        "is_worn": np.array(is_worn),
     }
     return {name: array.astype(np.float16) for name, array in arrays.items()}
 
@@ -72,8 +79,20 @@ def _aged(lab: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return (black + (white - black) * soft + rng.normal(0, rng.uniform(0, 0.025), soft.shape)).clip(0, 1)
 
 
+def _with_open_shadows(lightness: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Print black cloth as dark grey, with true black only in its folds, as film exposed for the shadows does.
+
+    A digital camera leaves black cloth under L* 15, and cloth at 20 to 40 with black folds is often red. A head that
+    has seen only such photos turns the dark clothes of old ones red.
+    """
+    black = np.quantile(lightness, rng.uniform(0.002, 0.03))
+    above = (lightness - black).clip(0) * 100 / max(100 - black, 1)
+    lift, knee = rng.uniform(8, 28), rng.uniform(2, 8)
+    return above * (1 - lift / 100) + lift * (1 - np.exp(-above / knee))
+
+
 def _worn(lightness: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Add shallow focus, uneven fading and dust, or the model learns that cloth with little detail is red."""
+    """Add shallow focus, uneven fading and dust."""
 
     def field() -> np.ndarray:
         knots = rng.uniform(-1, 1, (rng.integers(2, 5),) * 2).astype(np.float32)

@@ -15,6 +15,10 @@ from trainers.lab_photos import evaluate_chroma
 from trainers.optimizers import muon_and_adam
 from trainers.task import Batch, Budget, Task
 
+_LEAST_RED = 20
+"""In a*. Skin lies below it."""
+_WORN_RED_WEIGHT = 0.4
+
 
 class Preset(NamedTuple):
     budget: Budget
@@ -24,7 +28,7 @@ class Preset(NamedTuple):
 
 PRESETS = {
     "base": Preset(Budget(32, images=64_000), 3e-3, 0),
-    "worn": Preset(Budget(32, images=19_200, start_share=0.35), 1.5e-3, 0.45),
+    "worn": Preset(Budget(32, images=48_000, start_share=0.25), 1.5e-3, 0.33),
 }
 
 
@@ -43,7 +47,8 @@ class ColorizeTask(Task):
         return muon_and_adam(self.network, lr=self._rate, weight_decay=0.25)
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
-        loss = chroma_loss(self.network(batch["patches"], batch["summary"], batch["lightness"]), batch["chroma"])
+        logits = self.network(batch["patches"], batch["summary"], batch["lightness"])
+        loss = chroma_loss(logits, batch["chroma"], batch["is_worn"])
         return loss, {"loss": loss}
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
@@ -54,12 +59,18 @@ class ColorizeTask(Task):
             for each in (decode_chroma(logits), truth)
         )
         scores, rows = evaluate_chroma(100 * lightness, *chromas)
-        return {"validation_loss": float(chroma_loss(logits, truth)), **scores}, rows
+        return {"validation_loss": float(chroma_loss(logits, truth, batch["is_worn"])), **scores}, rows
 
 
-def chroma_loss(logits: Tensor, chroma: Tensor) -> Tensor:
-    """Cross-entropy against soft bins. Vivid spots weigh more, or the many dull ones would drown them."""
+def chroma_loss(logits: Tensor, chroma: Tensor, is_worn: Tensor) -> Tensor:
+    """Return the cross-entropy against soft bins. `is_worn` (N,) is 1 for the views that stand for old prints.
+
+    Vivid spots weigh more, or the many dull ones would drown them. In worn views red ones weigh less: red cloth is
+    rarer in old photos than in today's, and a wrong red is the fault that people notice first.
+    """
     chroma = chroma.permute(0, 2, 3, 1)
     losses = -(soft_bins(chroma) * logits.permute(0, 2, 3, 1).log_softmax(-1)).sum(-1)
-    weights = 1 + chroma.norm(dim=-1) / 60
+    a, b = chroma.unbind(-1)
+    is_worn_red = (a > _LEAST_RED) & (a > b) & (is_worn[:, None, None] > 0)
+    weights = torch.where(is_worn_red, _WORN_RED_WEIGHT, 1 + chroma.norm(dim=-1) / 60)
     return (losses * weights).sum() / weights.sum()
