@@ -242,3 +242,10 @@ def test_ranges_that_touch_in_a_flat_map_are_two_mountains():
     far, near = survey(Layer(labels)).masses
     assert far.distance > near.distance
     assert np.hypot(*np.subtract(near.anchor, (260, 120))) < 20
+
+
+@pytest.mark.parametrize("side", [5, 12, 40])
+def test_a_small_rock_in_a_corner_is_drawn(side):
+    labels = np.zeros((200, 200), np.uint8)
+    cv2.fillPoly(labels, [np.int32([(0, 199 - side), (side, 199 - side), (side, 199), (2, 199), (0, 197)])], 1)
+    assert picture(Scene.of(labels))[-side:, :side].min() < 0.95

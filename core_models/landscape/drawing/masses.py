@@ -67,11 +67,8 @@ def past_the_edges(outline: np.ndarray, canvas: Bounds) -> np.ndarray:
     """Rock that reaches the canvas's edge runs on beyond it, so that the edge is neither a cliff nor a foot."""
     last = np.array([canvas.width, canvas.height]) - 1
     reach = min(canvas.width, canvas.height) // 6 + 8
-    # Rock that all but fills a corner is meant to fill it.
     for corner in last * np.array([(0, 0), (0, 1), (1, 0), (1, 1)]):
-        is_near = np.abs(outline - corner).max(1) < min(canvas.width, canvas.height) // 10
-        if (outline[is_near] == corner).any(0).all():
-            outline = np.where(is_near[:, None], corner, outline)
+        outline = _filling(outline, corner, 1.5 * reach)
     push = ((outline == last).astype(int) - (outline == 0)) * reach
     if not push.any():
         return outline
@@ -80,6 +77,14 @@ def past_the_edges(outline: np.ndarray, canvas: Bounds) -> np.ndarray:
     steps = np.stack([outline + push * (before == push), outline + push, outline + push * (after == push)], 1)
     steps = steps.reshape(-1, 2)
     return steps[(steps != np.roll(steps, 1, axis=0)).any(1)]
+
+
+def _filling(outline: np.ndarray, corner: np.ndarray, most: float) -> np.ndarray:
+    """Rock that leaves only a sliver of a corner, at most so long a side, is meant to fill it."""
+    away = np.abs(outline - corner)
+    gap = [away[away[:, 1 - axis] == 0, axis].min(initial=int(most) + 1) for axis in (0, 1)]
+    is_on_gap = (away <= gap).all(1)
+    return outline if max(gap) > most or is_on_gap.all() else np.where(is_on_gap[:, None], corner, outline)
 
 
 def _distance(outline: np.ndarray, canvas_height: int) -> float:

@@ -59,7 +59,7 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     sketch.strokes(course, 3.2 * width, darks, shape="even", dry=0, soft=1.1 * width, wash=True, smooth=1)
     sketch.clip = Clip.ANYWHERE
     # It falls in tiers, each of which starts narrow, a little to one side, and spreads.
-    tiers = int(length / (9 * width)) + 1
+    tiers = int(length / (8 * width)) + 1
     cuts = np.concatenate([[0], np.sort(rng.uniform(0.6, 1.6, tiers)).cumsum()])
     for start, end in reversed(list(pairwise(cuts / cuts[-1]))):
         shares = np.linspace(max(start - 0.8 * width / length, 0), end, count // tiers + 4)
@@ -86,7 +86,9 @@ def _tier(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: float
     count, length = len(course), lengths_along(course)[-1]
     fallen = np.linspace(0, length, count)
     course = course + xy(rng.uniform(-0.6, 0.6) * width, 0) * (1 - ramp(fallen, 0, 1.5 * width))[:, None]
-    spread = (0.25 + 0.4 * ramp(fallen, 0, width) + 0.45 * fallen / length) * (1 + 0.15 * wander(rng, count, 4))
+    spread = 0.25 + 0.4 * ramp(fallen, 0, width) + 0.5 * fallen / length
+    spread *= 1 + 0.28 * wander(rng, count, length / width)
+    course = course + xy(0.16 * width, 0) * wander(rng, count, length / (1.5 * width))[:, None]
     half = normals(course) * (width / 2 * spread)[:, None]
     sketch.wash(np.vstack([course - half, (course + half)[::-1]]), hide=1, soft=0.3)
     threads = int(length * width / (90 * pen**2)) + 2
@@ -98,3 +100,4 @@ def _tier(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: float
     stones = course[-1] + rng.normal(0, (0.45 * width, 0.12 * width), (4, 2))
     sizes = width * rng.uniform(0.2, 0.45, 4)
     sketch.dots(stones, 1.5 * sizes, sizes, 0.75 * hand.lines, angle=rng.normal(0, 0.4, 4), dry=0.3)
+    sketch.dots(at_shares(course, np.array(0.9)), 3 * width, width, 0.45, dry=0, soft=1.2 * width, hide=True)
