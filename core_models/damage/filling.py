@@ -1,0 +1,43 @@
+"""Filling thin damage with the detector's own correction, which keeps what shows through a scratch."""
+
+import cv2
+import numpy as np
+
+from core_models.damage.tones import luma
+from core_models.repair.fill import smooth_fill
+
+_OPAQUE = 0.1
+"""A change of grey past this means that little of the photo shows through."""
+_NOTICED = -3.0
+"""Below these log-odds the detector sees no damage, so it has no correction to offer."""
+_WIDEST, _RIM = 9, 4
+"""In pixels: the widest opaque mark that it fills well, and how far a found hole reaches past the damage."""
+
+
+def beyond_correction(hole: np.ndarray, logit: np.ndarray, change: np.ndarray) -> np.ndarray:
+    """Return the parts of a boolean hole that need inpainting: wide losses, and what the detector does not see."""
+    unseen = hole & ~_grown(logit > _NOTICED, _RIM)
+    solid = (hole & (np.abs(change) > _OPAQUE)).view(np.uint8)
+    wide = cv2.erode(solid, _disc(_WIDEST // 2), borderValue=0).view(bool)
+    return hole & _grown(wide | unseen, _WIDEST // 2 + _RIM)
+
+
+def corrected(image: np.ndarray, hole: np.ndarray, target: np.ndarray, grey: np.ndarray) -> np.ndarray:
+    """Return (N, C) values for the N `target` pixels of a float32 (H, W, C) image, given their new `grey`.
+
+    Damage is seldom the colour of the print, so the more the grey changes, the more the tint comes from around the hole.
+    """
+    if image.shape[2] == 1:
+        return grey[:, None]
+    old = luma(image)
+    tint = image - old[..., None]
+    share = np.minimum(np.abs(grey - old[target]) / (_OPAQUE / 2), 1)[:, None]
+    return grey[:, None] + (1 - share) * tint[target] + share * smooth_fill(tint, hole)[target]
+
+
+def _disc(radius: int) -> np.ndarray:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
+
+
+def _grown(mask: np.ndarray, radius: int) -> np.ndarray:
+    return cv2.dilate(mask.view(np.uint8), _disc(radius)).view(bool)

@@ -1,0 +1,31 @@
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from trainers.command import make_parser, run_trainer
+from trainers.damage.examples import DamageExamples
+from trainers.damage.sheets import Sheets
+from trainers.damage.task import DamageTask
+from trainers.data import list_sources
+from trainers.task import Task
+
+
+def make_task(options: argparse.Namespace, device: torch.device) -> Task:
+    photos, faces, old = (list_sources(paths) for paths in (options.data, options.faces, options.old))
+    return DamageTask(DamageExamples(photos, faces, old, Sheets(options.damage)))
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = make_parser("trainers.damage", "Train the damage detector on sound photos, which it damages itself.")
+    add = parser.add_argument
+    add("--faces", type=Path, nargs="+", default=[], metavar="PATH", help="sound portraits")
+    add("--old", type=Path, nargs="+", default=[], metavar="PATH", help="old photos, which may have a little dust")
+    add("--damage", type=Path, metavar="ZIP", help="outlines of real dust, stamps and textures; default: all drawn")
+    return run_trainer(parser, make_task, arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,165 @@
+"""Drawn damage. Each function returns a sheet: uint8 (SHEET, SHEET), where 255 covers the photo wholly."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+SHEET = 256
+_OVERSAMPLING = 3
+_FINE = SHEET * _OVERSAMPLING
+
+
+def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
+    return low * (high / low) ** rng.random()
+
+
+def smooth_noise(rng: np.random.Generator, side: int, cell: float) -> np.ndarray:
+    """Float32 (side, side) of about unit deviation, which varies over `cell` pixels."""
+    cells = int(side / cell) + 2
+    return cv2.resize(rng.standard_normal((cells, cells), np.float32), (side, side), interpolation=cv2.INTER_CUBIC)
+
+
+def cracks(rng: np.random.Generator) -> np.ndarray:
+    """Creases and cracks in a print's emulsion: jagged, forked, in strands, and flaking where they are wide."""
+    canvas = np.zeros((_FINE, _FINE), np.uint8)
+    width, jaggedness = log_uniform(rng, 0.7, 5), rng.uniform(0.05, 0.6)
+    for _ in range(rng.integers(2, 7)):
+        heading = rng.uniform(0, 2 * np.pi)
+        trunk = _path(rng, rng.uniform(0, SHEET, 2), heading, rng.uniform(60, 300), jaggedness, 0.04)
+        _stroke(canvas, rng, trunk, width * rng.uniform(0.5, 1.3), rng.uniform(0.15, 0.6))
+        for start in rng.choice(trunk, rng.choice([0, 1, 3, 6, 14])):
+            turn = rng.normal(0, rng.choice([0.2, 1.2])) + np.pi * rng.integers(2)
+            fork = _path(rng, start + rng.normal(0, 1.5, 2), heading + turn, log_uniform(rng, 8, 90), jaggedness, 0.08)
+            _stroke(canvas, rng, fork, width * rng.uniform(0.3, 0.9), 0.4)
+        for centre in rng.choice(trunk, rng.poisson(0.25 * width)):
+            _flake(canvas, rng, centre, width * log_uniform(rng, 0.8, 3.5), heading)
+    return _worn(rng, _frayed(rng, _reduced(canvas)), rng.choice([0.1, 0.3, 0.55]) / max(width / 2.5, 1))
+
+
+def scratches(rng: np.random.Generator) -> np.ndarray:
+    """Fine lines, nearly straight, alone or in a sheaf, which come and go."""
+    canvas = np.zeros((_FINE, _FINE), np.uint8)
+    heading, spread, length = rng.uniform(0, np.pi), rng.choice([0.05, 0.3, 3]), log_uniform(rng, 15, 200)
+    for _ in range(int(log_uniform(rng, 400, 3000) / length) + 1):
+        start, reach = rng.uniform(0, SHEET, 2), length * log_uniform(rng, 0.3, 2)
+        line = _path(rng, start, rng.normal(heading, spread), reach, 0.03, log_uniform(rng, 0.003, 0.08))
+        _stroke(canvas, rng, line, log_uniform(rng, 0.5, 2.2), 0.25, int(rng.integers(90, 256)))
+    return _worn(rng, _reduced(canvas), rng.uniform(0.15, 0.7))
+
+
+def scuffs(rng: np.random.Generator) -> np.ndarray:
+    """Patches rubbed into flecks and streaks."""
+    size = int(SHEET / log_uniform(rng, 1, 8)), int(SHEET / log_uniform(rng, 1, 2.5))
+    flecks = cv2.resize(rng.standard_normal(size, np.float32), (SHEET, SHEET), interpolation=cv2.INTER_CUBIC)
+    level = flecks + 0.5 * smooth_noise(rng, SHEET, 3) + 0.7 * smooth_noise(rng, SHEET, log_uniform(rng, 10, 60))
+    return _as_sheet((level - rng.uniform(1.8, 3)) * rng.uniform(0.4, 1.2))
+
+
+def dust(rng: np.random.Generator, outlines: Sequence[np.ndarray]) -> np.ndarray:
+    """Outlines of real dust and hair, (N, 2) in the pixels of a 4K scan, at this sheet's own resolution and density."""
+    canvas = np.zeros((_FINE, _FINE), np.uint8)
+    scale = log_uniform(rng, 0.13, 0.8)
+    count = int(log_uniform(rng, 12, 260) / max(3 * scale, 0.6))
+    places = rng.uniform(0, SHEET, (count, 2))
+    if rng.random() < 0.25:
+        places = places[rng.integers(0, 5, count)] + rng.normal(0, 1, (count, 2)) * rng.uniform(6, 40, 2)
+    faintest = rng.integers(70, 256)
+    for place in places:
+        outline = outlines[rng.integers(len(outlines))]
+        points = (outline - outline.mean(0)) @ _rotation(rng.uniform(0, 7)) * scale * rng.lognormal(0, 0.25) + place
+        # The polygon's rim is drawn too, which would swell the smallest specks.
+        points += (place - points) * min(0.04 / scale, 0.4) * (np.ptp(outline) < 20)
+        cv2.fillPoly(canvas, [_on_canvas(points)], int(rng.integers(faintest, 256)))
+    return _reduced(canvas)
+
+
+def hairs(rng: np.random.Generator) -> np.ndarray:
+    """Curled fibres."""
+    canvas = np.zeros((_FINE, _FINE), np.uint8)
+    width = log_uniform(rng, 0.6, 3)
+    for _ in range(rng.integers(4, 18)):
+        length = log_uniform(rng, 8, 70) * width**0.5
+        curl = _path(rng, rng.uniform(0, SHEET, 2), rng.uniform(0, 7), length, 0.03, rng.uniform(0.12, 0.45))
+        _stroke(canvas, rng, curl, width * rng.uniform(0.6, 1.3), 0.15, int(rng.integers(150, 256)))
+    return _reduced(canvas)
+
+
+def stamped(rng: np.random.Generator, stamps: Sequence[np.ndarray], sides: tuple[float, float]) -> np.ndarray:
+    """Grey stamps scattered at sizes between the two `sides`."""
+    sheet = np.zeros((SHEET, SHEET), np.uint8)
+    for _ in range(rng.integers(3, 10)):
+        side = int(log_uniform(rng, *sides))
+        stamp = cv2.resize(stamps[rng.integers(len(stamps))], (side, side), interpolation=cv2.INTER_AREA)
+        top, left = rng.integers(0, SHEET - side + 1, 2)
+        part = sheet[top : top + side, left : left + side]
+        np.maximum(part, np.rot90(stamp, rng.integers(4)), out=part)
+    return _as_sheet(sheet * (rng.uniform(1, 2) / 255))
+
+
+def lifted(rng: np.random.Generator, textures: Sequence[np.ndarray]) -> np.ndarray:
+    """The light marks of a photographed scratched surface, lifted off its background."""
+    texture = textures[rng.integers(len(textures))]
+    height, width = (min(int(SHEET / log_uniform(rng, 0.5, 1.8)), side) for side in texture.shape)
+    top, left = rng.integers(0, np.subtract(texture.shape, (height, width)) + 1)
+    method = cv2.INTER_AREA if rng.random() < 0.3 else cv2.INTER_CUBIC
+    part = cv2.resize(texture[top : top + height, left : left + width], (SHEET, SHEET), interpolation=method)
+    marks = part.astype(np.float32) - cv2.medianBlur(part, 2 * int(rng.integers(7, 20)) + 1)
+    return _as_sheet((marks - rng.uniform(9, 30)) / log_uniform(rng, 35, 120))
+
+
+def _path(
+    rng: np.random.Generator, start: np.ndarray, heading: float, length: float, jaggedness: float, bending: float
+) -> np.ndarray:
+    """Points two pixels apart."""
+    count = int(length / 2) + 2
+    kinks = np.repeat(rng.normal(0, jaggedness, count), rng.integers(1, 6, count))[:count]
+    angles = heading + kinks + np.cumsum(rng.normal(rng.normal(0, bending / 4), bending, count))
+    return start + 2 * np.cumsum(np.stack([np.cos(angles), np.sin(angles)], 1), 0)
+
+
+def _stroke(
+    canvas: np.ndarray, rng: np.random.Generator, path: np.ndarray, width: float, unevenness: float, cover: int = 255
+) -> None:
+    along = np.linspace(0, 1, len(path))
+    knots = np.linspace(0, 1, len(path) // 5 + 2)
+    swell = np.interp(along, knots, rng.normal(0, unevenness, len(knots))) + rng.normal(0, unevenness / 2, len(path))
+    widths = width * np.exp(swell) * np.minimum(0.35 + 4 * np.minimum(along, 1 - along), 1)
+    # OpenCV's polygons are one canvas pixel wider than their outline.
+    radii = np.maximum(widths - 1 / _OVERSAMPLING, 0)[:, None] / 2
+    normals = np.gradient(path, axis=0)[:, ::-1] * (0.5, -0.5) * radii
+    cv2.fillPoly(canvas, [_on_canvas(np.concatenate([path + normals, (path - normals)[::-1]]))], cover)
+
+
+def _flake(canvas: np.ndarray, rng: np.random.Generator, centre: np.ndarray, radius: float, heading: float) -> None:
+    angles = np.sort(rng.uniform(0, 2 * np.pi, rng.integers(7, 22)))
+    corners = np.stack([np.cos(angles), np.sin(angles)], 1) * rng.lognormal(0, 0.3, (len(angles), 1))
+    stretched = corners * radius * (rng.uniform(1, 2), rng.uniform(0.6, 1))
+    cv2.fillPoly(canvas, [_on_canvas(stretched @ _rotation(heading) + centre)], 255)
+
+
+def _rotation(angle: float) -> np.ndarray:
+    return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+
+
+def _frayed(rng: np.random.Generator, sheet: np.ndarray) -> np.ndarray:
+    reach, cell = rng.uniform(0, 0.7), rng.uniform(1.5, 4)
+    rows, columns = (each + reach * smooth_noise(rng, SHEET, cell) for each in np.indices(sheet.shape, np.float32))
+    return cv2.remap(sheet, columns, rows, cv2.INTER_CUBIC)
+
+
+def _worn(rng: np.random.Generator, sheet: np.ndarray, depth: float) -> np.ndarray:
+    noise = smooth_noise(rng, SHEET, rng.uniform(1.5, 5)) + 0.7 * smooth_noise(rng, SHEET, 25)
+    return _as_sheet(sheet / 255 * (1 - depth / 2 + depth * noise).clip(0, 1.2))
+
+
+def _on_canvas(points: np.ndarray) -> np.ndarray:
+    return np.rint(points * _OVERSAMPLING).astype(np.int32)
+
+
+def _reduced(canvas: np.ndarray) -> np.ndarray:
+    return cv2.resize(canvas, (SHEET, SHEET), interpolation=cv2.INTER_AREA)
+
+
+def _as_sheet(cover: np.ndarray) -> np.ndarray:
+    return (cover.clip(0, 1) * 255).astype(np.uint8)

@@ -1,0 +1,92 @@
+"""Training the damage detector, with its false alarms shown to it again."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from core_models.damage.network import DamageConfig, DamageNet
+from core_models.runtime.weights import Network
+from trainers.damage.examples import CROP
+from trainers.optimizers import muon_and_adam
+from trainers.task import Batch, Budget, Examples, Task, psnr, weighted_sum
+
+_LOSS_WEIGHTS = {"change": 12.0}
+_REMEMBERED, _REPLAYED = 768, 2
+
+
+class HardNegatives(nn.Module):
+    """The examples with the worst false alarms lately. Buffers, so that a resumed run has them."""
+
+    examples: Tensor
+    alarms: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("examples", torch.zeros(_REMEMBERED, 6, CROP, CROP, dtype=torch.float16))
+        self.register_buffer("alarms", torch.zeros(_REMEMBERED))
+
+    def draw(self) -> tuple[Tensor, Tensor]:
+        """Their slots, and the examples, mirrored or turned so that they are not learnt by heart."""
+        slots = torch.multinomial(self.alarms.clamp_max(20).sqrt() + 1e-6, _REPLAYED)
+        examples = self.examples[slots].float().flip([(3,), (3,), (2,), (2, 3)][int(torch.randint(4, ()))])
+        return slots, examples.mT if torch.rand(()) < 0.3 else examples
+
+    def update(self, slots: Tensor, fresh: Tensor, alarms: Tensor) -> None:
+        """`alarms` are those of the `fresh` examples, and then of the replayed ones."""
+        self.alarms[slots] = alarms[len(fresh) :]
+        self.alarms *= 0.998  # An old score overstates what the network would do now.
+        worst, mildest = alarms[: len(fresh)].argmax(), self.alarms.argmin()
+        if alarms[worst] > self.alarms[mildest]:
+            self.examples[mildest], self.alarms[mildest] = fresh[worst], alarms[worst]
+
+
+class DamageTask(Task):
+    budget = Budget(batch_size=12, images=400_000, save_every=1000)
+
+    def __init__(self, examples: Examples) -> None:
+        super().__init__()
+        self.network, self.examples = DamageNet(DamageConfig()), examples
+        self.hard_negatives = HardNegatives()
+
+    def make_optimizers(self) -> list[torch.optim.Optimizer]:
+        return muon_and_adam(self.network, lr=1e-3, weight_decay=0.05, momentum=0.93)
+
+    def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
+        fresh = torch.cat([batch["medians"], batch["change"], batch["damage"]], 1)
+        slots, replayed = self.hard_negatives.draw()
+        examples = torch.cat([fresh, replayed.contiguous(memory_format=torch.channels_last)])
+        medians = examples[:, :4].contiguous(memory_format=torch.channels_last)
+        true_change, damage = examples[:, 4:].contiguous().split(1, 1)
+        logit, change = self.network(medians)
+        near = _grown(damage)
+        # A miss costs as much as the damage shows, and a false alarm as much as its repair would.
+        cost = 0.4 + 14 * torch.lerp(change.detach().abs(), true_change.abs(), damage).clamp_max(0.25)
+        # Or a few ruined crops would drown out the lone specks in all the others.
+        balance = (0.5 + 12 * damage.mean((1, 2, 3), keepdim=True)).rsqrt()
+        mistakes = cost * functional.binary_cross_entropy_with_logits(logit, damage, reduction="none")
+        misfit = functional.smooth_l1_loss(change, true_change, beta=0.04, reduction="none")
+        losses = {"damage": (balance * mistakes).mean(), "change": (balance * misfit * (near + 0.01)).mean()}
+        with torch.no_grad():
+            alarms = ((logit.sigmoid() - 0.3).relu() * change.abs() * (1 - near)).sum((1, 2, 3))
+            alarms[: len(fresh)] *= batch["spotless"]
+            self.hard_negatives.update(slots, fresh, alarms)
+        return weighted_sum(losses, _LOSS_WEIGHTS), losses
+
+    def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
+        grey, damage = batch["medians"][:, :1], batch["damage"] > 0.5
+        logit, change = network(batch["medians"])
+        found, truth = logit > 0, grey + batch["change"]
+        cleaned = grey + change * _grown(found.float())
+        scores = {
+            "precision": float((found & damage).sum() / found.sum().clamp_min(1)),
+            "recall": float((found & damage).sum() / damage.sum().clamp_min(1)),
+            "gain_db": psnr(cleaned, truth) - psnr(grey, truth),
+        }
+        return scores, [row.expand(-1, 3, -1, -1) for row in (grey, logit.sigmoid(), cleaned, truth)]
+
+
+def _grown(mask: Tensor) -> Tensor:
+    """A 3 x 3 dilation. max_pool2d takes ten times as long on one channel."""
+    padded = functional.pad(mask, (1, 1, 1, 1))
+    rows = padded[..., :-2, :].maximum(padded[..., 1:-1, :]).maximum(padded[..., 2:, :])
+    return rows[..., :-2].maximum(rows[..., 1:-1]).maximum(rows[..., 2:])
