@@ -70,6 +70,7 @@ ARCHITECTURES = (
         source="Lin, Chen and Ye",
         ignores=("style", "paper", "warm_hue", "cool_hue"),
     ),
+    Architecture("damage", "damage-unet", "core_models.damage.network:Detector", bundled=("damage-unet",)),
 )
 
 BUNDLED_MODELS = {

@@ -25,7 +25,7 @@ def beyond_correction(hole: np.ndarray, logit: np.ndarray, change: np.ndarray) -
 def corrected(image: np.ndarray, hole: np.ndarray, target: np.ndarray, grey: np.ndarray) -> np.ndarray:
     """Return (N, C) values for the N `target` pixels of a float32 (H, W, C) image, given their new `grey`.
 
-    Damage is seldom the colour of the print, so the more the grey changes, the more the tint comes from around the hole.
+    Damage is seldom the colour of the print, so the more the grey changes, the more tint comes from outside the hole.
     """
     if image.shape[2] == 1:
         return grey[:, None]

@@ -78,7 +78,9 @@ class DamageFinder(Pipeline[Detector]):
             values = corrected(as_float(stored), near, target, curve.stored(grey[target] + change[target]))
             pixels[window.slices][target] = quantise(values, pixels.dtype)
         metadata = marked(picture.metadata, "cleaned", self.model.name, ALTERED_PHOTO)
-        return repairer.repair(replace(picture, pixels=pixels, metadata=metadata), rest, faces, progress=part_of(progress, 0.6, 1))
+        return repairer.repair(
+            replace(picture, pixels=pixels, metadata=metadata), rest, faces, progress=part_of(progress, 0.6, 1)
+        )
 
     def _look(self, grey: np.ndarray, photo_pixels: int) -> tuple[np.ndarray, np.ndarray]:
         logit, change = self._within_memory(lambda: self._loaded(grey))

@@ -14,6 +14,8 @@ from core_models.catalog import ARCHITECTURES, BUNDLED_MODELS, find_model
 from core_models.colorize.hints import Hint
 from core_models.colorize.pipeline import Colorizer
 from core_models.colorize.settings import ColorSettings
+from core_models.damage.masks import DamageSettings, mask
+from core_models.damage.pipeline import DamageFinder
 from core_models.imaging import Picture
 from core_models.landscape.pipeline import Landscaper
 from core_models.landscape.settings import PaintSettings
@@ -76,7 +78,15 @@ def check_landscape(weights):
     check_settings(landscaper.model, PaintSettings, lambda settings: landscaper.paint(labels, settings))
 
 
-CHECKS = {"colorize": check_colorize, "repair": check_repair, "landscape": check_landscape}
+def check_damage(weights):
+    finder, photo = DamageFinder(weights, "cpu"), small_photo()[:75].astype(np.uint16) * 257
+    photo[60, 5:90:9] = photo[8:70, 12] = 65535
+    found = finder.find(Picture(photo))
+    assert (found.shape, found.dtype) == ((75, 96), np.uint8)
+    check_settings(finder.model, DamageSettings, lambda settings: mask(found, settings))
+
+
+CHECKS = {"damage": check_damage, "colorize": check_colorize, "repair": check_repair, "landscape": check_landscape}
 """A new task adds its own."""
 
 

@@ -26,7 +26,9 @@ def _read_grey(source: Source) -> Arrays:
 
 class DamageExamples:
     def __init__(self, photos: Sequence[Source], faces: Sequence[Source], old: Sequence[Source], sheets: Sheets):
-        self._photos, self._faces, self._old = (split_pools(each or photos, _read_grey) for each in (photos, faces, old))
+        self._photos, self._faces, self._old = (
+            split_pools(each or photos, _read_grey) for each in (photos, faces, old)
+        )
         self._sheets = sheets
         rng = np.random.default_rng(0)
         self._noises = [smooth_noise(rng, 4 * CROP, cell) for cell in (1, 1, 1.5, 2, 3, 6)]
