@@ -31,7 +31,9 @@ class Recipe(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, photo: PhotoSnapshot) -> Self:
-        return cls(tuple(filter(None, (step.for_recipe() for step in photo.shown_steps))), photo.models)
+        """A photo may have been cleaned several times; a recipe takes the last step of each kind."""
+        steps = {type(step): general for step in photo.shown_steps if (general := step.for_recipe())}
+        return cls(tuple(steps.values()), photo.models)
 
 
 class _Header(msgspec.Struct):

@@ -8,7 +8,10 @@ from core_models.colorize.hints import Hint
 from core_models.colorize.settings import ColorSettings
 from core_models.errors import OutputError
 from core_models.imaging import Picture, read_picture
+from desktop_app.batch.operations import Restore
 from desktop_app.batch.recipes import Recipe, read_recipe, write_recipe
+from desktop_app.batch.run import Batch
+from desktop_app.runtime.engines import Engines
 from desktop_app.snapshots.photo import PhotoSnapshot
 from desktop_app.snapshots.steps.clean import CleanStep
 from desktop_app.snapshots.steps.color import ColorStep
@@ -80,3 +83,12 @@ def test_a_recipe_replaces_only_a_recipe(tmp_path):
     for step in (ColorStep(), CleanStep()):
         write_recipe(Recipe((step,)), tmp_path / "r.json")
     assert hints.read_text() == "[]" and isinstance(read_recipe(tmp_path / "r.json").steps[0], CleanStep)
+
+
+def test_a_colour_print_in_the_box_gets_the_other_steps_and_keeps_its_colours(tmp_path):
+    source = saved(tmp_path / "box" / "a.png", pixels := portrait()[::8, ::8].copy())
+    batch = Batch(
+        Restore(steps=(CleanStep(), ColorStep()), recolor=False), [source.parent], tmp_path / "out", Engines()
+    )
+    assert list(map(str, batch.step().notes)) == ["kept its own colours"]
+    assert (read_picture(tmp_path / "out" / "a.png").pixels == pixels).mean() > 0.95
