@@ -32,7 +32,7 @@ class _Decoding:
     """Multiplies two patches' cosine similarity. Higher, a patch heeds only those most like it."""
     agreement: float = 0.6
     """How far each patch's log probabilities move towards those of similar patches, from 0 to 1."""
-    halving_doubt: float = 40
+    halving_doubt: float = 50
     """A colour whose standard deviation in ab is this large is halved. Surer ones lose much less."""
     halved_cast: float = 80
     """An overall cast of this chroma is halved. Weaker ones lose less."""

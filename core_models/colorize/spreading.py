@@ -10,6 +10,7 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from core_models.colorize.head import chroma_std
+from core_models.colorize.hints import MAX_HINTS
 from core_models.colorize.prediction import Prediction
 from core_models.colorize.smoothing import EdgeSmoother
 from core_models.runtime.device import from_batch
@@ -73,7 +74,7 @@ class Spreader:
         self._lightness = cv2.bilateralFilter(lightness, 5, 6, 1.5)
         self._graph = _graph_of(self._lightness, chroma)
         # Cached, so that moving one hint does not walk the others again.
-        self._walk, self._hold = lru_cache(1)(self._measure_walk), lru_cache(256)(self._measure_hold)
+        self._walk, self._hold = lru_cache(1)(self._measure_walk), lru_cache(MAX_HINTS + 1)(self._measure_hold)
 
     def nudge(self, chroma: np.ndarray, spots: Sequence[Spot], wanted: np.ndarray) -> np.ndarray:
         """Return what to add to `chroma` (H, W, 2) for hints of `wanted` ab (N, 2). Each is exact at its own spot."""

@@ -5,14 +5,16 @@ from skimage import data
 
 from core_models import hub
 from core_models.bounds import Bounds
+from core_models.colorize import spreading
 from core_models.colorize.hints import GREY, Hint, Mark, read_hints, transformed, write_hints
 from core_models.colorize.pipeline import Colorizer
 from core_models.colorize.regions import mask as masks
+from core_models.colorize.regions import selector
 from core_models.colorize.rendering import render
 from core_models.colorize.settings import ColorSettings
 from core_models.imaging import Picture
 from tests.offline import go_offline
-from tests.pictures import chroma_of, grey, lab, portrait
+from tests.pictures import chroma_of, grey, lab, portrait, small_photo
 
 RED, BLUE = "#b04030", "#4068b0"
 PORTRAIT, COINS = Picture(grey(portrait())), Picture(data.coins())
@@ -102,6 +104,20 @@ def test_a_click_on_a_large_thing_keeps_the_colour_of_a_small_one_on_it(colorize
     result = lab(colorizer.colorize(SHAPES, ColorSettings((dot, Hint(70, 120, RED, "thing")))).pixels)
     assert result[120, 110, 1:] == pytest.approx(chroma_of(BLUE), abs=4)
     assert result[90, 110, 1:] == pytest.approx(chroma_of(RED), abs=6)
+
+
+def test_changing_one_of_many_hints_works_out_only_that_one(colorizer, monkeypatch):
+    photo, calls = Picture(small_photo(32)), []
+    own = colorizer.colorize(photo).pixels
+    nudges = [Hint(x, y, "#" + own[y, x].tobytes().hex()) for x in range(30) for y in range(10, 20)]
+    dots = [Hint(0, 0, RED, "drawn", (Mark("brush", ((index / 10, 3),), 2),)) for index in range(200)]
+    colorizer.color_field(photo, ColorSettings((*nudges, *dots)))
+    for module, name in ((spreading, "dijkstra"), (selector, "stroke_mask")):
+        work = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *what, work=work, **how: calls.append(work) or work(*what, **how))
+    moved = Hint(31, 31, "#" + own[31, 31].tobytes().hex()), dots[0]._replace(marks=(Mark("brush", ((9, 9),), 2),))
+    colorizer.color_field(photo, ColorSettings((*nudges[1:], *dots[1:], *moved)))
+    assert len(calls) == len(set(calls)) == 2
 
 
 def test_grey_hints_on_a_backdrop_leave_the_face(colorizer):

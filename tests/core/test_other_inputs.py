@@ -9,15 +9,13 @@ import pytest
 from PIL import Image
 from skimage.color import lab2rgb
 
-from core_models.colorize import spreading
 from core_models.colorize.hints import Hint, read_hints
 from core_models.colorize.rendering import has_real_colour
-from core_models.colorize.settings import ColorSettings
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.landscape.classes import PALETTE
 from core_models.landscape.label_maps import read_labels
-from tests.pictures import grey, hills, lab, portrait, saved, sepia, small_photo
+from tests.pictures import grey, hills, lab, portrait, saved, sepia
 
 MAP = hills()
 ADOBE_RGB = imagecodecs.cms_profile("adobergb")
@@ -60,16 +58,6 @@ def test_a_coordinate_that_is_no_plain_number_is_named(tmp_path, x):
     (tmp_path / "h.json").write_text(json.dumps([{"x": x, "y": 1, "color": "#aa3322"}]))
     with pytest.raises(InputError, match=r"Hint 1 in h\.json needs numbers"):
         read_hints(tmp_path / "h.json", (2000, 50))
-
-
-def test_moving_one_of_many_hints_walks_only_that_one(colorizer, monkeypatch):
-    photo = Picture(small_photo(32))
-    hints = [Hint(index % 32, index // 32, "#aa3322") for index in range(300)]
-    colorizer.color_field(photo, ColorSettings(tuple(hints)))
-    walks, dijkstra = [], spreading.dijkstra
-    monkeypatch.setattr(spreading, "dijkstra", lambda *graph, **how: walks.append(how) or dijkstra(*graph, **how))
-    colorizer.color_field(photo, ColorSettings((Hint(30, 30, "#2255cc"), *hints[1:])))
-    assert len(walks) == 1
 
 
 def shifted(print_, spots, a, b):

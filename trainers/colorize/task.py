@@ -28,7 +28,7 @@ class Preset(NamedTuple):
 
 PRESETS = {
     "base": Preset(Budget(32, images=64_000), 3e-3, 0),
-    "worn": Preset(Budget(32, images=48_000, start_share=0.25), 1.5e-3, 0.33),
+    "worn": Preset(Budget(32, images=24_000, start_share=0.25), 1.5e-3, 0.33),
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -17,7 +17,14 @@ from core_models.progress import Progress
 
 _RIVAL_DISTANCE = 20
 """In ab. Two plain hints that differ by more are meant for different objects."""
+_MOST_RIVALS = 8
 _CACHED_MASKS = 128
+
+
+class _Shape(NamedTuple):
+    mask: Mask
+    lightness: float
+    """The L* at which the hint's colour is exact."""
 
 
 class Finder(Protocol):
@@ -32,39 +39,43 @@ class Selector:
 
     def __init__(self, picture: Picture, finder: Finder) -> None:
         self._picture = picture
-        self._mask = lru_cache(_CACHED_MASKS)(self._make_mask)
         self._object = lru_cache(_CACHED_MASKS)(finder.object_at)
         self._objects_like = lru_cache(8)(finder.objects_like)
-        self._stroke = lru_cache(4 * _CACHED_MASKS)(lambda mark: stroke_mask(picture, mark))
-        self._usual_lightness = lru_cache(_CACHED_MASKS)(self._median_lightness)
+        self._stroke = lru_cache(_CACHED_MASKS)(lambda mark: stroke_mask(picture, mark))
+        self._shapes: dict[tuple[Hint, tuple[Point, ...]], _Shape | None] = {}
+        """Those of the last call's hints, however many they were."""
 
     def regions(self, hints: Sequence[Hint], chosen: Sequence[int], progress: Progress) -> tuple[Region, ...]:
         """Return the regions of the hints whose indices are `chosen`, from the bottom up."""
         regions: list[Region] = []
+        chromas, spots = np.array([chroma_of(hint) for hint in hints]), np.array([hint.spot for hint in hints])
+        is_plain, keys = np.array([not hint.extent for hint in hints]), []
         for done, index in enumerate(chosen):
             progress(done / len(chosen))
-            hint = hints[index]
-            if (mask := self._mask_among(hint, hints)) is None:
-                continue
-            if hint.extent:
-                lightness = self._usual_lightness(mask)
-            else:
-                spot = Bounds(hint.x, hint.y, hint.x + 1, hint.y + 1).grown(2).clipped(Bounds.of(self._picture.pixels))
-                lightness = float(lightness_in(self._picture, spot, (1, 1))[0, 0])
-            a, b = chroma_of(hint).tolist()
-            regions.insert(_place(regions, hint, mask), Region(index, mask, (lightness, a, b)))
+            hint, distances = hints[index], np.linalg.norm(spots - spots[index], axis=1)
+            differs = np.linalg.norm(chromas - chromas[index], axis=1) > _RIVAL_DISTANCE
+            is_rival = is_plain[index] & is_plain & differs & (distances > 0)
+            rivals = spots[is_rival][distances[is_rival].argsort()[:_MOST_RIVALS]]
+            keys.append(key := (hint._replace(color=""), tuple(map(tuple, rivals.tolist()))))
+            if key not in self._shapes:
+                self._shapes[key] = self._shape(*key)
+            if shape := self._shapes[key]:
+                lab = shape.lightness, float(chromas[index, 0]), float(chromas[index, 1])
+                regions.insert(_place(regions, hint, shape.mask), Region(index, shape.mask, lab))
+        self._shapes = {key: self._shapes[key] for key in keys}
         return tuple(regions)
 
-    def _mask_among(self, hint: Hint, hints: Sequence[Hint]) -> Mask | None:
+    def _shape(self, hint: Hint, rivals: Sequence[Point]) -> _Shape | None:
         """A plain hint leaves out the objects on which other plain hints ask for quite another colour."""
-        shape = hint._replace(color="")
-        mask = self._mask(shape)
-        for other in () if hint.extent else hints:
-            is_inside = mask and not other.extent and other.spot != hint.spot and mask.holds(other.spot)
-            if is_inside and np.linalg.norm(chroma_of(other) - chroma_of(hint)) > _RIVAL_DISTANCE:
-                shape = shape._replace(marks=(*shape.marks, Mark("click", (other.spot,), removes=True)))
-                mask = self._mask(shape) or mask
-        return mask
+        if (mask := self._make_mask(hint)) is None:
+            return None
+        for rival in rivals:
+            if mask.holds(rival) and (theirs := self._object(rival, "thing", 0, hint.spot)):
+                mask = combined([(mask, False), (theirs, True)]) or mask
+        if hint.extent:
+            return _Shape(mask, self._median_lightness(mask))
+        spot = Bounds(hint.x, hint.y, hint.x + 1, hint.y + 1).grown(2).clipped(Bounds.of(self._picture.pixels))
+        return _Shape(mask, float(lightness_in(self._picture, spot, (1, 1))[0, 0]))
 
     def _make_mask(self, hint: Hint) -> Mask | None:
         extent, parts = hint.extent or "thing", []
@@ -94,7 +105,7 @@ def chroma_of(hint: Hint) -> np.ndarray:
 def _place(regions: Sequence[Region], hint: Hint, mask: Mask) -> int:
     """A new region goes on top, but a click on a coat leaves the colour of a tie that has one already."""
     for index, region in enumerate(() if hint.extent == "drawn" else regions):
-        is_within = not region.mask.bounds.clipped(mask.bounds).is_empty and region.mask.area < mask.area / 2
+        is_within = region.mask.area < mask.area / 2 and not region.mask.bounds.clipped(mask.bounds).is_empty
         if is_within and not region.mask.holds(hint.spot):
             return index
     return len(regions)
