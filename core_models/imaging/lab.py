@@ -22,12 +22,12 @@ _TABLE_TOP = 2**17
 
 def to_lab(srgb: np.ndarray) -> np.ndarray:
     """Float32 (H, W, 3) in 0-1 to L (0-100), a and b."""
-    return cv2.transform(_root(cv2.transform(_decoded(srgb), _TO_XYZ)), _TO_LAB)
+    return cv2.transform(_root(cv2.transform(decode_srgb(srgb), _TO_XYZ)), _TO_LAB)
 
 
 def from_lab(lab: np.ndarray) -> np.ndarray:
     """Float32 Lab (H, W, 3) to sRGB. A colour that sRGB cannot show keeps its lightness, and is mixed with grey."""
-    return _encoded(cv2.merge(_linear_planes(*cv2.split(lab))).clip(0, 1))
+    return encode_srgb(cv2.merge(_linear_planes(*cv2.split(lab))).clip(0, 1))
 
 
 def lightness_of(picture: Picture, area: Bounds) -> np.ndarray:
@@ -36,7 +36,7 @@ def lightness_of(picture: Picture, area: Bounds) -> np.ndarray:
     if pixels.shape[2] == 1:
         return _grey_lightness(picture.profile, pixels.dtype).take(pixels[..., 0])
     is_srgb = picture.profile in (None, SRGB)
-    linear = _linear_levels(pixels.dtype).take(pixels) if is_srgb else _decoded(picture.srgb(area))
+    linear = _linear_levels(pixels.dtype).take(pixels) if is_srgb else decode_srgb(picture.srgb(area))
     return 116 * _root(cv2.transform(linear, _LUMINANCE[None])) - 16
 
 
@@ -73,11 +73,11 @@ def _cube(root: np.ndarray) -> np.ndarray:
     return above * above * above + (root - above) * (3 * _KNEE**2)
 
 
-def _decoded(srgb: np.ndarray) -> np.ndarray:
+def decode_srgb(srgb: np.ndarray) -> np.ndarray:
     return np.where(srgb <= 0.04045, srgb / 12.92, cv2.pow((srgb + 0.055) / 1.055, 2.4))
 
 
-def _encoded(linear: np.ndarray) -> np.ndarray:
+def encode_srgb(linear: np.ndarray) -> np.ndarray:
     return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * cv2.pow(linear, 1 / 2.4) - 0.055)
 
 
@@ -92,10 +92,10 @@ def _grey_lightness(profile: bytes | None, dtype: np.dtype) -> np.ndarray:
 
 @cache
 def _linear_levels(dtype: np.dtype) -> np.ndarray:
-    return _decoded(to_srgb(_every_grey(dtype), None))[..., 0].flatten()
+    return decode_srgb(to_srgb(_every_grey(dtype), None))[..., 0].flatten()
 
 
 @cache
 def _srgb_levels(dtype: np.dtype) -> np.ndarray:
     """By the square root of linear light, along which sRGB's steps are nearly even."""
-    return quantise(_encoded(np.square((np.arange(_TABLE_TOP + 1)[None] + 0.5) / _TABLE_TOP))[0], dtype)
+    return quantise(encode_srgb(np.square((np.arange(_TABLE_TOP + 1)[None] + 0.5) / _TABLE_TOP))[0], dtype)
