@@ -1,6 +1,5 @@
 """The canvas: it shows what its workspace draws, zooms and pans, and passes the pointer on to a tool."""
 
-import math
 import sys
 import time
 from collections.abc import Callable
@@ -24,9 +23,9 @@ from PySide6.QtWidgets import QWidget
 
 from core_models.bounds import Bounds
 from desktop_app.canvas.divider import Divider
-from desktop_app.canvas.surface import Surface
+from desktop_app.canvas.surface import Surface, bounds_of
 from desktop_app.canvas.tool import Pointer, PointerHandler
-from desktop_app.canvas.viewport import Viewport
+from desktop_app.canvas.viewport import Viewport, transform_of
 
 _Button = Qt.MouseButton
 _NOTCH = 120
@@ -68,6 +67,10 @@ class Canvas(QWidget):
             held[0].release(self._pointer(self._position or QPointF()))
 
     def to_widget(self) -> QTransform:
+        """From the source, through any crop and turn."""
+        return transform_of(self.viewport.framing) * self._view_to_widget()
+
+    def _view_to_widget(self) -> QTransform:
         scale, centre = self.viewport.scale, self.viewport.centre
         return QTransform(
             scale, 0, 0, scale, self.width() / 2 - scale * centre.x(), self.height() / 2 - scale * centre.y()
@@ -76,24 +79,25 @@ class Canvas(QWidget):
     def to_picture(self, position: QPointF) -> QPointF:
         return self.to_widget().inverted()[0].map(position)
 
+    def _zoom(self, factor: float, position: QPointF) -> None:
+        self.viewport.zoom(factor, self._view_to_widget().inverted()[0].map(position))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self.palette().dark())
-            whole = Bounds(0, 0, int(self.viewport.picture.width()), int(self.viewport.picture.height()))
-            paper = QRectF(0, 0, whole.width, whole.height)
-            for spread in (1, 3, 5):
-                sheet = self.to_widget().mapRect(paper).toRect()
+            whole, paper = Bounds(0, 0, *self.viewport.framing.source_size), QRectF(QPointF(), self.viewport.picture)
+            for spread in () if self.viewport.framing.may_overhang else (1, 3, 5):
+                sheet = self._view_to_widget().mapRect(paper).toRect()
                 rim = QRegion(sheet.adjusted(-spread, 1 - spread, spread, spread + 1)) - QRegion(
                     sheet.adjusted(1, 1, -1, -1)
                 )
                 painter.setClipRegion(rim)
                 painter.fillRect(rim.boundingRect(), QColor(0, 0, 0, 14))
-            stale = QRectF(event.rect())
-            corner, far = self.to_picture(stale.topLeft()), self.to_picture(stale.bottomRight())
-            seen = Bounds(math.floor(corner.x()), math.floor(corner.y()), math.ceil(far.x()), math.ceil(far.y()))
+            seen = bounds_of(self.to_widget().inverted()[0].mapRect(QRectF(event.rect())))
             surface = Surface(painter, whole, seen.clipped(whole), self.viewport.scale)
-            painter.setTransform(self.to_widget())
+            painter.setTransform(self._view_to_widget())
             painter.setClipRect(paper)
+            painter.setTransform(self.to_widget())
             if not surface.visible.is_empty:
                 self._draw(surface)
             painter.setClipping(False)
@@ -107,7 +111,7 @@ class Canvas(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-            self.viewport.zoom(1 + event.value(), self.to_picture(event.position()))
+            self._zoom(1 + event.value(), event.position())
             return True
         match event.type():
             case QEvent.Type.Resize | QEvent.Type.Show:
@@ -131,7 +135,7 @@ class Canvas(QWidget):
         if now < self._touchpad_until and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.viewport.pan(QPointF(turn) / 2 if event.pixelDelta().isNull() else QPointF(event.pixelDelta()))
         else:
-            self.viewport.zoom(1.0015 ** event.angleDelta().y(), self.to_picture(event.position()))
+            self._zoom(1.0015 ** event.angleDelta().y(), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._key(event, True)
@@ -219,5 +223,7 @@ class Canvas(QWidget):
             self.setCursor(Qt.CursorShape.ClosedHandCursor)
         elif self._space_is_down:
             self.setCursor(Qt.CursorShape.OpenHandCursor)
+        elif self._position is None:
+            self.setCursor(self._tool.cursor)
         else:
-            self.setCursor((self._tool if self._position is None else self._tool_at(self._position)).cursor)
+            self.setCursor(self._tool_at(self._position).cursor_at(self._pointer(self._position)))

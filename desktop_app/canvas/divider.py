@@ -1,3 +1,4 @@
+import dataclasses
 from collections.abc import Callable
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -5,8 +6,7 @@ from PySide6.QtGui import QColor, QPainterPath, QPen
 
 from desktop_app.canvas.surface import Surface
 from desktop_app.canvas.tool import Pointer, PointerHandler
-from desktop_app.canvas.viewport import Viewport
-from desktop_app.editors.pyramid import Pyramid
+from desktop_app.canvas.viewport import Viewport, transform_of
 
 _HANDLE = 14
 _LINE_REACH = 6
@@ -22,24 +22,39 @@ class Divider(PointerHandler):
         self.share = 0.0
         """How much of the picture's width, from the left, shows the original."""
 
-    def draw_comparison(self, surface: Surface, before: Pyramid, after: Pyramid) -> None:
-        split, width, height = self._handle().x(), surface.picture.width, surface.picture.height
-        for pyramid, left, right in ((before, 0, split), (after, split, width)):
+    def draw_comparison(
+        self, surface: Surface, before: Callable[[Surface], object], after: Callable[[Surface], object]
+    ) -> None:
+        """Let each function draw its side."""
+        split, size, painter = self._handle().x(), self._viewport.picture, surface.painter
+        for draw, left, right in ((before, 0, split), (after, split, size.width())):
             if right > left:
-                surface.painter.save()
-                surface.painter.setClipRect(QRectF(left, 0, right - left, height))
-                surface.draw_pyramid(pyramid)
-                surface.painter.restore()
+                painter.save()
+                in_source = painter.transform()
+                painter.setTransform(transform_of(self._viewport.framing).inverted()[0], combine=True)
+                painter.setClipRect(QRectF(left, 0, right - left, size.height()))
+                painter.setTransform(in_source)
+                draw(surface)
+                painter.restore()
 
     def is_under(self, pointer: Pointer) -> bool:
+        pointer = self._in_view(pointer)
         handle, is_beside = self._handle(), 0 <= pointer.y <= self._viewport.picture.height()
         is_on_line = 0 < self.share < 1 and is_beside and pointer.is_near(handle.x(), pointer.y, _LINE_REACH)
         return is_on_line or pointer.is_near(handle.x(), handle.y(), _HANDLE + 2)
 
     def drag(self, pointer: Pointer) -> None:
-        self._on_drag(min(max(pointer.x / self._viewport.picture.width(), 0), 1))
+        self._on_drag(min(max(self._in_view(pointer).x / self._viewport.picture.width(), 0), 1))
 
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
+        with surface.within(self._viewport.framing) as view:
+            self._paint(view)
+
+    def _in_view(self, pointer: Pointer) -> Pointer:
+        x, y = self._viewport.framing.to_result(*pointer.point)
+        return dataclasses.replace(pointer, x=x, y=y)
+
+    def _paint(self, surface: Surface) -> None:
         handle, painter = self._handle(), surface.painter
         if 0 < self.share < 1:
             line = QPainterPath(QPointF(handle.x(), 0))

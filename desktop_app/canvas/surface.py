@@ -1,7 +1,8 @@
 """Putting arrays on screen. Only the part in view is ever copied, so a huge scan costs no more than a small one."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import cv2
@@ -10,6 +11,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from core_models.bounds import Bounds
+from core_models.prepare.geometry import Framing
+from desktop_app.canvas.viewport import transform_of
 from desktop_app.documents.raster import Mask
 from desktop_app.editors.pyramid import Pyramid
 
@@ -18,7 +21,7 @@ _CRISP_FROM = 4
 
 @dataclass(frozen=True)
 class Surface:
-    """A painter in picture coordinates, and what it can see."""
+    """A painter in the source's coordinates, and what it can see."""
 
     painter: QPainter
     picture: Bounds
@@ -30,7 +33,19 @@ class Surface:
     def device_scale(self) -> float:
         return self.scale * self.painter.device().devicePixelRatioF()
 
+    @contextmanager
+    def within(self, framing: Framing) -> Iterator["Surface"]:
+        """Draw for a while in the coordinates of a framing of the source."""
+        transform, whole, seen = transform_of(framing), Bounds(0, 0, *framing.size), self.visible
+        visible = bounds_of(transform.mapRect(QRectF(seen.left, seen.top, seen.width, seen.height)))
+        self.painter.save()
+        self.painter.setTransform(transform.inverted()[0], combine=True)
+        yield Surface(self.painter, whole, visible.clipped(whole), self.scale)
+        self.painter.restore()
+
     def draw_pyramid(self, pyramid: Pyramid) -> None:
+        if self.visible.is_empty:
+            return
         pixels = pyramid.level_for(self.picture.width * self.device_scale)
         across, down = self.picture.width / pixels.shape[1], self.picture.height / pixels.shape[0]
         left, top, right, bottom = (
@@ -85,3 +100,7 @@ def to_image(pixels: np.ndarray) -> QImage:
     inside = np.frombuffer(image.bits(), np.uint8).reshape(height, width, 4)
     cv2.cvtColor(pixels, cv2.COLOR_RGB2BGRA if channels == 3 else cv2.COLOR_RGBA2BGRA, inside)
     return image
+
+
+def bounds_of(box: QRectF) -> Bounds:
+    return Bounds(math.floor(box.left()), math.floor(box.top()), math.ceil(box.right()), math.ceil(box.bottom()))

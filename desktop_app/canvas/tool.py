@@ -12,7 +12,7 @@ AnyEditor = TypeVar("AnyEditor", bound=Editor[Any])
 
 @dataclass(frozen=True)
 class Pointer:
-    """The mouse or pen, in picture coordinates."""
+    """The mouse or pen, in the source's coordinates, however the view is cropped or turned."""
 
     x: float
     y: float
@@ -38,6 +38,9 @@ class Pointer:
 
 class PointerHandler:
     cursor = Qt.CursorShape.CrossCursor
+
+    def cursor_at(self, pointer: Pointer) -> Qt.CursorShape:
+        return self.cursor
 
     def reach(self) -> float | None:
         """How far from the pointer's path it draws and shows anything, in picture pixels. None is anywhere."""

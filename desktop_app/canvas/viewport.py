@@ -1,4 +1,7 @@
 from PySide6.QtCore import QObject, QPointF, QSizeF, Signal
+from PySide6.QtGui import QTransform
+
+from core_models.prepare.geometry import Framing
 
 _LEAST_SCALE = 0.005
 _MOST_SCALE = 32.0
@@ -6,22 +9,39 @@ _MARGIN = 20
 
 
 class Viewport(QObject):
-    """Which part of the picture is in view. Canvases that share one zoom and pan together."""
+    """Which part of the picture is in view. Canvases that share one zoom and pan together.
+
+    The picture is a framing of a source, in whose coordinates tools work. `centre` and anchors are in the picture's.
+    """
 
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.picture = QSizeF(1, 1)
+        self.framing = Framing((1, 1))
         self.view = QSizeF(1, 1)
         self.scale = 1.0
         """Widget pixels to a picture pixel."""
         self.centre = QPointF()
         self._is_fitted = True
 
+    @property
+    def picture(self) -> QSizeF:
+        return QSizeF(*self.framing.size)
+
     def show_picture(self, width: int, height: int) -> None:
-        self.picture = QSizeF(width, height)
+        self.framing = Framing((width, height))
         self.fit()
+
+    def show_framing(self, framing: Framing) -> None:
+        """Crop or turn the view. One that the user has zoomed stays on its spot, if that is still in the picture."""
+        if framing == self.framing:
+            return
+        spot, self.framing = self.framing.to_source(self.centre.x(), self.centre.y()), framing
+        if self._is_fitted or not framing.shows(*spot):
+            self.fit()
+        else:
+            self._look_at(QPointF(*framing.to_result(*spot)))
 
     def resize_view(self, view: QSizeF) -> None:
         self.view = view
@@ -57,3 +77,8 @@ class Viewport(QObject):
         y = min(max(centre.y(), -spare_y), self.picture.height() + spare_y)
         self.centre, self._is_fitted = QPointF(x, y), False
         self.changed.emit()
+
+
+def transform_of(framing: Framing) -> QTransform:
+    """From the source to the framed picture."""
+    return QTransform(*framing.matrix.T.ravel().tolist())

@@ -7,14 +7,16 @@ from msgspec.structs import replace
 
 from core_models.bounds import Bounds
 from core_models.damage.masks import DamageSettings
+from core_models.prepare.geometry import Framing, Geometry
 from desktop_app.documents.document import Document
 from desktop_app.documents.raster import Mask
-from desktop_app.snapshots.photo import PhotoSnapshot, in_order
+from desktop_app.snapshots.photo import PhotoSnapshot, framing_of, with_step
 from desktop_app.snapshots.steps import AnyStep
 from desktop_app.snapshots.steps.clean import CleanStep
+from desktop_app.snapshots.steps.geometry import GeometryStep
 from desktop_app.snapshots.steps.patch import PatchStep
 from desktop_app.snapshots.steps.repair import RepairStep
-from desktop_app.snapshots.steps.step import Step
+from desktop_app.snapshots.steps.step import Stage, Step
 from desktop_app.snapshots.tiles import Tiles
 
 Kind = TypeVar("Kind", bound=Step)
@@ -37,6 +39,10 @@ class PhotoDocument(Document[PhotoSnapshot]):
     @property
     def size(self) -> tuple[int, int]:
         return self.source.size
+
+    @property
+    def framing(self) -> Framing:
+        return framing_of(self.source, self._steps)
 
     @property
     def brushed(self) -> Tiles:
@@ -74,15 +80,28 @@ class PhotoDocument(Document[PhotoSnapshot]):
         step: Any = old or kind()
         settings = dataclasses.replace(step.settings, **changes) if changes else step.settings
         if old is None or settings != step.settings:
-            step = replace(step, settings=settings, hidden=False).outdated()
+            step = replace(step, hidden=False).adjusted(settings)
             self._change_steps(self._steps_with(old, step), gesture)
         elif old.hidden:
             self.set_hidden(self.steps.index(old), False)
 
+    def reframe(self, geometry: Geometry, gesture: object = None) -> None:
+        """Set the crop and the turn. A geometry that changes nothing leaves no step."""
+        if geometry != self.framing.geometry:
+            step = GeometryStep(settings=geometry) if geometry != Geometry() else None
+            self._change_steps(self._steps_with(self.find(GeometryStep), step), gesture)
+
     def set_hidden(self, index: int, hidden: bool) -> None:
-        """The later steps keep what their models made, so that a look at the photo without a step changes nothing."""
+        """The other steps keep what their models made, so that a look at the photo without a step changes nothing.
+
+        The exceptions are the geometry and the negative, without which that would be wrong.
+        """
         steps = self.steps
-        self._change_steps((*steps[:index], replace(steps[index], hidden=hidden), *steps[index + 1 :]))
+        step = replace(steps[index], hidden=hidden)
+        if step.stage in (Stage.GEOMETRY, Stage.NEGATIVE):
+            self._change_steps(with_step(steps, steps[index], step))
+        else:
+            self._change_steps((*steps[:index], step, *steps[index + 1 :]))
 
     def remove(self, index: int) -> None:
         self._change_steps(self._steps_with(self.steps[index], None))
@@ -132,10 +151,8 @@ class PhotoDocument(Document[PhotoSnapshot]):
         self.change(gesture, size, brushed=mask, **values)
 
     def _steps_with(self, old: AnyStep | None, new: AnyStep | None) -> tuple[AnyStep, ...]:
-        """Return the steps less `old` and with `new`. Those of later stages are outdated."""
-        stage, (gone,) = min(step.stage for step in (old, new) if step), self._cache.resolved([old]) if old else [None]
-        kept = [step.outdated() if step.stage > stage else step for step in self.steps if step is not gone]
-        return in_order([*kept, new] if new else kept)
+        (current,) = self._cache.resolved([old]) if old else [None]
+        return with_step(self.steps, current, new)
 
     def _change_steps(self, steps: Iterable[AnyStep], gesture: object = None) -> None:
         self.change(gesture, _STEP_BYTES, _steps=tuple(steps))

@@ -14,8 +14,9 @@ from desktop_app.documents.photo import PhotoDocument
 from desktop_app.editors.editor import Editor
 from desktop_app.runtime.engines import Engines
 from desktop_app.scheduling.scheduler import Lane
-from desktop_app.snapshots.photo import PhotoSnapshot
+from desktop_app.snapshots.photo import PhotoSnapshot, in_order
 from desktop_app.snapshots.steps.clean import CleanStep
+from desktop_app.snapshots.steps.step import Stage
 from desktop_app.snapshots.tiles import Tiles, tiles_over
 
 _LOOSEST = DamageSettings(sensitivity=100)
@@ -71,7 +72,8 @@ class DamageEditor:
 def _damage_map(photo: PhotoSnapshot, engines: Engines, progress: Progress) -> dict[Bounds, np.ndarray]:
     """Look at the photo as the next repair would get it."""
     probe = CleanStep()
-    photo = replace(photo, steps=tuple(step for step in photo.steps if step.stage <= probe.stage)).finished(engines)
-    found = engines.damage_finder().find(replace(photo, steps=(*photo.steps, probe)).input_of(probe), progress)
+    photo = replace(photo, steps=tuple(step for step in photo.steps if step.stage <= Stage.NEGATIVE)).finished(engines)
+    probed = replace(photo, steps=in_order([*photo.steps, probe]))
+    found = engines.damage_finder().find(probed.input_of(probe), progress)
     whole = Bounds.of(found)
     return {tile: part.copy() for tile in tiles_over(whole, whole) if mask(part := found[tile.slices], _LOOSEST).any()}

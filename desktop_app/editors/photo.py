@@ -17,9 +17,10 @@ from desktop_app.editors.damage import DamageEditor
 from desktop_app.editors.editor import LARGEST_BRUSH, Editor
 from desktop_app.editors.hints import HintEditor
 from desktop_app.editors.photo_preview import PhotoPreview
+from desktop_app.editors.prepare import PrepareEditor
 from desktop_app.runtime.engines import Engines
 from desktop_app.scheduling.scheduler import Lane, Scheduler
-from desktop_app.snapshots.photo import PhotoSnapshot
+from desktop_app.snapshots.photo import PREVIEW_SIDE, PhotoSnapshot
 from desktop_app.snapshots.steps.step import Step
 from desktop_app.snapshots.tiles import Tiles
 
@@ -35,6 +36,7 @@ class PhotoEditor(Editor[PhotoDocument]):
     def __init__(self, scheduler: Scheduler) -> None:
         super().__init__(scheduler)
         self.preview, self.hints, self.damage = PhotoPreview(self), HintEditor(self), DamageEditor(self)
+        self.prepare = PrepareEditor(self)
         self.clone_settings = CloneSettings()
         self.repairs_each_stroke = False
         self.scan_share = 0.0
@@ -52,14 +54,16 @@ class PhotoEditor(Editor[PhotoDocument]):
 
     @property
     def has_own_color(self) -> bool:
-        return has_real_colour(self.document.source)
+        photo = self.document.snapshot()
+        return has_real_colour(photo.positive(photo.framing.preview(photo.source, PREVIEW_SIDE)))
 
     def compare(self, scan_share: float) -> None:
         self.scan_share = scan_share
         self.redrawn.emit()
 
-    def shows_scan_at(self, x: float) -> bool:
-        return x < self.scan_share * self.document.size[0]
+    def shows_scan_at(self, x: float, y: float) -> bool:
+        framing = self.document.framing
+        return framing.to_result(x, y)[0] < self.scan_share * framing.size[0]
 
     def watch_faces(self, is_wanted: bool) -> None:
         """Faces are looked for only while a view shows them."""
@@ -94,6 +98,7 @@ class PhotoEditor(Editor[PhotoDocument]):
     def _open(self, snapshot: PhotoSnapshot) -> PhotoDocument:
         self.preview.reset()
         self.damage.reset()
+        self.prepare.reset()
         self.hints.deselect()
         self.hints.outlines.reset()
         self._found_faces, self._computing = (), None
@@ -145,6 +150,7 @@ def _find_faces(photo: PhotoSnapshot, engines: Engines, progress: Progress) -> l
     whole, repairer = Bounds.of(photo.source.pixels), engines.repairer(photo.models.get("repair"))
     hole = Tiles.union(whole, [photo.invented, photo.mask or Tiles(whole)]).dense()
     area = photo.mask and Bounds.around(photo.mask.dense())
-    near = repairer.find_faces(photo.source, hole, progress, area) if area else []
-    others = repairer.find_faces(photo.source, hole, progress, whole)
+    scan = photo.positive(photo.source)
+    near = repairer.find_faces(scan, hole, progress, area) if area else []
+    others = repairer.find_faces(scan, hole, progress, whole)
     return near + [face for face in others if not any(face.overlaps(other) for other in near)]

@@ -4,16 +4,17 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
+from core_models.prepare.geometry import Framing
 from core_models.progress import Progress
 from desktop_app.config.language import tr
 from desktop_app.documents.photo import PhotoDocument
 from desktop_app.editors.editor import Editor
 from desktop_app.editors.pyramid import Pyramid
 from desktop_app.scheduling.scheduler import Lane
-from desktop_app.snapshots.photo import PhotoSnapshot
+from desktop_app.snapshots.photo import PREVIEW_SIDE, PhotoSnapshot
 from desktop_app.snapshots.steps.patch import PatchStep
+from desktop_app.snapshots.steps.step import Stage, Step
 
-PREVIEW_SIDE = 1100
 _FULL_SIZE_AFTER_MS = 700
 
 
@@ -28,15 +29,29 @@ class PhotoPreview(QObject):
     def reset(self) -> None:
         self.before: Pyramid | None = None
         self.after: Pyramid | None = None
-        """None while the result is the scan itself."""
+        """None while the result is the scan itself, however that is cropped or turned."""
+        self.after_framing: Framing | None = None
+        """Where `after` lies in the scan; None if it covers the scan as that lies. It may lag behind the document."""
+        self.surroundings: Pyramid | None = None
+        """What to show around a framed `after`: the whole scan in the same tones."""
         self._retouched: _Retouched | None = None
-        self._shown_steps: object = None
+        self._shown_steps: tuple[Step, ...] | None = None
+        self._drawn_steps: set[Step] = set()
         self._full_size.stop()
 
     @property
     def is_current(self) -> bool:
         """Whether `after` is at full size and follows from the steps."""
         return not (self._full_size.isActive() or self._editor.is_busy("preview") or self._editor.is_busy("scan"))
+
+    def color_at(self, x: float, y: float, of_scan: bool) -> str | None:
+        """Return the colour on screen at a point of the scan, as `#rrggbb`; None outside the picture."""
+        shown, framing = (self.before, None) if of_scan or not self.after else (self.after, self.after_framing)
+        framing = framing or Framing(self._editor.document.size)
+        if shown is None or not framing.shows(x, y):
+            return None
+        pixels, (across, down), (width, height) = shown.levels[0], framing.to_result(x, y), framing.size
+        return "#" + pixels[int(down * len(pixels) / height), int(across * pixels.shape[1] / width), :3].tobytes().hex()
 
     def update(self, photo: PhotoSnapshot) -> None:
         if self._retouched is None:
@@ -48,10 +63,11 @@ class PhotoPreview(QObject):
             return
         self._full_size.stop()
         self._shown_steps = None
-        if self._editor.is_busy("step"):  # Its result comes soon, and drawing meanwhile would only slow it.
-            return
-        self._shown_steps = photo.shown_steps
-        if all(isinstance(step, PatchStep) for step in photo.shown_steps):
+        finished = {step for step in photo.shown_steps if not step.is_pending}
+        if self._editor.is_busy("step") and finished <= self._drawn_steps:
+            return  # The model's result comes soon, and drawing nothing new meanwhile would only slow it.
+        self._shown_steps, self._drawn_steps = photo.shown_steps, finished
+        if all(step.stage <= Stage.GEOMETRY for step in photo.shown_steps):  # The canvas can crop and turn.
             self._editor.submit(Lane.SCREEN, "preview", partial(self._retouched.update, photo), self._show)
         else:
             self._render(photo, PREVIEW_SIDE)
@@ -64,15 +80,22 @@ class PhotoPreview(QObject):
     def _render(self, photo: PhotoSnapshot, longest: int | None) -> None:
         """A small preview comes first, and the full size once the user pauses."""
 
-        def show(pyramid: Pyramid) -> None:
-            self._show(pyramid)
-            if longest and longest < max(photo.source.size):
+        framing = None if photo.framing.is_identity else photo.framing
+
+        def draw(progress: Progress) -> tuple[Pyramid, Pyramid | None]:
+            return Pyramid.of(photo.result(progress, longest)), framing and Pyramid.of(photo.surroundings())
+
+        def show(pyramids: tuple[Pyramid, Pyramid | None]) -> None:
+            self._show(*pyramids, framing)
+            if longest and longest < max(photo.framing.size) and not self._editor.is_busy("step"):
                 self._full_size.start()
+            elif self._editor.is_busy("step"):
+                self._shown_steps = None  # Should the model fail, this is drawn again, and then at full size.
 
-        self._editor.submit(Lane.SCREEN, "preview", lambda progress: Pyramid.of(photo.result(progress, longest)), show)
+        self._editor.submit(Lane.SCREEN, "preview", draw, show)
 
-    def _show(self, after: Pyramid | None) -> None:
-        self.after = after
+    def _show(self, after: Pyramid | None, surroundings: Pyramid | None = None, framing: Framing | None = None) -> None:
+        self.after, self.surroundings, self.after_framing = after, surroundings, framing
         self._editor.redrawn.emit()
 
 

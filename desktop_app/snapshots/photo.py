@@ -13,14 +13,21 @@ from core_models.bounds import Bounds
 from core_models.imaging import Picture
 from core_models.imaging.metadata.caption import Caption, with_caption
 from core_models.imaging.xmp import marked
+from core_models.prepare.geometry import Framing, Geometry
+from core_models.prepare.negative import Film
+from core_models.prepare.tables import inverse_of, look_up, table_for
 from core_models.progress import Progress, no_progress, part_of
 from core_models.repair.frame import Frame
 from desktop_app.runtime.engines import Engines
 from desktop_app.snapshots.snapshot import Layer, Snapshot
 from desktop_app.snapshots.steps import AnyStep
+from desktop_app.snapshots.steps.geometry import GeometryStep
+from desktop_app.snapshots.steps.negative import NegativeStep
 from desktop_app.snapshots.steps.patch import PatchStep
-from desktop_app.snapshots.steps.step import Step
+from desktop_app.snapshots.steps.step import Stage, Step
 from desktop_app.snapshots.tiles import Tiles
+
+PREVIEW_SIDE = 1100
 
 
 class RenderCache:
@@ -71,6 +78,11 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
         return _patches(self.shown_steps)
 
     @property
+    def framing(self) -> Framing:
+        """Where the result lies in the source."""
+        return framing_of(self.source, self.steps)
+
+    @property
     def invented(self) -> Tiles:
         return Tiles.union(Bounds.of(self.source.pixels), (step.mask for step in self.patches))
 
@@ -82,8 +94,7 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
     def advanced(self, engines: Engines, progress: Progress = no_progress) -> Self:
         """Run the model of the first pending step."""
         if (step := self.next_pending) and step not in self.cache.computed:
-            model = self.models.get(step.task)
-            self.cache.computed[step] = step.computed(self.input_of(step), engines, model, progress)
+            self.cache.computed[step] = self._computed(step, engines, progress)
         return replace(self, steps=self.cache.resolved(self.steps))
 
     def finished(self, engines: Engines, progress: Progress = no_progress) -> Self:
@@ -102,9 +113,31 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
         return picture
 
     def input_of(self, step: Step) -> Picture:
-        """Return the result of the steps before `step`. It is the same object each time, as models cache by that."""
+        """Return what `step` is computed on: the result of the steps before it, and for any model a positive.
+
+        It is the same object each time, as models cache by that.
+        """
         before = tuple(each for each in self.steps[: self.steps.index(step)] if not each.hidden)
+        if step.only_measures:
+            return self._render(before, no_progress, PREVIEW_SIDE)
+        if self._sees_positive(step):
+            key = before, self.framing
+            return self.cache.picture("input", key, lambda: self.positive(self._render(before, no_progress)))
         return self.cache.picture("input", before, lambda: self._render(before, no_progress))
+
+    def positive(self, picture: Picture) -> Picture:
+        """Return a picture that has the scan's own values as a model should see it: inverted if it is a negative."""
+        if not is_negative(self.steps):
+            return picture
+        return dataclasses.replace(picture, pixels=look_up(picture.pixels, self._to_positive()))
+
+    def surroundings(self) -> Picture:
+        """Return a preview of the whole scan, uncropped and unturned, with the result's tones but not its colour."""
+        picture = self.cache.picture("surroundings", self.patches, lambda: self._patched(self.patches).shrunk(PREVIEW_SIDE))
+        for step in self.shown_steps:
+            if Stage.GEOMETRY < step.stage < Stage.COLOR:
+                picture = step.apply(picture, no_progress)
+        return picture
 
     def retouched(self, area: Bounds, patches: Sequence[PatchStep]) -> Picture:
         """Return `area` of the source, which lies on the tiles' grid, with patches pasted on it."""
@@ -118,25 +151,49 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
     def layers(self, progress: Progress, quick: bool) -> list[Layer]:
         if quick or not self.shown_steps:
             return [Layer("source", self.source)]
-        invented = [Layer("invented", Picture(self.invented.dense() * np.uint8(255)), False)] if self.patches else []
-        return [*invented, Layer("result", self.result(progress)), Layer("source", self.source, False)]
+        framing, layers = self.framing, []
+        if self.patches:
+            layers.append(Layer("invented", framing.apply(Picture(self.invented.dense() * np.uint8(255))), False))
+        return [*layers, Layer("result", self.result(progress)), Layer("source", self.source, False)]
 
     def check(self) -> None:
         source, stages = self.source, [step.stage for step in self.steps]
         is_alpha_wrong = source.alpha is not None and source.alpha.shape != source.pixels.shape[:2]
         if stages != sorted(stages) or is_alpha_wrong or (self.mask and self.mask.bounds != Bounds.of(source.pixels)):
             raise ValueError("the steps, the alpha or the mask do not fit the source")
+        if any(stages.count(stage) > 1 for stage in Stage if stage is not Stage.RETOUCH):
+            raise ValueError("only patches may come more than once")
         if not all(8 <= face.side <= 10 * max(source.size) for face in self.faces or ()):
             raise ValueError("a face's frame has an impossible size")
         for step in self.steps:
             step.check(source)
 
+    def _computed(self, step: AnyStep, engines: Engines, progress: Progress) -> AnyStep:
+        placed = step.placed(self.framing) if step.stage > Stage.GEOMETRY else step
+        done = placed.computed(self.input_of(step), engines, self.models.get(step.task), progress)
+        if isinstance(done, PatchStep) and done.patch is not None and self._sees_positive(step):
+            return replace(done, patch=look_up(done.patch, inverse_of(self._to_positive())))
+        return replace(done, settings=step.settings)
+
+    def _sees_positive(self, step: Step) -> bool:
+        return bool(step.task) and step.stage < Stage.NEGATIVE and is_negative(self.steps)
+
+    def _to_positive(self) -> np.ndarray:
+        """This is measured on the bare scan, since the Negative step's own measure waits for the patches."""
+        return table_for(self.source, Film.of(self.framing.preview(self.source, PREVIEW_SIDE)).positive)
+
+    def _patched(self, patches: Sequence[PatchStep]) -> Picture:
+        if not patches:
+            return self.source
+        return self.cache.picture("retouched", patches, lambda: self.retouched(Bounds.of(self.source.pixels), patches))
+
     def _render(self, steps: Sequence[AnyStep], progress: Progress, longest: int | None = None) -> Picture:
-        picture, whole = self.source, Bounds.of(self.source.pixels)
-        if patches := _patches(steps):
-            picture = self.cache.picture("retouched", patches, lambda: self.retouched(whole, patches))
+        patches, framing = _patches(steps), framing_of(self.source, steps)
+        picture = self._patched(patches)
         if longest:
-            picture = self.cache.picture("small", (patches, longest), lambda: picture.shrunk(longest))
+            picture = self.cache.picture("small", (patches, framing, longest), lambda: framing.preview(picture, longest))
+        elif not framing.is_identity:
+            picture = self.cache.picture("framed", (patches, framing), lambda: framing.apply(picture, progress))
         for step in steps:
             picture = step.apply(picture, progress)
         return picture
@@ -144,6 +201,31 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
 
 def in_order(steps: Iterable[AnyStep]) -> tuple[AnyStep, ...]:
     return tuple(sorted(steps, key=lambda step: step.stage))
+
+
+def framing_of(source: Picture, steps: Iterable[Step]) -> Framing:
+    shown = (step.settings for step in steps if isinstance(step, GeometryStep) and not step.hidden)
+    return Framing(source.size, next(shown, Geometry()))
+
+
+def is_negative(steps: Iterable[Step]) -> bool:
+    return any(isinstance(step, NegativeStep) and not step.hidden for step in steps)
+
+
+def with_step(steps: Sequence[AnyStep], old: AnyStep | None, new: AnyStep | None) -> tuple[AnyStep, ...]:
+    """Return the steps less `old` and with `new`. Whatever was worked out from the old state is pending again."""
+    stage = min(step.stage for step in (old, new) if step)
+    changed = in_order([*(step for step in steps if step is not old), *([new] if new else [])])
+    is_inverted = is_negative(changed) != is_negative(steps)
+
+    def followed(step: AnyStep) -> AnyStep:
+        if step.stage > stage:
+            return step.reframed() if stage is Stage.GEOMETRY else step.outdated()
+        if is_inverted and isinstance(step, PatchStep) and step.task:
+            return replace(step, patch=None, is_pending=True)  # Its model saw light and dark the wrong way round.
+        return step
+
+    return tuple(map(followed, changed))
 
 
 def _patches(steps: Iterable[Step]) -> tuple[PatchStep, ...]:

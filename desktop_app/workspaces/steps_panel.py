@@ -1,14 +1,17 @@
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QScrollArea, QVBoxLayout, QWidget
 
 from desktop_app.config.language import tr
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.snapshots.steps import STEPS, AnyStep
+from desktop_app.snapshots.steps.geometry import GeometryStep
 from desktop_app.snapshots.steps.patch import PatchStep
+from desktop_app.snapshots.steps.tone import ToneStep
 from desktop_app.widgets.controls import button, label, row
 from desktop_app.widgets.settings_form import SettingsForm
+from desktop_app.workspaces.tone_controls import ToneControls
 
 _MOST_ROWS = 6
 
@@ -18,6 +21,7 @@ class StepsPanel(QWidget):
 
     selection_changed = Signal()
     switch_requested = Signal(str)
+    crop_requested = Signal()
 
     def __init__(self, editor: PhotoEditor) -> None:
         super().__init__()
@@ -32,12 +36,14 @@ class StepsPanel(QWidget):
         self._forms = {
             kind: SettingsForm(kind.settings_type(), partial(self._adjust, kind))
             for kind in STEPS
-            if kind.flag and not kind.task
+            if kind.flag and not kind.task and kind is not ToneStep
         }
+        self.tone = ToneControls(editor)
+        self._kinds: list[type] = []
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        for widget in (self.list, self._note, *self._forms.values()):
+        for widget in (self.list, self._note, *self._forms.values(), self.tone):
             layout.addWidget(widget)
         layout.addLayout(row(*self._buttons))
         editor.loaded.connect(self.list.clear)
@@ -48,17 +54,25 @@ class StepsPanel(QWidget):
         rows, steps = self.list.selectedIndexes(), self._editor.document.steps
         return steps[rows[0].row()] if rows and rows[0].row() < len(steps) else None
 
+    def select(self, kind: type[AnyStep]) -> None:
+        """Show the controls of the photo's step of this kind."""
+        self.list.setCurrentRow(self._kinds.index(kind))
+        self._scroll_into_view()
+
     def _refresh(self) -> None:
         steps = self._editor.document.steps
         with QSignalBlocker(self.list):
-            if len(steps) != self.list.count():
+            kinds: list[type] = [type(step) for step in steps]
+            if kinds != self._kinds or len(steps) != self.list.count():
+                chosen = [self._kinds[each.row()] for each in self.list.selectedIndexes()]
+                self._kinds = kinds
                 self.list.clear()
                 self.list.addItems([""] * len(steps))
                 self.list.scrollToBottom()
+                if chosen and chosen[0] in kinds and not issubclass(chosen[0], PatchStep):
+                    self.list.setCurrentRow(kinds.index(chosen[0]))
             for index, step in enumerate(steps):
-                number = f" {sum(type(each) is type(step) for each in steps[: index + 1])}" * isinstance(
-                    step, PatchStep
-                )
+                number = f" {kinds[: index + 1].count(type(step))}" * isinstance(step, PatchStep)
                 item = self.list.item(index)
                 item.setText(tr(step.title) + number + "…" * (step.is_pending and not step.hidden))
                 item.setCheckState(Qt.CheckState.Unchecked if step.hidden else Qt.CheckState.Checked)
@@ -78,7 +92,19 @@ class StepsPanel(QWidget):
             form.setVisible(type(step) is kind)
             if step and type(step) is kind:
                 form.show_settings(step.settings)
+        was_hidden = self.tone.isHidden()
+        self.tone.setVisible(isinstance(step, ToneStep))
+        if isinstance(step, ToneStep):
+            self.tone.show_step(step)
+            if was_hidden:
+                self._scroll_into_view()
         self.selection_changed.emit()
+
+    def _scroll_into_view(self) -> None:
+        """This waits until the panel has grown to hold the controls."""
+        for area in self.window().findChildren(QScrollArea):
+            if area.isAncestorOf(self):
+                QTimer.singleShot(30, self, partial(area.ensureWidgetVisible, self, 0, 0))
 
     def _adjust(self, kind: type[AnyStep], gesture: object, **changes: object) -> None:
         self._editor.document.adjust(kind, gesture, **changes)
@@ -90,6 +116,8 @@ class StepsPanel(QWidget):
         if step := self.selected:
             if isinstance(step, PatchStep):
                 self._editor.document.reopen(self.list.selectedIndexes()[0].row())
+            if isinstance(step, GeometryStep):
+                self.crop_requested.emit()
             if step.task:
                 self.switch_requested.emit(step.task)
 

@@ -98,5 +98,7 @@ class CloneBrush(_StrokeBrush):
 
     def _to_source(self, anchor: tuple[int, int]) -> Affine:
         assert self._source
-        across = -1 if self.editor.clone_settings.mirror else 1
-        return (across, 0, self._source[0] - across * anchor[0]), (0, 1, self._source[1] - anchor[1])
+        across, down = 1, 1
+        if self.editor.clone_settings.mirror:  # Left for right, as the view is turned.
+            across, down = (1, -1) if self.editor.document.framing.geometry.turns % 2 else (-1, 1)
+        return (across, 0, self._source[0] - across * anchor[0]), (0, down, self._source[1] - down * anchor[1])

@@ -1,17 +1,27 @@
+import dataclasses
 from enum import IntEnum, auto
 from typing import Any, ClassVar, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core_models.imaging import Picture
+from core_models.imaging.xmp import marked
+from core_models.prepare.geometry import Framing
 from core_models.progress import Progress
 from desktop_app.runtime.engines import Engines
 
 
 class Stage(IntEnum):
-    """Steps run in this order, whatever order they were added in."""
+    """Steps run in this order, whatever order they were added in.
+
+    Patches come first and hold the scan's own values, so that no crop or tone spoils one. The negative and the tone
+    are measured inside the crop, and colour sees the finished grey picture.
+    """
 
     RETOUCH = auto()
+    GEOMETRY = auto()
+    NEGATIVE = auto()
     TONE = auto()
     COLOR = auto()
 
@@ -29,6 +39,8 @@ class Step(Struct, frozen=True, eq=False, kw_only=True, weakref=True, tag_field=
     """Its flag for `danqing restore`. A step that has one holds for any photo."""
     action: ClassVar[str]
     """What it did, in one word, for the metadata and for an export's name."""
+    only_measures: ClassVar[bool] = False
+    """Whether `computed` needs no more than a small copy of its picture."""
 
     settings: Any = None
     """A dataclass declared as `core_models.settings` describes. Its sliders and flags follow from that."""
@@ -53,7 +65,18 @@ class Step(Struct, frozen=True, eq=False, kw_only=True, weakref=True, tag_field=
         raise NotImplementedError
 
     def outdated(self) -> Self:
-        """Return the step as it should be once its settings, its model or an earlier step has changed."""
+        """Return the step as it should be once its model or an earlier step has changed."""
+        return self
+
+    def adjusted(self, settings: Any) -> Self:
+        return replace(self, settings=settings).outdated()
+
+    def reframed(self) -> Self:
+        """Return a step that follows the geometry as it should be once that has changed."""
+        return self.outdated()
+
+    def placed(self, framing: Framing) -> Self:
+        """Return a step that follows the geometry with its settings in the framed picture's pixels, for `computed`."""
         return self
 
     def apply(self, picture: Picture, progress: Progress) -> Picture:
@@ -66,3 +89,11 @@ class Step(Struct, frozen=True, eq=False, kw_only=True, weakref=True, tag_field=
 
     def check(self, source: Picture) -> None:
         """Raise ValueError if the step, as read from a file, does not fit its source."""
+
+
+def noted(picture: Picture, *actions: str) -> Picture:
+    """Record in the metadata what was done without a model. Such a picture is still a photograph."""
+    metadata = picture.metadata
+    for action in actions:
+        metadata = marked(metadata, action, "no model", None)
+    return dataclasses.replace(picture, metadata=metadata)
