@@ -22,7 +22,12 @@ class Item:
     output: Path
     error: DanqingError | None = None
     """Why the source cannot be read, if that is already known. The item then fails in its turn."""
+    part: int = 0
+    """Which print of a split scan, from 0."""
+    parts: int = 0
+    """How many results the scan gives; 0 unless it has been searched for prints."""
 
     @property
     def label(self) -> str:
-        return str(self.relative) if self.page is None else f"{self.relative} (p{self.page + 1})"
+        page = "" if self.page is None else f" (p{self.page + 1})"
+        return f"{self.relative}{page}" + f" #{self.part + 1}" * (self.parts > 1)

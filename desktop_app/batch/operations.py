@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from core_models.bounds import Bounds
 from core_models.colorize.hints import read_hints
-from core_models.colorize.rendering import has_real_colour
 from core_models.errors import DanqingError, InputError, Note
 from core_models.imaging import Metadata, Picture, count_pages, read_picture
 from core_models.imaging.reading import IMAGE_SUFFIXES
@@ -23,6 +22,7 @@ from core_models.progress import Progress
 from core_models.repair.masks import read_mask
 from core_models.settings import settings_of
 from desktop_app.batch.item import Item, UsageError
+from desktop_app.batch.splitting import Splitter, print_name
 from desktop_app.projects.files import read_project
 from desktop_app.projects.opening import Opened, open_picture, open_project
 from desktop_app.projects.openraster import SUFFIX
@@ -32,6 +32,7 @@ from desktop_app.snapshots.photo import PhotoSnapshot, in_order
 from desktop_app.snapshots.snapshot import Original, Snapshot
 from desktop_app.snapshots.steps import AnyStep
 from desktop_app.snapshots.steps.color import ColorStep
+from desktop_app.snapshots.steps.geometry import GeometryStep
 from desktop_app.snapshots.steps.repair import RepairStep
 from desktop_app.snapshots.tiles import Tiles
 
@@ -64,6 +65,8 @@ class Operation:
     """For each task that does not use its default model, a bundled name or a weights file."""
     sidecars: Path | None = None
     """The mask or hints file, or a folder of them."""
+    splitter: Splitter | None = field(default=None, kw_only=True)
+    """With one, each print on a scan gets a result of its own."""
 
     @property
     def action(self) -> str:
@@ -106,7 +109,7 @@ class Restore(Operation):
 
     @property
     def action(self) -> str:
-        return in_order(self.steps)[-1].action if self.steps else ""
+        return in_order(self.steps)[-1].action if self.steps else GeometryStep.action * bool(self.splitter)
 
     @property
     def tasks(self) -> Sequence[str]:
@@ -133,20 +136,23 @@ class Restore(Operation):
             photo = _read_project(item, PhotoSnapshot, InputError("{name} is not a photo project.", name=item.label))
             photo = replace(photo, models={**photo.models, **self.models}) if photo.is_pending else photo
             return photo, [Note("has a brushed mask that was never repaired")] * bool(photo.mask)
-        source = read_picture(item.source, item.page or 0)
-        steps = in_order(self.steps_for(source, item, sidecar))
-        if any(isinstance(step, ColorStep) for step in steps) and has_real_colour(source):
+        source, crop = self.splitter.read(item) if self.splitter else (read_picture(item.source, item.page or 0), None)
+        notes += [Note("shows no separate prints, and was kept whole")] * bool(self.splitter and not crop)
+        steps = in_order([*self.steps_for(source, item, sidecar), *([GeometryStep(settings=crop)] if crop else [])])
+        name = item.source.stem if item.page is None else f"{item.source.stem}-p{item.page + 1}"
+        name = print_name(name, item.part) if item.parts > 1 else name
+        photo = PhotoSnapshot(name=name, models=dict(self.models), source=source, steps=steps)
+        if any(isinstance(step, ColorStep) for step in steps) and photo.has_own_color:
             if self.recolor:
                 notes.append(Note("already had colour, which the result replaces"))
             elif steps := tuple(step for step in steps if not isinstance(step, ColorStep)):
                 notes.append(Note("kept its own colours"))
             elif may_skip:
                 raise SkippedError("{name} already has colour, and was left alone.", name=item.label)
-        name = item.source.stem if item.page is None else f"{item.source.stem}-p{item.page + 1}"
-        return PhotoSnapshot(name=name, models=dict(self.models), source=source, steps=steps), notes
+        return replace(photo, steps=steps), notes
 
     def steps_for(self, source: Picture, item: Item, sidecar: Path | None) -> Sequence[AnyStep]:
-        if not self.steps:
+        if not (self.steps or self.splitter):
             raise InputError("{name} is not a project, and no step was named for it.", name=item.label)
         return self.steps
 

@@ -1,9 +1,10 @@
 """Which files a batch reads and writes, settled before any work starts."""
 
 import os
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +29,8 @@ class Plan:
     """Where the results and the report go; None for a single file."""
     left_out: Counter[LeftOut]
     """How many of the files that were found are not inputs, by reason."""
+    inputs: Container[object]
+    """The identities of all the files that it reads."""
 
 
 def plan_batch(
@@ -36,6 +39,7 @@ def plan_batch(
     """Plan a batch on `roots`, or raise UsageError. With `to_folder`, `out` is a folder even for one file."""
     inputs, left_out = find_inputs(roots, out, operation)
     is_single = len(roots) == 1 and not roots[0].is_dir() and not to_folder
+    is_single &= not operation.splitter or (bool(format_of(out)) and not out.is_dir())
     if not is_single and out.exists() and not out.is_dir():
         raise UsageError("{name} is a file, and several results need a folder.", name=out)
     out_is_file = is_single and not out.is_dir()
@@ -51,9 +55,12 @@ def plan_batch(
     own_outputs = _own_outputs(items)
     left_out["earlier results"] += len(own_outputs)
     items = [item for item in items if item.source not in own_outputs]
+    if operation.splitter:
+        _check_print_names(items)
     sidecars = Sidecars(operation.sidecars, operation.sidecar_suffixes, items)
-    _check_outputs(items, sidecars.paths)
-    return Plan(items, sidecars, None if is_single else out, left_out)
+    read = {identity(path) for path in (*(item.source for item in items), *sidecars.paths)} - {None}
+    _check_outputs(items, read)
+    return Plan(items, sidecars, None if is_single else out, left_out, read)
 
 
 def _with_format(path: Path, file_format: str | None) -> Path:
@@ -85,8 +92,21 @@ def _own_outputs(items: Sequence[Item]) -> set[Path]:
     return found
 
 
-def _check_outputs(items: Sequence[Item], sidecars: Iterable[Path]) -> None:
-    inputs = {identity(path) for path in (*(item.source for item in items), *sidecars)} - {None}
+def _check_print_names(items: Sequence[Item]) -> None:
+    """How many prints a scan holds is not known yet, so no other result may be named like one of them."""
+    scans = {str(item.output).casefold(): item for item in items}
+    for item in items:
+        stem = re.sub(r"(?<=.)-print[0-9]+$", "", item.output.stem.casefold())
+        if (scan := scans.get(str(item.output.with_stem(stem)).casefold(), item)) is not item:
+            raise UsageError(
+                "{first} and {second} would both become {name}.",
+                first=scan.source,
+                second=item.source,
+                name=item.output,
+            )
+
+
+def _check_outputs(items: Sequence[Item], inputs: Container[object]) -> None:
     claimed: dict[str, Item] = {}
     for item in (item for item in items if not item.error):
         if identity(item.output) in inputs:

@@ -23,6 +23,7 @@ from desktop_app.batch.prefetch import WORKERS, Prefetcher
 from desktop_app.batch.report import REPORT_NAME, Report, Row
 from desktop_app.batch.results import check_replaceable, format_recipe, read_origin, sha256
 from desktop_app.projects.opening import Opened
+from desktop_app.projects.openraster import SUFFIX
 from desktop_app.runtime.engines import Engines
 from desktop_app.runtime.explain import explained
 
@@ -77,7 +78,7 @@ class Batch:
         """Do the next file. Its failure is an outcome; only a report that cannot be written raises."""
         item, started = self.plan.items[self.counts.total()], time.monotonic()
         try:
-            row, outcome = self._attempt(item, progress)
+            row, outcome = self._attempt(self._split(item), progress)
             remarks = [outcome.reason] if outcome.reason else outcome.notes
             self.report.add(row._replace(outcome=outcome.status, note="; ".join(map(str, remarks))))
         except BaseException:  # Ctrl-C and the window's Stop as well.
@@ -100,6 +101,22 @@ class Batch:
         if self._prefetcher:
             self._prefetcher.close()
             self._prefetcher = None
+
+    def _split(self, item: Item) -> Item:
+        """Put an item for each of its prints in a scan's place in the plan, and return the first."""
+        splitter, at = self._operation.splitter, self.counts.total()
+        if not splitter or item.parts or item.error or item.source.suffix.lower() == SUFFIX:
+            return item
+        try:
+            prints = splitter.items_for(item, None if self._overwrite else self._sha256(item.source))
+        except Exception as error:
+            return replace(item, error=explained(error))
+        for index, each in enumerate(prints):
+            if (key := identity(each.output)) and key in self.plan.inputs:
+                refusal = OutputError("{name} is an input, and an input is never replaced.", name=each.output)
+                prints[index] = replace(each, error=refusal)
+        self.plan.items[at : at + 1] = prints
+        return prints[0]
 
     def _attempt(self, item: Item, progress: Progress) -> tuple[Row, Outcome]:
         page = "" if item.page is None else str(item.page + 1)
@@ -126,6 +143,8 @@ class Batch:
         options = self._options("+".join(re.findall(r"@([0-9a-f]+)(?: |$)", self._model)) or self._model, sidecar)
         if captions := xmp_sidecar(item.source):
             options += f" xmp={self._sha256(captions)[:12]}"
+        if item.parts:
+            options += f" print={item.part + 1}/{item.parts}"
         row = row._replace(options=options)
         if not self._overwrite and self._is_finished(item, row, sidecar):
             return row._replace(output_sha256=sha256(item.output)), Outcome(item, "kept")
@@ -147,7 +166,7 @@ class Batch:
         earlier = () if self._operation.models.keys() & self._operation.tasks else self._operation.earlier_weights
         accepted = [row.options, *(self._options(weights, sidecar) for weights in earlier)]
         recipes = [format_recipe(row.input_sha256, item.page, options) for options in accepted]
-        can_resume = self.plan.folder or item.page is not None
+        can_resume = self.plan.folder or item.page is not None or item.parts > 1
         if can_resume and (origin := read_origin(item.output)) and origin.recipe in recipes:
             return True
         check_replaceable(item.output)  # Do not suggest overwriting where that would be refused too.

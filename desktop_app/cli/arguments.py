@@ -48,6 +48,7 @@ def verb_parser() -> argparse.ArgumentParser:
     _add_settings(colorize, ColorSettings)
     restore = add_verb("restore", "Run the named steps on photos, and export photo projects as they were saved.", False)
     restore.add_argument("--recipe", type=Path, metavar="FILE", help="steps saved by the window; flags add to them")
+    restore.add_argument("--split", action="store_true", help="give each print on a scan its own, straightened result")
     for kind in STEPS:
         if kind.flag:
             restore.add_argument(f"--{kind.flag}", action="store_true", help=f"add the step “{kind.title}”")

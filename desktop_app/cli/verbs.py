@@ -22,6 +22,7 @@ from desktop_app.batch.item import UsageError
 from desktop_app.batch.operations import Colorize, Operation, Paint, Repair, Restore, Trace
 from desktop_app.batch.recipes import Recipe, read_recipe
 from desktop_app.batch.run import Batch, Status
+from desktop_app.batch.splitting import Splitter
 from desktop_app.cli.arguments import given_settings, named_steps, step_from_flags
 from desktop_app.runtime.engines import Engines
 from desktop_app.runtime.explain import explained
@@ -67,7 +68,8 @@ def _operation(options: Namespace) -> Operation:
             return Repair(models, options.mask, named_steps(options))
         case "restore":
             recipe = read_recipe(options.recipe) if options.recipe else Recipe()
-            return Restore(recipe.models, steps=named_steps(options, recipe.steps))
+            splitter = Splitter() if options.split else None
+            return Restore(recipe.models, steps=named_steps(options, recipe.steps), splitter=splitter)
         case "paint":
             return Paint(models, changes=given_settings(options, PaintSettings))
     return Trace()
@@ -82,12 +84,12 @@ def _batch(options: Namespace) -> int:
     inputs = [path for given in options.inputs for path in _expand_wildcards(given)]
     batch = Batch(_operation(options), inputs, out, engines, options.format, options.overwrite)
     noted: dict[str, list[str]] = defaultdict(list)
-    total = len(batch.plan.items)
-    with closing(batch), tqdm(total=total, unit="file", disable=None, leave=False) as bar:
+    with closing(batch), tqdm(total=batch.remaining, unit="file", disable=None, leave=False) as bar:
         while batch.remaining:
             outcome = batch.step()
             for note in outcome.notes:
                 noted[str(note)].append(outcome.item.label)
+            bar.total = total = len(batch.plan.items)  # It grows as scans are split.
             bar.update()
             if outcome.reason:
                 _say(f"{outcome.status.capitalize()}: {outcome.item.label}: {outcome.reason}")

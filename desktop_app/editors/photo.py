@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 
 from core_models.bounds import Bounds
-from core_models.colorize.rendering import has_real_colour
 from core_models.errors import DanqingError
 from core_models.progress import Progress
 from core_models.repair.cloning import CloneSettings
@@ -20,7 +19,7 @@ from desktop_app.editors.photo_preview import PhotoPreview
 from desktop_app.editors.prepare import PrepareEditor
 from desktop_app.runtime.engines import Engines
 from desktop_app.scheduling.scheduler import Lane, Scheduler
-from desktop_app.snapshots.photo import PREVIEW_SIDE, PhotoSnapshot
+from desktop_app.snapshots.photo import PhotoSnapshot
 from desktop_app.snapshots.steps.step import Step
 from desktop_app.snapshots.tiles import Tiles
 
@@ -54,8 +53,7 @@ class PhotoEditor(Editor[PhotoDocument]):
 
     @property
     def has_own_color(self) -> bool:
-        photo = self.document.snapshot()
-        return has_real_colour(photo.positive(photo.framing.preview(photo.source, PREVIEW_SIDE)))
+        return self.document.snapshot().has_own_color
 
     def compare(self, scan_share: float) -> None:
         self.scan_share = scan_share

@@ -10,6 +10,7 @@ from msgspec import field
 from msgspec.structs import replace
 
 from core_models.bounds import Bounds
+from core_models.colorize.rendering import has_real_colour
 from core_models.imaging import Picture
 from core_models.imaging.metadata.caption import Caption, with_caption
 from core_models.imaging.xmp import marked
@@ -83,6 +84,11 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
         return framing_of(self.source, self.steps)
 
     @property
+    def has_own_color(self) -> bool:
+        """Whether what the crop holds is a colour photo, or the negative of one."""
+        return has_real_colour(self.positive(self.framing.preview(self.source, PREVIEW_SIDE)))
+
+    @property
     def invented(self) -> Tiles:
         return Tiles.union(Bounds.of(self.source.pixels), (step.mask for step in self.patches))
 
@@ -133,7 +139,9 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
 
     def surroundings(self) -> Picture:
         """Return a preview of the whole scan, uncropped and unturned, with the result's tones but not its colour."""
-        picture = self.cache.picture("surroundings", self.patches, lambda: self._patched(self.patches).shrunk(PREVIEW_SIDE))
+        picture = self.cache.picture(
+            "surroundings", self.patches, lambda: self._patched(self.patches).shrunk(PREVIEW_SIDE)
+        )
         for step in self.shown_steps:
             if Stage.GEOMETRY < step.stage < Stage.COLOR:
                 picture = step.apply(picture, no_progress)
@@ -191,7 +199,9 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
         patches, framing = _patches(steps), framing_of(self.source, steps)
         picture = self._patched(patches)
         if longest:
-            picture = self.cache.picture("small", (patches, framing, longest), lambda: framing.preview(picture, longest))
+            picture = self.cache.picture(
+                "small", (patches, framing, longest), lambda: framing.preview(picture, longest)
+            )
         elif not framing.is_identity:
             picture = self.cache.picture("framed", (patches, framing), lambda: framing.apply(picture, progress))
         for step in steps:

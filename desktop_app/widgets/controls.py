@@ -112,7 +112,9 @@ def row(*widgets: QWidget | None, spacing: int = 6) -> QBoxLayout:
 class Slider(QWidget):
     """A named slider that shows its value. `gesture` is one object all through a drag, for undo."""
 
-    def __init__(self, name: str, low: int, high: int, unit: str, on_change: Callable[[int], object], steps_per_unit: int = 1) -> None:
+    def __init__(
+        self, name: str, low: int, high: int, unit: str, on_change: Callable[[int], object], steps_per_unit: int = 1
+    ) -> None:
         super().__init__()
         self._steps_per_unit = steps_per_unit
         self.gesture: object = None

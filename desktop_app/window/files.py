@@ -40,7 +40,7 @@ class Files(QObject):
         self._window, self._scheduler, self.preferences = window, scheduler, preferences
         self._editors = {editor.kind: editor for editor in editors}
         self.saver = Saver(window, scheduler, preferences)
-        self.export = self.saver.export
+        self.export, self.export_to = self.saver.export, self.saver.export_to
         self.recovery = Recovery(preferences.home, scheduler, editors, lambda text: self.noticed.emit(text, []))
 
     def choose_file(self, task: str) -> None:

@@ -13,6 +13,7 @@ from core_models.imaging import write_picture
 from core_models.imaging.writing import FORMAT_SUFFIXES
 from core_models.prepare.geometry import Geometry
 from core_models.progress import Progress
+from desktop_app.batch.splitting import print_name
 from desktop_app.config.language import tr
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.snapshots.photo import PhotoSnapshot, is_negative
@@ -101,10 +102,10 @@ class PrepareBar(QFrame):
 
     def _export_prints(self) -> None:
         document = self._editor.document
-        if folder := dialogs.ask_folder(self, tr("Export All Prints…"), Path(self._files.preferences.get("folder") or Path.home())):
+        if folder := dialogs.ask_folder(self, tr("Export All Prints…")):
             is_tiff = document.original and document.original.suffix in FORMAT_SUFFIXES["tiff"]
-            for number, photo in enumerate(self._editor.prepare.each_print(), 1):
-                path = folder / f"{document.name}-print{number}{'.tif' if is_tiff else '.png'}"
+            for part, photo in enumerate(self._editor.prepare.each_print()):
+                path = folder / (print_name(document.name, part) + (".tif" if is_tiff else ".png"))
                 self._files.export_to(path, photo, _write_new)
 
 

@@ -39,7 +39,9 @@ class ToneControls(QWidget):
         layout.setSpacing(3)
         layout.addWidget(self._form)
         layout.addWidget(self.graph)
-        layout.addLayout(row(*self._numbers.values(), button(tr("Reset"), lambda: self._adjust(None, **plain), "compact")))
+        layout.addLayout(
+            row(*self._numbers.values(), button(tr("Reset"), lambda: self._adjust(None, **plain), "compact"))
+        )
         editor.redrawn.connect(self._show_graph)
 
     def show_step(self, step: ToneStep) -> None:
@@ -59,7 +61,11 @@ class ToneControls(QWidget):
     def event(self, event: QEvent) -> bool:
         """Enter in a number must not also start a repair."""
         is_enter = isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and event.type() == QEvent.Type.ShortcutOverride and any(map(QWidget.hasFocus, self._numbers.values())):
+        if (
+            is_enter
+            and event.type() == QEvent.Type.ShortcutOverride
+            and any(map(QWidget.hasFocus, self._numbers.values()))
+        ):
             event.accept()
             return True
         return super().event(event)

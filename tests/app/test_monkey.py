@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QListWidget, QSlider
 
+from core_models.imaging import Picture
 from tests.app.studio import LEFT, RIGHT
 from tests.pictures import gap, hills, saved, small_photo
 
@@ -67,6 +68,8 @@ def test_on_a_photo(studio, tmp_path, seed):
     studio.wait_until(lambda: preview.is_current)
     exported = studio.export("out.png", *[1] * bool(studio.document.mask.tiles.held))
     shown = (preview.after or preview.before).levels[0]
+    if not preview.after_framing:  # The canvas crops and turns it.
+        shown = studio.document.framing.apply(Picture(shown)).pixels
     assert np.array_equal(shown, np.broadcast_to(exported, shown.shape))
 
 

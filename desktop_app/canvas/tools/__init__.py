@@ -3,7 +3,7 @@
 from typing import Any
 
 from desktop_app.canvas.tool import Tool
-from desktop_app.canvas.tools import brush, color_strokes, face_frames, hints, labels, retouch
+from desktop_app.canvas.tools import brush, color_strokes, crop, face_frames, hints, labels, retouch
 
 TOOLS: dict[str, tuple[type[Tool[Any]], ...]] = {
     "colorize": (
@@ -12,8 +12,16 @@ TOOLS: dict[str, tuple[type[Tool[Any]], ...]] = {
         color_strokes.ColorLasso,
         color_strokes.ColorEraser,
         hints.Eyedropper,
+        crop.CropTool,
     ),
-    "repair": (retouch.MaskBrush, brush.Eraser, retouch.CloneBrush, retouch.RevertBrush, face_frames.FrameTool),
+    "repair": (
+        retouch.MaskBrush,
+        brush.Eraser,
+        retouch.CloneBrush,
+        retouch.RevertBrush,
+        face_frames.FrameTool,
+        crop.CropTool,
+    ),
     "landscape": (
         brush.Brush,
         brush.Eraser,

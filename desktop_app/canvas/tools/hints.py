@@ -92,10 +92,7 @@ class Eyedropper(Tool[PhotoEditor]):
     title, key, icon = tr_noop("Eyedropper"), "I", "eyedropper"
 
     def press(self, pointer: Pointer) -> None:
-        editor, (x, y) = self.editor, pointer.pixel
-        shown = editor.preview.before if editor.shows_scan_at(x) else editor.preview.after or editor.preview.before
-        if shown and pointer.is_within(editor.document.size):
-            pixels, (width, height) = shown.levels[0], editor.document.size
-            rgb = pixels[y * pixels.shape[0] // height, x * pixels.shape[1] // width, :3]
-            editor.hints.use_color("#" + rgb.tobytes().hex())
+        editor = self.editor
+        if color := editor.preview.color_at(*pointer.point, of_scan=editor.shows_scan_at(*pointer.point)):
+            editor.hints.use_color(color)
             editor.tool_done.emit()

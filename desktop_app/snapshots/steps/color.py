@@ -4,10 +4,11 @@ from typing import Self
 import msgspec
 from msgspec.structs import replace
 
-from core_models.colorize.hints import parse_hints
+from core_models.colorize.hints import parse_hints, transformed
 from core_models.colorize.rendering import ColorField, render
 from core_models.colorize.settings import ColorSettings
 from core_models.imaging import Picture
+from core_models.prepare.geometry import Framing
 from core_models.progress import Progress
 from core_models.settings import tr_noop
 from desktop_app.runtime.engines import Engines
@@ -38,6 +39,13 @@ class ColorStep(Step, frozen=True, kw_only=True, tag="color"):
 
     def outdated(self) -> Self:
         return replace(self, is_pending=True)
+
+    def reframed(self) -> Self:
+        return replace(self, is_pending=True, field=None)
+
+    def placed(self, framing: Framing) -> Self:
+        hints = tuple(transformed(hint, framing.matrix, framing.size) for hint in self.settings.hints)
+        return replace(self, settings=dataclasses.replace(self.settings, hints=hints))
 
     def apply(self, picture: Picture, progress: Progress) -> Picture:
         return render(picture, self.field, progress) if self.field else picture
