@@ -15,6 +15,7 @@ from core_models.colorize.hints import Hint
 from core_models.colorize.rendering import ColorField
 from core_models.imaging import Metadata, Picture
 from core_models.landscape.settings import STYLES
+from core_models.prepare.geometry import Geometry
 from core_models.repair.frame import Frame
 from desktop_app.documents.history import Edit, History
 from desktop_app.documents.landscape import LandscapeDocument
@@ -24,6 +25,9 @@ from desktop_app.projects.files import read_project, write_project
 from desktop_app.snapshots.landscape import LandscapeSnapshot
 from desktop_app.snapshots.photo import PhotoSnapshot
 from desktop_app.snapshots.steps.color import ColorStep
+from desktop_app.snapshots.steps.negative import NegativeStep
+from desktop_app.snapshots.steps.patch import PatchStep
+from desktop_app.snapshots.steps.tone import ToneStep
 from desktop_app.snapshots.tiles import Tiles
 from tests.pictures import hills, noise
 
@@ -109,7 +113,7 @@ def repair_with_noise(document, seed):
     if document.mask.tiles.held:
         document.repair()
         photo, pixels = document.snapshot(), noise(SCAN.pixels.shape, np.uint16, seed)
-        step = [step for step in photo.steps if not isinstance(step, ColorStep)][-1]
+        step = [step for step in photo.steps if isinstance(step, PatchStep)][-1]
         photo.cache.computed[step] = step.with_patch_from(pixels)
         assert np.array_equal(
             document.snapshot().retouched(step.mask.bounds, [photo.cache.computed[step]]).pixels,
@@ -117,11 +121,21 @@ def repair_with_noise(document, seed):
         )
 
 
+def measure(document):
+    photo = document.snapshot()
+    for step in photo.steps:
+        if step.only_measures and step.is_pending:
+            photo.cache.computed[step] = step.computed(photo.input_of(step), None, None, None)
+
+
 def on_a_step(method, *arguments):
     return lambda document, index: document.steps and method(document, index % len(document.steps), *arguments)
 
 
-hints = st.builds(Hint, xs, ys, st.from_regex("#[0-9a-f]{6}", fullmatch=True))
+hints = st.builds(lambda *fields: Hint(*fields), xs, ys, st.from_regex("#[0-9a-f]{6}", fullmatch=True))
+boxes = st.none() | st.tuples(st.floats(-30, 330), st.floats(-30, 100), st.floats(0, 400), st.floats(0, 99))
+geometries = st.builds(Geometry, st.just(0.0) | st.floats(-45, 45), st.integers(0, 3), st.booleans(), boxes)
+curves = st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1)), max_size=3).map(tuple)
 frames = st.none() | st.just(()) | st.tuples(st.builds(Frame, xs, ys, st.floats(16, 99), st.integers(0, 3)))
 
 
@@ -134,6 +148,10 @@ frames = st.none() | st.just(()) | st.tuples(st.builds(Frame, xs, ys, st.floats(
         ),
         (repair_with_noise, xs),
         (PhotoDocument.repair,),
+        (PhotoDocument.reframe, geometries),
+        (lambda document: (document.adjust(NegativeStep), measure(document)),),
+        (lambda document, curve: (document.adjust(ToneStep, curve=curve, black=9), measure(document)), curves),
+        (lambda document, level: document.adjust(ToneStep, white=level), st.integers(1, 255)),
         (lambda document, faces: document.change(faces=faces), frames),
         (lambda document, hint: document.adjust(ColorStep, hints=(hint,)), hints),
         (lambda document, value: document.adjust(ColorStep, saturation=value, warmth=value - 1), st.floats(0, 2)),
@@ -148,7 +166,8 @@ frames = st.none() | st.just(()) | st.tuples(st.builds(Frame, xs, ys, st.floats(
 def test_photo_edits(tmp_path, steps):
     color = ColorStep(field=ColorField(noise((7, 30, 2), np.uint16), "older@123"), is_pending=False)
     photo = PhotoSnapshot(name="a", source=SCAN, steps=(color,), mask=Tiles.of(noise((70, 300)) < 9))
-    check(PhotoDocument(photo), steps, tmp_path / "a.ora")
+    check(document := PhotoDocument(photo), steps, tmp_path / "a.ora")
+    assert plain(read_project(tmp_path / "a.ora").result()) == plain(document.snapshot().result())
 
 
 def test_undoing_a_repair_of_a_huge_scan_copies_nothing():
