@@ -131,4 +131,5 @@ def curved(tones: np.ndarray, points: tuple[tuple[float, float], ...]) -> np.nda
         return tones
     from scipy.interpolate import PchipInterpolator  # It takes a quarter of a second to import.
 
-    return PchipInterpolator(*np.transpose(sorted(({0.0: 0.0, 1.0: 1.0} | dict(points)).items())))(tones)
+    knots = {0.0: 0.0, 1.0: 1.0} | {round(tone, 4): new for tone, new in points}
+    return PchipInterpolator(*np.transpose(sorted(knots.items())))(tones)

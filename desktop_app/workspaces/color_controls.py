@@ -116,7 +116,7 @@ class RegionControls(QWidget):
         layout.addLayout(row(self._list, self._delete_button, spacing=2))
 
     def show_tool(self, kind: type[Tool[Any]]) -> None:
-        self._advice.setText(tr(_ADVICE[kind]))
+        self._advice.setText(tr(_ADVICE.get(kind, "")))
         self._extents.setVisible(kind is HintTool)
         self._alike.setVisible(kind is HintTool)
         self._brush_size.setVisible(kind in (ColorBrush, ColorEraser))
