@@ -12,9 +12,9 @@ from torch import Tensor
 
 from benchmarks.inputs import label_map
 from benchmarks.measuring import Row, Setting, faster, medians, seconds, within
-from core_models.landscape.network import LAYOUT_CHANNELS, NOISE_CHANNELS, NOISE_STRIDES, REACH, Painter
+from core_models.landscape.painting.brush_net import NOISE, REACH, BrushNet, conditions_of
+from core_models.landscape.painting.quick_brush import QuickBrush
 from core_models.landscape.pipeline import Landscaper
-from core_models.landscape.quick_painter import QuickPainter
 from core_models.runtime.device import CPU
 from core_models.runtime.weights import load_weights
 
@@ -24,33 +24,38 @@ _SIDE = 512
 def whole_landscape(setting: Setting) -> Iterator[Row]:
     """All get the rim of context that a seamless picture needs, and give the same pixels."""
     landscaper, side = Landscaper(device=setting.device), _SIDE + 2 * REACH
-    shapes = [(LAYOUT_CHANNELS, 2), *((NOISE_CHANNELS, stride) for stride in NOISE_STRIDES)]
-    inputs = [torch.rand(1, channels, side // stride, side // stride) for channels, stride in shapes]
+    shapes = [(1, 2), *NOISE]
+    inputs = [torch.rand(1, channels, side // stride, side // stride) for stride, channels in shapes]
+    conditions = torch.tensor([conditions_of("ink", 1)], device=landscaper.device)
     plain, packed = (
         [each.to(landscaper.device, memory_format=layout) for each in inputs]
         for layout in (torch.contiguous_format, torch.channels_last)
     )
-    quick = QuickPainter(load_weights(landscaper.model.path, [Painter], landscaper.device))
+    quick = QuickBrush(load_weights(landscaper.model.path, [BrushNet], landscaper.device))
     eager = _eager(landscaper.model.path, landscaper.device)
     runs: dict[str, Callable[[], object]] = {
-        "ours": lambda: quick(packed[0], packed[1:]).cpu(),
+        "ours": lambda: quick(packed[0], conditions, packed[1:]).cpu(),
         "whole": partial(landscaper.paint, label_map(_SIDE, _SIDE)),
-        "eager": lambda: eager(plain[0], plain[1:]).cpu(),
-        **_other_runtimes(_eager(landscaper.model.path, CPU), inputs, setting.folder / "painter.onnx"),
+        "eager": lambda: eager(plain[0], conditions, plain[1:]).cpu(),
+        **_other_runtimes(
+            _eager(landscaper.model.path, CPU),
+            [inputs[0], conditions.cpu(), *inputs[1:]],
+            setting.folder / "network.onnx",
+        ),
     }
     # One at a time: each runtime's idle threads spin for a while, and would slow the next.
     times = {name: medians(15, partial(seconds, run))[0] for name, run in runs.items()}
     yield faster("512 × 512 landscape, the network", times["ours"], "eager fp32 torch", times["eager"], 2.5)
     for name in ("OpenVINO", "ONNX Runtime"):
         yield within("The same", times["ours"], f"{name}, CPU", times[name], 1.25)
-    yield faster("The same with the underpainting", times["whole"], "the eager network alone", times["eager"], 2.5)
+    yield faster("The same with the drawing", times["whole"], "the eager network alone", times["eager"], 2.5)
 
 
-def _eager(weights: Path, device: torch.device) -> Painter:
-    return load_weights(weights, [Painter], device).to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]
+def _eager(weights: Path, device: torch.device) -> BrushNet:
+    return load_weights(weights, [BrushNet], device).to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]
 
 
-def _other_runtimes(painter: Painter, inputs: list[Tensor], file: Path) -> dict[str, Callable[[], object]]:
+def _other_runtimes(network: BrushNet, inputs: list[Tensor], file: Path) -> dict[str, Callable[[], object]]:
     # Both report to their makers unless stopped before they load.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
@@ -58,7 +63,7 @@ def _other_runtimes(painter: Painter, inputs: list[Tensor], file: Path) -> dict[
     import openvino
 
     with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(painter, (inputs[0], inputs[1:]), file, dynamo=False)
+        torch.onnx.export(network, (inputs[0], inputs[1], inputs[2:]), file, dynamo=False)
     arrays = [each.numpy() for each in inputs]
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()

@@ -61,14 +61,15 @@ ARCHITECTURES = (
     Architecture("repair", "repair-region-norm", "core_models.repair.inpainting:load", bundled=("repair-rn",)),
     Architecture("repair", "repair-region-net", "core_models.papers.yu_region_net:load", source="Yu et al."),
     Architecture(
-        "landscape", "landscape-spade-unet", "core_models.landscape.painters:SpadeModel", bundled=("landscape-spade",)
+        "landscape", "landscape-brush", "core_models.landscape.painting.brush:BrushModel", bundled=("landscape-spade",)
     ),
+    Architecture("landscape", "landscape-spade-unet", "core_models.landscape.painting.format1:SpadeUNetModel"),
     Architecture(
         "landscape",
         "landscape-uspa-net",
-        "core_models.landscape.painters:USpaModel",
+        "core_models.landscape.painting.uspa:USpaModel",
         source="Lin, Chen and Ye",
-        ignores=("style", "paper", "warm_hue", "cool_hue"),
+        ignores=("style", "paper", "warm_hue", "cool_hue", "foliage_strength", "texture"),
     ),
     Architecture("damage", "damage-unet", "core_models.damage.network:Detector", bundled=("damage-unet",)),
 )

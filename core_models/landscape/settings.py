@@ -11,6 +11,8 @@ TextureStroke = Literal["hemp-fibre", "axe-cut", "mi-dots"]
 SEEDS = 2**31
 MAX_SIDE = 16384
 MAX_MEGAPIXELS = 40
+MAX_EXPORT_MEGAPIXELS = 320
+"""Of a painting at any scale: about a gigabyte of pixels."""
 REACH = 176
 """A change of labels changes no pixel of the painting farther away than this."""
 

@@ -17,8 +17,9 @@ from core_models.colorize.hints import Hint
 from core_models.colorize.settings import ColorSettings
 from core_models.errors import ModelError
 from core_models.imaging import Picture
-from core_models.landscape import network, quick_painter
-from core_models.landscape.painters import SpadeModel
+from core_models.landscape.painting import brush_net
+from core_models.landscape.painting.brush import BrushModel
+from core_models.landscape.painting.quick_brush import QuickBrush
 from core_models.landscape.pipeline import Landscaper
 from core_models.layers import fused
 from core_models.repair import pipeline as repair
@@ -40,16 +41,15 @@ needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 
 
 @pytest.mark.parametrize("is_fused", [True, False])
-def test_the_quick_painter_is_the_trained_one(monkeypatch, is_fused):
-    monkeypatch.setattr(quick_painter, "_BAND_PIXELS", 1)
+def test_the_quick_brush_is_the_trained_one(monkeypatch, is_fused):
     if not is_fused:
         monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
-    painter = load_weights(find_model("landscape").path, [network.Painter], CPU)
+    network = load_weights(find_model("landscape").path, [brush_net.BrushNet], CPU)
     torch.manual_seed(0)
-    layout = torch.rand(1, network.LAYOUT_CHANNELS, 140, 76)
-    noise = [torch.rand(1, 3, 280 // stride, 152 // stride) for stride in network.NOISE_STRIDES]
-    wanted = painter(layout, noise)[..., network.REACH : -network.REACH, network.REACH : -network.REACH]
-    assert torch.allclose(quick_painter.QuickPainter(painter)(layout, noise), wanted, atol=1e-4)
+    noise = [torch.rand(1, channels, 140 // stride, 76 // stride) for stride, channels in brush_net.NOISE]
+    inputs = torch.rand(1, 2, 140, 76) ** 12, torch.tensor([brush_net.conditions_of("ink", 4)]), noise
+    inner = slice(brush_net.REACH, -brush_net.REACH)
+    assert torch.allclose(QuickBrush(network)(*inputs), network(*inputs)[..., inner, inner], atol=1e-4)
 
 
 @pytest.mark.parametrize(("generation", "wanted"), [(6, torch.float32), (9, torch.float16)])
@@ -195,14 +195,14 @@ def test_the_hosts_memory_gets_a_clear_message_and_other_errors_are_left_alone(f
     ("room", "steps", "ends_on"), [(400, ["tiles"], PRETEND_GPU), (0, ["tiles", "tiles", "CPU"], CPU)]
 )
 def test_a_full_gpu_paints_smaller_tiles_and_then_on_the_cpu(monkeypatch, landscaper, room, steps, ends_on):
-    wanted, warnings, paint_tile = landscaper.paint(hills(500, 40)), [], SpadeModel._paint_tile
+    wanted, warnings, paint_tile = landscaper.paint(hills(500, 40)), [], BrushModel.paint
 
-    def cramped(self, labels, settings, tile):
+    def cramped(self, scene, tile, scale):
         if on_gpu.device == PRETEND_GPU and tile.width > room:
             raise torch.OutOfMemoryError
-        return paint_tile(self, labels, settings, tile)
+        return paint_tile(self, scene, tile, scale)
 
-    monkeypatch.setattr(SpadeModel, "_paint_tile", cramped)
+    monkeypatch.setattr(BrushModel, "paint", cramped)
     on_gpu = Landscaper(device="cpu", warn=warnings.append)
     on_gpu.device = PRETEND_GPU
     assert gap(on_gpu.paint(hills(500, 40)), wanted) <= 2

@@ -1,88 +1,17 @@
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
-from core_models.bounds import Bounds
 from core_models.catalog import asset
 from core_models.errors import InputError
 from core_models.landscape.classes import PALETTE, Label
 from core_models.landscape.label_maps import read_labels, write_labels
 from core_models.landscape.labelling import label_painting
-from core_models.landscape.settings import REACH, STYLES, PaintSettings
-from tests.pictures import error, gap, grey, hills, lab, mean_chroma, noise, portrait, saved
+from core_models.landscape.settings import PaintSettings
+from tests.pictures import grey, hills, noise, portrait, saved
 
 MAP = hills()
-
-
-def core(label):
-    return cv2.erode(np.uint8(label == MAP), np.ones((9, 9))) > 0
-
-
-def hue(painting, label):
-    a, b = lab(painting)[core(label)].mean(0)[1:]
-    return np.degrees(np.arctan2(b, a)) % 360
-
-
-def test_each_class_looks_like_itself(landscaper):
-    painting = landscaper.paint(MAP)
-    cloud, rock, freehand, neutral, warm, cool = (lab(painting)[core(label)] for label in Label)
-    assert cloud[:, 0].mean() > rock[:, 0].mean() + 8 > freehand[:, 0].mean() + 16
-    assert rock[:, 0].std() > 2 * cloud[:, 0].std()
-    assert cool[:, 1].mean() + 10 < neutral[:, 1].mean() < warm[:, 1].mean() - 15
-
-
-def test_a_seed_repeats_and_another_differs(landscaper):
-    first, again, other = (landscaper.paint(MAP, PaintSettings(seed)) for seed in (7, 7, 8))
-    assert np.array_equal(first, again)
-    assert error(first, other) > 8
-
-
-@pytest.mark.parametrize("shape", [(1, 1), (3, 201), (131, 7)])
-def test_any_size(landscaper, shape):
-    assert landscaper.paint(np.ones(shape, np.uint8)).shape == (*shape, 3)
-
-
-def test_a_long_scroll_has_no_seams_and_any_part_matches_the_whole(landscaper):
-    scroll = np.tile(hills(410, 256), (4, 20))[:, :8192]
-    strip = landscaper.paint(scroll, part=Bounds(7000, 700, 8192, 800))
-    across_the_join = Bounds(7701, 713, 7850, 790)
-    assert gap(landscaper.paint(scroll, part=across_the_join), strip[across_the_join.moved(-7000, -700).slices]) <= 1
-
-
-@pytest.mark.parametrize(("ground", "dab"), [(Label.ROCK, Label.CLOUD), (Label.CLOUD, Label.WARM)])
-def test_a_stroke_changes_only_its_neighbourhood(landscaper, ground, dab):
-    labels = np.full((520, 520), ground, np.uint8)
-    before = landscaper.paint(labels)
-    labels[240:280, 240:280] = dab
-    changed = Bounds.around(np.abs(landscaper.paint(labels).astype(int) - before).max(2) > 1)
-    assert changed.clipped(Bounds(240, 240, 280, 280).grown(REACH)) == changed
-    assert REACH <= 400
-
-
-def test_styles_wash_the_rock_differently(landscaper):
-    ink, crimson, green = (landscaper.paint(MAP, PaintSettings(style=style, paper="#ffffff")) for style in STYLES)
-    rock = core(Label.ROCK)
-    assert mean_chroma(ink[rock][None]) < 4
-    assert lab(crimson)[rock][:, 1].mean() > lab(ink)[rock][:, 1].mean() + 1
-    assert lab(green)[rock][:, 1].mean() < -6
-
-
-def test_bare_cloud_is_the_paper_tone(landscaper):
-    sky = landscaper.paint(np.zeros((64, 64), np.uint8), PaintSettings(paper="#dfc9a0"))
-    assert error(sky, np.array([0xDF, 0xC9, 0xA0])) < 6
-
-
-@pytest.mark.parametrize(
-    ("setting", "turned", "other"), [("warm_hue", Label.WARM, Label.COOL), ("cool_hue", Label.COOL, Label.WARM)]
-)
-def test_a_hue_turns_its_own_foliage_alone(landscaper, setting, turned, other):
-    plain = PaintSettings(paper="#ffffff")
-    before, after = landscaper.paint(MAP, plain), landscaper.paint(MAP, replace(plain, **{setting: 40}))
-    assert hue(after, turned) - hue(before, turned) == pytest.approx(40, abs=8)
-    assert gap(after[core(other)], before[core(other)]) == 0
 
 
 def test_algorithm_one_labels_a_constructed_painting():

@@ -10,7 +10,7 @@ from core_models.bounds import Bounds
 from core_models.colorize.pipeline import Colorizer
 from core_models.imaging import Picture
 from core_models.landscape.pipeline import Landscaper
-from core_models.landscape.settings import REACH, PaintSettings
+from core_models.landscape.settings import PaintSettings
 from core_models.repair.pipeline import Repairer
 from desktop_app.cli.main import main as danqing
 from tests.pictures import gap, hills, mean_chroma, saved, small_photo
@@ -54,7 +54,7 @@ def test_the_landscape_model_paints_any_size_without_seams(photos, tmp_path):
     assert gap(landscaper.paint(labels, PaintSettings(seed=1), part), whole[part.slices]) > 1
     labels[:, :20] = 5
     changed = (landscaper.paint(labels) != whole).any((0, 2))
-    assert changed[:20].any() and not changed[20 + REACH :].any()
+    assert changed[:20].any() and not changed[20 + landscaper.reach :].any()
     line = ["paint", saved(tmp_path / "a.png", labels), "-o", tmp_path / "b.png", "--model", model, "--style", "ink"]
     assert danqing(list(map(str, line))) == 2
 
@@ -91,7 +91,7 @@ def test_the_users_label_maps_take_the_place_of_algorithm_one(photos, tmp_path, 
         saved(tmp_path / "maps" / path.relative_to(photos).with_suffix(".png"), np.full((40, 40), 4, np.uint8))
     assert train(train_landscape, photos, tmp_path / "run", *COMPACT, "--labels", tmp_path / "maps") == 0
     assert {label for path in tmp_path.glob("run/cache/*/*") for label in np.unique(np.load(path)["labels"])} == {4}
-    assert train(train_landscape, photos, tmp_path / "other", "--labels", tmp_path / "maps" / "things") == 1
+    assert train(train_landscape, photos, tmp_path / "other", *COMPACT, "--labels", tmp_path / "maps" / "things") == 1
     assert "has the name of a painting" in capsys.readouterr().err
 
 

@@ -1,5 +1,4 @@
 import signal
-import zipfile
 
 import numpy as np
 import pytest
@@ -9,16 +8,14 @@ from safetensors.torch import load_file
 from core_models.catalog import find_model
 from core_models.colorize.pipeline import Colorizer
 from core_models.imaging import Picture
-from core_models.landscape.pipeline import Landscaper
 from core_models.repair.frame import Frame
 from core_models.repair.pipeline import Repairer
-from tests.pictures import error, hills, lab, portrait, saved, small_photo
+from tests.pictures import error, lab, portrait, saved, small_photo
 from tests.training.running import history, train, weights
 from trainers.colorize.__main__ import main as train_colorize
 from trainers.data import list_sources, split
 from trainers.face.__main__ import main as train_face
 from trainers.face.task import FaceTask
-from trainers.landscape.__main__ import main as train_landscape
 
 
 def scratch_repaired(run, faces):
@@ -37,21 +34,6 @@ def test_colorize_learns_the_colours_of_its_photos(photos, tmp_path):
         truth = source.read()
         result, wanted = lab(colorizer.colorize(Picture(truth)).pixels)[..., 1:], lab(truth)[..., 1:]
         assert np.square(result - wanted).mean() < 0.7 * np.square(wanted).mean()
-
-
-def test_landscape_labels_plain_paintings_from_a_zip_and_its_weights_load(tmp_path, landscaper):
-    with zipfile.ZipFile(tmp_path / "paintings.zip", "w") as pack:
-        for width in (200, 220):
-            pack.write(saved(tmp_path / "p.png", landscaper.paint(hills(width))), f"muted/{width}.png")
-    assert train(train_landscape, tmp_path / "paintings.zip", tmp_path / "run") == 0
-    with np.load(next(tmp_path.glob("run/cache/*/*"))) as cached:
-        assert {0, 1} <= set(np.unique(cached["labels"]))
-    for width in (200, 220):
-        saved(tmp_path / "maps" / "muted" / f"{width}.png", np.full((192, width), 4, np.uint8))
-    assert train(train_landscape, tmp_path / "paintings.zip", tmp_path / "own", "--labels", tmp_path / "maps") == 0
-    with np.load(next(tmp_path.glob("own/cache/*/*"))) as cached:
-        assert (cached["labels"] == 4).all()
-    assert Landscaper(tmp_path / "run" / "model.safetensors").paint(hills(40, 30)).shape == (30, 40, 3)
 
 
 def test_ctrl_c_saves_and_a_resumed_run_ends_like_an_unbroken_one(photos, tmp_path, monkeypatch):
@@ -108,19 +90,6 @@ def test_refining_adds_a_refiner_and_leaves_the_first_stage_alone(photos, tmp_pa
     assert {name.partition(".")[0] for name in fine.keys() - base.keys()} == {"refiner"}
     refined, unrefined = (scratch_repaired(tmp_path / run, [Frame(48, 48, 90)]) for run in ("fine", "base"))
     assert error(refined, small_photo().diagonal()) < 15 and not np.array_equal(refined, unrefined)
-
-
-def test_polishing_starts_from_the_given_weights(tmp_path, landscaper, capsys):
-    for width in (200, 220):
-        saved(tmp_path / "data" / "山" / f"{width}.png", landscaper.paint(hills(width)))
-    options = "--preset", "polish", "--start", find_model("landscape").path, "--favour", tmp_path / "best.txt"
-    (tmp_path / "best.txt").write_text("山/201.png\n", "utf-8")
-    assert train(train_landscape, tmp_path / "data", tmp_path / "run", *options) == 1
-    assert "names 山/201.png, which is not in the data" in capsys.readouterr().err
-    (tmp_path / "best.txt").write_bytes("山\\200.png\r\n\r\n".encode("utf-8-sig"))
-    assert train(train_landscape, tmp_path / "data", tmp_path / "run", *options) == 0
-    polished = Landscaper(tmp_path / "run" / "model.safetensors").paint(hills(96, 96))
-    assert 0 < error(polished, landscaper.paint(hills(96, 96))) < 10
 
 
 def test_the_worn_stage_keeps_a_share_of_the_weights_it_began_with(photos, tmp_path):

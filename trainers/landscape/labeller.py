@@ -27,19 +27,15 @@ class Labeller:
         stamps = [(path, path.stat().st_mtime_ns) for path in self._own.values()]
         return f"{zlib.crc32(repr(stamps).encode()):08x}"
 
-    def has_own(self, source: Source) -> bool:
-        return _stem(source) in self._own
-
-    def __call__(self, source: Source, rgb: np.ndarray, trim: int = 0) -> np.ndarray:
-        """Labels for the painting as resized to float `rgb`, less `trim` pixels all round."""
+    def __call__(self, source: Source, rgb: np.ndarray) -> np.ndarray:
+        """Return uint8 labels (H, W) for the painting as resized to float `rgb`."""
         height, width = rgb.shape[:2]
-        kept = np.s_[trim : height - trim, trim : width - trim]
         if (path := self._own.get(_stem(source))) is None:
-            return label_painting(np.ascontiguousarray(rgb[kept]))
+            return label_painting(rgb)
         labels = read_labels(path)
         if abs(np.log(labels.shape[0] / labels.shape[1] * width / height)) > 0.02:
             raise InputError("{path} does not have the shape of its painting.", path=path)
-        return cv2.resize(labels, (width, height), interpolation=cv2.INTER_NEAREST_EXACT)[kept]
+        return cv2.resize(labels, (width, height), interpolation=cv2.INTER_NEAREST_EXACT)
 
 
 def _stem(source: Source) -> PurePath:

@@ -81,13 +81,16 @@ class PaperLandscapeTask(Task):
         real, shares = batch["painting"] / 127.5 - 1, self.network.shares_of(batch["labels"])
         fake = self.network(shares, torch.randn_like(batch["labels"]))
 
-        def judged(painting: Tensor, label: float) -> Tensor:
+        def verdict_loss(painting: Tensor, label: float) -> Tensor:
             return cross_entropy(self.discriminator(torch.cat([painting, shares], 1)), label)
 
-        losses = {"l1": functional.l1_loss(fake, real), "discriminator": judged(real, 1) + judged(fake.detach(), 0)}
+        losses = {
+            "l1": functional.l1_loss(fake, real),
+            "discriminator": verdict_loss(real, 1) + verdict_loss(fake.detach(), 0),
+        }
         with frozen(self.discriminator):
-            losses["fooling"] = judged(fake, 1)
-        return _L1_WEIGHT * losses["l1"] + losses["fooling"] + losses["discriminator"], losses
+            losses["adversarial"] = verdict_loss(fake, 1)
+        return _L1_WEIGHT * losses["l1"] + losses["adversarial"] + losses["discriminator"], losses
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
         real, shares = batch["painting"] / 255, cast(USpaNet, network).shares_of(batch["labels"])

@@ -1,11 +1,44 @@
-"""Random label maps in the manner of a quick sketch: ranges, banks, dabs and stray strokes."""
+"""Random sketches of ranges, banks, dabs and ink strokes, and what the drawing code makes of them."""
+
+from dataclasses import replace
+from functools import cache
+from typing import get_args
 
 import cv2
 import numpy as np
 
+from core_models.bounds import Bounds
+from core_models.imaging.picture import quantise
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing import rasterize
+from core_models.landscape.painting.brush import planes_of
+from core_models.landscape.scene import InkStroke, Scene
+from core_models.landscape.settings import STYLES, PaintSettings, Style, TextureStroke
 
 SIDE = 512
+SKETCHES = 12
+"""For each manner."""
+
+
+def drawn_planes(rng: np.random.Generator, style: Style, scale: int) -> np.ndarray:
+    """Return the ink and wash of a random sketch's drawing, uint8 (H, W, 2)."""
+    return _drawing(style, int(rng.integers(SKETCHES)))[scale]
+
+
+@cache
+def _drawing(style: Style, number: int) -> dict[int, np.ndarray]:
+    rng = np.random.default_rng([STYLES.index(style), number])
+    textures = get_args(TextureStroke)
+    settings = PaintSettings(number, style, texture=textures[number % (len(textures) + 1) % len(textures)])
+    scene = replace(Scene.of(random_sketch(rng), settings), strokes=(_ink_stroke(rng), _ink_stroke(rng)))
+    parts = {1: scene.bounds, 2: Bounds(0, SIDE // 4, SIDE, SIDE), 4: Bounds(0, SIDE // 2, SIDE * 3 // 4, SIDE)}
+    return {scale: quantise(planes_of(rasterize(scene, part, scale)), np.uint8) for scale, part in parts.items()}
+
+
+def _ink_stroke(rng: np.random.Generator) -> InkStroke:
+    path = rng.uniform(0, SIDE, 2) + rng.normal(0, 4, (16, 2)).cumsum(0).cumsum(0) / 2
+    points = tuple((x, y, rng.uniform(0.6, 1)) for x, y in path.tolist())
+    return InkStroke(points, rng.uniform(2, 12), rng.random(), rng.uniform(0.4, 1))
 
 
 def random_sketch(rng: np.random.Generator) -> np.ndarray:
