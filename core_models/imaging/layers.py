@@ -12,10 +12,11 @@ from psd_tools.psd import PSD, layer_and_mask
 from psd_tools.psd.header import FileHeader
 from psd_tools.psd.image_data import ImageData
 from psd_tools.psd.image_resources import ImageResource, ImageResources, ResoulutionInfo
-from psd_tools.psd.tagged_blocks import TaggedBlock, TaggedBlocks
+from psd_tools.psd.tagged_blocks import TaggedBlocks
 
 from core_models.bounds import Bounds
 from core_models.errors import OutputError
+from core_models.imaging.metadata import exif
 from core_models.imaging.picture import Picture, as_float, quantise
 from core_models.imaging.profiles import SRGB
 from core_models.imaging.writing import write_encoded
@@ -76,7 +77,7 @@ def _write_psd(layers: Sequence[Layer], file: BinaryIO, merged: Picture) -> None
     info = count, layer_and_mask.LayerRecords(list(records)), layer_and_mask.ChannelImageData(list(channels))
     blocks = TaggedBlocks()
     if depth == 16:  # Photoshop looks for deep layers in a block of their own.
-        blocks[Tag.LAYER_16] = TaggedBlock(key=Tag.LAYER_16, data=layer_and_mask.LayerInfoBlock(*info))
+        blocks.set_data(Tag.LAYER_16, *info)
     shallow = layer_and_mask.LayerInfo(*info) if depth == 8 else layer_and_mask.LayerInfo()
     stack = layer_and_mask.LayerAndMaskInformation(shallow, layer_and_mask.GlobalLayerMaskInfo(), blocks)
     PSD(header, image_resources=_resources(merged), layer_and_mask_information=stack, image_data=preview).write(file)
@@ -113,7 +114,9 @@ def _resources(picture: Picture) -> ImageResources:
         Resource.RESOLUTION_INFO: resolution,
         Resource.XMP_METADATA: metadata.xmp,
         Resource.IPTC_NAA: metadata.iptc,
-        Resource.EXIF_DATA_1: metadata.exif.removeprefix(b"Exif\0\0"),
+        Resource.EXIF_DATA_1: metadata.exif.removeprefix(exif.PREFIX),
         Resource.ICC_PROFILE: picture.profile or (SRGB if picture.pixels.shape[2] == 3 else b""),
     }
-    return ImageResources({key: ImageResource(key=key, data=data) for key, data in blocks.items() if data})
+    resources = ImageResources()
+    resources.update({key: ImageResource(key=key, data=data) for key, data in blocks.items() if data})
+    return resources

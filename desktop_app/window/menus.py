@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from core_models import __version__
 from desktop_app.config.language import LANGUAGES, tr
+from desktop_app.editors.photo import PhotoEditor
 from desktop_app.widgets.controls import action
+from desktop_app.window.export import flow
 from desktop_app.window.files import Files
 from desktop_app.window.workspace_stack import WorkspaceStack
 
@@ -40,6 +42,7 @@ class Menus:
     ) -> None:
         self._bar, self._stack, self._files, self._commands = bar, stack, files, commands
         self._need_document: list[QAction] = []
+        self._need_photo: list[QAction] = []
         self._tools_of: object = None
         self._fill_file(bar.addMenu(tr("&File")), new_landscape)
         self._fill_edit(bar.addMenu(tr("&Edit")))
@@ -69,6 +72,8 @@ class Menus:
         self._tools.menuAction().setEnabled(editor.has_document)
         for each in self._need_document:
             each.setEnabled(editor.has_document)
+        for each in self._need_photo:
+            each.setVisible(isinstance(editor, PhotoEditor))
         for each in self._enlarged_exports:
             each.setVisible(workspace.task == "landscape")
         if editor.has_document:
@@ -89,6 +94,13 @@ class Menus:
             self._need_document.append(made)
         return made
 
+    def _add_for_photos(self, menu: QMenu, text: str, command: flow.Command, keys: str = "") -> None:
+        self._need_photo.append(self._add(menu, text, partial(self._run_on_photo, command), keys))
+
+    def _run_on_photo(self, command: flow.Command) -> None:
+        if isinstance(editor := self._stack.editor(), PhotoEditor):
+            command(self._bar.window(), self._files, editor)
+
     def _fill_file(self, menu: QMenu, new_landscape: Sequence[Sequence[QAction]]) -> None:
         stack, files, saver, add = self._stack, self._files, self._files.saver, partial(self._add, menu)
         new = menu.addMenu(tr("New Landscape"))
@@ -108,12 +120,15 @@ class Menus:
             for scale in (2, 4)
         ]
         menu.addSeparator()
+        self._add_for_photos(menu, tr("Save Recipe…"), flow.save_recipe)
         self.batch = add(tr("Batch…"), self._commands.show_batch, "Ctrl+B", "image-multiple-outline", always=True)
         menu.addSeparator()
         add(tr("Quit"), self._commands.quit, "Ctrl+Q", always=True)
 
     def _export(self) -> None:
-        editor = self._stack.editor()
+        if isinstance(editor := self._stack.editor(), PhotoEditor):
+            self._run_on_photo(flow.export_photo)
+            return
         (self._stack.front.export_flow or partial(self._files.saver.export_result, editor))()
 
     def _export_enlarged(self, scale: int) -> None:
@@ -134,6 +149,8 @@ class Menus:
         menu.addSeparator()
         add(tr("Copy Result"), commands.copy, "Ctrl+C")
         add(tr("Paste as New Picture"), commands.paste, "Ctrl+V", always=True)
+        menu.addSeparator()
+        self._add_for_photos(menu, tr("Caption, Credit and Date…"), flow.edit_caption, "Ctrl+I")
 
     def _fill_view(self, menu: QMenu) -> None:
         stack, commands, add = self._stack, self._commands, partial(self._add, menu)

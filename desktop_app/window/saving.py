@@ -17,7 +17,6 @@ from desktop_app.batch.results import check_replaceable
 from desktop_app.config.language import sentence, tr
 from desktop_app.config.preferences import Preferences
 from desktop_app.editors.editor import Editor
-from desktop_app.editors.photo import PhotoEditor
 from desktop_app.projects.files import ChangedOnDiskError, ProjectFile
 from desktop_app.projects.openraster import SUFFIX
 from desktop_app.scheduling.scheduler import Lane, Scheduler
@@ -61,16 +60,8 @@ class Saver(QObject):
 
     def export_result(self, editor: Editor[Any], **options: Any) -> None:
         """Ask where to, and write the document's result there. `options` go to its snapshot's `result`."""
-        if isinstance(editor, PhotoEditor) and editor.document.mask.tiles.held:
-            question = tr("What you have brushed is not repaired yet.")
-            if (answer := dialogs.ask(self._window, question, tr("Repair and Export"), tr("Export as It Is"))) is None:
-                return
-            if answer == 0:
-                editor.repair()
         snapshot = editor.document.snapshot()
-        # Never JPEG by default: it would change every pixel of a repair.
-        is_tiff = snapshot.original and snapshot.original.suffix in (*FORMAT_SUFFIXES["tiff"], ".dng")
-        name = f"{snapshot.name}-{snapshot.result_name}{'.tif' if is_tiff else '.png'}"
+        name = f"{snapshot.name}-{snapshot.result_name}.png"
         self.export(snapshot, name, lambda done, path, progress: write_picture(done.result(progress, **options), path))
 
     def export_to(self, path: Path, snapshot: Snapshot, write: Writer) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from desktop_app.widgets import dialogs
+from desktop_app.window.export.dialog import CaptionDialog
 from tests.app.studio import Studio
 
 
@@ -37,6 +38,8 @@ def start(qtbot, no_leaked_widgets, tmp_path, monkeypatch):
         started.append(studio := Studio(tmp_path))
         for name in (name for name in dir(dialogs) if name.startswith("ask") and not real_dialogs):
             monkeypatch.setattr(dialogs, name, studio.answer)
+        if not real_dialogs:
+            monkeypatch.setattr(CaptionDialog, "exec", lambda dialog: studio.fill_in(dialog))
         return studio
 
     yield start

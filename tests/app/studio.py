@@ -20,6 +20,7 @@ class Studio:
     def __init__(self, folder):
         self.folder = folder
         self.answers, self.questions = [], []
+        self.forms = []
         self.window = MainWindow(Preferences(folder / "home"))
         self.window.resize(1280, self.window.height())
         self.window.show()
@@ -55,6 +56,13 @@ class Studio:
         self.questions.append(question)
         self.suggested = details[-1] if details else None
         return self.answers.pop(0)
+
+    def fill_in(self, dialog):
+        """Stands in for the user in the export and caption dialogs: the next of `forms` acts, and then Return."""
+        if self.forms:
+            self.forms.pop(0)(dialog)
+        dialog.accept()
+        return dialog.result()
 
     def wait_until(self, condition):
         for _ in range(24000):

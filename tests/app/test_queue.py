@@ -5,11 +5,13 @@ from PySide6.QtTest import QTest
 
 from core_models.imaging import read_picture
 from desktop_app.batch.item import Item
+from desktop_app.snapshots.steps.clean import CleanStep
 from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.window.queue import rows
 from desktop_app.window.queue.rows import AFTER, BEFORE, FILE, OUTCOME
 from tests.app.studio import LEFT
 from tests.pictures import gap, hills, mean_chroma, portrait, saved, small_photo
+from tests.scans import scanner_bed
 
 MAP = hills(128, 96)
 
@@ -92,6 +94,32 @@ def test_the_queue_repairs_as_the_window_does(studio, tmp_path):
     studio.choose("Save Mask…", tmp_path / "box" / "a-mask.png")
     result = run_queue(studio, "Repair", tmp_path / "box", tmp_path / "out", tmp_path / "box")
     assert np.array_equal(result, studio.export()) and gap(result[..., 0], small_photo()) > 5
+
+
+def test_the_queue_cleans_a_box_that_has_no_masks(studio, queue):
+    queue.form.job.setCurrentText("Repair")
+    studio.push("Start")
+    assert queue.summary.text().startswith("Choose a folder of masks") and outcomes(queue) == []
+    studio.push("Find and remove dust and scratches")
+    studio.push("Start")
+    double_click(studio, 0)
+    assert outcomes(queue) == ["Done"] * 3 and list(map(type, studio.document.steps)) == [CleanStep]
+
+
+def test_the_queue_gives_each_print_on_a_scan_a_row_that_opens_with_its_crop(studio, tmp_path):
+    prints = [(portrait()[:300, :240], 220, 260, 4), (portrait()[200:, 200:], 560, 820, -3)]
+    saved(tmp_path / "box" / "a.png", scanner_bed(prints, 240))
+    saved(tmp_path / "box" / "b.png", small_photo())
+    studio.drop(tmp_path / "box")
+    queue = studio.window.batch
+    queue.form.job.setCurrentText("Restore with a recipe")
+    queue.form.out.setText(str(tmp_path / "out"))
+    studio.push("Split scans of several prints")
+    studio.push("Start")
+    assert [queue.rows.index(row, FILE).data() for row in range(3)] == ["a.png #1", "a.png #2", "b.png"]
+    assert outcomes(queue)[:2] == ["Done"] * 2 and queue.bar.value() == queue.bar.maximum() == 3
+    double_click(studio, 1)
+    assert np.array_equal(studio.export(), read_picture(tmp_path / "out" / "a-print2.png").pixels)
 
 
 def test_the_queue_paints_as_the_window_does(studio, tmp_path):

@@ -8,7 +8,8 @@ import zipfile
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from core_models import hub
@@ -18,6 +19,7 @@ from core_models.imaging import read_picture
 from desktop_app.projects.files import read_project
 from desktop_app.scheduling.scheduler import Lane
 from desktop_app.window import recovery
+from desktop_app.window.export.dialog import ExportDialog
 from tests.app.test_projects import altered
 from tests.pictures import hills, mean_chroma, saved, small_photo
 
@@ -160,7 +162,10 @@ def test_a_download_is_cancelled_and_tried_again(studio, tmp_path, slow_download
 
 
 def answer_real_dialogs(*replies):
-    """Type a path into each file dialog that opens, and press the named button of each message box."""
+    """Type a path into each file dialog that opens, and press the named button of each message box.
+
+    The export dialog gets Return.
+    """
     replies, seen, timer = list(replies), [], QTimer(interval=10)
 
     def reply():
@@ -169,6 +174,8 @@ def answer_real_dialogs(*replies):
             seen.append(dialog.text())
             name = replies.pop(0)
             next(button for button in dialog.buttons() if button.text().replace("&", "") == name).click()
+        elif isinstance(dialog, ExportDialog):
+            QTimer.singleShot(0, lambda: QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Return))
         elif isinstance(dialog, QFileDialog):
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(name := replies.pop(0)))
             QTimer.singleShot(0, dialog.accept if name else dialog.reject)

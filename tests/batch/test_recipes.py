@@ -16,6 +16,7 @@ from desktop_app.snapshots.photo import PhotoSnapshot
 from desktop_app.snapshots.steps.clean import CleanStep
 from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.snapshots.steps.repair import RepairStep
+from desktop_app.snapshots.steps.tone import ToneStep
 from tests.pictures import gap, mean_chroma, portrait, saved, small_photo
 
 COLOR = '{"danqing_recipe": 1, "steps": [{"kind": "color", "settings": {%s}}]}'
@@ -85,10 +86,9 @@ def test_a_recipe_replaces_only_a_recipe(tmp_path):
     assert hints.read_text() == "[]" and isinstance(read_recipe(tmp_path / "r.json").steps[0], CleanStep)
 
 
-def test_a_colour_print_in_the_box_gets_the_other_steps_and_keeps_its_colours(tmp_path):
-    source = saved(tmp_path / "box" / "a.png", pixels := portrait()[::8, ::8].copy())
-    batch = Batch(
-        Restore(steps=(CleanStep(), ColorStep()), recolor=False), [source.parent], tmp_path / "out", Engines()
-    )
+def test_a_colour_print_in_the_box_gets_the_other_steps_and_keeps_its_colours(danqing, tmp_path):
+    box = saved(tmp_path / "box" / "a.png", portrait()[::8, ::8] // 2).parent
+    batch = Batch(Restore(steps=(ToneStep(), ColorStep()), recolor=False), [box], tmp_path / "out", Engines())
     assert list(map(str, batch.step().notes)) == ["kept its own colours"]
-    assert (read_picture(tmp_path / "out" / "a.png").pixels == pixels).mean() > 0.95
+    danqing("restore box -o toned --tone")
+    assert np.array_equal(read_picture("out/a.png").pixels, read_picture("toned/a.png").pixels)

@@ -34,7 +34,7 @@ def parse_date(typed: str) -> str:
         parts = [int(part) for part in match.groups() if part] if (match := _DATE.fullmatch(typed)) else [0]
         return "-".join(date(*[*parts, 1, 1][:3]).isoformat().split("-")[: len(parts)])
     except ValueError as error:
-        raise InputError("“{text}” is not a date such as 1923, 1923-06 or 1923-06-14.", text=typed) from error
+        raise InputError("“{typed}” is not a date such as 1923, 1923-06 or 1923-06-14.", typed=typed) from error
 
 
 def read_caption(metadata: Metadata) -> Caption:

@@ -129,7 +129,9 @@ class BatchDialog(QDialog):
 
 
 def _table_of(rows: QueueRows) -> QTableView:
-    table = QTableView(showGrid=False, tabKeyNavigation=False, accessibleName=tr("Queue"))
+    table = QTableView(showGrid=False)
+    table.setAccessibleName(tr("Queue"))
+    table.setTabKeyNavigation(False)
     table.setModel(rows)
     table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
     table.setSelectionMode(QTableView.SelectionMode.SingleSelection)

@@ -9,10 +9,12 @@ from core_models.settings import settings_of
 from desktop_app.batch.item import UsageError
 from desktop_app.batch.operations import Colorize, Operation, Paint, Repair, Restore
 from desktop_app.batch.recipes import RECIPE_SUFFIX, Recipe, read_recipe
+from desktop_app.batch.splitting import Splitter
 from desktop_app.config.language import tr
 from desktop_app.config.preferences import Preferences
 from desktop_app.editors.landscape import LandscapeEditor
 from desktop_app.editors.photo import PhotoEditor
+from desktop_app.snapshots.steps.clean import CleanStep
 from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.controls import button, row
@@ -33,9 +35,11 @@ class BatchForm(QWidget):
         self.file_format.addItem(tr("Same as each input"), None)
         for name in PICTURE_KINDS:
             self.file_format.addItem(name, name.lower())
-        self.recipe = QLineEdit(placeholderText=tr("The steps of the open photo"), clearButtonEnabled=True)
+        self.recipe = QLineEdit(placeholderText=tr("The steps of the open photo"))
         self.sidecars, self.out = QLineEdit(placeholderText=tr("Matched to the photos by name")), QLineEdit()
         self.same_settings = QCheckBox(tr("Use the settings of the open photo or landscape"))
+        self.clean = QCheckBox(tr("Find and remove dust and scratches"))
+        self.split = QCheckBox(tr("Split scans of several prints"))
         self.recolor = QCheckBox(tr("Also recolour photos that already have colour"))
         self.overwrite = QCheckBox(tr("Overwrite existing results"))
         self._rows = QFormLayout(self)
@@ -55,16 +59,18 @@ class BatchForm(QWidget):
     def operation(self) -> Operation:
         """Return the chosen job, or raise DanqingError. Its models are the open document's, or the recipe's."""
         task, sidecars = self.job.currentData(), Path(self.sidecars.text()) if self.sidecars.text() else None
-        if not (self.input_paths and self.out.text()) or (task == "repair" and not sidecars):
-            raise UsageError("Add some inputs and choose a folder for the results. Repair needs a folder of masks too.")
+        if not (self.input_paths and self.out.text()):
+            raise UsageError("Add some inputs and choose a folder for the results.")
+        if task == "repair" and not (sidecars or self.clean.isChecked()):
+            raise UsageError("Choose a folder of masks, or have the dust and scratches found.")
         if task == "restore":
-            recipe = self._chosen_recipe()
-            return Restore(recipe.models, steps=recipe.steps, recolor=self.recolor.isChecked())
+            recipe, splitter = self._chosen_recipe(), Splitter() if self.split.isChecked() else None
+            return Restore(recipe.models, steps=recipe.steps, recolor=self.recolor.isChecked(), splitter=splitter)
         editor = self._landscape if task == "landscape" else self._photo
         models = editor.document.models if editor.has_document else {}
         copies_settings = self.same_settings.isChecked() and editor.has_document
         if task == "repair":
-            return Repair(models, sidecars)
+            return Repair(models, sidecars, (CleanStep(),) * self.clean.isChecked())
         if task == "colorize":
             step = (copies_settings and self._photo.document.find(ColorStep)) or ColorStep()
             return Colorize(models, sidecars, (step.for_recipe(),), self.recolor.isChecked())
@@ -77,7 +83,8 @@ class BatchForm(QWidget):
     def _chosen_recipe(self) -> Recipe:
         if self.recipe.text():
             return read_recipe(Path(self.recipe.text()), self._preferences.paths("weights files"))
-        if not (self._photo.has_document and (recipe := Recipe.of(self._photo.document.snapshot())).steps):
+        recipe = Recipe.of(self._photo.document.snapshot()) if self._photo.has_document else Recipe()
+        if not (recipe.steps or self.split.isChecked()):
             raise UsageError("Choose a recipe, or open a photo and give it the steps that all should have.")
         return recipe
 
@@ -95,6 +102,8 @@ class BatchForm(QWidget):
         self._add_path(tr("Folder for results"), self.out, self._ask_folder)
         self._add_row(tr("Format"), self.file_format)
         self._add_row("", self.same_settings, "colorize", "landscape")
+        self._add_row("", self.clean, "repair")
+        self._add_row("", self.split, "restore")
         self._add_row("", self.recolor, "colorize", "restore")
         self._add_row("", self.overwrite)
 
