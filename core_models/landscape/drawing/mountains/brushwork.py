@@ -33,6 +33,8 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     sketch.clip = Clip.BODY
     if form.kind != "bank":
         texture_form(sketch, rng_of(form.seed, "texture"), form, hand)
+    if hand.lines and not form.is_boulder and form.kind != "bank":
+        growth.cover(sketch, rng_of(form.seed, "cover"), form, hand)
     sketch.clip = Clip.ANYWHERE
     if hand.lines:
         for side in (left, right):

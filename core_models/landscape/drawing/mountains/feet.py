@@ -35,7 +35,7 @@ def mist_at_foot(terrain: Terrain, seed: int, size: float, height: float) -> Fig
     drift += 0.5 * noise.smooth("wisps", cells, unit // 5, unit // 16)
     # What pokes out past the outline takes the mist of the nearest rock.
     lift = terrain.spread(
-        terrain.below / np.clip(terrain.below + np.minimum(terrain.above, 0.4 * size), 0.45 * size, size)
+        terrain.below / np.clip(terrain.below + np.minimum(terrain.above, 0.4 * size), 0.25 * size, size)
     )
     lift = cv2.blur(lift, (unit // 8 | 1, 3))
     shares = 1 - ramp(lift / height + 0.3 * drift * ramp(lift / height, 0, 0.3), 0.02, 1)
@@ -50,7 +50,7 @@ def shore(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
         columns = (foot[:, 0] // spacing).astype(int)
         for index in np.flatnonzero(np.diff(columns)):
             rng = rng_of(seed, "shore", columns[index], int(foot[index, 1] // (4 * spacing)))
-            if terrain.at(terrain.size, foot[index] - xy(0, 3 * terrain.step)) < 0.12 * size:
+            if terrain.at(terrain.size, foot[index] - xy(0, 3 * terrain.step)) < 0.025 * size:
                 continue
             base = foot[index] + rng.uniform(-0.3, 0.3, 2) * (spacing, 0.55 * spacing)
             spurs.append(_bank(Spur(terrain, SHORE, rng, size, base[1]), base, spacing))

@@ -25,6 +25,20 @@ def moss(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) ->
     )
 
 
+def cover(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
+    """Drifts of level dots on a form's upper slopes, where it is wooded."""
+    drifts = rng.poisson(hand.manner.wooded * min(form.girth / (30 * form.pen), 7) * (0.3 + form.hue))
+    if not drifts:
+        return
+    across, down = rng.beta(0.5, 0.5, (drifts, 1)), np.abs(rng.normal(0.05, 0.25, (drifts, 1)))
+    places = form.surface(across, down + rng.normal(0, 9 * form.pen / form.girth, (drifts, 24)))
+    places = (places + rng.normal((0, 2 * form.pen), 2.6 * form.pen, places.shape)).reshape(-1, 2)
+    count = len(places)
+    _tint(sketch, hand, places[::5], 8 * form.pen)
+    lengths, darks = form.pen * rng.uniform(2.2, 5.2, count), hand.lines * rng.uniform(0.45, 0.95, count) ** 2
+    sketch.dots(places, lengths, 0.42 * lengths, darks, angle=rng.normal(0, 0.2, count), soft=0.25)
+
+
 def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
     """Thickets and groves that rise from the hollow behind a form."""
     length = lengths_along(crest)[-1]

@@ -24,12 +24,14 @@ class Manner:
     """How much the brush skips."""
     growth: float
     """How many dots and small trees there are."""
+    wooded: float
+    """How much of a slope is dotted over with woods."""
 
 
 _MANNERS: dict[Style, Manner] = {
-    "ink": Manner(outline=1.0, breadth=2.2, texture=0.42, shade=1.15, dry=0.42, growth=1.15),
-    "light-crimson": Manner(outline=0.76, breadth=1.75, texture=0.33, shade=0.7, dry=0.33, growth=1.0),
-    "blue-green": Manner(outline=0.72, breadth=1.3, texture=0.25, shade=0.5, dry=0.15, growth=0.7),
+    "ink": Manner(outline=1.0, breadth=2.2, texture=0.42, shade=1.15, dry=0.48, growth=1.15, wooded=0.6),
+    "light-crimson": Manner(outline=0.76, breadth=1.75, texture=0.33, shade=0.92, dry=0.45, growth=1.25, wooded=0.95),
+    "blue-green": Manner(outline=0.72, breadth=1.3, texture=0.25, shade=0.5, dry=0.15, growth=0.7, wooded=0.3),
 }
 
 
