@@ -45,10 +45,10 @@ def dab(setting: Setting) -> Iterator[Row]:
             driver.settle()
 
         small, large = dabs_on(512, 512), dabs_on(4096, 1024)
-        dabbed = workspace.editor.document.painting.astype(np.int16)
+        dabbed = workspace.editor.document.painting.pixels.astype(np.int16)
         yield faster("One dab on a 4096 × 1024 canvas", large, "redrawing it", seconds(redraw), 10)
         yield within("The same", large, "at 512 × 512", small, 1.3)
-        gap = np.abs(workspace.editor.document.painting - dabbed).max()
+        gap = np.abs(workspace.editor.document.painting.pixels - dabbed).max()
         yield Row("The same, against the redraw", "", "", f"{gap} levels apart", "≤ 2", gap <= 2)
 
 

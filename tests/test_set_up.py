@@ -16,10 +16,10 @@ import sys
 import core_models
 from core_models.catalog import asset
 from desktop_app.cli.main import main
-from desktop_app.samples import STARTER_MAPS
+from desktop_app.projects.starters import STARTERS
 
 wanted = [asset("icon.svg"), asset("translations", "danqing_zh_CN.qm")]
-wanted += [asset("samples", f"{name}.png") for name in STARTER_MAPS]
+wanted += [asset("samples", f"{name}.jpg") for name in STARTERS]
 assert all(path.is_file() and path.is_relative_to(sys.argv[1]) for path in wanted), wanted
 assert core_models.__file__.startswith(sys.argv[1])
 sys.exit(main(["models"]) or main(["paint", "map.png", "-o", "painting.png"]))

@@ -17,7 +17,7 @@ from core_models.landscape.settings import MAX_MEGAPIXELS, MAX_SIDE, canvas_fits
 
 _NEAR = 40
 _MOST_STRAYS = 0.12
-_PRINT_PPI = 150
+PRINT_PPI = 150
 
 
 def read_labels(path: Path, page: int = 0) -> np.ndarray:
@@ -129,12 +129,10 @@ def write_labels(labels: np.ndarray, as_values: bool, path: Path) -> None:
     write_picture(Picture(labels if as_values else PALETTE[labels]), path)
 
 
-def painting_picture(painting: np.ndarray, model: str, enlargement: int = 1) -> Picture:
-    """The painting as it is exported. An enlargement is the same picture, resampled, and prints at the same size."""
-    if enlargement > 1:
-        painting = cv2.resize(painting, None, fx=enlargement, fy=enlargement, interpolation=cv2.INTER_LANCZOS4)
-    metadata = Metadata(ppi=(_PRINT_PPI * enlargement,) * 2)
-    return Picture(painting, None, SRGB, marked(metadata, "painted", model, GENERATED))
+def painting_picture(painting: np.ndarray, model: str, scale: int = 1) -> Picture:
+    """Return uint8 RGB or RGBA, painted at `scale`, as it is exported. Every scale prints at the same size."""
+    pixels, alpha = (painting, None) if painting.shape[2] == 3 else (painting[..., :3], painting[..., 3])
+    return Picture(pixels, alpha, SRGB, marked(Metadata(ppi=(PRINT_PPI * scale,) * 2), "painted", model, GENERATED))
 
 
 def trace_painting(picture: Picture, name: str) -> np.ndarray:

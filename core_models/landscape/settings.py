@@ -13,8 +13,6 @@ MAX_SIDE = 16384
 MAX_MEGAPIXELS = 40
 MAX_EXPORT_MEGAPIXELS = 320
 """Of a painting at any scale: about a gigabyte of pixels."""
-REACH = 176
-"""A change of labels changes no pixel of the painting farther away than this."""
 
 _STYLE_LABELS = tr_noop("Ink"), tr_noop("Light crimson"), tr_noop("Blue-green")
 _TEXTURE_LABELS = tr_noop("Hemp-fibre"), tr_noop("Axe-cut"), tr_noop("Mi dots")

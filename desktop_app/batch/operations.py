@@ -10,7 +10,6 @@ from typing import Any, ClassVar, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from core_models.bounds import Bounds
 from core_models.colorize.hints import read_hints
 from core_models.errors import DanqingError, InputError, Note
 from core_models.imaging import Metadata, Picture, count_pages, read_picture
@@ -27,7 +26,7 @@ from desktop_app.projects.files import read_project
 from desktop_app.projects.opening import Opened, open_picture, open_project
 from desktop_app.projects.openraster import SUFFIX
 from desktop_app.runtime.engines import Engines
-from desktop_app.snapshots.landscape import LandscapeSnapshot
+from desktop_app.snapshots.landscape import LandscapeSnapshot, PrintOptions
 from desktop_app.snapshots.photo import PhotoSnapshot, in_order
 from desktop_app.snapshots.snapshot import Original, Snapshot
 from desktop_app.snapshots.steps import AnyStep
@@ -207,6 +206,7 @@ class Paint(Operation):
     suffixes = (*IMAGE_SUFFIXES, SUFFIX)
     changes: Mapping[str, Any] = field(default_factory=dict)
     """The settings that replace a project's own, or the defaults."""
+    scale: int = 1
 
     @property
     def tasks(self) -> Sequence[str]:
@@ -219,20 +219,28 @@ class Paint(Operation):
         return model.name
 
     def apply(self, engines: Engines, item: Item, sidecar: Path | None, progress: Progress) -> BatchResult:
+        work = self._work(item)
+        done = work.printed(PrintOptions(self.scale)).finished(engines, progress)
+        notes = (Note("was painted by Danqing 0.1, and so was resampled"),) * (work.is_format_1 and self.scale > 1)
+        return BatchResult(done.result(progress), done.painted_by or work.painted_by, notes)
+
+    def open(self, item: Item, sidecar: Path | None) -> Opened:
+        if item.source.suffix.lower() == SUFFIX:
+            return super().open(item, sidecar)
+        return Opened(replace(self._work(item), original=Original.of(item.source)), "landscape")
+
+    def options(self) -> list[str]:
+        return [f"{name}={value}" for name, value in self.changes.items()] + [f"scale={self.scale}"] * (self.scale > 1)
+
+    def _work(self, item: Item) -> LandscapeSnapshot:
         if item.source.suffix.lower() == SUFFIX:
             wrong_kind = InputError("{name} is not a landscape project.", name=item.label)
             work = _read_project(item, LandscapeSnapshot, wrong_kind)
         else:
             work = LandscapeSnapshot.unpainted(item.source.stem, read_labels(item.source, item.page or 0))
-        settings = dataclasses.replace(work.settings, **self.changes)
-        if self.models or settings != work.settings:
-            models = {**work.models, **self.models}
-            work = replace(work, settings=settings, models=models, outdated=Bounds.of(work.labels))
-        work = work.finished(engines, progress)
-        return BatchResult(work.result(progress), work.painted_by)
-
-    def options(self) -> list[str]:
-        return [f"{name}={value}" for name, value in self.changes.items()]
+        settings = dataclasses.replace(work.scene.settings, **self.changes)
+        is_as_saved = not self.models and settings == work.scene.settings
+        return work if is_as_saved else work.with_settings(settings, {**work.models, **self.models})
 
 
 @dataclass(frozen=True)

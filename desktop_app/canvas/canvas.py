@@ -19,7 +19,7 @@ from PySide6.QtGui import (
     QTransform,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from core_models.bounds import Bounds
 from desktop_app.canvas.divider import Divider
@@ -116,7 +116,7 @@ class Canvas(QWidget):
         match event.type():
             case QEvent.Type.Resize | QEvent.Type.Show:
                 self.viewport.resize_view(QSizeF(self.size()))
-            case QEvent.Type.Enter:
+            case QEvent.Type.Enter if not isinstance(QApplication.focusWidget(), QPlainTextEdit):
                 self.setFocus()  # So that the space bar pans, and does not press the last button again.
             case QEvent.Type.Leave if not self._held:
                 self._position = None

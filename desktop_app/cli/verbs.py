@@ -71,7 +71,7 @@ def _operation(options: Namespace) -> Operation:
             splitter = Splitter() if options.split else None
             return Restore(recipe.models, steps=named_steps(options, recipe.steps), splitter=splitter)
         case "paint":
-            return Paint(models, changes=given_settings(options, PaintSettings))
+            return Paint(models, changes=given_settings(options, PaintSettings), scale=options.scale)
     return Trace()
 
 

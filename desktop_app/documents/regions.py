@@ -1,5 +1,6 @@
 """Shapes as sets of whole pixels: a label is never blended with its neighbour."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -7,7 +8,6 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
-from desktop_app.documents.landscape import LandscapeDocument
 
 Point = tuple[float, float]
 
@@ -19,6 +19,18 @@ class Region(NamedTuple):
     def contains(self, x: int, y: int) -> bool:
         area = self.area
         return area.left <= x < area.right and area.top <= y < area.bottom and self.where[y - area.top, x - area.left]
+
+    def over(self, area: Bounds) -> np.ndarray:
+        """Return the region's pixels within any other area, as bool (H, W)."""
+        where, shared = np.zeros((area.height, area.width), bool), self.area.clipped(area)
+        if not shared.is_empty:
+            where[shared.inside(area).slices] = self.where[shared.inside(self.area).slices]
+        return where
+
+    @staticmethod
+    def of(mask: np.ndarray) -> "Region | None":
+        area = Bounds.around(mask)
+        return Region(area, mask[area.slices].copy()) if area else None
 
 
 def capsule(start: Point, end: Point, start_radius: float, end_radius: float, limits: Bounds) -> Region:
@@ -32,7 +44,7 @@ def capsule(start: Point, end: Point, start_radius: float, end_radius: float, li
     return Region(area, np.square(x - along * across) + np.square(y - along * down) <= np.square(radius))
 
 
-def polygon(points: list[Point], limits: Bounds) -> Region:
+def polygon(points: Sequence[Point], limits: Bounds) -> Region:
     area = _box(np.array(points), 0, limits)
     inside = np.zeros((area.height, area.width), np.uint8)
     if not area.is_empty:
@@ -49,32 +61,7 @@ def connected(members: np.ndarray, x: int, y: int) -> Region:
     return Region(area, marks[area.slices] == 2)
 
 
-def swap_vegetation(document: LandscapeDocument, x: int, y: int, label: int, within: Region | None) -> None:
-    """Turn the vegetation class at (x, y) into `label`, all through the selection or else through that grove."""
-    labels = document.labels.values
-    if labels[y, x] >= Label.FREEHAND:
-        area, where = within if within and within.contains(x, y) else connected(labels >= Label.FREEHAND, x, y)
-        document.draw(area, where & (labels[area.slices] == labels[y, x]), label)
-        document.end_stroke()
-
-
-def move_region(document: LandscapeDocument, region: Region, x: int, y: int) -> None:
-    """Lift what is drawn in the region and set it down elsewhere. Its surroundings close over the gap."""
-    area, limits = region.area, document.labels.bounds
-    values = document.labels.values[area.slices].copy()
-    lifted = Region(area, region.where & (values != Label.CLOUD) & document.unlocked(area))
-    ground = _surroundings(document.labels.values, lifted)
-    landing = area.moved(x, y).clipped(limits)
-    carried = landing.inside(area.moved(x, y)).slices
-    if not landing.is_empty:
-        lifted.where[carried] &= document.unlocked(landing)  # What would land on a locked class stays where it is.
-    document.labels.write(area, lifted.where, ground)
-    if not landing.is_empty:
-        document.labels.write(landing, lifted.where[carried], values[carried])
-    document.end_stroke()
-
-
-def _surroundings(labels: np.ndarray, gap: Region) -> np.ndarray | int:
+def surroundings(labels: np.ndarray, gap: Region) -> np.ndarray | int:
     """For each pixel of the gap's area, the nearest label outside the gap."""
     window = gap.area.grown(1).clipped(Bounds.of(labels))
     open_pixels = np.zeros((window.height, window.width), np.uint8)

@@ -71,13 +71,16 @@ def _source_1(source: Picture, old: State) -> State:
 
 
 def _landscape_1(old: State, layer: Callable[[str], Picture], archive: ArchiveReader) -> State:
+    labels = labels_of(layer("labels"), archive.name)
+    settings = {key: old[key] for key in ("seed", "style", "paper", "warm_hue", "cool_hue", "origin")}
+    height, width = labels.shape
     return {
         "kind": "landscape",
-        "labels": labels_of(layer("labels"), archive.name),
-        "settings": {key: old[key] for key in ("seed", "style", "paper", "warm_hue", "cool_hue", "origin")},
+        "scene": {"width": width, "height": height, "settings": settings, "layers": [{"labels": labels}]},
         "painting": layer("painting").srgb8(),
-        "outdated": old["outdated"],
+        "outdated": old["outdated"] and (0, 0, width, height),
         "painted_by": old["result_by"],
+        "is_format_1": not old["outdated"],
         "locked": old["locked"],
     }
 

@@ -3,21 +3,13 @@
 import cv2
 import numpy as np
 
-from core_models.catalog import asset
 from core_models.imaging import Picture
-from core_models.landscape.label_maps import read_labels
-from core_models.settings import tr_noop
 from desktop_app.projects.opening import Opened, open_picture
+from desktop_app.projects.starters import STARTERS
 from desktop_app.snapshots.landscape import LandscapeSnapshot
 from desktop_app.snapshots.photo import PhotoSnapshot
 from desktop_app.snapshots.tiles import Tiles
 
-STARTER_MAPS = {
-    "autumn-shore": tr_noop("Autumn shore"),
-    "misty-gorge": tr_noop("Misty gorge"),
-    "high-peak": tr_noop("High peak"),
-    "long-river": tr_noop("Long river"),
-}
 _SCRATCHES = (((150, 40), (196, 96), (222, 128), (262, 150), (330, 235)), ((262, 58), (250, 84), (236, 118)))
 
 
@@ -41,8 +33,8 @@ def scratched_photo() -> Opened:
     return Opened(PhotoSnapshot(name="sample", source=Picture(photo), mask=Tiles.of(mask)), "repair")
 
 
-def starter_map(name: str) -> Opened:
-    return Opened(LandscapeSnapshot.unpainted(name, read_labels(asset("samples", f"{name}.png"))), "landscape")
+def starter_scene(name: str) -> Opened:
+    return Opened(LandscapeSnapshot.unpainted(name, STARTERS[name].scene()), "landscape")
 
 
 def blank_canvas(width: int, height: int) -> Opened:

@@ -11,9 +11,8 @@ from core_models.catalog import find_model, recorded_name
 from core_models.errors import DanqingError, ModelError
 
 if TYPE_CHECKING:
-    from core_models.damage.pipeline import DamageFinder
-
     from core_models.colorize.pipeline import Colorizer
+    from core_models.damage.pipeline import DamageFinder
     from core_models.landscape.pipeline import Landscaper
     from core_models.repair.pipeline import Repairer
 

@@ -10,9 +10,11 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QPushButton,
     QSlider,
     QToolButton,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -106,6 +108,16 @@ def row(*widgets: QWidget | None, spacing: int = 6) -> QBoxLayout:
             layout.addStretch()
         else:
             layout.addWidget(widget)
+    return layout
+
+
+def column(*parts: QWidget | QLayout, spacing: int = 3) -> QBoxLayout:
+    """With no margins."""
+    layout = QVBoxLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for part in parts:
+        layout.addWidget(part) if isinstance(part, QWidget) else layout.addLayout(part)
     return layout
 
 

@@ -8,13 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QColorDialog,
-    QDialog,
-    QDialogButtonBox,
     QFileDialog,
-    QFormLayout,
     QInputDialog,
     QMessageBox,
-    QSpinBox,
     QWidget,
 )
 
@@ -87,26 +83,6 @@ def ask_page(parent: QWidget, name: str, count: int) -> int | None:
 def ask_color(parent: QWidget, title: str, color: str) -> str | None:
     chosen = QColorDialog.getColor(QColor(color), parent, title)
     return chosen.name() if chosen.isValid() else None
-
-
-def ask_pixels(parent: QWidget, title: str, fields: Mapping[str, int], least: int, most: int) -> list[int] | None:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    form, boxes = QFormLayout(dialog), []
-    for name, value in fields.items():
-        boxes.append(box := QSpinBox())
-        box.setRange(least, most)
-        box.setValue(value)
-        box.setSuffix(" px")
-        box.setAccessibleName(name)
-        form.addRow(name, box)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    form.addRow(buttons)
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    return [box.value() for box in boxes] if accepted else None
 
 
 def _filters(kinds: Kinds) -> dict[str, Sequence[str]]:

@@ -13,7 +13,7 @@ from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import sentence, tr
 from desktop_app.config.preferences import Preferences
 from desktop_app.editors.editor import Editor
-from desktop_app.editors.landscape import LandscapeEditor
+from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.runtime.engines import Engines
 from desktop_app.scheduling.scheduler import Lane, Scheduler
@@ -30,7 +30,7 @@ from desktop_app.window.queue.dialog import BatchDialog
 from desktop_app.window.status_bar import StatusBar
 from desktop_app.window.workspace_stack import WorkspaceStack
 from desktop_app.workspaces.colorize import ColorizeWorkspace
-from desktop_app.workspaces.landscape import LandscapeWorkspace
+from desktop_app.workspaces.landscape.workspace import LandscapeWorkspace
 from desktop_app.workspaces.repair import RepairWorkspace
 
 _ROOM_FOR_FRAME = QMargins(2, 32, 2, 4)
@@ -115,11 +115,13 @@ class MainWindow(QMainWindow):
         self.banner.say(sentence(error), *remedies)
 
     def copy(self) -> None:
+        if self.stack.front.copy_selection():
+            return
         job = partial(clipboard.result_image, self.stack.editor().document.snapshot(), self.scheduler.engines)
         self.scheduler.submit(Lane.MODELS, job, QApplication.clipboard().setImage, tr("Copying…"), "copy")
 
     def paste(self) -> None:
-        if not self._open_data(QApplication.clipboard().mimeData()):
+        if not (self.stack.front.paste_selection() or self._open_data(QApplication.clipboard().mimeData())):
             self.banner.say(tr("The clipboard holds no picture."))
 
     def open_dropped(self, paths: Sequence[Path]) -> None:

@@ -116,8 +116,7 @@ class Menus:
         add(tr("Save Project As…"), lambda: saver.save(stack.editor(), rename=True), "Ctrl+Shift+S")
         self.export = add(tr("Export…"), self._export, "Ctrl+E", "export-variant")
         self._enlarged_exports = [
-            add(tr("Export at {times}× for Print…", times=scale), partial(self._export_enlarged, scale))
-            for scale in (2, 4)
+            add(tr("Export at {times}× for Print…", times=scale), partial(self._export, scale)) for scale in (2, 4)
         ]
         menu.addSeparator()
         self._add_for_photos(menu, tr("Save Recipe…"), flow.save_recipe)
@@ -125,14 +124,11 @@ class Menus:
         menu.addSeparator()
         add(tr("Quit"), self._commands.quit, "Ctrl+Q", always=True)
 
-    def _export(self) -> None:
-        if isinstance(editor := self._stack.editor(), PhotoEditor):
+    def _export(self, *scale: int) -> None:
+        if export := self._stack.front.export_flow:
+            export(*scale)
+        else:
             self._run_on_photo(flow.export_photo)
-            return
-        (self._stack.front.export_flow or partial(self._files.saver.export_result, editor))()
-
-    def _export_enlarged(self, scale: int) -> None:
-        self._files.saver.export_result(self._stack.editor(), scale=scale)
 
     def _fill_recent(self) -> None:
         self.recent.clear()

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core_models.errors import DanqingError, OutputError
-from core_models.imaging import write_picture
 from core_models.imaging.writing import FORMAT_SUFFIXES
 from core_models.progress import Progress
 from desktop_app.batch.folders import identity
@@ -57,12 +56,6 @@ class Saver(QObject):
         """Ask where to, suggesting `name`, and export there. `kinds` are the picture formats unless given."""
         if path := self._choose_output(tr("Export…"), kinds or PICTURE_KINDS, name):
             self.export_to(path, snapshot, write)
-
-    def export_result(self, editor: Editor[Any], **options: Any) -> None:
-        """Ask where to, and write the document's result there. `options` go to its snapshot's `result`."""
-        snapshot = editor.document.snapshot()
-        name = f"{snapshot.name}-{snapshot.result_name}.png"
-        self.export(snapshot, name, lambda done, path, progress: write_picture(done.result(progress, **options), path))
 
     def export_to(self, path: Path, snapshot: Snapshot, write: Writer) -> None:
         """Finish the snapshot if a model has work left, and write it, unless that would replace someone's work."""

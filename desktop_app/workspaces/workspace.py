@@ -59,7 +59,7 @@ class Workspace(QWidget, Generic[AnyEditor]):
         self.tool_actions: dict[type[Tool[Any]], QAction] = {}
         self.commands: list[QAction] = []
         """For the menu. Their keys work while this workspace is in front."""
-        self.export_flow: Callable[[], object] | None = None
+        self.export_flow: Callable[..., object] | None = None
         """What Export does here, if the workspace has a way of its own. It ends in `files.export`."""
         self._tools: dict[type[Tool[Any]], Tool[Any]] = {}
         self._pages = QStackedWidget()
@@ -87,6 +87,14 @@ class Workspace(QWidget, Generic[AnyEditor]):
     def end_drag(self) -> None:
         for canvas in self.canvases:
             canvas.end_drag()
+
+    def copy_selection(self) -> bool:
+        """Return whether there was a selection to copy, in place of the whole result."""
+        return False
+
+    def paste_selection(self) -> bool:
+        """Return whether the clipboard held such a selection."""
+        return False
 
     def redraw(self) -> None:
         for canvas in self.canvases:

@@ -1,4 +1,5 @@
 import threading
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QEvent
@@ -6,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_app.widgets import dialogs
 from desktop_app.window.export.dialog import CaptionDialog
+from desktop_app.workspaces.landscape import sheets
 from tests.app.studio import Studio
 
 
@@ -40,6 +42,9 @@ def start(qtbot, no_leaked_widgets, tmp_path, monkeypatch):
             monkeypatch.setattr(dialogs, name, studio.answer)
         if not real_dialogs:
             monkeypatch.setattr(CaptionDialog, "exec", lambda dialog: studio.fill_in(dialog))
+            monkeypatch.setattr(sheets, "ask_print", studio.answer_print)
+            for name in ("ask_size", "ask_margins"):
+                monkeypatch.setattr(sheets, name, partial(studio.answer, question=name))
         return studio
 
     yield start

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
 
 from core_models.imaging import read_picture
 from desktop_app.config.preferences import Preferences
+from desktop_app.snapshots.landscape import PrintOptions
 from desktop_app.window.main_window import MainWindow
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -23,6 +24,7 @@ class Studio:
         self.forms = []
         self.window = MainWindow(Preferences(folder / "home"))
         self.window.resize(1280, self.window.height())
+        self.window.landscape_editor.easel.detail_timer.setInterval(10**9)  # Small test pictures are zoomed in.
         self.window.show()
         self.window.activateWindow()
         assert QTest.qWaitForWindowActive(self.window)
@@ -63,6 +65,10 @@ class Studio:
             self.forms.pop(0)(dialog)
         dialog.accept()
         return dialog.result()
+
+    def answer_print(self, *_):
+        """A landscape is exported as it is shown, unless the test says otherwise."""
+        return self.answers.pop(0) if isinstance(self.answers[0], PrintOptions) else PrintOptions()
 
     def wait_until(self, condition):
         for _ in range(24000):

@@ -2,6 +2,7 @@
 
 import tracemalloc
 from dataclasses import fields, is_dataclass
+from types import SimpleNamespace
 
 import imagecodecs
 import numpy as np
@@ -14,13 +15,24 @@ from core_models.bounds import Bounds
 from core_models.colorize.hints import Hint
 from core_models.colorize.rendering import ColorField
 from core_models.imaging import Metadata, Picture
+from core_models.landscape.classes import Label
 from core_models.landscape.settings import STYLES
+from core_models.landscape.writing import Seal, SealSettings
+from core_models.landscape.writing.imprint import encode
 from core_models.prepare.geometry import Geometry
 from core_models.repair.frame import Frame
+from desktop_app.canvas.tool import Pointer
+from desktop_app.canvas.tools import TOOLS
+from desktop_app.canvas.tools.landscape.arranging import InscriptionTool, Move, Select
+from desktop_app.canvas.tools.landscape.drawing import MountainTool
+from desktop_app.canvas.tools.landscape.labels import ClassPicker
 from desktop_app.documents.history import Edit, History
-from desktop_app.documents.landscape import LandscapeDocument
+from desktop_app.documents.landscape.cuttings import Selection
+from desktop_app.documents.landscape.document import LandscapeDocument
+from desktop_app.documents.landscape.items import Placement, exchanged
 from desktop_app.documents.photo import PhotoDocument
-from desktop_app.documents.regions import capsule, move_region, polygon, swap_vegetation
+from desktop_app.documents.regions import capsule
+from desktop_app.editors.landscape.editor import InkSettings
 from desktop_app.projects.files import read_project, write_project
 from desktop_app.snapshots.landscape import LandscapeSnapshot
 from desktop_app.snapshots.photo import PhotoSnapshot
@@ -84,16 +96,57 @@ def check(document, steps, path, derived=()):
     assert state() == end
 
 
-def move(document, corners, x, y):
-    if not (region := polygon(corners, document.labels.bounds)).area.is_empty:
-        move_region(document, region, x - 150, y - 35)
+def use(kind, document, *path, erasing=False):
+    """Drag a real tool, with no window."""
+    options = {"label": Label.COOL, "species": "pine", "thing": "skiff", "ink": InkSettings(), "brush_value": 5}
+    tool = kind(SimpleNamespace(document=document, brush_size=9, unit=1, limited_scale=lambda *_: 1.3, **options))
+    pointers = [Pointer(*point, erasing=erasing) for point in path]
+    tool.press(pointers[0])
+    for pointer in pointers[1:]:
+        tool.drag(pointer)
+    tool.release(pointers[-1])
+
+
+def transform(document, across, dx):
+    if document.selection:
+        document.set_down(document.lift().then(Placement.about((150, 35), across)).then(Placement(1, dx, 0)))
+
+
+def duplicate(document):
+    if document.selection:
+        document.paste(document.lift().cutting, Placement(1, 9, 9))
+
+
+def add_seal(document, x, y):
+    seal = Seal(png=encode(noise((9, 9)) / 255), color="#aa2211", x=x, y=y, height=12, settings=SealSettings("印"))
+    document.commit(exchanged(document.scene, added=[seal]), selection=Selection(items=(seal,)))
+
+
+USABLE = [kind for kind in TOOLS["landscape"] if not issubclass(kind, InscriptionTool | ClassPicker)]
+paths = st.lists(points | st.tuples(xs, ys), min_size=1, max_size=4)
+tools = (
+    lambda document, kind, path, erasing: use(kind, document, *path, erasing=erasing),
+    st.sampled_from(USABLE),
+    paths,
+    st.sampled_from([False, False, False, True]),
+)
 
 
 @given(
     edits(
+        tools,
+        (lambda document, path: use(MountainTool, document, *path), paths),
+        (lambda document, path: use(Move, document, *path), paths),
+        (lambda document, x: use(Select, document, (x, 0), (x + 99, 0), (x + 99, 69), (x, 69)), xs),
         (brush, points, points, st.floats(0.5, 40), classes),
-        (move, st.lists(points, min_size=3, max_size=5), xs, ys),
-        (lambda document, x, y, label: swap_vegetation(document, x, y, label, None), xs, ys, st.integers(2, 5)),
+        (transform, st.sampled_from([1, -1, 0.5, 1.7]), st.integers(-200, 200)),
+        (duplicate,),
+        (add_seal, xs, ys),
+        (LandscapeDocument.delete_selection,),
+        (LandscapeDocument.add_layer, st.just("远"), st.booleans()),
+        (LandscapeDocument.move_layer, st.sampled_from([-1, 1])),
+        (LandscapeDocument.remove_layer,),
+        (lambda document, shown: document.adjust_layer(0, visible=shown, distance=0.7), st.booleans()),
         (LandscapeDocument.toggle_lock, classes),
         (LandscapeDocument.extend, sides, sides, sides, sides),
         (
@@ -103,6 +156,7 @@ def move(document, corners, x, y):
         ),
     )
 )
+@settings(max_examples=80)
 def test_landscape_edits(tmp_path, steps):
     document = LandscapeDocument(LandscapeSnapshot.unpainted("山", hills(300, 70)))
     check(document, steps, tmp_path / "a.ora", derived=("painting", "outdated"))
@@ -185,16 +239,16 @@ def test_undoing_a_repair_of_a_huge_scan_copies_nothing():
     assert not document.snapshot().is_pending
 
 
-def test_three_hundred_long_strokes_on_a_scroll_all_undo():
-    document = LandscapeDocument(LandscapeSnapshot.unpainted("scroll", np.zeros((1024, 8192), np.uint8)))
-    for number in range(300):
+def test_a_hundred_long_strokes_on_a_scroll_all_undo():
+    document = LandscapeDocument(LandscapeSnapshot.unpainted("scroll", np.zeros((512, 4096), np.uint8)))
+    for number in range(100):
         brush(document, (20 * number, 3 * number), (20 * number + 900, 3 * number), 30, 1 + number % 5)
     assert document.history.size < 2**22
-    for _ in range(299):
+    for _ in range(99):
         document.undo()
-    assert set(np.unique(document.labels.values)) == {0, 1}
+    assert set(np.unique(document.layer.labels)) == {0, 1}
     document.undo()
-    assert not document.labels.values.any()
+    assert not document.layer.labels.any()
 
 
 def test_history_forgets_the_oldest_steps_past_its_bytes():

@@ -8,7 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QListWidget, QSlider
 
 from core_models.imaging import Picture
+from core_models.landscape.scene import Scene
+from desktop_app.projects.files import read_project, write_project
 from tests.app.studio import LEFT, RIGHT
+from tests.app.test_documents import plain
 from tests.pictures import gap, hills, saved, small_photo
 
 SIDE = 96
@@ -34,8 +37,8 @@ def act(studio, rng, tabs):
             ).trigger()
         case "button":
             rng.choice([each for each in visible(QAbstractButton) if is_harmless(each)]).click()
-        case "slider":
-            slider = rng.choice(visible(QSlider))
+        case "slider" if sliders := visible(QSlider):
+            slider = rng.choice(sliders)
             slider.setValue(rng.randint(slider.minimum(), min(slider.maximum(), slider.value() + 30)))
         case "history":
             rng.choice([menus.undo, menus.undo, menus.redo]).trigger()
@@ -76,8 +79,16 @@ def test_on_a_photo(studio, tmp_path, seed):
 @pytest.mark.parametrize("seed", range(2))
 def test_on_a_landscape(studio, tmp_path, seed):
     studio.open("Landscape", saved(tmp_path / "a.png", hills(SIDE, SIDE)))
-    run_monkey(studio, seed, ["landscape"], 50)
-    shown = studio.editor.painting.levels[0].copy()
+    studio.editor.inscriber.adjust(text="山水", size=12)
+    studio.workspace.tabs.setCurrentIndex(seed % 2)
+    run_monkey(studio, seed, ["landscape"], 90)
+    shown = studio.editor.easel.pyramid.levels[0].copy()
     assert np.array_equal(shown, studio.export())
     studio.document.choose_model("landscape", None)
     assert gap(studio.export(), shown) <= 2
+    end = studio.document.scene
+    write_project(studio.document.snapshot(), tmp_path / "a.ora")
+    assert plain(read_project(tmp_path / "a.ora").scene) == plain(end)
+    while studio.document.history.can_undo:
+        studio.document.undo()
+    assert plain(studio.document.scene) == plain(Scene.of(hills(SIDE, SIDE)))

@@ -14,6 +14,7 @@ from core_models.colorize.hints import Hint
 from core_models.errors import InputError
 from core_models.imaging import read_picture
 from core_models.landscape.classes import PALETTE
+from core_models.landscape.scene import Scene
 from core_models.landscape.settings import PaintSettings
 from core_models.repair.frame import Frame
 from desktop_app.cli.main import main
@@ -26,6 +27,7 @@ MAP = hills(128, 96)
 
 def work_on(studio, tab):
     studio.open(tab, saved(studio.folder / "in.png", MAP if tab == "Landscape" else deepened(small_photo())))
+    studio.keys(*["B"] * (tab == "Landscape"))
     studio.drag((40, 10), (60, 12))
     if tab == "Repair":
         studio.keys("Return")
@@ -58,7 +60,7 @@ def test_a_saved_project_reopens_exactly_and_an_independent_reader_opens_it(star
     if tab == "Landscape":
         assert np.array_equal(np.asarray(project.get_image_data(use_original=False).convert("RGB")), result)
         assert np.array_equal(
-            np.asarray(project["labels"].get_image_data().convert("RGB")), PALETTE[second.document.labels.values]
+            np.asarray(project["labels"].get_image_data().convert("RGB")), PALETTE[second.document.layer.labels]
         )
     assert path.read_bytes()[30:54] == b"mimetypeimage/openraster"
     with zipfile.ZipFile(path) as archive:
@@ -83,8 +85,8 @@ def test_version_one_projects_open_whole():
     assert (repair.mask.dense().sum(), repair.invented.dense().sum(), repair.faces) == (32, 48, (Frame(24, 16, 30),))
     assert np.array_equal(repair.result().pixels[..., 0] == 7, repair.invented.dense())
     assert not (color.is_pending or patch.is_pending)
-    assert landscape.settings == PaintSettings(9, "ink", "#dfc9a0", 10, -20, (-8, 0))
-    assert np.array_equal(landscape.labels, np.arange(48 * 32).reshape(32, 48) // 256)
+    assert landscape.scene.settings == PaintSettings(9, "ink", "#dfc9a0", 10, -20, (-8, 0))
+    assert np.array_equal(landscape.scene.layers[0].labels, np.arange(48 * 32).reshape(32, 48) // 256)
     assert (landscape.locked, landscape.painted_by, landscape.outdated) == ({1}, "first@0123", None)
 
 
@@ -107,7 +109,8 @@ def test_newer_weights_leave_finished_work_alone_until_it_is_edited(studio, land
     studio.drop(FIXTURES / "v1-landscape.ora")
     assert (studio.export() == [10, 20, 30]).all()
     studio.keys("N")
-    assert np.array_equal(studio.export(), landscaper.paint(studio.document.labels.values, studio.document.settings))
+    studio.push("Dismiss")
+    assert np.array_equal(studio.export(), landscaper.render(studio.document.scene))
     studio.keys("Ctrl+Z")
     assert (studio.export() == [10, 20, 30]).all()
 
@@ -128,19 +131,27 @@ def test_reopening_the_open_project_and_saving_first_keeps_the_new_work(studio, 
     studio.push("Save Project", tmp_path / "a.ora")
     studio.drag((110, 10))
     studio.open("Landscape", tmp_path / "a.ora", 0)
-    assert studio.document.labels.values[10, 110] == 1
+    assert studio.document.layer.labels[10, 110] == 1
 
 
-def test_a_stroke_on_work_by_other_weights_offers_to_repaint_it_all(studio, tmp_path, landscaper):
-    labels = hills(512, 64)
-    old = replace(read_project(FIXTURES / "v1-landscape.ora"), labels=labels, painting=noise((64, 512, 3)))
+@pytest.mark.parametrize(("is_format_1", "cause"), [(True, "Danqing 0.1"), (False, "first@0123")])
+def test_a_stored_painting_by_other_weights_stays_until_an_edit_repaints_it_all(
+    studio, tmp_path, landscaper, is_format_1, cause
+):
+    old = read_project(FIXTURES / "v1-landscape.ora")
+    old = replace(old, scene=Scene.of(hills(400, 64)), painting=noise((64, 400, 3)), is_format_1=is_format_1)
     write_project(old, tmp_path / "old.ora")
     studio.drop(tmp_path / "old.ora")
+    studio.keys("Q")
+    studio.drag((2, 2))  # There is nothing to vary in the sky.
+    assert np.array_equal(studio.export(), old.painting)
+    studio.keys("K")
     studio.drag((10, 10))
-    assert np.array_equal(studio.document.painting[:, 300:], old.painting[:, 300:])
-    assert "first@0123" in studio.message
-    studio.push("Repaint All")
-    assert gap(studio.export(), landscaper.paint(studio.document.labels.values, old.settings)) <= 1
+    assert cause in studio.message
+    studio.push("Dismiss")
+    assert gap(studio.export(), landscaper.render(studio.document.scene)) <= 1
+    studio.keys("Ctrl+Z")
+    assert np.array_equal(studio.export(), old.painting)
 
 
 def altered(path, entries=None, **state):
@@ -213,7 +224,7 @@ def test_unsaved_work_survives_kill_9(start, tmp_path):
     studio.window.files.offer_recovery()
     studio.settle()
     landscape, colorize = studio.window.landscape_editor.document, studio.window.photo_editor.document
-    assert landscape.labels.values[10, [40, 110]].all() and landscape.is_modified
+    assert landscape.layer.labels[10, [40, 110]].all() and landscape.is_modified
     assert np.array_equal(colorize.source.pixels[..., 0], deepened(small_photo()))
     assert len(colorize.steps[0].settings.hints) == 1
     studio.push("Colorize")

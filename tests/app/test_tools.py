@@ -26,6 +26,7 @@ ROWS, COLUMNS = np.indices(MAP.shape)
 @pytest.fixture
 def opened(studio, tmp_path):
     studio.open("Landscape", saved(tmp_path / "map.png", MAP))
+    studio.keys("B", "F5")
     studio.slide("Brush size", 21)
     return studio
 
@@ -36,7 +37,7 @@ def draw(request, opened):
 
 
 def labels(studio):
-    return studio.document.labels.values
+    return studio.document.layer.labels
 
 
 def test_a_fast_stroke_is_unbroken_pure_and_one_undo_step(opened, draw):
@@ -72,6 +73,7 @@ def test_pressure_sets_the_size_and_the_pens_other_end_erases(opened):
 def test_the_eraser_and_the_right_button_erase(opened, draw):
     opened.drag((100, 100), button=RIGHT)
     opened.keys("E")
+    opened.slide("Brush size", 21)
     draw((70, 100))
     assert labels(opened)[100, [70, 85, 100]].tolist() == [Label.CLOUD, Label.ROCK, Label.CLOUD]
 

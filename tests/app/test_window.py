@@ -22,23 +22,24 @@ MAP = hills(128, 96)
 @pytest.fixture
 def drawn(studio, tmp_path):
     studio.open("Landscape", saved(tmp_path / "hills.png", MAP))
+    studio.keys("B")
     studio.drag((110, 10))
     return studio
 
 
 def test_the_window_takes_input_while_a_model_is_busy(drawn, monkeypatch):
-    gate, threads, paint = threading.Event(), set(), Landscaper.paint
+    gate, threads, paint = threading.Event(), set(), Landscaper.render
 
     def slow_paint(*arguments):
         threads.add(threading.get_ident())
         gate.wait(60)
         return paint(*arguments)
 
-    monkeypatch.setattr(Landscaper, "paint", slow_paint)
+    monkeypatch.setattr(Landscaper, "render", slow_paint)
     drawn.drag((10, 10), wait=False)
     drawn.wait_until(lambda: threads)
     drawn.drag((60, 10), wait=False)
-    assert drawn.document.labels.values[10, 60] == 1 and drawn.scheduler.is_busy()
+    assert drawn.document.layer.labels[10, 60] == 1 and drawn.scheduler.is_busy()
     gate.set()
     drawn.settle()
     assert len(threads) == 1 and threading.get_ident() not in threads
@@ -57,12 +58,12 @@ def test_a_failure_is_a_sentence_and_the_work_goes_on(drawn, monkeypatch, landsc
         raise MemoryError
 
     with monkeypatch.context() as patch:
-        patch.setattr(Landscaper, "paint", exhausted)
+        patch.setattr(Landscaper, "render", exhausted)
         drawn.drag((10, 10))
     assert drawn.message == "There is not enough memory for this picture."
     drawn.push("Dismiss")
-    assert drawn.document.labels.values[10, [10, 110]].all()
-    assert np.array_equal(drawn.export(), landscaper.paint(drawn.document.labels.values))
+    assert drawn.document.layer.labels[10, [10, 110]].all()
+    assert np.array_equal(drawn.export(), landscaper.render(drawn.document.scene))
 
 
 def test_quitting_in_mid_job_stops_it(studio):
@@ -81,14 +82,14 @@ def test_quitting_in_mid_job_stops_it(studio):
 
 
 def test_closing_over_unsaved_work_asks_and_a_failed_save_keeps_it_open(drawn, tmp_path):
-    labels = drawn.document.labels.values.copy()
+    labels = drawn.document.layer.labels.copy()
     for answers in ([None], [0, None], [0, tmp_path / "no such folder" / "a.ora"]):
         drawn.choose("Quit", *answers)
         assert drawn.window.isVisible()
     assert drawn.message.startswith("a.ora could not be written")
     drawn.choose("Quit", 0, tmp_path / "a.ora")
     assert not drawn.window.isVisible()
-    assert np.array_equal(read_project(tmp_path / "a.ora").labels, labels)
+    assert np.array_equal(read_project(tmp_path / "a.ora").scene.layers[0].labels, labels)
 
 
 def test_opening_over_unsaved_work_asks(drawn):
@@ -166,11 +167,11 @@ def test_a_failed_load_of_weights_leaves_the_screen_equal_to_the_export(drawn, t
     (tmp_path / "bad.safetensors").write_text("no")
     drawn.answers.append(tmp_path / "bad.safetensors")
     drawn.window.model_menu.choose_weights()
-    drawn.workspace.look.styles[0].click()
+    drawn.workspace.look.styles["ink"].click()
     drawn.settle()
     assert drawn.message.startswith("bad.safetensors is damaged")
     drawn.push("Dismiss")
-    shown = drawn.editor.painting.levels[0].copy()
+    shown = drawn.editor.easel.pyramid.levels[0].copy()
     assert drawn.document.settings.style == "ink" and np.array_equal(shown, drawn.export())
 
 

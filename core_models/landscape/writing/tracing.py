@@ -7,7 +7,6 @@ from itertools import combinations
 import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
-from skimage.morphology import skeletonize
 
 from core_models.landscape.writing.fonts import EM, Face, glyph
 
@@ -20,6 +19,8 @@ def trace(face: Face, character: str) -> tuple[np.ndarray, ...]:
     """Return the strokes as (N, 2) points in ems from the centre, each in the way that it is written."""
     ink = np.pad(glyph(face, character) > 110, 2)
     depth = cv2.distanceTransform(ink.astype(np.uint8), cv2.DIST_L2, 5)
+    from skimage.morphology import skeletonize  # It would slow the window's launch.
+
     pieces, junction_of = _pieces(skeletonize(ink))
 
     def is_spur(piece: list[Pixel]) -> bool:

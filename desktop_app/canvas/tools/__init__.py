@@ -3,7 +3,8 @@
 from typing import Any
 
 from desktop_app.canvas.tool import Tool
-from desktop_app.canvas.tools import brush, color_strokes, crop, face_frames, hints, labels, retouch
+from desktop_app.canvas.tools import brush, color_strokes, crop, face_frames, hints, retouch
+from desktop_app.canvas.tools.landscape import arranging, drawing, labels
 
 TOOLS: dict[str, tuple[type[Tool[Any]], ...]] = {
     "colorize": (
@@ -23,12 +24,21 @@ TOOLS: dict[str, tuple[type[Tool[Any]], ...]] = {
         crop.CropTool,
     ),
     "landscape": (
-        brush.Brush,
-        brush.Eraser,
-        labels.Fill,
+        drawing.MountainTool,
+        drawing.TreeTool,
+        drawing.WaterfallTool,
+        drawing.InkBrush,
+        arranging.ThingTool,
+        arranging.InscriptionTool,
+        arranging.SealTool,
+        arranging.Move,
+        arranging.Select,
+        arranging.Vary,
+        labels.LabelEraser,
+        labels.LabelBrush,
         labels.LassoFill,
-        labels.ClassPicker,
-        labels.Select,
+        labels.Fill,
         labels.Swap,
+        labels.ClassPicker,
     ),
 }

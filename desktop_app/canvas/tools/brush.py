@@ -11,7 +11,7 @@ from core_models.settings import tr_noop
 from desktop_app.canvas.surface import Surface
 from desktop_app.canvas.tool import Pointer, Tool
 from desktop_app.documents.regions import capsule
-from desktop_app.editors.landscape import LandscapeEditor
+from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.editors.photo import PhotoEditor
 
 _LIGHTEST = 0.1

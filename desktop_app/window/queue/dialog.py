@@ -13,7 +13,7 @@ from core_models.errors import DanqingError
 from core_models.progress import Progress
 from desktop_app.batch.run import Batch, Outcome
 from desktop_app.config.language import sentence, tr
-from desktop_app.editors.landscape import LandscapeEditor
+from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.scheduling.scheduler import Lane
 from desktop_app.widgets.controls import button, label, row

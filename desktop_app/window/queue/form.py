@@ -12,7 +12,7 @@ from desktop_app.batch.recipes import RECIPE_SUFFIX, Recipe, read_recipe
 from desktop_app.batch.splitting import Splitter
 from desktop_app.config.language import tr
 from desktop_app.config.preferences import Preferences
-from desktop_app.editors.landscape import LandscapeEditor
+from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.snapshots.steps.clean import CleanStep
 from desktop_app.snapshots.steps.color import ColorStep

@@ -6,7 +6,6 @@ A path is a string of points as SVG writes them, "0,0 10,5", or an array (N, 2).
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.interpolate import make_interp_spline
 
 from core_models.landscape.drawing.marks import Sketch
 from core_models.landscape.drawing.marks.sketch import Color, Shape
@@ -119,6 +118,8 @@ class Pen:
 
 def curve(points: np.ndarray, count: int) -> np.ndarray:
     """Return `count` points on a smooth curve through (N, 2)."""
+    from scipy.interpolate import make_interp_spline  # It would slow the window's launch.
+
     along = np.append(0, np.cumsum(np.sqrt(np.hypot(*np.diff(points, axis=0).T))))
     return make_interp_spline(along, points, k=min(len(points) - 1, 2))(np.linspace(0, along[-1], count))
 

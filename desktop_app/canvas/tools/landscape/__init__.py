@@ -1,0 +1,1 @@
+"""Landscape's tools."""

@@ -1,0 +1,60 @@
+"""The plain drawing, which needs no model and so can be shown under the brush."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.landscape.drawing import changed_bounds, rasterize
+from core_models.landscape.painting.sheet import bare_paper
+from core_models.landscape.scene import Scene
+from core_models.landscape.writing import stamp
+from core_models.progress import Progress
+
+_MOST_PIXELS = 1_500_000
+"""A larger part is drawn reduced. It only stands in until its brushwork comes."""
+
+
+def sketch_changes(
+    shown: Scene | None, make: Callable[[], Scene], is_all_or_nothing: bool, progress: Progress
+) -> tuple[Scene, list[tuple[Bounds, np.ndarray]]]:
+    """Return the new scene, and its drawing wherever its painting may differ from that of `shown`."""
+    scene = make()
+    areas = [] if scene is shown else [scene.bounds] if is_all_or_nothing else _differences(shown, scene)
+    return scene, [(area, sketch(scene, area)) for area in areas]
+
+
+def sketch(scene: Scene, area: Bounds) -> np.ndarray:
+    """Return part of the scene on its paper without brushwork, as uint8 sRGB (H, W, 3)."""
+    step = 2 ** max(math.ceil(math.log(area.width * area.height / _MOST_PIXELS, 4)), 0)
+    drawn, small = area.on_grid(step), area.cells(step, step)
+    rgb = rasterize(scene, drawn, 1 / step).flat() * bare_paper(scene.settings, small, 1)
+    pixels = cv2.convertScaleAbs(stamp(rgb, (*scene.inscriptions, *scene.seals), drawn, 1 / step), alpha=255)
+    return cv2.resize(pixels, (drawn.width, drawn.height))[area.inside(drawn).slices]
+
+
+def _differences(old: Scene | None, new: Scene) -> list[Bounds]:
+    if old is None or _sheet(old) != _sheet(new):
+        return [new.bounds]
+    boxes = changed_bounds(old, new)
+    before, after = ((*scene.inscriptions, *scene.seals) for scene in (old, new))
+    if before != after:
+        # One that was lifted and set down again now lies over the others.
+        kept = next((k for k, pair in enumerate(zip(before, after, strict=False)) if pair[0] != pair[1]), None)
+        kept = min(len(before), len(after)) if kept is None else kept
+        boxes += [imprint.bounds for imprint in before[kept:] + after[kept:]]
+    # Some models paint the labels themselves, which can change where the drawing does not.
+    if len(old.layers) == len(new.layers):
+        for first, second in zip(old.layers, new.layers, strict=True):
+            changed = first.labels is not second.labels and Bounds.around(first.labels != second.labels)
+            if changed and not any(changed.clipped(box) == changed for box in boxes):
+                boxes.append(changed)
+    return [part for box in boxes if not (part := box.clipped(new.bounds)).is_empty]
+
+
+def _sheet(scene: Scene) -> object:
+    """Return the settings that can change any pixel. The others act through the drawing alone."""
+    return replace(scene.settings, warm_hue=0, cool_hue=0, foliage_strength=0)

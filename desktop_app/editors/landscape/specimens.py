@@ -1,0 +1,36 @@
+"""Small pictures for the panel's buttons, made by the code that draws the real thing."""
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.landscape.classes import Label
+from core_models.landscape.drawing.things import THINGS, draw_thing
+from core_models.landscape.edits import add_mountain, with_labels
+from core_models.landscape.scene import Scene, Thing
+from core_models.landscape.settings import PaintSettings, Style
+from core_models.progress import Progress
+from desktop_app.editors.landscape.sketching import sketch
+
+_SPECIMEN = Bounds(0, 0, 228, 144)
+_RIDGE = ((20, 104), (52, 52), (70, 66), (104, 12), (138, 70), (160, 58), (200, 110))
+_TREES = {(182, 96): Label.WARM, (40, 108): Label.COOL}
+_THING_SIDE = 84
+
+
+def style_specimen(style: Style, progress: Progress) -> np.ndarray:
+    """Return one mountain and two trees in a style, as uint8 sRGB."""
+    bare = np.zeros((_SPECIMEN.height, _SPECIMEN.width), np.uint8)
+    scene = add_mountain(Scene.of(bare, PaintSettings(style=style)), 0, _RIDGE)
+    labels = scene.layers[0].labels.copy()
+    for centre, label in _TREES.items():
+        cv2.circle(labels, centre, 20, (int(label),), -1)
+    return sketch(with_labels(scene, 0, labels), _SPECIMEN)
+
+
+def thing_specimen(kind: str, progress: Progress) -> np.ndarray:
+    """Return a thing of this kind on a square of paper, as uint8 sRGB."""
+    thing, settings = Thing(kind, 0, 0, min(0.9 * _THING_SIDE, 2.6 * THINGS[kind].size)), PaintSettings()
+    left, top, right, bottom = draw_thing(thing, settings).bounds
+    area = Bounds(0, 0, 0, 0).grown(_THING_SIDE // 2).moved((left + right) // 2, (top + bottom) // 2)
+    return sketch(Scene(_THING_SIDE, _THING_SIDE, settings, things=(thing,)), area)

@@ -1,0 +1,1 @@
+"""Landscape's workspace, and the parts of its panel."""

@@ -1,0 +1,91 @@
+"""The look of the whole painting: its style, paper, colours and seed."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from core_models.landscape.settings import SEEDS, PaintSettings
+from core_models.settings import settings_of, tr_noop
+from desktop_app.canvas.surface import to_image
+from desktop_app.config.language import tr
+from desktop_app.editors.landscape.editor import LandscapeEditor
+from desktop_app.widgets import dialogs
+from desktop_app.widgets.controls import action, button, column, label, row, swatch, tile, tool_button
+from desktop_app.widgets.settings_form import SettingsForm
+
+_PAPERS = {"#faf8f2": tr_noop("White paper"), "#efe6d2": tr_noop("Cream paper"), "#dfc9a0": tr_noop("Aged silk")}
+_THUMBNAIL = QSize(66, 42)
+
+
+class LookControls(QWidget):
+    seed_entered = Signal()
+
+    def __init__(self, editor: LandscapeEditor) -> None:
+        super().__init__()
+        self._editor = editor
+        names = next(setting.choices for setting in settings_of(PaintSettings) if setting.name == "style")
+        self.styles = {
+            style: tile(tr(name), _THUMBNAIL, partial(self._adjust, style=style)) for style, name in names.items()
+        }
+        blank = QPixmap(_THUMBNAIL)
+        blank.fill(QColor(PaintSettings().paper))
+        for widget in self.styles.values():
+            widget.setIcon(blank)
+            widget.setCheckable(True)
+            widget.setAutoExclusive(True)
+            widget.setText(widget.accessibleName())
+            widget.setStyleSheet("font-size: 11px")
+            widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        papers = [tile(tr(name), QSize(20, 20), partial(self._adjust, paper=tone)) for tone, name in _PAPERS.items()]
+        for widget, tone in zip(papers, _PAPERS, strict=True):
+            widget.setIcon(swatch(tone))
+        other = action(self, tr("Other Paper Tone…"), self._choose_paper, icon="dots-horizontal")
+        self._paper_row = [label(tr("Paper")), *papers, tool_button(other, style="tile")]
+        self._form = SettingsForm(PaintSettings, self._adjust, skip=("seed", "style", "paper"))
+        self._seed = QSpinBox(maximum=SEEDS - 1)
+        self._seed.setKeyboardTracking(False)
+        self._seed.setAccessibleName(tr("Seed"))
+        self._seed.setMaximumWidth(84)
+        self._seed.valueChanged.connect(lambda seed: self._adjust(seed=seed))
+        self._seed.editingFinished.connect(self._seed_finished)
+        vary = button(tr("Next Variation"), partial(editor.vary, 1), "compact")
+        vary.setToolTip(tr("Draw everything another way (N)"))
+        self.setLayout(
+            column(
+                row(*self.styles.values(), None, spacing=0),
+                row(self._paper_row[0], None, *self._paper_row[1:], spacing=0),
+                row(vary, None, label(tr("Seed"), "note"), self._seed),
+                self._form,
+            )
+        )
+        editor.changed.connect(self._refresh)
+        editor.specimen_drawn.connect(self._show_specimen)
+
+    def _refresh(self) -> None:
+        settings, ignored = self._editor.document.settings, self._editor.ignored_settings("landscape")
+        self.styles[settings.style].setChecked(True)
+        if self._seed.value() != settings.seed:
+            with QSignalBlocker(self._seed):
+                self._seed.setValue(settings.seed)
+        self._form.show_settings(settings, ignored)
+        for name, widgets in (("style", self.styles.values()), ("paper", self._paper_row)):
+            for widget in widgets:
+                widget.setVisible(name not in ignored)
+
+    def _show_specimen(self, name: str, pixels: np.ndarray) -> None:
+        if name in self.styles:
+            self.styles[name].setIcon(QPixmap.fromImage(to_image(pixels)))
+
+    def _adjust(self, gesture: object = None, **changes: object) -> None:
+        self._editor.document.adjust(gesture, **changes)
+
+    def _seed_finished(self) -> None:
+        if self._seed.hasFocus():  # It was Enter, and not a click elsewhere.
+            self.seed_entered.emit()
+
+    def _choose_paper(self) -> None:
+        if tone := dialogs.ask_color(self, tr("Paper"), self._editor.document.settings.paper):
+            self._adjust(paper=tone)

@@ -1,0 +1,130 @@
+"""The questions about a sheet of paper: how large it is, and how it is exported."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QRadioButton,
+    QWidget,
+)
+
+from core_models.landscape.label_maps import PRINT_PPI
+from core_models.landscape.raster import SCALES
+from core_models.landscape.settings import MAX_EXPORT_MEGAPIXELS, MAX_SIDE
+from core_models.settings import tr_noop
+from desktop_app.config.language import tr
+from desktop_app.snapshots.landscape import PrintOptions
+from desktop_app.widgets.controls import label, row
+
+_PER_CM = PRINT_PPI / 2.54
+CANVASES = {
+    tr_noop("Album Leaf"): (640, 512),
+    tr_noop("Hanging Scroll"): (512, 1152),
+    tr_noop("Handscroll"): (3072, 512),
+}
+_SHEETS_CM = {"A5": (14.8, 21), "A4": (21, 29.7), "A3": (29.7, 42), "A2": (42, 59.4)}
+
+
+def in_centimetres(width: int, height: int) -> str:
+    return tr("{width} × {height} cm", width=f"{width / _PER_CM:.1f}", height=f"{height / _PER_CM:.1f}")
+
+
+def ask_size(parent: QWidget) -> list[int] | None:
+    """Return a new canvas's width and height in pixels."""
+    presets = {tr(name): size for name, size in CANVASES.items()}
+    for name, sides in _SHEETS_CM.items():
+        short, long = (round(side * _PER_CM) for side in sides)
+        presets |= {tr("{name} upright", name=name): (short, long), tr("{name} wide", name=name): (long, short)}
+    return _ask_lengths(parent, tr("New Landscape"), {tr("Width"): 1240, tr("Height"): 874}, 16, presets)
+
+
+def ask_margins(parent: QWidget) -> list[int] | None:
+    """Return the pixels to add at the left, the top, the right and the bottom."""
+    return _ask_lengths(
+        parent, tr("Extend Canvas…"), {tr("Left"): 0, tr("Top"): 0, tr("Right"): 295, tr("Bottom"): 0}, 0, {}
+    )
+
+
+def ask_print(parent: QWidget, size: tuple[int, int], last: PrintOptions, is_format_1: bool) -> PrintOptions | None:
+    dialog, form = _dialog(parent, tr("Export…"))
+    form.addRow(label(tr("It prints at {size}.", size=in_centimetres(*size))))
+    scales: dict[int, QRadioButton] = {}
+    for scale in SCALES:
+        width, height = scale * size[0], scale * size[1]
+        text = tr(
+            "{times}×: {width} × {height} pixels, {ppi} ppi",
+            times=scale,
+            width=width,
+            height=height,
+            ppi=scale * PRINT_PPI,
+        )
+        form.addRow(scales.setdefault(scale, QRadioButton(text)))
+        scales[scale].setEnabled(width * height <= MAX_EXPORT_MEGAPIXELS * 10**6)
+    scales[last.scale if scales[last.scale].isEnabled() else 1].setChecked(True)
+    note = (
+        tr("Danqing 0.1 painted this, so larger sizes are resampled. Layers, or no paper, paint it anew.")
+        if is_format_1
+        else tr("Larger sizes are the same picture, with finer brushwork.")
+    )
+    form.addRow(label(note, "note", wrap=True))
+    paper, layers = QCheckBox(tr("With the paper")), QCheckBox(tr("As layers: paper, colour, ink, inscription (PSD)"))
+    paper.setToolTip(tr("Without it the ground is clear, for printing on real paper."))
+    for box, is_on in ((paper, last.paper), (layers, last.layers)):
+        box.setChecked(is_on)
+        form.addRow(box)
+    if not _accepted(dialog, form):
+        return None
+    chosen = next(scale for scale, choice in scales.items() if choice.isChecked())
+    return PrintOptions(chosen, paper.isChecked(), layers.isChecked())
+
+
+def _ask_lengths(
+    parent: QWidget, title: str, fields: Mapping[str, int], least: int, presets: Mapping[str, tuple[int, int]]
+) -> list[int] | None:
+    """Each length has a box in centimetres and one in pixels, which follow each other."""
+    dialog, form = _dialog(parent, title)
+    in_pixels: list[QDoubleSpinBox] = []
+    if presets:
+        sheets = QComboBox(placeholderText=tr("Choose a size"), maxVisibleItems=len(presets))
+        sheets.addItems(list(presets))
+        sheets.textActivated.connect(lambda name: list(map(QDoubleSpinBox.setValue, in_pixels, presets[name])))
+        form.addRow(tr("Paper"), sheets)
+    for name, value in fields.items():
+        centimetres = QDoubleSpinBox(decimals=1, minimum=least / _PER_CM, maximum=MAX_SIDE / _PER_CM, suffix=" cm")
+        pixels = QDoubleSpinBox(decimals=0, minimum=least, maximum=MAX_SIDE, suffix=" px")
+        for box, other, factor in ((centimetres, pixels, _PER_CM), (pixels, centimetres, 1 / _PER_CM)):
+            box.setAccessibleName(name + box.suffix())
+            box.valueChanged.connect(partial(_follow, other, factor))
+        pixels.setValue(value)
+        in_pixels.append(pixels)
+        form.addRow(name, row(centimetres, pixels))
+    form.addRow(label(tr("A 2× export prints this size at 300 ppi."), "note"))
+    return [round(box.value()) for box in in_pixels] if _accepted(dialog, form) else None
+
+
+def _follow(box: QDoubleSpinBox, factor: float, value: float) -> None:
+    with QSignalBlocker(box):
+        box.setValue(value * factor)
+
+
+def _dialog(parent: QWidget, title: str) -> tuple[QDialog, QFormLayout]:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title.removesuffix("…"))
+    return dialog, QFormLayout(dialog)
+
+
+def _accepted(dialog: QDialog, form: QFormLayout) -> bool:
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    form.addRow(buttons)
+    is_accepted = bool(dialog.exec())
+    dialog.deleteLater()
+    return is_accepted

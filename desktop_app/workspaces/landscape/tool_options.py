@@ -1,0 +1,165 @@
+"""The parts of the panel that belong to one tool or another."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QColor, QPixmap, QTextCursor
+from PySide6.QtWidgets import QComboBox, QGridLayout, QPlainTextEdit, QSizePolicy, QWidget
+
+from core_models.landscape.classes import PALETTE, Label
+from core_models.landscape.drawing.things import THINGS
+from core_models.landscape.drawing.trees import SPECIES
+from core_models.landscape.settings import PaintSettings
+from core_models.landscape.writing import Seal
+from core_models.settings import tr_noop
+from desktop_app.canvas.surface import to_image
+from desktop_app.config.language import tr
+from desktop_app.editors.landscape.editor import InkSettings, LandscapeEditor
+from desktop_app.editors.landscape.scribe import Scribe
+from desktop_app.widgets.controls import action, button, column, label, row, swatch, tile, tool_button
+from desktop_app.widgets.icons import set_icon
+from desktop_app.widgets.settings_form import SettingsForm
+from desktop_app.workspaces.workspace import FileAccess, image_kinds
+
+COLORS = [QColor(*rgb) for rgb in PALETTE.tolist()]
+_CLASS_NAMES = (
+    tr_noop("Cloud and water"),
+    tr_noop("Rock"),
+    tr_noop("Freehand vegetation"),
+    tr_noop("Neutral foliage"),
+    tr_noop("Warm foliage"),
+    tr_noop("Cool foliage"),
+)
+_THINGS_IN_A_ROW = 5
+
+
+class ClassChooser(QWidget):
+    def __init__(self, editor: LandscapeEditor) -> None:
+        super().__init__()
+        self._editor = editor
+        self.choosers: list[QAction] = []
+        self.locks: list[QAction] = []
+        self._ground: list[QWidget] = []
+        self._group, grid = QActionGroup(self), QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        for index, name in enumerate(map(tr, _CLASS_NAMES)):
+            chooser = action(self, name, partial(editor.choose_label, Label(index)), str(index + 1))
+            chooser.setIcon(swatch(COLORS[index]))
+            self.choosers.append(self._group.addAction(chooser))
+            self.locks.append(action(self, tr("Lock {name}", name=name), partial(self._toggle_lock, index)))
+            for place, source in enumerate((chooser, self.locks[-1])):
+                source.setCheckable(True)
+                grid.addWidget(widget := tool_button(source, with_text=not place, style="tile"), index, place)
+                across = QSizePolicy.Policy.Fixed if place else QSizePolicy.Policy.Expanding
+                widget.setSizePolicy(across, QSizePolicy.Policy.Fixed)
+                widget.setIconSize(QSize(15, 15))
+                self._ground += [widget] * (index < Label.FREEHAND)
+        self.choosers[editor.label].setChecked(True)
+        self._locked: frozenset[Label] | None = None
+        editor.label_chosen.connect(lambda: self.choosers[editor.label].setChecked(True))
+        editor.changed.connect(self._show_locks)
+
+    def offer_ground(self, is_offered: bool) -> None:
+        """Show or hide cloud and rock."""
+        for widget in self._ground:
+            widget.setVisible(is_offered)
+
+    def _toggle_lock(self, index: int) -> None:
+        self._editor.document.toggle_lock(index)
+
+    def _show_locks(self) -> None:
+        if (locked := self._editor.document.locked) != self._locked:
+            self._locked = locked
+            for index, lock in enumerate(self.locks):
+                lock.setChecked(index in locked)
+                set_icon(lock, "lock" if index in locked else "lock-open-variant-outline")
+
+
+def species_chooser(editor: LandscapeEditor) -> QWidget:
+    widget, box = QWidget(), QComboBox()
+    box.addItems([tr(text) for text in SPECIES.values()])
+    box.setAccessibleName(tr("Kind of tree"))
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.currentIndexChanged.connect(lambda index: setattr(editor, "species", list(SPECIES)[index]))
+    widget.setLayout(column(row(label(box.accessibleName()), None, box)))
+    return widget
+
+
+def ink_controls(editor: LandscapeEditor) -> QWidget:
+    form = SettingsForm(InkSettings, lambda _, **changes: setattr(editor, "ink", replace(editor.ink, **changes)))
+    form.show_settings(editor.ink)
+    return form
+
+
+class ThingChooser(QWidget):
+    def __init__(self, editor: LandscapeEditor) -> None:
+        super().__init__()
+        self._tiles, grid = {}, QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        for index, (name, kind) in enumerate(THINGS.items()):
+            widget = self._tiles[name] = tile(tr(kind.label), QSize(40, 40), partial(setattr, editor, "thing", name))
+            widget.setIcon(swatch(PaintSettings().paper))
+            widget.setCheckable(True)
+            widget.setAutoExclusive(True)
+            grid.addWidget(widget, *divmod(index, _THINGS_IN_A_ROW))
+        self._tiles[editor.thing].setChecked(True)
+        editor.specimen_drawn.connect(self._show_specimen)
+
+    def _show_specimen(self, name: str, pixels: np.ndarray) -> None:
+        if name in self._tiles:
+            self._tiles[name].setIcon(QPixmap.fromImage(to_image(pixels)))
+
+
+class WritingControls(QWidget):
+    """For an inscription or for a seal."""
+
+    def __init__(self, scribe: Scribe, files: FileAccess) -> None:
+        super().__init__()
+        self._scribe, self._files, is_seal = scribe, files, scribe.kind is Seal
+        self._font_key = "seal font" if is_seal else "inscription font"
+        scribe.font = path if Path(path := files.preferences.get(self._font_key)).is_file() else ""
+        hint = tr("Name") if is_seal else tr("A new line starts a new column")
+        self.text = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
+        self.text.setAccessibleName(tr("Seal") if is_seal else tr("Inscription"))
+        self.text.setFixedHeight(30 if is_seal else 64)
+        self.text.textChanged.connect(lambda: scribe.adjust(text=self.text.toPlainText()))
+        self._problem = label(style="note", wrap=True)
+        self._form = SettingsForm(type(scribe.settings), scribe.adjust)
+        font = button(tr("Font…"), self._choose_font, "compact")
+        self._usual_font = button(tr("Usual Font"), partial(self._use_font, ""), "compact")
+        if is_seal:
+            top = row(self.text, font, button(tr("Import…"), self._import, "compact"), spacing=3)
+            self.setLayout(column(top, self._problem, self._usual_font, self._form))
+        else:
+            self.setLayout(column(self.text, self._problem, row(font, self._usual_font, None), self._form))
+        scribe.changed.connect(self._refresh)
+        scribe.began.connect(self.text.setFocus)
+
+    def _refresh(self) -> None:
+        scribe = self._scribe
+        if self.text.toPlainText() != scribe.settings.text:
+            with QSignalBlocker(self.text):
+                self.text.setPlainText(scribe.settings.text)
+            self.text.moveCursor(QTextCursor.MoveOperation.End)
+        self._problem.setText(scribe.problem)
+        self._problem.setVisible(bool(scribe.problem))
+        self._usual_font.setVisible(bool(scribe.font))
+        self._form.show_settings(scribe.settings, ("cut", "shape", "wear") if scribe.has_import else ())
+
+    def _choose_font(self) -> None:
+        if path := self._files.choose_input(tr("Font…"), {tr("Fonts"): (".ttf", ".otf", ".ttc")}):
+            self._use_font(str(path))
+
+    def _use_font(self, path: str) -> None:
+        self._files.preferences.set(self._font_key, path)
+        self._scribe.font = path
+        self._scribe.adjust()
+
+    def _import(self) -> None:
+        if path := self._files.choose_input(tr("Import…"), image_kinds()):
+            self._scribe.import_picture(path)

@@ -1,0 +1,251 @@
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QApplication, QSizePolicy, QTabWidget, QToolButton, QWidget
+
+from core_models.landscape.classes import Label
+from core_models.settings import tr_noop
+from desktop_app.canvas.tool import Tool
+from desktop_app.canvas.tools.landscape.arranging import Move, Select, Vary
+from desktop_app.canvas.tools.landscape.base import LandscapeTool
+from desktop_app.canvas.tools.landscape.labels import ClassPicker, LabelBrush
+from desktop_app.canvas.viewport import Viewport
+from desktop_app.config.language import tr
+from desktop_app.documents.landscape.cuttings import Cutting, Selection
+from desktop_app.editors.landscape.editor import LandscapeEditor
+from desktop_app.snapshots.landscape import PrintOptions
+from desktop_app.widgets.controls import button, column, label, row, tool_button
+from desktop_app.workspaces.landscape import sheets
+from desktop_app.workspaces.landscape.beginning import Beginnings
+from desktop_app.workspaces.landscape.exporting import export_labels, export_painting
+from desktop_app.workspaces.landscape.layers import LayersPanel, name_of
+from desktop_app.workspaces.landscape.look import LookControls
+from desktop_app.workspaces.landscape.stage import Stage
+from desktop_app.workspaces.landscape.tool_options import (
+    ClassChooser,
+    ThingChooser,
+    WritingControls,
+    ink_controls,
+    species_chooser,
+)
+from desktop_app.workspaces.workspace import FileAccess, Workspace
+
+_VIEWS = {
+    "painting": (tr_noop("Painting Only"), "F7", "image-outline"),
+    "over": (tr_noop("Map over Painting"), "F6", "layers-outline"),
+    "beside": (tr_noop("Side by Side"), "F5", "view-split-vertical"),
+}
+_HEADINGS = {Move: tr_noop("Change"), LabelBrush: tr_noop("Label map")}
+"""The tool that each group of the rail begins with."""
+_SCALE_STEP = 1.15
+
+
+class LandscapeWorkspace(Workspace[LandscapeEditor]):
+    task, title, icon_name = "landscape", tr_noop("Landscape"), "image-filter-hdr"
+
+    def __init__(self, editor: LandscapeEditor, viewport: Viewport, files: FileAccess) -> None:
+        super().__init__(editor, viewport, files)
+        self.stage, self._beginnings = Stage(editor, viewport), Beginnings(self, editor, files)
+        self.map_canvas, self.painting_canvas = self.stage.map_canvas, self.stage.painting_canvas
+        self.new_actions = [self._beginnings.blanks, self._beginnings.starters, [self._beginnings.trace]]
+        self.export_flow = self._export
+        self._size, self._print = (0, 0), PrintOptions()
+        self._brush_sizes: dict[type[LandscapeTool], int] = {}
+        self._shown_tool: type[LandscapeTool] | None = None
+        self._build_rail()
+        self._build_panel()
+        self._add_command(tr("Next Variation"), lambda: editor.vary(1), "N")
+        self._add_command(tr("Extend Canvas…"), self._extend)
+        for text, as_values in ((tr("Export Label Map…"), False), (tr("Export Label Map as Values 0-5…"), True)):
+            self._add_command(text, partial(self._export_labels, as_values))
+        editor.label_chosen.connect(self._class_chosen)
+        self._lay_out(self._beginnings.welcome(self.icon_name), self.stage, [self.map_canvas, self.painting_canvas])
+        self._rail.setSpacing(0)
+        self.choose_view(files.preferences.get("landscape stage", "painting"))
+
+    def _build_rail(self) -> None:
+        """There are too many tools to know by their icons alone."""
+        for kind, chooser in self.tool_actions.items():
+            widget = next(each for each in chooser.associatedObjects() if isinstance(each, QToolButton))
+            widget.setObjectName("tile")
+            widget.setIconSize(QSize(18, 18))
+            widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            if kind in _HEADINGS:
+                self._rail.insertWidget(self._rail.indexOf(widget), label(tr(_HEADINGS[kind]), "heading"))
+        self.views: dict[str, QAction] = {}
+        group = QActionGroup(self)
+        for name, (text, key, icon) in _VIEWS.items():
+            self.views[name] = group.addAction(self._add_command(tr(text), partial(self.choose_view, name), key, icon))
+            self.views[name].setCheckable(True)
+        self._rail.addSpacing(8)
+        self._rail.addLayout(row(*(tool_button(view, style="tile") for view in self.views.values()), None, spacing=2))
+
+    def _build_panel(self) -> None:
+        editor = self.editor
+        self.classes, self.look, self.layers = ClassChooser(editor), LookControls(editor), LayersPanel(editor)
+        self.commands += self.classes.choosers
+        self.brush_size = self._add_brush_size()
+        self._options: dict[str, QWidget] = {
+            "species": species_chooser(editor),
+            "ink": ink_controls(editor),
+            "things": ThingChooser(editor),
+            "inscription": WritingControls(editor.inscriber, self.files),
+            "seal": WritingControls(editor.carver, self.files),
+        }
+        self._tool_name, self._advice = label(style="heading"), label(style="note", wrap=True)
+        self._selection_bar = self._build_selection_bar()
+        tool_part = QWidget()
+        parts = self._tool_name, self._advice, self.classes, *self._options.values(), self.brush_size
+        tool_part.setLayout(column(*parts, self._selection_bar))
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.tabBar().setDrawBase(False)
+        self.tabs.tabBar().setElideMode(Qt.TextElideMode.ElideRight)
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for part, name in ((self.look, tr("Style")), (self.layers, tr("Layers"))):
+            page = QWidget()
+            page.setLayout(layout := column(part))
+            layout.setContentsMargins(0, 4, 0, 0)
+            layout.addStretch()
+            self.tabs.addTab(page, name)
+        # The tabs keep to the foot of the panel, so that they do not jump when the tool changes.
+        self._panel.addWidget(tool_part)
+        self._panel.addStretch(1)
+        self._panel.addWidget(self.tabs)
+        self.look.seed_entered.connect(self.painting_canvas.setFocus)
+
+    def _build_selection_bar(self) -> QWidget:
+        transform, add = self.editor.transform_selection, self._add_command
+        shown = [
+            add(tr("Flip"), partial(transform, -1), "H", "flip-horizontal"),
+            add(tr("Smaller"), partial(transform, 1 / _SCALE_STEP), ",", "arrow-collapse"),
+            add(tr("Larger"), partial(transform, _SCALE_STEP), ".", "arrow-expand"),
+            add(tr("Duplicate"), self._duplicate, "Ctrl+D", "content-duplicate"),
+            add(tr("Delete"), lambda: self.editor.document.delete_selection(), "Del; Backspace", "delete-outline"),
+        ]
+        self._need_selection = [*shown, add(tr("Cut"), self._cut, "Ctrl+X")]
+        deselect, bar = add(tr("Deselect"), self._deselect, "Esc"), QWidget()
+        buttons = [tool_button(each, style="tile") for each in shown]
+        bar.setLayout(column(row(*buttons, None, button(deselect.text(), deselect.trigger, "compact"), spacing=2)))
+        return bar
+
+    def choose_view(self, name: str) -> None:
+        name = name if name in self.views else "painting"
+        self.views[name].setChecked(True)
+        self.stage.show_view(name)
+        self.files.preferences.set("landscape stage", name)
+        self.redraw()
+
+    def choose_tool(self, kind: type[Tool[Any]]) -> None:
+        assert issubclass(kind, LandscapeTool)
+        if self._shown_tool:
+            self._brush_sizes[self._shown_tool] = self.editor.brush_size
+        self._shown_tool = kind
+        super().choose_tool(kind)
+        if kind.sizes:
+            size = self._brush_sizes.get(kind, round(kind.sizes[0] * self.editor.unit))
+            self.brush_size.bar.setMaximum(kind.sizes[1])
+            self.brush_size.bar.setValue(size)
+            self.editor.brush_size = self.brush_size.value
+        selection = self.editor.document.selection
+        if selection and not selection.is_lasso and not _can_hold(kind, selection):
+            self.editor.document.select(None)
+        self._show_options()
+
+    def copy_selection(self) -> bool:
+        self.end_drag()
+        if cutting := self.editor.copy_selection():
+            self.editor.cutting = cutting
+            QApplication.clipboard().setText(tr("Part of a landscape, copied in Danqing"))
+        return cutting is not None
+
+    def paste_selection(self) -> bool:
+        """The system's clipboard holds only a note, which shows that nothing has been copied since."""
+        is_latest = QApplication.clipboard().text() == tr("Part of a landscape, copied in Danqing")
+        if not (is_latest and self.editor.cutting and self.editor.has_document):
+            return False
+        self._paste(self.editor.cutting)
+        return True
+
+    def _paste(self, cutting: Cutting) -> None:
+        self.end_drag()
+        self.editor.paste(cutting)
+        if not _can_hold(self.tool, cutting.selection):
+            self.choose_tool(Select if cutting.selection.is_lasso else Move)
+
+    def _duplicate(self) -> None:
+        if cutting := self.editor.copy_selection():
+            self._paste(cutting)
+
+    def _cut(self) -> None:
+        if self.copy_selection():
+            self.editor.document.delete_selection()
+
+    def _deselect(self) -> None:
+        self.editor.document.select(None)
+        self.painting_canvas.setFocus()
+
+    def _class_chosen(self) -> None:
+        """Choosing a class means wanting to draw it."""
+        options = self._shown_tool.options if self._shown_tool else ()
+        is_usable = "classes" in options or ("foliage" in options and self.editor.label >= Label.FREEHAND)
+        if self.tool is ClassPicker or not is_usable:
+            self.choose_tool(LabelBrush)
+
+    def _loaded(self) -> None:
+        self._size, self._brush_sizes, self._shown_tool = (0, 0), {}, None
+        super()._loaded()
+
+    def _refresh(self) -> None:
+        document = self.editor.document
+        if document.size != self._size:
+            self._size = document.size
+            self.stage.fit_canvas(*document.size)
+        has_layers = len(document.scene.layers) > 1
+        name = name_of(document.layer).replace("&", "&&")
+        self.tabs.setTabText(1, tr("Layer: {name}", name=name) if has_layers else tr("Layers"))
+        self._selection_bar.setVisible(document.selection is not None)
+        for command in self._need_selection:
+            command.setEnabled(document.selection is not None)
+        self.tool_actions[Vary].setEnabled(self.editor.paints_drawing)
+        self._show_options()
+        super()._refresh()
+
+    def _show_options(self) -> None:
+        if not (kind := self._shown_tool):
+            return
+        is_confined = self.editor.document.target.within and not issubclass(kind, Move | Vary)
+        self._tool_name.setText(tr(kind.title))
+        self._advice.setText(tr("Painting stays inside the selection.") if is_confined else tr(kind.advice))
+        self.classes.setVisible("classes" in kind.options or "foliage" in kind.options)
+        self.classes.offer_ground("classes" in kind.options)
+        for name, widget in self._options.items():
+            widget.setVisible(name in kind.options and (name != "species" or self.editor.paints_drawing))
+        self.brush_size.setVisible(kind.sizes is not None)
+
+    def _extend(self) -> None:
+        if (added := sheets.ask_margins(self)) and any(added):
+            (width, height), (left, top, right, bottom) = self.editor.document.size, added
+            if self._beginnings.fits(left + width + right, top + height + bottom):
+                self.editor.document.extend(*added)
+
+    def _export(self, scale: int | None = None) -> None:
+        self.end_drag()
+        document = self.editor.document
+        ask = partial(sheets.ask_print, self, document.size, self._print, document.painting.is_format_1)
+        if options := PrintOptions(scale) if scale else ask():
+            self._print = options
+            export_painting(self.files, document.snapshot(), options)
+
+    def _export_labels(self, as_values: bool) -> None:
+        export_labels(self.files, self.editor.document.snapshot(), as_values)
+
+
+def _can_hold(kind: type[Tool[Any]], selection: Selection) -> bool:
+    """Whether a tool can move this selection."""
+    if kind is Move or (kind is Select and selection.is_lasso):
+        return True
+    takes = kind.takes if issubclass(kind, Move) else None
+    return bool(takes and not selection.region and isinstance(selection.items[0], takes))
