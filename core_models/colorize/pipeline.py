@@ -20,7 +20,7 @@ from core_models.colorize.regions.download import find_sam
 from core_models.colorize.regions.nearby import NearbyFinder
 from core_models.colorize.regions.objects import ObjectFinder
 from core_models.colorize.regions.sam import Sam
-from core_models.colorize.regions.selector import Selector, chroma_of
+from core_models.colorize.regions.selector import Selector, lab_of
 from core_models.colorize.rendering import ColorField, render, small_lab
 from core_models.colorize.settings import ColorSettings
 from core_models.errors import DownloadError
@@ -98,7 +98,7 @@ class Colorizer(Pipeline[ColorModel]):
         nudges = [index for index, hint in enumerate(hints) if _is_nudge(hint, analysis)]
         if nudges:
             spots = [_cell(picture, hints[index].x, hints[index].y, analysis.spreader.shape) for index in nudges]
-            wanted = np.array([chroma_of(hints[index]) for index in nudges])
+            wanted = np.array([lab_of(hints[index])[1:] for index in nudges])
             chroma += cv2.resize(analysis.spreader.nudge(analysis.coarse(chroma), spots, wanted), chroma.shape[1::-1])
         field, chosen = ColorField.of(chroma, self.model.name), [i for i in range(len(hints)) if i not in nudges]
         if not chosen:
@@ -174,7 +174,7 @@ def _is_nudge(hint: Hint, analysis: Analysis) -> bool:
     """This goes by the model's likeliest colour, so that no slider turns a nudge into a region."""
     own = analysis.chroma("likely")[_cell(analysis.picture, hint.x, hint.y, analysis.lightness.shape)]
     is_plain = not (hint.extent or hint.marks or hint.alike)
-    return is_plain and bool(np.linalg.norm(chroma_of(hint) - own) < _TUNING.nudge_distance)
+    return is_plain and bool(np.linalg.norm(lab_of(hint)[1:] - own) < _TUNING.nudge_distance)
 
 
 def _cell(picture: Picture, x: int, y: int, shape: tuple[int, ...]) -> tuple[int, int]:

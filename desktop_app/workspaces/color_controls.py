@@ -17,7 +17,7 @@ from desktop_app.config.language import tr
 from desktop_app.editors.hints import SKIN_TONES, SWATCHES, HintEditor
 from desktop_app.widgets.controls import Slider, label, row, swatch, tile, tool_button
 
-_TILE = QSize(17, 17)
+_TILE = QSize(16, 16)
 _SUGGESTIONS = 6
 _LISTED_ROWS = 3
 _EXTENTS = {"part": tr_noop("Part"), "thing": tr_noop("Thing"), "whole": tr_noop("Whole")}

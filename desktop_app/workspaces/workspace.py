@@ -153,7 +153,7 @@ class Workspace(QWidget, Generic[AnyEditor]):
             widget.setLayout(layout)
             layout.setContentsMargins(margin, 4, margin, 8)
             layout.setSpacing(5)
-            layout.addStretch()
+            layout.addStretch(1)
         panel.setObjectName("panel")
         panel.setWidget(contents)
         panel.setWidgetResizable(True)

@@ -24,7 +24,7 @@ _CACHED_MASKS = 128
 class _Shape(NamedTuple):
     mask: Mask
     lightness: float
-    """The L* at which the hint's colour is exact."""
+    """The scan's L* at a plain hint's spot, or its median over any other's mask."""
 
 
 class Finder(Protocol):
@@ -48,8 +48,8 @@ class Selector:
     def regions(self, hints: Sequence[Hint], chosen: Sequence[int], progress: Progress) -> tuple[Region, ...]:
         """Return the regions of the hints whose indices are `chosen`, from the bottom up."""
         regions: list[Region] = []
-        chromas, spots = np.array([chroma_of(hint) for hint in hints]), np.array([hint.spot for hint in hints])
-        is_plain, keys = np.array([not hint.extent for hint in hints]), []
+        labs, spots = np.array([lab_of(hint) for hint in hints]), np.array([hint.spot for hint in hints])
+        chromas, is_plain, keys = labs[:, 1:], np.array([not hint.extent for hint in hints]), []
         for done, index in enumerate(chosen):
             progress(done / len(chosen))
             hint, distances = hints[index], np.linalg.norm(spots - spots[index], axis=1)
@@ -60,7 +60,9 @@ class Selector:
             if key not in self._shapes:
                 self._shapes[key] = self._shape(*key)
             if shape := self._shapes[key]:
-                lab = shape.lightness, float(chromas[index, 0]), float(chromas[index, 1])
+                # A swatch's whole strength would glow on cloth much darker than the swatch.
+                lightness = max(shape.lightness, float(labs[index, 0])) if hint.extent else shape.lightness
+                lab = lightness, float(chromas[index, 0]), float(chromas[index, 1])
                 regions.insert(_place(regions, hint, shape.mask), Region(index, shape.mask, lab))
         self._shapes = {key: self._shapes[key] for key in keys}
         return tuple(regions)
@@ -98,8 +100,8 @@ class Selector:
         return float(np.median(lightness_in(self._picture, mask.bounds, size)[coverage >= coverage.max() / 2]))
 
 
-def chroma_of(hint: Hint) -> np.ndarray:
-    return to_lab(np.array([[list(bytes.fromhex(hint.color[1:]))]], np.float32) / 255)[0, 0, 1:]
+def lab_of(hint: Hint) -> np.ndarray:
+    return to_lab(np.array([[list(bytes.fromhex(hint.color[1:]))]], np.float32) / 255)[0, 0]
 
 
 def _place(regions: Sequence[Region], hint: Hint, mask: Mask) -> int:
