@@ -25,7 +25,7 @@ from core_models.runtime.device import CPU, from_batch
 
 @dataclass(frozen=True)
 class _Tuning:
-    """Chosen by eye, on old family groups. Lengths with no unit are in sides of a face's frame."""
+    """Chosen on old family groups, and on held-out scenes without people. Lengths with no unit are in sides of a face's frame."""
 
     quick_side: int = 400
     """The photo is searched at this size first."""
@@ -55,6 +55,8 @@ class _Tuning:
 class _Trust(NamedTuple):
     least_skin: float
     """The least probability of a skin colour in the middle of the frame."""
+    standing_out: float
+    """It must be this many times that of the surroundings. Sand and wood have the colour of skin all over."""
     bonus: float
     """What skin colours gain, in log odds."""
     likeness: tuple[float, float]
@@ -64,9 +66,9 @@ class _Trust(NamedTuple):
 
 
 _TUNING = _Tuning()
-_FACE = _Trust(least_skin=0.12, bonus=2, likeness=(0.35, 0.6), most_chroma=25)
-_CLEAR_SPOT = _Trust(least_skin=0.2, bonus=1.5, likeness=(0.5, 0.7), most_chroma=20)
-_FAINT_SPOT = _Trust(least_skin=0.4, bonus=0.3, likeness=(0.6, 0.8), most_chroma=17)
+_FACE = _Trust(least_skin=0.12, standing_out=1.6, bonus=2, likeness=(0.35, 0.6), most_chroma=25)
+_CLEAR_SPOT = _Trust(least_skin=0.2, standing_out=3.5, bonus=1.5, likeness=(0.5, 0.7), most_chroma=20)
+_FAINT_SPOT = _Trust(least_skin=0.4, standing_out=3.5, bonus=0.3, likeness=(0.6, 0.8), most_chroma=17)
 _CELLS = 128
 _BELOW_EYES = 0.1
 _FRAME_PER_SIGMA = 4.5
@@ -145,7 +147,8 @@ def _look_closely(picture: Picture, face: Frame, trust: _Trust, view_of: Callabl
     radius = np.hypot((across + 0.5 - center[0]) / _TUNING.head[0], (down + 0.5 - center[1]) / _TUNING.head[1]).T
     radius *= bounds.width / size[0] / face.side
     core = np.exp(-np.square(radius / 0.35)) * (skin**2 + 1e-6)
-    if (on_face := np.average(skin, weights=core)) < trust.least_skin:
+    on_face, around = np.average(skin, weights=core), np.average(skin, weights=(radius > 1.3) + 1e-9)
+    if on_face < max(trust.least_skin, trust.standing_out * around):
         return None
 
     # The probability of skin is a blur round the face. Its features and its lightness say where the face ends.
