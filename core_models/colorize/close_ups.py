@@ -163,7 +163,7 @@ def _look_closely(picture: Picture, face: Frame, trust: _Trust, view_of: Callabl
         * np.interp((lightness + 16) / (tone + 16), _TUNING.tones, (0, 1, 1, 0))
     )
     chroma = cv2.resize(from_batch(decode_chroma(logits + trust.bonus * _skin_bins()[:, None, None])), size)
-    chroma /= (np.linalg.norm(chroma, axis=2, keepdims=True) / trust.most_chroma).clip(1)
+    chroma = chroma / (np.linalg.norm(chroma, axis=2, keepdims=True) / trust.most_chroma).clip(1)
     return CloseUp(bounds, chroma, weight.astype(np.float32))
 
 

@@ -59,7 +59,7 @@ class HintEditor:
         regions = step.field.regions if step and step.field and not (step.is_pending or step.hidden) else ()
         return {region.hint: region.mask for region in regions}
 
-    def select(self, index: int) -> None:
+    def select(self, index: int | None) -> None:
         self.deselect()
         self.selected = self.latest = index
         self._editor.changed.emit()

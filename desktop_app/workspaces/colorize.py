@@ -56,7 +56,7 @@ class ColorizeWorkspace(PhotoWorkspace):
         add(tr("Smaller Region"), partial(hints.step_extent, -1), ",")
         add(tr("Larger Region"), partial(hints.step_extent, 1), ".")
         delete = add(tr("Delete Region"), lambda: hints.delete(hints.latest), "Del; Backspace", "delete-outline")
-        add(tr("Deselect"), lambda: (hints.deselect(), self._refresh()), "Esc")
+        add(tr("Deselect"), partial(hints.select, None), "Esc")
         add(tr("Delete All Regions"), lambda: hints.replace_all(()))
         add(tr("Load Hints…"), self._load_hints)
         add(tr("Save Hints…"), self._save_hints)

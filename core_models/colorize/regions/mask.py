@@ -49,7 +49,7 @@ class Mask:
 
     def outlines(self) -> list[np.ndarray]:
         """Return closed polylines (N, 2) of `Point`s."""
-        contours = cv2.findContours(np.uint8(self.coverage > 127), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+        contours = cv2.findContours((self.coverage > 127).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
         cell = np.divide((self.bounds.width, self.bounds.height), self.coverage.shape[::-1])
         return [(cv2.approxPolyDP(contour, 0.9, True)[:, 0] + 0.5) * cell + self.bounds[:2] for contour in contours]
 

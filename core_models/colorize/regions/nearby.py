@@ -29,7 +29,7 @@ class NearbyFinder:
         distance = np.hypot(across * whole.width, down * whole.height) / (REACH[extent] * min(span or longest, longest))
         logits = np.minimum(self._spreader().odds(spot) - _LEAST_ODDS, 10 * (1 - distance)).astype(np.float32)
         logits[spot] = max(logits[spot], 1)
-        pieces = cv2.connectedComponents(np.uint8(logits > 0))[1]
+        pieces = cv2.connectedComponents((logits > 0).astype(np.uint8))[1]
         return fitted_mask(self._picture, whole, np.where(pieces == pieces[spot], logits, -np.abs(logits)))
 
     def objects_like(self, mask: Mask) -> list[Mask]:

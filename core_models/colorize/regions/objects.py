@@ -76,7 +76,7 @@ class ObjectFinder:
     def outline_at(self, point: Point, extent: Extent, span: float) -> Mask | None:
         """Return what `object_at` would, but for its closer look, quickly enough to follow the pointer."""
         view, logits = self._outline(point, extent, span, None)
-        return Mask(view, np.uint8(cv2.resize(logits, None, fx=2, fy=2) > 0) * np.uint8(255))
+        return Mask(view, 255 * (cv2.resize(logits, None, fx=2, fy=2) > 0).astype(np.uint8))
 
     def objects_like(self, mask: Mask) -> list[Mask]:
         """Return the other objects that look like this one."""
@@ -93,7 +93,7 @@ class ObjectFinder:
             untried[row, column] = -1
             point = ((column + 0.5) * self._whole.width / columns, (row + 0.5) * self._whole.height / rows)
             for logits in map(_without_noise, self._propose(self._whole, point)[::-1]):
-                shares = cv2.resize(np.float32(logits > 0), (columns, rows), interpolation=cv2.INTER_AREA)
+                shares = cv2.resize((logits > 0).astype(np.float32), (columns, rows), interpolation=cv2.INTER_AREA)
                 weights = shares**2 + 1e-9
                 is_unlike = np.average(likeness < _TUNING.unlike_patch, weights=weights) > _TUNING.most_unlike
                 is_scrap = shares.sum() < least_patches
@@ -128,7 +128,7 @@ class ObjectFinder:
 
     def _joins_two_things(self, part: np.ndarray, thing: np.ndarray) -> bool:
         """SAM's middle mask is most often the garment, but is now and then two: a bag and the jacket behind it."""
-        rest = (thing > 0) & (cv2.dilate(np.uint8(part > 0), np.ones((3, 3))) == 0)
+        rest = (thing > 0) & (cv2.dilate((part > 0).astype(np.uint8), np.ones((3, 3))) == 0)
         area = np.count_nonzero(part > 0)
         return bool(
             0.3 * area < rest.sum() < 3 * area
@@ -176,7 +176,7 @@ def _without_noise(logits: np.ndarray) -> np.ndarray:
     """Drop the specks, and fill the pinholes, that SAM is unsure of. The surest piece always stays."""
     logits = cv2.GaussianBlur(logits, (0, 0), 0.6)
     for _ in range(2):
-        pieces = cv2.connectedComponents(np.uint8(logits > 0))[1]
+        pieces = cv2.connectedComponents((logits > 0).astype(np.uint8))[1]
         sure = np.unique(pieces[logits >= min(_TUNING.sure_logit, logits.max())])
         logits = np.where((pieces > 0) & ~np.isin(pieces, sure), logits, -logits)  # The second round is for holes.
     return logits

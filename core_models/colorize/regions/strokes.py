@@ -42,10 +42,10 @@ def stroke_mask(picture: Picture, mark: Mark) -> Mask | None:
 def _clinging(lightness: np.ndarray, drawn: np.ndarray, inwards: float, outwards: float) -> np.ndarray:
     """Move the outline of `drawn` to the strongest edge within so many pixels of it. With no edge, it stays."""
     depth, distance = (cv2.distanceTransform(each, cv2.DIST_L2, 5) for each in (drawn, 1 - drawn))
-    seeds = (depth >= min(inwards, 0.7 * float(depth.max()))) * drawn + 2 * np.uint8(distance > outwards)
+    seeds = (depth >= min(inwards, 0.7 * float(depth.max()))) * drawn + 2 * (distance > outwards).astype(np.uint8)
     smooth = cv2.GaussianBlur(lightness, (0, 0), 1)
     slope = cv2.magnitude(*(cv2.Sobel(smooth, cv2.CV_32F, *axis, scale=1 / 8) for axis in ((1, 0), (0, 1))))
     # The drawn outline is a low ridge, so that the two floods meet there unless a higher one parts them.
     ridge = _WEAKEST_EDGE * (1 - 0.3 * (depth + distance) / (max(inwards, outwards) + 1))
-    is_open = cv2.dilate(np.uint8(seeds == 0), np.ones((3, 3))) > 0
+    is_open = cv2.dilate((seeds == 0).astype(np.uint8), np.ones((3, 3))) > 0
     return (seeds == 1) | (watershed(np.maximum(slope, ridge), seeds * is_open, mask=is_open) == 1)
