@@ -40,6 +40,11 @@ class _Tuning:
     """What a warmth of 1 adds to a* and b* in the midtones."""
     nudge_distance: float = 15
     """A plain hint within this distance in ab of its spot's colour nudges, and makes no region."""
+    likely_distance: float = 30
+    """So does one within this distance that the model finds likely too, such as a bluer sky."""
+    likely_color: float = 0.08
+    """That is, if it gives this probability to the colours within `near_color` of the hint's."""
+    near_color: float = 11
     suggestion_distance: float = 14
     """Two suggested colours are more than this far apart in ab."""
     reference_attention_scale: float = 25
@@ -172,9 +177,14 @@ class Colorizer(Pipeline[ColorModel]):
 
 def _is_nudge(hint: Hint, analysis: Analysis) -> bool:
     """This goes by the model's likeliest colour, so that no slider turns a nudge into a region."""
+    if hint.extent or hint.marks or hint.alike:
+        return False
+    wanted, logits = lab_of(hint)[1:], analysis.prediction.logits
     own = analysis.chroma("likely")[_cell(analysis.picture, hint.x, hint.y, analysis.lightness.shape)]
-    is_plain = not (hint.extent or hint.marks or hint.alike)
-    return is_plain and bool(np.linalg.norm(lab_of(hint)[1:] - own) < _TUNING.nudge_distance)
+    row, column = _cell(analysis.picture, hint.x, hint.y, logits.shape[2:])
+    is_near = np.linalg.norm(bin_colors(CPU).numpy() - wanted, axis=1) < _TUNING.near_color
+    is_likely = logits[0, :, row, column].softmax(0).numpy()[is_near].sum() > _TUNING.likely_color
+    return bool(np.linalg.norm(wanted - own) < (_TUNING.likely_distance if is_likely else _TUNING.nudge_distance))
 
 
 def _cell(picture: Picture, x: int, y: int, shape: tuple[int, ...]) -> tuple[int, int]:

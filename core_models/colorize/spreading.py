@@ -55,9 +55,9 @@ class _Odds:
 
 @dataclass(frozen=True)
 class _Nudge:
-    kept_variation: float = 0.6
+    kept_variation: float = 0.55
     """How much of the model's own differences in colour a nudged object keeps."""
-    color_reach: float = 16
+    color_reach: float = 18
     """A spot whose own ab lies this far from the hint's spot is not moved, so that a backdrop leaves faces alone."""
 
 
