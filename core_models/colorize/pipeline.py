@@ -42,7 +42,7 @@ class _Tuning:
     """A plain hint within this distance in ab of its spot's colour nudges, and makes no region."""
     likely_distance: float = 30
     """So does one within this distance that the model finds likely too, such as a bluer sky."""
-    likely_color: float = 0.08
+    likely_color: float = 0.045
     """That is, if it gives this probability to the colours within `near_color` of the hint's."""
     near_color: float = 11
     suggestion_distance: float = 14

@@ -6,7 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from core_models.colorize.hints import EXTENTS, GREY, MAX_HINTS, MAX_MARKS, Extent, Hint, Mark, Point, read_hints
+from core_models.colorize.hints import (
+    EXTENTS,
+    GREY,
+    MAX_HINTS,
+    MAX_MARKS,
+    Extent,
+    Hint,
+    Mark,
+    Point,
+    read_hints,
+    transformed,
+)
 from core_models.colorize.regions.mask import Mask, box_around
 from core_models.colorize.rendering import has_real_colour
 from core_models.colorize.settings import ColorSettings
@@ -54,7 +65,10 @@ class HintEditor:
 
     @property
     def masks(self) -> dict[int, Mask]:
-        """Each region's mask by its hint's index, from the bottom up. Empty while they are being worked out."""
+        """Each region's mask by its hint's index, from the bottom up. Empty while they are being worked out.
+
+        Unlike the hints, they lie on the cropped and turned photo.
+        """
         step = self._editor.document.find(ColorStep)
         regions = step.field.regions if step and step.field and not (step.is_pending or step.hidden) else ()
         return {region.hint: region.mask for region in regions}
@@ -85,7 +99,8 @@ class HintEditor:
 
     def remove_object(self, point: Point, span: float) -> None:
         """Take the object at a point from the region that colours it."""
-        if under := [index for index, mask in self.masks.items() if mask.holds(point)]:
+        framed = self._editor.document.framing.to_result(*point)
+        if under := [index for index, mask in self.masks.items() if mask.holds(framed)]:
             self.latest = under[-1]
             self._mark({under[-1]}, Mark("click", (point,), span, removes=True))
             self.outlines.download()
@@ -104,7 +119,8 @@ class HintEditor:
         if self.erases_to_grey:
             self.paint(stroke, GREY)
             return
-        reach, masks = box_around(np.array(stroke.points), stroke.size), self.masks
+        framing, masks = self._editor.document.framing, self.masks
+        reach = box_around(np.array([framing.to_result(*point) for point in stroke.points]), stroke.size)
         touched = {index for index, mask in masks.items() if not mask.bounds.clipped(reach).is_empty}
         shaped = {index for index, hint in enumerate(self.all) if hint.extent}
         self._mark(touched if masks else shaped, dataclasses.replace(stroke, removes=True))
@@ -165,7 +181,8 @@ class HintEditor:
         step = next((each for each in photo.steps if isinstance(each, ColorStep)), None)
         if step is None or self.latest is None:
             return
-        hint, model = self.all[self.latest], photo.models.get(step.task)
+        hint = transformed(self.all[self.latest], photo.framing.matrix, photo.framing.size)
+        model = photo.models.get(step.task)
 
         def show(colors: list[str]) -> None:
             self.suggestions = colors

@@ -38,16 +38,21 @@ class Outlines:
         self._has_tried_download = False
 
     def under(self, pixel: tuple[int, int], extent: Extent, span: float) -> Mask | None:
-        """Return the last outline found, if it holds this pixel, and look for this pixel's own in the background."""
+        """Return the last outline found, if it holds this pixel, and look for this pixel's own in the background.
+
+        Both lie on the cropped and turned photo.
+        """
         editor, step = self._editor, self._editor.document.find(ColorStep)
         if step is None or step.hidden:
             return None
         if not step.is_pending and step is not self._step:
             self._step, job = step, partial(_finder_for, editor.document.snapshot(), step, editor.engines)
             editor.submit(Lane.MODELS, "finder", job, self._use_finder, on_failure=self._give_up)
+        if step.is_pending or editor.is_busy("finder"):  # The photo may be another now, after a crop or a repair.
+            return None
         point, finder = (pixel[0] + 0.5, pixel[1] + 0.5), self._finder
         # One question at a time, never cancelled: with the pointer on the move, none would be answered.
-        if finder and (pixel, extent, span) != self._question and not (step.is_pending or editor.is_busy("outline")):
+        if finder and (pixel, extent, span) != self._question and not editor.is_busy("outline"):
             label = "" if self._question else tr("Preparing outlines…")
             self._question = pixel, extent, span
             editor.submit(
@@ -82,8 +87,9 @@ class Outlines:
 
     def _use_finder(self, finder: "ObjectFinder | None") -> None:
         if finder is not self._finder:
-            self._finder, self._question = finder, None
-            self._show(None)
+            self._editor.cancel("outline")
+            self._finder, self._question, self._answer = finder, None, None
+        self._editor.redrawn.emit()
 
     def _give_up(self, error: DanqingError) -> None:
         """A click meets the same error, and reports it."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QListWidget, QScrollArea
 from core_models import hub
 from core_models.colorize.hints import Hint, Mark
 from core_models.imaging import read_picture
+from core_models.prepare.geometry import Geometry
 from desktop_app.editors import outlines
 from desktop_app.editors.hints import SKIN_TONES
 from desktop_app.projects.files import read_project, write_project
@@ -136,6 +137,18 @@ def test_without_sam_strokes_work_and_a_click_stays_near_until_it_arrives(opened
     monkeypatch.setattr(outlines, "_fetch", lambda progress: True)
     opened.push("Try Again")
     assert not opened.document.steps[0].notes
+
+
+def test_regions_are_made_and_erased_in_their_place_on_a_turned_photo(opened):
+    opened.document.reframe(Geometry(turns=1))
+    opened.push(BLUE)
+    opened.pen(SUIT)
+    turned = tuple(map(int, opened.document.framing.to_result(*SUIT)))
+    assert at(opened.export(), turned) == pytest.approx(chroma_of(BLUE), abs=6)
+    assert opened.editor.hints.suggestions
+    opened.keys("E")
+    opened.pen(SUIT)
+    assert not opened.editor.hints.masks[0].holds(turned)
 
 
 def test_the_panel_fits_a_small_screen(opened):

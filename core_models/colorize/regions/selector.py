@@ -15,7 +15,7 @@ from core_models.imaging import Picture
 from core_models.imaging.lab import to_lab
 from core_models.progress import Progress
 
-_RIVAL_DISTANCE = 20
+_RIVAL_DISTANCE = 15
 """In ab. Two plain hints that differ by more are meant for different objects."""
 _MOST_RIVALS = 8
 _CACHED_MASKS = 128

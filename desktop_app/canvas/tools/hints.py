@@ -33,7 +33,7 @@ class HintTool(Tool[PhotoEditor]):
 
     def press(self, pointer: Pointer) -> None:
         hints, pin = self.editor.hints, self._pin_under(pointer)
-        if pin is None and not pointer.is_within(self.editor.document.size):
+        if pin is None and not (self._free_spot(pointer) and pointer.is_within(self.editor.document.size)):
             return
         if pointer.erasing and pin is not None:
             hints.delete(pin)
@@ -63,14 +63,18 @@ class HintTool(Tool[PhotoEditor]):
         self._gesture = None
 
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
-        hints, size = self.editor.hints, self.editor.document.size
+        hints, framing = self.editor.hints, self.editor.document.framing
         seen = max(surface.painter.device().width(), surface.painter.device().height()) / surface.scale
-        self._span = round(seen) if seen <= max(size) / 2 else 0
-        if hints.latest is not None and (mask := hints.masks.get(hints.latest)):
-            surface.outline(self._path(mask), dashed=True)
-        is_free = hover and hover.is_within(size) and not self._gesture and self._pin_under(hover) is None
-        if hover and is_free and (mask := hints.outlines.under(hover.pixel, hints.next_extent, self._span)):
-            surface.outline(self._path(mask))
+        self._span = round(seen) if seen <= max(framing.size) / 2 else 0
+        with surface.within(framing) as framed:
+            if hints.latest is not None and (mask := hints.masks.get(hints.latest)):
+                framed.outline(self._path(mask), dashed=True)
+            if (
+                hover
+                and (at := self._free_spot(hover))
+                and (mask := hints.outlines.under(at, hints.next_extent, self._span))
+            ):
+                framed.outline(self._path(mask))
         for index, hint in enumerate(hints.all):
             if hint.extent != "drawn":
                 radius = (_RADIUS + 3 * (index == hints.selected)) / surface.scale
@@ -78,6 +82,13 @@ class HintTool(Tool[PhotoEditor]):
                 for color, width in ((QColor(0, 0, 0, 150), 4), (QColor("white"), 2)):
                     surface.painter.setPen(QPen(color, width / surface.scale))
                     surface.painter.drawEllipse(QPointF(*hint.spot), radius, radius)
+
+    def _free_spot(self, pointer: Pointer) -> tuple[int, int] | None:
+        """Return the pixel of the cropped photo at which a click would begin a region, if any."""
+        framing = self.editor.document.framing
+        framed = Pointer(*framing.to_result(*pointer.point))
+        is_free = framed.is_within(framing.size) and not self._gesture and self._pin_under(pointer) is None
+        return framed.pixel if is_free else None
 
     def _pin_under(self, pointer: Pointer) -> int | None:
         pins = [(index, hint) for index, hint in enumerate(self.editor.hints.all) if hint.extent != "drawn"]
