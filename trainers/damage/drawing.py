@@ -37,6 +37,36 @@ def cracks(rng: np.random.Generator) -> np.ndarray:
     return _worn(rng, _frayed(rng, _reduced(canvas)), rng.choice([0.1, 0.3, 0.55]) / max(width / 2.5, 1))
 
 
+def creases(rng: np.random.Generator) -> np.ndarray:
+    """Folds, which run straight across a print, mostly square to its sides, as a band of broken strands."""
+    canvas = np.zeros((_FINE, _FINE), np.uint8)
+    width = log_uniform(rng, 0.7, 2.6)
+    for _ in range(rng.integers(2, 5)):
+        heading = rng.normal(np.pi / 2 * rng.integers(2), rng.choice([0.04, 0.1, 0.8]))
+        start = rng.uniform(0, SHEET, 2) - 200 * _rotation(heading)[0]
+        fold = _path(rng, start, heading, 400, rng.uniform(0.03, 0.25), 0.006)
+        longest, spread = log_uniform(rng, 3, 40), rng.uniform(0.2, 1.2) * width
+        for first in rng.integers(0, len(fold) - 2, int(rng.uniform(200, 800) / longest)):
+            strand = fold[first : first + rng.integers(2, int(longest) + 1)] + rng.normal(0, spread, 2)
+            _stroke(canvas, rng, strand, width * rng.uniform(0.5, 1.3), 0.4, int(rng.integers(130, 256)))
+    return _worn(rng, _frayed(rng, _reduced(canvas)), rng.uniform(0.1, 0.5))
+
+
+def crazing(rng: np.random.Generator) -> np.ndarray:
+    """A mesh of cracks, as along a print's worn edge, and the pieces that have fallen out of it."""
+    canvas = np.zeros((_FINE, _FINE), np.uint8)
+    width = log_uniform(rng, 1, 3.2)
+    for centre in rng.uniform(30, SHEET - 30, (3, 2)):
+        heading = rng.uniform(0, np.pi)
+        for start in centre + (rng.normal(0, 1, (rng.integers(6, 28), 2)) * (35, 12)) @ _rotation(heading):
+            course = rng.normal(heading + np.pi * rng.integers(2), rng.choice([0.2, 1.3]))
+            crack = _path(rng, start, course, log_uniform(rng, 12, 80), 0.25, 0.07)
+            _stroke(canvas, rng, crack, width * rng.uniform(0.5, 1.3), 0.3, int(rng.integers(140, 256)))
+        if rng.random() < 0.4:
+            _flake(canvas, rng, centre, log_uniform(rng, 5, 20), heading)
+    return _worn(rng, _frayed(rng, _reduced(canvas)), rng.uniform(0.03, 0.3))
+
+
 def scratches(rng: np.random.Generator) -> np.ndarray:
     """Fine lines, nearly straight, alone or in a sheaf, which come and go."""
     canvas = np.zeros((_FINE, _FINE), np.uint8)
@@ -64,13 +94,15 @@ def dust(rng: np.random.Generator, outlines: Sequence[np.ndarray]) -> np.ndarray
     places = rng.uniform(0, SHEET, (count, 2))
     if rng.random() < 0.25:
         places = places[rng.integers(0, 5, count)] + rng.normal(0, 1, (count, 2)) * rng.uniform(6, 40, 2)
-    faintest = rng.integers(70, 256)
+    faintest, hollow = rng.integers(70, 256), 0.5 * (scale > 0.4 and rng.random() < 0.25)
     for place in places:
         outline = outlines[rng.integers(len(outlines))]
         points = (outline - outline.mean(0)) @ _rotation(rng.uniform(0, 7)) * scale * rng.lognormal(0, 0.25) + place
         # The polygon's rim is drawn too, which would swell the smallest specks.
         points += (place - points) * min(0.04 / scale, 0.4) * (np.ptp(outline) < 20)
         cv2.fillPoly(canvas, [_on_canvas(points)], int(rng.integers(faintest, 256)))
+        if rng.random() < hollow:  # Mould and blisters leave rings.
+            cv2.fillPoly(canvas, [_on_canvas(0.4 * points + 0.6 * place)], 60)
     return _reduced(canvas)
 
 

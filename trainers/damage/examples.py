@@ -14,7 +14,7 @@ from trainers.data import Arrays, Source, split_pools
 
 CROP = 96
 _LONGEST_SIDE = 512
-_OLD_SHARE, _FACE_SHARE, _SOUND_SHARE = 0.13, 0.27, 0.2
+_OLD_SHARE, _FACE_SHARE, _SOUND_SHARE = 0.17, 0.25, 0.17
 
 
 @lru_cache(30_000)
@@ -75,7 +75,7 @@ class DamageExamples:
         if rng.random() < kind.dark:
             tone = min(rng.uniform(0, 55), mean / 2)
         else:
-            tone = rng.uniform(225, 255) if rng.random() < 0.65 else rng.uniform(min(mean + 50, 235), 255)
+            tone = rng.uniform(225, 255) if rng.random() < 0.55 else rng.uniform(min(mean + 50, 235), 255)
         return photo + cover * (tone + self._noise(rng, 3, 5) * log_uniform(rng, 1, 16) - photo)
 
     def _scanned(self, rng: np.random.Generator, sound: np.ndarray, damaged: np.ndarray) -> list[np.ndarray]:
@@ -84,11 +84,11 @@ class DamageExamples:
         if (pick := rng.random()) < 0.2:
             sigma = rng.uniform(0.4, 1.2)
             pair = [cv2.GaussianBlur(each, (0, 0), sigma) for each in pair]
-        elif pick < 0.35:
-            amount = rng.uniform(0.3, 1.2)
+        elif pick < 0.4:
+            amount = rng.uniform(0.3, 1.6)
             pair = [each + amount * (each - cv2.GaussianBlur(each, (5, 5), 1)) for each in pair]
         contrast = rng.uniform(0.45, 1) if rng.random() < 0.3 else 1
-        grain = self._noise(rng, 0, 4) * (log_uniform(rng, 1, 9) if rng.random() < 0.5 else 0)
+        grain = self._noise(rng, 0, 4) * (log_uniform(rng, 1.5, 11) * contrast if rng.random() < 0.55 else 0)
         offset = grain + rng.uniform(0, 255 * (1 - contrast))
         return [each * contrast + offset for each in pair]
 
@@ -96,7 +96,7 @@ class DamageExamples:
 def _framed(rng: np.random.Generator, grey: np.ndarray) -> np.ndarray:
     """A uint8 crop. Reduced ones have detail as crisp as dust, so that sharpness alone does not give damage away."""
     shortest, pick = min(grey.shape), rng.random()
-    scale = 1 if pick < 0.3 else log_uniform(rng, 0.4, 1) if pick < 0.68 else log_uniform(rng, 1, 3)
+    scale = 1 if pick < 0.3 else log_uniform(rng, 0.4, 1) if pick < 0.6 else log_uniform(rng, 1, 3)
     side = min(round(CROP / scale), shortest)
     top, left = rng.integers(0, np.subtract(grey.shape, side) + 1)
     method = cv2.INTER_AREA if side > CROP * rng.uniform(1, 2) else cv2.INTER_CUBIC

@@ -15,7 +15,7 @@ from core_models.errors import InputError
 from trainers.damage import drawing
 from trainers.data import list_sources
 
-_SHEETS = 2400
+_SHEETS = 3000
 """In all. Each is seen in many crops, turns and tones."""
 
 
@@ -34,10 +34,12 @@ class Sheets:
     def __init__(self, pack: Path | None) -> None:
         """`pack` is a zip of outlines.json, stamps/KIND/ and textures/. Without it, all damage is drawn."""
         self.kinds = [
-            Kind(drawing.cracks, 0.27, dark=0.08, edged=0.5),
-            Kind(drawing.scratches, 0.08, dark=0.15, edged=0.1),
+            Kind(drawing.cracks, 0.16, dark=0.06, edged=0.5),
+            Kind(drawing.creases, 0.12, dark=0.04, edged=0.6),
+            Kind(drawing.crazing, 0.06, dark=0.02, edged=0.6),
+            Kind(drawing.scratches, 0.06, dark=0.15, edged=0.1),
             Kind(drawing.scuffs, 0.04, dark=0.25),
-            Kind(drawing.hairs, 0.05, dark=0.5),
+            Kind(drawing.hairs, 0.04, dark=0.5),
             *(_kinds_in(pack) if pack else [Kind(partial(drawing.dust, outlines=[_ROUND]), 0.28, dark=0.55)]),
         ]
         shares = np.array([kind.share for kind in self.kinds])
@@ -70,8 +72,8 @@ def _kinds_in(pack: Path) -> list[Kind]:
     outlines = [np.array(each["points"]) for each in json.loads(zipfile.Path(pack, "outlines.json").read_bytes())]
     return [
         Kind(partial(drawing.dust, outlines=outlines), 0.28, dark=0.55, edged=0.05),
-        Kind(partial(drawing.stamped, stamps=fine, sides=(100, 256)), 0.05, dark=0.3),
+        Kind(partial(drawing.stamped, stamps=fine, sides=(100, 256)), 0.04, dark=0.3),
         # Any larger, and these blobs teach the network to erase collars and cuffs.
-        Kind(partial(drawing.stamped, stamps=solid, sides=(16, 56)), 0.04, dark=0.4, edged=0.2),
-        Kind(partial(drawing.lifted, textures=images["textures"]), 0.19 * bool(images["textures"]), dark=0.25),
+        Kind(partial(drawing.stamped, stamps=solid, sides=(16, 56)), 0.03, dark=0.4, edged=0.2),
+        Kind(partial(drawing.lifted, textures=images["textures"]), 0.18 * bool(images["textures"]), dark=0.25),
     ]

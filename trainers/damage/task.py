@@ -10,8 +10,8 @@ from trainers.damage.examples import CROP
 from trainers.optimizers import muon_and_adam
 from trainers.task import Batch, Budget, Examples, Task, psnr, weighted_sum
 
-_LOSS_WEIGHTS = {"change": 12.0}
-_REMEMBERED, _REPLAYED = 768, 2
+_LOSS_WEIGHTS = {"change": 28.0}
+_REMEMBERED, _REPLAYED = 768, 1
 
 
 class HardNegatives(nn.Module):
@@ -49,7 +49,7 @@ class DamageTask(Task):
         self.hard_negatives = HardNegatives()
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
-        return muon_and_adam(self.network, lr=1e-3, weight_decay=0.05, momentum=0.93)
+        return muon_and_adam(self.network, lr=8e-4, weight_decay=0.05, momentum=0.93)
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         fresh = torch.cat([batch["medians"], batch["change"], batch["damage"]], 1)
@@ -61,11 +61,14 @@ class DamageTask(Task):
         near = _grown(damage)
         # A miss costs as much as the damage shows, and a false alarm as much as its repair would.
         cost = 0.4 + 14 * torch.lerp(change.detach().abs(), true_change.abs(), damage).clamp_max(0.25)
+        # An old photo has dust of its own, so what the network finds there may well be right.
+        is_old = 1 - functional.pad(batch["spotless"], (0, _REPLAYED), value=1).view(-1, 1, 1, 1)
+        cost = cost * (1 - 0.9 * is_old * (1 - near) * (logit > -1))
         # Or a few ruined crops would drown out the lone specks in all the others.
         balance = (0.5 + 12 * damage.mean((1, 2, 3), keepdim=True)).rsqrt()
         mistakes = cost * functional.binary_cross_entropy_with_logits(logit, damage, reduction="none")
         misfit = functional.smooth_l1_loss(change, true_change, beta=0.04, reduction="none")
-        losses = {"damage": (balance * mistakes).mean(), "change": (balance * misfit * (near + 0.01)).mean()}
+        losses = {"damage": (balance * mistakes).mean(), "change": (balance * misfit * (near + 0.05)).mean()}
         with torch.no_grad():
             alarms = ((logit.sigmoid() - 0.3).relu() * change.abs() * (1 - near)).sum((1, 2, 3))
             alarms[: len(fresh)] *= batch["spotless"]
