@@ -13,17 +13,19 @@ _PerChannel = Annotated[tuple[Annotated[float, Meta(ge=-9, le=9)], ...], Meta(mi
 class _Tuning:
     """Chosen on training photos that were faded, or made negatives, by formula, and by eye on old prints."""
 
-    end_share: float = 0.003
-    """This share of the pixels lies beyond each end."""
+    end_share: float = 0.001
+    """This share of the pixels lies beyond each end. The smallest highlights are the likeliest to be truly white."""
+    monochrome_end_share: float = 0.004
+    """With no colours to protect, it matters more to pass over cracks and flakes."""
     least_range: float = 0.04
     """A blank picture is given this range, so that its noise is not stretched without limit."""
     widest_ratio: float = 2.5
     """No channel is stretched more than this many times as much as the widest. Past that, the scene has one colour."""
     grey_reach: float = 0.07
     """A pixel counts as grey within about this distance of neutral, once the ends are matched."""
-    grey_doubt: float = 0.03
+    grey_doubt: float = 0.1
     """Greys that weigh this share of the picture are believed by half."""
-    most_bend: float = 0.35
+    most_bend: float = 0.25
     """The largest logarithm of a channel's gamma."""
 
 
@@ -43,9 +45,10 @@ class Balance:
             raise ValueError("a channel's range is empty")
 
     @staticmethod
-    def of(values: np.ndarray) -> "Balance":
+    def of(values: np.ndarray, is_monochrome: bool) -> "Balance":
         """Measure (N, channels) tones or densities."""
-        low, high = np.quantile(values, [_TUNING.end_share, 1 - _TUNING.end_share], axis=0)
+        share = _TUNING.monochrome_end_share if is_monochrome else _TUNING.end_share
+        low, high = np.quantile(values, [share, 1 - share], axis=0)
         span = (high - low).clip(max((high - low).max() / _TUNING.widest_ratio, _TUNING.least_range))
         gamma = _grey_gamma(((values - low) / span).clip(0.01, 1))
         return Balance(*(tuple(each.round(6).tolist()) for each in (low, low + span, gamma)))

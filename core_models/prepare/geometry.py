@@ -97,6 +97,11 @@ class Framing:
         """The result's corners in the scan, (4, 2), clockwise from its top left."""
         return _mapped(self.inverse, _corners(Bounds(0, 0, *self.size)))
 
+    @property
+    def area(self) -> Bounds:
+        """The box of the scan that holds the result."""
+        return _around(self.corners, 0, Bounds(0, 0, *self.source_size))
+
     def to_result(self, x: float, y: float) -> tuple[float, float]:
         return tuple(_mapped(self.matrix, (x, y)).tolist())
 
@@ -137,9 +142,8 @@ class Framing:
             return self.apply(picture).shrunk(longest)
         scale = longest / max(self.size)
         size = max(round(self.size[0] * scale), 1), max(round(self.size[1] * scale), 1)
-        area = Bounds.of(picture.pixels)
-        has_detail = picture.reduced.shape[1] >= _LEAST_PREVIEW_DETAIL * scale * area.width
-        area = area if has_detail else _around(self.corners, 0, area)
+        has_detail = picture.reduced.shape[1] >= _LEAST_PREVIEW_DETAIL * scale * picture.size[0]
+        area = Bounds.of(picture.pixels) if has_detail else self.area
         small = max(round(area.width * scale), 1), max(round(area.height * scale), 1)
         inverse = self.inverse * [*np.divide(self.size, size), 1] - [[0, 0, area.left], [0, 0, area.top]]
         inverse *= np.divide(small, (area.width, area.height))[:, None]

@@ -49,7 +49,7 @@ class Film:
         tones = tones_of(inner_sample(negative))
         is_film = (tones.min(1) < _PRINTING.bare_light) & (tones.max(1) > _PRINTING.holder)
         densities = _density(tones[is_film] if is_film.mean() > 0.2 else tones)
-        balance = Balance.of(densities)
+        balance = Balance.of(densities, is_monochrome=densities.shape[1] == 1)
         median = np.median(balance.normalized(densities).mean(1))
         ranges = _PRINTING.scene_range + _PRINTING.most_range_change * np.linspace(-1, 1, 25)
         best = ranges[abs(_printed(median, ranges) - _PRINTING.middle).argmin()]

@@ -21,6 +21,8 @@ class _Tuning:
     least_contrast: float = 2.2
     """What differs from the lid by less than this, or than `noise_factor` times the lid's own noise, is lid."""
     noise_factor: float = 4
+    least_shadow: float = 0.5
+    """A thin line this much darker than its surroundings is a print's edge."""
     roughest_lid: float = 2.5
     """A background with more noise than this is part of a photo."""
     least_rim: float = 0.3
@@ -29,8 +31,8 @@ class _Tuning:
     """Narrower things are dust, hairs, writing or the edge of the glass."""
     least_area: float = 0.006
     """Of the scan: a passport photo on A3."""
-    least_fill: float = 0.93
-    """A print fills this much of the rectangle around it, even with a corner torn off."""
+    least_fill: float = 0.97
+    """A shape that fills this much of the rectangle around it is one whole print."""
     waviness: float = 0.008
     """A worn or deckled edge strays from the straight by this share of the print's width."""
     least_straight: float = 0.65
@@ -112,7 +114,12 @@ def _off_the_lid(lab: np.ndarray) -> np.ndarray | None:
         is_lid = distance < limit
     if noise > _TUNING.roughest_lid or is_lid[is_rim].mean() < _TUNING.least_rim:
         return None
-    return (np.linalg.norm(lab - commonest - terms @ shading, axis=2) > limit).astype(np.uint8)
+    covered = np.linalg.norm(lab - commonest - terms @ shading, axis=2) > limit
+    # The shadow round a white border is fainter than that, but sharp, which no shading of the lid is.
+    grooves = cv2.morphologyEx(lab[..., 0], cv2.MORPH_BLACKHAT, np.ones((5, 5), np.uint8))
+    usual = float(np.quantile(grooves[::5, ::5].ravel()[is_lid], 0.9))
+    covered |= grooves > max(_TUNING.least_shadow, 2 * usual)
+    return covered.astype(np.uint8)
 
 
 def _blobs(covered: np.ndarray) -> list[np.ndarray]:
@@ -162,7 +169,7 @@ def _is_print(piece: np.ndarray, scan_size: tuple[int, int]) -> bool:
 
 def _parted(blob: np.ndarray, cuts_left: int = 4) -> list[np.ndarray]:
     """Part prints that touch, by straight cuts from the notches between them. Every part must be a whole rectangle."""
-    if _fill(blob) > 0.97 or not cuts_left:
+    if _fill(blob) > _TUNING.least_fill or not cuts_left:
         return [blob]
     outline = _outline(blob)
 

@@ -64,6 +64,10 @@ class _Tuning:
     """A picture whose median lies between these keeps its midtones."""
     midtone_pull: float = 0.5
     """Any other moves this share of the way there, or back to where it was: a night scene stays dark."""
+    sound_black: float = 0.05
+    faded_black: float = 0.15
+    sound_cast: float = 0.4
+    """Fading lifts the black. While that is deep, a cast is more likely the scene's own, and only this share goes."""
 
 
 _TUNING = _Tuning()
@@ -81,14 +85,14 @@ class Fading:
     @staticmethod
     def of(picture: Picture) -> "Fading":
         sample = inner_sample(picture)
-        tones = tones_of(sample)
-        balance = Balance.of(tones)
+        tones, is_monochrome = tones_of(sample), not has_real_colour(sample)
+        balance = Balance.of(tones, is_monochrome)
         median = float(np.median(balance.normalized(tones).mean(1)).clip(0.05, 0.95))
         usual = np.clip(median, *_TUNING.usual_medians)
         span = np.mean(balance.high) - np.mean(balance.low)
         # A print that already spans the whole scale has not faded, and its midtones are as they were meant.
         wanted = median + (usual - median) * _TUNING.midtone_pull * np.interp(span, (0.6, 0.85), (1, 0))
-        return Fading(balance, round(float(np.log(wanted) / np.log(median)), 4), not has_real_colour(sample))
+        return Fading(balance, round(float(np.log(wanted) / np.log(median)), 4), is_monochrome)
 
     def restored(self, tones: np.ndarray, settings: ToneSettings) -> np.ndarray:
         """The automatic part of the curve, for (N, channels) tones."""
@@ -96,7 +100,7 @@ class Fading:
         low, high, share = lows.mean(), highs.mean(), self.balance.normalized(tones)
         neutral = low + (high - low) * share
         # The tint is added back as it was. Stretched with the tones, a pale sepia would turn orange.
-        kept = 1 if self.is_monochrome and settings.keep_sepia else 1 - settings.remove_cast
+        kept = 1 - settings.remove_cast * self._removable_cast(settings)
         tint = kept * (tones - neutral)
         if not settings.auto_contrast:
             return neutral + tint
@@ -118,6 +122,12 @@ class Fading:
         if picture.pixels.dtype == np.uint8:  # Or the stretched levels would show as a comb.
             tones = tones + np.random.default_rng(0).uniform(-0.5, 0.5, tones.shape) / 255
         return np.array([np.histogram(each, bins, (0, 1))[0] for each in self.restored(tones, settings).clip(0, 1).T])
+
+    def _removable_cast(self, settings: ToneSettings) -> float:
+        if self.is_monochrome:
+            return 0 if settings.keep_sepia else 1
+        blacks = _TUNING.sound_black, _TUNING.faded_black
+        return float(np.interp(max(self.balance.low), blacks, (_TUNING.sound_cast, 1)))
 
 
 def levelled(tones: np.ndarray, settings: ToneSettings) -> np.ndarray:

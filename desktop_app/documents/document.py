@@ -34,6 +34,10 @@ class Document(QObject, Generic[AnySnapshot]):
     def size(self) -> tuple[int, int]:
         raise NotImplementedError
 
+    @property
+    def result_size(self) -> tuple[int, int]:
+        return self.size
+
     def snapshot(self) -> AnySnapshot:
         raise NotImplementedError
 

@@ -41,6 +41,10 @@ class PhotoDocument(Document[PhotoSnapshot]):
         return self.source.size
 
     @property
+    def result_size(self) -> tuple[int, int]:
+        return self.framing.size
+
+    @property
     def framing(self) -> Framing:
         return framing_of(self.source, self._steps)
 

@@ -74,6 +74,6 @@ def _damage_map(photo: PhotoSnapshot, engines: Engines, progress: Progress) -> d
     probe = CleanStep()
     photo = replace(photo, steps=tuple(step for step in photo.steps if step.stage <= Stage.NEGATIVE)).finished(engines)
     probed = replace(photo, steps=in_order([*photo.steps, probe]))
-    found = engines.damage_finder().find(probed.input_of(probe), progress)
+    found = probe.placed(photo.framing).damage_map(probed.input_of(probe), engines, progress)
     whole = Bounds.of(found)
     return {tile: part.copy() for tile in tiles_over(whole, whole) if mask(part := found[tile.slices], _LOOSEST).any()}

@@ -177,8 +177,8 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
             step.check(source)
 
     def _computed(self, step: AnyStep, engines: Engines, progress: Progress) -> AnyStep:
-        placed = step.placed(self.framing) if step.stage > Stage.GEOMETRY else step
-        done = placed.computed(self.input_of(step), engines, self.models.get(step.task), progress)
+        picture, model = self.input_of(step), self.models.get(step.task)
+        done = step.placed(self.framing).computed(picture, engines, model, progress)
         if isinstance(done, PatchStep) and done.patch is not None and self._sees_positive(step):
             return replace(done, patch=look_up(done.patch, inverse_of(self._to_positive())))
         return replace(done, settings=step.settings)

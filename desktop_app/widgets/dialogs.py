@@ -69,9 +69,11 @@ def ask_save(parent: QWidget, title: str, kinds: Kinds, suggested: Path) -> Path
     return None if refused else path
 
 
-def confirm_recolor(parent: QWidget, name: str) -> bool:
+def confirm_recolor(parent: QWidget, name: str) -> bool | None:
+    """Return whether to recolour the photo, or None if the user cancels."""
     question = tr("{name} already has colour. Replace its colours with the model's?", name=name)
-    return ask(parent, question, tr("Recolour")) == 0
+    answer = ask(parent, question, tr("Recolour"), tr("Keep Its Colours"))
+    return None if answer is None else answer == 0
 
 
 def ask_page(parent: QWidget, name: str, count: int) -> int | None:

@@ -73,7 +73,7 @@ class Files(QObject):
             if isinstance(result, Opened):
                 self.preferences.remember_path("recent", path)
                 self.preferences.set("folder", str(path.absolute().parent))
-                self._make_room(result, partial(show, result))
+                self._make_room(result, show)
             elif (chosen := dialogs.ask_page(self._window, path.name, result.count)) is not None:
                 self.open(path, task, chosen)
 
@@ -87,7 +87,7 @@ class Files(QObject):
         self._read(partial(open_file, path, task, page), was_read, on_failure=failed)
 
     def open_with(self, make: Callable[[], Opened]) -> None:
-        self._read(make, lambda opened: self._make_room(opened, partial(self._load, opened)))
+        self._read(make, lambda opened: self._make_room(opened, self._load))
 
     def offer_recovery(self) -> None:
         if not (autosaves := self.recovery.abandoned()):
@@ -124,9 +124,12 @@ class Files(QObject):
     ) -> None:
         self._scheduler.submit(Lane.FILES, lambda _: make(), on_done, tr("Opening…"), channel, on_failure)
 
-    def _make_room(self, opened: Opened, then: Callable[[], object]) -> None:
-        if not opened.would_lose_color or dialogs.confirm_recolor(self._window, opened.snapshot.name):
-            self.confirm_unsaved(self._editors[opened.snapshot.kind], then)
+    def _make_room(self, opened: Opened, load: Callable[[Opened], object]) -> None:
+        if opened.would_lose_color:
+            if (recolors := dialogs.confirm_recolor(self._window, opened.snapshot.name)) is None:
+                return
+            opened = opened if recolors else Opened(replace(opened.snapshot, steps=()), "repair")
+        self.confirm_unsaved(self._editors[opened.snapshot.kind], partial(load, opened))
 
     def _load(self, opened: Opened) -> None:
         snapshot, editor = opened.snapshot, self._editors[opened.snapshot.kind]

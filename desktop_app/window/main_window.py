@@ -185,5 +185,5 @@ class MainWindow(QMainWindow):
 
     def _describe_picture(self) -> None:
         front = self.stack.front
-        size = "{} × {}".format(*front.editor.document.size) if front.editor.has_document else ""
+        size = "{} × {}".format(*front.editor.document.result_size) if front.editor.has_document else ""
         self.status.picture.setText(size and f"{size}    {front.viewport.scale * self.devicePixelRatioF():.0%}    ")

@@ -14,6 +14,7 @@ from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.tone_controls import ToneControls
 
 _MOST_ROWS = 6
+_LAYOUT_MS = 30
 
 
 class StepsPanel(QWidget):
@@ -88,6 +89,7 @@ class StepsPanel(QWidget):
         for widget in self._buttons:
             widget.setVisible(bool(steps))
             widget.setEnabled(step is not None)
+        self._buttons[0].setEnabled(step is not None and not step.only_measures)
         for kind, form in self._forms.items():
             form.setVisible(type(step) is kind)
             if step and type(step) is kind:
@@ -102,9 +104,13 @@ class StepsPanel(QWidget):
 
     def _scroll_into_view(self) -> None:
         """This waits until the panel has grown to hold the controls."""
+        QTimer.singleShot(_LAYOUT_MS, self, self._scroll)
+
+    def _scroll(self) -> None:
         for area in self.window().findChildren(QScrollArea):
             if area.isAncestorOf(self):
-                QTimer.singleShot(30, self, partial(area.ensureWidgetVisible, self, 0, 0))
+                area.ensureWidgetVisible(self, 0, 0)
+                area.horizontalScrollBar().setValue(0)
 
     def _adjust(self, kind: type[AnyStep], gesture: object, **changes: object) -> None:
         self._editor.document.adjust(kind, gesture, **changes)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QListWidget
 
+from core_models.bounds import Bounds
 from core_models.colorize.hints import Hint, Mark
 from core_models.imaging import read_picture
 from core_models.prepare.geometry import Geometry
@@ -15,8 +16,8 @@ from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.snapshots.steps.tone import ToneStep
 from tests.app.studio import LEFT, RIGHT
 from tests.batch.test_split import PHOTOS, bed
-from tests.pictures import error, gap, lab, saved, small_photo
-from tests.scans import negative_of
+from tests.pictures import error, gap, lab, portrait, saved, small_photo
+from tests.scans import faded, negative_of
 
 PHOTO = cv2.resize(small_photo(160), (160, 120), interpolation=cv2.INTER_AREA)
 FADED = np.uint8(90 + 0.4 * PHOTO)
@@ -153,3 +154,25 @@ def test_prints_are_found_chosen_and_all_exported_with_the_steps(studio, tmp_pat
         assert np.array_equal(read_picture(out / name).pixels, read_picture(tmp_path / "cli" / name).pixels)
     studio.push("Export All Prints…", out)
     assert "already exists" in studio.message
+
+
+def test_a_faded_colour_print_opens_with_its_own_colours_to_be_toned(studio, tmp_path):
+    truth = portrait()[::4, ::4]
+    studio.open("Colorize", saved(tmp_path / "scan.png", faded(truth)), 1)
+    studio.push("Tone")
+    assert titles(studio) == ["Tone"] and error(studio.export(), truth) < error(faded(truth), truth) / 4
+
+
+def test_damage_is_looked_for_only_in_the_crop_and_on_the_positive(studio, monkeypatch):
+    seen = []
+
+    def find(self, picture, progress):
+        seen.append(picture.pixels[..., 0])
+        return np.full(seen[-1].shape, 255, np.uint8)
+
+    monkeypatch.setattr("core_models.damage.pipeline.DamageFinder.find", find)
+    opened(studio, negative_of(PHOTO)).document.reframe(Geometry(turns=1, box=(70, 60, 100, 80)))
+    studio.push("Negative")
+    studio.push("Find Damage")
+    assert Bounds.around(studio.document.mask.values) == (20, 20, 120, 100)
+    assert np.corrcoef(seen[0].ravel(), PHOTO[20:100, 20:120].ravel())[0, 1] > 0.95

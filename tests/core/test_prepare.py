@@ -180,6 +180,12 @@ def test_prints_that_touch_or_lie_in_a_corner_inside_a_dark_rim_are_parted():
     assert np.abs(np.array([each.box for each in found])[:, :2] - [(113, 153), (333, 250), (300, 650)]).max() < 4
 
 
+def test_a_white_border_with_a_faint_shadow_stays_on_its_print():
+    bed = scanner_bed([(cv2.resize(PHOTO, (560, 780)), 420, 500, 4)], 243, (1000, 2200), border=30)
+    (found,) = find_prints(Picture(bed))
+    assert found.box[2:] == pytest.approx((620, 840), abs=8)
+
+
 def test_a_square_print_is_cut_out_bit_for_bit():
     bed, picture = np.full((2400, 1500), 62000, np.uint16), deepened(grey(cv2.resize(PHOTO, (601, 803))) // 2)
     bed[333:1136, 205:806] = picture

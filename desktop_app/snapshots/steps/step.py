@@ -76,7 +76,7 @@ class Step(Struct, frozen=True, eq=False, kw_only=True, weakref=True, tag_field=
         return self.outdated()
 
     def placed(self, framing: Framing) -> Self:
-        """Return a step that follows the geometry with its settings in the framed picture's pixels, for `computed`."""
+        """Return the step to call `computed` on: after the geometry, with its settings in the framed pixels."""
         return self
 
     def apply(self, picture: Picture, progress: Progress) -> Picture:
