@@ -169,7 +169,8 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
         is_alpha_wrong = source.alpha is not None and source.alpha.shape != source.pixels.shape[:2]
         if stages != sorted(stages) or is_alpha_wrong or (self.mask and self.mask.bounds != Bounds.of(source.pixels)):
             raise ValueError("the steps, the alpha or the mask do not fit the source")
-        if any(stages.count(stage) > 1 for stage in Stage if stage is not Stage.RETOUCH):
+        kinds = [type(step) for step in self.steps if not isinstance(step, PatchStep)]
+        if len(kinds) != len(set(kinds)):
             raise ValueError("only patches may come more than once")
         if not all(8 <= face.side <= 10 * max(source.size) for face in self.faces or ()):
             raise ValueError("a face's frame has an impossible size")

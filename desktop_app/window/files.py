@@ -147,7 +147,7 @@ class Files(QObject):
         self.opened.emit(opened.task)
 
     def _recover(self, opened: Opened) -> None:
-        def adopt() -> None:
+        def adopt(opened: Opened) -> None:
             assert opened.project is not None
             self._load(dataclasses.replace(opened, is_unsaved=True))
             self.recovery.adopt(opened.project.path, self._editors[opened.snapshot.kind])

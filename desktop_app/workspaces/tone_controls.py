@@ -23,12 +23,13 @@ class ToneControls(QWidget):
         super().__init__()
         self._editor = editor
         self._form, self.graph = SettingsForm(ToneSettings, self._adjust, _LEVELS), ToneGraph(self._adjust)
-        self._numbers = {name: QDoubleSpinBox(keyboardTracking=False) for name in _LEVELS}
+        self._numbers = {name: QDoubleSpinBox() for name in _LEVELS}
         for setting in settings_of(ToneSettings):
             if (box := self._numbers.get(setting.name)) and setting.low is not None and setting.high is not None:
                 box.setDecimals(2 * isinstance(setting.default, float))
                 box.setSingleStep(0.05 if box.decimals() else 1)
                 box.setRange(setting.low, setting.high)
+                box.setKeyboardTracking(False)
                 box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
                 box.setAccessibleName(tr(setting.label))
                 box.setToolTip(tr(setting.label))

@@ -88,12 +88,14 @@ def test_in_a_turned_view_the_brush_lands_under_the_cursor_and_before_lines_up(s
 def test_a_hint_stays_on_its_spot_through_a_crop_and_a_turn(studio):
     document = opened(studio, PHOTO).document
     hint = Hint(40, 100, "#35598f", "drawn", (Mark("brush", ((40.0, 100.0),), 14),))
-    document.adjust(ColorStep, hints=(hint,))
+    hints = hint, Hint(150, 5, "#35598f", "thing")  # The second is cropped away.
+    document.adjust(ColorStep, hints=hints)
     document.reframe(Geometry(turns=1, box=(70, 75, 100, 90)))
     studio.settle()
     result = lab(studio.export())
     assert result.shape[:2] == (100, 90) and result[20, 19, 2] < -10 < result[80, 70, 2]
-    assert document.find(ColorStep).settings.hints == (hint,)
+    assert document.find(ColorStep).settings.hints == hints
+    document.adjust(ColorStep, hints=(hint,))
     document.set_hidden(0, True)
     assert lab(studio.export())[100, 40, 2] < -10
 

@@ -37,7 +37,7 @@ class FrameTool(Tool[PhotoEditor]):
             if nearest:
                 self._document.change(faces=tuple(self._others))
         elif nearest or pointer.is_within(self._document.size):
-            self._held = nearest or Frame(pointer.x, pointer.y, 0)
+            self._held = nearest or Frame(pointer.x, pointer.y, 0, self._document.framing.geometry.upright_turns)
             self._is_resizing = _reach(self._held, pointer) > self._held.side / 2 - slack
 
     def drag(self, pointer: Pointer) -> None:
