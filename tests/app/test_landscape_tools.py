@@ -63,6 +63,15 @@ def test_a_fall_is_drawn_and_erased_without_harming_its_mountain(peak):
     assert gap(drawing(peak), before) == 0
 
 
+def test_erasing_what_is_on_another_layer_says_so_and_chooses_it(peak):
+    peak.document.add_layer("near", True)
+    peak.keys("E")
+    peak.drag((70, 80))
+    assert "another layer" in peak.message and labels(peak)[80, 70] == Label.ROCK
+    peak.drag((70, 80))
+    assert labels(peak)[80, 70] == Label.CLOUD
+
+
 def test_the_ink_brush_keeps_pressure_and_wetness(blank):
     blank.keys("K")
     blank.slide("Brush size", 16)

@@ -25,6 +25,12 @@ class Painting:
         """How far the model spreads a change. None until the model has been asked."""
         self._changes: list[Bounds] = []
         self._stale = np.zeros([math.ceil(side / _CELL) for side in pixels.shape[:2]], bool)
+        self._cells_done = 0
+
+    @property
+    def share_done(self) -> float:
+        """How far the brushwork has got since it was last finished."""
+        return self._cells_done / max(self._cells_done + int(self._stale.sum()), 1)
 
     @property
     def is_finished(self) -> bool:
@@ -62,7 +68,9 @@ class Painting:
 
     def show_brushwork(self, piece: Bounds, pixels: np.ndarray) -> None:
         self.pixels[piece.slices] = pixels
-        self._stale[piece.cells(_CELL, _CELL).slices] = False
+        cells = self._stale[piece.cells(_CELL, _CELL).slices]
+        done, cells[:] = self._cells_done + int(cells.sum()), False
+        self._cells_done = done if self._stale.any() else 0
 
     def _spread_changes(self) -> None:
         while self.reach is not None and self._changes:

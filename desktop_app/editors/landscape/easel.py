@@ -81,7 +81,8 @@ class Easel(QObject):
             editor.submit(Lane.MODELS, "brushwork", ask, self._use_model, tr("Painting…"))
         elif piece := painting.next_piece(centre_of(self._view)):
             self._piece, paint = piece, partial(self._render, self._model, document.scene, piece, 1)
-            editor.submit(Lane.MODELS, "brushwork", paint, partial(self._show_brushwork, piece), tr("Painting…"))
+            done, show = painting.share_done, partial(self._show_brushwork, piece)
+            editor.submit(Lane.MODELS, "brushwork", lambda report: paint(lambda _: report(done)), show, tr("Painting…"))
 
     @property
     def _model(self) -> str | None:

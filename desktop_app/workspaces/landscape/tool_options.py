@@ -127,7 +127,7 @@ class WritingControls(QWidget):
         self.text = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
         self.text.setAccessibleName(tr("Seal") if is_seal else tr("Inscription"))
         self.text.setFixedHeight(30 if is_seal else 64)
-        self.text.textChanged.connect(lambda: scribe.adjust(text=self.text.toPlainText()))
+        self.text.textChanged.connect(self._typed)
         self._problem = label(style="note", wrap=True)
         self._form = SettingsForm(type(scribe.settings), scribe.adjust)
         font = button(tr("Font…"), self._choose_font, "compact")
@@ -150,6 +150,10 @@ class WritingControls(QWidget):
         self._problem.setVisible(bool(scribe.problem))
         self._usual_font.setVisible(bool(scribe.font))
         self._form.show_settings(scribe.settings, ("cut", "shape", "wear") if scribe.has_import else ())
+
+    def _typed(self) -> None:
+        text = self.text.toPlainText()
+        self._scribe.adjust(text=text.replace("\n", "") if self._scribe.kind is Seal else text)
 
     def _choose_font(self) -> None:
         if path := self._files.choose_input(tr("Font…"), {tr("Fonts"): (".ttf", ".otf", ".ttc")}):

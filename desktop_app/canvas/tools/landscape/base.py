@@ -9,7 +9,9 @@ from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
 from core_models.landscape.scene import Point
 from desktop_app.canvas.surface import Surface
 from desktop_app.canvas.tool import Pointer, Tool
+from desktop_app.config.language import tr
 from desktop_app.documents.landscape.document import LandscapeDocument
+from desktop_app.documents.landscape.layers import layer_at
 from desktop_app.editors.landscape.editor import LandscapeEditor
 
 NEAR = 5
@@ -27,6 +29,18 @@ class LandscapeTool(Tool[LandscapeEditor]):
     @property
     def document(self) -> LandscapeDocument:
         return self.editor.document
+
+    def end_erasing(self, path: Sequence[Point]) -> None:
+        """End a stroke. If it rubbed out nothing because what it crossed is on another layer, say so."""
+        document, before = self.document, self.document.scene
+        document.end_stroke()
+        layers = (layer_at(before, int(x), int(y)) for x, y in path)
+        index = next((index for index in layers if index not in (None, document.active)), None)
+        if document.scene is before and index is not None:
+            document.choose_layer(index)
+            self.editor.noticed.emit(
+                tr("That is on another layer, which is now chosen. Erase again to rub it out."), []
+            )
 
 
 class LineTool(LandscapeTool):

@@ -42,6 +42,11 @@ class MountainTool(LineTool):
         if not region.area.is_empty:
             document.draw(*region, Label.CLOUD)
 
+    def release(self, pointer: Pointer) -> None:
+        if self.path[0].erasing:
+            self.end_erasing(self.points)
+        super().release(pointer)
+
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
         if self.path and self.path[0].erasing:
             draw_ring(surface, hover, 2 * _ERASER_RADIUS)

@@ -41,6 +41,8 @@ class LabelBrush(Brush, LandscapeTool):  # type: ignore[misc]
         super().drag(pointer)
 
     def release(self, pointer: Pointer) -> None:
+        if self._last.erasing or not self.value:
+            self.end_erasing(self._trail)
         self._trail = []
         super().release(pointer)
 
