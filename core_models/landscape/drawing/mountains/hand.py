@@ -29,8 +29,8 @@ class Manner:
 
 
 _MANNERS: dict[Style, Manner] = {
-    "ink": Manner(outline=1.0, breadth=2.2, texture=0.42, shade=1.15, dry=0.48, growth=1.15, wooded=0.6),
-    "light-crimson": Manner(outline=0.76, breadth=1.75, texture=0.33, shade=0.92, dry=0.45, growth=1.25, wooded=0.95),
+    "ink": Manner(outline=1.0, breadth=2.4, texture=0.37, shade=1.15, dry=0.48, growth=1.15, wooded=0.6),
+    "light-crimson": Manner(outline=0.66, breadth=2.35, texture=0.24, shade=0.92, dry=0.45, growth=1.45, wooded=0.95),
     "blue-green": Manner(outline=0.72, breadth=1.3, texture=0.25, shade=0.5, dry=0.15, growth=0.7, wooded=0.3),
 }
 
