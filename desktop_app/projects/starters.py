@@ -109,7 +109,7 @@ STARTERS = {
         ),
         (Thing("sailing-boat", 350, 400, 66), Thing("sailing-boat", 318, 316, 34, seed=1)),
         "两岸猿声啼不住\n轻舟已过万重山",
-        (222, 88),
+        (246, 88),
         (("540,150 534,210 538,290", 9),),
     ),
     "high-peak": Starter(

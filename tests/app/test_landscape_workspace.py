@@ -8,8 +8,9 @@ import pytest
 from psd_tools import PSDImage
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QDoubleSpinBox, QListWidget, QScrollArea, QSpinBox
+from PySide6.QtWidgets import QApplication, QComboBox, QDoubleSpinBox, QListWidget, QScrollArea, QSpinBox, QWidget
 
+from core_models.catalog import ARCHITECTURES
 from core_models.imaging import read_picture
 from core_models.landscape.classes import PALETTE, Label
 from core_models.landscape.label_maps import read_labels
@@ -117,6 +118,19 @@ def test_every_tools_panel_fits_a_small_screen(blank):
         blank.settle()
         QApplication.processEvents()
         assert (blank.window.height(), panel.verticalScrollBar().maximum()) == (684, 0), kind
+
+
+def test_controls_that_the_model_ignores_are_gone(blank, monkeypatch):
+    def offered():
+        return {each.accessibleName() for each in blank.workspace.findChildren(QWidget) if each.isVisible()}
+
+    blank.keys("T")
+    controls = {"Blue-green", "Aged silk", "Warm foliage hue", "Texture stroke", "Kind of tree"}
+    assert controls <= offered()
+    paper_network = next(each for each in ARCHITECTURES if each.name == "landscape-uspa-net")
+    monkeypatch.setattr(blank.editor, "ignored_settings", lambda _: paper_network.ignores)
+    blank.keys("N")
+    assert "Seed" in offered() and not controls & offered()
 
 
 def test_layers_hide_pale_and_change_places(blank):

@@ -72,7 +72,8 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
             widget.setObjectName("tile")
             widget.setIconSize(QSize(18, 18))
             widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+            widget.setMinimumHeight(20)  # The rail must not keep the window from a small screen.
             if kind in _HEADINGS:
                 self._rail.insertWidget(self._rail.indexOf(widget), label(tr(_HEADINGS[kind]), "heading"))
         self.views: dict[str, QAction] = {}
@@ -112,7 +113,7 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
             self.tabs.addTab(page, name)
         # The tabs keep to the foot of the panel, so that they do not jump when the tool changes.
         self._panel.addWidget(tool_part)
-        self._panel.addStretch(1)
+        self._panel.addStretch(1000)
         self._panel.addWidget(self.tabs)
         self.look.seed_entered.connect(self.painting_canvas.setFocus)
 

@@ -23,6 +23,8 @@ from desktop_app.editors.editor import LARGEST_BRUSH
 _RIDGE = QColor(40, 36, 32, 150)
 _ERASER_RADIUS = 18
 _SHORTEST_FALL = 12
+_WIDEST_GAP = 6
+"""A fast stroke's points lie farther apart than this, and straight joins would show."""
 
 
 class MountainTool(LineTool):
@@ -120,10 +122,20 @@ class InkBrush(_ItemLineTool):
 
     def items(self, runs: list[list[Pointer]]) -> list[Item]:
         ink, width = self.editor.ink, self.editor.brush_size
-        lines = [tuple((round(at.x, 2), round(at.y, 2), round(at.pressure, 2)) for at in run) for run in runs]
+        lines = [_rounded([(at.x, at.y, at.pressure) for at in run]) for run in runs]
         return [InkStroke(line, width, ink.wetness, ink.darkness) for line in lines]
 
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
         if self.path and not self.path[0].erasing:
             draw_trail(surface, self.points, QColor(20, 20, 20, 70), 0.3 * self.editor.brush_size)
         super().paint(surface, hover)
+
+
+def _rounded(points: list[tuple[float, float, float]]) -> tuple[tuple[float, float, float], ...]:
+    """Cut the corners between points that are far apart (Chaikin), and keep the ends."""
+    line = np.array(points)
+    for _ in range(3):
+        if len(line) > 2 and np.hypot(*np.diff(line[:, :2], axis=0).T).mean() > _WIDEST_GAP:
+            cuts = np.stack([3 * line[:-1] + line[1:], line[:-1] + 3 * line[1:]], 1) / 4
+            line = np.vstack([line[0], cuts.reshape(-1, 3), line[-1]])
+    return tuple(map(tuple, line.round(2).tolist()))
