@@ -13,10 +13,10 @@ import numpy as np
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import resampled, seed_of
 from core_models.landscape.drawing.masses import identify, mass_at, survey
-from core_models.landscape.drawing.outlines import box_of, mask_of, outlines_of
+from core_models.landscape.drawing.outlines import outlines_of
 from core_models.landscape.drawing.ridge import mountain_mask
-from core_models.landscape.drawing.trees import choose_tree, move_trees
-from core_models.landscape.scene import Mass, Point, Scene
+from core_models.landscape.drawing.trees import choose_tree
+from core_models.landscape.scene import Point, Scene
 
 _FIRST_DISTANCE = 0.4
 """A layer's first mountain is its subject, unless it stands high on the paper."""
@@ -68,54 +68,8 @@ def vary(scene: Scene, index: int, x: float, y: float) -> Scene:
     return _with_layer(scene, index, masses=tuple(masses))
 
 
-def move(scene: Scene, index: int, selection: np.ndarray, dx: int, dy: int, *, copy: bool = False) -> Scene:
-    """Move, or copy, what a bool (H, W) selection holds. Mountains and trees keep their brushwork.
-
-    A mountain goes whole if most of it is selected, and leaves whole the ones that it hid.
-    """
-    layer, found = scene.layers[index], survey(scene.layers[index])
-    lifted = selection & (layer.labels != Label.CLOUD)
-    staying, going = [], []
-    for mass, outline in zip(found.masses, found.outlines, strict=True):
-        box = box_of(outline)
-        mask = mask_of(outline, box).view(bool)
-        is_selected = selection[box.slices][mask].mean() > 0.8
-        if is_selected:
-            going.append(_shifted(mass, dx, dy))
-        if copy or not is_selected:
-            staying.append((mass, box, mask))
-    labels, carried = layer.labels.copy(), np.where(lifted, layer.labels, 0).astype(np.uint8)
-    if not copy:
-        labels[lifted] = Label.CLOUD
-    claimed = np.zeros_like(labels)
-    for mass in going:
-        cv2.fillPoly(claimed, [np.array(mass.outline, np.int32)], 1, offset=(-dx, -dy))
-    if going and not copy:
-        # The rest of a mountain that goes, which the selection missed, goes with it.
-        rest = claimed.view(bool) & (labels == Label.ROCK)
-        labels[rest], carried[rest] = Label.CLOUD, Label.ROCK
-    for _, box, mask in staying:
-        uncovered = claimed[box.slices].view(bool) | (layer.labels[box.slices] > Label.ROCK)
-        uncovered &= mask & found.land[box.slices] & (labels[box.slices] == Label.CLOUD)
-        labels[box.slices][uncovered] = Label.ROCK
-    target = scene.bounds.moved(dx, dy).clipped(scene.bounds)
-    if not target.is_empty:
-        arriving = carried[target.moved(-dx, -dy).slices]
-        np.copyto(labels[target.slices], arriving, where=arriving >= np.minimum(labels[target.slices], Label.FREEHAND))
-    masses = (*(mass for mass, _, _ in staying), *going)
-    trees = move_trees(layer, selection, dx, dy)
-    if copy:
-        trees = tuple(dict.fromkeys(layer.trees + trees))
-    return _with_layer(scene, index, labels=labels, masses=masses, trees=trees)
-
-
 def _share_inside(points: list[Point], outline: np.ndarray) -> float:
     return sum(cv2.pointPolygonTest(outline, point, False) >= 0 for point in points) / len(points)
-
-
-def _shifted(mass: Mass, dx: int, dy: int) -> Mass:
-    outline, plan = (tuple((x + dx, y + dy) for x, y in points) for points in (mass.outline, mass.plan))
-    return replace(mass, outline=outline, plan=plan, anchor=(mass.anchor[0] + dx, mass.anchor[1] + dy))
 
 
 def _with_layer(scene: Scene, index: int, **changes: Any) -> Scene:

@@ -165,27 +165,11 @@ def test_one_mountain_varies_and_the_rest_stay(scene):
     assert edits.vary(scene, 0, 300, 10) is scene
 
 
-def test_a_moved_mountain_keeps_its_strokes():
-    before = edits.add_mountain(blank(), 0, [(x + 40, y) for x, y in PEAK])
-    after = edits.move(before, 0, before.layers[0].labels > 0, 71, -13)
-    area = Bounds(0, 20, 400, 280)
-    assert np.abs(picture(before, area) - picture(after, area.moved(71, -13))).max() < 1e-4
-
-
 def test_a_mass_of_a_flat_map_is_the_same_wherever_it_stands():
     labels = edits.add_mountain(blank(), 0, [(x + 40, y) for x, y in PEAK]).layers[0].labels
     area = Bounds(0, 0, 400, 280)
     moved = picture(Scene.of(np.roll(labels, 53, axis=1)), area.moved(53, 0))
     assert np.abs(picture(Scene.of(labels), area) - moved).max() < 1e-4
-
-
-def test_moving_a_nearer_mountain_uncovers_the_one_behind(scene):
-    ridge = [(90, 170), (140, 130), (200, 175)]
-    box, mask = mountain_mask(ridge, scene.bounds)
-    selection = np.zeros((280, 480), bool)
-    selection[box.slices] = mask
-    after = edits.move(edits.add_mountain(scene, 0, ridge), 0, selection, 0, 400)
-    assert np.array_equal(after.layers[0].labels, scene.layers[0].labels)
 
 
 def test_distance_pales_to_a_wash_and_a_nearer_layer_hides_a_farther(scene):
