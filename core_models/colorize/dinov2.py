@@ -32,13 +32,15 @@ class _Decoding:
     """Multiplies two patches' cosine similarity. Higher, a patch heeds only those most like it."""
     agreement: float = 0.6
     """How far each patch's log probabilities move towards those of similar patches, from 0 to 1."""
-    halving_doubt: float = 50
+    temperature: float = 0.62
+    """Of the annealed mean."""
+    halving_doubt: float = 65
     """A colour whose standard deviation in ab is this large is halved. Surer ones lose much less."""
-    halved_cast: float = 80
+    halved_cast: float = 100
     """An overall cast of this chroma is halved. Weaker ones lose less."""
-    contrast: float = 1.29
+    contrast: float = 1.27
     """The gain on colours' differences from the cast, in a photo of ordinary spread."""
-    contrast_exponent: float = 0.25
+    contrast_exponent: float = 0.35
     """How much more gain a photo gets when its colours hardly differ."""
 
 
@@ -81,7 +83,7 @@ def _merged(views: list[View]) -> Tensor:
 
 def _decoded(logits: Tensor) -> Tensor:
     """An unsure model gives everything one brown wash. Weaken that cast, and raise the contrast between colours."""
-    chroma = decode_chroma(logits) / (1 + (chroma_std(logits) / _DECODING.halving_doubt) ** 3)
+    chroma = decode_chroma(logits, _DECODING.temperature) / (1 + (chroma_std(logits) / _DECODING.halving_doubt) ** 3)
     cast = chroma.mean((2, 3), keepdim=True)
     spread = (chroma - cast).square().sum(1).mean().sqrt()
     contrast = _DECODING.contrast * (12 / (spread + 3)) ** _DECODING.contrast_exponent
