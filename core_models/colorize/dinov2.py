@@ -3,19 +3,20 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from core_models.colorize.close_ups import FaceFinder, View, close_ups, is_portrait
 from core_models.colorize.encoder import PATCH, WIDTH, load_encoder
-from core_models.colorize.head import CELLS_PER_PATCH, ColorHead, chroma_std, decode_chroma
+from core_models.colorize.head import CELLS_PER_PATCH, ColorHead, bin_colors, chroma_std, decode_chroma, is_red
 from core_models.colorize.precision import quick_precision, quickest_float
 from core_models.colorize.prediction import Prediction, grid_for
 from core_models.colorize.rendering import small_lightness
 from core_models.hub import WEIGHTS_FILE
 from core_models.imaging import Picture
-from core_models.runtime.device import to_batch
+from core_models.runtime.device import CPU, to_batch
 from core_models.runtime.weights import load_weights
 
 
@@ -32,13 +33,17 @@ class _Decoding:
     """Multiplies two patches' cosine similarity. Higher, a patch heeds only those most like it."""
     agreement: float = 0.6
     """How far each patch's log probabilities move towards those of similar patches, from 0 to 1."""
+    dark_red_penalty: float = 1.0
+    """What red loses in log odds where the photo is dark. The head still expects more red cloth than there is."""
+    dark: tuple[float, float] = (30, 45)
+    """The L* up to which all of that applies, and from which none does."""
     temperature: float = 0.62
     """Of the annealed mean."""
     halving_doubt: float = 65
     """A colour whose standard deviation in ab is this large is halved. Surer ones lose much less."""
     halved_cast: float = 100
     """An overall cast of this chroma is halved. Weaker ones lose less."""
-    contrast: float = 1.27
+    contrast: float = 1.28
     """The gain on colours' differences from the cast, in a photo of ordinary spread."""
     contrast_exponent: float = 0.35
     """How much more gain a photo gets when its colours hardly differ."""
@@ -60,7 +65,7 @@ class Dinov2Model:
         if not is_portrait(picture, faces) and min(picture.size) >= PATCH * _DECODING.scene_scale:
             views.append(self._view(picture, _DECODING.scene_scale))
         skins = close_ups(picture, faces, views[-1].logits, lambda crop: self._view(crop, _DECODING.face_scale))
-        logits, patches = _merged(views), views[-1].patches
+        logits, patches = _without_dark_red(_merged(views), picture), views[-1].patches
         both, textures, objects = (functional.normalize(each, dim=1) for each in (patches, *patches.split(WIDTH, 1)))
         return Prediction(_decoded(logits), logits, both, objects, textures, skins)
 
@@ -79,6 +84,12 @@ def _merged(views: list[View]) -> Tensor:
     size = views[-1].logits.shape[2:]
     agreed = (_share_between_similar_patches(*view).log_softmax(1) for view in views)
     return torch.stack([functional.interpolate(each, size, mode="bilinear") for each in agreed]).mean(0)
+
+
+def _without_dark_red(logits: Tensor, picture: Picture) -> Tensor:
+    darkness = np.interp(small_lightness(picture, (logits.shape[3], logits.shape[2])), _DECODING.dark, (1, 0))
+    penalty = _DECODING.dark_red_penalty * torch.from_numpy(darkness).float()
+    return logits - penalty * is_red(bin_colors(CPU))[:, None, None]
 
 
 def _decoded(logits: Tensor) -> Tensor:

@@ -36,6 +36,12 @@ def bin_colors(device: torch.device) -> Tensor:
     return torch.cartesian_prod(_bin_levels(device), _bin_levels(device))
 
 
+def is_red(chroma: Tensor) -> Tensor:
+    """Return which of ab (..., 2) are red, crimson or purple. Skin is not."""
+    a, b = chroma.unbind(-1)
+    return (a > 20) & (a > b)
+
+
 def soft_bins(chroma: Tensor) -> Tensor:
     """Encode ab (..., 2) as a distribution (..., 256) over the bins around it."""
     levels = _bin_levels(chroma.device)

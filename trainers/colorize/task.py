@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from core_models.colorize.encoder import Encoder
-from core_models.colorize.head import ColorHead, HeadConfig, decode_chroma, soft_bins
+from core_models.colorize.head import ColorHead, HeadConfig, decode_chroma, is_red, soft_bins
 from core_models.runtime.weights import Network
 from trainers.colorize.examples import EncodedPhotos
 from trainers.data import Source
@@ -15,8 +15,6 @@ from trainers.lab_photos import evaluate_chroma
 from trainers.optimizers import muon_and_adam
 from trainers.task import Batch, Budget, Task
 
-_LEAST_RED = 20
-"""In a*. Skin lies below it."""
 _WORN_RED_WEIGHT = 0.4
 
 
@@ -70,7 +68,6 @@ def chroma_loss(logits: Tensor, chroma: Tensor, is_worn: Tensor) -> Tensor:
     """
     chroma = chroma.permute(0, 2, 3, 1)
     losses = -(soft_bins(chroma) * logits.permute(0, 2, 3, 1).log_softmax(-1)).sum(-1)
-    a, b = chroma.unbind(-1)
-    is_worn_red = (a > _LEAST_RED) & (a > b) & (is_worn[:, None, None] > 0)
+    is_worn_red = is_red(chroma) & (is_worn[:, None, None] > 0)
     weights = torch.where(is_worn_red, _WORN_RED_WEIGHT, 1 + chroma.norm(dim=-1) / 60)
     return (losses * weights).sum() / weights.sum()
