@@ -25,7 +25,7 @@ from core_models.runtime.device import CPU, from_batch
 
 @dataclass(frozen=True)
 class _Tuning:
-    """Chosen on old family groups, and on held-out scenes without people. Lengths with no unit are in sides of a face's frame."""
+    """Chosen on old family groups and on scenes without people. Lengths with no unit are in sides of a frame."""
 
     quick_side: int = 400
     """The photo is searched at this size first."""
