@@ -2,7 +2,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from desktop_app.config.language import install_language
@@ -22,6 +22,8 @@ def switch_interval(platform: str) -> float:
 def make_application() -> QApplication:
     sys.setswitchinterval(switch_interval(sys.platform))
     application = QApplication(sys.argv[:1])
+    # Otherwise only the last of the mouse's moves during a stall arrives. The platform sets this as it starts.
+    application.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
     application.setApplicationName("Danqing")
     application.setStyle("Fusion")
     return application

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-from scipy.linalg import lapack
 
 _ROUNDS = (16 / 42, 4 / 42, 1 / 42)
 """Each round's share of the smoothing: a quarter of the one before, as in the paper."""
@@ -17,17 +16,20 @@ class EdgeSmoother:
     """
 
     def __init__(self, lightness: np.ndarray, reach: float, contrast: float) -> None:
+        from scipy.linalg import lapack  # SciPy is slow to import.
+
         guide = cv2.bilateralFilter(lightness, 5, 4, 1.5)
         links = [np.exp(-np.abs(np.diff(rows, append=np.inf)) / contrast).ravel() for rows in (guide, guide.T)]
         # The floor keeps the solver clear of denormal numbers, which are slow.
         pulls = (share * reach**2 * link + 1e-4 * (link > 0) for share in _ROUNDS for link in links)
+        self._solve = lapack.dpttrs
         self._factors = [lapack.dpttrf(1 + pull + np.roll(pull, 1), -pull[:-1])[:2] for pull in pulls]
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
         """Smooth values of (H, W, C), the size of the lightness. Return them as float32."""
         layers = np.moveaxis(values, 2, 0)
         for diagonal, beside in self._factors:
-            solved = lapack.dpttrs(diagonal, beside, layers.reshape(len(layers), -1).T)[0]
+            solved = self._solve(diagonal, beside, layers.reshape(len(layers), -1).T)[0]
             layers = solved.T.reshape(layers.shape).swapaxes(1, 2)
         return np.ascontiguousarray(np.moveaxis(layers, 0, 2), np.float32)
 

@@ -24,6 +24,7 @@ class Viewport(QObject):
         """Widget pixels to a picture pixel."""
         self.centre = QPointF()
         self._is_fitted = True
+        self._is_unrolled = False
 
     @property
     def picture(self) -> QSizeF:
@@ -45,7 +46,9 @@ class Viewport(QObject):
 
     def resize_view(self, view: QSizeF) -> None:
         self.view = view
-        if self._is_fitted:
+        if self._is_unrolled:
+            self.unroll()
+        elif self._is_fitted:
             self.fit()
 
     def fit(self) -> None:
@@ -53,7 +56,15 @@ class Viewport(QObject):
         down = (self.view.height() - 2 * _MARGIN) / self.picture.height()
         self.scale = min(max(min(across, down), _LEAST_SCALE), 4)
         self.centre = QPointF(self.picture.width(), self.picture.height()) / 2
-        self._is_fitted = True
+        self._is_fitted, self._is_unrolled = True, False
+        self.changed.emit()
+
+    def unroll(self) -> None:
+        """Show the picture at its full height from its right end, where a handscroll begins."""
+        self.scale = min(max((self.view.height() - 2 * _MARGIN) / self.picture.height(), _LEAST_SCALE), 4)
+        x = self.picture.width() - (self.view.width() / 2 - _MARGIN) / self.scale
+        self.centre = QPointF(max(x, self.picture.width() / 2), self.picture.height() / 2)
+        self._is_fitted, self._is_unrolled = False, True
         self.changed.emit()
 
     def zoom(self, factor: float, anchor: QPointF | None = None) -> None:
@@ -75,7 +86,7 @@ class Viewport(QObject):
         spare_x, spare_y = (max(side / 2 - _MARGIN, 0) / self.scale for side in (self.view.width(), self.view.height()))
         x = min(max(centre.x(), -spare_x), self.picture.width() + spare_x)
         y = min(max(centre.y(), -spare_y), self.picture.height() + spare_y)
-        self.centre, self._is_fitted = QPointF(x, y), False
+        self.centre, self._is_fitted, self._is_unrolled = QPointF(x, y), False, False
         self.changed.emit()
 
 

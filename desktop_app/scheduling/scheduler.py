@@ -49,6 +49,8 @@ class _Request:
     on_failure: Callable[[DanqingError], object]
     label: str
     channel: str | None
+    is_export: bool = False
+    share: float = 0
     cancelled: bool = False
     waits_for: hub.Download | None = None
 
@@ -68,8 +70,8 @@ class _Thread(QThread):
 
 
 class Scheduler(QObject):
-    progressed = Signal(object, str, float)
-    """A lane, what it is doing, and the share done."""
+    progressed = Signal()
+    """`activity` has changed."""
     finished_job = Signal()
     failed = Signal(object)
     """A job with no handler of its own failed, or a model gave a warning."""
@@ -92,18 +94,22 @@ class Scheduler(QObject):
         label: str = "",
         channel: str | None = None,
         on_failure: Callable[[DanqingError], object] | None = None,
+        is_export: bool = False,
     ) -> None:
         """Queue a job, which must hold only data that nothing changes.
 
         On a channel the newest request wins: older ones stop, and their results are dropped. A request without a
-        channel, such as a save, is always carried out.
+        channel, such as a save, is always carried out, unless it `is_export` and the user cancels it.
         """
         if self._stopped:
             return
         if channel:
             self.cancel(channel)
-        self._open.append(request := _Request(lane, job, on_done, on_failure or self.failed.emit, label, channel))
+        request = _Request(lane, job, on_done, on_failure or self.failed.emit, label, channel, is_export)
+        self._open.append(request)
         self._threads[lane].requests.put(request)
+        if label:
+            self.progressed.emit()
 
     def cancel(self, channel: str) -> None:
         for request in self._open:
@@ -115,6 +121,25 @@ class Scheduler(QObject):
             request.cancelled |= request.lane is Lane.DOWNLOADS
         self._release(None, DownloadError("The download was cancelled."))
 
+    def cancel_exports(self) -> None:
+        for request in [each for each in self._open if each.is_export and not each.cancelled]:
+            request.cancelled = True
+            if request.waits_for:
+                self._open.remove(request)
+            request.on_failure(DanqingError("The export was cancelled."))
+        self.progressed.emit()
+
+    @property
+    def activity(self) -> tuple[str, float] | None:
+        """The label and the share done of a download, or else of the oldest labelled job, even one still waiting."""
+        shown = (each for each in self._open if each.label and not (each.cancelled or each.waits_for))
+        first = min(shown, key=lambda each: each.lane is not Lane.DOWNLOADS, default=None)
+        return (first.label, first.share) if first else None
+
+    @property
+    def is_exporting(self) -> bool:
+        return any(each.is_export and not each.cancelled for each in self._open)
+
     def is_busy(self, channel: str | None = None) -> bool:
         return any(channel is None or (each.channel == channel and not each.cancelled) for each in self._open)
 
@@ -123,7 +148,7 @@ class Scheduler(QObject):
 
     @property
     def is_writing(self) -> bool:
-        return any(request.channel is None for request in self._open)
+        return any(request.channel is None and not request.cancelled for request in self._open)
 
     def stop(self) -> None:
         """Cancel all that has a channel, and wait for the rest."""
@@ -143,8 +168,8 @@ class Scheduler(QObject):
             if request.cancelled:
                 raise _Cancelled
             if request.label and time.monotonic() - reported > _REPORT_EVERY:
-                reported = time.monotonic()
-                self.progressed.emit(request.lane, request.label, share)
+                reported, request.share = time.monotonic(), share
+                self.progressed.emit()
 
         try:
             progress(0)

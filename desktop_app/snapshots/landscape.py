@@ -25,6 +25,8 @@ class PrintOptions:
     paper: bool = True
     layers: bool = False
     """Keep the paper, the colour, the ink and the inscription apart."""
+    enlargement: int = 1
+    """How many times the canvas's own size it prints at. It divides `scale`."""
 
 
 class LandscapeSnapshot(Snapshot, frozen=True, kw_only=True, tag="landscape"):
@@ -127,13 +129,15 @@ class LandscapePrint(Snapshot, frozen=True, kw_only=True, tag="print"):
         scale = self.options.scale
         if self.is_resampled:
             pixels = cv2.resize(self.work.painting, None, fx=scale, fy=scale, interpolation=cv2.INTER_LANCZOS4)
-            return painting_picture(pixels, self.work.painted_by, scale)
+            return self._picture(pixels, self.work.painted_by)
         pixels = _merged(list(self.pictures.values())) if self.options.layers else self.pictures["painting"]
-        return painting_picture(pixels, self.painted_by, scale)
+        return self._picture(pixels, self.painted_by)
 
     def layers(self, progress: Progress, quick: bool) -> list[Layer]:
-        scale = self.options.scale
-        return [Layer(name, painting_picture(each, self.painted_by, scale)) for name, each in self.pictures.items()]
+        return [Layer(name, self._picture(each, self.painted_by)) for name, each in self.pictures.items()]
+
+    def _picture(self, pixels: np.ndarray, model: str) -> Picture:
+        return painting_picture(pixels, model, self.options.scale // self.options.enlargement)
 
 
 def blank_paper(scene: Scene) -> np.ndarray:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPen, QPixmap
+from PySide6.QtCore import QObject, QRect, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QMouseEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -13,6 +13,8 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QSlider,
+    QStyle,
+    QStyleOptionSlider,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -121,6 +123,38 @@ def column(*parts: QWidget | QLayout, spacing: int = 3) -> QBoxLayout:
     return layout
 
 
+class _Track(QSlider):
+    """A press anywhere brings the handle there, and is part of the drag that follows."""
+
+    _grip = 0
+    """From the handle's left edge to where it is held."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        handle, x = self._handle(), round(event.position().x())
+        is_on_handle = handle.left() <= x <= handle.right()
+        self._grip = x - handle.left() if is_on_handle else handle.width() // 2
+        self.setSliderDown(True)
+        if not is_on_handle:
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            x, span = round(event.position().x()) - self._grip, self.width() - self._handle().width()
+            self.setSliderPosition(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, span))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(False)
+
+    def _handle(self) -> QRect:
+        self.initStyleOption(option := QStyleOptionSlider())
+        return self.style().subControlRect(
+            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
+        )
+
+
 class Slider(QWidget):
     """A named slider that shows its value. `gesture` is one object all through a drag, for undo."""
 
@@ -131,7 +165,7 @@ class Slider(QWidget):
         self._steps_per_unit = steps_per_unit
         self.gesture: object = None
         self._unit, self._shown = unit, label(style="note")
-        self.bar = QSlider(Qt.Orientation.Horizontal)
+        self.bar = _Track(Qt.Orientation.Horizontal)
         self.bar.setAccessibleName(name)
         self.bar.setRange(low, high)
         self.bar.valueChanged.connect(self.show_value)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from core_models import __version__
 from desktop_app.config.language import LANGUAGES, tr
+from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.widgets.controls import action
 from desktop_app.window.export import flow
@@ -76,6 +77,9 @@ class Menus:
             each.setVisible(isinstance(editor, PhotoEditor))
         for each in self._enlarged_exports:
             each.setVisible(workspace.task == "landscape")
+        landscape = editor.document if isinstance(editor, LandscapeEditor) and editor.has_document else None
+        self._copy.setText(tr("Copy Selection") if landscape and landscape.selection else tr("Copy Result"))
+        self._paste.setText(tr("Paste") if landscape else tr("Paste as New Picture"))
         if editor.has_document:
             self.undo.setEnabled(editor.document.history.can_undo)
             self.redo.setEnabled(editor.document.history.can_redo)
@@ -143,8 +147,8 @@ class Menus:
         self.undo = add(tr("Undo"), lambda: stack.editor().undo(), "Ctrl+Z", "undo")
         self.redo = add(tr("Redo"), lambda: stack.editor().redo(), "Ctrl+Shift+Z; Ctrl+Y", "redo")
         menu.addSeparator()
-        add(tr("Copy Result"), commands.copy, "Ctrl+C")
-        add(tr("Paste as New Picture"), commands.paste, "Ctrl+V", always=True)
+        self._copy = add(tr("Copy Result"), commands.copy, "Ctrl+C")
+        self._paste = add(tr("Paste as New Picture"), commands.paste, "Ctrl+V", always=True)
         menu.addSeparator()
         self._add_for_photos(menu, tr("Caption, Credit and Date…"), flow.edit_caption, "Ctrl+I")
 

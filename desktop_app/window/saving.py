@@ -69,7 +69,7 @@ class Saver(QObject):
 
         if snapshot.is_pending:
             job, label = partial(snapshot.finished, self._scheduler.engines), tr("Saving {name}…", name=path.name)
-            self._scheduler.submit(Lane.MODELS, job, queue, label, on_failure=self._failed)
+            self._scheduler.submit(Lane.MODELS, job, queue, label, on_failure=self._failed, is_export=True)
         else:
             queue(snapshot)
 

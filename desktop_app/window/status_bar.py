@@ -12,20 +12,20 @@ class StatusBar(QStatusBar):
     def __init__(self, scheduler: Scheduler) -> None:
         super().__init__(sizeGripEnabled=False)
         self._scheduler, self._notice = scheduler, ""
-        self._running: dict[Lane, tuple[str, float]] = {}
         self.activity, self.picture, self.device = label(), label(), label()
         self.activity.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(tr("Progress"))
         self.bar.setFixedWidth(120)
-        self._cancel = button(tr("Cancel Download"), scheduler.cancel_downloads, "compact")
+        self._cancel_download = button(tr("Cancel Download"), scheduler.cancel_downloads, "compact")
+        self._cancel_export = button(tr("Cancel Export"), scheduler.cancel_exports, "compact")
         self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
         self._notice_timer.timeout.connect(lambda: self.tell(""))
         self.setContentsMargins(8, 0, 8, 0)
         self.addWidget(self.activity, 1)
-        for widget in (self.bar, self._cancel, self.picture, self.device):
+        for widget in (self.bar, self._cancel_download, self._cancel_export, self.picture, self.device):
             self.addPermanentWidget(widget)
-        scheduler.progressed.connect(self._progressed)
+        scheduler.progressed.connect(self._refresh)
         scheduler.finished_job.connect(self._refresh)
         self._refresh()
 
@@ -35,17 +35,13 @@ class StatusBar(QStatusBar):
         if notice:
             self._notice_timer.start()
 
-    def _progressed(self, lane: Lane, text: str, share: float) -> None:
-        self._running[lane] = text, share
-        self._refresh()
-
     def _refresh(self) -> None:
-        """Show a download before anything else, and otherwise the work that began first."""
-        self._running = {lane: state for lane, state in self._running.items() if self._scheduler.is_running(lane)}
-        text, share = self._running.get(Lane.DOWNLOADS) or next(iter(self._running.values()), (self._notice, 0))
+        activity = self._scheduler.activity
+        text, share = activity or (self._notice, 0)
         self.activity.setText(text)
         self.bar.setRange(0, 100 if share else 0)
         self.bar.setValue(round(100 * share))
-        self.bar.setVisible(bool(self._running))
-        self._cancel.setVisible(Lane.DOWNLOADS in self._running)
+        self.bar.setVisible(activity is not None)
+        self._cancel_download.setVisible(self._scheduler.is_running(Lane.DOWNLOADS))
+        self._cancel_export.setVisible(self._scheduler.is_exporting)
         self.device.setText(self._scheduler.engines.device_in_use)

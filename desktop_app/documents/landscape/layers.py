@@ -21,6 +21,8 @@ from desktop_app.documents.regions import Region
 
 UNCOVER = -1
 """In place of a label: take foliage away, and leave whatever it hid."""
+_SAME_DISTANCE = 0.15
+"""Mountains whose distances differ by less than this stand in the order in which they were drawn."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +65,13 @@ def painted(scene: Scene, target: Target, marks: Sequence[tuple[Region, int]], s
     return with_layer(with_labels(scene, target.index, labels), target.index, trees=trees, visible=True)
 
 
-def with_mountain(scene: Scene, target: Target, ridge: Sequence[Point]) -> Scene:
+def with_mountain(scene: Scene, target: Target, ridge: Sequence[Point], distance: float | None = None) -> Scene:
     raised = add_mountain(scene, target.index, ridge)
     if raised is scene or Label.CLOUD in target.locked:
         return scene
+    if distance is not None:
+        ordered = _at_distance(raised.layers[target.index].masses, survey(scene.layers[target.index]).masses, distance)
+        raised = with_layer(raised, target.index, masses=ordered)
     if target.within:
         old, new = scene.layers[target.index], raised.layers[target.index]
         labels = np.where(target.within.over(scene.bounds), new.labels, old.labels)
@@ -74,6 +79,16 @@ def with_mountain(scene: Scene, target: Target, ridge: Sequence[Point]) -> Scene
         masses = [mass if mass in survey(old).masses else _cut_to(mass, target.within) for mass in new.masses]
         raised = with_layer(raised, target.index, labels=labels, masses=tuple(filter(None, masses)))
     return raised if scene.layers[target.index].visible else with_layer(raised, target.index, visible=True)
+
+
+def layer_for(scene: Scene, active: int, distance: float) -> int:
+    """Return the index of the layer that best holds a mountain at a distance. One with none of its own holds any."""
+
+    def misfit(index: int) -> tuple[float, bool]:
+        own = scene.layers[index].distance
+        return 0 if own is None else abs(own - distance), index != active
+
+    return min((index for index, layer in enumerate(scene.layers) if layer.visible or index == active), key=misfit)
 
 
 def layer_at(scene: Scene, x: int, y: int) -> int | None:
@@ -107,6 +122,15 @@ def placed_mass(mass: Mass, placement: Placement) -> Mass:
         return tuple(placement.pixel(*point) for point in points)
 
     return replace(mass, outline=moved(mass.outline), plan=moved(mass.plan), anchor=placement.pixel(*mass.anchor))
+
+
+def _at_distance(masses: Sequence[Mass], old: Sequence[Mass], distance: float) -> tuple[Mass, ...]:
+    """Give the masses that are not `old` a distance, and stand them behind nearer ones and before farther ones."""
+    new = [replace(mass, distance=distance) for mass in masses if mass not in old]
+    place = next((k for k, mass in enumerate(masses) if mass not in old), 0)
+    place = max([place, *(k + 1 for k, mass in enumerate(old) if mass.distance > distance + _SAME_DISTANCE)])
+    place = min([place, *(k for k, mass in enumerate(old) if mass.distance < distance - _SAME_DISTANCE)])
+    return (*old[:place], *new, *old[place:])
 
 
 def _cut_to(mass: Mass, region: Region) -> Mass | None:

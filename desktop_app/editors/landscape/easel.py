@@ -71,7 +71,7 @@ class Easel(QObject):
         if document.draft is not self._sketched or (not document.draft and painting.scene is not document.scene):
             scene = document.scene
             job = partial(sketch_changes, painting.scene, document.draft or (lambda: scene), painting.is_format_1)
-            editor.submit(Lane.SCREEN, "sketch", job, partial(self._show_sketch, document.draft))
+            editor.submit(Lane.SCREEN, "sketch", job, partial(self._show_sketch, document.draft), tr("Painting…"))
         elif document.draft or editor.is_busy("brushwork"):
             return
         elif painting.is_finished:
@@ -149,7 +149,8 @@ class Easel(QObject):
         if missing := [tile for tile in seen.tiles(side, side) if tile not in self.details]:
             tile = min(missing, key=lambda each: math.dist(centre_of(each), centre_of(self._view)))
             job = partial(self._render_detail, self._model, painting.painted_by, document.scene, tile, self._scale)
-            editor.submit(Lane.MODELS, "detail", job, partial(self._show_detail, tile, seen), on_failure=_do_without)
+            show = partial(self._show_detail, tile, seen)
+            editor.submit(Lane.MODELS, "detail", job, show, tr("Painting finer brushwork…"), _do_without)
 
     def _render_detail(
         self, model: str | None, painted_by: str, scene: Scene, tile: Bounds, scale: int, progress: Progress

@@ -45,6 +45,8 @@ class LandscapeEditor(Editor[LandscapeDocument]):
     def __init__(self, scheduler: Scheduler) -> None:
         super().__init__(scheduler)
         self.label, self.species, self.thing, self.ink = Label.ROCK, "auto", next(iter(THINGS)), InkSettings()
+        self.distance: float | None = None
+        """Of the next mountain. With None, its place on the paper or its layer decides."""
         self.cutting: Cutting | None = None
         """What was last copied."""
         self.easel = Easel(self)

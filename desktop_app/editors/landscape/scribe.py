@@ -20,7 +20,7 @@ from core_models.landscape.writing import (
     import_seal,
     write_inscription,
 )
-from desktop_app.config.language import sentence
+from desktop_app.config.language import sentence, tr
 from desktop_app.documents.landscape.cuttings import Selection
 from desktop_app.documents.landscape.items import exchanged, items_of
 from desktop_app.scheduling.scheduler import Lane
@@ -71,7 +71,7 @@ class Scribe(QObject):
         if settings.text.strip():
             write = write_inscription if self.kind is Inscription else carve_seal
             done = partial(self._place, old, self._gesture if "text" in changes else gesture)
-            self._editor.submit(Lane.SCREEN, channel, lambda _: write(settings), done, on_failure=self._refuse)
+            self._editor.submit(Lane.SCREEN, channel, lambda _: write(settings), done, tr("Painting…"), self._refuse)
         elif old and old.settings is None and "size" in changes:
             self._place(old, gesture, replace(old, height=settings.size))
         else:

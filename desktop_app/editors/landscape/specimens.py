@@ -1,5 +1,7 @@
 """Small pictures for the panel's buttons, made by the code that draws the real thing."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -7,7 +9,7 @@ from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.things import THINGS, draw_thing
 from core_models.landscape.edits import add_mountain, with_labels
-from core_models.landscape.scene import Scene, Thing
+from core_models.landscape.scene import InkStroke, Scene, Thing
 from core_models.landscape.settings import PaintSettings, Style
 from core_models.progress import Progress
 from desktop_app.editors.landscape.sketching import sketch
@@ -16,6 +18,7 @@ _SPECIMEN = Bounds(0, 0, 228, 144)
 _RIDGE = ((20, 104), (52, 52), (70, 66), (104, 12), (138, 70), (160, 58), (200, 110))
 _TREES = {(182, 96): Label.WARM, (40, 108): Label.COOL}
 _THING_SIDE = 84
+INK_SAMPLE = Bounds(0, 0, 228, 64)
 
 
 def style_specimen(style: Style, progress: Progress) -> np.ndarray:
@@ -26,6 +29,13 @@ def style_specimen(style: Style, progress: Progress) -> np.ndarray:
     for centre, label in _TREES.items():
         cv2.circle(labels, centre, 20, (int(label),), -1)
     return sketch(with_labels(scene, 0, labels), _SPECIMEN)
+
+
+def ink_specimen(width: float, wetness: float, darkness: float, progress: Progress) -> np.ndarray:
+    """Return one wave of the ink brush on paper, as uint8 sRGB."""
+    points = tuple((24 + 180 * t, 32 - 12 * math.sin(math.tau * t), 1.0) for t in np.linspace(0, 1, 48).tolist())
+    stroke = InkStroke(points, width, wetness, darkness)
+    return sketch(Scene(INK_SAMPLE.width, INK_SAMPLE.height, strokes=(stroke,)), INK_SAMPLE)
 
 
 def thing_specimen(kind: str, progress: Progress) -> np.ndarray:

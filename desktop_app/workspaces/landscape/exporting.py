@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from core_models.imaging import write_picture
-from core_models.imaging.layers import Layer, write_layers
 from core_models.imaging.writing import FORMAT_SUFFIXES
 from core_models.landscape.label_maps import write_labels
 from core_models.progress import Progress
@@ -38,5 +37,7 @@ def _write(finished: Snapshot, path: Path, progress: Progress) -> None:
 
 
 def _write_layers(finished: Snapshot, path: Path, progress: Progress) -> None:
+    from core_models.imaging.layers import Layer, write_layers  # psd-tools is slow to import.
+
     layers = [Layer(layer.name, layer.picture) for layer in reversed(finished.layers(progress, False))]
     write_layers(layers, finished.result(progress), path)

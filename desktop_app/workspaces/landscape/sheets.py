@@ -54,20 +54,27 @@ def ask_margins(parent: QWidget) -> list[int] | None:
 
 def ask_print(parent: QWidget, size: tuple[int, int], last: PrintOptions, is_format_1: bool) -> PrintOptions | None:
     dialog, form = _dialog(parent, tr("Export…"))
-    form.addRow(label(tr("It prints at {size}.", size=in_centimetres(*size))))
-    scales: dict[int, QRadioButton] = {}
-    for scale in SCALES:
-        width, height = scale * size[0], scale * size[1]
-        text = tr(
-            "{times}×: {width} × {height} pixels, {ppi} ppi",
-            times=scale,
-            width=width,
-            height=height,
-            ppi=scale * PRINT_PPI,
-        )
-        form.addRow(scales.setdefault(scale, QRadioButton(text)))
-        scales[scale].setEnabled(width * height <= MAX_EXPORT_MEGAPIXELS * 10**6)
-    scales[last.scale if scales[last.scale].isEnabled() else 1].setChecked(True)
+    fitting = [scale for scale in SCALES if scale**2 * size[0] * size[1] <= MAX_EXPORT_MEGAPIXELS * 10**6]
+    sheet, scales = QComboBox(), {scale: QRadioButton() for scale in SCALES}
+    sheet.addItems([in_centimetres(times * size[0], times * size[1]) for times in fitting])
+    form.addRow(tr("Print size"), sheet)
+
+    def offer_scales() -> None:
+        """None that would print coarser than the canvas's own resolution."""
+        enlargement = fitting[sheet.currentIndex()]
+        for scale, choice in scales.items():
+            pixels = {"width": scale * size[0], "height": scale * size[1], "ppi": scale * PRINT_PPI // enlargement}
+            choice.setText(tr("{times}×: {width} × {height} pixels, {ppi} ppi", times=scale, **pixels))
+            choice.setEnabled(scale in fitting and scale >= enlargement)
+        if not any(choice.isChecked() and choice.isEnabled() for choice in scales.values()):
+            scales[enlargement].setChecked(True)
+
+    for choice in scales.values():
+        form.addRow(choice)
+    scales[last.scale].setChecked(True)
+    sheet.setCurrentIndex(fitting.index(last.enlargement) if last.enlargement in fitting else 0)
+    sheet.currentIndexChanged.connect(offer_scales)
+    offer_scales()
     note = (
         tr("Danqing 0.1 painted this, so larger sizes are resampled. Layers, or no paper, paint it anew.")
         if is_format_1
@@ -82,7 +89,7 @@ def ask_print(parent: QWidget, size: tuple[int, int], last: PrintOptions, is_for
     if not _accepted(dialog, form):
         return None
     chosen = next(scale for scale, choice in scales.items() if choice.isChecked())
-    return PrintOptions(chosen, paper.isChecked(), layers.isChecked())
+    return PrintOptions(chosen, paper.isChecked(), layers.isChecked(), fitting[sheet.currentIndex()])
 
 
 def _ask_lengths(

@@ -19,6 +19,8 @@ from desktop_app.snapshots.landscape import flat_labels
 from desktop_app.workspaces.landscape.tool_options import COLORS
 
 _MAP_OPACITY = 0.4
+_HANDSCROLL = 3
+"""A canvas more than this many times as wide as it is high is seen a stretch at a time."""
 
 
 class Stage(QSplitter):
@@ -39,10 +41,12 @@ class Stage(QSplitter):
         self.map_canvas.setVisible(name == "beside")
         self.setSizes([1000, 1000])
 
-    def fit_canvas(self, width: int, height: int) -> None:
+    def fit_canvas(self, width: int, height: int, is_new: bool) -> None:
         self.setOrientation(Qt.Orientation.Vertical if width > 1.7 * height else Qt.Orientation.Horizontal)
         self.setSizes([1000, 1000])
         self._viewport.show_picture(width, height)
+        if is_new and width > _HANDSCROLL * height:
+            self._viewport.unroll()
 
     def _view_moved(self) -> None:
         canvas = self.painting_canvas

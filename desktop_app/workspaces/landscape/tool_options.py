@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QColor, QPixmap, QTextCursor
+from PySide6.QtGui import QAction, QActionGroup, QColor, QPixmap, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QComboBox, QGridLayout, QPlainTextEdit, QSizePolicy, QWidget
 
 from core_models.landscape.classes import PALETTE, Label
@@ -19,7 +19,9 @@ from desktop_app.canvas.surface import to_image
 from desktop_app.config.language import tr
 from desktop_app.editors.landscape.editor import InkSettings, LandscapeEditor
 from desktop_app.editors.landscape.scribe import Scribe
-from desktop_app.widgets.controls import action, button, column, label, row, swatch, tile, tool_button
+from desktop_app.editors.landscape.specimens import INK_SAMPLE, ink_specimen
+from desktop_app.scheduling.scheduler import Lane
+from desktop_app.widgets.controls import Slider, action, button, column, label, row, swatch, tile, tool_button
 from desktop_app.widgets.icons import set_icon
 from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.workspace import FileAccess, image_kinds
@@ -34,6 +36,7 @@ _CLASS_NAMES = (
     tr_noop("Cool foliage"),
 )
 _THINGS_IN_A_ROW = 5
+_DISTANCES = {tr_noop("By height"): None, tr_noop("Near"): 0.0, tr_noop("Middle"): 0.4, tr_noop("Far"): 0.9}
 
 
 class ClassChooser(QWidget):
@@ -89,10 +92,48 @@ def species_chooser(editor: LandscapeEditor) -> QWidget:
     return widget
 
 
-def ink_controls(editor: LandscapeEditor) -> QWidget:
-    form = SettingsForm(InkSettings, lambda _, **changes: setattr(editor, "ink", replace(editor.ink, **changes)))
-    form.show_settings(editor.ink)
-    return form
+def distance_chooser(editor: LandscapeEditor) -> QWidget:
+    widget, choices = QWidget(), []
+    group = QActionGroup(widget)
+    for name, distance in _DISTANCES.items():
+        chooser = group.addAction(action(widget, tr(name), partial(setattr, editor, "distance", distance)))
+        chooser.setCheckable(True)
+        chooser.setChecked(distance == editor.distance)
+        choices.append(choice := tool_button(chooser, style="choice"))
+        choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    widget.setLayout(column(label(tr("Distance")), row(*choices, spacing=3)))
+    return widget
+
+
+class InkControls(QWidget):
+    """Wetness and darkness, under a stroke that shows them."""
+
+    def __init__(self, editor: LandscapeEditor, brush_size: Slider) -> None:
+        super().__init__()
+        self._editor, self.sample = editor, label()
+        self.sample.setAccessibleName(tr("Sample stroke"))
+        self.sample.setFixedHeight(INK_SAMPLE.height)
+        self.sample.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        form = SettingsForm(InkSettings, self._adjust)
+        form.show_settings(editor.ink)
+        self.setLayout(column(self.sample, form))
+        brush_size.bar.valueChanged.connect(self._draw_sample)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._draw_sample()
+
+    def _adjust(self, gesture: object, **changes: float) -> None:
+        self._editor.ink = replace(self._editor.ink, **changes)
+        self._draw_sample()
+
+    def _draw_sample(self) -> None:
+        if self.isVisible():
+            editor = self._editor
+            job = partial(ink_specimen, editor.brush_size, editor.ink.wetness, editor.ink.darkness)
+            editor.submit(Lane.SCREEN, "ink sample", job, self._show_sample)
+
+    def _show_sample(self, pixels: np.ndarray) -> None:
+        self.sample.setPixmap(QPixmap.fromImage(to_image(pixels)))
 
 
 class ThingChooser(QWidget):

@@ -3,7 +3,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QApplication, QSizePolicy, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy, QTabWidget, QToolButton, QWidget
 
 from core_models.landscape.classes import Label
 from core_models.settings import tr_noop
@@ -25,9 +25,10 @@ from desktop_app.workspaces.landscape.look import LookControls
 from desktop_app.workspaces.landscape.stage import Stage
 from desktop_app.workspaces.landscape.tool_options import (
     ClassChooser,
+    InkControls,
     ThingChooser,
     WritingControls,
-    ink_controls,
+    distance_chooser,
     species_chooser,
 )
 from desktop_app.workspaces.workspace import FileAccess, Workspace
@@ -91,7 +92,8 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         self.brush_size = self._add_brush_size()
         self._options: dict[str, QWidget] = {
             "species": species_chooser(editor),
-            "ink": ink_controls(editor),
+            "distance": distance_chooser(editor),
+            "ink": InkControls(editor, self.brush_size),
             "things": ThingChooser(editor),
             "inscription": WritingControls(editor.inscriber, self.files),
             "seal": WritingControls(editor.carver, self.files),
@@ -143,7 +145,7 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         assert issubclass(kind, LandscapeTool)
         if self._shown_tool:
             self._brush_sizes[self._shown_tool] = self.editor.brush_size
-        self._shown_tool = kind
+        self._shown_tool, was_typing = kind, isinstance(QApplication.focusWidget(), QPlainTextEdit)
         super().choose_tool(kind)
         if kind.sizes:
             size = self._brush_sizes.get(kind, round(kind.sizes[0] * self.editor.unit))
@@ -154,6 +156,9 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         if selection and not selection.is_lasso and not _can_hold(kind, selection):
             self.editor.document.select(None)
         self._show_options()
+        if was_typing:  # Typing goes on in the new tool's box. Anywhere else, its letters would choose tools.
+            boxes = (each.text for each in self._options.values() if isinstance(each, WritingControls))
+            next((box for box in boxes if box.isVisible()), self.painting_canvas).setFocus()
 
     def copy_selection(self) -> bool:
         self.end_drag()
@@ -196,14 +201,14 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
             self.choose_tool(LabelBrush)
 
     def _loaded(self) -> None:
-        self._size, self._brush_sizes, self._shown_tool = (0, 0), {}, None
+        self._size, self._brush_sizes, self._shown_tool, self._print = (0, 0), {}, None, PrintOptions()
         super()._loaded()
 
     def _refresh(self) -> None:
         document = self.editor.document
         if document.size != self._size:
+            self.stage.fit_canvas(*document.size, is_new=self._size == (0, 0))
             self._size = document.size
-            self.stage.fit_canvas(*document.size)
         has_layers = len(document.scene.layers) > 1
         name = name_of(document.layer).replace("&", "&&")
         self.tabs.setTabText(1, tr("Layer: {name}", name=name) if has_layers else tr("Layers"))
@@ -223,7 +228,9 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         self.classes.setVisible("classes" in kind.options or "foliage" in kind.options)
         self.classes.offer_ground("classes" in kind.options)
         for name, widget in self._options.items():
-            widget.setVisible(name in kind.options and (name != "species" or self.editor.paints_drawing))
+            widget.setVisible(
+                name in kind.options and (name not in ("species", "distance") or self.editor.paints_drawing)
+            )
         self.brush_size.setVisible(kind.sizes is not None)
 
     def _extend(self) -> None:
@@ -237,7 +244,7 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         document = self.editor.document
         ask = partial(sheets.ask_print, self, document.size, self._print, document.painting.is_format_1)
         if options := PrintOptions(scale) if scale else ask():
-            self._print = options
+            self._print = self._print if scale else options
             export_painting(self.files, document.snapshot(), options)
 
     def _export_labels(self, as_values: bool) -> None:

@@ -96,7 +96,8 @@ class Move(LandscapeTool):
             surface.outline(frame, dashed=True)
         painter.setPen(QPen(QColor("#333"), 0))
         painter.setBrush(QColor("white"))
-        half = QPointF(_HANDLE, _HANDLE) / surface.scale
+        # They shrink with a small selection, which they would otherwise hide.
+        half = QPointF(1, 1) * min(_HANDLE / surface.scale, max(box.width, box.height) / 8)
         for corner in _corners(box):
             painter.drawRect(QRectF(QPointF(*corner) - half, QPointF(*corner) + half))
 

@@ -16,7 +16,7 @@ from desktop_app.canvas.tool import Pointer
 from desktop_app.canvas.tools.landscape.base import NEAR, LineTool, draw_ring, draw_trail
 from desktop_app.canvas.tools.landscape.labels import LabelBrush
 from desktop_app.documents.landscape.items import Item, exchanged, items_at
-from desktop_app.documents.landscape.layers import UNCOVER, with_mountain
+from desktop_app.documents.landscape.layers import UNCOVER, layer_for, with_mountain
 from desktop_app.documents.regions import capsule
 from desktop_app.editors.editor import LARGEST_BRUSH
 
@@ -33,11 +33,18 @@ class MountainTool(LineTool):
         "Draw a ridge line, and a mountain stands beneath it. Draw lower on the paper for nearer ones. "
         "The right button erases."
     )
+    options = ("distance",)
+
+    def press(self, pointer: Pointer) -> None:
+        document, distance = self.document, self.editor.distance
+        if distance is not None and not pointer.erasing:
+            document.choose_layer(layer_for(document.scene, document.active, distance))
+        super().press(pointer)
 
     def follow(self) -> None:
         document = self.document
         if not self.path[0].erasing:
-            document.propose(partial(with_mountain, document.scene, document.target, self.points))
+            document.propose(partial(with_mountain, document.scene, document.target, self.points, self.editor.distance))
             return
         start, end = self.points[-2:][0], self.points[-1]
         region = capsule(start, end, _ERASER_RADIUS, _ERASER_RADIUS, document.scene.bounds)
