@@ -59,7 +59,7 @@ def inspect_file(path: Path) -> Inspection:
         return Inspection(state)
     packet = Packet(xmp)
     recipe = packet.value("danqing:Recipe") if state is FileState.RESULT else None
-    return Inspection(state, recipe or None, "".join(packet.items("danqing:Steps")[-1:]).partition(" with ")[0])
+    return Inspection(state, recipe or None, "".join(packet.items("danqing:Steps")[-1:]).partition(" ")[0])
 
 
 def _first_packet(contents: mmap.mmap) -> bytes:

@@ -12,13 +12,21 @@ GENERATED = _SOURCE_TYPES + "trainedAlgorithmicMedia"
 
 
 def marked(metadata: Metadata, action: str, model: str, source_type: str | None) -> Metadata:
-    """Record one more step, after those that the picture has been through."""
+    """Record one more step, after those that the picture has been through. `model` may be empty."""
     packet = Packet(metadata.xmp)
-    steps, step = packet.items("danqing:Steps"), f"{action} with {model} by Danqing {__version__}"
-    packet.remove("danqing:Recipe", "danqing:Steps")
+    done = f"{action} with {model}" if model else action
+    steps, step = packet.items("danqing:Steps"), f"{done} by Danqing {__version__}"
+    packet.remove("danqing:Recipe", "danqing:SourceSHA256", "danqing:Steps")
     packet.add("danqing:Steps", steps if steps[-1:] == [step] else [*steps, step], "Seq")
     if source_type:
         packet.set("Iptc4xmpExt:DigitalSourceType", source_type)
+    return replace(metadata, xmp=packet.encode())
+
+
+def with_source_checksum(metadata: Metadata, sha256: str) -> Metadata:
+    """Record which file the picture was made from, since many scans have no XMP ID to link to."""
+    packet = Packet(metadata.xmp)
+    packet.set("danqing:SourceSHA256", sha256)
     return replace(metadata, xmp=packet.encode())
 
 

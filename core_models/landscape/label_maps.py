@@ -126,7 +126,8 @@ def labels_over(labels: np.ndarray, area: Bounds) -> np.ndarray:
 
 def write_labels(labels: np.ndarray, as_values: bool, path: Path) -> None:
     """As grey values 0-5, or in the palette's colours."""
-    write_picture(Picture(labels if as_values else PALETTE[labels]), path)
+    metadata = marked(Metadata(), "labelled", "", None)
+    write_picture(Picture(labels if as_values else PALETTE[labels], metadata=metadata), path)
 
 
 def painting_picture(painting: np.ndarray, model: str, scale: int = 1) -> Picture:

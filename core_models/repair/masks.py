@@ -9,7 +9,8 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
-from core_models.imaging import Picture, count_pages, read_picture, write_picture
+from core_models.imaging import Metadata, Picture, count_pages, read_picture, write_picture
+from core_models.imaging.xmp import marked
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def read_mask(path: Path, photo: Picture, page: int | None = None) -> np.ndarray
 
 
 def write_mask(hole: np.ndarray, path: Path) -> None:
-    write_picture(Picture(hole * np.uint8(255)), path)
+    write_picture(Picture(hole * np.uint8(255), metadata=marked(Metadata(), "masked", "", None)), path)
 
 
 def _marks_on_ground(mask: Picture, name: str) -> np.ndarray:

@@ -11,7 +11,7 @@ from core_models.errors import OutputError
 from core_models.imaging.results import FileState, inspect_file
 
 _END_BYTES = 2**20
-_STEP = re.compile(rb"<rdf:li>(\w+) [^<]* by Danqing ")
+_STEP = re.compile(rb"<rdf:li>(\w+)(?: [^<]*)? by Danqing ")
 _RECIPE = re.compile(rb"""danqing:Recipe(?:=["']|[^<>]*>)([^<"']*)""")
 """As an attribute, which is how Adobe's programs save it again, or as an element."""
 

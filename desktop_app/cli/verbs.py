@@ -114,7 +114,7 @@ def _summarize(batch: Batch, noted: dict[str, list[str]]) -> None:
     counts |= {f"passed over as {reason}": count for reason, count in batch.plan.left_out.items()}
     _say(", ".join(f"{count} {what}" for what, count in counts.items() if count) + ".")
     for text, labels in noted.items():
-        _say(f"{text[:1].upper()}{text[1:]}: {', '.join(labels)}")
+        _say(f"{text[:1].upper()}{text[1:].removesuffix('.')}: {', '.join(labels)}")
     if batch.report.path:
         _say(f"Report: {batch.report.path}")
 

@@ -14,6 +14,8 @@ class Document(QObject, Generic[AnySnapshot]):
     """One piece of work, from when it is opened until another takes its place."""
 
     changed = Signal()
+    about_to_record = Signal()
+    """The user has made an edit."""
 
     def __init__(self, snapshot: AnySnapshot) -> None:
         super().__init__()
@@ -80,5 +82,6 @@ class Document(QObject, Generic[AnySnapshot]):
             setattr(self, name, value)
 
     def _record(self, edit: Edit) -> None:
+        self.about_to_record.emit()
         self.history.record(edit)
         self.changed.emit()

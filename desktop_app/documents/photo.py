@@ -155,6 +155,9 @@ class PhotoDocument(Document[PhotoSnapshot]):
         self.change(gesture, size, brushed=mask, **values)
 
     def _steps_with(self, old: AnyStep | None, new: AnyStep | None) -> tuple[AnyStep, ...]:
+        if old is None and isinstance(new, PatchStep):
+            numbers = [step.number for step in self.steps if isinstance(step, PatchStep)]
+            new = replace(new, number=max(numbers, default=0) + 1)
         (current,) = self._cache.resolved([old]) if old else [None]
         return with_step(self.steps, current, new)
 

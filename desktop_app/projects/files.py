@@ -17,7 +17,7 @@ from core_models.imaging.reading import open_input
 from core_models.imaging.writing import open_output
 from core_models.progress import Progress, no_progress
 from desktop_app.projects.migrations import MIGRATIONS
-from desktop_app.projects.openraster import ArchiveReader, ArchiveWriter, ArrayEntry
+from desktop_app.projects.openraster import ArchiveReader, ArchiveWriter, ArrayEntry, is_foreign
 from desktop_app.runtime.engines import portable_name
 from desktop_app.snapshots.landscape import LandscapeSnapshot
 from desktop_app.snapshots.photo import PhotoSnapshot, RenderCache
@@ -51,19 +51,21 @@ class ChangedOnDiskError(OutputError):
 class ProjectFile:
     """A project's path, and how the file was when last read or written here. Use it on one thread only."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, seen: tuple[int, int] | None = None) -> None:
         self.path = path.absolute()
-        self._seen = self._stamp()
+        self.seen = seen or self._stamp()
 
     def read(self) -> Snapshot:
-        self._seen = self._stamp()
+        self.seen = self._stamp()
         return read_project(self.path)
 
     def write(self, snapshot: Snapshot, progress: Progress = no_progress) -> None:
-        if self._stamp() not in (self._seen, None):
+        if self._stamp() not in (self.seen, None):
             raise ChangedOnDiskError("{name} was changed by something else since it was opened.", name=self.path.name)
+        if is_foreign(self.path):
+            raise OutputError("{name} was not made by Danqing, and is never replaced.", name=self.path.name)
         write_project(snapshot, self.path, progress)
-        self._seen = self._stamp()
+        self.seen = self._stamp()
 
     def _stamp(self) -> tuple[int, int] | None:
         status = self.path.stat() if self.path.exists() else None

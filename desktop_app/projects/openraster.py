@@ -5,6 +5,7 @@ import struct
 import time
 import zipfile
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, BinaryIO
 from xml.etree import ElementTree
 
@@ -80,6 +81,14 @@ def _stack(layers: Sequence[Layer], merged: Picture) -> bytes:
         attributes = {"name": name, "src": f"data/{name}.png", "x": "0", "y": "0", "opacity": "1.0"}
         ElementTree.SubElement(stack, "layer", attributes, visibility="visible" if visible else "hidden")
     return ElementTree.tostring(image, "UTF-8", xml_declaration=True)
+
+
+def is_foreign(path: Path) -> bool:
+    """Return whether this is another program's OpenRaster file, or a project that one has saved again."""
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return _STATE not in archive.namelist()
 
 
 class ArchiveReader:

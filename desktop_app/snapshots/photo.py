@@ -13,7 +13,7 @@ from core_models.bounds import Bounds
 from core_models.colorize.rendering import has_real_colour
 from core_models.imaging import Picture
 from core_models.imaging.metadata.caption import Caption, with_caption
-from core_models.imaging.xmp import marked
+from core_models.imaging.xmp import marked, with_source_checksum
 from core_models.prepare.geometry import Framing, Geometry
 from core_models.prepare.negative import Film
 from core_models.prepare.tables import inverse_of, look_up, table_for
@@ -113,7 +113,11 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
         """With `longest`, return a preview of at most that many pixels a side."""
         picture = self._render(self.shown_steps, progress, longest)
         if picture is self.source:
-            picture = dataclasses.replace(picture, metadata=marked(picture.metadata, "copied", "no change", None))
+            picture = dataclasses.replace(picture, metadata=marked(picture.metadata, "copied", "", None))
+        if self.original:
+            picture = dataclasses.replace(
+                picture, metadata=with_source_checksum(picture.metadata, self.original.sha256)
+            )
         if self.caption:
             picture = dataclasses.replace(picture, metadata=with_caption(picture.metadata, self.caption))
         return picture

@@ -62,6 +62,7 @@ def ask_save(parent: QWidget, title: str, kinds: Kinds, suggested: Path) -> Path
         text = tr(
             "This cannot be saved as a {suffix} file, only as {kinds}.", suffix=path.suffix, kinds=", ".join(kinds)
         )
+        text += tr(" A Photoshop file is the Layers choice in the export dialog.") * (path.suffix.lower() == ".psd")
         again = ask(parent, text, tr("Choose Another Name")) == 0
         return ask_save(parent, title, kinds, path.with_suffix(suffix)) if again else None
     path = path.with_name(path.name + suffix)

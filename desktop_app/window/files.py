@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QDateTime, QLocale, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core_models.errors import DanqingError
@@ -20,7 +20,7 @@ from desktop_app.projects.openraster import SUFFIX
 from desktop_app.runtime.engines import find_weights
 from desktop_app.scheduling.scheduler import Lane, Scheduler
 from desktop_app.widgets import dialogs
-from desktop_app.window.recovery import Recovery
+from desktop_app.window.recovery import Autosaved, Recovery
 from desktop_app.window.saving import Saver
 
 _MOST_WEIGHTS_FILES = 30
@@ -40,6 +40,7 @@ class Files(QObject):
         self._window, self._scheduler, self.preferences = window, scheduler, preferences
         self._editors = {editor.kind: editor for editor in editors}
         self.saver = Saver(window, scheduler, preferences)
+        self.saver.noticed.connect(self.noticed)
         self.export, self.export_to = self.saver.export, self.saver.export_to
         self.recovery = Recovery(preferences.home, scheduler, editors, lambda text: self.noticed.emit(text, []))
 
@@ -92,7 +93,12 @@ class Files(QObject):
     def offer_recovery(self) -> None:
         if not (autosaves := self.recovery.abandoned()):
             return
-        question = tr("Danqing closed with unsaved work. Recover it?")
+        changed = QDateTime.fromSecsSinceEpoch(round(max(path.stat().st_mtime for path in autosaves)))
+        question = tr(
+            "Danqing closed with unsaved work on {names}, last changed {time}. Recover it?",
+            names=", ".join(Autosaved.beside(path).title for path in autosaves),
+            time=QLocale().toString(changed, QLocale.FormatType.ShortFormat),
+        )
         answer = dialogs.ask(self._window, question, tr("Recover"), tr("Discard"))
         for path in autosaves:
             if answer == 0:

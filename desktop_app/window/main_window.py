@@ -60,7 +60,7 @@ class MainWindow(QMainWindow):
         self.model_menu = ModelMenu(self, self.stack, self.files, self.scheduler)
         self.model_picker = ModelPicker(self.model_menu.use_model, self.model_menu.choose_weights)
         commands = WindowCommands(
-            self.copy, self.paste, self.open_dropped, self.batch.bring_up, self.apply_theme, self.banner.say, self.close
+            self.copy, self.paste, self.open_dropped, self.show_batch, self.apply_theme, self.banner.say, self.close
         )
         self.menus = Menus(
             self.menuBar(), self.stack, self.files, commands, self.landscape.new_actions, self.model_menu
@@ -82,7 +82,15 @@ class MainWindow(QMainWindow):
             noticed.connect(lambda text, remedies: self.banner.say(text, *remedies))
         for editor in self.editors:
             editor.loaded.connect(self.banner.hide)
+            editor.loaded.connect(partial(self._watch_edits, editor))
         QApplication.styleHints().colorSchemeChanged.connect(self.apply_theme)
+
+    def _watch_edits(self, editor: Editor[Any]) -> None:
+        """A message goes once the user has moved on. Whatever is still wrong then says so again."""
+        editor.document.about_to_record.connect(self.banner.hide)
+
+    def show_batch(self) -> None:
+        self.batch.bring_up(self.stack.front.task)
 
     def _lay_out(self) -> None:
         menus, bar, centre = self.menus, QFrame(), QWidget()
@@ -129,7 +137,7 @@ class MainWindow(QMainWindow):
             self.files.open(paths[0], self.stack.front.task)
         else:
             self.batch.form.add(paths)
-            self.batch.bring_up()
+            self.show_batch()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if clipboard.local_files(event.mimeData()) or event.mimeData().hasImage():

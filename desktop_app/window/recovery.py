@@ -8,20 +8,37 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from core_models.errors import DanqingError
 from core_models.progress import Progress
 from desktop_app.config.language import sentence, tr
 from desktop_app.editors.editor import Editor
-from desktop_app.projects.files import write_project
+from desktop_app.projects.files import ProjectFile, write_project
 from desktop_app.projects.openraster import SUFFIX
 from desktop_app.scheduling.scheduler import Lane, Scheduler
 from desktop_app.snapshots.snapshot import Snapshot
 
 _SOONEST_MS = 3000
+_RETRY_MS = 8000
 _REST_PER_SECOND_MS = 10_000
 """A huge scan takes seconds to write, and so is written less often."""
+
+
+class Autosaved(msgspec.Struct):
+    """What is kept beside an autosave. It stays on this machine, so it may hold a path."""
+
+    title: str
+    project: str | None = None
+    seen: tuple[int, int] | None = None
+
+    @staticmethod
+    def beside(autosave: Path) -> "Autosaved":
+        try:
+            return msgspec.json.decode(autosave.with_suffix(".json").read_bytes(), type=Autosaved)
+        except (OSError, msgspec.DecodeError):  # The crash came between the two files.
+            return Autosaved(autosave.stem)
 
 
 class Recovery(QObject):
@@ -30,7 +47,6 @@ class Recovery(QObject):
     ) -> None:
         super().__init__()
         self._root, self._scheduler, self._editors, self._say = home / "recovery", scheduler, editors, say
-        self._is_failing = False
         self._root.mkdir(exist_ok=True)
         self._folder = Path(tempfile.mkdtemp(dir=self._root))
         self._locks = {self._folder: _lock(self._folder)}
@@ -51,7 +67,11 @@ class Recovery(QObject):
 
     def adopt(self, autosave: Path, editor: Editor[Any]) -> None:
         """The editor now holds this file's work, still unsaved. The file becomes its autosave."""
-        autosave.replace(self._path(editor))
+        about, path = Autosaved.beside(autosave), self._path(editor)
+        editor.document.project = ProjectFile(Path(about.project), about.seen) if about.project else None
+        path.with_suffix(".json").write_bytes(msgspec.json.encode(about))
+        autosave.replace(path)
+        editor.changed.emit()
         self._written[editor] = editor.document.history.position
 
     def close(self) -> None:
@@ -75,21 +95,22 @@ class Recovery(QObject):
             position = editor.document.history.position if is_unsaved else None
             if position is not self._written[editor]:
                 self._written[editor] = position
-                job = partial(_write, editor.document.snapshot() if is_unsaved else None, self._path(editor))
+                path, document = self._path(editor), editor.document
+                job = (
+                    partial(_write, path, document.snapshot(), document.title, document.project)
+                    if is_unsaved
+                    else partial(_delete, path)
+                )
                 channel, on_failure = f"autosave/{editor.kind}", partial(self._failed, editor)
                 self._scheduler.submit(Lane.FILES, job, self._succeeded, "", channel, on_failure)
 
     def _succeeded(self, seconds: float) -> None:
-        self._is_failing = False
         self._timer.setInterval(max(_SOONEST_MS, round(seconds * _REST_PER_SECOND_MS)))
 
     def _failed(self, editor: Editor[Any], error: DanqingError) -> None:
-        """Keep trying, and say so once."""
         self._written[editor] = object()
-        self._schedule()
-        if not self._is_failing:
-            self._is_failing = True
-            self._say(tr("Autosave failed: {reason}", reason=sentence(error)))
+        self._timer.start(_RETRY_MS)
+        self._say(tr("Autosave failed: {reason}", reason=sentence(error)))
 
 
 def _lock(folder: Path) -> QLockFile:
@@ -99,10 +120,17 @@ def _lock(folder: Path) -> QLockFile:
     return lock
 
 
-def _write(snapshot: Snapshot | None, path: Path, progress: Progress) -> float:
-    started = time.monotonic()
-    if snapshot:
-        write_project(snapshot, path, quick=True)
-    else:
-        path.unlink(missing_ok=True)
+def _write(path: Path, snapshot: Snapshot, title: str, project: ProjectFile | None, progress: Progress) -> float:
+    """Return how many seconds it took."""
+    started, about = time.monotonic(), path.with_suffix(".json")
+    about.unlink(missing_ok=True)  # It must never tie this work to the last document's project.
+    write_project(snapshot, path, quick=True)
+    about.write_bytes(
+        msgspec.json.encode(Autosaved(title, str(project.path), project.seen) if project else Autosaved(title))
+    )
     return time.monotonic() - started
+
+
+def _delete(path: Path, progress: Progress) -> float:
+    path.unlink(missing_ok=True)
+    return 0

@@ -30,6 +30,7 @@ PICTURE_KINDS = {name: FORMAT_SUFFIXES[name.lower()] for name in ("PNG", "TIFF",
 class Saver(QObject):
     saved = Signal(str)
     """The name of a file that has been written."""
+    noticed = Signal(str, list)
 
     def __init__(self, window: QWidget, scheduler: Scheduler, preferences: Preferences) -> None:
         super().__init__(window)
@@ -55,17 +56,15 @@ class Saver(QObject):
     def export(self, snapshot: Any, name: str, write: Writer, kinds: dialogs.Kinds | None = None) -> None:
         """Ask where to, suggesting `name`, and export there. `kinds` are the picture formats unless given."""
         if path := self._choose_output(tr("Export…"), kinds or PICTURE_KINDS, name):
-            self.export_to(path, snapshot, write)
+            self.export_to(path, snapshot, write, partial(self.export, snapshot, name, write, kinds))
 
-    def export_to(self, path: Path, snapshot: Snapshot, write: Writer) -> None:
+    def export_to(
+        self, path: Path, snapshot: Snapshot, write: Writer, again: Callable[[], object] | None = None
+    ) -> None:
         """Finish the snapshot if a model has work left, and write it, unless that would replace someone's work."""
 
-        def guarded(finished: Snapshot, progress: Progress) -> None:
-            check_replaceable(path)
-            write(finished, path, progress)
-
         def queue(finished: Snapshot) -> None:
-            self._write(path, partial(guarded, finished))
+            self._write(path, partial(write, finished, path), on_failure=partial(self._failed, again=again))
 
         if snapshot.is_pending:
             job, label = partial(snapshot.finished, self._scheduler.engines), tr("Saving {name}…", name=path.name)
@@ -75,7 +74,8 @@ class Saver(QObject):
 
     def write_file(self, title: str, kinds: dialogs.Kinds, name: str, write: Callable[[Path], object]) -> None:
         if path := self._choose_output(title, kinds, name):
-            self._write(path, lambda _: write(path))
+            again = partial(self.write_file, title, kinds, name, write)
+            self._write(path, lambda _: write(path), on_failure=partial(self._failed, again=again))
 
     def _save_to(self, project: ProjectFile, editor: Editor[Any], then: Callable[[], object] | None) -> None:
         document = editor.document
@@ -90,7 +90,7 @@ class Saver(QObject):
 
         def failed(error: DanqingError) -> None:
             if not (isinstance(error, ChangedOnDiskError) and editor.document is document):
-                self._failed(error)
+                self._failed(error, partial(self.save, editor, True, then) if editor.document is document else None)
                 return
             self.after_writing = None
             match dialogs.ask(self._window, sentence(error), tr("Save Under Another Name…"), tr("Replace")):
@@ -117,6 +117,8 @@ class Saver(QObject):
             may_be_input = path.suffix.lower() != SUFFIX and path.is_file()
             if may_be_input and (identity(path) in map(identity, inputs) or Original.of(path).sha256 in checksums):
                 raise OutputError("{name} is an input, and an input is never replaced.", name=path.name)
+            if path.suffix.lower() not in (SUFFIX, ".json"):  # Any picture may be somebody's master.
+                check_replaceable(path)
             job(progress)
 
         def written(_: object) -> None:
@@ -131,6 +133,10 @@ class Saver(QObject):
         label = tr("Saving {name}…", name=path.name)
         self._scheduler.submit(Lane.FILES, guarded, written, label, on_failure=on_failure or self._failed)
 
-    def _failed(self, error: DanqingError) -> None:
+    def _failed(self, error: DanqingError, again: Callable[[], object] | None = None) -> None:
+        """`again` asks for another name, and writes there."""
         self.after_writing = None
-        self._scheduler.failed.emit(error)
+        if again and isinstance(error, OutputError):
+            self.noticed.emit(sentence(error), [(tr("Choose Another Name"), again)])
+        else:
+            self._scheduler.failed.emit(error)

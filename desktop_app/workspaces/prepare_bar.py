@@ -43,7 +43,7 @@ class PrepareBar(QFrame):
         ]
         find = add_command(tr("Find Prints"), self._find_prints, "", "view-grid-outline")
         find.setToolTip(tr("Find, crop and straighten each print on this scan."))
-        self._negative = add_command(tr("Negative"), prepare.toggle_negative, "Ctrl+I", "invert-colors")
+        self._negative = add_command(tr("Negative"), prepare.toggle_negative, "Ctrl+Shift+I", "invert-colors")
         self._negative.setCheckable(True)
         tone = add_command(tr("Tone"), self._tone, "T", "tune-variant")
         tone.setToolTip(tr("Bring back a faded print's contrast and colours.") + " (T)")

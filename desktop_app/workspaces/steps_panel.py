@@ -13,7 +13,7 @@ from desktop_app.widgets.controls import button, label, row
 from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.tone_controls import ToneControls
 
-_MOST_ROWS = 6
+_MOST_ROWS = 9
 _LAYOUT_MS = 30
 
 
@@ -44,9 +44,10 @@ class StepsPanel(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        for widget in (self.list, self._note, *self._forms.values(), self.tone):
-            layout.addWidget(widget)
+        layout.addWidget(self.list)
         layout.addLayout(row(*self._buttons))
+        for widget in (self._note, *self._forms.values(), self.tone):
+            layout.addWidget(widget)
         editor.loaded.connect(self.list.clear)
         editor.changed.connect(self._refresh)
 
@@ -67,13 +68,16 @@ class StepsPanel(QWidget):
             if kinds != self._kinds or len(steps) != self.list.count():
                 chosen = [self._kinds[each.row()] for each in self.list.selectedIndexes()]
                 self._kinds = kinds
-                self.list.clear()
-                self.list.addItems([""] * len(steps))
-                self.list.scrollToBottom()
+                while self.list.count() > len(steps):  # The rows are reused, so that the list stays where it is.
+                    self.list.takeItem(self.list.count() - 1)
+                self.list.clearSelection()
+                if added := len(steps) - self.list.count():
+                    self.list.addItems([""] * added)
+                    self.list.scrollToBottom()
                 if chosen and chosen[0] in kinds and not issubclass(chosen[0], PatchStep):
                     self.list.setCurrentRow(kinds.index(chosen[0]))
             for index, step in enumerate(steps):
-                number = f" {kinds[: index + 1].count(type(step))}" * isinstance(step, PatchStep)
+                number = f" {step.number}" if isinstance(step, PatchStep) else ""
                 item = self.list.item(index)
                 item.setText(tr(step.title) + number + "…" * (step.is_pending and not step.hidden))
                 item.setCheckState(Qt.CheckState.Unchecked if step.hidden else Qt.CheckState.Checked)

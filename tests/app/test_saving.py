@@ -1,5 +1,6 @@
 """Masters and saved work are never lost, and saving waits for nothing."""
 
+import hashlib
 import json
 import shutil
 import threading
@@ -21,7 +22,7 @@ from desktop_app.scheduling.scheduler import Lane
 from desktop_app.window import recovery
 from desktop_app.window.export.dialog import ExportDialog
 from tests.app.test_projects import altered
-from tests.pictures import hills, mean_chroma, saved, small_photo
+from tests.pictures import exiftool, hills, mean_chroma, saved, small_photo
 
 PHOTO = small_photo(64)
 
@@ -52,6 +53,46 @@ def test_an_export_replaces_our_own_result_and_no_other_picture(brushed, tmp_pat
     brushed.push("Export…", tmp_path / "master.png")
     assert brushed.message.endswith("master.png was not made by Danqing, and is never replaced.")
     assert Image.open(tmp_path / "master.png").size == (4, 4)
+
+
+def test_no_other_save_replaces_a_master_and_each_offers_another_name(brushed, tmp_path):
+    Image.new("L", (4, 4), 9).save(tmp_path / "master.png")
+    altered(tmp_path / "krita.ora", {"danqing.json": None})
+    for item, name in (("Save Mask…", "master.png"), ("Save Project As…", "krita.ora")):
+        before = (tmp_path / name).read_bytes()
+        brushed.choose(item, tmp_path / name)
+        assert "was not made by Danqing" in brushed.message and (tmp_path / name).read_bytes() == before
+        brushed.push("Choose Another Name", ours := tmp_path / f"our {name}")
+        brushed.choose(item, ours)
+        assert not brushed.message and ours.exists()
+
+
+def test_an_export_names_its_scan_by_checksum(brushed, tmp_path):
+    brushed.export("out.tif")
+    checksum = hashlib.sha256((tmp_path / "Client Smith" / "scan.png").read_bytes()).hexdigest()
+    assert exiftool(tmp_path / "out.tif")["XMP-danqing:SourceSHA256"] == checksum
+
+
+def test_recovered_work_still_belongs_to_its_project(start, brushed, tmp_path):
+    brushed.push("Save Project", tmp_path / "box 7.ora")
+    brushed.drag((40, 40))
+    recoveries = tmp_path / "home" / "recovery"
+    brushed.wait_until(lambda: list(recoveries.glob("*/photo.json")))
+    shutil.copytree(next(recoveries.glob("*/")), recoveries / "crashed")
+    later = start()
+    later.answers.append(0)
+    later.window.files.offer_recovery()
+    later.settle()
+    assert "box 7.ora" in later.questions[0] and later.window.windowTitle().startswith("box 7.ora")
+    later.keys("Ctrl+S")
+    assert read_project(tmp_path / "box 7.ora").mask.dense()[40, 40]
+
+
+def test_a_message_goes_with_the_next_edit(brushed):
+    brushed.keys("Return")
+    assert brushed.message == "Brush over the damage first."
+    brushed.drag((40, 40))
+    assert not brushed.message
 
 
 def test_a_project_names_no_folder_and_its_weights_are_found_again(start, brushed, tmp_path):
@@ -204,5 +245,5 @@ def test_the_real_dialogs_guard_against_overwriting_and_name_an_unknown_type(sta
     assert result.read_bytes() != first
     seen = answer_real_dialogs(tmp_path / "scroll.psd", "Choose Another Name", tmp_path / "scroll.tif")
     studio.push("Export…")
-    assert seen == ["This cannot be saved as a .psd file, only as PNG, TIFF, JPEG, WebP."]
+    assert seen[0].startswith("This cannot be saved as a .psd file, only as PNG, TIFF, JPEG, WebP.")
     assert [path.name for path in tmp_path.glob("scroll*")] == ["scroll.tif"]

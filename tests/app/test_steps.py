@@ -77,6 +77,10 @@ def test_next_week_any_step_is_hidden_changed_or_removed(start, worked, tmp_path
     later.push("Change")
     assert later.workspace.task == "repair" and later.document.mask.values[25, 95]
     assert [is_scratched(later.export("a.png", 1), ends) for ends in (FIRST, SECOND)] == [False, True]
+    later.keys("Ctrl+Z")
+    click_row(later, 0)
+    later.push("Remove")
+    assert [row.text() for row in rows(later)] == ["Repair 2"]
     later.keys("Ctrl+Z", "Ctrl+Z")
     assert np.array_equal(later.export(), result)
 

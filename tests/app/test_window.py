@@ -5,7 +5,16 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLabel, QLineEdit, QScrollBar
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QScrollBar,
+)
 
 from core_models.catalog import find_model
 from core_models.imaging import read_picture
@@ -150,7 +159,7 @@ def test_the_picker_loads_a_trained_file_and_names_a_wrong_one(studio, tmp_path,
 
 def test_controls_have_names_tools_show_their_keys_and_labels_are_plain(drawn):
     window = drawn.window
-    for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, Canvas):
+    for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QMenu, Canvas):
         ours = [
             each
             for each in window.findChildren(kind)
@@ -184,3 +193,19 @@ def test_the_device_is_chosen_in_the_window_and_remembered(start, tmp_path):
 
 def test_windows_waits_for_the_gil_in_whole_milliseconds():
     assert int(1000 * switch_interval("win32")) > 0
+
+
+@pytest.mark.parametrize("tab", ["Colorize", "Repair", "Landscape"])
+def test_no_two_commands_share_a_key(studio, tmp_path, tab):
+    studio.open(tab, saved(tmp_path / "a.png", MAP if tab == "Landscape" else small_photo(32)))
+    live = [each for each in studio.window.findChildren(QAction) if each.isEnabled() and is_reachable(each)]
+    keys = [key.toString() for each in live for key in each.shortcuts()]
+    assert len(keys) > 20 and {key for key in keys if keys.count(key) > 1} == set()
+
+
+def is_reachable(action):
+    return any(
+        isinstance(holder, QMenu) or holder.isVisible()
+        for holder in action.associatedObjects()
+        if holder.isWidgetType()
+    )

@@ -76,5 +76,5 @@ def test_each_negative_on_a_sheet_is_measured_alone_and_no_model_is_claimed(tmp_
         result = read_picture(tmp_path / f"out-print{number}.tif")
         assert result.pixels.dtype == np.uint16 and error(result.pixels[..., 0] / 257, small_photo(120)) < 20
         xmp = result.metadata.xmp.decode()
-        assert xmp.index("cropped with no model") < xmp.index("inverted with no model") < xmp.index("toned with no")
+        assert xmp.index("cropped by") < xmp.index("inverted by") < xmp.index("toned by")
         assert "DigitalSourceType" not in xmp

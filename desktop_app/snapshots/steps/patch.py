@@ -23,6 +23,8 @@ class PatchStep(Step, frozen=True, kw_only=True):
 
     stage = Stage.RETOUCH
     is_pending: bool = True
+    number: int = 1
+    """Its place among the patches when it was made, by which the user knows it."""
     mask: Tiles = _NO_MASK
     patch: np.ndarray | None = None
     """The new pixels, tile by tile and then row by row, folded into rows of 1,024 so that a PNG can hold them."""

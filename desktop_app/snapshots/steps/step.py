@@ -95,5 +95,5 @@ def noted(picture: Picture, *actions: str) -> Picture:
     """Record in the metadata what was done without a model. Such a picture is still a photograph."""
     metadata = picture.metadata
     for action in actions:
-        metadata = marked(metadata, action, "no model", None)
+        metadata = marked(metadata, action, "", None)
     return dataclasses.replace(picture, metadata=metadata)

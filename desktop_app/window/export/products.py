@@ -88,7 +88,7 @@ def _write_shared(picture: Picture, path: Path, settings: SharingSettings) -> No
 
 
 def _write_invented(_: SharingSettings, photo: PhotoSnapshot, path: Path, progress: Progress) -> None:
-    made_by = " ".join(dict.fromkeys(step.made_by for step in photo.patches if step.made_by)) or "no model"
+    made_by = " ".join(dict.fromkeys(step.made_by for step in photo.patches if step.made_by))
     metadata = marked(Metadata(photo.framing.apply(photo.source).metadata.ppi), "mapped", made_by, None)
     write_picture(Picture(_invented(photo) * np.uint8(255), metadata=metadata), path)
 

@@ -51,7 +51,10 @@ class BatchDialog(QDialog):
     def is_running(self) -> bool:
         return self.cancel_button.isEnabled()
 
-    def bring_up(self) -> None:
+    def bring_up(self, task: str) -> None:
+        """Until a batch has been run, the job is that of the workspace in front."""
+        if not (self._batch or self.isVisible()):
+            self.form.job.setCurrentIndex(self.form.job.findData(task))
         self.show()
         self.raise_()
 
