@@ -32,6 +32,7 @@ def dab(setting: Setting) -> Iterator[Row]:
         def dabs_on(width: int, height: int) -> float:
             write_labels(label_map(width, height), False, path := setting.folder / "map.png")
             driver.open(path, "landscape")
+            workspace.viewport.fit()
             workspace.classes.choosers[Label.COOL].trigger()
             times = []
             for x in range(200, 320, 15):

@@ -62,6 +62,10 @@ def _other_runtimes(network: BrushNet, inputs: list[Tensor], file: Path) -> dict
     import onnxruntime
     import openvino
 
+    # The exporter lacks Tensor.mT, which the network uses on a kernel.
+    torch.onnx.register_custom_op_symbolic(
+        "aten::mT", lambda graph, x: graph.op("Transpose", x, perm_i=[0, 1, 3, 2]), 9
+    )
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(network, (inputs[0], inputs[1], inputs[2:]), file, dynamo=False)
     arrays = [each.numpy() for each in inputs]

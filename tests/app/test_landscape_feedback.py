@@ -5,7 +5,7 @@ import threading
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QPlainTextEdit, QSlider
+from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QPlainTextEdit, QSlider, QToolButton
 
 from core_models.imaging import read_picture
 from desktop_app.scheduling.scheduler import Lane
@@ -118,7 +118,8 @@ def test_the_sample_stroke_follows_the_ink(blank):
 def test_typing_goes_on_in_the_seal_after_an_inscription(blank):
     blank.push("Inscription")
     blank.find(QPlainTextEdit, "Inscription").setFocus()
-    blank.push("Seal")
+    QTest.mousePress(seal := blank.find(QToolButton, "Seal"), LEFT)
+    QTest.mouseRelease(seal, LEFT, pos=QPoint(900, 0))  # The hand is already on its way to the panel.
     assert QApplication.focusWidget() is blank.find(QPlainTextEdit, "Seal")
 
 

@@ -70,6 +70,7 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         """There are too many tools to know by their icons alone."""
         for kind, chooser in self.tool_actions.items():
             widget = next(each for each in chooser.associatedObjects() if isinstance(each, QToolButton))
+            widget.pressed.connect(chooser.trigger)  # In a hurry, the release may come after the pointer has left.
             widget.setObjectName("tile")
             widget.setIconSize(QSize(18, 18))
             widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -125,7 +125,7 @@ class WaterfallTool(_ItemLineTool):
 class InkBrush(_ItemLineTool):
     title, key, icon = tr_noop("Ink Brush"), "K", "draw"
     advice = tr_noop("Your own line, over every layer. A pen's pressure sets its width. The right button erases.")
-    options, sizes, kind = ("ink",), (4, 80), InkStroke
+    options, sizes, kind = ("ink",), (2, 80), InkStroke
 
     def items(self, runs: list[list[Pointer]]) -> list[Item]:
         ink, width = self.editor.ink, self.editor.brush_size
