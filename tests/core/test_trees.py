@@ -7,11 +7,12 @@ import pytest
 from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing import rasterize
 from core_models.landscape.drawing.marks import Sketch, rasterize_figures
 from core_models.landscape.drawing.site import Site
 from core_models.landscape.drawing.things import THINGS, draw_thing
 from core_models.landscape.drawing.trees import SPECIES, choose_tree, draw_trees, grove, move_trees, planting
-from core_models.landscape.scene import Layer, Thing, TreeChoice
+from core_models.landscape.scene import Layer, Scene, Thing, TreeChoice
 from core_models.landscape.settings import PaintSettings
 
 CANVAS = Bounds(0, 0, 400, 300)
@@ -148,3 +149,23 @@ def test_a_hut_hides_what_is_behind_it():
 def test_an_unknown_thing_is_named():
     with pytest.raises(InputError, match="dragon"):
         draw_thing(Thing("dragon", 0, 0), PaintSettings())
+
+
+def painted(labels, *things):
+    scene = Scene(400, 300, PaintSettings(style="light-crimson"), (Layer(labels, distance=0),), things=things)
+    return rasterize(scene, CANVAS).flat()
+
+
+def test_a_hut_on_a_narrow_crest_gets_ground_under_its_ends():
+    labels = cv2.fillPoly(dabs(), [np.array([(200, 150), (320, 299), (80, 299)])], int(Label.ROCK))
+    under = np.s_[160:172, 232:242]
+    assert marked(painted(labels))[under].mean() < 0.3
+    assert marked(painted(labels, Thing("cottage", 200, 150, 84)))[under].mean() > 0.9
+
+
+def test_a_tree_that_stands_lower_is_in_front_of_a_building():
+    def green(y):
+        image = painted(dabs((255, 130, 25, Label.COOL)), Thing("cottage", 200, y, 160))
+        return mean_a(image[122:145, 238:262], ...)
+
+    assert green(y=150) < green(y=195) - 5

@@ -9,18 +9,18 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import seed_of
-from core_models.landscape.drawing.ink import draw_stroke
+from core_models.landscape.drawing.ink import draw_strokes
 from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_figures
 from core_models.landscape.drawing.masses import mass_at, past_the_edges, survey
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.mountain import draw_mountain
 from core_models.landscape.drawing.site import Site
-from core_models.landscape.drawing.things import draw_thing
+from core_models.landscape.drawing.things import draw_building, draw_thing, is_building
 from core_models.landscape.drawing.tracing import trace
 from core_models.landscape.drawing.trees import draw_trees
 from core_models.landscape.drawing.water import draw_waterfall
 from core_models.landscape.raster import Raster
-from core_models.landscape.scene import Layer, Mass, Scene, Waterfall
+from core_models.landscape.scene import Layer, Mass, Scene, Thing, Waterfall
 from core_models.landscape.settings import PaintSettings
 
 _scenes: WeakKeyDictionary[Scene, list[Figure]] = WeakKeyDictionary()
@@ -37,16 +37,19 @@ def draw(scene: Scene) -> list[Figure]:
     if scene not in _scenes:
         layers = [layer for layer in scene.layers if layer.visible]
         homes = {fall: _home(fall, layers) for fall in scene.waterfalls}
+        lots = {thing: _lot(thing, layers) for thing in scene.things if is_building(thing)}
         figures: list[Figure] = []
         for layer in layers:
             falls = tuple((fall, home[1]) for fall, home in homes.items() if home and home[0] is layer)
-            if _layers.get(layer, (None,))[0] != (scene.settings, falls):
-                _layers[layer] = (scene.settings, falls), _draw_layer(layer, scene.settings, falls)
+            buildings = tuple(thing for thing, lot in lots.items() if (lot or layers[-1]) is layer)
+            contents = scene.settings, falls, buildings
+            if _layers.get(layer, (None,))[0] != contents:
+                _layers[layer] = contents, _draw_layer(layer, *contents)
             figures += _layers[layer][1]
         near = Hand(scene.settings.style, scene.settings.texture, 0)
         figures += [figure for fall, home in homes.items() if not home for figure in draw_waterfall(fall, near)]
-        figures += map(draw_stroke, scene.strokes)
-        figures += [draw_thing(thing, scene.settings) for thing in scene.things]
+        figures += draw_strokes(scene.strokes)
+        figures += [draw_thing(thing, scene.settings) for thing in scene.things if not layers or thing not in lots]
         _scenes[scene] = figures
     return _scenes[scene]
 
@@ -58,7 +61,18 @@ def _home(fall: Waterfall, layers: list[Layer]) -> tuple[Layer, Mass] | None:
     return next(((layer, mass) for layer, mass in found if mass), None)
 
 
-def _draw_layer(layer: Layer, settings: PaintSettings, falls: tuple[tuple[Waterfall, Mass], ...]) -> list[Figure]:
+def _lot(building: Thing, layers: list[Layer]) -> Layer | None:
+    """The nearest layer with rock at a building's foot."""
+    return next((layer for layer in reversed(layers) if _is_on_rock(building, layer)), None)
+
+
+def _is_on_rock(building: Thing, layer: Layer) -> bool:
+    return mass_at(layer, building.x, building.y, reach=0.25 * building.size) is not None
+
+
+def _draw_layer(
+    layer: Layer, settings: PaintSettings, falls: tuple[tuple[Waterfall, Mass], ...], buildings: tuple[Thing, ...]
+) -> list[Figure]:
     found, hand_at = survey(layer), partial(Hand, settings.style, settings.texture)
     figures = trace(layer.labels, hand_at(layer.distance or 0), settings) if found.is_traced else []
     for mass in found.masses:
@@ -66,9 +80,15 @@ def _draw_layer(layer: Layer, settings: PaintSettings, falls: tuple[tuple[Waterf
         figures += _draw_mass(mass, Bounds.of(layer.labels), settings.seed, hand)
         figures += [figure for fall, home in falls if home is mass for figure in draw_waterfall(fall, hand)]
     figures += map(_draw_cloud, found.clouds)
-    if not found.is_traced:
-        figures += draw_trees(Site(layer.labels, found.land, settings, layer.trees, partial(_distance_at, layer)))
-    return figures
+    built = tuple(
+        (thing, draw_building(thing, found.land if _is_on_rock(thing, layer) else None, settings))
+        for thing in buildings
+    )
+    if found.is_traced:
+        return figures + [figure for _, parts in built for figure in parts]
+    return figures + draw_trees(
+        Site(layer.labels, found.land, settings, layer.trees, partial(_distance_at, layer), built)
+    )
 
 
 @lru_cache(256)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core_models.landscape.scene import TreeChoice
+from core_models.landscape.drawing.marks import Figure
+from core_models.landscape.scene import Thing, TreeChoice
 from core_models.landscape.settings import PaintSettings
 
 
@@ -19,3 +20,5 @@ class Site:
     choices: tuple[TreeChoice, ...]
     distance_at: Callable[[float, float], float]
     """How far away something that stands at (x, y) is, from 0 (the foreground) to 1 (a pale wash)."""
+    buildings: tuple[tuple[Thing, list[Figure]], ...] = ()
+    """Those that stand among these trees, each with its figures."""

@@ -66,7 +66,10 @@ def write_inscription(settings: InscriptionSettings, x: float = 0, y: float = 0)
     load = 1.0
     for index, (token, across, down) in enumerate(places):
         rng = np.random.default_rng([settings.seed, index, zlib.crc32(token.encode())])
-        _put(sheet, hand.write(faces[token], token, em, load, rng), token, (across - left) * em, down * em, em, rng)
+        # A column is not ruled: it sways, and its characters crowd and part.
+        x = across - left + 0.055 * np.sin(0.9 * down + 5 * across + settings.seed)
+        y = down + 0.07 * np.sin(1.9 * down + 3 * across + settings.seed)
+        _put(sheet, hand.write(faces[token], token, em, load, rng), token, x * em, y * em, em, load, rng)
         load = load - rng.uniform(0.1, 0.25) if load > 0.25 else 1.0
     return Inscription(png=encode(sheet), color=_INK, x=x, y=y, height=height * settings.size, settings=settings)
 
@@ -112,12 +115,15 @@ def _lay_out(lines: list[list[str]], faces: dict[str, fonts.Face], length: int) 
     return places
 
 
-def _put(sheet: np.ndarray, ink: np.ndarray, token: str, x: float, y: float, em: int, rng: np.random.Generator) -> None:
+def _put(
+    sheet: np.ndarray, ink: np.ndarray, token: str, x: float, y: float, em: int, load: float, rng: np.random.Generator
+) -> None:
     freedom = 1 / len(token)
-    turn = rng.normal(0, 1.8) * freedom - 90 * _is_turned(token)
+    turn = rng.normal(1.5, 2.6) * freedom - 90 * _is_turned(token)
     x += em * (0.3 * (token in _PAUSES) + rng.normal(0, 0.025))
     centre = np.array(ink.shape[::-1]) / 2
-    matrix = cv2.getRotationMatrix2D(tuple(centre), turn, 1 + rng.uniform(-0.09, 0.07) * freedom)
+    # A full brush writes larger than one that is running dry.
+    matrix = cv2.getRotationMatrix2D(tuple(centre), turn, 1 + (0.2 * load - 0.13 + rng.uniform(-0.08, 0.07)) * freedom)
     area = Bounds(0, 0, 0, 0).grown(max(ink.shape) // 2).moved(round(x), round(y)).clipped(Bounds.of(sheet))
     matrix[:, 2] += (x - area.left, y - area.top) - centre
     sheet[area.slices] = np.maximum(sheet[area.slices], cv2.warpAffine(ink, matrix, (area.width, area.height)))

@@ -118,7 +118,7 @@ def _carve(cell: np.ndarray, face: fonts.Face, character: str, is_relief: bool, 
         return
     points = np.concatenate(strokes)
     spacing = np.sqrt(size.prod()) / max(len(points) / fonts.EM, 3)
-    radius = min(spacing * (0.13 if is_relief else 0.2), size.min() * (0.035 if is_relief else 0.065))
+    radius = min(spacing * (0.13 if is_relief else 0.2), size.min() * (0.035 if is_relief else 0.095))
     bins = np.linspace(points.min(0) - 1e-3, points.max(0) + 1e-3, 49)
     shares = []
     for axis in range(2):
@@ -135,7 +135,7 @@ def _carve(cell: np.ndarray, face: fonts.Face, character: str, is_relief: bool, 
 
 def _block(shape: tuple[int, ...], inset: float) -> np.ndarray:
     """Return a rectangle with rounded corners, as float coverage."""
-    rounding = shape[1] * 0.045
+    rounding = shape[1] * 0.08
     y, x = (np.abs(np.arange(side) + 0.5 - side / 2) - (side / 2 - inset - rounding) for side in shape)
     return (rounding - np.hypot(x.clip(0), y.clip(0)[:, None])).clip(0, 1)
 
@@ -144,7 +144,7 @@ def _impression(raised: np.ndarray, wear: float, rng: np.random.Generator) -> np
     """Return what the raised parts of a chipped stone leave, under an uneven hand and a fibrous paste."""
     shape, unit = raised.shape, len(raised) / 100
     rows, columns = np.indices(shape, np.float32)
-    sway = [unit * 0.45 * mottle(rng, shape, 22 * unit) for _ in range(2)]
+    sway = [unit * 0.75 * mottle(rng, shape, 22 * unit) for _ in range(2)]
     soft = cv2.GaussianBlur(cv2.remap(raised, columns + sway[0], rows + sway[1], cv2.INTER_LINEAR), (0, 0), 0.9 * unit)
     rim = 1 - cv2.GaussianBlur(_block(shape, 7 * unit), (0, 0), 2 * unit)
     chips = (mottle(rng, shape, 8 * unit) + 0.4 * mottle(rng, shape, 2.5 * unit) - 2.6 + wear * (0.5 + 2 * rim)).clip(0)

@@ -5,10 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from core_models.errors import InputError
 from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.drawing.things import birds, boats, bridges, buildings, people
+from core_models.landscape.drawing.things.footing import draw_footing
 from core_models.landscape.drawing.things.pen import Pen
 from core_models.landscape.scene import Thing
 from core_models.landscape.settings import PaintSettings
@@ -20,16 +23,18 @@ class ThingKind(NamedTuple):
     draw: Callable[[Pen], None]
     size: float
     """The usual `Thing.size`, about its longest side. At these sizes the kinds are in scale with each other."""
+    footing: float = 0
+    """How far a building's ground reaches to each side, as a share of its size. Other things have none."""
 
 
 THINGS = {
     "skiff": ThingKind(tr_noop("Fishing skiff"), boats.skiff, 72),
     "covered-boat": ThingKind(tr_noop("Covered boat"), boats.covered_boat, 84),
     "sailing-boat": ThingKind(tr_noop("Sailing boat"), boats.sailing_boat, 72),
-    "cottage": ThingKind(tr_noop("Thatched cottage"), buildings.cottage, 84),
-    "pavilion": ThingKind(tr_noop("Pavilion"), buildings.pavilion, 60),
-    "temple": ThingKind(tr_noop("Temple"), buildings.temple, 84),
-    "pagoda": ThingKind(tr_noop("Pagoda"), buildings.pagoda, 80),
+    "cottage": ThingKind(tr_noop("Thatched cottage"), buildings.cottage, 84, 0.62),
+    "pavilion": ThingKind(tr_noop("Pavilion"), buildings.pavilion, 60, 0.6),
+    "temple": ThingKind(tr_noop("Temple"), buildings.temple, 84, 0.58),
+    "pagoda": ThingKind(tr_noop("Pagoda"), buildings.pagoda, 80, 0.26),
     "plank-bridge": ThingKind(tr_noop("Plank bridge"), bridges.plank_bridge, 90),
     "arched-bridge": ThingKind(tr_noop("Arched bridge"), bridges.arched_bridge, 100),
     "scholar": ThingKind(tr_noop("Scholar with a staff"), people.scholar, 30),
@@ -37,6 +42,15 @@ THINGS = {
     "attendant": ThingKind(tr_noop("Boy with a zither"), people.attendant, 23),
     "geese": ThingKind(tr_noop("Wild geese"), birds.geese, 80),
 }
+
+
+def is_building(thing: Thing) -> bool:
+    return thing.kind in THINGS and THINGS[thing.kind].footing > 0
+
+
+def draw_building(thing: Thing, land: np.ndarray | None, settings: PaintSettings) -> list[Figure]:
+    """Return a building's ground and then the building. `land`, bool (H, W), is the rock that it stands on, if any."""
+    return [draw_footing(thing, THINGS[thing.kind].footing * thing.size, land, settings), draw_thing(thing, settings)]
 
 
 def draw_thing(thing: Thing, settings: PaintSettings) -> Figure:

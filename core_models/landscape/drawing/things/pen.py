@@ -59,8 +59,8 @@ class Pen:
         # The wash is laid loosely, with some ink in it, and thins as it goes down.
         outline = outline + self.rng.normal(0, 0.35 * self.width, 2)
         top, bottom = outline[:, 1].min(), outline[:, 1].max()
-        fade = (0, top), (0, top + (bottom - top) * self.rng.uniform(1.5, 2.4))
-        for pigment, share in ((color, 0.95), (None, 0.26)) if color else ((None, 1.0),):
+        fade = (0, top), (0, top + (bottom - top) * self.rng.uniform(2, 3))
+        for pigment, share in ((color, 0.95), (None, 0.3)) if color else ((None, 1.0),):
             self.sketch.wash(outline, share * strength, pigment, soft=0.5, fade=fade, mottle=1, grain=6 * self.width)
 
     def shape(self, sides: str, color: Color | None = None, strength: float = 0.0, weight: float = 1) -> None:
@@ -88,20 +88,6 @@ class Pen:
             start = self.rng.uniform(left, 0.75 * left + 0.25 * right) + 2 * depth
             across = np.linspace(start, start + (right - left) * self.rng.uniform(0.55, 0.9) - 4 * depth, 6)
             self.line(np.column_stack([across, 0.35 * (-1) ** np.arange(6) - depth]), 0.65, 0.38 - 0.03 * depth, "leaf")
-
-    def terrace(self, half: float) -> None:
-        """Level ground for a building, which reaches `half` to each side and fades out below."""
-        rim = np.array([(-1, 0.16), (-0.9, 0.03), (-0.55, -0.1), (0, -0.08), (0.45, -0.13), (0.8, 0), (1.05, 0.1)])
-        rim = half * (rim + self.rng.normal(0, (0.04, 0.018), rim.shape))
-        top = self._placed(np.vstack([rim, (0, 0.3 * half)]))
-        self.sketch.wash(top, 0.3, self.pigments.ochre, hide=0.92, soft=1.5 * self.width, mottle=0.8)
-        for edge in (rim[:4], rim[3:]):
-            self.line(edge, 1.1, 0.55)
-        drops = curve(rim, 14)[1:-1] + self.rng.normal(0, (0.03 * half, 0), (12, 2))
-        paths = self._placed(
-            np.stack([drops, drops * (1.06, 1) - self.rng.uniform(0.05, 0.22, (12, 1)) * (0, half)], 1)
-        )
-        self.sketch.strokes(paths, self.width * self.rng.uniform(1, 3, 12), 0.3, shape="wedge", dry=0.45)
 
     def shrubs(self, places: str) -> None:
         """Tufts of dots, which tie a building to its ground."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.marks import Figure
+from core_models.landscape.drawing.marks.figure import Kind
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.drawing.site import Site
 from core_models.landscape.drawing.trees.choices import find_patches
@@ -17,14 +18,17 @@ from core_models.landscape.drawing.trees.species import DRAWERS
 from core_models.landscape.drawing.trees.tree import Brush, Tree
 
 Ground = Literal["rock", "bank", "hidden"]
-"""What is at a foot: rock, nothing so that a bank is needed, or other foliage."""
+"""What is at a foot: rock, nothing so that a bank is needed, or other foliage or mist."""
 _FAR = 0.7
 """Beyond this distance, a tree that is left to the seed is only a sign."""
+_SMALL = 45
+"""A crown lower than this, in pixels, belongs to the middle distance."""
 
 
 def draw_trees(site: Site) -> list[Figure]:
-    """Return the figures for all of a layer's foliage, from far to near. Unchanged trees come from a cache."""
+    """Return the figures for all of a layer's foliage and buildings, from far to near. Trees come from a cache."""
     pigments, placed = pigments_for(site.settings), []
+    crowns: list[tuple[complex, float]] = []
     for patch in find_patches(site.labels):
         choice = patch.choice(site.choices)
         for plot in plant(patch, choice, site.settings):
@@ -34,9 +38,16 @@ def draw_trees(site: Site) -> list[Figure]:
             foot = plot.foot + step
             distance = round(site.distance_at(x + foot.real, y + foot.imag) * 8) / 8
             species = _species(plot, ground, is_far=distance > _FAR and choice.species == "auto")
-            ink = round(plot.ink * (1 - 0.6 * distance**2), 2)
+            ink = round(plot.ink * (1 - 0.45 * distance**2), 2)
             tree = Tree(species, patch.label, plot.seed, plot.reach, foot, plot.foot.real, ink, ground != "hidden")
-            placed += [(y + level, x, figure.moved(x, y)) for level, figure in _figures(tree, plot, ground, pigments)]
+            parts = _figures(tree, plot, ground, pigments, haze=min(distance / 0.6, 1))
+            placed += [(y + level, x, figure.moved(x, y)) for level, figure in parts]
+            crowns.append((complex(x, y), y + foot.imag))
+    for thing, figures in site.buildings:
+        # Trees that stand lower are in front, unless their crown would hide the building's very middle.
+        middle = complex(thing.x, thing.y - 0.35 * thing.size)
+        level = max([thing.y, *(foot + 1 for crown, foot in crowns if abs(crown - middle) < 0.3 * thing.size)])
+        placed += [(level, round(thing.x), figure) for figure in figures]
     return [figure for *_, figure in sorted(placed, key=lambda entry: entry[:2])]
 
 
@@ -46,11 +57,11 @@ def _species(plot: Plot, ground: Ground, is_far: bool) -> str:
     return "distant" if is_far else plot.species if plot.species in DRAWERS else "broadleaf"
 
 
-def _figures(tree: Tree, plot: Plot, ground: Ground, pigments: Pigments) -> Iterator[tuple[float, Figure]]:
+def _figures(tree: Tree, plot: Plot, ground: Ground, pigments: Pigments, haze: float) -> Iterator[tuple[float, Figure]]:
     """Yield a tree and what goes with it, each with the height on the canvas that decides its turn."""
     x, y = tree.foot.real, tree.foot.imag
     yield -np.inf, draw_reserve(tree.reach, tree.foot)
-    yield y, _draw_tree(tree, pigments)
+    yield y, _draw_tree(tree, pigments, haze)
     needs_ground = tree.species != "dots" if ground == "bank" else ground == "rock" and tree.species not in SIGNS
     if plot.in_mist:
         yield y + 0.45 * plot.bank, draw_mist(plot.bank).moved(0, y)
@@ -59,10 +70,17 @@ def _figures(tree: Tree, plot: Plot, ground: Ground, pigments: Pigments) -> Iter
 
 
 @lru_cache(4096)
-def _draw_tree(tree: Tree, pigments: Pigments) -> Figure:
+def _draw_tree(tree: Tree, pigments: Pigments, haze: float) -> Figure:
+    """`haze`, from 0 to 1, pales and softens the ink but leaves the colour."""
     brush = Brush(tree, pigments)
     DRAWERS[tree.species](brush)
-    return brush.sketch.finish()
+    figure = brush.sketch.finish()
+    marks, points = figure.marks.copy(), figure.points.copy()
+    is_ink = marks["kind"] == Kind.INK_STROKE
+    marks["soft"][is_ink] += 0.25 * haze
+    marks["box"][is_ink] += 0.25 * haze * np.array([-1, -1, 1, 1])
+    points[np.repeat(is_ink, marks["count"]), 3] *= 1 - 0.48 * haze
+    return Figure.pack([marks], [points], [figure.cells])
 
 
 def _find_ground(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, Ground]:
@@ -73,11 +91,18 @@ def _find_ground(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, Groun
     column, row = int(np.clip(x + usual.real, 0, width - 1)), int(y + usual.imag)
     if row >= height or site.labels[row, column] >= Label.FREEHAND:
         return 0, "hidden"
+    # Trees stand at all depths on a slope, and not in a row along its skyline.
+    sink = round(0.3 * tall * (plot.seed % 13 / 12) ** 1.5)
     if site.land[row, column]:
-        return 0, "rock"
+        is_on_skyline = not site.land[max(row - int(0.15 * tall), 0), column]
+        return (1j * sink if is_on_skyline and site.land[min(row + sink, height - 1), column] else 0), "rock"
     # The trunk stretches, shortens or leans out from a cliff to reach rock that is near.
-    offsets = np.add.outer(np.linspace(-0.45, 0.45, 13) * tall, 1j * np.linspace(-0.4 * bole, 0.5 * tall, 12)).ravel()
+    across, down = np.linspace(-0.55, 0.55, 13) * tall, np.linspace(-0.4 * bole, 0.6 * tall + 4, 14)
+    offsets = np.add.outer(across, 1j * down).ravel()
     feet = (usual + offsets[np.argsort(np.abs(offsets + 0.5 * offsets.real), kind="stable")]).round()
     columns, rows = (x + feet.real).astype(int).clip(0, width - 1), (y + feet.imag).astype(int).clip(0, height - 1)
     firm = site.land[rows, columns] & site.land[(rows - 2).clip(0), columns]
-    return (complex(feet[firm.argmax()]) - usual, "rock") if firm.any() else (0, "bank")
+    if firm.any():
+        return complex(feet[firm.argmax()]) - usual, "rock"
+    # A bank under each small tree of a wood would be a row of saucers. They rise out of the mist instead.
+    return 0, "hidden" if plot.in_wood and tall < _SMALL else "bank"

@@ -61,6 +61,7 @@ class Plot:
     bank: float = 0
     """The size of the ground that is drawn for it. A guest has none, as it shares its host's."""
     in_mist: bool = False
+    in_wood: bool = False
 
 
 def plant(patch: Patch, choice: TreeChoice, settings: PaintSettings) -> tuple[Plot, ...]:
@@ -101,6 +102,7 @@ def _clump(mask: np.ndarray, home: Bounds, label: Label, species: str, seed: int
             layout = [(0.02, -0.06, 0.34, 0.58, 1.0), (-0.3, 0.06, 0.27, 0.48, 0.92), (0.31, 0.1, 0.25, 0.42, 0.8)]
     plots: list[Plot] = []
     base = complex(width * (0.5 + rng.normal(0, 0.07)), height * (1 + _bole(kinds[0], rng.random())))
+    splay = rng.spawn(1)[0].choice([0.7, 0.35, -0.3])  # The feet stand apart, close, or so that the trunks cross.
     for (across, down, wide, tall, ink), kind in zip(layout, kinds, strict=False):
         x = int(width * (0.5 + side * across))
         rows = np.flatnonzero(mask[:, x])
@@ -108,7 +110,7 @@ def _clump(mask: np.ndarray, home: Bounds, label: Label, species: str, seed: int
         reach = _reach(mask, x, y, wide * width, tall * height)
         foot = (
             base
-            + side * across * width * (0.7 - 0.05j * side * rng.normal())
+            + side * across * width * (splay - 0.05j * side * rng.normal())
             - complex(x, y + 0.01 * height * len(plots))
         )
         bank = 0 if plots else 0.3 * width + 0.15 * height
@@ -146,7 +148,8 @@ def _wood(mask: np.ndarray, depth: np.ndarray, home: Bounds, label: Label, speci
             continue
         cell = divmod(place, cells.width)
         radius, own_seed = round(float(radii[cell])), int(chance[cell][3] * 2**24)
-        cv2.ellipse(taken, (x, y), (round(1.08 * radius) + 2, round(1.45 * radius) + 3), 0, 0, 360, (1,), -1)
+        room = 0.5 + 1.1 * chance[cell][4] ** 1.5  # Some crowd their neighbours, and some stand apart.
+        cv2.ellipse(taken, (x, y), (round(room * radius) + 2, round(1.45 * radius) + 3), 0, 0, 360, (1,), -1)
         if radius < 10 and depth[Bounds(x, y, x, y).grown(20).clipped(inside).slices].max() > 2 * radius:
             continue  # A scrap at the edge of a taller wood.
         kind = _kind(label, species, radius, (stands[cell] + 0.25 * chance[cell][4]) % 1)
@@ -154,9 +157,9 @@ def _wood(mask: np.ndarray, depth: np.ndarray, home: Bounds, label: Label, speci
         if depths[cell] > SIZES.deep_wood:
             radius, own_seed, ink = 8 * max(round(radius / 8), 1), own_seed % 5, round(ink * 3) / 3
         reach = _reach(mask, x, y, 1.05 * radius, 1.45 * radius)
-        bole = 2.9 * radius * _bole(kind, own_seed % 11 / 10)
-        foot = complex(round(bole * (own_seed % 7 - 3) / 10), round(reach[4] + bole))
-        plots.append(Plot(x, y, reach, kind, own_seed, foot, ink, 1.3 * radius, bool(mist[cell] > 0.3)))
+        bole = min(1.2 + 0.08 * radius, 2.9) * radius * _bole(kind, own_seed % 11 / 10)
+        foot = complex(round(bole * (own_seed % 7 - 3) / 5), round(reach[4] + bole))
+        plots.append(Plot(x, y, reach, kind, own_seed, foot, ink, 1.3 * radius, bool(mist[cell] > 0.3), True))
     return plots or _clump(mask, home, label, species, seed)
 
 

@@ -101,7 +101,7 @@ class Brush:
             1.65 * down,
             self.vary(strength, 4 * count, 0.5),
             angle=self.rng.normal(0, 0.3, 4 * count),
-            soft=0.3 * down,
+            soft=0.16 * down,
             dry=0,
             color=self.tints(4 * count, 0.15),
         )
