@@ -8,7 +8,6 @@ from io import BytesIO
 import cv2
 import numpy as np
 from PIL import Image, ImageColor
-from scipy.ndimage import affine_transform
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
@@ -92,6 +91,8 @@ def _decode(png: bytes) -> np.ndarray:
 
 def _sampled(png: bytes, width: int, height: int, part: Bounds) -> np.ndarray:
     """Return a part of the picture at this size. An enlargement is never made whole, as it may be vast."""
+    from scipy.ndimage import affine_transform  # It would slow the window's launch.
+
     source = _decode(png)
     if height <= len(source):
         return _reduced(png, width, height)[part.slices]

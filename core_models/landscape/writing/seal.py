@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 import cv2
 import numpy as np
 from msgspec import Meta
-from scipy.ndimage import gaussian_filter1d
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
@@ -110,6 +109,8 @@ def _cells(field: Bounds, characters: list[str], is_tall: bool) -> list[Bounds]:
 
 def _carve(cell: np.ndarray, face: fonts.Face, character: str, is_relief: bool, keep_shape: bool) -> None:
     """Fill a cell with one character, its lines of one width and evenly spaced, as on a Han seal."""
+    from scipy.ndimage import gaussian_filter1d  # It would slow the window's launch.
+
     size = np.array(cell.shape[::-1])
     gap = max(round(size.min() * 0.04), 1)
     strokes = () if keep_shape else trace(face, character)

@@ -6,7 +6,6 @@ from itertools import combinations
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from core_models.landscape.writing.fonts import EM, Face, glyph
 
@@ -17,6 +16,8 @@ _AROUND = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 @lru_cache(1024)
 def trace(face: Face, character: str) -> tuple[np.ndarray, ...]:
     """Return the strokes as (N, 2) points in ems from the centre, each in the way that it is written."""
+    from scipy.ndimage import gaussian_filter1d  # It would slow the window's launch.
+
     ink = np.pad(glyph(face, character) > 110, 2)
     depth = cv2.distanceTransform(ink.astype(np.uint8), cv2.DIST_L2, 5)
     from skimage.morphology import skeletonize  # It would slow the window's launch.
