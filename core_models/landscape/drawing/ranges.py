@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-from scipy.ndimage import maximum_filter1d
 
 from core_models.landscape.drawing.curves import resampled, xy
 from core_models.landscape.drawing.outlines import box_of, is_a_line, mask_of, outlines_of
@@ -23,6 +22,8 @@ def separate_ranges(outline: np.ndarray, cuts: int = _MOST_CUTS) -> list[np.ndar
 
 def _notches(outline: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
     """Each notch's tip, and the way that the crest under it runs in, from the lowest notch up."""
+    from scipy.ndimage import maximum_filter1d  # SciPy is slow to import.
+
     depth = max(0.05 * np.ptp(outline, axis=0).min(), 14)
     if len(outline) < 7 or np.ptp(outline, axis=0).min() < 3 * depth:
         return []

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, grey_erosion, maximum_filter1d
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import lengths_along, ramp, resampled
@@ -16,6 +15,8 @@ def mountain_mask(ridge: Sequence[Point], canvas: Bounds) -> tuple[Bounds, np.nd
 
     Any line will do: a click gives a knoll, an upright stroke a spire, and a scribble the mountain under its top.
     """
+    from scipy.ndimage import gaussian_filter1d, grey_erosion, maximum_filter1d  # SciPy is slow to import.
+
     line = np.array(ridge, float).reshape(-1, 2)
     line = resampled(line, int(lengths_along(line)[-1] * 2) + 2)
     (left, top), (right, lowest) = line.min(0), line.max(0)

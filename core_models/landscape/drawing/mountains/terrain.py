@@ -5,7 +5,6 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from scipy.ndimage import distance_transform_edt, gaussian_filter1d
 
 from core_models.landscape.drawing.curves import lengths_along, normals, rectangle, runs
 from core_models.landscape.drawing.marks import Figure, Sketch
@@ -71,6 +70,8 @@ class Terrain:
 
     @cached_property
     def _nearest(self) -> tuple[np.ndarray, ...]:
+        from scipy.ndimage import distance_transform_edt  # SciPy is slow to import.
+
         return tuple(distance_transform_edt(self.mask == 0, return_distances=False, return_indices=True))
 
     def size_under(self, points: np.ndarray) -> np.ndarray:
@@ -100,6 +101,8 @@ class Terrain:
         return round(run / rise, 1), round(weights @ self._crest_steps[:, 1] / rise, 1)
 
     def _edge(self) -> np.ndarray:
+        from scipy.ndimage import gaussian_filter1d  # SciPy is slow to import.
+
         contours, _ = cv2.findContours(self.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
         edge = max(contours, key=len)[::-1, 0].astype(float)
         edge = np.roll(edge, -int(edge[:, 1].argmax()), axis=0) * self.step + self.corner
