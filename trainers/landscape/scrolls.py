@@ -67,6 +67,7 @@ class BrushExamples:
     """A crop's real `tone` with its `traced` ink and wash, a like crop `drawn` by us, and the `conditions` of both."""
 
     def __init__(self, sources: Sequence[Source], regions: Mapping[str, Region], cache: Path) -> None:
+        self._drawings = cache.with_name("drawings")
         self._pools = split_pools(sources, partial(prepare_painting, regions), cache)
         for pool in self._pools:  # Reading a whole scan for each crop would take longer than the step.
             pool.get = lru_cache(_CACHED_PAINTINGS)(pool.get)  # type: ignore[method-assign]
@@ -75,7 +76,7 @@ class BrushExamples:
         painting = self._pools[validation].draw(rng)
         style = STYLES[int(painting["style"])]
         scale = int(rng.choice([scale for scale in SCALES if f"at {scale}" in painting]))
-        drawn = _crops(rng, drawn_planes(rng, style, scale), 3)
+        drawn = _crops(rng, drawn_planes(rng, style, scale, self._drawings), 3)
         ours = max(drawn, key=lambda crop: crop[::3, ::3].std()) / np.float32(255)
         # Of several real crops, the nearest in tone: the discriminators should judge the brush, not the subject.
         tone = 255 * ((1 - ours[..., 0]) * (1 - ours[..., 1])).mean()

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import get_args
 
 import cv2
 import numpy as np
 
+from core_models.atomic import atomic_write
 from core_models.bounds import Bounds
 from core_models.imaging.picture import quantise
 from core_models.landscape.classes import Label
@@ -14,25 +16,35 @@ from core_models.landscape.drawing import rasterize
 from core_models.landscape.painting.brush import planes_of
 from core_models.landscape.scene import InkStroke, Scene
 from core_models.landscape.settings import STYLES, PaintSettings, Style, TextureStroke
+from trainers.data import Arrays
 
 SIDE = 512
 SKETCHES = 12
 """For each manner."""
 
 
-def drawn_planes(rng: np.random.Generator, style: Style, scale: int) -> np.ndarray:
-    """Return the ink and wash of a random sketch's drawing, uint8 (H, W, 2)."""
-    return _drawing(style, int(rng.integers(SKETCHES)))[scale]
+def drawn_planes(rng: np.random.Generator, style: Style, scale: int, folder: Path) -> np.ndarray:
+    """Return the ink and wash of a random sketch's drawing, uint8 (H, W, 2). Drawings are kept in `folder`."""
+    return _stored(style, int(rng.integers(SKETCHES)), folder)[f"at {scale}"]
 
 
 @cache
-def _drawing(style: Style, number: int) -> dict[int, np.ndarray]:
+def _stored(style: Style, number: int, folder: Path) -> Arrays:
+    if not (path := folder / f"{style}-{number}.npz").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with atomic_write(path) as file:
+            np.savez(file, allow_pickle=False, **_drawing(style, number))
+    with np.load(path) as stored:
+        return dict(stored)
+
+
+def _drawing(style: Style, number: int) -> Arrays:
     rng = np.random.default_rng([STYLES.index(style), number])
     textures = get_args(TextureStroke)
     settings = PaintSettings(number, style, texture=textures[number % (len(textures) + 1) % len(textures)])
     scene = replace(Scene.of(random_sketch(rng), settings), strokes=(_ink_stroke(rng), _ink_stroke(rng)))
     parts = {1: scene.bounds, 2: Bounds(0, SIDE // 4, SIDE, SIDE), 4: Bounds(0, SIDE // 2, SIDE * 3 // 4, SIDE)}
-    return {scale: quantise(planes_of(rasterize(scene, part, scale)), np.uint8) for scale, part in parts.items()}
+    return {f"at {s}": quantise(planes_of(rasterize(scene, part, s)), np.uint8) for s, part in parts.items()}
 
 
 def _ink_stroke(rng: np.random.Generator) -> InkStroke:

@@ -13,7 +13,9 @@ from trainers.task import Batch, Budget, Examples, Task, psnr, weighted_sum
 
 _STAGES = 2
 _SHIFT = 8
-_WEIGHTS = {"tone": 4, "features": 0.5, "texture": 3, "drawing": 5}
+_WEIGHTS = {"tone": 4, "features": 0.5, "texture": 3, "drawing": 3, "lines": 40, "stipple": 30, "halo": 8}
+"""Chosen by eye. Held to the drawing's tones alone, the network stipples; held to nothing, it embosses."""
+_FREE_GRAIN = 0.02
 
 
 class BrushTask(Task):
@@ -45,8 +47,9 @@ class BrushTask(Task):
             "tone": functional.avg_pool2d(painted[:half] - real[:half], 4).abs().mean(),
             "features": feature_gap(*paired),
             "texture": texture_gap(*paired),
-            "drawing": _departure(painted, planes, conditions)[half:].sum() / half,
         }
+        for name, amounts in _departures(painted, planes).items():
+            losses[name] = amounts[half:].mean((1, 2, 3)).sum() / half
         return weighted_sum(losses, _WEIGHTS), losses
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
@@ -70,12 +73,23 @@ def _real_tone(batch: Batch) -> Tensor:
     return flat.lerp(batch["tone"], wetted(flat))
 
 
-def _departure(painted: Tensor, planes: Tensor, conditions: Tensor) -> Tensor:
-    """Return how far each painting is from its drawing, (N,), once the grain of its scale is averaged out."""
-    error = painted - flat_tone(planes)
-    fine, medium, coarse = (functional.avg_pool2d(error, side, side // 2).abs().mean((1, 2, 3)) for side in (2, 4, 6))
-    at_1, at_4 = conditions[:, -2], conditions[:, -1]
-    return at_1 * fine + (1 - at_1 - at_4) * medium + at_4 * coarse
+def _departures(painted: Tensor, planes: Tensor) -> dict[str, Tensor]:
+    """Return the ways in which paintings may not stray from their drawings, each (N, 1, H, W) or smaller."""
+    flat = flat_tone(planes)
+    change = painted - flat
+    lines = (_detail(flat, 5) / _FREE_GRAIN).clamp(-1, 1)
+    off_strokes = (1 - 4 * planes[:, :1]).relu()  # A dry stroke may skip, but a wash has no pale holes or rims.
+    return {
+        "drawing": functional.avg_pool2d(change, 8, 4).abs(),
+        # A line may break here and there, but over a short way it keeps its contrast.
+        "lines": functional.avg_pool2d(-lines * _detail(change, 5), 8, 4).relu(),
+        "stipple": (1 - 0.7 * lines.abs()) * (_detail(change, 3).abs() - _FREE_GRAIN / 2).relu(),
+        "halo": off_strokes * (change - 2 * _FREE_GRAIN).relu(),
+    }
+
+
+def _detail(tone: Tensor, side: int) -> Tensor:
+    return tone - functional.avg_pool2d(tone, side, 1, side // 2, count_include_pad=False)
 
 
 def _shifted_rgb(*tones: Tensor) -> list[Tensor]:

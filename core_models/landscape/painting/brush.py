@@ -11,7 +11,7 @@ from core_models.landscape.drawing import rasterize
 from core_models.landscape.noise import Noise
 from core_models.landscape.painting.brush_net import BLEED, NOISE, REACH, BrushNet, conditions_of
 from core_models.landscape.painting.quick_brush import QuickBrush
-from core_models.landscape.painting.sheet import LUMA, Brushwork, scaled
+from core_models.landscape.painting.sheet import LUMA, Brushwork, scaled, tooth
 from core_models.landscape.raster import Raster
 from core_models.landscape.scene import Scene
 from core_models.runtime.device import from_batch, to_batch
@@ -21,6 +21,8 @@ _BLACK = 0.02
 _GRID = max(stride for stride, _ in NOISE)
 _WORKED_DENSITY = 0.25
 """The most optical density of a colour that the network works. The rest lies evenly, as a mineral pigment does."""
+_SETTLING = 4
+"""That even body settles into the paper's grain, and shows it this many times as strongly."""
 _MOST_POOLING = 1.5
 """Where the network darkens a coloured wash, pigment gathers up to this many times as dense. The rest is ink."""
 
@@ -52,7 +54,7 @@ class BrushModel:
         tone = np.ones((wanted.height, wanted.width), np.float32)
         tone[marked.inside(wanted).slices] = from_batch(result)[..., 0][marked.inside(painted).slices]
         inner = wanted.inside(area).slices
-        return _in_color(tone.clip(_BLACK, 1), planes[inner], raster.pigment[inner])
+        return _in_color(tone.clip(_BLACK, 1), planes[inner], raster.pigment[inner], tooth(wanted, scale))
 
 
 def planes_of(raster: Raster) -> np.ndarray:
@@ -61,14 +63,15 @@ def planes_of(raster: Raster) -> np.ndarray:
     return cv2.merge([raster.ink, 1 - (1 - raster.wash) * np.exp(-density * _worked_share(density))])
 
 
-def _in_color(tone: np.ndarray, planes: np.ndarray, pigment: np.ndarray) -> Brushwork:
+def _in_color(tone: np.ndarray, planes: np.ndarray, pigment: np.ndarray, grain: np.ndarray) -> Brushwork:
     """Share the painted tone between ink and pigment. The pigment thins and gathers, and keeps its hue."""
     ink, wash = cv2.split(planes)
     pooling = np.log(tone) / np.log((1 - wash).clip(_BLACK, 0.999))
     pooling = np.minimum(pooling, 1 + (_MOST_POOLING - 1) * (1 - 4 * ink).clip(0))
     density = _density(pigment)
     worked = _worked_share(density)
-    color = np.exp(np.log(pigment.clip(_BLACK)) * (1 + worked * (pooling - 1))[..., None])
+    coat = worked * pooling + (1 - worked) * (1 - _SETTLING * grain)
+    color = np.exp(np.log(pigment.clip(_BLACK)) * coat[..., None])
     return Brushwork(np.minimum(tone * np.exp(density * worked * pooling), 1), color)
 
 

@@ -55,13 +55,18 @@ def bare_paper(settings: PaintSettings, bounds: Bounds, scale: int) -> np.ndarra
     area, color = scaled(bounds.moved(*settings.origin), scale), paper_color(settings)
     if color.min() == 1:
         return np.ones((area.height, area.width, 3), np.float32)
-    tone = _grain(scale).take(range(area.top, area.bottom), 0, mode="wrap")
-    tone = tone.take(range(area.left, area.right), 1, mode="wrap")
+    tone = 1 + tooth(area, scale)
     noise = Noise(0)
     tone += _CLOUDING * noise.smooth("sizing", area, 96 * scale) + _CLOUDING / 2 * noise.smooth(
         "pulp", area, 19 * scale
     )
     return cv2.merge([tone * channel for channel in color])
+
+
+def tooth(area: Bounds, scale: int) -> np.ndarray:
+    """Return the paper's grain over `area` in output pixels, float32 (H, W) about 0. Its hollows are negative."""
+    rows = _grain(scale).take(np.arange(area.top, area.bottom) % _GRAIN_SIDE, 0)
+    return rows.take(np.arange(area.left, area.right) % _GRAIN_SIDE, 1)
 
 
 def as_transparent(on_white: np.ndarray, ground: np.ndarray | float = 1) -> np.ndarray:
@@ -72,13 +77,13 @@ def as_transparent(on_white: np.ndarray, ground: np.ndarray | float = 1) -> np.n
 
 @cache
 def _grain(scale: int) -> np.ndarray:
-    """A tile of felted fibres that joins itself on every side, float32 about 1."""
+    """A tile of felted fibres that joins itself on every side, float32 about 0."""
     rng = np.random.default_rng(scale)
     across, down = np.fft.rfftfreq(_GRAIN_SIDE)[None], np.fft.fftfreq(_GRAIN_SIDE)[:, None]
     grain = np.zeros((_GRAIN_SIDE, _GRAIN_SIDE))
     for angle in np.linspace(0, np.pi, 5, endpoint=False):
         along, athwart = across * np.cos(angle) + down * np.sin(angle), down * np.cos(angle) - across * np.sin(angle)
-        spectrum = np.exp(-np.square((2 + 2 * scale) * along) - np.square(2.5 * athwart))
+        spectrum = np.exp(-np.square((3 + 2 * scale) * along) - np.square(1.2 * athwart))
         fibres = np.fft.irfft2(np.fft.rfft2(rng.standard_normal(grain.shape)) * spectrum)
-        grain += fibres * np.abs(fibres)  # Single fibres stand out from the felt.
-    return (1 + _GRAIN[scale] * grain / grain.std()).astype(np.float32)
+        grain += fibres * np.abs(fibres) ** 0.5  # Single fibres stand out from the felt.
+    return (_GRAIN[scale] * grain / grain.std()).astype(np.float32)
