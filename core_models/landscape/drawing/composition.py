@@ -48,8 +48,10 @@ def draw(scene: Scene) -> list[Figure]:
             figures += _layers[layer][1]
         near = Hand(scene.settings.style, scene.settings.texture, 0)
         figures += [figure for fall, home in homes.items() if not home for figure in draw_waterfall(fall, near)]
+        if not layers:
+            figures += [figure for thing in lots for figure in draw_building(thing, None, scene.settings)]
         figures += draw_strokes(scene.strokes)
-        figures += [draw_thing(thing, scene.settings) for thing in scene.things if not layers or thing not in lots]
+        figures += [draw_thing(thing, scene.settings) for thing in scene.things if thing not in lots]
         _scenes[scene] = figures
     return _scenes[scene]
 

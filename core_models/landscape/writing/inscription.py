@@ -67,9 +67,9 @@ def write_inscription(settings: InscriptionSettings, x: float = 0, y: float = 0)
     for index, (token, across, down) in enumerate(places):
         rng = np.random.default_rng([settings.seed, index, zlib.crc32(token.encode())])
         # A column is not ruled: it sways, and its characters crowd and part.
-        x = across - left + 0.055 * np.sin(0.9 * down + 5 * across + settings.seed)
-        y = down + 0.07 * np.sin(1.9 * down + 3 * across + settings.seed)
-        _put(sheet, hand.write(faces[token], token, em, load, rng), token, x * em, y * em, em, load, rng)
+        column = across - left + 0.055 * np.sin(0.9 * down + 5 * across + settings.seed)
+        row = down + 0.07 * np.sin(1.9 * down + 3 * across + settings.seed)
+        _put(sheet, hand.write(faces[token], token, em, load, rng), token, column * em, row * em, em, load, rng)
         load = load - rng.uniform(0.1, 0.25) if load > 0.25 else 1.0
     return Inscription(png=encode(sheet), color=_INK, x=x, y=y, height=height * settings.size, settings=settings)
 

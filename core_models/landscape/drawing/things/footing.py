@@ -51,11 +51,16 @@ def _draw(seed: int, half: float, drops: tuple[float, float], style: Style, pigm
         sketch.wash(body, 0.42, pigments.ochre, hide=0.95, soft=0.4, fade=fade, mottle=0.7)
         sketch.wash(body, green, pigments.malachite, fade=((0, top + 0.15 * height), fade[1]), mottle=0.6)
         sketch.wash(body, shade * rng.uniform(0.8, 1.6), fade=((0, top), fade[1]), mottle=1, grain=4 * line)
-        sketch.strokes(flanks, line * rng.uniform(1, 1.6, 2), 0.7, shape="nail", dry=0.35, smooth=2)
+        sketch.strokes(flanks, line * rng.uniform(1, 1.6, 2), 0.4 if is_bank else 0.7, shape="nail", dry=0.35, smooth=2)
         shares = rng.beta(0.6, 0.6, (9, 1, 1))
         folds = at_shares(flanks[0], rng.uniform(0, 0.35, (9, 1)) + np.linspace(0, 0.55, 4))
         folds += shares * (flanks[1][1] - flanks[0][1])
         sketch.strokes(folds, line * rng.uniform(0.7, 3, 9), rng.uniform(0.12, 0.36, 9), shape="nail", dry=0.45)
+
+    if is_bank:  # Level strokes at the waterline tie it to the paper.
+        starts = half * np.column_stack([rng.uniform(-2.3, 0.6, 7), np.linspace(0.12, 0.55, 7)])
+        shore = starts[:, None] + half * rng.uniform(1, 2, (7, 1, 1)) * [(0, 0), (0.5, 0.02), (1, 0)]
+        sketch.strokes(shore, line * rng.uniform(0.7, 3.5, 7), rng.uniform(0.1, 0.28, 7), shape="leaf", dry=0.35)
 
     level = np.vstack([rim, rim[::-4] * (0.92, -0.4) - (0, 0.23 * half)])
     sketch.wash(level, 0.4, pigments.ochre, hide=0.95, soft=0.5, mottle=0.7)

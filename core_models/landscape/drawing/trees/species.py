@@ -75,7 +75,7 @@ def _pine(brush: Brush) -> None:
         strength = np.repeat(tones[chosen], len(angles)) * brush.ink * (0.62 if brush.is_colored else 0.85)
         if brush.is_colored:  # The colour goes over the needles in strokes of its own, and so keeps their outline.
             tints = brush.tints(len(paths[::2]), 0.1)
-            brush.sketch.strokes(paths[::2], 0.55 * needle, 0.58 * brush.ink, shape="leaf", color=tints, smooth=1)
+            brush.sketch.strokes(paths[::2], 0.6 * needle, 0.68 * brush.ink, shape="leaf", color=tints, smooth=1)
         brush.sketch.strokes(paths, max(0.56 * brush.line, 0.65), strength, shape="nail", dry=0, smooth=1)
 
     brush.underwash(points[::2], 0.85 * needle, 0.45 * needle, 0.8)

@@ -94,7 +94,7 @@ class Brush:
         touches = self.scatter(4 * count).reshape(4, count) * 0.6
         touches = (centers + touches.real * across + 1j * touches.imag * down).ravel()
         across, down = np.tile(across, 4), np.tile(down, 4)
-        strength *= (0.22 if self.is_colored else 0.16) * (0.2 + 0.8 * self.ink)
+        strength *= (0.23 if self.is_colored else 0.16) * (0.2 + 0.8 * self.ink)
         self.sketch.dots(
             xy(touches),
             1.85 * across,
