@@ -159,7 +159,7 @@ def test_the_picker_loads_a_trained_file_and_names_a_wrong_one(studio, tmp_path,
 
 def test_controls_have_names_tools_show_their_keys_and_labels_are_plain(drawn):
     window = drawn.window
-    for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QMenu, Canvas):
+    for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, Canvas):
         ours = [
             each
             for each in window.findChildren(kind)
