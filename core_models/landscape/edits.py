@@ -20,6 +20,8 @@ from core_models.landscape.scene import Point, Scene
 
 _FIRST_DISTANCE = 0.4
 """A layer's first mountain is its subject, unless it stands high on the paper."""
+_FIRST_LOW_DISTANCE = 0.6
+"""A low one is more likely the far shore, but still has lines."""
 _DRAWN_OVER = 0.4
 """A ridge with this share of its length on another mountain stands in front of that one."""
 
@@ -48,7 +50,7 @@ def add_mountain(scene: Scene, index: int, ridge: Sequence[Point]) -> Scene:
         place = max((k + 1 for k, other in enumerate(outlines) if under[k] or other[:, 1].max() <= foot), default=0)
         distance = min([mass.distance, *(other.distance for other, hid in zip(masses, under, strict=True) if hid)])
         if not masses and foot > 0.42 * scene.height:
-            distance = min(distance, _FIRST_DISTANCE)
+            distance = min(distance, _FIRST_DISTANCE if box.height > 0.28 * scene.height else _FIRST_LOW_DISTANCE)
         masses.insert(place, replace(mass, distance=distance))
         outlines.insert(place, outline)
     return _with_layer(scene, index, labels=labels, masses=tuple(masses))

@@ -28,6 +28,12 @@ def outlines_of(mask: np.ndarray, corner: Sequence[int] = (0, 0)) -> list[np.nda
     return [contour[:, 0] for index, contour in enumerate(contours) if tree[0, index, 3] < 0]
 
 
+def is_a_bank(outline: np.ndarray) -> bool:
+    """Whether it is so long and low that it is flat land, rather than a hill."""
+    width, height = np.ptp(outline, axis=0) + 1
+    return bool(height < 0.15 * width and cv2.contourArea(outline) / width < min(0.085 * width + 2, 26))
+
+
 def is_a_line(outline: np.ndarray) -> bool:
     """Whether it is a thin stroke that rises and falls, rather than a body."""
     thickness = 2 * cv2.contourArea(outline) / (cv2.arcLength(outline, True) + 1) + 1

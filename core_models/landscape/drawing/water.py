@@ -19,6 +19,7 @@ from core_models.landscape.drawing.curves import (
 from core_models.landscape.drawing.marks import Clip, Figure, Sketch
 from core_models.landscape.drawing.mountains.brushwork import contour, paint_form
 from core_models.landscape.drawing.mountains.forms import Form, flank
+from core_models.landscape.drawing.mountains.growth import thicket
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.scene import Waterfall
 
@@ -55,24 +56,35 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     ]
     sketch = Sketch()
     sketch.clip = Clip.ROCK
-    darks = [0.5 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.1)]
+    darks = [0.36 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.1)]
     sketch.strokes(course, 3.2 * width, darks, shape="even", dry=0, soft=1.1 * width, wash=True, smooth=1)
     sketch.clip = Clip.ANYWHERE
     # It falls in tiers, each of which starts narrow, a little to one side, and spreads.
-    tiers = int(length / (8 * width)) + 1
+    tiers = int(length / (6 * width)) + 1
     cuts = np.concatenate([[0], np.sort(rng.uniform(0.6, 1.6, tiers)).cumsum()])
     for start, end in reversed(list(pairwise(cuts / cuts[-1]))):
         shares = np.linspace(max(start - 0.8 * width / length, 0), end, count // tiers + 4)
-        _tier(sketch, rng, hand, at_shares(course, shares), width * (0.85 + 0.45 * end), pen)
-    # Bushes hang over the source.
-    leaves = course[0] + rng.normal((0, -0.2 * width), (0.7 * width, 0.3 * width), (40, 2))
-    lengths = pen * rng.uniform(2.5, 5.5, 40)
-    sketch.dots(leaves, lengths, 0.42 * lengths, hand.lines * rng.uniform(0.4, 1, 40), angle=rng.normal(0, 0.3, 40))
+        _tier(sketch, rng, hand, at_shares(course, shares), width * (0.6 + 0.9 * end), pen)
+    _source(sketch, rng, hand, course[0], width, pen)
     figures.append(sketch.finish())
     spray = Sketch()
     puffs = course[-1] + rng.normal(0, (1.1 * width, 0.3 * width), (5, 2))
     spray.dots(puffs, 5 * width, 2 * width, 0.75, dry=0, soft=1.8 * width, hide=True)
     return tuple(figure.moved(*points[0]) for figure in (*figures, spray.finish()))
+
+
+def _source(sketch: Sketch, rng: Rng, hand: Hand, lip: np.ndarray, width: float, pen: float) -> None:
+    """水口: the stream winds out of a dark, wooded gully, and comes over the lip between stones."""
+    steps = np.array([(0.9, -3), (-0.1, -2.4), (0.75, -1.65), (-0.35, -0.9), (0, -0.2), (0, 0.5)])
+    stream = lip + width * steps * (rng.choice([-1, 1]), 1)
+    sketch.clip = Clip.ROCK
+    sketch.strokes(stream, 2.2 * width, 0.4 * hand.body, shape="leaf", dry=0, soft=0.6 * width, wash=True)
+    sketch.strokes(stream, [width * np.linspace(0.1, 0.55, 6)], 0.95, shape="even", dry=0.1, hide=True)
+    stones = stream[1:5] + (stream[:4] - stream[1:5]) * (1.1, 0) + rng.normal(0, 0.08 * width, (4, 2))
+    sizes = width * rng.uniform(0.3, 0.5, 4)
+    sketch.dots(stones, 1.6 * sizes, sizes, 0.65 * hand.lines, angle=rng.normal(0, 0.4, 4), dry=0.3)
+    thicket(sketch, rng, hand, stream[0] + rng.normal(0, (0.8 * width, 0.2 * width), (36, 2)), rng.random(36), pen)
+    sketch.clip = Clip.ANYWHERE
 
 
 def _crag(rng: Rng, hand: Hand, water: np.ndarray, side: int, width: float, tallest: float, pen: float) -> Figure:
@@ -86,15 +98,19 @@ def _tier(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: float
     count, length = len(course), lengths_along(course)[-1]
     fallen = np.linspace(0, length, count)
     course = course + xy(rng.uniform(-0.6, 0.6) * width, 0) * (1 - ramp(fallen, 0, 1.5 * width))[:, None]
-    spread = 0.25 + 0.4 * ramp(fallen, 0, width) + 0.5 * fallen / length
-    spread *= 1 + 0.28 * wander(rng, count, length / width)
-    course = course + xy(0.16 * width, 0) * wander(rng, count, length / (1.5 * width))[:, None]
+    spread = 0.4 + 0.3 * ramp(fallen, 0, width) + 0.75 * (fallen / length) ** 1.3
+    spread *= 1 + 0.2 * wander(rng, count, length / (2 * width))
+    course = course + xy(0.08 * width, 0) * wander(rng, count, length / (1.5 * width))[:, None]
     half = normals(course) * (width / 2 * spread)[:, None]
     sketch.wash(np.vstack([course - half, (course + half)[::-1]]), hide=1, soft=0.3)
-    threads = int(length * width / (90 * pen**2)) + 2
-    shares = rng.uniform(-0.1, 0.6, (threads, 1)) + np.linspace(0, min(50 * pen / length, 0.6), 6)
-    paths = at_shares(course, shares) + at_shares(half, shares) * rng.uniform(-0.8, 0.8, (threads, 1, 1))
-    sketch.strokes(paths, 0.8 * pen, hand.lines * rng.uniform(0.12, 0.4, threads), shape="leaf")
+    # Lines of water start at the lip and part as they fall. The darkest split it into strands.
+    threads = int(width / (1.7 * pen)) + 2
+    starts = rng.uniform(-0.2, 0.4, (threads, 1)).clip(0)
+    shares = starts + np.linspace(0, 1, 8) * (1 - starts) * rng.uniform(0.6, 1, (threads, 1))
+    lanes = np.linspace(-0.8, 0.8, threads) + rng.normal(0, 0.08, threads)
+    paths = at_shares(course, shares) + at_shares(half, shares) * lanes[:, None, None]
+    sketch.strokes(paths[::2], 0.2 * width, 0.3 * hand.body, shape="leaf", soft=0.5, color=hand.pigments.indigo)
+    sketch.strokes(paths, 0.9 * pen, hand.lines * rng.uniform(0.2, 0.55, threads), shape="leaf", dry=0.25)
     for side in (-1, 1):
         contour(sketch, rng, hand, course + 1.1 * side * half, 0.8 * pen, 0.8, fades=True)
     stones = course[-1] + rng.normal(0, (0.45 * width, 0.12 * width), (4, 2))

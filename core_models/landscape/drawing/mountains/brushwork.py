@@ -18,7 +18,7 @@ _STROKE_ROUGHNESS = {"hemp-fibre": 1.0, "axe-cut": 1.45, "mi-dots": 0.6}
 @lru_cache(6000)
 def paint_form(form: Form, hand: Hand) -> Figure:
     rng, sketch = rng_of(form.seed), Sketch(form.seed)
-    roughness = _ROUGHNESS[form.kind] * _STROKE_ROUGHNESS[hand.stroke] * (0.6 + 0.4 * bool(hand.lines))
+    roughness = _ROUGHNESS[form.kind] * _STROKE_ROUGHNESS[hand.stroke] * (0.3 + 0.7 * hand.manner.rugged)
     left, right = (weathered(rng, form.flanks[k], 2 * k - 1, form.girth, form.pen, roughness) for k in (0, 1))
     crest = np.vstack([left[:0:-1], right])
     if form.misty:
@@ -27,27 +27,26 @@ def paint_form(form: Form, hand: Hand) -> Figure:
         sketch.clip = Clip.ROCK
         washes.shade_behind(sketch, rng, form, hand, crest)
     sketch.clip = Clip.ANYWHERE
-    if hand.lines and form.kind != "bank" and form.cleft > 0.4:
+    if form.kind != "bank" and form.cleft > 0.4:
         growth.scrub(sketch, rng_of(form.seed, "scrub"), form, hand, crest)
     washes.wash_form(sketch, rng, form, hand, crest)
     sketch.clip = Clip.BODY
     if form.kind != "bank":
         texture_form(sketch, rng_of(form.seed, "texture"), form, hand)
-    if hand.lines and not form.is_boulder and form.kind != "bank":
+    if not form.is_boulder and form.kind != "bank":
         growth.cover(sketch, rng_of(form.seed, "cover"), form, hand)
     sketch.clip = Clip.ANYWHERE
-    if hand.lines:
-        for side in (left, right):
-            contour(sketch, rng, hand, side, form.pen, form.tone, fades=not form.is_in_water)
-        if form.kind == "stone":
-            base = left[-1] + np.array([[-0.15], [0.2], [0.55], [0.9]]) * (right[-1] - left[-1])
-            base[:, 1] += 0.1 * form.height * np.array([0.2, 1, 1.1, 0.8])
-            sketch.strokes(base, 1.3 * form.pen, 0.5 * hand.lines, shape="leaf", dry=hand.manner.dry)
-        if form.kind == "bank":
-            _waterline(sketch, rng, form, hand)
-        if form.kind == "terrace":
-            _table(sketch, rng, form, hand, crest)
-    if hand.lines and form.kind != "bank":
+    for side in (left, right):
+        contour(sketch, rng, hand, side, form.pen, form.tone, fades=not form.is_in_water)
+    if form.kind == "stone":
+        base = left[-1] + np.array([[-0.15], [0.2], [0.55], [0.9]]) * (right[-1] - left[-1])
+        base[:, 1] += 0.1 * form.height * np.array([0.2, 1, 1.1, 0.8])
+        sketch.strokes(base, 1.3 * form.pen, 0.5 * hand.lines, shape="leaf", dry=hand.manner.dry)
+    if form.kind == "terrace":
+        _table(sketch, rng, form, hand, crest)
+    if form.kind == "bank":
+        _waterline(sketch, rng, form, hand)
+    else:
         growth.moss(sketch, rng_of(form.seed, "moss"), form, hand, crest)
     return sketch.finish()
 
@@ -65,12 +64,12 @@ def contour(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float, 
     pressure = 1 + 0.6 * wander(rng, 12 * count, 5 * count).reshape(count, 12)
     breadth = hand.manner.breadth * pen * (1.1 - 0.4 * hand.distance)
     darks = hand.manner.outline * hand.lines * tone**0.5 * (0.4 if hand.stroke == "mi-dots" else 1)
-    darks = darks * (1 - 0.85 * fades * ramp(shares, 0.45, 1))
+    darks = darks * (1 - 0.75 * fades * ramp(shares, 0.65, 1))
     # A pale, broad line first, and then a dark one that restates it here and there.
     first = paths + rng.normal(0, 0.5 * pen, (count, 1, 2))
-    sketch.strokes(first, 1.5 * breadth * pressure[:, ::-1], 0.32 * darks, dry=hand.manner.dry + 0.1, smooth=1)
+    sketch.strokes(first, 1.5 * breadth * pressure[:, ::-1], 0.22 * darks, dry=hand.manner.dry + 0.1, smooth=1)
     widths = breadth * rng.uniform(0.55, 1.15, (count, 1)) * pressure
-    darks = darks * rng.uniform(0.5, 1.15, (count, 1)) * pressure**0.5
+    darks = darks * rng.uniform(0.65, 1.2, (count, 1)) * pressure**0.5
     sketch.strokes(paths, widths, darks, dry=hand.manner.dry * rng.uniform(0.4, 1.3, count), smooth=2)
 
 
@@ -100,7 +99,7 @@ def _table(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) 
     shade = 0.22 * hand.manner.shade * hand.body
     sketch.strokes(joints, 0.12 * form.width, shade, shape="wedge", dry=0.3, soft=0.6, wash=True)
     sketch.strokes(joints, 1.3 * form.pen, hand.lines * rng.uniform(0.25, 0.65, 9), shape="nail", dry=hand.manner.dry)
-    color = hand.pigments.malachite if hand.style == "blue-green" else hand.pigments.ochre
-    sketch.wash(np.vstack([back, front[::-1]]), 0.42 * hand.body * (hand.style != "ink"), color, hide=1)
-    for edge, tone in ((back, 0.5), (front, 1.0)):
-        contour(sketch, rng, hand, edge, 0.8 * form.pen, tone, fades=False)
+    # Only its outer lip is drawn. The other end runs into the slope, under bushes.
+    front = front[:: rng.choice([-1, 1])]
+    contour(sketch, rng, hand, front, form.pen, 1, fades=True)
+    growth.thicket(sketch, rng, hand, at_shares(front, rng.uniform(0.65, 1, 36)), rng.random(36), form.pen)

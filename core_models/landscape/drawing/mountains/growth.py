@@ -49,13 +49,14 @@ def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -
         spread = rng.uniform(6, 16) * form.pen / length
         if rng.random() < 0.4:
             roots = at_shares(crest, rng.normal(middle, spread, rng.integers(2, 7)))
-            _grove(sketch, rng, hand, roots, form.pen)
+            grove(sketch, rng, hand, roots, form.pen)
         else:
             sides = rng.normal(0, 1, rng.integers(18, 50)).clip(-2, 2)
-            _thicket(sketch, rng, hand, at_shares(crest, middle + spread * sides), np.exp(-(sides**2) / 2), form.pen)
+            thicket(sketch, rng, hand, at_shares(crest, middle + spread * sides), np.exp(-(sides**2) / 2), form.pen)
 
 
-def _thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, heights: np.ndarray, pen: float) -> None:
+def thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, heights: np.ndarray, pen: float) -> None:
+    """Bushes: a dot over each of `roots` (N, 2), as high as its share (N,) of their tallest."""
     count = len(roots)
     rise = rng.random(count) * (0.2 + heights) * pen * rng.uniform(7, 15)
     places = roots + np.array([rng.normal(0, 1.6 * pen, count), -rise]).T
@@ -67,7 +68,7 @@ def _thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, heights: n
     sketch.dots(places, lengths, rng.uniform(0.3, 0.45) * lengths, darks, angle=angle, soft=0.1)
 
 
-def _grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
+def grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
     """Far trees: an upright stroke each, crossed by level dots that narrow to the top."""
     count, tiers = len(roots), np.linspace(0.3, 0.95, 7)
     heights = pen * rng.uniform(10, 19) * rng.uniform(0.65, 1.3, count)
@@ -82,4 +83,4 @@ def _grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) 
 
 
 def _tint(sketch: Sketch, hand: Hand, places: np.ndarray, size: float) -> None:
-    sketch.dots(places, 1.2 * size, size, 0.2 * hand.lines, dry=0, soft=0.4 * size, color=hand.pigments.indigo)
+    sketch.dots(places, 1.2 * size, size, 0.14 * hand.lines, dry=0, soft=0.4 * size, color=hand.pigments.indigo)

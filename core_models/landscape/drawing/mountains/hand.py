@@ -26,12 +26,18 @@ class Manner:
     """How many dots and small trees there are."""
     wooded: float
     """How much of a slope is dotted over with woods."""
+    rugged: float
+    """How broken the rock is: 1 for crags and boulders, and less for long, smooth folds."""
 
 
 _MANNERS: dict[Style, Manner] = {
-    "ink": Manner(outline=1.0, breadth=2.4, texture=0.37, shade=1.15, dry=0.48, growth=1.15, wooded=0.6),
-    "light-crimson": Manner(outline=0.66, breadth=2.35, texture=0.24, shade=0.92, dry=0.45, growth=1.45, wooded=0.95),
-    "blue-green": Manner(outline=0.72, breadth=1.3, texture=0.25, shade=0.5, dry=0.15, growth=0.7, wooded=0.3),
+    "ink": Manner(outline=0.62, breadth=2.2, texture=0.27, shade=0.52, dry=0.42, growth=1.1, wooded=0.4, rugged=0.8),
+    "light-crimson": Manner(
+        outline=0.6, breadth=2.2, texture=0.26, shade=0.5, dry=0.34, growth=1.3, wooded=0.6, rugged=1
+    ),
+    "blue-green": Manner(
+        outline=0.4, breadth=1.25, texture=0.19, shade=0.34, dry=0.15, growth=0.65, wooded=0.3, rugged=0.5
+    ),
 }
 
 
@@ -52,17 +58,17 @@ class Hand:
     @property
     def lines(self) -> float:
         """The share of their darkness that lines keep. The farthest hills have none."""
-        return float(np.interp(self.distance, (0, 0.35, 0.6, 0.78), (1, 0.85, 0.5, 0)))
+        return float(np.interp(self.distance, (0, 0.2, 0.4, 0.55, 0.69, 0.7), (1, 0.95, 0.76, 0.48, 0.3, 0)))
 
     @property
     def body(self) -> float:
         """The share of their strength that washes keep."""
-        return float(np.interp(self.distance, (0, 0.4, 0.75, 1), (1, 0.92, 0.6, 0.3)))
+        return float(np.interp(self.distance, (0, 0.2, 0.4, 0.7, 1), (1, 1, 0.88, 0.6, 0.3)))
 
     @property
     def haze(self) -> float:
         """How far colours have turned to the blue of distance."""
-        return float(ramp(self.distance, 0.3, 0.8))
+        return float(ramp(self.distance, 0.35, 0.8))
 
 
 @cache

@@ -1,12 +1,13 @@
 """A whole mountain, from back to front."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.drawing.marks import Figure
-from core_models.landscape.drawing.mountains import feet
+from core_models.landscape.drawing.marks import Clip, Figure, Sketch
+from core_models.landscape.drawing.mountains import feet, lowland
 from core_models.landscape.drawing.mountains.brushwork import paint_form
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.layout import lay_out
@@ -14,7 +15,8 @@ from core_models.landscape.drawing.mountains.revision import revise
 from core_models.landscape.drawing.mountains.spurs import BACKGROUND, FOREGROUND, MIDDLE_DISTANCE, Detail, Spur
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.drawing.mountains.washes import rock_cells
-from core_models.landscape.drawing.outlines import box_of, is_a_line, mask_of, outlines_of
+from core_models.landscape.drawing.outlines import box_of, is_a_bank, is_a_line, mask_of, outlines_of
+from core_models.landscape.noise import Noise
 
 _SHORE = 0.33
 """Nearer mountains stand in water, and farther ones in mist."""
@@ -26,7 +28,11 @@ def draw_mountain(outline: bytes, plan: bytes, *, seed: int, hand: Hand, largest
 
     Rock that is taller than `largest` is drawn as one range behind another.
     """
-    detail = FOREGROUND if hand.distance <= 0.1 else MIDDLE_DISTANCE if hand.distance < 0.6 else BACKGROUND
+    if is_a_bank(_polygon(plan)):
+        return lowland.sandbar(Terrain(_polygon(outline), plan=Terrain(_polygon(plan))), seed, hand)
+    detail = FOREGROUND if hand.distance <= 0.1 else MIDDLE_DISTANCE if hand.distance < 0.5 else BACKGROUND
+    rugged = hand.manner.rugged
+    detail = replace(detail, spacing=detail.spacing * (1.6 - 0.55 * rugged), stones=detail.stones * rugged)
     terrain, spurs, is_line = _planned(plan, seed, detail, largest)
     size, forms = float(terrain.size.max()) + 1, [form for spur in spurs for form in spur.forms]
     if outline != plan:
@@ -34,11 +40,15 @@ def draw_mountain(outline: bytes, plan: bytes, *, seed: int, hand: Hand, largest
         terrain, forms = edited, revise(terrain, spurs, edited, lay_out(edited, seed, detail))
     has_shore = hand.distance < _SHORE and not is_line
     mist = 0.12 if has_shore else 0.7 if is_line else 0.25 + 0.5 * hand.distance
+    if hand.lines:
+        body = [_ground(terrain, size, hand), *(paint_form(form, hand) for form in forms)]
+    else:
+        body = [_silhouette(terrain, size, hand, seed)]
     return (
         feet.mist_behind(terrain, size),
-        _ground(terrain, size, hand),
-        *(paint_form(form, hand) for form in forms),
+        *body,
         feet.mist_at_foot(terrain, seed, size, mist),
+        *(() if is_line else lowland.spits(terrain, seed, size, hand)),
         *(feet.shore(terrain, seed, size, hand) if has_shore else ()),
     )
 
@@ -64,6 +74,30 @@ def _beneath_a_line(outline: np.ndarray) -> np.ndarray:
     for shift in np.diff(np.minimum(2 ** np.arange(15), drop + 1)):
         swept[shift:] |= swept[: len(swept) - shift].copy()
     return max(outlines_of(swept, box[:2]), key=len)
+
+
+def _silhouette(terrain: Terrain, size: float, hand: Hand, seed: int) -> Figure:
+    """没骨: a far range is one wet wash, deepest along its crest, with a second brushful under its shoulders."""
+    noise, sketch = Noise(seed), Sketch(seed)
+
+    def swell(name: str, period: float) -> np.ndarray:
+        places = terrain.edge[:, 0] / period
+        knots = np.arange(int(places.min()) - 1, int(places.max()) + 2)
+        return np.interp(places, knots, noise.at(name, np.column_stack([knots, 0 * knots])))[:, None]
+
+    rough = 0.04 * size * swell("shoulders", 0.16 * size + 4) + 0.014 * size * swell("notches", 0.04 * size + 2)
+    outline = terrain.edge + terrain.facing * rough
+    upper = 1 - ramp(terrain.above[::4, ::4], 0, 0.6 * size)
+    cells, pigments = np.ones((*upper.shape, 6), np.float32), hand.pigments
+    cells[..., 1] = 0.02 * upper
+    cells[..., 2] = hand.body * (0.3 + 0.4 * upper)
+    cells[..., 3:] = color = pigments.azurite if hand.style == "blue-green" else pigments.indigo
+    grid = (*terrain.corner, 4 * terrain.step)
+    sketch.graded_wash(outline[::2], cells, grid, soft=0.3, mottle=0.4, grain=0.22 * size + 1, rock=True)
+    sketch.clip = Clip.BODY
+    second = outline + size * (0.2 + 0.24 * swell("second", 0.45 * size + 4)) * (0, 1)
+    sketch.wash(second[::2], 0.17 * hand.body, color, soft=0.8, mottle=0.8, grain=0.3 * size + 1)
+    return sketch.finish()
 
 
 def _ground(terrain: Terrain, size: float, hand: Hand) -> Figure:

@@ -22,9 +22,9 @@ class Detail:
     has_mist: bool
 
 
-FOREGROUND = Detail(spacing=1.3, pen=1.15, stones=0.6, has_mist=False)
+FOREGROUND = Detail(spacing=1.5, pen=1.1, stones=0.5, has_mist=False)
 MIDDLE_DISTANCE = Detail(spacing=1, pen=1, stones=1, has_mist=True)
-BACKGROUND = Detail(spacing=1.8, pen=1, stones=0, has_mist=False)
+BACKGROUND = Detail(spacing=1.5, pen=1, stones=0, has_mist=False)
 SHORE = Detail(spacing=1, pen=0.8, stones=1, has_mist=False)
 
 _RUGGED = 90

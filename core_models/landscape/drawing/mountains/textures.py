@@ -25,7 +25,7 @@ def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
     _STROKES[hand.stroke](sketch, rng, form, hand, creases, ink)
     if hand.stroke != "mi-dots":
         lines = creases.lines()
-        widths = hand.manner.breadth * form.pen * rng.uniform(0.5, 0.9, (creases.count, 1))
+        widths = hand.manner.breadth * form.pen * rng.uniform(0.65, 1.05, (creases.count, 1))
         widths = widths * rng.uniform(0.55, 1.4, lines.shape[:2])
         darks = ink * rng.uniform(0.9, 1.7, creases.count)
         sketch.strokes(lines, widths, darks, dry=hand.manner.dry, smooth=1 if hand.stroke == "axe-cut" else 3)
@@ -73,9 +73,9 @@ def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) 
     breadth, count = min(0.09 * form.girth + 1.5, 12 * form.pen), 2 * creases.count
     strength = hand.manner.shade * hand.body * form.tone * (1 - 0.35 * hand.haze)
     paths, widths = creases.scatter(count, 0.7 * form.girth, 0.05), breadth * rng.uniform(0.5, 1.5, count)
-    darks = strength * rng.uniform(0.05, 0.15, count)
+    darks = strength * rng.uniform(0.07, 0.2, count)
     sketch.strokes(paths, widths, darks, shape="leaf", dry=0.15, soft=widths * rng.uniform(0, 0.3, count), wash=True)
-    if hand.style == "ink" and form.hue > 0.55 and not form.is_boulder and hand.stroke != "mi-dots":
+    if hand.style == "ink" and form.hue > 0.7 and not form.is_boulder and hand.stroke != "mi-dots":
         # 破墨: loaded dabs along the top, which bleed into the wet wash.
         count = creases.count + 2
         places = form.surface(rng.beta(0.5, 0.5, count), np.abs(rng.normal(0, 0.2, count)))
@@ -83,22 +83,22 @@ def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) 
         sketch.dots(places, 1.8 * sizes, sizes, darks, angle=rng.normal(1.3, 0.5, count), soft=0.3 * sizes, wash=True)
     elif hand.style == "light-crimson":
         pigments, count = hand.pigments, creases.count
-        color = pigments.indigo if form.hue > 0.45 else pigments.malachite if form.hue > 0.25 else pigments.ochre
+        color = pigments.indigo if form.hue > 0.75 else np.multiply(pigments.ochre, (0.95, 0.84, 0.8))
         paths, darks = creases.scatter(count, 0.5 * form.girth), (1 - hand.haze) * rng.uniform(0.1, 0.3, count)
         sketch.strokes(paths, 1.4 * breadth, darks, shape="leaf", dry=0.3, soft=0.1 * breadth, color=color)
     elif hand.style == "blue-green" and not form.is_boulder:
         # Each brushful carries the colour of where it starts some way up or down the slope.
-        count = 3 * creases.count
-        paths, darks = creases.scatter(count, 0.4 * form.girth, 0.12), rng.uniform(0.25, 0.7, count)
+        count = 2 * creases.count
+        paths, darks = creases.scatter(count, 0.8 * form.girth, 0.12), rng.uniform(0.15, 0.45, count)
         fall = (paths[:, 2, 1] - form.flanks[0, 0, 1]) / form.height + rng.normal(-0.05, 0.17, count)
         cells = rock_cells(hand, fall, form.hue, 1)
         colors = 1 - cells[:, 2:3] * (1 - cells[:, 3:]) * rng.uniform(0.75, 1.12, (count, 1))
         sketch.strokes(paths, breadth * rng.uniform(0.4, 1.2, count), darks, shape="leaf", dry=0.35, color=colors)
     if hand.lines and hand.stroke != "mi-dots" and not form.is_boulder:
-        count = _amount(form, 0.45 * hand.manner.dry)
+        count = _amount(form, 0.25 * hand.manner.dry)
         paths = creases.scatter(count, form.pen * rng.uniform(8, 30, count), 0.11)
-        darks = hand.lines * hand.manner.texture * form.tone * rng.uniform(0.25, 0.7, count)
-        sketch.strokes(paths, form.pen * rng.uniform(3, 9, count), darks, shape="leaf", dry=0.72, smooth=2)
+        darks = hand.lines * hand.manner.texture * form.tone * rng.uniform(0.2, 0.5, count)
+        sketch.strokes(paths, form.pen * rng.uniform(4, 9, count), darks, shape="leaf", dry=0.6, smooth=2)
 
 
 def _knuckles(sketch: Sketch, rng: Rng, form: Form, hand: Hand, ink: float) -> None:
@@ -126,29 +126,28 @@ def _amount(form: Form, density: float) -> int:
 
 def _hemp_fibre(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
     """披麻: long, slack lines, like combed-out hemp, pale ones first and a few dark ones over them."""
-    count = _amount(form, 0.5)
-    paths = creases.scatter(count, form.pen * rng.uniform(16, 70, count))
-    paths += rng.normal(0, 0.45 * form.pen, paths.shape)
+    count = _amount(form, 0.13 / hand.manner.rugged)
+    paths = creases.scatter(count, form.pen * rng.uniform(18, 55, count), 0.1)
+    paths += rng.normal(0, 0.8 * form.pen * hand.manner.rugged, paths.shape)
     weight = rng.random(count) ** 2
-    widths = hand.manner.breadth * form.pen * (1.3 - 0.7 * weight) * rng.uniform(0.7, 1.2, count)
-    dry = hand.manner.dry + 0.25 * (1 - weight)
-    sketch.strokes(paths, widths, ink * (0.4 + 0.9 * weight), shape="leaf", dry=dry)
+    widths = hand.manner.breadth * form.pen * (1.45 - 0.6 * weight)[:, None] * rng.uniform(0.65, 1.3, (count, 6))
+    sketch.strokes(paths, widths, ink * (0.55 + 0.8 * weight), dry=hand.manner.dry + 0.15 * (1 - weight))
 
 
 def _axe_cut(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
     """斧劈: the side of the brush, pressed and swept off, in ranks like the marks of an axe."""
-    count, rank = _amount(form, 0.17), np.arange(4)
+    count, rank = _amount(form, 0.055), np.arange(4)
     heads = creases.scatter(count, 15 * form.pen, 0.09)
     way = heads[:, -1] - heads[:, 0]
     way /= np.hypot(*way.T)[:, None] + 1e-6
-    size = form.pen * rng.uniform(1.6, 2.8, (count, 1)) ** 2 * min(form.girth / 80 + 0.25, 1.2)
-    starts = heads[:, :1] + way[:, None] * (0.9 * size * (rank + rng.uniform(-0.3, 0.3, (count, 4))))[..., None]
+    size = form.pen * rng.uniform(1.9, 2.9, (count, 1)) ** 2 * min(form.girth / 80 + 0.25, 1.2)
+    starts = heads[:, :1] + way[:, None] * (1.25 * size * (rank + rng.uniform(-0.3, 0.3, (count, 4))))[..., None]
     # All of a form's cuts fall the same way, as its strata do.
     angle = np.pi / 2 + rng.choice([-1, 1]) * rng.uniform(0.25, 0.6) + rng.normal(0, 0.08, (count, 4))
     sweep = np.dstack([np.cos(angle), np.sin(angle)]) * (size * rng.uniform(2.2, 5, (count, 4)))[..., None]
-    darks = ink * rng.uniform(0.9, 2.1, (count, 1)) * rng.uniform(0.5, 1.1, (count, 4))
+    darks = ink * rng.uniform(0.7, 1.5, (count, 1)) * rng.uniform(0.5, 1.1, (count, 4))
     paths = np.stack([starts, starts + sweep], 2).reshape(-1, 2, 2)
-    sketch.strokes(paths, size.repeat(4), darks.ravel(), shape="wedge", dry=hand.manner.dry + 0.1, smooth=5)
+    sketch.strokes(paths, size.repeat(4), darks.ravel(), shape="wedge", dry=hand.manner.dry, smooth=5)
     ledges = heads[:, :1] + rng.normal(0, 1, (count, 3, 2)) + way[:, None] * (size * (-0.6, 1.4, 3.4))[..., None]
     sketch.strokes(ledges, hand.manner.breadth * form.pen * 0.9, 1.4 * darks[:, 0], shape="nail", smooth=2)
 
@@ -156,7 +155,7 @@ def _axe_cut(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases
 def _mi_dots(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
     """米点: wet, level dots, heaped on the tops and thinning downwards, dark ones dropped into pale."""
     top = form.flanks[0, 0, 1]
-    for density, size, dark, bleed, reach in ((1.2, 1.5, 0.3, 1.6, 0.16), (2.0, 1, 1.25, 0.4, 0.07)):
+    for density, size, dark, bleed, reach in ((1.2, 1.5, 0.3, 1.6, 0.16), (2.0, 1, 1.4, 0.4, 0.07)):
         count = _amount(form, density)
         down = np.abs(rng.normal(0, 0.4, count)).clip(max=1)
         centers = form.surface(rng.beta(0.35, 0.35, count), down)

@@ -13,21 +13,23 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
     pigments, cells = hand.pigments, np.ones((*fall.shape, 6), np.float32)
     upper = 1 - ramp(fall, 0, 0.85)
     if hand.style == "blue-green":
-        blue = ramp(hue, 0.35, 0.75) * (1 - ramp(fall, 0.05, 0.25 + 0.3 * hue))
-        color = _mixed(_mixed(pigments.malachite, pigments.ochre, ramp(fall, 0.25, 0.8)), pigments.azurite, blue)
-        strength, ink = 0.6 + 0.35 * upper, 0.02 * upper
+        # A fold is all blue or all green at its top, and melts through ochre into the silk.
+        blue = ramp(hue, 0.45, 0.7) * (1 - 0.7 * ramp(fall, 0.15, 0.6))
+        mineral = _mixed(pigments.malachite, pigments.azurite, blue)
+        color = _mixed(mineral, pigments.ochre, ramp(fall, 0.16, 0.68))
+        strength, ink = 0.3 + (0.42 + 0.24 * abs(2 * hue - 1)) * (1 - ramp(fall, 0.15, 0.95)), 0.01 * upper
     elif hand.style == "light-crimson":
-        cool = _mixed(pigments.malachite, pigments.indigo, np.array(hue))
-        color = _mixed(pigments.ochre, cool, (0.25 + 0.7 * hue) * (1 - ramp(fall, 0.05, 0.7)))
-        strength, ink = 0.3 + (0.02 + 0.25 * hue**2) * upper, 0.03 * upper
+        cool = _mixed(pigments.malachite, pigments.indigo, np.array(0.7 * hue))
+        color = _mixed(pigments.ochre, cool, 0.8 * ramp(hue, 0.5, 1) * (1 - ramp(fall, 0, 0.55)))
+        strength, ink = 0.3 + (0.3 - 0.14 * hue) * upper, 0.015 * upper
     else:
-        color, strength, ink = np.ones(3), 0 * fall, 0.02 + 0.2 * hue**4 * upper**2
+        color, strength, ink = np.ones(3), 0 * fall, 0.015 + 0.1 * hue**3 * upper**2
     if hand.stroke == "mi-dots":
-        ink, strength = 0.5 * ink + 0.14 * hand.manner.shade * upper**3, 0.9 * strength * upper
+        ink, strength = 0.5 * ink + 0.24 * hand.manner.shade * upper**3, 0.9 * strength * upper
     cells[..., 1], cells[..., 2] = ink * tone * hand.body, strength * hand.body
-    cells[..., 3:] = _mixed(color, pigments.indigo, np.array(0.9 * hand.haze))
+    cells[..., 3:] = _mixed(color, pigments.indigo, 0.8 * hand.haze * upper)
     if hand.style == "ink":
-        cells[..., 1] += 0.16 * hand.haze * upper
+        cells[..., 1] += 0.1 * hand.haze * upper
     return cells
 
 
@@ -43,6 +45,11 @@ def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarra
     cells = rock_cells(hand, fall * (0.6 if form.is_boulder else 1), form.hue, form.tone)
     if not form.is_in_water:
         ends = crest[[0, -1]]
+        # Where the contour gives out, so does the edge of the wash, or it would show as a blank band.
+        outwards = np.interp(xs, ends[:, 0] + (0, 1e-3), (-1, 1)) ** 2
+        cells[..., :3] *= (
+            1 - ramp(outwards, 0.3, 0.9)[:, None] * (1 - ramp(under_crest, 0, 0.3 * form.girth))[..., None]
+        )
         cells[..., :3] *= ramp(np.interp(xs, ends[:, 0], ends[:, 1]) - ys, -0.5 * sag, 0.22 * form.height)[..., None]
     elif form.kind == "bank":
         cells[..., 1] += 0.12 * hand.manner.shade * hand.body
@@ -65,15 +72,15 @@ def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.nda
     sketch.strokes(line, [1.3 * widths], [0.33 * strength], shape="even", dry=0, soft=reach, wash=True, smooth=1)
     if not form.is_boulder:
         paths = line + normals(line) * (0.2 * widths)[:, None]
-        sketch.strokes(paths, [0.7 * widths], [0.14 * strength], shape="even", dry=0.3, soft=0.7, wash=True, smooth=2)
+        sketch.strokes(paths, [0.7 * widths], [0.2 * strength], shape="even", dry=0.3, soft=0.7, wash=True, smooth=2)
 
 
 def mist_behind(sketch: Sketch, rng: Rng, form: Form, crest: np.ndarray) -> None:
     """Mist that lies in the valley behind a form, and drifts out to either side."""
     middle = crest[len(crest) // 2] + xy(0, 0.12 * form.height)
-    puffs = middle + rng.uniform(-1, 1, (4, 2)) * (0.45 * form.width, 0.08 * form.height)
+    puffs = middle + rng.uniform(-1, 1, (3, 2)) * (0.45 * form.width, 0.08 * form.height)
     size = 0.25 * form.girth
-    sketch.dots(puffs, 0.7 * form.width + size, size, 0.6, shape="even", dry=0, soft=size, hide=True)
+    sketch.dots(puffs, 0.7 * form.width + size, size, 0.28, shape="even", dry=0, soft=size, hide=True)
 
 
 def _mixed(first: np.ndarray | tuple, second: np.ndarray | tuple, share: np.ndarray) -> np.ndarray:

@@ -1,0 +1,98 @@
+"""平远: sandbars, and the spits and shallows that run out from a mountain's foot."""
+
+import numpy as np
+
+from core_models.landscape.drawing.curves import Rng, at_shares, ramp, resampled, rng_of, wander, xy
+from core_models.landscape.drawing.marks import Figure, Sketch
+from core_models.landscape.drawing.mountains import growth
+from core_models.landscape.drawing.mountains.brushwork import contour
+from core_models.landscape.drawing.mountains.hand import Hand
+from core_models.landscape.drawing.mountains.terrain import Terrain
+
+_STRETCH = 46
+"""A sandbar has a tongue of land and a chance of trees every so many pixels."""
+
+
+def sandbar(terrain: Terrain, seed: int, hand: Hand) -> tuple[Figure, ...]:
+    """Flat land: a wash under a slack line, with tongues that lap over one another, and dots and far trees on it."""
+    sketch, pen = Sketch(seed), 0.95 - 0.4 * hand.distance
+    _lay_land(sketch, hand, terrain.edge[::2], 1)
+    figures, tongues = [sketch.finish()], []
+    for crest in terrain.crests:
+        columns = (crest[:, 0] // _STRETCH).astype(int)
+        for column in np.unique(columns):
+            rng, line = rng_of(seed, "bar", column), crest[columns == column]
+            if len(line) < 6:
+                continue
+            sketch, middle = Sketch(seed + int(column)), line[rng.integers(len(line))]
+            depth = float(terrain.at(terrain.below, middle + xy(0, 2 * terrain.step))) + 2
+            if hand.lines:
+                contour(sketch, rng, hand, resampled(line, 12), 0.75 * pen, 0.8, fades=False)
+                _plant(sketch, rng, hand, line, pen)
+            figures.append(sketch.finish())
+            for down in rng.uniform((0.4, 0.9), (0.8, 1.5)):
+                place = middle + xy(rng.normal(0, 0.3 * _STRETCH), down * depth)
+                length = _STRETCH * rng.uniform(0.9, 2.2)
+                tongues.append((place[1], _tongue(rng, hand, place, length, 0.3 * depth + 1, pen)))
+    return (*figures, *(figure for _, figure in sorted(tongues, key=lambda entry: entry[0])))
+
+
+def spits(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
+    """Tongues of land that step out from each end of a foot, on a faint wash that reaches towards its neighbours."""
+    foot = terrain.edge[(terrain.facing[:, 1] > 0.6) & (terrain.edge[:, 1] > terrain.edge[:, 1].max() - 0.3 * size)]
+    if len(foot) < 8:
+        return []
+    figures, reach = [], min(9 * round(size**0.5), 0.45 * np.ptp(foot[:, 0]) // 8 * 8 + 8)
+    for side in (-1, 1):
+        rng, sketch = rng_of(seed, "spit", side), Sketch(seed)
+        root = foot[(side * foot[:, 0]).argmax()] // 4 * 4
+        middles = root + reach * rng.uniform((-0.5, -0.05), (0.45, 0.25), (3, 2)) * (side, 1)
+        color = hand.pigments.malachite if hand.style == "blue-green" else hand.pigments.indigo
+        strength = hand.body * (0.15 if hand.style == "blue-green" else 0.075)
+        sketch.dots(middles, 2 * reach, 0.16 * reach, strength, shape="leaf", dry=0, soft=0.12 * reach, color=color)
+        figures.append(sketch.finish())
+        for step in range(rng.integers(1, 4)):
+            place = root + reach * xy(side * (rng.uniform(-0.25, 0.3) + 0.2 * step), 0.03 + 0.1 * step)
+            length = reach * rng.uniform(0.9, 1.7) * 0.8**step
+            figures.append(_tongue(rng, hand, place, length, 0.04 * length + 0.5, 0.85 - 0.3 * hand.distance))
+    return figures
+
+
+def _tongue(rng: Rng, hand: Hand, middle: np.ndarray, length: float, height: float, pen: float) -> Figure:
+    """A low strip of land with a level waterline, blunt at one end and drawn out to nothing at the other."""
+    sketch, along = Sketch(int(rng.integers(251))), np.linspace(0, 1, 24)
+    rise = (ramp(along, 0, 0.25) * (1 - ramp(along, 0.2, 1.05)))[:: rng.choice([-1, 1])]
+    xs = length * (along - 0.5)
+    top = middle + np.column_stack([xs, -height * rise * (1 + 0.4 * wander(rng, 24, 6))])
+    base = middle + np.column_stack([xs, 0.3 * height * rise * (1 + wander(rng, 24, 5))])
+    _lay_land(sketch, hand, np.vstack([top, base[::-1]]), rng.uniform(0.6, 1))
+    if hand.lines:
+        shares = rng.uniform(0, 0.4, (2, 1)) + np.linspace(0, 0.6, 8)
+        paths = [at_shares(top, shares[0]), at_shares(base, shares[1])]
+        darks = hand.lines * hand.manner.outline * rng.uniform(0.45, 0.9, 2)
+        sketch.strokes(paths, 0.7 * hand.manner.breadth * pen, darks, shape="leaf", dry=hand.manner.dry)
+        if rng.random() < 0.3:
+            _plant(sketch, rng, hand, top[5:-5], 0.8 * pen)
+    return sketch.finish()
+
+
+def _lay_land(sketch: Sketch, hand: Hand, outline: np.ndarray, strength: float) -> None:
+    pigments = hand.pigments
+    near = {"ink": pigments.malachite, "light-crimson": pigments.ochre, "blue-green": pigments.malachite}[hand.style]
+    red, green, blue = near + 0.6 * hand.haze * np.subtract(pigments.indigo, near)
+    strength *= hand.body * (0.8 if hand.style == "blue-green" else 0.6)
+    (_, top), (_, bottom) = outline.min(0), outline.max(0)
+    fade = (0, top), (0, top + 2 * (bottom - top) + 1)
+    sketch.wash(outline, strength, (red, green, blue), hide=0.7, soft=0.3, fade=fade, mottle=0.5, grain=14)
+
+
+def _plant(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float) -> None:
+    """A few dots along a line, and now and then a row of far trees."""
+    count = rng.integers(2, 8)
+    roots = at_shares(line, rng.normal(rng.uniform(0.3, 0.7), 0.16, count))
+    if rng.random() < 0.35:
+        growth.grove(sketch, rng, hand, roots, 0.75 * pen)
+    else:
+        sizes = pen * rng.uniform(1.1, 2, count)
+        darks = hand.lines * rng.uniform(0.5, 0.95, count)
+        sketch.dots(roots + rng.normal(0, pen, (count, 2)), 2.2 * sizes, sizes, darks, angle=rng.normal(0, 0.2, count))
