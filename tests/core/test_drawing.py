@@ -233,3 +233,33 @@ def test_a_small_rock_in_a_corner_is_drawn(side):
     labels = np.zeros((200, 200), np.uint8)
     cv2.fillPoly(labels, [np.int32([(0, 199 - side), (side, 199 - side), (side, 199), (2, 199), (0, 197)])], 1)
     assert picture(Scene.of(labels))[-side:, :side].min() < 0.95
+
+
+@pytest.mark.parametrize("style", ["ink", "light-crimson", "blue-green"])
+def test_a_nearly_level_stroke_gives_a_sandbar(style):
+    level = [(150, 150), (210, 146), (275, 151)]
+    _, mask = mountain_mask(level, blank().bounds)
+    assert mask.any(1).sum() < 18
+    light = picture(edits.add_mountain(blank(style=style), 0, level)).mean(2)
+    assert light[148:156, 170:250].mean() < 0.95
+    assert light[:125].min() == light[175:].min() == 1
+
+
+@pytest.mark.parametrize("texture", ["hemp-fibre", "axe-cut"])
+def test_ink_rock_is_pale_with_black_accents_and_pales_with_distance(texture):
+    scene = mountains(style="ink", texture=texture)
+    near, middle = (
+        picture(replace(scene, layers=(replace(scene.layers[0], distance=distance),))).mean(2)[
+            scene.layers[0].labels > 0
+        ]
+        for distance in (0.15, 0.55)
+    )
+    assert np.median(near) > 0.65
+    assert 0 < (near < 0.2).mean() < 0.03
+    assert 1 - middle.mean() < 0.65 * (1 - near.mean())
+
+
+def test_light_crimson_is_mostly_ochre():
+    scene = mountains(style="light-crimson")
+    red, _, blue = picture(scene)[scene.layers[0].labels > 0].T
+    assert (red > blue + 0.03).mean() > 0.6

@@ -60,8 +60,8 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     sketch.strokes(course, 3.2 * width, darks, shape="even", dry=0, soft=1.1 * width, wash=True, smooth=1)
     sketch.clip = Clip.ANYWHERE
     # It falls in tiers, each of which starts narrow, a little to one side, and spreads.
-    tiers = int(length / (6 * width)) + 1
-    cuts = np.concatenate([[0], np.sort(rng.uniform(0.6, 1.6, tiers)).cumsum()])
+    tiers = int(length / (7 * width)) + 1
+    cuts = np.concatenate([[0], np.sort(rng.uniform(0.35, 1.9, tiers)).cumsum()])
     for start, end in reversed(list(pairwise(cuts / cuts[-1]))):
         shares = np.linspace(max(start - 0.8 * width / length, 0), end, count // tiers + 4)
         _tier(sketch, rng, hand, at_shares(course, shares), width * (0.6 + 0.9 * end), pen)
@@ -75,11 +75,12 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
 
 def _source(sketch: Sketch, rng: Rng, hand: Hand, lip: np.ndarray, width: float, pen: float) -> None:
     """水口: the stream winds out of a dark, wooded gully, and comes over the lip between stones."""
-    steps = np.array([(0.9, -3), (-0.1, -2.4), (0.75, -1.65), (-0.35, -0.9), (0, -0.2), (0, 0.5)])
+    steps = np.array([(1.5, -1.9), (0.75, -1.65), (0.7, -1.05), (0.1, -0.75), (0, -0.1), (0, 0.6)])
     stream = lip + width * steps * (rng.choice([-1, 1]), 1)
     sketch.clip = Clip.ROCK
     sketch.strokes(stream, 2.2 * width, 0.4 * hand.body, shape="leaf", dry=0, soft=0.6 * width, wash=True)
-    sketch.strokes(stream, [width * np.linspace(0.1, 0.55, 6)], 0.95, shape="even", dry=0.1, hide=True)
+    sketch.strokes(stream, [width * np.linspace(0.15, 0.5, 6)], [np.linspace(0.4, 1, 6)], shape="even", hide=True)
+    sketch.strokes(stream + rng.normal(0, 0.07 * width, (3, 6, 2)), 0.7 * pen, 0.35 * hand.lines, shape="leaf", dry=0.4)
     stones = stream[1:5] + (stream[:4] - stream[1:5]) * (1.1, 0) + rng.normal(0, 0.08 * width, (4, 2))
     sizes = width * rng.uniform(0.3, 0.5, 4)
     sketch.dots(stones, 1.6 * sizes, sizes, 0.65 * hand.lines, angle=rng.normal(0, 0.4, 4), dry=0.3)
@@ -89,16 +90,16 @@ def _source(sketch: Sketch, rng: Rng, hand: Hand, lip: np.ndarray, width: float,
 
 def _crag(rng: Rng, hand: Hand, water: np.ndarray, side: int, width: float, tallest: float, pen: float) -> Figure:
     size = width * rng.uniform(1.6, 2.6)
-    apex, height = water + xy(0.8 * side, -0.5) * size, min(size * rng.uniform(2, 3.5), tallest)
+    apex, height = water + xy(0.8 * side, -0.5) * size, min(size * rng.uniform(3, 4.5), tallest)
     flanks = (flank(rng, apex, way * size * (1.5 if way == side else 0.75), height, 0.7) for way in (-1, 1))
-    return paint_form(Form("cliff", int(rng.integers(2**31)), Form.pack(*flanks), pen, 1.4, 0.9, 0.9), hand)
+    return paint_form(Form("cliff", int(rng.integers(2**31)), Form.pack(*flanks), pen, 1.3, 0.9, 0.3), hand)
 
 
 def _tier(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: float, pen: float) -> None:
     count, length = len(course), lengths_along(course)[-1]
     fallen = np.linspace(0, length, count)
     course = course + xy(rng.uniform(-0.6, 0.6) * width, 0) * (1 - ramp(fallen, 0, 1.5 * width))[:, None]
-    spread = 0.4 + 0.3 * ramp(fallen, 0, width) + 0.75 * (fallen / length) ** 1.3
+    spread = 0.45 + 0.4 * ramp(fallen, 0, 0.8 * width) + 0.4 * fallen / length
     spread *= 1 + 0.2 * wander(rng, count, length / (2 * width))
     course = course + xy(0.08 * width, 0) * wander(rng, count, length / (1.5 * width))[:, None]
     half = normals(course) * (width / 2 * spread)[:, None]
@@ -116,4 +117,4 @@ def _tier(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: float
     stones = course[-1] + rng.normal(0, (0.45 * width, 0.12 * width), (4, 2))
     sizes = width * rng.uniform(0.2, 0.45, 4)
     sketch.dots(stones, 1.5 * sizes, sizes, 0.75 * hand.lines, angle=rng.normal(0, 0.4, 4), dry=0.3)
-    sketch.dots(at_shares(course, np.array(0.9)), 3 * width, width, 0.45, dry=0, soft=1.2 * width, hide=True)
+    sketch.dots(at_shares(course, np.array(0.9)), 2.6 * width, 0.8 * width, 0.5, dry=0, soft=0.8 * width, hide=True)

@@ -30,6 +30,10 @@ def draw_mountain(outline: bytes, plan: bytes, *, seed: int, hand: Hand, largest
     """
     if is_a_bank(_polygon(plan)):
         return lowland.sandbar(Terrain(_polygon(outline), plan=Terrain(_polygon(plan))), seed, hand)
+    if 0.35 <= hand.distance < 0.6:
+        # In the middle distance, a low hill lies farther off than a tall one.
+        lowness = 1 - float(ramp(np.ptp(_polygon(plan)[:, 1]), 90, 180))
+        hand = replace(hand, distance=round(hand.distance + lowness * 0.7 * (0.6 - hand.distance), 2))
     detail = FOREGROUND if hand.distance <= 0.1 else MIDDLE_DISTANCE if hand.distance < 0.5 else BACKGROUND
     rugged = hand.manner.rugged
     detail = replace(detail, spacing=detail.spacing * (1.6 - 0.55 * rugged), stones=detail.stones * rugged)

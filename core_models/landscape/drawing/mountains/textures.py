@@ -31,6 +31,8 @@ def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
         sketch.strokes(lines, widths, darks, dry=hand.manner.dry, smooth=1 if hand.stroke == "axe-cut" else 3)
     if hand.stroke == "hemp-fibre":
         _knuckles(sketch, rng, form, hand, ink)
+    if hand.stroke != "mi-dots" and not form.is_boulder:
+        _ribs(sketch, rng, form, hand, ink)
 
 
 class _Creases:
@@ -83,7 +85,7 @@ def _shade(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases) 
         sketch.dots(places, 1.8 * sizes, sizes, darks, angle=rng.normal(1.3, 0.5, count), soft=0.3 * sizes, wash=True)
     elif hand.style == "light-crimson":
         pigments, count = hand.pigments, creases.count
-        color = pigments.indigo if form.hue > 0.75 else np.multiply(pigments.ochre, (0.95, 0.84, 0.8))
+        color = pigments.indigo if form.hue > 0.75 else np.multiply(pigments.ochre, (0.92, 0.85, 0.8))
         paths, darks = creases.scatter(count, 0.5 * form.girth), (1 - hand.haze) * rng.uniform(0.1, 0.3, count)
         sketch.strokes(paths, 1.4 * breadth, darks, shape="leaf", dry=0.3, soft=0.1 * breadth, color=color)
     elif hand.style == "blue-green" and not form.is_boulder:
@@ -120,13 +122,29 @@ def _knuckles(sketch: Sketch, rng: Rng, form: Form, hand: Hand, ink: float) -> N
     sketch.strokes(arches, widths, ink * rng.uniform(1, 1.9, count), shape="leaf", dry=hand.manner.dry, smooth=2)
 
 
+def _ribs(sketch: Sketch, rng: Rng, form: Form, hand: Hand, ink: float) -> None:
+    """Strokes that turn in from both flanks all the way down, so that the lit side is not a blank."""
+    count = min(int(max(form.height, 0.6 * form.width) / (9 * form.pen)), 20)
+    if count < 3:
+        return
+    order = np.arange(count)[:, None]
+    down = 0.8 * (order + rng.random((count, 1))) / count + rng.uniform(0.14, 0.3, (count, 1)) * _KNOTS
+    inwards = rng.uniform(0, 0.16, (count, 1)) + rng.uniform(0.08, 0.24, (count, 1)) * _KNOTS**0.7
+    paths = form.surface(np.where(order % 2, inwards, 1 - inwards), down)
+    paths += rng.normal(0, 0.7 * form.pen * hand.manner.rugged, paths.shape)
+    shade = hand.manner.shade * hand.body * rng.uniform(0.06, 0.2, count)
+    sketch.strokes(paths - xy(0, 2 * form.pen), 6 * form.pen, shade, shape="leaf", dry=0.3, soft=0.8, wash=True)
+    widths = hand.manner.breadth * form.pen * rng.uniform(0.5, 1.1, (count, 6))
+    sketch.strokes(paths, widths, ink * rng.uniform(0.6, 1.4, count), dry=hand.manner.dry, smooth=2)
+
+
 def _amount(form: Form, density: float) -> int:
     return min(int(density * (form.girth / form.pen) ** 1.45 / 10) + 2, int(400 * density) + 2)
 
 
 def _hemp_fibre(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
     """披麻: long, slack lines, like combed-out hemp, pale ones first and a few dark ones over them."""
-    count = _amount(form, 0.13 / hand.manner.rugged)
+    count = _amount(form, 0.1 / hand.manner.rugged)
     paths = creases.scatter(count, form.pen * rng.uniform(18, 55, count), 0.1)
     paths += rng.normal(0, 0.8 * form.pen * hand.manner.rugged, paths.shape)
     weight = rng.random(count) ** 2
@@ -155,7 +173,7 @@ def _axe_cut(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases
 def _mi_dots(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases, ink: float) -> None:
     """米点: wet, level dots, heaped on the tops and thinning downwards, dark ones dropped into pale."""
     top = form.flanks[0, 0, 1]
-    for density, size, dark, bleed, reach in ((1.2, 1.5, 0.3, 1.6, 0.16), (2.0, 1, 1.4, 0.4, 0.07)):
+    for density, size, dark, bleed, reach in ((0.8, 2.2, 0.3, 2.2, 0.16), (0.8, 1.35, 1.4, 0.7, 0.06)):
         count = _amount(form, density)
         down = np.abs(rng.normal(0, 0.4, count)).clip(max=1)
         centers = form.surface(rng.beta(0.35, 0.35, count), down)

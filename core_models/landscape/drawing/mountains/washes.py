@@ -21,7 +21,7 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
     elif hand.style == "light-crimson":
         cool = _mixed(pigments.malachite, pigments.indigo, np.array(0.7 * hue))
         color = _mixed(pigments.ochre, cool, 0.8 * ramp(hue, 0.5, 1) * (1 - ramp(fall, 0, 0.55)))
-        strength, ink = 0.3 + (0.3 - 0.14 * hue) * upper, 0.015 * upper
+        strength, ink = 0.3 + (0.24 - 0.08 * hue) * upper, 0.015 * upper
     else:
         color, strength, ink = np.ones(3), 0 * fall, 0.015 + 0.1 * hue**3 * upper**2
     if hand.stroke == "mi-dots":
@@ -47,9 +47,7 @@ def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarra
         ends = crest[[0, -1]]
         # Where the contour gives out, so does the edge of the wash, or it would show as a blank band.
         outwards = np.interp(xs, ends[:, 0] + (0, 1e-3), (-1, 1)) ** 2
-        cells[..., :3] *= (
-            1 - ramp(outwards, 0.3, 0.9)[:, None] * (1 - ramp(under_crest, 0, 0.3 * form.girth))[..., None]
-        )
+        cells[..., :3] *= (1 - ramp(outwards, 0.3, 0.9) * (1 - ramp(under_crest, 0, 0.3 * form.girth)))[..., None]
         cells[..., :3] *= ramp(np.interp(xs, ends[:, 0], ends[:, 1]) - ys, -0.5 * sag, 0.22 * form.height)[..., None]
     elif form.kind == "bank":
         cells[..., 1] += 0.12 * hand.manner.shade * hand.body
