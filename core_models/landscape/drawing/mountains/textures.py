@@ -40,7 +40,7 @@ class _Creases:
 
     def __init__(self, rng: Rng, form: Form) -> None:
         self.rng, self.form = rng, form
-        self.count = count = min(int(form.girth / (13 * form.pen) + rng.uniform(1, 2)), 12)
+        self.count = count = min(int(form.girth / (16 * form.pen) + rng.uniform(1, 2)), 10)
         self.side = np.where(rng.random(count) < 0.7, 1, -1) * rng.choice([-1, 1])
         self.start = 0.02 + 0.6 * ((np.arange(count) + rng.random(count)) / count) ** 1.4
         self.end = np.minimum(self.start + rng.uniform(0.3, 0.65, count), 1)
@@ -124,7 +124,7 @@ def _knuckles(sketch: Sketch, rng: Rng, form: Form, hand: Hand, ink: float) -> N
 
 def _ribs(sketch: Sketch, rng: Rng, form: Form, hand: Hand, ink: float) -> None:
     """Strokes that turn in from both flanks all the way down, so that the lit side is not a blank."""
-    count = min(int(max(form.height, 0.6 * form.width) / (9 * form.pen)), 20)
+    count = min(int(max(form.height, 0.6 * form.width) / (11 * form.pen)), 16)
     if count < 3:
         return
     order = np.arange(count)[:, None]
@@ -135,7 +135,7 @@ def _ribs(sketch: Sketch, rng: Rng, form: Form, hand: Hand, ink: float) -> None:
     shade = hand.manner.shade * hand.body * rng.uniform(0.06, 0.2, count)
     sketch.strokes(paths - xy(0, 2 * form.pen), 6 * form.pen, shade, shape="leaf", dry=0.3, soft=0.8, wash=True)
     widths = hand.manner.breadth * form.pen * rng.uniform(0.5, 1.1, (count, 6))
-    sketch.strokes(paths, widths, ink * rng.uniform(0.6, 1.4, count), dry=hand.manner.dry, smooth=2)
+    sketch.strokes(paths, widths, ink * rng.uniform(0.55, 1.25, count), dry=hand.manner.dry, smooth=2)
 
 
 def _amount(form: Form, density: float) -> int:

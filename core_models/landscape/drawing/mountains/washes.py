@@ -78,7 +78,7 @@ def mist_behind(sketch: Sketch, rng: Rng, form: Form, crest: np.ndarray) -> None
     middle = crest[len(crest) // 2] + xy(0, 0.12 * form.height)
     puffs = middle + rng.uniform(-1, 1, (3, 2)) * (0.45 * form.width, 0.08 * form.height)
     size = 0.25 * form.girth
-    sketch.dots(puffs, 0.7 * form.width + size, size, 0.28, shape="even", dry=0, soft=size, hide=True)
+    sketch.dots(puffs, 0.7 * form.width + size, size, 0.2, shape="even", dry=0, soft=size, hide=True)
 
 
 def _mixed(first: np.ndarray | tuple, second: np.ndarray | tuple, share: np.ndarray) -> np.ndarray:
