@@ -161,3 +161,8 @@ def test_blank_paper_is_no_seal():
     paper = np.random.default_rng(0).integers(225, 235, (80, 80, 3), np.uint8)
     with pytest.raises(InputError, match="No seal"):
         import_seal(Picture(paper))
+
+
+def test_an_inscription_is_centred_where_it_was_asked_for():
+    inscription = write_inscription(InscriptionSettings("Li"), 350, 100)
+    assert (inscription.x, inscription.y) == (350, 100)

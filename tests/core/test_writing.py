@@ -154,8 +154,3 @@ def test_jpeg_refuses_what_it_would_lose(tmp_path):
     with pytest.raises(OutputError, match="more metadata"):
         saved(tmp_path / "a.jpg", noise((8, 8, 3)), metadata=Metadata(texts={"Comment": "x" * 70000}))
     assert not list(tmp_path.iterdir())
-
-
-def test_an_inscription_is_centred_where_it_was_asked_for():
-    inscription = write_inscription(InscriptionSettings("Li"), 350, 100)
-    assert (inscription.x, inscription.y) == (350, 100)
