@@ -42,7 +42,10 @@ class HintEditor:
         self.color = SWATCHES[0]
         """The colour of the next hint."""
         self.selected: int | None = None
-        """A hint that was clicked. A new one is not selected, or choosing the next one's colour would recolour it."""
+        """The hint that a swatch recolours."""
+        self._picks_color_first = False
+        """Some users click a thing and then its colour. Others pick the colour first, and for them a new hint is not
+        selected, or picking the next one's colour would recolour it."""
         self.latest: int | None = None
         self.suggestions: list[str] = []
         """The model's likely colours for the latest hint's spot."""
@@ -87,6 +90,7 @@ class HintEditor:
             self._editor.noticed.emit(tr("A photo can have up to {limit} hints.", limit=MAX_HINTS), [])
             return
         self.latest = len(self.all)
+        self.selected = None if self._picks_color_first or hint.extent == "drawn" else self.latest
         self._editor.document.adjust(ColorStep, gesture, hints=(*self.all, hint))
         if hint.has_clicks:
             self.outlines.download()
@@ -172,6 +176,7 @@ class HintEditor:
 
     def use_color(self, color: str) -> None:
         self.color = color
+        self._picks_color_first |= self.selected is None
         self.recolor(self.selected, color)
         self._editor.changed.emit()
 

@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 import tifffile
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QListWidget, QScrollArea
+from PySide6.QtWidgets import QAbstractButton, QListWidget, QScrollArea
 
 from core_models import hub
 from core_models.colorize.hints import Hint, Mark
@@ -26,6 +26,12 @@ def at(pixels, point):
     return lab(pixels)[point[1], point[0], 1:]
 
 
+def is_dyed(chroma, color):
+    """It has the swatch's hue, and much of its strength."""
+    ratio = complex(*chroma) / complex(*chroma_of(color))
+    return abs(np.angle(ratio, deg=True)) < 8 and 0.55 < abs(ratio) < 1.2
+
+
 @pytest.fixture
 def opened(studio, tmp_path):
     studio.open("Colorize", saved(tmp_path / "老 照片.PNG", PHOTO))
@@ -41,7 +47,7 @@ def test_a_deep_scan_is_colorized_hinted_and_exported(studio, tmp_path):
     studio.push(BLUE)
     studio.drag(SUIT)
     hinted = studio.export()
-    assert at(hinted, SUIT) == pytest.approx(chroma_of(BLUE), abs=5)
+    assert is_dyed(at(hinted, SUIT), BLUE)
     assert gap(studio.seen((170, 330)), hinted[330, 170] >> 8) < 25
     studio.keys("Ctrl+Z")
     assert np.array_equal(studio.export(), plain)
@@ -68,7 +74,7 @@ def test_hints_are_moved_recoloured_and_deleted(opened):
     opened.drag((300, 300), (250, 310), SUIT)
     assert only_hint()[:2] == pytest.approx(SUIT, abs=1)
     opened.push("#4f7f3f")
-    assert at(opened.export(), SUIT) == pytest.approx(chroma_of("#4f7f3f"), abs=6)
+    assert is_dyed(at(opened.export(), SUIT), "#4f7f3f")
     opened.push("Suggestion 2")
     assert only_hint().color == opened.editor.hints.suggestions[1]
     opened.keys("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
@@ -104,7 +110,7 @@ def test_a_region_is_resized_added_to_listed_and_saved_with_no_need_of_a_model(o
     QTest.mouseClick(regions.viewport(), LEFT, pos=regions.visualItemRect(regions.item(0)).center())
     opened.push("Skin tone 5")
     result = opened.export()
-    assert at(result, CHEEK) == pytest.approx(chroma_of(SKIN_TONES[4]), abs=4)
+    assert is_dyed(at(result, CHEEK), SKIN_TONES[4])
     write_project(opened.document.snapshot(), tmp_path / "work.danqing")
     assert np.array_equal(read_project(tmp_path / "work.danqing").result().pixels, result)
     opened.push("Delete Region")
@@ -124,7 +130,7 @@ def test_without_sam_strokes_work_and_a_click_stays_near_until_it_arrives(opened
         opened.keys("E")
         opened.drag((450, 40), (490, 40))
         erased = opened.export()
-        assert at(erased, (470, 80))[1] < -22 and at(erased, (185, 330))[1] < -22
+        assert at(erased, (470, 80))[1] < -12 and at(erased, (185, 330))[1] < -12
         assert np.array_equal(erased[40, 470], plain[40, 470])
         opened.push("Erase to grey")
         opened.drag(CHEEK)
@@ -144,11 +150,26 @@ def test_regions_are_made_and_erased_in_their_place_on_a_turned_photo(opened):
     opened.push(BLUE)
     opened.pen(SUIT)
     turned = tuple(map(int, opened.document.framing.to_result(*SUIT)))
-    assert at(opened.export(), turned) == pytest.approx(chroma_of(BLUE), abs=6)
+    assert is_dyed(at(opened.export(), turned), BLUE)
     assert opened.editor.hints.suggestions
     opened.keys("E")
     opened.pen(SUIT)
     assert not opened.editor.hints.masks[0].holds(turned)
+
+
+def test_a_colour_may_be_chosen_after_the_click_or_before_it_and_the_swatches_stay_put(opened):
+    def place():
+        return opened.find(QAbstractButton, BLUE).mapTo(opened.window, QPoint())
+
+    before = place()
+    opened.pen(SUIT)
+    opened.push(BLUE)
+    opened.keys("Esc")
+    for color, point in (("#4f7f3f", HELMET), ("#d9a23c", CHEEK)):
+        opened.push(color)
+        opened.pen(point)
+    assert [hint.color for hint in opened.editor.hints.all] == [BLUE, "#4f7f3f", "#d9a23c"]
+    assert place() == before
 
 
 def test_the_panel_fits_a_small_screen(opened):
@@ -235,7 +256,7 @@ def test_without_the_encoder_the_papers_models_are_offered_and_obey_hints(studio
     studio.drag(SUIT)
     assert "only what is near it" in studio.message
     studio.push("Dismiss")
-    assert at(studio.export(), SUIT) == pytest.approx(chroma_of(BLUE), abs=5)
+    assert is_dyed(at(studio.export(), SUIT), BLUE)
 
 
 def test_without_the_encoder_the_rest_works_and_a_folder_puts_it_right(studio, tmp_path, monkeypatch):

@@ -106,6 +106,16 @@ def test_a_click_on_a_large_thing_keeps_the_colour_of_a_small_one_on_it(colorize
     assert result[90, 110, 1:] == pytest.approx(chroma_of(RED), abs=6)
 
 
+def test_a_swatch_is_thinned_on_a_light_surface_and_dimmed_on_a_dark_one(colorizer):
+    dot = ColorSettings((Hint(0, 0, RED, "drawn", (Mark("brush", ((16, 16),), 20),)),))
+    dark, same, light = (
+        np.hypot(*lab(colorizer.colorize(Picture(np.full((32, 32), tone, np.uint8)), dot).pixels)[16, 16, 1:])
+        for tone in (45, 102, 190)
+    )
+    assert same == pytest.approx(np.hypot(*chroma_of(RED)), abs=2)
+    assert 15 < dark < 0.8 * same and 15 < light < 0.55 * same
+
+
 def test_changing_one_of_many_hints_works_out_only_that_one(colorizer, monkeypatch):
     photo, calls = Picture(small_photo(32)), []
     own = colorizer.colorize(photo).pixels

@@ -18,6 +18,8 @@ from core_models.progress import Progress
 _RIVAL_DISTANCE = 15
 """In ab. Two plain hints that differ by more are meant for different objects."""
 _MOST_RIVALS = 8
+_WHITE = 108
+"""The L* at which a thinned colour would vanish. It is past 100, so that white cloth still takes a tint."""
 _CACHED_MASKS = 128
 
 
@@ -60,9 +62,9 @@ class Selector:
             if key not in self._shapes:
                 self._shapes[key] = self._shape(*key)
             if shape := self._shapes[key]:
-                # A swatch's whole strength would glow on cloth much darker than the swatch.
-                lightness = max(shape.lightness, float(labs[index, 0])) if hint.extent else shape.lightness
-                lab = lightness, float(chromas[index, 0]), float(chromas[index, 1])
+                lab = (
+                    _dyed(shape.lightness, labs[index]) if hint.extent else (shape.lightness, *chromas[index].tolist())
+                )
                 regions.insert(_place(regions, hint, shape.mask), Region(index, shape.mask, lab))
         self._shapes = {key: self._shapes[key] for key in keys}
         return tuple(regions)
@@ -102,6 +104,16 @@ class Selector:
 
 def lab_of(hint: Hint) -> np.ndarray:
     return to_lab(np.array([[list(bytes.fromhex(hint.color[1:]))]], np.float32) / 255)[0, 0]
+
+
+def _dyed(lightness: float, swatch: np.ndarray) -> tuple[float, float, float]:
+    """Return `Region.lab` for a swatch on a surface of another L*, where its whole strength would glow.
+
+    On a darker surface it is as if in shadow, and on a lighter one as if thinned with white.
+    """
+    own, a, b = swatch.tolist()
+    strength = min((_WHITE - lightness) / (_WHITE - own), 1)
+    return max(lightness, own), strength * a, strength * b
 
 
 def _place(regions: Sequence[Region], hint: Hint, mask: Mask) -> int:
