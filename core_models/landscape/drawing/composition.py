@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.landscape.drawing.curves import seed_of
+from core_models.landscape.drawing.curves import ramp, seed_of
 from core_models.landscape.drawing.ink import draw_strokes
 from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_figures
 from core_models.landscape.drawing.masses import mass_at, past_the_edges, survey
@@ -78,7 +78,7 @@ def _draw_layer(
     found, hand_at = survey(layer), partial(Hand, settings.style, settings.texture)
     figures = trace(layer.labels, hand_at(layer.distance or 0), settings) if found.is_traced else []
     for mass in found.masses:
-        hand = hand_at(mass.distance if layer.distance is None else layer.distance)
+        hand = hand_at(_distance_of(mass, layer))
         figures += _draw_mass(mass, Bounds.of(layer.labels), settings.seed, hand)
         figures += [figure for fall, home in falls if home is mass for figure in draw_waterfall(fall, hand)]
     figures += map(_draw_cloud, found.clouds)
@@ -105,11 +105,20 @@ def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand) -> list[Figure
     return [figure.moved(*mass.anchor) for figure in figures]
 
 
+def _distance_of(mass: Mass, layer: Layer) -> float:
+    """Past the middle distance, a low hill lies farther off than a tall one."""
+    distance = mass.distance if layer.distance is None else layer.distance
+    if not 0.35 <= distance < 0.7:
+        return distance
+    heights = [y for _, y in mass.plan or mass.outline]
+    lowness = 1 - float(ramp(max(heights) - min(heights), 90, 180))
+    return min(round(distance + 0.18 * lowness, 2), 0.7)
+
+
 def _distance_at(layer: Layer, x: float, y: float) -> float:
-    if layer.distance is not None:
-        return layer.distance
-    mass = mass_at(layer, x, y, reach=40)
-    return mass.distance if mass else round(0.7 * max(1 - y / len(layer.labels), 0), 1)
+    if mass := mass_at(layer, x, y, reach=40):
+        return _distance_of(mass, layer)
+    return round(0.7 * max(1 - y / len(layer.labels), 0), 1) if layer.distance is None else layer.distance
 
 
 def _draw_cloud(outline: np.ndarray) -> Figure:

@@ -45,7 +45,7 @@ _MANNERS: dict[Style, Pigments] = {
         malachite=(0.60, 0.70, 0.60),
         azurite=(0.46, 0.60, 0.66),
         cinnabar=(0.80, 0.33, 0.24),
-        warm=(0.80, 0.43, 0.30),
+        warm=(0.79, 0.46, 0.33),
         cool=(0.33, 0.56, 0.48),
         neutral=(0.55, 0.55, 0.57),
     ),

@@ -67,7 +67,8 @@ def contour(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float, 
     darks = darks * (1 - 0.75 * fades * ramp(shares, 0.65, 1))
     # A pale, broad line first, and then a dark one that restates it here and there.
     first = paths + rng.normal(0, 0.5 * pen, (count, 1, 2))
-    sketch.strokes(first, 1.5 * breadth * pressure[:, ::-1], 0.22 * darks, dry=hand.manner.dry + 0.1, smooth=1)
+    dry, bleed = (hand.manner.dry + 0.1) * (1 - 0.8 * hand.wetness), 0.9 * pen * hand.wetness
+    sketch.strokes(first, (1.5 * breadth + bleed) * pressure[:, ::-1], 0.22 * darks, dry=dry, soft=bleed, smooth=1)
     widths = breadth * rng.uniform(0.55, 1.15, (count, 1)) * pressure
     darks = darks * rng.uniform(0.65, 1.2, (count, 1)) * pressure**0.5
     sketch.strokes(paths, widths, darks, dry=hand.manner.dry * rng.uniform(0.4, 1.3, count), smooth=2)

@@ -36,7 +36,7 @@ def cover(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
     count = len(places)
     _tint(sketch, hand, places[::5], 8 * form.pen)
     lengths, darks = form.pen * rng.uniform(2.2, 5.2, count), hand.lines * rng.uniform(0.45, 0.95, count) ** 2
-    sketch.dots(places, lengths, 0.42 * lengths, darks, angle=rng.normal(0, 0.2, count), soft=0.25)
+    sketch.dots(places, lengths, 0.42 * lengths, darks, angle=rng.normal(0, 0.2, count), soft=0.25 + 0.6 * hand.wetness)
 
 
 def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
@@ -65,7 +65,7 @@ def thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, heights: np
     # Mostly grey, so that each dot still shows, with a few black ones dropped in.
     darks = hand.lines * np.where(rng.random(count) < 0.18, 0.9, rng.uniform(0.3, 0.6, count))
     angle = rng.normal(rng.choice([0, 0, 0.5, -0.5]), 0.25, count)
-    sketch.dots(places, lengths, rng.uniform(0.3, 0.45) * lengths, darks, angle=angle, soft=0.1)
+    sketch.dots(places, lengths, rng.uniform(0.3, 0.45) * lengths, darks, angle=angle, soft=0.1 + 0.6 * hand.wetness)
 
 
 def grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:

@@ -28,15 +28,19 @@ class Manner:
     """How much of a slope is dotted over with woods."""
     rugged: float
     """How broken the rock is: 1 for crags and boulders, and less for long, smooth folds."""
+    brush: float
+    """How large its marks and forms are. A freer manner says the same with fewer and larger ones."""
 
 
 _MANNERS: dict[Style, Manner] = {
-    "ink": Manner(outline=0.62, breadth=2.2, texture=0.27, shade=0.52, dry=0.42, growth=1.1, wooded=0.4, rugged=0.8),
+    "ink": Manner(
+        outline=0.6, breadth=1.95, texture=0.26, shade=0.46, dry=0.42, growth=1.1, wooded=0.35, rugged=0.8, brush=1.25
+    ),
     "light-crimson": Manner(
-        outline=0.6, breadth=2.2, texture=0.26, shade=0.5, dry=0.34, growth=1.3, wooded=0.6, rugged=1
+        outline=0.55, breadth=1.9, texture=0.24, shade=0.42, dry=0.3, growth=1.2, wooded=0.4, rugged=1, brush=1.35
     ),
     "blue-green": Manner(
-        outline=0.4, breadth=1.25, texture=0.19, shade=0.34, dry=0.15, growth=0.65, wooded=0.3, rugged=0.5
+        outline=0.42, breadth=1.25, texture=0.19, shade=0.34, dry=0.15, growth=0.65, wooded=0.3, rugged=0.5, brush=0.95
     ),
 }
 
@@ -46,6 +50,8 @@ class Hand:
     style: Style
     stroke: TextureStroke
     distance: float
+    wetness: float = 0
+    """From 0 to 1. No two neighbours need be alike: one mountain is drawn dry, and the next into a wet indigo wash."""
 
     @property
     def manner(self) -> Manner:

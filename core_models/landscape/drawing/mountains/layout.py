@@ -53,7 +53,7 @@ class _Layout:
                 yield self._peak(crest, index, sizes[index])
                 yield from self._main_ridge(crest[index], sizes[index])
         luck = Noise(self.seed).at("shoulder", (crest / self.terrain.step).round().astype(int))
-        gaps = (0.24 * spans + 26 / self.terrain.step) * self.detail.spacing**0.6
+        gaps = (0.24 * spans + 26 / self.terrain.step) * self.detail.spacing**0.85
         taken = np.array(peaks, int)
         for index in np.argsort(-luck, kind="stable")[: len(crest) // 2 + 1].tolist():
             if sizes[index] >= _SMALLEST and (np.abs(taken - index) > gaps[index]).all():
@@ -139,7 +139,7 @@ class _Layout:
         """龙脉: a chain of knolls that swings from side to side on its way down."""
         rng, terrain = self._start("ridge", summit, size).rng, self.terrain
         phase, sway = rng.uniform(0, 2 * np.pi), rng.uniform(0.07, 0.15) * size
-        for share in (0.14, 0.32, 0.54) if size > 120 else (0.35,) if size > 30 else ():
+        for share in (0.14, 0.32, 0.54) if size > 120 else (0.35,) if size > 60 else ():
             down = share + rng.uniform(-0.03, 0.03)
             point = summit + xy(sway * math.sin(phase + 8 * down) * min(down * 4, 1), down * size)
             if terrain.at(terrain.depth, point) > 0.03 * size and terrain.at(terrain.below, point) > 0.15 * size:

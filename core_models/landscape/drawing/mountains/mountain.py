@@ -18,7 +18,7 @@ from core_models.landscape.drawing.mountains.washes import rock_cells
 from core_models.landscape.drawing.outlines import box_of, is_a_bank, is_a_line, mask_of, outlines_of
 from core_models.landscape.noise import Noise
 
-_SHORE = 0.33
+_SHORE = 0.23
 """Nearer mountains stand in water, and farther ones in mist."""
 
 
@@ -30,20 +30,22 @@ def draw_mountain(outline: bytes, plan: bytes, *, seed: int, hand: Hand, largest
     """
     if is_a_bank(_polygon(plan)):
         return lowland.sandbar(Terrain(_polygon(outline), plan=Terrain(_polygon(plan))), seed, hand)
-    if 0.35 <= hand.distance < 0.6:
-        # In the middle distance, a low hill lies farther off than a tall one.
-        lowness = 1 - float(ramp(np.ptp(_polygon(plan)[:, 1]), 90, 180))
-        hand = replace(hand, distance=round(hand.distance + lowness * 0.7 * (0.6 - hand.distance), 2))
+    hand = replace(hand, wetness=seed % 3 / 2)
     detail = FOREGROUND if hand.distance <= 0.1 else MIDDLE_DISTANCE if hand.distance < 0.5 else BACKGROUND
-    rugged = hand.manner.rugged
-    detail = replace(detail, spacing=detail.spacing * (1.6 - 0.55 * rugged), stones=detail.stones * rugged)
+    rugged, brush = hand.manner.rugged, hand.manner.brush
+    detail = replace(
+        detail,
+        spacing=detail.spacing * brush * (1.5 - 0.35 * rugged),
+        pen=detail.pen * brush,
+        stones=detail.stones * rugged,
+    )
     terrain, spurs, is_line = _planned(plan, seed, detail, largest)
     size, forms = float(terrain.size.max()) + 1, [form for spur in spurs for form in spur.forms]
     if outline != plan:
         edited = Terrain(_beneath_a_line(_polygon(outline)) if is_line else _polygon(outline), largest, terrain)
         terrain, forms = edited, revise(terrain, spurs, edited, lay_out(edited, seed, detail))
     has_shore = hand.distance < _SHORE and not is_line
-    mist = 0.12 if has_shore else 0.7 if is_line else 0.25 + 0.5 * hand.distance
+    mist = 0.12 if has_shore else 0.7 if is_line else 0.42 + 0.45 * hand.distance
     if hand.lines:
         body = [_ground(terrain, size, hand), *(paint_form(form, hand) for form in forms)]
     else:

@@ -22,7 +22,7 @@ class Detail:
     has_mist: bool
 
 
-FOREGROUND = Detail(spacing=1.5, pen=1.1, stones=0.5, has_mist=False)
+FOREGROUND = Detail(spacing=1.5, pen=1, stones=0.35, has_mist=False)
 MIDDLE_DISTANCE = Detail(spacing=1, pen=1, stones=1, has_mist=True)
 BACKGROUND = Detail(spacing=1.5, pen=1, stones=0, has_mist=False)
 SHORE = Detail(spacing=1, pen=0.8, stones=1, has_mist=False)
@@ -33,7 +33,7 @@ _RUGGED = 90
 
 def pen_for(size: float) -> float:
     """The brush grows with the mountain, but more slowly, so a large one has more strokes."""
-    return max((size / 250) ** (0.22 if size < 250 else 0.55), 0.7)
+    return max((size / 250) ** (0.22 if size < 250 else 0.4), 0.7)
 
 
 @dataclass

@@ -20,7 +20,8 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
         strength, ink = 0.3 + (0.42 + 0.24 * abs(2 * hue - 1)) * (1 - ramp(fall, 0.15, 0.95)), 0.01 * upper
     elif hand.style == "light-crimson":
         cool = _mixed(pigments.malachite, pigments.indigo, np.array(0.7 * hue))
-        color = _mixed(pigments.ochre, cool, 0.8 * ramp(hue, 0.5, 1) * (1 - ramp(fall, 0, 0.55)))
+        coolness = 0.85 * ramp(hue + 0.45 * hand.wetness, 0.6, 1.1) * (1 - ramp(fall, 0, 0.5 + 0.45 * hand.wetness))
+        color = _mixed(pigments.ochre, cool, coolness)
         strength, ink = 0.3 + (0.24 - 0.08 * hue) * upper, 0.015 * upper
     else:
         color, strength, ink = np.ones(3), 0 * fall, 0.015 + 0.1 * hue**3 * upper**2

@@ -166,7 +166,7 @@ def _draw_spire(brush: Brush, top: complex, foot: complex, width: float, tone: f
 
 def _fir(brush: Brush) -> None:
     """杉: a straight trunk, with short boughs in uneven tiers."""
-    rng, leaf = brush.rng, brush.leaf
+    rng, leaf = brush.rng, 0.82 * brush.leaf
     habit = Habit(sway=0.008, girth=0.8, leader=1.05)
     wood = grow(brush, np.empty(0, complex), habit)
     count = int(3.6 * brush.height / leaf**1.15) + 4

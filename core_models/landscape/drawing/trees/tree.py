@@ -42,8 +42,8 @@ class Brush:
         self.width, self.height = float(np.ptp(self.outline.real)), self.bottom - self.top
         self.radius = float(np.sqrt(np.mean(np.square(tree.reach))))
         # A painter keeps the same brush for a larger tree, and makes more marks with it.
-        self.leaf = 1.25 * self.radius**0.37
-        self.line = 0.44 * self.radius**0.27
+        self.leaf = 2.3 * self.radius**0.25
+        self.line = 0.65 * self.radius**0.19
         self.is_colored = tree.label in (Label.WARM, Label.COOL)
         color = {Label.WARM: pigments.warm, Label.COOL: pigments.cool}.get(tree.label, pigments.neutral)
         # No two trees get quite the same mixture: some have more gamboge, and some more rouge or indigo.
