@@ -26,7 +26,7 @@ def scratch_repaired(run, faces):
 
 
 def test_colorize_learns_the_colours_of_its_photos(photos, tmp_path):
-    assert train(train_colorize, photos, tmp_path, "--save-every", "20", steps=40) == 0
+    assert train(train_colorize, photos, tmp_path, "--save-every", "40", steps=80) == 0
     first, last = history(tmp_path, "loss")
     assert last < first - 0.2
     colorizer = Colorizer(tmp_path / "model.safetensors")

@@ -62,9 +62,8 @@ class Selector:
             if key not in self._shapes:
                 self._shapes[key] = self._shape(*key)
             if shape := self._shapes[key]:
-                lab = (
-                    _dyed(shape.lightness, labs[index]) if hint.extent else (shape.lightness, *chromas[index].tolist())
-                )
+                a, b = chromas[index].tolist()
+                lab = _dyed(shape.lightness, labs[index]) if hint.extent else (shape.lightness, a, b)
                 regions.insert(_place(regions, hint, shape.mask), Region(index, shape.mask, lab))
         self._shapes = {key: self._shapes[key] for key in keys}
         return tuple(regions)
