@@ -18,7 +18,7 @@ from desktop_app.editors.photo import PhotoEditor
 from desktop_app.runtime.engines import Engines
 from desktop_app.scheduling.scheduler import Lane, Scheduler
 from desktop_app.widgets import dialogs
-from desktop_app.widgets.banner import Banner
+from desktop_app.widgets.banner import Banner, Remedy
 from desktop_app.widgets.controls import action_button, label, row, tool_button
 from desktop_app.widgets.theme import apply_theme
 from desktop_app.window import clipboard
@@ -79,11 +79,14 @@ class MainWindow(QMainWindow):
         self.files.asking_about.connect(self.stack.show_editor)
         self.files.saver.saved.connect(lambda name: self.status.tell(tr("Saved {name}", name=name)))
         for noticed in (self.files.noticed, *(editor.noticed for editor in self.editors)):
-            noticed.connect(lambda text, remedies: self.banner.say(text, *remedies))
+            noticed.connect(self._say, Qt.ConnectionType.QueuedConnection)  # After the edit that it may be about.
         for editor in self.editors:
             editor.loaded.connect(self.banner.hide)
             editor.loaded.connect(partial(self._watch_edits, editor))
         QApplication.styleHints().colorSchemeChanged.connect(self.apply_theme)
+
+    def _say(self, text: str, remedies: list[Remedy]) -> None:
+        self.banner.say(text, *remedies)
 
     def _watch_edits(self, editor: Editor[Any]) -> None:
         """A message goes once the user has moved on. Whatever is still wrong then says so again."""

@@ -80,6 +80,7 @@ class Studio:
 
     def settle(self):
         self.wait_until(lambda: not self.scheduler.is_busy())
+        QApplication.processEvents()  # For a message that the last job queued.
 
     def find(self, kind, name):
         (widget,) = [

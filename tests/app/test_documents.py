@@ -99,7 +99,9 @@ def check(document, steps, path, derived=()):
 def use(kind, document, *path, erasing=False):
     """Drag a real tool, with no window."""
     options = {"label": Label.COOL, "species": "pine", "thing": "skiff", "ink": InkSettings(), "brush_value": 5}
-    tool = kind(SimpleNamespace(document=document, brush_size=9, unit=1, limited_scale=lambda *_: 1.3, **options))
+    tool = kind(
+        SimpleNamespace(distance=None, document=document, brush_size=9, unit=1, limited_scale=lambda *_: 1.3, **options)
+    )
     pointers = [Pointer(*point, erasing=erasing) for point in path]
     tool.press(pointers[0])
     for pointer in pointers[1:]:

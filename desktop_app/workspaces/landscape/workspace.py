@@ -16,7 +16,7 @@ from desktop_app.config.language import tr
 from desktop_app.documents.landscape.cuttings import Cutting, Selection
 from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.snapshots.landscape import PrintOptions
-from desktop_app.widgets.controls import button, column, label, row, tool_button
+from desktop_app.widgets.controls import TooltipBlocker, button, column, label, row, tool_button
 from desktop_app.workspaces.landscape import sheets
 from desktop_app.workspaces.landscape.beginning import Beginnings
 from desktop_app.workspaces.landscape.exporting import export_labels, export_painting
@@ -68,9 +68,11 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
 
     def _build_rail(self) -> None:
         """There are too many tools to know by their icons alone."""
+        no_tooltips = TooltipBlocker(self)
         for kind, chooser in self.tool_actions.items():
             widget = next(each for each in chooser.associatedObjects() if isinstance(each, QToolButton))
             widget.pressed.connect(chooser.trigger)  # In a hurry, the release may come after the pointer has left.
+            widget.installEventFilter(no_tooltips)  # One would cover the next tool, and take a click meant for that.
             widget.setObjectName("tile")
             widget.setIconSize(QSize(18, 18))
             widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
