@@ -142,7 +142,7 @@ def test_a_stored_painting_by_other_weights_stays_until_an_edit_repaints_it_all(
     old = replace(old, scene=Scene.of(hills(400, 64)), painting=noise((64, 400, 3)), is_format_1=is_format_1)
     write_project(old, tmp_path / "old.ora")
     studio.drop(tmp_path / "old.ora")
-    studio.keys("Q")
+    studio.keys("Ctrl+0", "Q")
     studio.drag((2, 2))  # There is nothing to vary in the sky.
     assert np.array_equal(studio.export(), old.painting)
     studio.keys("K")
