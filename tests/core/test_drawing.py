@@ -13,6 +13,7 @@ from core_models.landscape.classes import Label
 from core_models.landscape.drawing import changed_bounds, rasterize
 from core_models.landscape.drawing.marks import Clip, Sketch, rasterize_figures
 from core_models.landscape.drawing.masses import survey
+from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.drawing.ridge import mountain_mask
 from core_models.landscape.drawing.tracing import is_traced
 from core_models.landscape.labelling import label_painting
@@ -265,3 +266,16 @@ def test_light_crimson_is_mostly_ochre():
     scene = mountains(style="light-crimson")
     red, _, blue = picture(scene)[scene.layers[0].labels > 0].T
     assert (red > blue + 0.03).mean() > 0.6
+
+
+def test_a_flank_far_outside_its_mountain_is_brought_back_into_it():
+    terrain = Terrain(np.array([(0, 100), (100, 0), (200, 100)]))
+    confined = terrain.confine(np.array([(600.0, 90), (-400, 90)]), 0)
+    assert terrain.at(terrain.depth, confined).min() > -5 and np.abs(confined[:, 0] - 100).max() < 110
+
+
+def test_blue_green_water_is_washed_before_a_foot_and_the_sky_is_not():
+    scene = edits.add_mountain(blank(style="blue-green"), 0, [(120, 130), (180, 70), (240, 130)])
+    foot = int(np.flatnonzero(scene.layers[0].labels.any(1))[-1])
+    red = picture(scene)[..., 0]
+    assert red[foot + 20 : foot + 40, 130:230].mean() < 0.92 and red[:40].min() == 1

@@ -99,9 +99,10 @@ def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand) -> list[Figure
     summit = outline[outline[:, 1] == 0, 0]
     has_no_sky = len(summit) and np.ptp(summit) > 0.5 * canvas.width
     largest = 0.5 * min(canvas.height, 1.5 * canvas.width) if has_no_sky else math.inf
+    has_foot = bool(outline[:, 1].max() < canvas.height - 1)
     outline = past_the_edges(outline, canvas)
     shapes = (np.subtract(shape, mass.anchor).astype(np.int32).tobytes() for shape in (outline, mass.plan or outline))
-    figures = draw_mountain(*shapes, seed=seed_of(seed, mass.seed), hand=hand, largest=largest)
+    figures = draw_mountain(*shapes, seed=seed_of(seed, mass.seed), hand=hand, largest=largest, has_foot=has_foot)
     return [figure.moved(*mass.anchor) for figure in figures]
 
 

@@ -52,8 +52,8 @@ _MANNERS: dict[Style, Pigments] = {
     "blue-green": Pigments(
         ochre=(0.83, 0.67, 0.40),
         indigo=(0.33, 0.52, 0.62),
-        malachite=(0.42, 0.70, 0.60),
-        azurite=(0.17, 0.46, 0.71),
+        malachite=(0.45, 0.76, 0.70),
+        azurite=(0.24, 0.57, 0.96),
         cinnabar=(0.82, 0.28, 0.18),
         warm=(0.83, 0.39, 0.25),
         cool=(0.22, 0.52, 0.42),

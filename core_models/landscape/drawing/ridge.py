@@ -48,6 +48,8 @@ def mountain_mask(ridge: Sequence[Point], canvas: Bounds) -> tuple[Bounds, np.nd
     # The foot comes forward under the high parts.
     bulk = gaussian_filter1d(maximum_filter1d((foot - crest).clip(0), int(0.2 * height) + 1), 0.15 * height)
     base = foot - 0.6 * skirt * (1 - ramp(bulk, 0, 1.1 * height))
+    if foot >= canvas.height:
+        base[:] = foot  # Cut off by the paper's edge, it shows no foot at its ends either.
     stands = crest < base
     outline = np.vstack([np.column_stack([xs, crest])[stands], np.column_stack([xs, base])[stands][::-1]]).round()
     box = Bounds(int(xs[stands][0]), int(top) - 1, int(xs[stands][-1]) + 1, int(foot) + 2).clipped(canvas)

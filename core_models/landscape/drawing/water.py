@@ -40,7 +40,7 @@ def ripples(rng: Rng, hand: Hand, shore: np.ndarray, reach: float, pen: float) -
 
 @lru_cache(64)
 def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
-    """A fall is bare paper between darkened walls. It drops in stages, past rocks, into its own spray."""
+    """A fall is bare paper between darkened walls. It drops in stages, past rocks, into its spray and a pool."""
     points = np.array(fall.points, float).reshape(-1, 2)
     if len(points) < 2 or (length := lengths_along(points)[-1]) < 4:
         return ()
@@ -56,8 +56,16 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     ]
     sketch = Sketch()
     sketch.clip = Clip.ROCK
-    darks = [0.36 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.1)]
+    darks = [0.5 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.1)]
     sketch.strokes(course, 3.2 * width, darks, shape="even", dry=0, soft=1.1 * width, wash=True, smooth=1)
+    # The wet walls of the gorge are cut with strokes that lean in towards the water.
+    banks, sides = at_shares(course, rng.uniform(0, 0.85, count)), rng.choice([-1, 1], count)
+    heads = banks + np.column_stack([sides * width * rng.uniform(0.9, 2.2, count), np.zeros(count)])
+    tails = heads + width * np.column_stack([-0.5 * sides, rng.uniform(1, 2.6, count)])
+    tones = hand.lines * rng.uniform(0.15, 0.5, count)
+    sketch.strokes(
+        np.stack([heads, tails], 1), 0.35 * width * rng.uniform(0.4, 1, count), tones, shape="nail", dry=0.35
+    )
     sketch.clip = Clip.ANYWHERE
     # It falls in tiers, each of which starts narrow, a little to one side, and spreads.
     tiers = int(length / (7 * width)) + 1
@@ -70,7 +78,8 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     spray = Sketch()
     puffs = course[-1] + rng.normal(0, (1.1 * width, 0.3 * width), (5, 2))
     spray.dots(puffs, 5 * width, 2 * width, 0.75, dry=0, soft=1.8 * width, hide=True)
-    return tuple(figure.moved(*points[0]) for figure in (*figures, spray.finish()))
+    pool = ripples(rng, hand, course[-1] + xy(0, 0.9 * width), 4 * width, pen)
+    return tuple(figure.moved(*points[0]) for figure in (*figures, spray.finish(), pool))
 
 
 def _source(sketch: Sketch, rng: Rng, hand: Hand, lip: np.ndarray, width: float, pen: float) -> None:

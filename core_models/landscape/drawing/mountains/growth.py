@@ -20,14 +20,13 @@ def moss(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) ->
     places += rng.normal((0, 0.8 * form.pen), 1.4 * form.pen, (count, 2))
     sizes = form.pen * rng.uniform(0.95, 1.5, count) ** 2
     angle = rng.choice([0.1, 1.45], p=(0.65, 0.35)) + rng.normal(0, 0.25, count)
-    sketch.dots(
-        places, sizes * rng.uniform(1.4, 2.4, count), sizes, hand.lines * rng.uniform(0.55, 1, count), angle=angle
-    )
+    lengths, darks = sizes * rng.uniform(1.4, 2.4, count), hand.lines * rng.uniform(0.55, 1, count)
+    sketch.dots(places, lengths, sizes, darks, angle=angle, shape="nail", dry=0.25)
 
 
 def cover(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
     """Drifts of level dots on a form's upper slopes, where it is wooded."""
-    drifts = rng.poisson(hand.manner.wooded * min(form.girth / (30 * form.pen), 7) * (0.3 + form.hue))
+    drifts = rng.poisson(hand.manner.wooded * min(form.girth / (30 * form.pen), 7) * 2.2 * form.hue**2)
     if not drifts:
         return
     across, down = rng.beta(0.5, 0.5, (drifts, 1)), np.abs(rng.normal(0.05, 0.25, (drifts, 1)))
@@ -47,7 +46,8 @@ def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -
     for _ in range(rng.poisson(hand.manner.growth * form.cleft * min(max(length / (75 * form.pen) - 0.4, 0), 4))):
         middle = rng.choice(len(crest), p=footing / footing.sum()) / (len(crest) - 1)
         spread = rng.uniform(6, 16) * form.pen / length
-        if rng.random() < 0.4:
+        # A far tree on a near rock would turn that rock into a mountain.
+        if rng.random() < 0.4 and hand.distance > 0.1:
             roots = at_shares(crest, rng.normal(middle, spread, rng.integers(2, 7)))
             grove(sketch, rng, hand, roots, form.pen)
         else:

@@ -30,17 +30,51 @@ class Manner:
     """How broken the rock is: 1 for crags and boulders, and less for long, smooth folds."""
     brush: float
     """How large its marks and forms are. A freer manner says the same with fewer and larger ones."""
+    shores: float
+    """Mountains nearer than this stand on a shore, and farther ones in mist."""
+    water: float
+    """How strong the wash on the water is. The literati manners leave it bare, with a few ripples."""
 
 
 _MANNERS: dict[Style, Manner] = {
     "ink": Manner(
-        outline=0.6, breadth=1.95, texture=0.26, shade=0.46, dry=0.42, growth=1.1, wooded=0.35, rugged=0.8, brush=1.25
+        outline=0.6,
+        breadth=1.95,
+        texture=0.26,
+        shade=0.46,
+        dry=0.42,
+        growth=1.1,
+        wooded=0.35,
+        rugged=0.8,
+        brush=1.25,
+        shores=0.23,
+        water=0,
     ),
     "light-crimson": Manner(
-        outline=0.55, breadth=1.9, texture=0.24, shade=0.42, dry=0.3, growth=1.2, wooded=0.4, rugged=1, brush=1.35
+        outline=0.55,
+        breadth=1.9,
+        texture=0.24,
+        shade=0.42,
+        dry=0.3,
+        growth=1.2,
+        wooded=0.4,
+        rugged=1,
+        brush=1.35,
+        shores=0.23,
+        water=0,
     ),
     "blue-green": Manner(
-        outline=0.42, breadth=1.25, texture=0.19, shade=0.34, dry=0.15, growth=0.65, wooded=0.3, rugged=0.5, brush=0.95
+        outline=0.42,
+        breadth=1.25,
+        texture=0.19,
+        shade=0.34,
+        dry=0.15,
+        growth=0.65,
+        wooded=0.3,
+        rugged=0.5,
+        brush=0.95,
+        shores=0.55,
+        water=0.24,
     ),
 }
 

@@ -37,20 +37,34 @@ def sandbar(terrain: Terrain, seed: int, hand: Hand) -> tuple[Figure, ...]:
     return (*figures, *(figure for _, figure in sorted(tongues, key=lambda entry: entry[0])))
 
 
+def river(plan: Terrain, seed: int, hand: Hand) -> Figure:
+    """Water before a foot: broad, level sweeps that run into those of its neighbours, and drifts of ripples."""
+    rng, sketch, pigments = rng_of(seed, "river"), Sketch(seed), hand.pigments
+    (left, top), (right, foot) = plan.extent
+    reach = min(1.3 * (foot - top), 200)
+    middle, half = xy((left + right) / 2, foot), (right - left) / 2 + 0.9 * reach
+    color = np.add(pigments.indigo, pigments.malachite) / 2 if hand.style == "blue-green" else pigments.indigo
+    sweeps = middle + np.column_stack([rng.normal(0, 0.22 * half, 4), reach * np.array([0.06, 0.2, 0.4, 0.6])])
+    widths, strengths = reach * np.array([0.16, 0.24, 0.3, 0.3]), hand.manner.water * np.array([1, 0.9, 0.7, 0.45])
+    if hand.manner.water:
+        sketch.dots(sweeps, 2.3 * half, widths, strengths, shape="leaf", dry=0, soft=0.8 * widths, color=color)
+    drifts = middle + rng.uniform((-0.9 * half, 0.08 * reach), (0.9 * half, 0.65 * reach), (int(half / 45) + 1, 1, 2))
+    starts = (drifts + rng.normal(0, (18, 4), (len(drifts), 9, 2))).reshape(-1, 1, 2)
+    waves = np.column_stack([np.linspace(-1, 1, 7), 0.05 * (-1) ** np.arange(7)])
+    paths = starts + waves * rng.uniform(7, 20, (len(starts), 1, 1))
+    sketch.strokes(paths, 0.7, hand.lines * rng.uniform(0.08, 0.26, len(paths)), shape="leaf", dry=0.2, smooth=2)
+    return sketch.finish()
+
+
 def spits(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
-    """Tongues of land that step out from each end of a foot, on a faint wash that reaches towards its neighbours."""
+    """Tongues of land that step out from each end of a foot."""
     foot = terrain.edge[(terrain.facing[:, 1] > 0.6) & (terrain.edge[:, 1] > terrain.edge[:, 1].max() - 0.3 * size)]
     if len(foot) < 8:
         return []
     figures, reach = [], min(9 * round(size**0.5), 0.45 * np.ptp(foot[:, 0]) // 8 * 8 + 8)
     for side in (-1, 1):
-        rng, sketch = rng_of(seed, "spit", side), Sketch(seed)
+        rng = rng_of(seed, "spit", side)
         root = foot[(side * foot[:, 0]).argmax()] // 4 * 4
-        middles = root + reach * rng.uniform((-0.5, -0.05), (0.45, 0.25), (3, 2)) * (side, 1)
-        color = hand.pigments.malachite if hand.style == "blue-green" else hand.pigments.indigo
-        strength = hand.body * (0.15 if hand.style == "blue-green" else 0.075)
-        sketch.dots(middles, 2 * reach, 0.16 * reach, strength, shape="leaf", dry=0, soft=0.12 * reach, color=color)
-        figures.append(sketch.finish())
         for step in range(rng.integers(1, 4)):
             place = root + reach * xy(side * (rng.uniform(-0.25, 0.3) + 0.2 * step), 0.03 + 0.1 * step)
             length = reach * rng.uniform(0.9, 1.7) * 0.8**step
@@ -61,24 +75,28 @@ def spits(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
 def _tongue(rng: Rng, hand: Hand, middle: np.ndarray, length: float, height: float, pen: float) -> Figure:
     """A low strip of land with a level waterline, blunt at one end and drawn out to nothing at the other."""
     sketch, along = Sketch(int(rng.integers(251))), np.linspace(0, 1, 24)
-    rise = (ramp(along, 0, 0.25) * (1 - ramp(along, 0.2, 1.05)))[:: rng.choice([-1, 1])]
+    head = rng.uniform(0.05, 0.45)
+    rise = (ramp(along, 0, head) * (1 - ramp(along, head, 1.05)))[:: rng.choice([-1, 1])]
     xs = length * (along - 0.5)
-    top = middle + np.column_stack([xs, -height * rise * (1 + 0.4 * wander(rng, 24, 6))])
-    base = middle + np.column_stack([xs, 0.3 * height * rise * (1 + wander(rng, 24, 5))])
+    top = middle + np.column_stack([xs, -height * rise * (1 + 0.7 * wander(rng, 24, 7))])
+    # The waterline goes in and out, in coves and points.
+    base = middle + np.column_stack([xs, 0.55 * height * rise**0.5 * (1 + wander(rng, 24, 5))])
+    base[:, 0] += 0.09 * length * rise**0.5 * wander(rng, 24, 9)
     _lay_land(sketch, hand, np.vstack([top, base[::-1]]), rng.uniform(0.6, 1))
     if hand.lines:
         shares = rng.uniform(0, 0.4, (2, 1)) + np.linspace(0, 0.6, 8)
         paths = [at_shares(top, shares[0]), at_shares(base, shares[1])]
         darks = hand.lines * hand.manner.outline * rng.uniform(0.45, 0.9, 2)
         sketch.strokes(paths, 0.7 * hand.manner.breadth * pen, darks, shape="leaf", dry=hand.manner.dry)
-        if rng.random() < 0.3:
+        if rng.random() < 0.6:
             _plant(sketch, rng, hand, top[5:-5], 0.8 * pen)
     return sketch.finish()
 
 
 def _lay_land(sketch: Sketch, hand: Hand, outline: np.ndarray, strength: float) -> None:
     pigments = hand.pigments
-    near = {"ink": pigments.malachite, "light-crimson": pigments.ochre, "blue-green": pigments.malachite}[hand.style]
+    earth = 0.5 if hand.style == "light-crimson" else 0
+    near = pigments.malachite + earth * np.subtract(pigments.ochre, pigments.malachite)
     red, green, blue = near + 0.6 * hand.haze * np.subtract(pigments.indigo, near)
     strength *= hand.body * (0.8 if hand.style == "blue-green" else 0.6)
     (_, top), (_, bottom) = outline.min(0), outline.max(0)

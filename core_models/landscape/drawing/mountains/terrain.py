@@ -81,6 +81,7 @@ class Terrain:
 
     def confine(self, points: np.ndarray, inset: np.ndarray | float) -> np.ndarray:
         """Move the points that are less than `inset` inside the outline to that depth."""
+        points = points.clip(self.corner, self.corner + (np.array(self.mask.shape[::-1]) - 1) * self.step)
         for _ in range(2):
             lack = np.maximum(inset - self.at(self.depth, points), 0)
             points = points + lack[:, None] * self.at(self._inwards, points)

@@ -22,6 +22,8 @@ def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
     ink = hand.manner.texture * hand.lines * form.tone * min(0.45 + form.girth / (90 * form.pen), 1)
     if ink <= 0:
         return
+    if form.hue < 0.35 and not form.is_boulder:
+        ink *= 0.5  # A sunlit face is left nearly bare, to rest the eye between the crowded ones.
     _STROKES[hand.stroke](sketch, rng, form, hand, creases, ink)
     if hand.stroke != "mi-dots":
         lines = creases.lines()
@@ -161,9 +163,9 @@ def _axe_cut(sketch: Sketch, rng: Rng, form: Form, hand: Hand, creases: _Creases
     size = form.pen * rng.uniform(1.9, 2.9, (count, 1)) ** 2 * min(form.girth / 80 + 0.25, 1.2)
     starts = heads[:, :1] + way[:, None] * (1.25 * size * (rank + rng.uniform(-0.3, 0.3, (count, 4))))[..., None]
     # All of a form's cuts fall the same way, as its strata do.
-    angle = np.pi / 2 + rng.choice([-1, 1]) * rng.uniform(0.25, 0.6) + rng.normal(0, 0.08, (count, 4))
-    sweep = np.dstack([np.cos(angle), np.sin(angle)]) * (size * rng.uniform(2.2, 5, (count, 4)))[..., None]
-    darks = ink * rng.uniform(0.7, 1.5, (count, 1)) * rng.uniform(0.5, 1.1, (count, 4))
+    angle = np.pi / 2 + rng.choice([-1, 1]) * rng.uniform(0.4, 0.8) + rng.normal(0, 0.08, (count, 4))
+    sweep = np.dstack([np.cos(angle), np.sin(angle)]) * (size * rng.uniform(1.5, 3, (count, 4)))[..., None]
+    darks = ink * rng.uniform(1, 1.9, (count, 1)) * rng.uniform(0.5, 1.1, (count, 4))
     paths = np.stack([starts, starts + sweep], 2).reshape(-1, 2, 2)
     sketch.strokes(paths, size.repeat(4), darks.ravel(), shape="wedge", dry=hand.manner.dry, smooth=5)
     ledges = heads[:, :1] + rng.normal(0, 1, (count, 3, 2)) + way[:, None] * (size * (-0.6, 1.4, 3.4))[..., None]

@@ -13,11 +13,11 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
     pigments, cells = hand.pigments, np.ones((*fall.shape, 6), np.float32)
     upper = 1 - ramp(fall, 0, 0.85)
     if hand.style == "blue-green":
-        # A fold is all blue or all green at its top, and melts through ochre into the silk.
-        blue = ramp(hue, 0.45, 0.7) * (1 - 0.7 * ramp(fall, 0.15, 0.6))
+        # A fold runs from blue at its top through green and ochre into the silk.
+        blue = ramp(hue, 0.15, 0.75) * (1 - ramp(fall, 0.04 + 0.12 * hue, 0.2 + 0.3 * hue))
         mineral = _mixed(pigments.malachite, pigments.azurite, blue)
-        color = _mixed(mineral, pigments.ochre, ramp(fall, 0.16, 0.68))
-        strength, ink = 0.3 + (0.42 + 0.24 * abs(2 * hue - 1)) * (1 - ramp(fall, 0.15, 0.95)), 0.01 * upper
+        color = _mixed(mineral, pigments.ochre, ramp(fall, 0.3, 0.78))
+        strength, ink = 0.3 + (0.5 + 0.16 * hue) * (1 - ramp(fall, 0.15, 0.95)), 0.01 * upper
     elif hand.style == "light-crimson":
         cool = _mixed(pigments.malachite, pigments.indigo, np.array(0.7 * hue))
         coolness = 0.85 * ramp(hue + 0.45 * hand.wetness, 0.6, 1.1) * (1 - ramp(fall, 0, 0.5 + 0.45 * hand.wetness))
