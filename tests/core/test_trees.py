@@ -68,7 +68,7 @@ def test_a_trunk_reaches_down_to_rock_that_is_near():
     labels[168:] = Label.ROCK
     standing = marked(picture(labels, choices))
     assert standing[100:170].any(1).all()
-    assert standing[135:160].sum(1).max() < 30 < afloat[135:160].sum(1).max()
+    assert standing[135:160].sum(1).max() < 45 < afloat[135:160].sum(1).max()  # A companion, but no bank.
     assert np.array_equal(standing[:115], afloat[:115])
 
 
@@ -169,3 +169,17 @@ def test_a_tree_that_stands_lower_is_in_front_of_a_building():
         return mean_a(image[122:145, 238:262], ...)
 
     assert green(y=150) < green(y=195) - 5
+
+
+def test_a_pine_above_a_shoulder_leans_to_the_hill_and_has_no_ground_in_the_air():
+    hill = np.array([(0, 150), (190, 185), (200, 299), (0, 299)])
+    labels = cv2.fillPoly(dabs((230, 90, 30, Label.COOL)), [hill], int(Label.ROCK))
+    ink = marked(picture(labels, (TreeChoice(230, 90, species="pine"),)))
+    assert ink[100:185].any(1).all() and ink[labels == Label.ROCK].any()
+    assert not ink[150:, 235:].any() and not ink[190:, 205:].any()
+
+
+def test_a_narrow_wood_has_an_uneven_top():
+    labels = cv2.line(dabs(), (20, 150), (380, 150), int(Label.COOL), 18)
+    tops = marked(picture(labels))[:, 30:370].argmax(0)
+    assert np.ptp(np.quantile(tops[tops > 0], [0.05, 0.75])) > 8

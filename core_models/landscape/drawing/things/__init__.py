@@ -38,7 +38,7 @@ THINGS = {
     "plank-bridge": ThingKind(tr_noop("Plank bridge"), bridges.plank_bridge, 90),
     "arched-bridge": ThingKind(tr_noop("Arched bridge"), bridges.arched_bridge, 100),
     "scholar": ThingKind(tr_noop("Scholar with a staff"), people.scholar, 30),
-    "seated-figure": ThingKind(tr_noop("Seated figure"), people.seated, 22),
+    "seated-figure": ThingKind(tr_noop("Seated figure"), people.seated_outdoors, 22),
     "attendant": ThingKind(tr_noop("Boy with a zither"), people.attendant, 23),
     "geese": ThingKind(tr_noop("Wild geese"), birds.geese, 80),
 }

@@ -17,10 +17,19 @@ def scholar(pen: Pen) -> None:
 
 def seated(pen: Pen) -> None:
     robe = pen.pigments.cinnabar if pen.rng.random() < 0.5 else pen.pigments.indigo
-    pen.shape("-10,68 -24,54 -28,28 -38,4 | -38,4 -10,0 20,2 46,2 | 46,2 38,20 26,32 | 26,32 13,44 6,65", robe, 0.5)
+    pen.shape(
+        "-10,68 -24,54 -28,28 -38,4 | -38,4 -16,-3 8,-1 28,-5 46,2 | 46,2 38,20 26,32 | 26,32 13,44 6,65", robe, 0.5
+    )
     pen.line("-14,56 -12,34 4,28 24,33 | -20,38 -14,18 2,12 16,24 | 22,18 28,10 26,4 | -10,68 0,56 6,65", 0.9)
-    pen.line("-56,0 -42,-4 0,-5 56,-3", 0.8, 0.4)
     _head(pen.at(0, 76, 22))
+
+
+def seated_outdoors(pen: Pen) -> None:
+    """On a flat stone, whose rubbed ink runs down into the slope."""
+    pen.fill("-46,8 0,12 50,6 | 50,6 58,-6 62,-18 | 62,-18 0,-18 -60,-18 | -60,-18 -55,-4 -46,8", strength=0.5, hide=0)
+    pen.line("-30,10 -47,7 -55,-4 -60,-17 | 38,8 51,5 57,-6 62,-17", 1.2, 0.7)
+    pen.line("-40,-4 -44,-11 -45,-17 | 30,-7 37,-12 40,-17 | -8,-9 -12,-14 -12,-17", 2, 0.4)
+    seated(pen)
 
 
 def attendant(pen: Pen) -> None:

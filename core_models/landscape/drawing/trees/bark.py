@@ -20,7 +20,11 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
     brush.rng = np.random.default_rng([brush.tree.seed, 2])
     spine, widths = (_dense(values) for values in (wood.trunk, wood.trunk_widths))
     presence = np.ones(_POINTS) if brush.tree.is_rooted else np.minimum(np.arange(_POINTS) / 15, 1)
-    if brush.tree.label == Label.FREEHAND or widths[9] < 2.2 * brush.line:
+    if brush.tree.is_rooted:
+        _draw_snags(brush, spine, widths)
+    # Even a freehand painter outlines a pine, and any trunk that is too broad for one stroke.
+    is_loose = brush.tree.label == Label.FREEHAND and habit.bark != "scales"
+    if widths[9] < (3.4 if is_loose else 2.2) * brush.line:
         _draw_boneless(brush, wood, spine, widths, presence)
         return
     ochre = np.array(brush.pigments.ochre)
@@ -66,10 +70,23 @@ def _dense(values: np.ndarray) -> np.ndarray:
     return dense
 
 
+def _draw_snags(brush: Brush, spine: np.ndarray, widths: np.ndarray) -> None:
+    """What is left of the lowest boughs, below the crown."""
+    at, side = brush.rng.integers([8, 11], [11, 14]), brush.rng.choice([-1, 1])
+    reaches = brush.vary(brush.radius * np.array([0.22, 0.42]), 2, 0.4) * [side, -side]
+    paths = spine[at, None] + reaches[:, None] * [0, 0.35, 0.6, 1]
+    paths += 1j * np.abs(reaches)[:, None] * brush.vary([0, -0.12, 0.2, 0.3], (2, 4), 0.9)
+    twigs = arcs(paths[:, 2], 0.3 * reaches - 0.25j * np.abs(reaches), 0.2)
+    brush.sketch.strokes(xy(paths), 0.36 * widths[at], 0.68 * brush.ink, shape="nail", dry=0.35, smooth=2)
+    brush.sketch.strokes(twigs, 0.7 * brush.line, 0.6 * brush.ink, shape="nail", dry=0.3)
+
+
 def _draw_boneless(brush: Brush, wood: Wood, spine: np.ndarray, widths: np.ndarray, presence: np.ndarray) -> None:
     """没骨: the wood is the stroke itself."""
     sketch, ink = brush.sketch, brush.ink
     sketch.strokes(xy(wood.limbs), 0.8 * wood.limb_widths, 0.72 * ink, shape="even", dry=0.3, smooth=2)
+    sketch.strokes(xy(spine), 0.75 * widths[None], 0.9 * presence[None], shape="even", dry=0, hide=True, smooth=1)
+    presence = presence * np.minimum(0.3 + np.arange(_POINTS) / 4, 1)  # The brush lifts as it reaches the roots.
     for side, breadth, tone in ((0, 0.85, 0.5), (0.2, 0.4, 0.68)):
         strength = ink * presence * _dense(brush.vary(tone, 8, 0.4))
         sketch.strokes(
@@ -131,14 +148,14 @@ def _draw_bark(brush: Brush, spine: np.ndarray, widths: np.ndarray, habit: Habit
         0.8 * ink[: len(moss)],
         angle=rng.normal(0, 0.6, len(moss)),
     )
-    if widths[9] < 4 * line:
+    if widths[9] < (2.8 if habit.bark == "scales" else 4) * line:
         return
     tone = brush.vary(0.5 * ink, count, 0.4)
     if habit.bark == "scales":
         ring = np.exp(1j * (np.linspace(0, 4.6, 5) + rng.uniform(0, 6.3, (count, 1))))
         scales = (centers + 0.27j * ways * girths * sides)[:, None]
-        scales = scales + (ways * brush.vary(girths, count))[:, None] * (0.28 * ring.real + 0.16j * ring.imag)
-        sketch.strokes(xy(scales), 0.65 * line, tone, dry=0.3, smooth=2)
+        scales = scales + (ways * brush.vary(girths, count))[:, None] * (0.34 * ring.real + 0.2j * ring.imag)
+        sketch.strokes(xy(scales), 0.5 * line, tone, dry=0.3, smooth=2)
     else:
         sketch.strokes(rubs[::2], 0.6 * line, tone[::2], dry=0.4)
         knot = centers[0] + ways[0] * girths[0] * np.array([0.45, 0.2j, -0.35, -0.2j, 0.25])

@@ -1,4 +1,4 @@
-"""What lies under a tree: a ledge of the rock that is there or a bank of its own, and a quiet background."""
+"""What lies under a tree: moss on the rock that is there or a bank of its own, and a quiet background."""
 
 from functools import lru_cache
 
@@ -13,7 +13,7 @@ from core_models.landscape.drawing.trees.tree import RAYS, arcs, xy
 def draw_reserve(reach: tuple[float, ...], foot: complex) -> Figure:
     """Quieten the rock behind a crown and its trunk: a painter draws the tree first, and the rock round it."""
     sketch, radius = Sketch(), float(np.mean(reach))
-    sketch.wash(xy(0.92 * RAYS * reach), hide=0.4, soft=0.3 * radius)
+    sketch.wash(xy(0.92 * RAYS * reach), hide=max(0.4, 0.8 - radius / 50), soft=0.3 * radius)
     spine, widths = (
         [-0.35j * reach[12], 0.35j * reach[4], 0.55 * foot + 0.45j * reach[4], 0.92 * foot],
         [1.6, 1.6, 0.6, 0.35],
@@ -47,9 +47,8 @@ def draw_ground(seed: int, size: float, ink: float, is_bank: bool, pigments: Pig
         body = xy(np.append(crest, crest[[-1, 0]] + 0.1j * size))
         fade = (0, bottom - 0.4 * (bottom - top)), (0, bottom + 0.1 * size)
         sketch.wash(body, 0.1 * ink, hide=hide, soft=0.5, fade=fade, mottle=1)
-        if is_bank:  # A ledge keeps the colour of its rock.
-            sketch.wash(body, 0.34 * ink, pigments.ochre, soft=0.5, fade=fade, mottle=0.7)
-            sketch.wash(body, 0.6 * ink, pigments.malachite, soft=0.5, fade=((0, top), (0, bottom)), mottle=0.8)
+        sketch.wash(body, 0.34 * ink, pigments.ochre, soft=0.5, fade=fade, mottle=0.7)
+        sketch.wash(body, 0.6 * ink, pigments.malachite, soft=0.5, fade=((0, top), (0, bottom)), mottle=0.8)
         for flank in (crest[3::-1], crest[3:6], crest[5:] + 0.3j * line):
             sketch.strokes(xy(flank), line * rng.uniform(0.9, 1.4), rng.uniform(0.5, 0.75) * ink, dry=0.4, smooth=2)
         count = int(3 + size * (steep + gentle) / 4)
@@ -76,8 +75,9 @@ def draw_ground(seed: int, size: float, ink: float, is_bank: bool, pigments: Pig
         widths, tones = line * np.array([1, 3, 2, 0.7, 0.6]), ink * np.array([0.4, 0.14, 0.14, 0.28, 0.2])
         sketch.strokes(lines, widths, tones, shape="leaf", dry=0.35)
     else:
-        sketch.dots((0, 0), 1.2 * size, 0.36 * size, 0.75, soft=0.1 * size, dry=0, lift=True)
-        crest = slope(-0.1 - 0.16j, 0.5, 0.75, 0.36, 0.15)
+        # The rock is its ground already. A mound would jut into the air wherever the slope falls away.
+        sketch.dots((0, 0), 0.6 * size, 0.25 * size, 0.6, soft=0.1 * size, dry=0, lift=True)
+        crest = size * (np.linspace(-0.25, 0.25, 8) + 1j * rng.uniform(0.03, 0.14, 8))
     moss = np.repeat(np.interp(rng.uniform(0.5, 6.5, 4), range(8), crest), 3) + rng.normal(0, 1.8 * line, 12)
     lengths, tones = rng.uniform(1.3, 3, 12) * line, rng.uniform(0.35, 0.9, 12) * ink
     sketch.dots(xy(moss), lengths, line * rng.uniform(0.8, 1.3, 12), tones, angle=rng.normal(1.5, 0.35, 12))

@@ -42,6 +42,10 @@ def draw_trees(site: Site) -> list[Figure]:
             tree = Tree(species, patch.label, plot.seed, plot.reach, foot, plot.foot.real, ink, ground != "hidden")
             parts = _figures(tree, plot, ground, pigments, haze=min(distance / 0.6, 1))
             placed += [(y + level, x, figure.moved(x, y)) for level, figure in parts]
+            if ground == "rock" and plot.bank and not plot.in_wood and species not in (*SIGNS, "bamboo"):
+                for other, place in _companion(site, tree, complex(x, y)):
+                    figure = _draw_tree(other, pigments, min(distance / 0.6, 1)).moved(place.real, place.imag)
+                    placed.append((y + foot.imag - 1, x, figure))
             crowns.append((complex(x, y), y + foot.imag))
     for thing, figures in site.buildings:
         # Trees that stand lower are in front, unless their crown would hide the building's very middle.
@@ -55,6 +59,28 @@ def _species(plot: Plot, ground: Ground, is_far: bool) -> str:
     if plot.species == "dots":  # Dots are moss or scrub, and cannot stand by themselves.
         return "distant" if ground == "bank" and plot.bank > 2 else "dots"
     return "distant" if is_far else plot.species if plot.species in DRAWERS else "broadleaf"
+
+
+def _companion(site: Site, host: Tree, center: complex) -> Iterator[tuple[Tree, complex]]:
+    """Yield a low tree in ink and its crown's place, if a bare trunk leaves room. It ties its host to the rock."""
+    tall, bole = host.reach[4] + host.reach[12], host.foot.imag - host.reach[4]
+    radius = round(min(0.42 * bole, 0.24 * tall))
+    if radius < 7:
+        return
+    for side in (1, -1) if host.seed % 2 else (-1, 1):
+        foot = complex(round(-0.5 * side * radius), round(1.6 * radius))
+        place = center + host.foot + complex(round(0.75 * side * radius), round(0.3 * radius)) - foot
+        if _at(site.land, place + foot - 2j) and _at(site.labels, place) < Label.FREEHAND:
+            label = Label.FREEHAND if host.label == Label.FREEHAND else Label.NEUTRAL
+            species = "broadleaf" if host.seed % 3 or host.species == "bare" else "fir"
+            yield Tree(species, label, host.seed + 1, (radius,) * 16, foot, foot.real, 0.8 * host.ink, True), place
+            return
+
+
+def _at(grid: np.ndarray, points: np.ndarray | complex) -> np.ndarray:
+    """Return the grid's values at complex points. Those beyond its edge get the nearest."""
+    rows, columns = np.imag(points), np.real(points)
+    return grid[np.clip(rows, 0, len(grid) - 1).astype(int), np.clip(columns, 0, grid.shape[1] - 1).astype(int)]
 
 
 def _figures(tree: Tree, plot: Plot, ground: Ground, pigments: Pigments, haze: float) -> Iterator[tuple[float, Figure]]:
@@ -87,22 +113,21 @@ def _find_ground(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, Groun
     """Return how far the foot must move, and what it then stands on."""
     usual, tall = plot.foot, plot.reach[4] + plot.reach[12]
     bole = max(usual.imag - plot.reach[4], 0)
-    height, width = site.labels.shape
-    column, row = int(np.clip(x + usual.real, 0, width - 1)), int(y + usual.imag)
-    if row >= height or site.labels[row, column] >= Label.FREEHAND:
+    is_covered = _at(site.labels, complex(x, y) + usual) >= Label.FREEHAND
+    if y + usual.imag >= len(site.labels) or (is_covered and plot.in_wood):
         return 0, "hidden"
-    # Trees stand at all depths on a slope, and not in a row along its skyline.
-    sink = round(0.3 * tall * (plot.seed % 13 / 12) ** 1.5)
-    if site.land[row, column]:
-        is_on_skyline = not site.land[max(row - int(0.15 * tall), 0), column]
-        return (1j * sink if is_on_skyline and site.land[min(row + sink, height - 1), column] else 0), "rock"
     # The trunk stretches, shortens or leans out from a cliff to reach rock that is near.
-    across, down = np.linspace(-0.55, 0.55, 13) * tall, np.linspace(-0.4 * bole, 0.6 * tall + 4, 14)
-    offsets = np.add.outer(across, 1j * down).ravel()
-    feet = (usual + offsets[np.argsort(np.abs(offsets + 0.5 * offsets.real), kind="stable")]).round()
-    columns, rows = (x + feet.real).astype(int).clip(0, width - 1), (y + feet.imag).astype(int).clip(0, height - 1)
-    firm = site.land[rows, columns] & site.land[(rows - 2).clip(0), columns]
-    if firm.any():
-        return complex(feet[firm.argmax()]) - usual, "rock"
+    reach = (0.6 if plot.in_wood else 1.1) * tall + 4
+    offsets = np.add.outer(np.linspace(-0.8, 0.8, 21) * reach, 1j * np.linspace(-0.4 * bole, reach, 24)).ravel()
+    steps = np.append(0, offsets[np.argsort(np.abs(offsets + 0.3 * offsets.real), kind="stable")].round())
+    feet = complex(x, y) + usual + steps
+    # A trunk that ended in a lower crown would make one tree of the two, so it leans past that.
+    boles = feet[:, None] + (complex(x, y + plot.reach[4]) - feet)[:, None] * [0, 0.2, 0.4]
+    is_clear = (_at(site.labels, boles) < Label.FREEHAND).all(1) | ~is_covered
+    # Roots need rock to both sides. Trees stand at all depths on a slope, and not in a row along its skyline.
+    sink = 2 + tall * (0.06 + 0.16 * (plot.seed % 13 / 12) ** 1.5)
+    for grip in ([0, -1j * sink, -0.12 * tall, 0.12 * tall], [0, -2j]):
+        if (firm := is_clear & _at(site.land, feet[:, None] + np.array(grip)).all(1)).any():
+            return complex(steps[firm.argmax()]), "rock"
     # A bank under each small tree of a wood would be a row of saucers. They rise out of the mist instead.
-    return 0, "hidden" if plot.in_wood and tall < _SMALL else "bank"
+    return 0, "hidden" if is_covered or (plot.in_wood and tall < _SMALL) else "bank"

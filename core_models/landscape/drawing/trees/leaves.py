@@ -44,6 +44,26 @@ def fans(brush: Brush, points: np.ndarray, angles: ArrayLike, length: float, gap
     return arcs(points[:, None] + gap * reaches, reaches, -0.09 * np.sin(turns))
 
 
+def needles(brush: Brush, points: np.ndarray, tones: np.ndarray, length: float) -> None:
+    """松针: tufts that differ in spread, tilt, size and wetness. Their needles are blunt, and do not quite meet."""
+    rng, tufts = brush.rng, (len(points), 1)
+    shape = len(points), int(np.clip(1.6 * length, 6, 11))
+    turns = np.linspace(-1, 1, shape[1]) * rng.uniform(0.85, 1.9, tufts) + rng.normal(0, 0.1, shape)
+    ways = -1j * np.exp(1j * (turns + rng.normal(0.2 * np.sign(points.real)[:, None], 0.3, tufts)))
+    reaches = (ways.real + 0.85j * ways.imag) * brush.vary(length, tufts, 0.3) * brush.vary(0.9, shape, 0.3)
+    starts = points[:, None] + 0.35j * length + reaches * rng.uniform(0.05, 0.3, shape)
+    paths = arcs(starts + 0.1 * length * np.sin(turns), reaches, rng.normal(0, 0.05, shape))
+    loads = np.repeat(brush.vary(tones, len(points), 0.3), shape[1])
+    wetness = np.repeat(rng.random(len(points)) ** 2, shape[1]) + (0.6 - loads).clip(0)
+    if brush.is_colored:  # The colour goes over the needles in strokes of its own, and so keeps their outline.
+        strength, tints = (0.3 + 0.45 * loads[::2]) * brush.ink, brush.tints(len(paths[::2]), 0.1)
+        brush.sketch.strokes(paths[::2], 0.66 * length, strength, shape="leaf", soft=0.08 * length, color=tints)
+    widths = brush.vary(max(0.5 * brush.line, 0.6) * (0.85 + 0.45 * wetness), len(paths), 0.3)
+    strength = brush.vary(loads, len(paths), 0.3) * brush.ink * (0.52 if brush.is_colored else 0.68)
+    dry = 0.3 * (1 - wetness).clip(0)
+    brush.sketch.strokes(paths, widths, strength, shape="dot", dry=dry, soft=0.25 * wetness, smooth=2)
+
+
 def _pepper(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
     """胡椒点: close round dots."""
     reaches = brush.vary(0.36 * brush.leaf, len(points), 0.6) * np.exp(1j * brush.rng.normal(1.1, 0.6, len(points)))

@@ -84,6 +84,8 @@ def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
     way = stem[0] - brush.tree.foot
     share = np.array([0, 0.1, 0.3, 0.55, 0.8])
     bole = brush.tree.foot + way.real * share**0.9 + 1j * way.imag * share
+    # It leaves the slope sideways and then turns up to the light, so that it is never a straight pole.
+    bole += np.copysign(0.07, way.real) * abs(way) * np.sin(np.pi * share**0.8)
     bole += girth * rng.normal(0, 0.13, 5)
     flare = girth * np.array([1.35, 1.2, 1.1, 1.05, 1])
     trunk_widths = brush.vary(np.append(flare, widths[:10]), 15, 0.13)

@@ -30,6 +30,8 @@ class Sizes:
     """The distance between the places where a wood's trees may stand."""
     tier: float = 125
     """A deep wood rises in tiers this high, each of which stands in mist."""
+    low_wood: float = 18
+    """Less than this far inside a wood, some trees rise above its edge."""
     deep_wood: float = 200
     """This far inside, trees come from a repertoire, which bounds the time and memory that a vast forest takes."""
 
@@ -157,6 +159,11 @@ def _wood(mask: np.ndarray, depth: np.ndarray, home: Bounds, label: Label, speci
         if depths[cell] > SIZES.deep_wood:
             radius, own_seed, ink = 8 * max(round(radius / 8), 1), own_seed % 5, round(ink * 3) / 3
         reach = _reach(mask, x, y, 1.05 * radius, 1.45 * radius)
+        if depths[cell] < SIZES.low_wood and kind != "dots":
+            # Crowns that all stop at the edge of a narrow band make a hedge, so some stand well above it.
+            rise = 1 + 1.5 * (own_seed % 17 / 16) ** 2 * min(2 - 2 * depths[cell] / SIZES.low_wood, 1)
+            reach = tuple((reach * (1 + (rise - 1) * RAYS.imag.clip(max=0) ** 2)).round(1).tolist())
+            kind = "fir" if rise > 1.7 and species == "auto" and label != Label.WARM and kind in _MIXES[label] else kind
         bole = min(1.2 + 0.08 * radius, 2.9) * radius * _bole(kind, own_seed % 11 / 10)
         foot = complex(round(bole * (own_seed % 7 - 3) / 5), round(reach[4] + bole))
         plots.append(Plot(x, y, reach, kind, own_seed, foot, ink, 1.3 * radius, bool(mist[cell] > 0.3), True))

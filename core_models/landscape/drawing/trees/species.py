@@ -68,23 +68,15 @@ def _pine(brush: Brush) -> None:
         rng.uniform(0.65, 1.15, len(pads))[owners],
         (rng.random(len(pads)) < 0.45 + 0.7 * pads.imag / brush.top)[owners],
     )
-    angles = np.pi + np.linspace(-1.5, 1.5, int(np.clip(2 * needle, 6, 14)))
-
-    def draw_needles(chosen: np.ndarray) -> None:
-        paths = fans(brush, points[chosen] + 0.4j * needle, angles, needle, 0.08)
-        strength = np.repeat(tones[chosen], len(angles)) * brush.ink * (0.62 if brush.is_colored else 0.85)
-        if brush.is_colored:  # The colour goes over the needles in strokes of its own, and so keeps their outline.
-            tints = brush.tints(len(paths[::2]), 0.1)
-            brush.sketch.strokes(paths[::2], 0.6 * needle, 0.68 * brush.ink, shape="leaf", color=tints, smooth=1)
-        brush.sketch.strokes(paths, max(0.56 * brush.line, 0.65), strength, shape="nail", dry=0, smooth=1)
-
     brush.underwash(points[::2], 0.85 * needle, 0.45 * needle, 0.8)
     shade = brush.vary(0.15 * brush.ink, len(points), 0.8)
-    brush.sketch.dots(xy(points + 0.1j * needle), 1.4 * needle, 0.55 * needle, shade, soft=0.08 * needle, wash=True)
-    draw_needles(~in_front)
+    brush.sketch.dots(xy(points + 0.1j * needle), 1.4 * needle, 0.55 * needle, shade, soft=0.12 * needle, wash=True)
+    behind = points[::2] + brush.scatter(len(points[::2]), 1.3 * needle, 0.9 * needle)
+    leaves.needles(brush, behind, np.full(len(behind), 0.36), 1.1 * needle)
+    leaves.needles(brush, points[~in_front], 0.9 * tones[~in_front], needle)
     draw_wood(brush, wood, habit)
     draw_twigs(brush, wood, claws=True, count=1)
-    draw_needles(in_front)
+    leaves.needles(brush, points[in_front], tones[in_front], needle)
 
 
 def _bare(brush: Brush) -> None:
