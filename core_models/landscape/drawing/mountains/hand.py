@@ -33,7 +33,7 @@ class Manner:
     shores: float
     """Mountains nearer than this stand on a shore, and farther ones in mist."""
     water: float
-    """How strong the wash on the water is. The literati manners leave it bare, with a few ripples."""
+    """How strong the wash on the water is. The literati manners leave it bare."""
 
 
 _MANNERS: dict[Style, Manner] = {

@@ -43,11 +43,10 @@ def river(plan: Terrain, seed: int, hand: Hand) -> Figure:
     (left, top), (right, foot) = plan.extent
     reach = min(1.3 * (foot - top), 200)
     middle, half = xy((left + right) / 2, foot), (right - left) / 2 + 0.9 * reach
-    color = np.add(pigments.indigo, pigments.malachite) / 2 if hand.style == "blue-green" else pigments.indigo
+    color = np.add(pigments.indigo, pigments.malachite) / 2
     sweeps = middle + np.column_stack([rng.normal(0, 0.22 * half, 4), reach * np.array([0.06, 0.2, 0.4, 0.6])])
     widths, strengths = reach * np.array([0.16, 0.24, 0.3, 0.3]), hand.manner.water * np.array([1, 0.9, 0.7, 0.45])
-    if hand.manner.water:
-        sketch.dots(sweeps, 2.3 * half, widths, strengths, shape="leaf", dry=0, soft=0.8 * widths, color=color)
+    sketch.dots(sweeps, 2.3 * half, widths, strengths, shape="leaf", dry=0, soft=0.8 * widths, color=color)
     drifts = middle + rng.uniform((-0.9 * half, 0.08 * reach), (0.9 * half, 0.65 * reach), (int(half / 45) + 1, 1, 2))
     starts = (drifts + rng.normal(0, (18, 4), (len(drifts), 9, 2))).reshape(-1, 1, 2)
     waves = np.column_stack([np.linspace(-1, 1, 7), 0.05 * (-1) ** np.arange(7)])

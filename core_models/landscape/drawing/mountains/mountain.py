@@ -60,7 +60,7 @@ def draw_mountain(
         feet.mist_behind(terrain, size),
         *body,
         feet.mist_at_foot(terrain, seed, size, mist),
-        *([lowland.river(planned, seed, hand)] if has_water else ()),
+        *([lowland.river(planned, seed, hand)] if has_water and hand.manner.water else ()),
         *(lowland.spits(terrain, seed, size, hand) if has_water else ()),
         *(feet.shore(terrain, seed, size, hand) if has_shore else ()),
     )
@@ -105,11 +105,11 @@ def _silhouette(terrain: Terrain, size: float, hand: Hand, seed: int) -> Figure:
     cells[..., 1] = 0.02 * upper
     cells[..., 2] = hand.body * (0.3 + 0.3 * upper)
     cells[..., 3:] = color = pigments.azurite if hand.style == "blue-green" else pigments.indigo
-    grid = (*terrain.corner, 4 * terrain.step)
+    grid = terrain.corner[0], terrain.corner[1], 4 * terrain.step
     sketch.graded_wash(outline[::2], cells, grid, soft=0.3, mottle=0.4, grain=0.22 * size + 1, rock=True)
     sketch.clip = Clip.BODY
     # The side of the brush is drawn down from the crest, and pigment gathers at the edge as it dries.
-    color = np.multiply(color, 0.85)
+    deeper = np.multiply(color, 0.85)
     for crest in terrain.crests:
         for index in np.flatnonzero(np.diff(crest[:, 0] // (0.13 * size + 4))):
             rng = rng_of(seed, "sweep", int(crest[index, 0]))
@@ -119,9 +119,11 @@ def _silhouette(terrain: Terrain, size: float, hand: Hand, seed: int) -> Figure:
             )
             path = crest[index] + way * [(0, 0), (0.2, 0.35), (0.55, 0.7), (1, 1)] + rng.normal(0, 0.015 * size, (4, 2))
             width, strength = size * rng.uniform(0.05, 0.2), hand.body * rng.uniform(0.12, 0.45)
-            sketch.strokes(path, width, strength, shape="wedge", dry=0.3, soft=rng.uniform(0, 0.1) * width, color=color)
+            sketch.strokes(
+                path, width, strength, shape="wedge", dry=0.3, soft=rng.uniform(0, 0.1) * width, color=deeper
+            )
     tide = 0.5 * hand.body * ramp(swell("tide", 0.3 * size + 4)[::2, 0], -0.6, 0.7) * (terrain.facing[::2, 1] < 0)
-    sketch.strokes(outline[::2], 2.4, [tide], shape="even", dry=0.2, soft=0.4, color=color, smooth=1)
+    sketch.strokes(outline[::2], 2.4, [tide], shape="even", dry=0.2, soft=0.4, color=deeper, smooth=1)
     second = outline + size * (0.2 + 0.24 * swell("second", 0.45 * size + 4)) * (0, 1)
     sketch.wash(second[::2], 0.17 * hand.body, color, soft=0.8, mottle=0.8, grain=0.3 * size + 1)
     return sketch.finish()
