@@ -19,7 +19,7 @@ _FREE_GRAIN = 0.02
 
 
 class BrushTask(Task):
-    budget = Budget(images=160_000, batch_size=8, save_every=500)
+    budget = Budget(images=80_000, batch_size=8, save_every=500)
 
     def __init__(self, examples: Examples, resnet: FrozenResNet) -> None:
         super().__init__()

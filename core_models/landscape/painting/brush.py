@@ -21,6 +21,9 @@ _BLACK = 0.02
 _GRID = max(stride for stride, _ in NOISE)
 _WORKED_DENSITY = 0.25
 """The most optical density of a colour that the network works. The rest lies evenly, as a mineral pigment does."""
+_PLAIN_WASH = 0.35
+"""Far hills and mist take this share of the grain. With all of it they look like cloth."""
+_SPARSEST_INK = 0.025
 _SETTLING = 4
 """That even body settles into the paper's grain, and shows it this many times as strongly."""
 _MOST_POOLING = 1.5
@@ -54,6 +57,8 @@ class BrushModel:
         tone = np.ones((wanted.height, wanted.width), np.float32)
         tone[marked.inside(wanted).slices] = from_batch(result)[..., 0][marked.inside(painted).slices]
         inner = wanted.inside(area).slices
+        flat = (1 - planes[inner][..., 0]) * (1 - planes[inner][..., 1])
+        tone = flat + _dryness(raster.ink)[inner] * (tone - flat)
         return _in_color(tone.clip(_BLACK, 1), planes[inner], raster.pigment[inner], tooth(wanted, scale))
 
 
@@ -61,6 +66,12 @@ def planes_of(raster: Raster) -> np.ndarray:
     """Return the network's ink and wash, float32 (H, W, 2). It knows tone alone, so a colour is one more wash."""
     density = _density(raster.pigment)
     return cv2.merge([raster.ink, 1 - (1 - raster.wash) * np.exp(-density * _worked_share(density))])
+
+
+def _dryness(ink: np.ndarray) -> np.ndarray:
+    """Return the share of the network's work that shows: all of it near strokes, and little in a plain wash."""
+    near = cv2.blur(np.ascontiguousarray(ink), (REACH + 1, REACH + 1))
+    return _PLAIN_WASH + (1 - _PLAIN_WASH) * np.minimum(near / _SPARSEST_INK, 1)
 
 
 def _in_color(tone: np.ndarray, planes: np.ndarray, pigment: np.ndarray, grain: np.ndarray) -> Brushwork:
