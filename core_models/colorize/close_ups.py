@@ -126,7 +126,7 @@ def close_ups(
 
 
 def _skin_spots(picture: Picture, logits: Tensor) -> Iterator[tuple[Frame, _Trust]]:
-    skin = _skin_probability(logits)
+    skin = skin_probability(logits)
     cell_width, cell_height = np.divide(picture.size, skin.shape[::-1]).tolist()
     for row, column, sigma in blob_log(skin, *_TUNING.spot_sigmas, 5, _TUNING.spot_contrast).tolist():
         if (side := _FRAME_PER_SIGMA * sigma * cell_width) >= _TUNING.least_spot_pixels:
@@ -141,7 +141,7 @@ def _look_closely(picture: Picture, face: Frame, trust: _Trust, view_of: Callabl
         return None
     logits, patches = view_of(Picture(picture.pixels[bounds.slices], None, picture.profile))
     size = grid_size(bounds, _CELLS**2)
-    skin, lightness = cv2.resize(_skin_probability(logits), size), lightness_in(picture, bounds, size)
+    skin, lightness = cv2.resize(skin_probability(logits), size), lightness_in(picture, bounds, size)
     center = to_cells((face.x, face.y + _BELOW_EYES * face.side), bounds, size)
     across, down = np.ogrid[: size[0], : size[1]]
     radius = np.hypot((across + 0.5 - center[0]) / _TUNING.head[0], (down + 0.5 - center[1]) / _TUNING.head[1]).T
@@ -173,5 +173,6 @@ def _skin_bins() -> Tensor:
     return (a > 6) & (a < 30) & (b > 6) & (b < 40) & (b > 0.6 * a)
 
 
-def _skin_probability(logits: Tensor) -> np.ndarray:
+def skin_probability(logits: Tensor) -> np.ndarray:
+    """Return the probability (h, w) of a skin colour, given logits (1, 256, h, w)."""
     return logits[0].softmax(0)[_skin_bins()].sum(0).numpy()

@@ -43,8 +43,8 @@ class _Decoding:
     """A colour whose standard deviation in ab is this large is halved. Surer ones lose much less."""
     halved_cast: float = 100
     """An overall cast of this chroma is halved. Weaker ones lose less."""
-    contrast: float = 1.28
-    """The gain on colours' differences from the cast, in a photo of ordinary spread."""
+    contrast: float = 1.34
+    """The gain on colours' differences from the cast, in a photo of ordinary spread. More costs PSNR."""
     contrast_exponent: float = 0.35
     """How much more gain a photo gets when its colours hardly differ."""
 
@@ -67,7 +67,7 @@ class Dinov2Model:
         skins = close_ups(picture, faces, views[-1].logits, lambda crop: self._view(crop, _DECODING.face_scale))
         logits, patches = _without_dark_red(_merged(views), picture), views[-1].patches
         both, textures, objects = (functional.normalize(each, dim=1) for each in (patches, *patches.split(WIDTH, 1)))
-        return Prediction(_decoded(logits), logits, both, objects, textures, skins)
+        return Prediction(_decoded(logits), logits, both, objects, textures, skins, tuple(faces))
 
     def _view(self, picture: Picture, scale: int, is_mirrored: bool = False) -> View:
         columns, rows = grid_for(picture, scale)

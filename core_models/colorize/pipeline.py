@@ -28,7 +28,7 @@ from core_models.imaging import Picture
 from core_models.imaging.lab import from_lab
 from core_models.imaging.picture import quantise
 from core_models.progress import Progress, no_progress
-from core_models.runtime.device import CPU, from_batch
+from core_models.runtime.device import CPU
 from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 
 
@@ -157,7 +157,7 @@ class Colorizer(Pipeline[ColorModel]):
             return False
 
     def _make_object_finder(self, analysis: Analysis) -> ObjectFinder:
-        return ObjectFinder(analysis.picture, from_batch(analysis.prediction.object_features), self._sam)
+        return ObjectFinder(analysis.picture, analysis.prediction, self._sam)
 
     def _make_selector(self, analysis: Analysis, has_sam: bool) -> Selector:
         picture = analysis.picture

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from core_models.bounds import Bounds
 from core_models.imaging import Picture
+from core_models.repair.frame import Frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Prediction:
     texture_features: Tensor
     """Unit vectors that are close for patches of one material."""
     close_ups: tuple[CloseUp, ...] = ()
+    faces: tuple[Frame, ...] = ()
 
 
 class ColorModel(Protocol):

@@ -4,7 +4,6 @@ import math
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,9 +11,13 @@ from torch import Tensor
 
 from core_models.bounds import Bounds
 from core_models.colorize.hints import EXTENTS, Extent, Point
+from core_models.colorize.prediction import Prediction
 from core_models.colorize.regions.mask import Mask, fitted_mask, grid_size, lightness_in, resampled, to_cells
+from core_models.colorize.regions.outline import Outline, stability, tidied
 from core_models.colorize.regions.sam import SIDE, Sam
+from core_models.colorize.regions.skin import SkinFinder
 from core_models.imaging import Picture
+from core_models.runtime.device import from_batch
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,7 @@ class _Tuning:
     other_material: float = 0.67
     """Two areas whose features have a lower cosine than this are not one garment."""
     clear_part: float = 0.65
-    """The least stability of a part that may stand for the thing: its area at logit 1 over that at logit -1."""
-    sure_logit: float = 1.5
-    """An island or a hole whose logits never pass this is noise."""
+    """The least stability of a part that may stand for the thing."""
     like_object: float = 0.72
     """The least mean cosine of a like object's patches with the chosen one's features, as a share of its own."""
     unlike_patch: float = 0.55
@@ -45,17 +46,12 @@ class _Tuning:
 _TUNING = _Tuning()
 
 
-class _Outline(NamedTuple):
-    view: Bounds
-    logits: np.ndarray
-
-
 class ObjectFinder:
     """Finds the objects of one photo. Threads may share it."""
 
-    def __init__(self, picture: Picture, features: np.ndarray, sam: Sam) -> None:
-        """`features` are unit vectors (h, w, C), stretched over the photo, that are close for like things."""
-        self._picture, self._features, self._sam = picture, features, sam
+    def __init__(self, picture: Picture, prediction: Prediction, sam: Sam) -> None:
+        self._picture, self._features, self._sam = picture, from_batch(prediction.object_features), sam
+        self._skin = SkinFinder(picture, prediction, self._propose)
         self._whole = Bounds.of(picture.pixels)
         self._embedding_lock = threading.Lock()
         self._embed_once = lru_cache(6)(
@@ -70,7 +66,7 @@ class ObjectFinder:
         view = outline.view
         width = max(cells.width * view.width, cells.height * view.height) / len(outline.logits)
         if width < _TUNING.small_thing * max(view.width, view.height):
-            outline = self._closer(outline, point, self._view(point, _TUNING.context * width))
+            outline = self._closer(outline, point, extent, self._view(point, _TUNING.context * width))
         return fitted_mask(self._picture, *outline)
 
     def outline_at(self, point: Point, extent: Extent, span: float) -> Mask | None:
@@ -92,7 +88,8 @@ class ObjectFinder:
                 break
             untried[row, column] = -1
             point = ((column + 0.5) * self._whole.width / columns, (row + 0.5) * self._whole.height / rows)
-            for logits in map(_without_noise, self._propose(self._whole, point)[::-1]):
+            for option in self._propose(self._whole, point)[::-1]:
+                logits = tidied(Outline(self._whole, option), point).logits
                 shares = cv2.resize((logits > 0).astype(np.float32), (columns, rows), interpolation=cv2.INTER_AREA)
                 weights = shares**2 + 1e-9
                 is_unlike = np.average(likeness < _TUNING.unlike_patch, weights=weights) > _TUNING.most_unlike
@@ -103,27 +100,33 @@ class ObjectFinder:
                     break
         return [each for each in found if each]
 
-    def _outline(self, point: Point, extent: Extent, span: float, apart_from: Point | None) -> _Outline:
+    def _outline(self, point: Point, extent: Extent, span: float, apart_from: Point | None) -> Outline:
         for view in dict.fromkeys([self._view(point, span or math.inf), self._whole]):
             options = self._propose(view, point, apart_from)
             index = EXTENTS.index(extent)
             if apart_from:
-                while index and _value_at(_Outline(view, options[index]), apart_from) > 0:
+                while index and Outline(view, options[index]).at(apart_from) > 0:
                     index -= 1
             if index == 1 and view == self._whole and self._joins_two_things(*options[:2]):
                 index = 0
-            if not self._is_cut_off(outline := _Outline(view, _without_noise(options[index]))):
+            if index == 1 and self._skin.is_on_head(Outline(view, options[0]), Outline(view, options[1]), point):
+                index = 0
+            if not self._is_cut_off(outline := self._finished(Outline(view, options[index]), point, extent)):
                 break
         return outline
 
-    def _closer(self, outline: _Outline, point: Point, view: Bounds) -> _Outline:
+    def _finished(self, outline: Outline, point: Point, extent: Extent) -> Outline:
+        """Whole is the person, skin and all."""
+        return tidied(outline if extent == "whole" else self._skin.without_skin(outline, point), point)
+
+    def _closer(self, outline: Outline, point: Point, extent: Extent, view: Bounds) -> Outline:
         """Return the same object's outline in a narrower view, if SAM finds it there."""
         if view.width * view.height >= outline.view.width * outline.view.height:
             return outline
         options = self._propose(view, point)
         before = resampled(outline.logits, outline.view, view, options.shape[1:]) > 0
         overlaps = ((options > 0) & before).sum((1, 2)) / ((options > 0) | before).sum((1, 2)).clip(1)
-        closer = _Outline(view, _without_noise(options[overlaps.argmax()]))
+        closer = self._finished(Outline(view, options[overlaps.argmax()]), point, extent)
         return closer if overlaps.max() > 0.3 and not self._is_cut_off(closer) else outline
 
     def _joins_two_things(self, part: np.ndarray, thing: np.ndarray) -> bool:
@@ -132,7 +135,7 @@ class ObjectFinder:
         area = np.count_nonzero(part > 0)
         return bool(
             0.3 * area < rest.sum() < 3 * area
-            and (part > 1).sum() > _TUNING.clear_part * (part > -1).sum()
+            and stability(part) > _TUNING.clear_part
             and self._mean_feature(part > 0) @ self._mean_feature(rest) < _TUNING.other_material
         )
 
@@ -152,7 +155,7 @@ class ObjectFinder:
         )
         return Bounds(left, top, left + side, top + side).clipped(self._whole)
 
-    def _is_cut_off(self, outline: _Outline) -> bool:
+    def _is_cut_off(self, outline: Outline) -> bool:
         view, logits = outline
         rims = logits[:, 1], logits[1], logits[:, -2], logits[-2]
         return any(edge != end and (rim > 0).any() for edge, end, rim in zip(view, self._whole, rims, strict=True))
@@ -165,18 +168,3 @@ class ObjectFinder:
     def _embedding(self, view: Bounds) -> list[Tensor]:
         with self._embedding_lock:  # A click that comes while the photo is being prepared waits for that.
             return self._embed_once(view)
-
-
-def _value_at(outline: _Outline, point: Point) -> float:
-    cell = np.floor(to_cells(point, outline.view, outline.logits.shape[::-1])).astype(int)
-    return outline.logits[cell[1], cell[0]] if ((cell >= 0) & (cell < len(outline.logits))).all() else -1
-
-
-def _without_noise(logits: np.ndarray) -> np.ndarray:
-    """Drop the specks, and fill the pinholes, that SAM is unsure of. The surest piece always stays."""
-    logits = cv2.GaussianBlur(logits, (0, 0), 0.6)
-    for _ in range(2):
-        pieces = cv2.connectedComponents((logits > 0).astype(np.uint8))[1]
-        sure = np.unique(pieces[logits >= min(_TUNING.sure_logit, logits.max())])
-        logits = np.where((pieces > 0) & ~np.isin(pieces, sure), logits, -logits)  # The second round is for holes.
-    return logits

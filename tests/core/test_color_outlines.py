@@ -1,0 +1,78 @@
+"""SAM's masks are made up here, with the faults that it has on faded prints."""
+
+import numpy as np
+import torch
+
+from core_models.bounds import Bounds
+from core_models.colorize.head import soft_bins
+from core_models.colorize.prediction import Prediction
+from core_models.colorize.regions.objects import ObjectFinder
+from core_models.colorize.regions.outline import Outline, tidied
+from core_models.imaging import Picture
+from core_models.repair.frame import Frame
+
+CAP, FACE, EAR = np.s_[10:30, 100:140], np.s_[30:70, 100:140], np.s_[36:50, 140:148]
+BLOUSE, ARM = np.s_[70:200, 70:170], np.s_[120:200, 170:194]
+PARTS = {"cap": CAP, "face": FACE, "ear": EAR, "blouse": BLOUSE, "arm": ARM}
+
+
+def logits_of(*parts):
+    logits = np.full((256, 256), -8, np.float32)
+    for part in parts:
+        logits[part] = 8
+    return logits
+
+
+class GreedySam:
+    """Its middle mask joins the cap to the head, and the blouse to the arm."""
+
+    def embed(self, lightness):
+        return []
+
+    def propose(self, embedding, points, is_inside):
+        x, y = (256 * points[0]).astype(int)
+        part = next(part for part in PARTS.values() if logits_of(part)[y, x] > 0)
+        thing = (BLOUSE, ARM) if part in (BLOUSE, ARM) else (CAP, FACE, EAR)
+        return np.stack([logits_of(part), logits_of(*thing), logits_of(*PARTS.values())])
+
+
+def taken(point, extent="thing", has_face=True):
+    """Return the names of the parts that a click takes."""
+    is_skin = torch.from_numpy(logits_of(FACE, np.s_[144:160, 176:192])[4::8, 4::8] > 0)
+    logits = (soft_bins(is_skin[..., None] * torch.tensor([16.0, 20.0])) + 1e-6).log().permute(2, 0, 1)[None]
+    features, faces = torch.ones(1, 1, 8, 8), (Frame(120, 44, 60),) * has_face
+    prediction = Prediction(logits[:, :2], logits, features, features, features, faces=faces)
+    finder = ObjectFinder(Picture(np.full((256, 256), 128, np.uint8)), prediction, GreedySam())
+    coverage = finder.object_at(point, extent, 0).over(Bounds(0, 0, 256, 256), (256, 256))
+    return {name for name, part in PARTS.items() if coverage[part].mean() > 127}
+
+
+def test_a_click_on_a_garment_leaves_bare_skin():
+    assert taken((120, 150)) == {"blouse"}
+    assert taken((120, 18)) == {"cap"}
+
+
+def test_skin_is_taken_when_it_is_clicked_or_the_whole_person_is_asked_for():
+    assert "arm" in taken((182, 150))
+    assert {"face", "ear"} <= taken((120, 36))
+    assert taken((120, 150), "whole") == set(PARTS)
+
+
+def test_with_nobody_in_the_photo_nothing_is_skin():
+    assert taken((120, 150), has_face=False) == {"blouse", "arm"}
+
+
+def test_a_far_speck_goes_and_a_piece_beyond_a_strap_stays():
+    far, near = np.s_[10:22, 10:22], np.s_[100:112, 174:186]
+    logits = tidied(Outline(Bounds(0, 0, 256, 256), logits_of(BLOUSE, far, near)), (120, 150)).logits
+    assert np.array_equal(logits > 0, logits_of(BLOUSE, near) > 0)
+
+
+def test_an_unsure_edge_is_smoothed():
+    noise = np.kron(np.random.default_rng(0).normal(0, 0.4, (64, 64)), np.ones((4, 4)))
+    ragged = np.float32((np.arange(256)[:, None] - 128) / 25 + noise)
+    before, after = (
+        np.abs(np.diff(each > 0, axis=1)).sum()
+        for each in (ragged, tidied(Outline(Bounds(0, 0, 256, 256), ragged), (128, 240)).logits)
+    )
+    assert after < before / 4
