@@ -116,9 +116,9 @@ def _tone_of(on_white: np.ndarray) -> np.ndarray:
     grey = cv2.cvtColor(on_white, cv2.COLOR_RGB2GRAY)
     small = cv2.blur(_resized(grey, 1 / 16), (2, 2))
     paper = blur(cv2.dilate(small, np.ones((15, 15), np.uint8)), 8).clip(0.8)
-    grey = grey / cv2.resize(paper, grey.shape[::-1]) / 0.96
-    black = min(float(np.quantile(grey[::2, ::2], 0.001)) - 0.05, 0.35)
-    return ((grey - black) / (1 - black)).clip(0, 1)
+    even = grey / (0.96 * cv2.resize(paper, grey.shape[::-1]))
+    black = min(float(np.quantile(even[::2, ::2], 0.001)) - 0.05, 0.35)
+    return ((even - black) / (1 - black)).clip(0, 1)
 
 
 def _style_of(on_white: np.ndarray) -> Style:
