@@ -63,7 +63,7 @@ class PhotoPreview(QObject):
             return
         self._full_size.stop()
         self._shown_steps = None
-        finished = {step for step in photo.shown_steps if not step.is_pending}
+        finished: set[Step] = {step for step in photo.shown_steps if not step.is_pending}
         if self._editor.is_busy("step") and finished <= self._drawn_steps:
             return  # The model's result comes soon, and drawing nothing new meanwhile would only slow it.
         self._shown_steps, self._drawn_steps = photo.shown_steps, finished
@@ -83,7 +83,7 @@ class PhotoPreview(QObject):
         framing = None if photo.framing.is_identity else photo.framing
 
         def draw(progress: Progress) -> tuple[Pyramid, Pyramid | None]:
-            return Pyramid.of(photo.result(progress, longest)), framing and Pyramid.of(photo.surroundings())
+            return Pyramid.of(photo.result(progress, longest)), Pyramid.of(photo.surroundings()) if framing else None
 
         def show(pyramids: tuple[Pyramid, Pyramid | None]) -> None:
             self._show(*pyramids, framing)

@@ -249,11 +249,18 @@ def test_once_the_encoder_is_here_the_verbs_use_no_network_no_qt_and_no_display(
     result = subprocess.run(
         [sys.executable, "-c", WATCHED], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
-    *models, verdict = result.stdout.splitlines()
-    assert verdict == "[0, 0, 0, 0] [] False"
+    *models, _, outlines, verdict = result.stdout.splitlines()
+    assert verdict == "[0, 0, 0, 0] [] False" and outlines.startswith("Outlines")
     assert [(line.split()[0], line.split()[-1]) for line in models] == [
         (name, "ready")
-        for name in ("colorize-dinov2", "colorize-global", "colorize-dense", "repair-rn", "landscape-spade")
+        for name in (
+            "colorize-dinov2",
+            "colorize-global",
+            "colorize-dense",
+            "repair-rn",
+            "landscape-spade",
+            "damage-unet",
+        )
     ]
 
 

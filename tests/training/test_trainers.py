@@ -102,4 +102,4 @@ def test_the_worn_stage_keeps_a_share_of_the_weights_it_began_with(photos, tmp_p
     )
     saved_weight = load_file(tmp_path / "model.safetensors")["classify.weight"]
     assert not torch.equal(saved_weight, trained.half())
-    assert torch.equal(saved_weight, trained.lerp(began.float(), 0.35).half())
+    assert torch.equal(saved_weight, trained.lerp(began.float(), 0.25).half())

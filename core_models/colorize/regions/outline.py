@@ -49,7 +49,7 @@ class Outline(NamedTuple):
 
 def stability(logits: np.ndarray) -> float:
     """Return a mask's area at logit 1 over that at logit -1: near 1 if SAM is sure where it ends."""
-    return np.count_nonzero(logits > 1) / max(np.count_nonzero(logits > -1), 1)
+    return int(np.count_nonzero(logits > 1)) / max(int(np.count_nonzero(logits > -1)), 1)
 
 
 def tidied(outline: Outline, click: Point) -> Outline:

@@ -138,8 +138,8 @@ def _in_shape(box: np.ndarray, grip: np.ndarray, shape: float) -> np.ndarray:
 def _draw_frame(crop: Surface) -> None:
     """Draw the border, its grips, and a grid to judge the level by."""
     width, height, half = crop.picture.width, crop.picture.height, 3.5 / crop.scale
-    lines = [((0, height * at / 6), (width, height * at / 6)) for at in range(1, 6)]
-    lines += [((width * at / 6, 0), (width * at / 6, height)) for at in range(1, 6)]
+    lines = [((0.0, height * at / 6), (float(width), height * at / 6)) for at in range(1, 6)]
+    lines += [((width * at / 6, 0.0), (width * at / 6, float(height))) for at in range(1, 6)]
     crop.painter.setOpacity(0.25)
     crop.outline(path_of(lines, is_closed=False))
     crop.painter.setOpacity(1)

@@ -174,7 +174,8 @@ class ThingTool(Move):
 class InscriptionTool(Move):
     title, key, icon = tr_noop("Inscription"), "C", "format-text-rotation-vertical"
     advice = tr_noop("Type here, then drag the writing into place. Click elsewhere to begin another.")
-    options, cursor, takes = ("inscription",), Qt.CursorShape.IBeamCursor, Inscription
+    options, cursor = ("inscription",), Qt.CursorShape.IBeamCursor
+    takes: ClassVar[type] = Inscription
     moves_regions = False
 
     @property

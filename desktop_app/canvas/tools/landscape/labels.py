@@ -1,6 +1,7 @@
 """The tools that paint the six classes directly."""
 
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -23,9 +24,10 @@ from desktop_app.editors.landscape.editor import LandscapeEditor
 _TRAIL_OPACITY = 70
 
 
-class LabelBrush(Brush, LandscapeTool):  # type: ignore[misc]
+class LabelBrush(Brush, LandscapeTool):
     advice = tr_noop("Paint one class. New rock joins the mountain that it touches; cloud inside one is mist.")
-    options, sizes = ("classes",), (36, LARGEST_BRUSH)
+    options: ClassVar[tuple[str, ...]] = ("classes",)
+    sizes = 36, LARGEST_BRUSH
     editor: LandscapeEditor
 
     def __init__(self, editor: LandscapeEditor) -> None:
@@ -47,12 +49,13 @@ class LabelBrush(Brush, LandscapeTool):  # type: ignore[misc]
         super().release(pointer)
 
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
-        color = QColor(*PALETTE[0 if self._last.erasing else self.value].tolist(), _TRAIL_OPACITY)
+        color = QColor(*PALETTE[0 if self._last.erasing else self.value].tolist())
+        color.setAlpha(_TRAIL_OPACITY)
         draw_trail(surface, self._trail, color, self.editor.brush_size)
         super().paint(surface, hover)
 
 
-class LabelEraser(Eraser, LabelBrush):  # type: ignore[misc]
+class LabelEraser(Eraser, LabelBrush):
     advice = tr_noop(
         "Rub out rock and trees on this layer. Begin on an ink line, a fall or a thing to take those away."
     )
