@@ -542,5 +542,6 @@
 <message><source>{times}×: {width} × {height} pixels, {ppi} ppi</source><translation>{times}×：{width} × {height} 像素，{ppi} ppi</translation></message>
 <message><source>{width} × {height} cm</source><translation>{width} × {height} 厘米</translation></message>
 <message><source>“{name}” has unsaved work. Save it as a project?</source><translation>“{name}”有未保存的内容。要保存为项目吗？</translation></message>
-<message><source>“{typed}” is not a date such as 1923, 1923-06 or 1923-06-14.</source><translation>“{typed}”不是日期；请写成 1923、1923-06 或 1923-06-14。</translation></message>/context>
+<message><source>“{typed}” is not a date such as 1923, 1923-06 or 1923-06-14.</source><translation>“{typed}”不是日期；请写成 1923、1923-06 或 1923-06-14。</translation></message>
+</context>
 </TS>
