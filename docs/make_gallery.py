@@ -1,11 +1,13 @@
 """Draw the pictures of gallery.md with the shipped models: python docs/make_gallery.py"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 from skimage import data
 
+from core_models.bounds import Bounds
 from core_models.catalog import asset
 from core_models.colorize.hints import Hint
 from core_models.colorize.pipeline import Colorizer
@@ -16,6 +18,7 @@ from core_models.landscape.label_maps import read_labels
 from core_models.landscape.pipeline import Landscaper
 from core_models.landscape.settings import STYLES, PaintSettings
 from core_models.repair.pipeline import Repairer
+from desktop_app.projects.starters import STARTERS
 
 Rows = list[list[np.ndarray]]
 
@@ -41,15 +44,19 @@ def grey(rgb: np.ndarray) -> np.ndarray:
 
 
 def landscapes() -> None:
-    paint = Landscaper().paint
-    shore, gorge, river = (
-        read_labels(asset("samples", f"{name}.png")) for name in ("autumn-shore", "misty-gorge", "long-river")
-    )
-    save("styles", [[paint(gorge, PaintSettings(style=style)) for style in STYLES]])
-    save(
-        "gallery-landscape",
-        [[PALETTE[shore], paint(shore)], [PALETTE[river]], [paint(river, PaintSettings(style="blue-green"))]],
-    )
+    landscaper = Landscaper()
+    paint, scenes = landscaper.paint, {name: starter.scene() for name, starter in STARTERS.items()}
+    gorge = scenes["misty-gorge"]
+    manners = [replace(gorge, settings=PaintSettings(style=style)) for style in STYLES]
+    save("styles", [[landscaper.render(scene) for scene in manners]])
+    shore, labels = scenes["autumn-shore"], read_labels(asset("samples", "autumn-shore.png"))
+    detail = landscaper.render(shore, Bounds(70, 300, 270, 460), 4)
+    rows = [
+        [PALETTE[labels], paint(labels)],
+        [landscaper.render(shore), detail],
+        [landscaper.render(scenes["long-river"])],
+    ]
+    save("gallery-landscape", rows)
     stroke, touching = np.zeros((2, 320, 320), np.uint8)
     cv2.polylines(
         stroke, [np.array([(20, 220), (110, 110), (170, 170), (220, 130), (300, 230)])], False, (Label.ROCK,), 6
