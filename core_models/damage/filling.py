@@ -10,6 +10,8 @@ _OPAQUE = 0.1
 """A change of grey past this means that little of the photo shows through."""
 _NOTICED = -3.0
 """Below these log-odds the detector sees no damage, so it has no correction to offer."""
+_LEAD = 3.0
+"""Log-odds by which a mark stands above the sound pixels beside it."""
 _WIDEST, _RIM = 9, 4
 """In pixels: the widest opaque mark that it fills well, and how far a found hole reaches past the damage."""
 
@@ -19,7 +21,26 @@ def beyond_correction(hole: np.ndarray, logit: np.ndarray, change: np.ndarray) -
     unseen = hole & ~_grown(logit > _NOTICED, _RIM)
     solid = (hole & (np.abs(change) > _OPAQUE)).view(np.uint8)
     wide = cv2.erode(solid, _disc(_WIDEST // 2), borderValue=0).view(bool)
-    return hole & _grown(wide | unseen, _WIDEST // 2 + _RIM)
+    return hole & _grown(wide | unseen | _brushed(hole, logit), _WIDEST // 2 + _RIM)
+
+
+def _brushed(hole: np.ndarray, logit: np.ndarray) -> np.ndarray:
+    """Broad patches of the hole that the detector would not have drawn. Correcting them would leave a ghost."""
+    broad = cv2.morphologyEx(hole.view(np.uint8), cv2.MORPH_OPEN, _disc(_WIDEST // 2 + 2))
+    _, patches = cv2.connectedComponents(broad)
+    inside = broad.view(bool)
+    numbers, doubted = patches[inside], (logit < _NOTICED + 1)[inside]
+    inside[inside.copy()] = (2 * np.bincount(numbers, doubted) > np.bincount(numbers))[numbers]
+    return inside
+
+
+def tempered(logit: np.ndarray, change: np.ndarray) -> np.ndarray:
+    """Return the change, weakened where a hole holds sound pixels.
+
+    These are judged against the surest pixel nearby, so that a faint mark which the user wants gone does go.
+    """
+    doubtful = np.minimum(cv2.dilate(logit, np.ones((2 * _RIM + 1,) * 2, np.uint8)) - _LEAD, -0.5)
+    return change * (1 + np.tanh(0.75 * (cv2.dilate(logit, _disc(1)) - doubtful))) / 2
 
 
 def corrected(image: np.ndarray, hole: np.ndarray, target: np.ndarray, grey: np.ndarray) -> np.ndarray:
@@ -31,8 +52,10 @@ def corrected(image: np.ndarray, hole: np.ndarray, target: np.ndarray, grey: np.
         return grey[:, None]
     old = luma(image)
     tint = image - old[..., None]
-    share = np.minimum(np.abs(grey - old[target]) / (_OPAQUE / 2), 1)[:, None]
-    return grey[:, None] + (1 - share) * tint[target] + share * smooth_fill(tint, hole)[target]
+    share = np.minimum(np.abs(grey - old[target]) / (_OPAQUE / 4), 1)[:, None]
+    # JPEG and scanners smear colour farther than grey.
+    around = smooth_fill(tint, _grown(hole, 2))
+    return grey[:, None] + (1 - share) * tint[target] + share * around[target]
 
 
 def _disc(radius: int) -> np.ndarray:

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 EVEN_ODDS, LEVELS_PER_LOGIT = 96, 12
 """A damage map holds EVEN_ODDS + LEVELS_PER_LOGIT x the log-odds of damage, as uint8."""
-_STRICTEST, _LOOSEST = 3.5, -0.5
+_STRICTEST, _LOOSEST = 5.5, -0.5
 """The log-odds that a mark must reach at the two ends of the slider."""
 
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.damage.filling import beyond_correction, corrected
+from core_models.damage.filling import beyond_correction, corrected, tempered
 from core_models.damage.network import Detector
 from core_models.damage.scoring import as_levels, damage_map
 from core_models.damage.tones import ToneCurve, luma
@@ -72,6 +72,7 @@ class DamageFinder(Pipeline[Detector]):
             stored, near, inner = picture.pixels[window.slices], hole[window.slices].copy(), tile.inside(window).slices
             grey = curve.shown(luma(stored))
             logit, change = self._look(grey, hole.size)
+            change = tempered(logit, change)
             rest[tile.slices] = beyond_correction(near, logit, change)[inner]
             target = np.zeros_like(near)
             target[inner] = near[inner]

@@ -15,37 +15,50 @@ _NEIGHBORS = np.ones((3, 3), np.uint8)
 class Scoring:
     """In log-odds and pixels. Chosen on held-out training photos, and by eye on real cracked prints."""
 
-    slack: float = 3.0
-    """How much less sure the network may be of a mark's rim and faint stretches than of its surest pixel."""
-    reach: int = 16
-    """How far that pixel vouches for them."""
+    sure: float = 2.5
+    """Sound photos seldom have any mark that the network is this sure of."""
+    most_benefit: float = 2.5
+    """Added to the marks of a photo that has many sure ones, since its doubtful ones are then likely damage too."""
+    chance_marks: float = 5
+    pixels_per_chance_mark: float = 40_000
+    """So many sure marks, and one more for each such area, earn half of that benefit."""
+    rim_offset: float = 5.0
+    rim_slope: float = 2.5
+    """A mark spreads over pixels whose log-odds x slope + offset reach the threshold: to its rim and faint stretches."""
+    reach: int = 32
+    """How far it spreads."""
     coarse_doubt: float = 1.5
     """Taken off at reduced sizes, where buttons and glints look more like dust."""
 
 
 SCORING = Scoring()
+_LOGITS = (np.arange(256) - EVEN_ODDS) / LEVELS_PER_LOGIT
 
 
 def as_levels(logit: np.ndarray) -> np.ndarray:
+    """Log-odds to uint8 levels."""
     return (EVEN_ODDS + 0.5 + LEVELS_PER_LOGIT * logit).clip(0, 255).astype(np.uint8)
 
 
 def damage_map(scales: Sequence[np.ndarray], scoring: Scoring = SCORING) -> np.ndarray:
     """Join the network's levels at full size, half size and so on into one map at full size."""
-    found = _score_marks(scales[0], scoring)
+    found = _score_marks(scales[0], 0, scoring)
     for levels in scales[1:]:
-        coarse = _shifted(_score_marks(levels, scoring), -scoring.coarse_doubt)
+        coarse = _score_marks(levels, scoring.coarse_doubt, scoring)
         np.maximum(found, cv2.resize(coarse, found.shape[::-1]), out=found)
     return found
 
 
-def _score_marks(levels: np.ndarray, scoring: Scoring) -> np.ndarray:
+def _score_marks(levels: np.ndarray, doubt: float, scoring: Scoring) -> np.ndarray:
     """Hysteresis thresholding for every threshold at once (a grey reconstruction), so that a slider only compares."""
-    ceiling = _shifted(levels, scoring.slack)
+    score = cv2.LUT(levels, as_levels(_LOGITS - doubt + _benefit(levels, scoring)))
+    ceiling = cv2.LUT(levels, as_levels(_LOGITS * scoring.rim_slope + scoring.rim_offset - doubt))
     for _ in range(scoring.reach):
-        levels = np.minimum(cv2.dilate(levels, _NEIGHBORS), ceiling)
-    return cv2.dilate(levels, _NEIGHBORS)
+        np.minimum(cv2.dilate(score, _NEIGHBORS), ceiling, out=score)
+    return cv2.dilate(score, _NEIGHBORS)
 
 
-def _shifted(levels: np.ndarray, logit: float) -> np.ndarray:
-    return cv2.LUT(levels, (np.arange(256) + round(LEVELS_PER_LOGIT * logit)).clip(0, 255).astype(np.uint8))
+def _benefit(levels: np.ndarray, scoring: Scoring) -> float:
+    sure = levels > as_levels(np.array(scoring.sure))
+    count = len(cv2.findContours(sure.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+    return scoring.most_benefit * count / (count + scoring.chance_marks + levels.size / scoring.pixels_per_chance_mark)
