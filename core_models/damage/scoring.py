@@ -24,7 +24,7 @@ class Scoring:
     """So many sure marks, and one more for each such area, earn half of that benefit."""
     rim_offset: float = 5.0
     rim_slope: float = 2.5
-    """A mark spreads over pixels whose log-odds x slope + offset reach the threshold: to its rim and faint stretches."""
+    """A mark spreads over pixels whose log-odds x slope + offset reach the threshold: its rim and faint parts."""
     reach: int = 32
     """How far it spreads."""
     coarse_doubt: float = 1.5

@@ -125,13 +125,13 @@ def stamped(rng: np.random.Generator, stamps: Sequence[np.ndarray], sides: tuple
         stamp = cv2.resize(stamps[rng.integers(len(stamps))], (side, side), interpolation=cv2.INTER_AREA)
         top, left = rng.integers(0, SHEET - side + 1, 2)
         part = sheet[top : top + side, left : left + side]
-        np.maximum(part, np.rot90(stamp, rng.integers(4)), out=part)
+        np.maximum(part, np.rot90(stamp, rng.choice(4)), out=part)
     return _as_sheet(sheet * (rng.uniform(1, 2) / 255))
 
 
 def lifted(rng: np.random.Generator, textures: Sequence[np.ndarray]) -> np.ndarray:
     """The light marks of a photographed scratched surface, lifted off its background."""
-    texture = textures[rng.integers(len(textures))]
+    texture = textures[rng.choice(len(textures))]
     height, width = (min(int(SHEET / log_uniform(rng, 0.5, 1.8)), side) for side in texture.shape)
     top, left = rng.integers(0, np.subtract(texture.shape, (height, width)) + 1)
     method = cv2.INTER_AREA if rng.random() < 0.3 else cv2.INTER_CUBIC

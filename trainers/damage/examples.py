@@ -101,7 +101,7 @@ def _framed(rng: np.random.Generator, grey: np.ndarray) -> np.ndarray:
     top, left = rng.integers(0, np.subtract(grey.shape, side) + 1)
     method = cv2.INTER_AREA if side > CROP * rng.uniform(1, 2) else cv2.INTER_CUBIC
     crop = cv2.resize(grey[top : top + side, left : left + side], (CROP, CROP), interpolation=method)
-    crop = np.rot90(crop, rng.integers(4)) if rng.random() < 0.2 else crop
+    crop = np.rot90(crop, rng.choice(4)) if rng.random() < 0.2 else crop
     return np.ascontiguousarray(crop[:, :: rng.choice((1, -1))])
 
 
@@ -128,7 +128,7 @@ def _write_on(rng: np.random.Generator, crop: np.ndarray) -> None:
 
 def _add_border(rng: np.random.Generator, crop: np.ndarray) -> None:
     """The print's margin, or the scanner's lid."""
-    edge, width = np.rot90(crop, rng.integers(4)), int(log_uniform(rng, 1, 30))
+    edge, width = np.rot90(crop, rng.choice(4)), int(log_uniform(rng, 1, 30))
     edge[:width] = rng.integers(200, 256) if rng.random() < 0.75 else rng.integers(40)
 
 

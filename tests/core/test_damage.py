@@ -1,0 +1,116 @@
+"""Finding and cleaning dust and cracks, with the bundled weights. The damage is not the trainer's."""
+
+import subprocess
+import sys
+
+import cv2
+import imagecodecs
+import numpy as np
+import pytest
+from skimage import data
+
+from core_models.damage import pipeline
+from core_models.damage.masks import DamageSettings, mask
+from core_models.damage.scoring import as_levels, damage_map
+from core_models.imaging import Picture
+from core_models.repair.pipeline import Repairer
+from tests.pictures import error, gap, grey, portrait, sepia
+
+SOUND = grey(portrait())[:250, 96:350]
+DAMAGED = SOUND.copy()
+CRACK = np.int32([(0, 20), (30, 45), (38, 70), (70, 92), (96, 130), (131, 141), (170, 180), (200, 186), (253, 230)])
+cv2.polylines(DAMAGED, [CRACK], False, 250, 1, cv2.LINE_AA)
+for x, y in np.random.default_rng(0).integers(5, 245, (40, 2)):
+    DAMAGED[y : y + 2, x : x + 2] = 10 if SOUND[y, x] > 128 else 245
+
+
+@pytest.fixture(scope="module")
+def finder():
+    return pipeline.DamageFinder(device="cpu")
+
+
+@pytest.fixture(scope="module")
+def repairer():
+    return Repairer(device="cpu")
+
+
+def hole_in(finder, picture):
+    return mask(finder.find(picture), DamageSettings())
+
+
+@pytest.mark.parametrize(
+    ("stored", "profile"),
+    [
+        (np.atleast_3d, None),
+        (sepia, None),
+        (lambda tones: sepia(tones).astype(np.uint16) * 257, None),
+        (lambda tones: np.uint16(65535 * (tones[..., None] / 255) ** 2.2), imagecodecs.cms_profile("gray", gamma=1.0)),
+    ],
+    ids=["grey", "sepia", "16 bits", "linear"],
+)
+def test_damage_goes_and_the_rest_stays_bit_for_bit(finder, repairer, stored, profile):
+    damaged, sound = (Picture(stored(each), profile=profile) for each in (DAMAGED, SOUND))
+    hole = hole_in(finder, damaged)
+    cleaned = finder.clean(damaged, hole, repairer)
+    assert hole.mean() < 0.08 and np.array_equal(cleaned.pixels[~hole], damaged.pixels[~hole])
+    assert error(cleaned.srgb(), sound.srgb()) < 0.5 * error(damaged.srgb(), sound.srgb())
+    assert cleaned.profile == profile and b"cleaned with damage-unet" in cleaned.metadata.xmp
+
+
+@pytest.mark.parametrize("sound", [SOUND, data.page(), data.camera()[60:316, 150:406], data.chelsea()[50:250, 100:380]])
+def test_eyes_writing_and_whiskers_stay(finder, repairer, sound):
+    picture = Picture(sound)
+    cleaned = finder.clean(picture, hole_in(finder, picture), repairer)
+    assert (cv2.absdiff(cleaned.pixels, picture.pixels) > 20).mean() < 5e-4
+
+
+def test_a_large_scan_s_wide_damage_is_found_at_a_smaller_scale(finder, monkeypatch):
+    damaged, sound = (
+        cv2.resize(each[:100], None, fx=8, fy=8, interpolation=cv2.INTER_CUBIC) for each in (DAMAGED, SOUND)
+    )
+    damage = cv2.absdiff(damaged, sound) > 40
+    found = hole_in(finder, Picture(damaged))[damage].mean()
+    monkeypatch.setattr(pipeline, "_SMALLEST_SIDE", 10_000)
+    assert found > max(0.6, hole_in(finder, Picture(damaged))[damage].mean())
+
+
+def test_tiles_leave_no_seams(finder, repairer, monkeypatch):
+    picture = Picture(DAMAGED[:240, :240])
+    hole = hole_in(finder, picture)
+    whole = finder.clean(picture, hole, repairer).pixels
+    monkeypatch.setattr(pipeline, "_TILE", 96)
+    assert (hole_in(finder, picture) != hole).sum() < 0.1 * hole.sum()
+    assert error(finder.clean(picture, hole, repairer).pixels[hole], whole[hole]) < 3
+
+
+def test_a_brushed_loss_is_inpainted_without_a_ghost(finder, repairer):
+    sound = np.tile(np.linspace(60, 110, 160).astype(np.uint8), (160, 1))
+    torn, hole = sound.copy(), np.zeros(sound.shape, bool)
+    torn[55:105, 55:105], hole[50:110, 50:110] = 235, True
+    assert gap(finder.clean(Picture(torn), hole, repairer).pixels[..., 0], sound) < 20
+
+
+def test_transparent_pixels_are_not_damage(finder):
+    alpha = np.full_like(DAMAGED, 255)
+    alpha[:, :128] = 0
+    hole = hole_in(finder, Picture(DAMAGED, alpha))
+    assert hole[:, 128:].any() and not hole[:, :128].any()
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 1), (3, 1100, 3), (17, 2, 3)])
+def test_slivers_are_handled(finder, repairer, shape):
+    picture = Picture(np.full(shape, 90, np.uint8))
+    assert finder.clean(picture, hole_in(finder, picture), repairer) is picture
+
+
+def test_a_doubtful_mark_counts_only_in_a_photo_with_sure_ones():
+    logit = np.full((200, 200), -6.0)
+    logit[190, 190] = 1
+    assert not mask(damage_map([as_levels(logit)]), DamageSettings()).any()
+    logit[10:100:12, 10:100:12] = 5
+    assert mask(damage_map([as_levels(logit)]), DamageSettings())[190, 190]
+
+
+def test_the_slider_needs_no_torch():
+    script = "import sys, core_models.damage.masks; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

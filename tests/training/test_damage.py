@@ -1,0 +1,49 @@
+"""The damage detector's examples and trainer."""
+
+import json
+import zipfile
+
+import cv2
+import numpy as np
+import pytest
+
+from core_models.damage.pipeline import DamageFinder
+from core_models.imaging import Picture
+from tests.pictures import noise, small_photo
+from tests.training.running import train
+from trainers.damage.__main__ import main
+from trainers.damage.examples import DamageExamples
+from trainers.damage.sheets import Sheets
+from trainers.data import list_sources
+
+
+@pytest.fixture
+def pack(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "damage.zip", "w") as file:
+        file.writestr("outlines.json", json.dumps([{"points": [[0, 0], [8, 1], [7, 8], [1, 6]]}]))
+        for name in ("stamps/hair/a.png", "stamps/lint/a.png", "textures/a.png"):
+            file.writestr(name, cv2.imencode(".png", np.uint8(255 * (noise((64, 64)) > 245)))[1].tobytes())
+    return path
+
+
+def test_every_kind_draws_marks(pack):
+    for kind in Sheets(pack).kinds:
+        assert 0 < np.mean([kind.draw(np.random.default_rng(seed)) for seed in range(3)]) < 128, kind
+
+
+def test_labels_lie_where_the_photo_was_changed(photos):
+    examples, rng = DamageExamples(list_sources([photos]), [], [], Sheets(None)), np.random.default_rng(0)
+    drawn = [examples(rng, False) for _ in range(30)]
+    change, damage = (np.stack([each[name] for each in drawn]) for name in ("change", "damage"))
+    assert np.abs(change[damage == 1]).mean() > 10 * np.abs(change[damage == 0]).mean()
+    assert 0 < damage.any((1, 2, 3)).sum() < len(drawn)
+
+
+def test_the_trainer_s_weights_load_in_the_finder(photos, pack, tmp_path):
+    assert train(main, photos, tmp_path / "run", "--damage", pack, "--old", photos) == 0
+    assert DamageFinder(tmp_path / "run/model.safetensors", "cpu").find(Picture(small_photo())).shape == (96, 96)
+
+
+def test_photos_are_refused_as_a_damage_pack(photos, tmp_path, capsys):
+    assert train(main, photos, tmp_path / "run", "--damage", photos) == 1
+    assert "outlines.json" in capsys.readouterr().err
