@@ -17,6 +17,8 @@ class Scoring:
 
     sure: float = 2.5
     """Sound photos seldom have any mark that the network is this sure of."""
+    gap: int = 9
+    """Sure pixels this close are one mark, or a single mistaken line would count as many."""
     most_benefit: float = 2.5
     """Added to the marks of a photo that has many sure ones, since its doubtful ones are then likely damage too."""
     chance_marks: float = 5
@@ -59,6 +61,7 @@ def _score_marks(levels: np.ndarray, doubt: float, scoring: Scoring) -> np.ndarr
 
 
 def _benefit(levels: np.ndarray, scoring: Scoring) -> float:
-    sure = levels > as_levels(np.array(scoring.sure))
-    count = len(cv2.findContours(sure.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+    sure = (levels > as_levels(np.array(scoring.sure))).view(np.uint8)
+    sure = cv2.dilate(sure, np.ones((scoring.gap, scoring.gap), np.uint8))
+    count = len(cv2.findContours(sure, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0])
     return scoring.most_benefit * count / (count + scoring.chance_marks + levels.size / scoring.pixels_per_chance_mark)
