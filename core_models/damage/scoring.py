@@ -27,10 +27,11 @@ class Scoring:
     rim_offset: float = 5.0
     rim_slope: float = 2.5
     """A mark spreads over pixels whose log-odds x slope + offset reach the threshold: its rim and faint parts."""
-    reach: int = 32
-    """How far it spreads."""
-    coarse_doubt: float = 1.5
-    """Taken off at reduced sizes, where buttons and glints look more like dust."""
+    reach: int = 8
+    """How far it spreads. At 32 it ran from a crack along an ear, a collar or an eyelid."""
+    coarse_doubts: tuple[float, ...] = (1.5, 1.5, 0.25)
+    """Taken off at 1/2, 1/4, and 1/8 or less, where buttons and glints look more like dust. A scan large enough for
+    the last is soft, and shows much of its damage only there."""
 
 
 SCORING = Scoring()
@@ -45,8 +46,8 @@ def as_levels(logit: np.ndarray) -> np.ndarray:
 def damage_map(scales: Sequence[np.ndarray], scoring: Scoring = SCORING) -> np.ndarray:
     """Join the network's levels at full size, half size and so on into one map at full size."""
     found = _score_marks(scales[0], 0, scoring)
-    for levels in scales[1:]:
-        coarse = _score_marks(levels, scoring.coarse_doubt, scoring)
+    for index, levels in enumerate(scales[1:]):
+        coarse = _score_marks(levels, scoring.coarse_doubts[min(index, len(scoring.coarse_doubts) - 1)], scoring)
         np.maximum(found, cv2.resize(coarse, found.shape[::-1]), out=found)
     return found
 

@@ -66,12 +66,12 @@ def test_eyes_writing_and_whiskers_stay(finder, repairer, sound):
 
 def test_a_large_scan_s_wide_damage_is_found_at_a_smaller_scale(finder, monkeypatch):
     damaged, sound = (
-        cv2.resize(each[:100], None, fx=8, fy=8, interpolation=cv2.INTER_CUBIC) for each in (DAMAGED, SOUND)
+        cv2.resize(each[:150], None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC) for each in (DAMAGED, SOUND)
     )
     damage = cv2.absdiff(damaged, sound) > 40
     found = hole_in(finder, Picture(damaged))[damage].mean()
     monkeypatch.setattr(pipeline, "_SMALLEST_SIDE", 10_000)
-    assert found > max(0.6, hole_in(finder, Picture(damaged))[damage].mean())
+    assert found > 0.4 + hole_in(finder, Picture(damaged))[damage].mean()
 
 
 def test_tiles_leave_no_seams(finder, repairer, monkeypatch):
