@@ -114,7 +114,7 @@ class Canvas(QWidget):
             self._zoom(1 + event.value(), event.position())
             return True
         match event.type():
-            case QEvent.Type.Resize | QEvent.Type.Show:
+            case QEvent.Type.Resize | QEvent.Type.Show if self.isVisible():  # A hidden one may share the viewport.
                 self.viewport.resize_view(QSizeF(self.size()))
             case QEvent.Type.Enter if not isinstance(QApplication.focusWidget(), QPlainTextEdit):
                 self.setFocus()  # So that the space bar pans, and does not press the last button again.

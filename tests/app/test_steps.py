@@ -122,3 +122,10 @@ def test_a_hint_past_the_limit_is_refused_in_words(worked, monkeypatch):
     monkeypatch.setattr("desktop_app.editors.hints.MAX_HINTS", 1)
     worked.drag((30, 30))
     assert worked.message == "A photo can have up to 1 hints." and len(worked.editor.hints.all) == 1
+
+
+def test_the_hidden_view_of_the_photo_does_not_set_the_zoom(studio, tmp_path):
+    studio.open("Repair", saved(tmp_path / "scan.png", small_photo(400)))
+    scale = studio.workspace.viewport.scale
+    studio.window.grab()  # This lays the hidden workspaces out.
+    assert studio.workspace.viewport.scale == scale > 1
