@@ -14,6 +14,7 @@ from core_models.landscape.drawing import changed_bounds, rasterize
 from core_models.landscape.drawing.marks import Clip, Sketch, rasterize_figures
 from core_models.landscape.drawing.masses import survey
 from core_models.landscape.drawing.mountains.terrain import Terrain
+from core_models.landscape.drawing.outlines import is_a_bank
 from core_models.landscape.drawing.ridge import mountain_mask
 from core_models.landscape.drawing.tracing import is_traced
 from core_models.landscape.labelling import label_painting
@@ -279,3 +280,17 @@ def test_blue_green_water_is_washed_before_a_foot_and_the_sky_is_not():
     foot = int(np.flatnonzero(scene.layers[0].labels.any(1))[-1])
     red = picture(scene)[..., 0]
     assert red[foot + 20 : foot + 40, 130:230].mean() < 0.92 and red[:40].min() == 1
+
+
+def test_blue_green_water_reaches_a_near_bank():
+    far = edits.add_mountain(blank(style="blue-green"), 0, [(120, 130), (240, 30), (360, 130)])
+    both = edits.add_mountain(far, 0, [(120, 275), (240, 200), (360, 275)])
+    bank = np.uint8(both.layers[0].labels != far.layers[0].labels)
+    beside = cv2.dilate(bank, np.ones((17, 17))) > cv2.dilate(bank, np.ones((7, 7)))
+    before, after = (np.median(1 - picture(scene)[beside, 0]) for scene in (far, both))
+    assert before > 0.03 and after > 0.9 * before
+
+
+def test_a_long_low_ridge_is_a_hill_and_not_a_sandbar():
+    ridge, bar = (np.array([(0, high), (100, 0), (200, 0), (300, high)]) for high in (34, 14))
+    assert is_a_bank(bar) and not is_a_bank(ridge)

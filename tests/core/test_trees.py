@@ -183,3 +183,14 @@ def test_a_narrow_wood_has_an_uneven_top():
     labels = cv2.line(dabs(), (20, 150), (380, 150), int(Label.COOL), 18)
     tops = marked(picture(labels))[:, 30:370].argmax(0)
     assert np.ptp(np.quantile(tops[tops > 0], [0.05, 0.75])) > 8
+
+
+def test_a_small_wood_with_no_ground_fades_downwards():
+    labels = cv2.line(dabs(), (40, 150), (360, 150), int(Label.FREEHAND), 24)
+    dark = 1 - picture(labels).mean(2)[:, 50:350]
+    assert dark[156:164].mean() < 0.5 * dark[140:148].mean()
+
+
+def test_cool_foliage_in_the_ink_manner_is_nearly_ink():
+    labels = dabs(*((50 + 100 * column, 100, 35, Label.COOL) for column in range(4)))
+    assert abs(mean_a(picture(labels, style="ink"), labels > 0)) < 2

@@ -82,9 +82,9 @@ def _draw_layer(
         figures += _draw_mass(mass, Bounds.of(layer.labels), settings.seed, hand)
         figures += [figure for fall, home in falls if home is mass for figure in draw_waterfall(fall, hand)]
     figures += map(_draw_cloud, found.clouds)
+    lands = ((thing, found.land if _is_on_rock(thing, layer) else None) for thing in buildings)
     built = tuple(
-        (thing, draw_building(thing, found.land if _is_on_rock(thing, layer) else None, settings))
-        for thing in buildings
+        (thing, draw_building(thing, land, settings, _distance_at(layer, thing.x, thing.y))) for thing, land in lands
     )
     if found.is_traced:
         return figures + [figure for _, parts in built for figure in parts]

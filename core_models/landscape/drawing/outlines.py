@@ -31,7 +31,7 @@ def outlines_of(mask: np.ndarray, corner: Sequence[int] = (0, 0)) -> list[np.nda
 def is_a_bank(outline: np.ndarray) -> bool:
     """Whether it is so long and low that it is flat land, rather than a hill."""
     width, height = np.ptp(outline, axis=0) + 1
-    return bool(height < 0.15 * width and cv2.contourArea(outline) / width < min(0.085 * width + 2, 26))
+    return bool(height < 0.15 * width and cv2.contourArea(outline) / width < min(0.085 * width + 2, 18))
 
 
 def is_a_line(outline: np.ndarray) -> bool:

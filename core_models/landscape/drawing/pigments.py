@@ -36,7 +36,7 @@ _MANNERS: dict[Style, Pigments] = {
         azurite=(0.50, 0.52, 0.54),
         cinnabar=(0.55, 0.53, 0.52),
         warm=(0.80, 0.62, 0.52),
-        cool=(0.50, 0.62, 0.60),
+        cool=(0.52, 0.555, 0.56),
         neutral=(0.58, 0.59, 0.60),
     ),
     "light-crimson": Pigments(
@@ -46,7 +46,7 @@ _MANNERS: dict[Style, Pigments] = {
         azurite=(0.46, 0.60, 0.66),
         cinnabar=(0.80, 0.33, 0.24),
         warm=(0.79, 0.46, 0.33),
-        cool=(0.33, 0.56, 0.48),
+        cool=(0.38, 0.555, 0.48),
         neutral=(0.55, 0.55, 0.57),
     ),
     "blue-green": Pigments(

@@ -123,7 +123,7 @@ def _put(
     x += em * (0.3 * (token in _PAUSES) + rng.normal(0, 0.025))
     centre = np.array(ink.shape[::-1]) / 2
     # A full brush writes larger than one that is running dry.
-    matrix = cv2.getRotationMatrix2D(tuple(centre), turn, 1 + (0.2 * load - 0.13 + rng.uniform(-0.08, 0.07)) * freedom)
+    matrix = cv2.getRotationMatrix2D(tuple(centre), turn, 1 + (0.06 * load - 0.04 + rng.uniform(-0.03, 0.03)) * freedom)
     area = Bounds(0, 0, 0, 0).grown(max(ink.shape) // 2).moved(round(x), round(y)).clipped(Bounds.of(sheet))
     matrix[:, 2] += (x - area.left, y - area.top) - centre
     sheet[area.slices] = np.maximum(sheet[area.slices], cv2.warpAffine(ink, matrix, (area.width, area.height)))

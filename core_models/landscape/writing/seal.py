@@ -29,7 +29,7 @@ class SealSettings:
     cut: Annotated[Literal["intaglio", "relief"], Meta(title="Carving", extra={"labels": _CUT_LABELS})] = "intaglio"
     """Intaglio is 白文, and relief 朱文."""
     shape: Annotated[Literal["square", "tall"], Meta(title="Shape", extra={"labels": _SHAPE_LABELS})] = "square"
-    size: Annotated[int, Meta(ge=8, le=300, title="Seal size", extra={"unit": "px"})] = 36
+    size: Annotated[int, Meta(ge=8, le=300, title="Seal size", extra={"unit": "px"})] = 24
     wear: Annotated[float, Meta(ge=0, le=1, title="Wear")] = 0.5
     font: str = ""
     """The path of a font file, such as a seal script's. When empty, an installed one is used."""

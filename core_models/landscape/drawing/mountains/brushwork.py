@@ -22,6 +22,7 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     left, right = (weathered(rng, form.flanks[k], 2 * k - 1, form.girth, form.pen, roughness) for k in (0, 1))
     crest = np.vstack([left[:0:-1], right])
     if form.misty:
+        sketch.clip = hand.mist_clip
         washes.mist_behind(sketch, rng, form, crest)
     else:
         sketch.clip = Clip.ROCK

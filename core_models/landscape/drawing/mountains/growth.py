@@ -49,7 +49,8 @@ def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -
         # A far tree on a near rock would turn that rock into a mountain.
         if rng.random() < 0.4 and hand.distance > 0.1:
             roots = at_shares(crest, rng.normal(middle, spread, rng.integers(2, 7)))
-            grove(sketch, rng, hand, roots, form.pen)
+            # Their feet are behind the crest, or they would seem to hover over it.
+            grove(sketch, rng, hand, roots + xy(0, 4.5 * form.pen), form.pen)
         else:
             sides = rng.normal(0, 1, rng.integers(18, 50)).clip(-2, 2)
             thicket(sketch, rng, hand, at_shares(crest, middle + spread * sides), np.exp(-(sides**2) / 2), form.pen)

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.drawing.marks import Clip
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.settings import PaintSettings, Style, TextureStroke
 
@@ -94,6 +95,11 @@ class Hand:
     @property
     def pigments(self) -> Pigments:
         return _rock_pigments(self.style)
+
+    @property
+    def mist_clip(self) -> Clip:
+        """Where mist behind a crest may lie. On washed water it would be a dry halo."""
+        return Clip.ROCK if self.manner.water else Clip.ANYWHERE
 
     @property
     def lines(self) -> float:

@@ -1,5 +1,7 @@
 """平远: sandbars, and the spits and shallows that run out from a mountain's foot."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core_models.landscape.drawing.curves import Rng, at_shares, ramp, resampled, rng_of, wander, xy
@@ -15,6 +17,8 @@ _STRETCH = 46
 
 def sandbar(terrain: Terrain, seed: int, hand: Hand) -> tuple[Figure, ...]:
     """Flat land: a wash under a slack line, with tongues that lap over one another, and dots and far trees on it."""
+    if hand.lines:  # It has little but its line, so that stays firm.
+        hand = replace(hand, distance=min(hand.distance, 0.35))
     sketch, pen = Sketch(seed), 0.95 - 0.4 * hand.distance
     _lay_land(sketch, hand, terrain.edge[::2], 1)
     figures, tongues = [sketch.finish()], []
@@ -27,13 +31,13 @@ def sandbar(terrain: Terrain, seed: int, hand: Hand) -> tuple[Figure, ...]:
             sketch, middle = Sketch(seed + int(column)), line[rng.integers(len(line))]
             depth = float(terrain.at(terrain.below, middle + xy(0, 2 * terrain.step))) + 2
             if hand.lines:
-                contour(sketch, rng, hand, resampled(line, 12), 0.75 * pen, 0.8, fades=False)
+                contour(sketch, rng, hand, resampled(line, 12), 0.9 * pen, 1, fades=False)
                 _plant(sketch, rng, hand, line, pen)
             figures.append(sketch.finish())
             for down in rng.uniform((0.4, 0.9), (0.8, 1.5)):
                 place = middle + xy(rng.normal(0, 0.3 * _STRETCH), down * depth)
                 length = _STRETCH * rng.uniform(0.9, 2.2)
-                tongues.append((place[1], _tongue(rng, hand, place, length, 0.3 * depth + 1, pen)))
+                tongues.append((place[1], _tongue(rng, hand, place, length, min(0.3 * depth + 1, 4), pen)))
     return (*figures, *(figure for _, figure in sorted(tongues, key=lambda entry: entry[0])))
 
 
@@ -79,13 +83,13 @@ def _tongue(rng: Rng, hand: Hand, middle: np.ndarray, length: float, height: flo
     xs = length * (along - 0.5)
     top = middle + np.column_stack([xs, -height * rise * (1 + 0.7 * wander(rng, 24, 7))])
     # The waterline goes in and out, in coves and points.
-    base = middle + np.column_stack([xs, 0.55 * height * rise**0.5 * (1 + wander(rng, 24, 5))])
+    base = middle + np.column_stack([xs, 0.3 * height * rise**0.5 * (1 + 0.6 * wander(rng, 24, 5))])
     base[:, 0] += 0.09 * length * rise**0.5 * wander(rng, 24, 9)
     _lay_land(sketch, hand, np.vstack([top, base[::-1]]), rng.uniform(0.6, 1))
     if hand.lines:
-        shares = rng.uniform(0, 0.4, (2, 1)) + np.linspace(0, 0.6, 8)
+        shares = rng.uniform(0, (0.15, 0.4))[:, None] + np.linspace(0, (0.85, 0.6), 12).T
         paths = [at_shares(top, shares[0]), at_shares(base, shares[1])]
-        darks = hand.lines * hand.manner.outline * rng.uniform(0.45, 0.9, 2)
+        darks = hand.lines**0.5 * hand.manner.outline * rng.uniform((0.7, 0.45), (1, 0.8))
         sketch.strokes(paths, 0.7 * hand.manner.breadth * pen, darks, shape="leaf", dry=hand.manner.dry)
         if rng.random() < 0.6:
             _plant(sketch, rng, hand, top[5:-5], 0.8 * pen)
@@ -101,6 +105,9 @@ def _lay_land(sketch: Sketch, hand: Hand, outline: np.ndarray, strength: float) 
     (_, top), (_, bottom) = outline.min(0), outline.max(0)
     fade = (0, top), (0, top + 2 * (bottom - top) + 1)
     sketch.wash(outline, strength, (red, green, blue), hide=0.7, soft=0.3, fade=fade, mottle=0.5, grain=14)
+    if hand.lines:  # Bare earth shows towards the water, and a little ink rounds the top.
+        sketch.wash(outline, 0.6 * strength, pigments.ochre, soft=0.3, fade=((0, bottom), (0, top)), mottle=0.7)
+        sketch.wash(outline, 0.3 * hand.manner.shade * hand.lines, fade=((0, top), (0, bottom)), mottle=1, grain=9)
 
 
 def _plant(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float) -> None:

@@ -57,10 +57,10 @@ def draw_mountain(
     else:
         body = [_silhouette(terrain, size, hand, seed)]
     return (
-        feet.mist_behind(terrain, size),
+        feet.mist_behind(terrain, size, hand),
         *body,
-        feet.mist_at_foot(terrain, seed, size, mist),
-        *([lowland.river(planned, seed, hand)] if has_water and hand.manner.water else ()),
+        feet.mist_at_foot(terrain, seed, size, mist, hand),
+        *([lowland.river(planned, seed, hand)] if has_foot and not is_line and hand.manner.water else ()),
         *(lowland.spits(terrain, seed, size, hand) if has_water else ()),
         *(feet.shore(terrain, seed, size, hand) if has_shore else ()),
     )

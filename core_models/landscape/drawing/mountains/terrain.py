@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from core_models.landscape.drawing.curves import lengths_along, normals, rectangle, runs
-from core_models.landscape.drawing.marks import Figure, Sketch
+from core_models.landscape.drawing.marks import Clip, Figure, Sketch
 
 _MOST_CELLS = 90_000
 _OVERHANG = 0.42
@@ -52,10 +52,10 @@ class Terrain:
         self._crest_points = np.concatenate([np.empty((0, 2)), *(crest[1:] for crest in self.crests)])
         self._crest_steps = np.concatenate([np.empty((0, 2)), *(np.diff(crest, axis=0) for crest in self.crests)])
 
-    def lay_wash(self, cells: np.ndarray, stride: int, rock: bool = False) -> Figure:
+    def lay_wash(self, cells: np.ndarray, stride: int, rock: bool = False, clip: Clip = Clip.ANYWHERE) -> Figure:
         """A wash over the whole grid, from cells (H, W, 6) for every `stride`-th row and column."""
         sketch, far_corner = Sketch(), self.corner + np.array(self.mask.shape[::-1]) * self.step
-        left, top = self.corner
+        (left, top), sketch.clip = self.corner, clip
         sketch.graded_wash(rectangle(left, top, *far_corner), cells, (left, top, stride * self.step), rock=rock)
         return sketch.finish()
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from core_models.errors import InputError
 from core_models.landscape.drawing.marks import Figure
+from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.drawing.things import birds, boats, bridges, buildings, people
 from core_models.landscape.drawing.things.footing import draw_footing
@@ -33,7 +34,7 @@ THINGS = {
     "sailing-boat": ThingKind(tr_noop("Sailing boat"), boats.sailing_boat, 72),
     "cottage": ThingKind(tr_noop("Thatched cottage"), buildings.cottage, 84, 0.62),
     "pavilion": ThingKind(tr_noop("Pavilion"), buildings.pavilion, 60, 0.6),
-    "temple": ThingKind(tr_noop("Temple"), buildings.temple, 84, 0.58),
+    "temple": ThingKind(tr_noop("Temple"), buildings.temple, 64, 0.58),
     "pagoda": ThingKind(tr_noop("Pagoda"), buildings.pagoda, 80, 0.26),
     "plank-bridge": ThingKind(tr_noop("Plank bridge"), bridges.plank_bridge, 90),
     "arched-bridge": ThingKind(tr_noop("Arched bridge"), bridges.arched_bridge, 100),
@@ -48,9 +49,10 @@ def is_building(thing: Thing) -> bool:
     return thing.kind in THINGS and THINGS[thing.kind].footing > 0
 
 
-def draw_building(thing: Thing, land: np.ndarray | None, settings: PaintSettings) -> list[Figure]:
+def draw_building(thing: Thing, land: np.ndarray | None, settings: PaintSettings, distance: float = 0) -> list[Figure]:
     """Return a building's ground and then the building. `land`, bool (H, W), is the rock that it stands on, if any."""
-    return [draw_footing(thing, THINGS[thing.kind].footing * thing.size, land, settings), draw_thing(thing, settings)]
+    hand = Hand(settings.style, settings.texture, min(distance, 0.6))  # Any farther, and it would have no lines.
+    return [*draw_footing(thing, THINGS[thing.kind].footing * thing.size, land, hand), draw_thing(thing, settings)]
 
 
 def draw_thing(thing: Thing, settings: PaintSettings) -> Figure:

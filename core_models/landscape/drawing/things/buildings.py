@@ -59,7 +59,7 @@ def pagoda(pen: Pen) -> None:
     pen.line(f"0,{height + 4} 0,{height + 21}", 1.1, shape="nail")
     for step in range(3):
         pen.dot(0, height + 8 + 3 * step, 2.2 - 0.5 * step)
-    pen.shrubs("-11,2 -2,0 11,1")
+    pen.shrubs("-13,2")
 
 
 def _house(pen: Pen, is_open: bool) -> None:

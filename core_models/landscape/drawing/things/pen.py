@@ -95,7 +95,7 @@ class Pen:
             points = self._placed(place + self.rng.normal(0, (3, 1.8), (16, 2)))
             size, angles = self.width * self.rng.uniform(1.2, 1.9, 16), self.rng.normal(0.2, 0.5, 16)
             self.sketch.dots(points, 3 * size, 2 * size, 0.25, soft=size, color=self.pigments.indigo)
-            self.sketch.dots(points, 1.7 * size, size, np.linspace(0.2, 0.8, 16), angle=angles)
+            self.sketch.dots(points, 1.7 * size, size, np.linspace(0.12, 0.5, 16), angle=angles)
 
     def _placed(self, points: np.ndarray) -> np.ndarray:
         placed = self.origin + points * self.unit

@@ -1,12 +1,14 @@
 """Stands a layer's trees on their ground, and draws them from far to near."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.marks.figure import Kind
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
@@ -23,6 +25,8 @@ _FAR = 0.7
 """Beyond this distance, a tree that is left to the seed is only a sign."""
 _SMALL = 45
 """A crown lower than this, in pixels, belongs to the middle distance."""
+_MELT = 20
+"""A wood with no ground fades over this many pixels above its lower edge."""
 
 
 def draw_trees(site: Site) -> list[Figure]:
@@ -40,6 +44,8 @@ def draw_trees(site: Site) -> list[Figure]:
             species = _species(plot, ground, is_far=distance > _FAR and choice.species == "auto")
             ink = round(plot.ink * (1 - 0.45 * distance**2), 2)
             tree = Tree(species, patch.label, plot.seed, plot.reach, foot, plot.foot.real, ink, ground != "hidden")
+            if ground == "hidden" or species in SIGNS:
+                tree = replace(tree, mist=_mist_under(site, plot, x, y))
             parts = _figures(tree, plot, ground, pigments, haze=min(distance / 0.6, 1))
             placed += [(y + level, x, figure.moved(x, y)) for level, figure in parts]
             if ground == "rock" and plot.bank and not plot.in_wood and species not in (*SIGNS, "bamboo"):
@@ -59,6 +65,15 @@ def _species(plot: Plot, ground: Ground, is_far: bool) -> str:
     if plot.species == "dots":  # Dots are moss or scrub, and cannot stand by themselves.
         return "distant" if ground == "bank" and plot.bank > 2 else "dots"
     return "distant" if is_far else plot.species if plot.species in DRAWERS else "broadleaf"
+
+
+def _mist_under(site: Site, plot: Plot, x: int, y: int) -> int | None:
+    """Return how far below a small crown its wood ends, if that is near and there is no rock there."""
+    is_open = site.labels[y : y + 2 * _MELT, x] < Label.FREEHAND
+    if not plot.in_wood or plot.reach[4] + plot.reach[12] >= _SMALL or not is_open.any():
+        return None
+    edge = int(is_open.argmax())
+    return None if site.land[y + edge, x] else edge + 3
 
 
 def _companion(site: Site, host: Tree, center: complex) -> Iterator[tuple[Tree, complex]]:
@@ -106,6 +121,8 @@ def _draw_tree(tree: Tree, pigments: Pigments, haze: float) -> Figure:
     marks["soft"][is_ink] += 0.25 * haze
     marks["box"][is_ink] += 0.25 * haze * np.array([-1, -1, 1, 1])
     points[np.repeat(is_ink, marks["count"]), 3] *= 1 - 0.48 * haze
+    if tree.mist is not None:
+        points[:, 3] *= (1 - 0.85 * ramp(points[:, 1], tree.mist - _MELT, tree.mist)) ** 1.5
     return Figure.pack([marks], [points], [figure.cells])
 
 

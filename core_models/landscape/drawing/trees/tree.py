@@ -29,6 +29,8 @@ class Tree:
     """1 for the darkest trees of the foreground, and less for those behind them."""
     is_rooted: bool
     """Whether its foot shows. Inside a wood, the trunk fades out instead."""
+    mist: int | None = None
+    """How far below the crown's centre it has melted away, in a wood that stands on nothing."""
 
 
 class Brush:
