@@ -105,6 +105,7 @@
 <message><source>Cloud and water</source><translation>云水</translation></message>
 <message><source>Colorize</source><translation>上色</translation></message>
 <message><source>Colorize This Photo</source><translation>为这张照片上色</translation></message>
+<message><source>Colorize and Export</source><translation>上色并导出</translation></message>
 <message><source>Colorize needs the {repo} encoder ({megabytes} MB), and it could not be downloaded ({cause}). Connect and try again, or set HF_ENDPOINT to a mirror of Hugging Face. Or run “danqing models fetch --to FOLDER” on a connected machine and choose that folder here (on the command line, with --encoder FOLDER). The duller colorize-global and colorize-dense models need no download.</source><translation>上色需要 {repo} 编码器（{megabytes} MB），但无法下载：{cause}。请联网后重试，或将 HF_ENDPOINT 设为 Hugging Face 的镜像站。也可以在联网的电脑上运行“danqing models fetch --to FOLDER”，再在这里选择该文件夹（命令行用 --encoder FOLDER）。色彩较平淡的 colorize-global 和 colorize-dense 模型无需下载。</translation></message>
 <message><source>Colorizing…</source><translation>正在上色…</translation></message>
 <message><source>Colour</source><translation>上色</translation></message>
@@ -254,6 +255,7 @@
 <message><source>Makes blacks, greys and whites neutral, so that the print's own colours come back.</source><translation>让黑、灰、白恢复中性，找回照片原有的颜色。</translation></message>
 <message><source>Map of invented pixels</source><translation>补绘像素图</translation></message>
 <message><source>Map over Painting</source><translation>标签图叠于画上</translation></message>
+<message><source>Marks were removed unattended. Check fine light lines, such as chains and wires.</source><translation>已自动去除痕迹，未经人工确认。请检查项链、电线等浅色细线。</translation></message>
 <message><source>Mask</source><translation>蒙版</translation></message>
 <message><source>Match the surrounding tone</source><translation>匹配周围色调</translation></message>
 <message><source>Matched to the photos by name</source><translation>按文件名与照片对应</translation></message>
@@ -427,6 +429,7 @@
 <message><source>This file has several pages. Open:</source><translation>此文件有多页。要打开：</translation></message>
 <message><source>This machine has no device “{name}” that torch can use; try auto or cpu.</source><translation>本机没有 torch 可用的设备“{name}”；请改用 auto 或 cpu。</translation></message>
 <message><source>This photo has no step that would hold for other photos.</source><translation>这张照片没有可用于其他照片的步骤。</translation></message>
+<message><source>This photo is not colorized yet.</source><translation>这张照片尚未上色。</translation></message>
 <message><source>This version of Danqing cannot draw a thing of the kind {kind}.</source><translation>此版本的丹青无法绘制“{kind}”这类点景。</translation></message>
 <message><source>This work was made with the weights {name}. Load that file (on the command line, with --model), or choose another model.</source><translation>此作品使用的权重是 {name}。请载入该文件（命令行中用 --model），或选择其他模型。</translation></message>
 <message><source>Tone</source><translation>影调</translation></message>

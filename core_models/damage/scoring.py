@@ -62,7 +62,7 @@ def _score_marks(levels: np.ndarray, doubt: float, scoring: Scoring) -> np.ndarr
 
 
 def _benefit(levels: np.ndarray, scoring: Scoring) -> float:
-    sure = (levels > as_levels(np.array(scoring.sure))).view(np.uint8)
-    sure = cv2.dilate(sure, np.ones((scoring.gap, scoring.gap), np.uint8))
+    pixels = (levels > as_levels(np.array(scoring.sure))).view(np.uint8)
+    sure = cv2.dilate(pixels, np.ones((scoring.gap, scoring.gap), np.uint8))
     count = len(cv2.findContours(sure, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0])
     return scoring.most_benefit * count / (count + scoring.chance_marks + levels.size / scoring.pixels_per_chance_mark)

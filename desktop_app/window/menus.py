@@ -131,7 +131,7 @@ class Menus:
     def _export(self, *scale: int) -> None:
         if export := self._stack.front.export_flow:
             export(*scale)
-        else:
+        elif self._stack.front.confirm_export():
             self._run_on_photo(flow.export_photo)
 
     def _fill_recent(self) -> None:

@@ -68,6 +68,14 @@ class ColorizeWorkspace(PhotoWorkspace):
         super().choose_tool(kind)
         self._regions.show_tool(kind)
 
+    def confirm_export(self) -> bool:
+        if self.editor.document.find(ColorStep) or self.editor.has_own_color:
+            return True
+        question = tr("This photo is not colorized yet.")
+        if (answer := dialogs.ask(self, question, tr("Colorize and Export"), tr("Export as It Is"))) == 0:
+            self._colorize()
+        return answer is not None
+
     def _refresh(self) -> None:
         step, settings = self.editor.document.find(ColorStep), self._hints.settings
         self._start.setEnabled(step is None or step.hidden)

@@ -66,7 +66,7 @@ class RepairWorkspace(PhotoWorkspace):
         }
         self._add_section(tr("Tool"), self._tool_note, self._brush_size, *self._tool_options.values())
         self._show_invented = checkbox(tr("Show what was invented"), lambda _: self.redraw())
-        self._add_section(tr("Steps"), self.steps, self.compare, self._show_invented, action_button(send_on))
+        self._add_section(tr("Steps"), action_button(send_on), self.compare, self._show_invented, self.steps)
         advice = tr(
             "Open or drop a photo, brush over scratches, stains or tears, and press Repair. Nothing else changes."
         )

@@ -84,6 +84,10 @@ class Workspace(QWidget, Generic[AnyEditor]):
             canvas.set_tool(self._tools[kind])
         self._tools[kind].chosen()
 
+    def confirm_export(self) -> bool:
+        """Ask about anything that the user seems to have left undone. Return False if they cancel."""
+        return True
+
     def end_drag(self) -> None:
         for canvas in self.canvases:
             canvas.end_drag()

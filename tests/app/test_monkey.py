@@ -67,6 +67,7 @@ def run_monkey(studio, seed, tabs, count):
 def test_on_a_photo(studio, tmp_path, seed):
     studio.open("Repair", saved(tmp_path / "a.png", small_photo(SIDE)))
     run_monkey(studio, seed, ["repair", "repair", "colorize"], 70)
+    studio.window.stack.switch_to("repair")
     preview = studio.editor.preview
     studio.wait_until(lambda: preview.is_current)
     exported = studio.export("out.png", *[1] * bool(studio.document.mask.tiles.held))

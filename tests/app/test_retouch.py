@@ -29,7 +29,7 @@ def found(studio, tmp_path):
     return studio
 
 
-def test_found_damage_is_repaired_as_the_command_line_cleans_it(found, tmp_path):
+def test_found_damage_is_repaired_as_the_command_line_cleans_it(found, tmp_path, capsys):
     marked = found.document.brushed.dense()
     found.keys("Return")
     result = found.export()
@@ -38,6 +38,8 @@ def test_found_damage_is_repaired_as_the_command_line_cleans_it(found, tmp_path)
     for verb in ("repair", "restore"):
         assert main([verb, str(tmp_path / "dusty.png"), "--clean", "-o", str(tmp_path / f"{verb}.png")]) == 0
         assert np.array_equal(read_picture(tmp_path / f"{verb}.png").pixels, result)
+        assert "removed unattended" in capsys.readouterr().err
+    assert found.document.steps[0].notes == ()
 
 
 def test_corrections_outlast_the_sensitivity_slider_and_undo_follows_it(found):

@@ -12,6 +12,7 @@ from desktop_app.cli.main import main
 from tests.app.studio import LEFT
 from tests.pictures import gap, lab, mean_chroma, saved, small_photo
 
+DO_IT_FIRST, AS_IT_IS = 0, 1
 FIRST, SECOND = ((20, 100), (60, 110)), ((80, 20), (110, 30))
 SCAN = cv2.line(cv2.line(small_photo(128), *FIRST, 255, 2), *SECOND, 255, 2)
 
@@ -72,11 +73,11 @@ def test_next_week_any_step_is_hidden_changed_or_removed(start, worked, tmp_path
     assert np.array_equal(later.export(), result)
     click_row(later, 2)
     later.push("Remove")
-    assert later.export().shape[2] == 1
+    assert later.export("grey.png", AS_IT_IS).shape[2] == 1
     click_row(later, 1)
     later.push("Change")
     assert later.workspace.task == "repair" and later.document.mask.values[25, 95]
-    assert [is_scratched(later.export("a.png", 1), ends) for ends in (FIRST, SECOND)] == [False, True]
+    assert [is_scratched(later.export("a.png", AS_IT_IS), ends) for ends in (FIRST, SECOND)] == [False, True]
     later.keys("Ctrl+Z")
     click_row(later, 0)
     later.push("Remove")
@@ -88,7 +89,10 @@ def test_next_week_any_step_is_hidden_changed_or_removed(start, worked, tmp_path
 def test_looking_at_colorize_adds_no_colour(studio, tmp_path):
     studio.open("Repair", saved(tmp_path / "scan.png", SCAN))
     studio.keys("F2")
-    assert np.array_equal(studio.export()[..., 0], SCAN) and not studio.document.is_modified
+    assert np.array_equal(studio.export("grey.png", AS_IT_IS)[..., 0], SCAN) and not studio.document.is_modified
+    assert studio.questions[0] == "This photo is not colorized yet."
+    assert mean_chroma(studio.export("coloured.png", DO_IT_FIRST)) > 3
+    studio.keys("Ctrl+Z")
     studio.push("Colorize This Photo")
     assert mean_chroma(studio.export()) > 3
 

@@ -96,7 +96,7 @@ def dust(rng: np.random.Generator, outlines: Sequence[np.ndarray]) -> np.ndarray
         places = places[rng.integers(0, 5, count)] + rng.normal(0, 1, (count, 2)) * rng.uniform(6, 40, 2)
     faintest, hollow = rng.integers(70, 256), 0.5 * (scale > 0.4 and rng.random() < 0.25)
     for place in places:
-        outline = outlines[rng.integers(len(outlines))]
+        outline = outlines[int(rng.integers(len(outlines)))]
         points = (outline - outline.mean(0)) @ _rotation(rng.uniform(0, 7)) * scale * rng.lognormal(0, 0.25) + place
         # The polygon's rim is drawn too, which would swell the smallest specks.
         points += (place - points) * min(0.04 / scale, 0.4) * (np.ptp(outline) < 20)
@@ -122,7 +122,7 @@ def stamped(rng: np.random.Generator, stamps: Sequence[np.ndarray], sides: tuple
     sheet = np.zeros((SHEET, SHEET), np.uint8)
     for _ in range(rng.integers(3, 10)):
         side = int(log_uniform(rng, *sides))
-        stamp = cv2.resize(stamps[rng.integers(len(stamps))], (side, side), interpolation=cv2.INTER_AREA)
+        stamp = cv2.resize(stamps[int(rng.integers(len(stamps)))], (side, side), interpolation=cv2.INTER_AREA)
         top, left = rng.integers(0, SHEET - side + 1, 2)
         part = sheet[top : top + side, left : left + side]
         np.maximum(part, np.rot90(stamp, rng.choice(4)), out=part)

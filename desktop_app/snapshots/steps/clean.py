@@ -14,6 +14,8 @@ from desktop_app.runtime.engines import Engines
 from desktop_app.snapshots.steps.patch import PatchStep
 from desktop_app.snapshots.tiles import Tiles
 
+_UNCHECKED = tr_noop("Marks were removed unattended. Check fine light lines, such as chains and wires.")
+
 
 class CleanStep(PatchStep, frozen=True, kw_only=True, tag="clean"):
     """Removes dust and scratches. With an empty mask, it finds them first."""
@@ -23,6 +25,12 @@ class CleanStep(PatchStep, frozen=True, kw_only=True, tag="clean"):
     settings: DamageSettings = DamageSettings()
     area: Bounds | None = None
     """Where it looks for them. None is everywhere."""
+    is_unchecked: bool = False
+    """Whether it removed marks that nobody had looked at."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (_UNCHECKED,) * self.is_unchecked
 
     def placed(self, framing: Framing) -> Self:
         return replace(self, area=framing.area)
@@ -41,4 +49,5 @@ class CleanStep(PatchStep, frozen=True, kw_only=True, tag="clean"):
             found = Tiles.of(mask(self.damage_map(picture, engines, part_of(progress, 0, 0.5)), self.settings))
         cleaned = finder.clean(picture, found.dense(), repairer, progress=part_of(progress, 0.5, 1))
         made_by = f"{finder.model.name} and {repairer.model.name}" if found.held else ""
-        return replace(self, mask=found, made_by=made_by).with_patch_from(cleaned.pixels)
+        is_unchecked = self.is_unchecked or bool(found.held and not self.mask.held)
+        return replace(self, mask=found, made_by=made_by, is_unchecked=is_unchecked).with_patch_from(cleaned.pixels)
