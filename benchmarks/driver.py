@@ -62,7 +62,8 @@ class Driver:
         self._send(QEvent.Type.MouseButtonRelease, x, y, button)
 
     def _send(self, kind: QEvent.Type, x: float, y: float, button: Qt.MouseButton) -> None:
-        canvas = next(each for each in self.window.stack.front.canvases if each.isVisible())
+        canvases = self.window.stack.front.canvases
+        canvas = next((each for each in canvases if each.isVisible()), canvases[0])  # None is, until a file has opened.
         at = canvas.to_widget().map(QPointF(x, y))
         event = QMouseEvent(kind, at, canvas.mapToGlobal(at), button, button, Qt.KeyboardModifier.NoModifier)
         QApplication.sendEvent(canvas, event)

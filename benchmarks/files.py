@@ -67,7 +67,7 @@ def folder(setting: Setting) -> Iterator[Row]:
     before = seconds(partial(networks, _PHOTOS // 2))
     ours = _colorize(engines, photos, setting.folder / "out")
     alone = before + seconds(partial(networks, _PHOTOS // 2))
-    yield within("A folder of 200 JPEGs, 1024 × 768", ours, "its networks alone", alone, 1.3)
+    yield within("A folder of 200 JPEGs, 1024 × 768", ours, "one pass of its networks", alone, 1.3)
 
 
 def _colorize(engines: Engines, source: Path, out: Path) -> float:

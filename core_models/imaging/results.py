@@ -3,7 +3,7 @@
 import mmap
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from core_models.errors import InputError
 from core_models.imaging.metadata import checksum
@@ -52,7 +52,7 @@ def inspect_file(path: Path) -> Inspection:
             return Inspection(FileState.EMPTY)
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
             xmp = _first_packet(contents)
-            state = _state(path, contents, xmp)
+            state = _state(path, file, contents, xmp)
     except OSError:
         return Inspection(FileState.FOREIGN)
     if state not in (FileState.RESULT, FileState.TRUNCATED):
@@ -71,14 +71,14 @@ def _first_packet(contents: mmap.mmap) -> bytes:
     return contents[start : end if end >= 0 else start + _HEADER_BYTES]
 
 
-def _state(path: Path, contents: mmap.mmap, xmp: bytes) -> FileState:
+def _state(path: Path, file: BinaryIO, contents: mmap.mmap, xmp: bytes) -> FileState:
     if _NAMESPACE not in xmp:
         return FileState.FOREIGN
     if _STEPS_AS_WE_WRITE_THEM not in xmp:
         return FileState.EDITED
     if (field := checksum.FIELD.search(contents)) is None:  # Version 0.1.0 wrote none.
         return _state_by_decoding(path, if_whole=FileState.RESULT)
-    if field[1] == checksum.checksum_of(contents, *field.span(1)):
+    if field[1] == checksum.checksum_of(file, contents, *field.span(1)):
         return FileState.RESULT
     if len(contents) < int(field[2]):
         return _state_by_decoding(path, if_whole=FileState.EDITED)

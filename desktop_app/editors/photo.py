@@ -151,4 +151,6 @@ def _find_faces(photo: PhotoSnapshot, engines: Engines, progress: Progress) -> l
     scan = photo.positive(photo.source)
     near = repairer.find_faces(scan, hole, progress, area) if area else []
     others = repairer.find_faces(scan, hole, progress, whole)
+    if photo.mask:
+        photo.prepare_for_patch()
     return near + [face for face in others if not any(face.overlaps(other) for other in near)]

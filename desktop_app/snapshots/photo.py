@@ -122,6 +122,10 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
             picture = dataclasses.replace(picture, metadata=with_caption(picture.metadata, self.caption))
         return picture
 
+    def prepare_for_patch(self) -> None:
+        """Paste the patches so far on a copy of the scan now, so that the next repair need not wait for that."""
+        self._patched(self.patches)
+
     def input_of(self, step: Step) -> Picture:
         """Return what `step` is computed on: the result of the steps before it, and for any model a positive.
 

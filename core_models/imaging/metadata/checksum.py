@@ -12,6 +12,7 @@ from core_models.imaging.picture import Metadata
 FIELD = re.compile(rb">((\d{12})-[0-9a-f]{8})</danqing:Checksum>")
 """Group 1 is the checksum, and group 2 the file's length."""
 _BLANK = "000000000000-00000000"
+_BLOCK = 2**20
 _PNG_XMP_CHUNK = b"iTXtXML:com.adobe.xmp"
 
 
@@ -29,7 +30,7 @@ def fill_checksum(file: BinaryIO) -> None:
         if (field := FIELD.search(contents)) is None:
             return
         start, end = field.span(1)
-        patches = {start: checksum_of(contents, start, end)}
+        patches = {start: checksum_of(file, contents, start, end)}
         if (crc_at := _png_chunk_end(contents, end)) is not None:
             chunk = contents[contents.rfind(_PNG_XMP_CHUNK, 0, start) : start] + patches[start] + contents[end:crc_at]
             patches[crc_at] = zlib.crc32(chunk).to_bytes(4)
@@ -38,13 +39,17 @@ def fill_checksum(file: BinaryIO) -> None:
         file.write(data)
 
 
-def checksum_of(contents: mmap.mmap, start: int, end: int) -> bytes:
-    """Of every byte but the field's own, from `start` to `end`, and the CRC of the PNG chunk that holds it."""
+def checksum_of(file: BinaryIO, contents: mmap.mmap, start: int, end: int) -> bytes:
+    """Of every byte but the field's own, from `start` to `end`, and the CRC of the PNG chunk that holds it.
+
+    `contents` maps `file`. The bytes are read from the file, as a huge scan's map would count against our memory.
+    """
     crc_at, crc = _png_chunk_end(contents, end), 0
-    parts = [slice(start), slice(end, crc_at), *([] if crc_at is None else [slice(crc_at + 4, None)])]
-    with memoryview(contents) as view:
-        for part in parts:
-            crc = zlib.crc32(view[part], crc)
+    rest = [(end, len(contents))] if crc_at is None else [(end, crc_at), (crc_at + 4, len(contents))]
+    for first, last in [(0, start), *rest]:
+        file.seek(first)
+        for position in range(first, last, _BLOCK):
+            crc = zlib.crc32(file.read(min(_BLOCK, last - position)), crc)
     return b"%012d-%08x" % (len(contents), crc)
 
 
