@@ -11,12 +11,11 @@ from torch.nn import functional
 from core_models.colorize.close_ups import FaceFinder, View, close_ups, is_portrait
 from core_models.colorize.encoder import PATCH, WIDTH, load_encoder
 from core_models.colorize.head import CELLS_PER_PATCH, ColorHead, bin_colors, chroma_std, decode_chroma, is_red
-from core_models.colorize.precision import quick_precision, quickest_float
 from core_models.colorize.prediction import Prediction, grid_for
 from core_models.colorize.rendering import small_lightness
 from core_models.hub import WEIGHTS_FILE
 from core_models.imaging import Picture
-from core_models.runtime.device import CPU, to_batch
+from core_models.runtime.device import CPU, quick_precision, quickest_float, to_batch
 from core_models.runtime.weights import load_weights
 
 

@@ -86,11 +86,22 @@ def half_precision(device: torch.device) -> AbstractContextManager[object]:
 
 
 def has_native_bf16(device: torch.device) -> bool:
-    """Return whether the device has bf16 instructions, which make it the precision for training."""
+    """Return whether the device has bf16 instructions. Emulated, bf16 is slower than fp32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     has_instructions = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)  # Private, so it may go.
     return device.type == "cpu" and torch.backends.mkldnn.is_available() and has_instructions()
+
+
+def quickest_float(device: torch.device) -> torch.dtype:
+    """Return the precision for transformers, which with a CPU's own bf16 are over twice as fast as in fp32."""
+    return torch.bfloat16 if device.type == "cpu" and has_native_bf16(device) else narrowest_float(device)
+
+
+def quick_precision(device: torch.device) -> AbstractContextManager[object]:
+    """Return a context in which networks run in `quickest_float`."""
+    dtype = quickest_float(device)
+    return nullcontext() if dtype == torch.float32 else torch.autocast(device.type, dtype)
 
 
 def safe_layouts(device: torch.device) -> AbstractContextManager[object]:

@@ -13,11 +13,10 @@ import safetensors
 import torch
 from torch import Tensor
 
-from core_models.colorize.precision import quick_precision
 from core_models.errors import DownloadError
 from core_models.hub import WEIGHTS_FILE
 from core_models.layers.imagenet import imagenet_normalised
-from core_models.runtime.device import safe_layouts, to_batch
+from core_models.runtime.device import quick_precision, safe_layouts, to_batch
 from core_models.runtime.memory import is_out_of_memory
 from core_models.runtime.weights import read_tensors
 
