@@ -57,7 +57,8 @@ def test_a_pyramids_top_level_is_the_picture(tmp_path):
 def test_a_scanners_dng_is_linear_light_between_its_black_and_white_levels(tmp_path):
     full = np.full((64, 96, 3), 100 + round(0.18 * 4000), np.uint16)
     levels = [(50714, "H", 1, 100), (50717, "H", 1, 4100)]
-    picture = read_picture(preview_first(tmp_path / "a.dng", full, photometric=LINEAR_RAW, extratags=levels))
+    path = preview_first(tmp_path / "a.dng", full, photometric=LINEAR_RAW, planarconfig="contig", extratags=levels)
+    picture = read_picture(path)
     assert (picture.size, picture.pixels.dtype) == ((96, 64), np.uint16)
     assert gap(picture.srgb8(), 118) <= 1
 
@@ -75,7 +76,7 @@ def test_camera_raw_is_refused_by_name_whatever_shows_it(tmp_path):
 
 @needs_exiftool
 def test_a_phones_linear_dng_is_camera_raw_too(tmp_path):
-    path = preview_first(tmp_path / "a.tif", deepened(PHOTO), photometric=LINEAR_RAW)
+    path = preview_first(tmp_path / "a.tif", deepened(PHOTO), photometric=LINEAR_RAW, planarconfig="contig")
     exiftool(path, "-EXIF:FNumber=1.8")
     with pytest.raises(InputError, match="camera raw"):
         read_picture(path)
