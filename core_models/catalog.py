@@ -1,6 +1,5 @@
 """The registry of model architectures, and which weights a name or a path means. Loads no torch."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import safetensors
 
+from core_models.checksums import sha256
 from core_models.errors import ModelError
 from core_models.hub import DINOV2, Download
 from core_models.settings import tr_noop
@@ -130,8 +130,7 @@ def find_model(task: str, model: str | Path | None = None) -> ModelFile:
 
 def recorded_name(path: Path) -> str:
     """Return the file's stem and the start of its SHA-256, as results and reports record a model."""
-    with path.open("rb") as file:
-        return f"{path.stem}@{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}"
+    return f"{path.stem}@{sha256(path)[:12]}"
 
 
 def read_metadata(path: Path, architectures: Mapping[str, object]) -> dict[str, str]:

@@ -4,7 +4,6 @@
 environment, and may hand over to Xet. These are plain GET requests, with no token and nothing about the machine.
 """
 
-import hashlib
 import queue
 import threading
 import time
@@ -14,6 +13,7 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from pathlib import Path
 
+from core_models.checksums import sha256
 from core_models.errors import DownloadError
 from core_models.progress import Progress, no_progress
 from core_models.settings import tr_noop
@@ -123,10 +123,7 @@ def _snapshot_folder(download: Download) -> Path:
 
 
 def _is_intact(path: Path, checksum: str | None) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return checksum in (None, hashlib.file_digest(file, "sha256").hexdigest())
+    return path.is_file() and (checksum is None or sha256(path) == checksum)
 
 
 def _download_all(download: Download, folder: Path) -> Generator[int, None, None]:

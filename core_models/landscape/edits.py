@@ -28,7 +28,7 @@ _DRAWN_OVER = 0.4
 
 def with_labels(scene: Scene, index: int, labels: np.ndarray) -> Scene:
     """Give a layer new labels, uint8 (H, W), which become read-only. New rock joins the mountain that it touches."""
-    return _with_layer(scene, index, labels=labels, masses=survey(scene.layers[index]).masses)
+    return with_layer(scene, index, labels=labels, masses=survey(scene.layers[index]).masses)
 
 
 def add_mountain(scene: Scene, index: int, ridge: Sequence[Point]) -> Scene:
@@ -53,7 +53,7 @@ def add_mountain(scene: Scene, index: int, ridge: Sequence[Point]) -> Scene:
             distance = min(distance, _FIRST_DISTANCE if box.height > 0.28 * scene.height else _FIRST_LOW_DISTANCE)
         masses.insert(place, replace(mass, distance=distance))
         outlines.insert(place, outline)
-    return _with_layer(scene, index, labels=labels, masses=tuple(masses))
+    return with_layer(scene, index, labels=labels, masses=tuple(masses))
 
 
 def vary(scene: Scene, index: int, x: float, y: float) -> Scene:
@@ -62,19 +62,19 @@ def vary(scene: Scene, index: int, x: float, y: float) -> Scene:
     if not (0 <= x < scene.width and 0 <= y < scene.height):
         return scene
     if layer.labels[int(y), int(x)] > Label.ROCK:
-        return _with_layer(scene, index, trees=choose_tree(layer, x, y))
+        return with_layer(scene, index, trees=choose_tree(layer, x, y))
     chosen = mass_at(layer, x, y)
     if chosen is None:
         return scene
     masses = (replace(mass, seed=seed_of(mass.seed)) if mass is chosen else mass for mass in survey(layer).masses)
-    return _with_layer(scene, index, masses=tuple(masses))
+    return with_layer(scene, index, masses=tuple(masses))
 
 
 def _share_inside(points: list[Point], outline: np.ndarray) -> float:
     return sum(cv2.pointPolygonTest(outline, point, False) >= 0 for point in points) / len(points)
 
 
-def _with_layer(scene: Scene, index: int, **changes: Any) -> Scene:
+def with_layer(scene: Scene, index: int, **changes: Any) -> Scene:
     layers = list(scene.layers)
     layers[index] = replace(layers[index], **changes)
     return replace(scene, layers=tuple(layers))

@@ -9,11 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from core_models.checksums import sha256
 from core_models.errors import InputError
 from desktop_app.batch.folders import identity, walk
 from desktop_app.batch.item import UsageError
 from desktop_app.batch.operations import Operation
-from desktop_app.batch.results import Origin, read_origin, sha256
+from desktop_app.batch.results import Origin, read_origin
 from desktop_app.batch.sidecars import masked_stems
 
 LeftOut = Literal["not images", "masks", "earlier results"]

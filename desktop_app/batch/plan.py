@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from core_models.checksums import sha256
 from core_models.errors import InputError
 from core_models.imaging import count_pages
 from core_models.imaging.writing import FORMAT_SUFFIXES, format_of
@@ -16,7 +17,7 @@ from desktop_app.batch.folders import identity
 from desktop_app.batch.inputs import Input, LeftOut, find_inputs
 from desktop_app.batch.item import Item, UsageError
 from desktop_app.batch.operations import Operation
-from desktop_app.batch.results import read_origin, sha256
+from desktop_app.batch.results import read_origin
 from desktop_app.batch.sidecars import Sidecars
 from desktop_app.projects.openraster import SUFFIX
 

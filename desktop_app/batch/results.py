@@ -1,6 +1,5 @@
 """Which files are Danqing's own results, and so may be kept, replaced or left out of the inputs."""
 
-import hashlib
 import re
 from html import unescape
 from pathlib import Path
@@ -28,11 +27,6 @@ def check_replaceable(path: Path) -> None:
         raise OutputError("{name} was changed after Danqing made it, and is never replaced.", name=path)
     if not inspection.is_replaceable:
         raise OutputError("{name} was not made by Danqing, and is never replaced.", name=path)
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def format_recipe(source_sha256: str, page: int | None, options: str) -> str:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
+from core_models.checksums import sha256
 from core_models.errors import DanqingError, Note, OutputError
 from core_models.imaging import write_picture
 from core_models.imaging.metadata.sidecar import xmp_sidecar
@@ -21,7 +22,7 @@ from desktop_app.batch.operations import Operation, SkippedError
 from desktop_app.batch.plan import plan_batch
 from desktop_app.batch.prefetch import WORKERS, Prefetcher
 from desktop_app.batch.report import REPORT_NAME, Report, Row
-from desktop_app.batch.results import check_replaceable, format_recipe, read_origin, sha256
+from desktop_app.batch.results import check_replaceable, format_recipe, read_origin
 from desktop_app.projects.opening import Opened
 from desktop_app.projects.openraster import SUFFIX
 from desktop_app.runtime.engines import Engines

@@ -39,7 +39,7 @@ class Raster:
     def end_stroke(self) -> Edit | None:
         """All writes since the last call, as one step."""
         differences = {tile: before ^ self.values[tile.slices] for tile, before in self._before.items()}
-        packed = {tile: _packed(each) for tile, each in differences.items() if each.any()}
+        packed = {tile: pack_runs(each) for tile, each in differences.items() if each.any()}
         self._before = {}
         if not packed:
             return None
@@ -99,6 +99,7 @@ class Mask(Raster):
                 cells[: others.shape[0], : others.shape[1]] |= others
 
 
-def _packed(difference: np.ndarray) -> bytes:
+def pack_runs(values: np.ndarray) -> bytes:
+    """Return the values as zlib data, packed quickly by their runs alone."""
     packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
-    return packer.compress(difference.tobytes()) + packer.flush()
+    return packer.compress(values.tobytes()) + packer.flush()

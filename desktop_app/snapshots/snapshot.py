@@ -1,9 +1,9 @@
-import hashlib
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from msgspec import Struct
 
+from core_models.checksums import sha256
 from core_models.imaging import Picture
 from core_models.progress import Progress, no_progress
 from desktop_app.runtime.engines import Engines
@@ -17,8 +17,7 @@ class Original(Struct, frozen=True):
 
     @staticmethod
     def of(path: Path) -> "Original":
-        with path.open("rb") as file:
-            return Original(hashlib.file_digest(file, "sha256").hexdigest(), path.suffix.lower())
+        return Original(sha256(path), path.suffix.lower())
 
     def is_at(self, path: Path) -> bool:
         return path.is_file() and Original.of(path).sha256 == self.sha256

@@ -10,10 +10,11 @@ from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.masses import box_of, mask_of, mass_at, survey
 from core_models.landscape.drawing.trees.choices import find_patches, move_trees
+from core_models.landscape.edits import with_layer
 from core_models.landscape.scene import InkStroke, Layer, Mass, Scene, TreeChoice, Waterfall
 from core_models.landscape.settings import PaintSettings
 from desktop_app.documents.landscape.items import Item, Placement, bounds_of, exchanged, items_of, placed
-from desktop_app.documents.landscape.layers import Target, placed_mass, with_layer
+from desktop_app.documents.landscape.layers import Target, placed_mass
 from desktop_app.documents.regions import Region, surroundings
 
 _WHOLE = 0.8

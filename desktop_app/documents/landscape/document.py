@@ -8,13 +8,14 @@ from PySide6.QtCore import Signal
 
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
+from core_models.landscape.edits import with_layer
 from core_models.landscape.scene import Layer, Scene
 from core_models.landscape.settings import PaintSettings
 from desktop_app.documents.document import Document
 from desktop_app.documents.history import Edit
 from desktop_app.documents.landscape.cuttings import Cutting, Selection, cut, paste
 from desktop_app.documents.landscape.items import Placement, items_of
-from desktop_app.documents.landscape.layers import Target, painted, reframed, with_layer
+from desktop_app.documents.landscape.layers import Target, painted, reframed
 from desktop_app.documents.landscape.packing import PackedScene
 from desktop_app.documents.landscape.painting import Painting
 from desktop_app.documents.regions import Region

@@ -5,7 +5,6 @@ Painting on a hidden layer shows it, or the stroke would seem to do nothing.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import cv2
 import numpy as np
@@ -14,7 +13,7 @@ from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.masses import as_points, mask_of, outlines_of, survey
 from core_models.landscape.drawing.trees.choices import find_patches
-from core_models.landscape.edits import add_mountain, with_labels
+from core_models.landscape.edits import add_mountain, with_labels, with_layer
 from core_models.landscape.scene import Layer, Mass, Point, Scene
 from desktop_app.documents.landscape.items import Placement, exchanged, items_of, placed
 from desktop_app.documents.regions import Region
@@ -37,12 +36,6 @@ class Target:
         """Return which pixels of `area` may change, as bool (H, W)."""
         unlocked = np.array([label not in self.locked for label in Label])[labels[area.slices]]
         return unlocked & self.within.over(area) if self.within else unlocked
-
-
-def with_layer(scene: Scene, index: int, **changes: Any) -> Scene:
-    layers = list(scene.layers)
-    layers[index] = replace(layers[index], **changes)
-    return replace(scene, layers=tuple(layers))
 
 
 def painted(scene: Scene, target: Target, marks: Sequence[tuple[Region, int]], species: str | None = None) -> Scene:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core_models.landscape.scene import Layer, Scene
+from desktop_app.documents.raster import pack_runs
 
 _NO_LABELS = np.zeros((0, 0), np.uint8)
 _BYTES_PER_POINT = 120
@@ -25,7 +26,7 @@ class PackedScene:
         """Pack a scene. Maps that it shares with the one `before` are not packed again."""
         pairs = list(zip(before[0].layers, before[1].maps, strict=True)) if before else []
         known = {id(layer.labels): data for layer, data in pairs}
-        maps = tuple(known.get(id(layer.labels)) or _packed(layer.labels) for layer in scene.layers)
+        maps = tuple(known.get(id(layer.labels)) or pack_runs(layer.labels) for layer in scene.layers)
         old_masses = {id(mass) for layer, _ in pairs for mass in layer.masses}
         points = sum(len(mass.outline) for layer in scene.layers for mass in layer.masses if id(mass) not in old_masses)
         size = sum(len(data) for data in maps if data not in known.values()) + _BYTES_PER_POINT * points
@@ -46,8 +47,3 @@ class PackedScene:
 
 def _key(layer: Layer, data: bytes) -> object:
     return id(data), id(layer.masses), layer.trees, layer.name, layer.distance, layer.visible
-
-
-def _packed(labels: np.ndarray) -> bytes:
-    packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
-    return packer.compress(labels.tobytes()) + packer.flush()
