@@ -90,6 +90,8 @@ def improve(
         _read_patch(target, trust, weights, channels, i * stride, j * stride, patch)
         best_y, best_x, best_direction = field[i, j, 0], field[i, j, 1], field[i, j, 2]
         uses[best_y // square, best_x // square] -= 1
+        # Where there is nothing to match yet, a bonus would simply pick the boldest patch of all.
+        trusted = patch[0, 1, :, ::count].sum() / (weights[0] * side * side)
         best = 1e30
         for attempt in range(5 + anywhere + nearby):
             y, x, direction = best_y, best_x, best_direction
@@ -116,7 +118,7 @@ def improve(
             if attempt and y == best_y and x == best_x and direction == best_direction:
                 continue
             penalty = 1 + reuse * max(uses[y // square, x // square] - 3, 0) / 4
-            bonus = boldness * variance[y, x] / penalty
+            bonus = trusted * boldness * variance[y, x] / penalty
             limit = (best + bonus) / penalty
             error = _distance(patch, int(direction < 0), rows, y - side // 2, (x - side // 2) * count, limit)
             if error < limit:
