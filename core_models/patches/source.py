@@ -30,6 +30,7 @@ class Source:
         self.image = np.ascontiguousarray(image)
         self.guides = guides
         self.allowed = np.ones(image.shape[:2], bool) if allowed is None else allowed
+        self._usables: dict[tuple[int, int], np.ndarray] = {}
         self._levels: dict[tuple[int, int], Level] = {}
 
     def has_patches(self, patch: int, halvings: int = 0) -> bool:
@@ -48,9 +49,12 @@ class Source:
         return self._levels[patch, halvings]
 
     def _usable(self, patch: int, halvings: int) -> np.ndarray:
-        allowed = ~any_in_blocks(~self.allowed, halvings, beyond_edge=True)
-        square = np.ones((patch, patch), np.uint8)
-        return cv2.erode(allowed.view(np.uint8), square, borderType=cv2.BORDER_CONSTANT, borderValue=(0,)).view(bool)
+        if (patch, halvings) not in self._usables:
+            allowed = ~any_in_blocks(~self.allowed, halvings, beyond_edge=True)
+            square = np.ones((patch, patch), np.uint8)
+            usable = cv2.erode(allowed.view(np.uint8), square, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
+            self._usables[patch, halvings] = usable.view(bool)
+        return self._usables[patch, halvings]
 
 
 def any_in_blocks(mask: np.ndarray, halvings: int, beyond_edge: bool = False) -> np.ndarray:

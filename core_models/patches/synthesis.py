@@ -6,17 +6,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from core_models.bounds import Bounds
-from core_models.patches.source import Level, Source, any_in_blocks, features_at, full_scale
+from core_models.patches.matches import Matches
+from core_models.patches.source import Level, Source, any_in_blocks, features_at
 from core_models.progress import Progress, no_progress, part_of
 
 _MOST_SEARCHED_PIXELS = 6_000_000
 """Levels of a source or a target that are larger are copied but not searched, which bounds time and memory."""
 _CELLS_AT_ONCE = 30_000
 """How many patches are matched between two calls of `progress`: about a twentieth of a second."""
-_TILE = 512
-_SEAM_BLUR = 1.5
-"""In the last vote, what is coarser than this sigma is averaged, to hide seams. What is finer comes from one patch."""
 
 
 @dataclass(frozen=True)
@@ -56,15 +53,28 @@ def synthesize(
     target holds there has no effect; the rest stays exact, and the new pixels continue it. `guides` has the source's
     G channels, at any size. The same arguments give the same result. Raises ValueError unless `source.has_patches`.
     """
+    matches = find_matches(source, target, wanted, guides, search, part_of(progress, 0, 0.9))
+    return matches.render(source.image, target, progress=part_of(progress, 0.9, 1))
+
+
+def find_matches(
+    source: Source,
+    target: np.ndarray,
+    wanted: np.ndarray | None = None,
+    guides: np.ndarray | None = None,
+    search: Search = Search(),
+    progress: Progress = no_progress,
+) -> Matches:
+    """The search of `synthesize` alone, for a result that is drawn at several sizes or from another image."""
     if not source.has_patches(search.patch):
         raise ValueError(f"the source has no allowed patch of {search.patch} pixels")
     wanted = np.ones(target.shape[:2], bool) if wanted is None else np.ascontiguousarray(wanted)
     if not wanted.any():
-        return target.copy()
+        return Matches(np.zeros((0, 0, 3), np.int32), np.zeros((0, 0), np.float32), wanted, search.patch, 1, 1)
     levels = _levels(source, wanted, search)
     rng = np.random.default_rng(search.seed)
     work = np.cumsum([0, *(3.0**-halvings for halvings in levels)])
-    shares = 0.9 * work / work[-1]
+    shares = work / work[-1]
     matching = None
     for index, halvings in enumerate(levels):
         fineness = index / max(len(levels) - 1, 1)
@@ -72,7 +82,7 @@ def synthesize(
         matching = _Matching(level, features, any_in_blocks(wanted, halvings), target.shape[2], search, matching, rng)
         matching.run(fineness, part_of(progress, shares[index], shares[index + 1]))
     assert matching is not None
-    return matching.render(source.image, target, wanted, 2 ** levels[-1], part_of(progress, 0.9, 1))
+    return Matches(matching.field, matching.strengths(), wanted, search.patch, matching.stride, 2 ** levels[-1])
 
 
 def _levels(source: Source, wanted: np.ndarray, search: Search) -> range:
@@ -144,27 +154,6 @@ class _Matching:
                     int(self.rng.integers(2**48)),
                 )
 
-    def render(
-        self, image: np.ndarray, target: np.ndarray, wanted: np.ndarray, zoom: int, progress: Progress
-    ) -> np.ndarray:
-        """The last vote, from the source's own pixels, which are `zoom` times this level's size."""
-        from core_models.patches.kernels import vote
-
-        result, whole, strengths = target.copy(), Bounds.of(target), self._strengths()
-        sigma, shape = _SEAM_BLUR * zoom, (self.search.patch, self.stride, zoom)
-        tiles = [tile for tile in whole.tiles(_TILE, _TILE) if wanted[tile.slices].any()]
-        for done, tile in enumerate(tiles):
-            progress(done / len(tiles))
-            window = tile.grown(int(4 * sigma) + 1).clipped(whole)
-            mean, winner = np.zeros((2, window.height, window.width, self.channels), np.float32)
-            vote(self.field, strengths, image, wanted[window.slices].copy(), window[1::-1], shape, mean, winner)
-            crisp = winner + np.atleast_3d(cv2.GaussianBlur(mean - winner, (0, 0), sigma))
-            if result.dtype.kind != "f":
-                crisp = crisp.round().clip(0, full_scale(result))
-            part = crisp[tile.inside(window).slices]
-            np.copyto(result[tile.slices], part, "unsafe", wanted[tile.slices][..., None])
-        return result
-
     def _first_matches(self, coarser: "_Matching | None") -> np.ndarray:
         """Each cell's match as the coarser level has it, or else a random one."""
         usable, count = self.source.usable, len(self.cells)
@@ -189,7 +178,7 @@ class _Matching:
         weights[self.channels :] = coarse ** (1 - fineness) * fine**fineness
         return weights / np.float32(self.search.patch**2)
 
-    def _strengths(self) -> np.ndarray:
+    def strengths(self) -> np.ndarray:
         """Each match's say in a vote: less for a poor one, though not so much less that bland ones take over."""
         typical = float(self.errors[tuple(self.cells.T)].mean()) + 1e-12
         return 1 / (1 + self.errors / typical)
@@ -199,4 +188,4 @@ class _Matching:
 
         unused = np.empty((*self.wanted.shape, self.channels), np.float32)
         shape = self.search.patch, self.stride, 1
-        vote(self.field, self._strengths(), self.source.features, self.wanted, (0, 0), shape, self.target, unused)
+        vote(self.field, self.strengths(), self.source.features, self.wanted, (0, 0), shape, self.target, unused)

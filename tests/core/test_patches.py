@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from skimage import data
 
-from core_models.patches import Search, Source, synthesis, synthesize
+from core_models.patches import Search, Source, find_matches, synthesis, synthesize
 
 
 def square_hole(shape, top, left, side):
@@ -100,3 +100,13 @@ def test_a_source_without_one_whole_patch_is_refused():
     with pytest.raises(ValueError, match="no allowed patch"):
         synthesize(Source(image, allowed=square_hole(image.shape, 3, 3, 6)), image)
     assert synthesize(Source(image, allowed=square_hole(image.shape, 3, 3, 7)), image[:1, :2]).shape == (1, 2, 1)
+
+
+def test_matches_draw_the_same_picture_at_twice_the_size():
+    large = cv2.GaussianBlur(data.gravel()[:162, :150], (0, 0), 1)[..., None]
+    small = cv2.resize(large, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)[..., None]
+    matches = find_matches(Source(small), np.zeros((45, 61, 1), np.uint8), search=Search(unsearched=1))
+    halved = cv2.resize(matches.render(large, zoom=2), (61, 45), interpolation=cv2.INTER_AREA)
+    assert np.abs(halved - matches.render(small)[..., 0].astype(int)).mean() < 1.5
+    with pytest.raises(ValueError, match="smaller"):
+        matches.render(small, zoom=2)
