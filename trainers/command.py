@@ -6,7 +6,6 @@ import math
 import os
 import sys
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 import torch
@@ -95,8 +94,6 @@ def run_trainer(
 
 def _check(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
     out = options.out
-    if not (find_spec("tensorboard") and find_spec("h5py")):
-        parser.error('training needs the “train” extra; in a checkout: pip install -e ".[train]"')
     if min(options.seed, options.workers or 0) < 0:
         parser.error("--seed and --workers must not be negative")
     if options.resume and not (out / CHECKPOINT).is_file():
@@ -115,7 +112,7 @@ def _plan(options: argparse.Namespace, task: Task, context: DistributedContext) 
     return Run(
         options.out,
         options.steps or math.ceil(budget.images / batch_size),
-        options.minutes,
+        options.minutes or (None if options.steps else budget.minutes),
         batch_size,
         options.seed,
         options.save_every or budget.save_every,

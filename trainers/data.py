@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -115,6 +116,8 @@ def _file_names(root: Path) -> list[str]:
 
 
 def _hdf5_names(root: Path) -> list[str]:
+    if not find_spec("h5py"):
+        raise InputError('HDF5 files need the “train” extra; in a checkout: pip install -e ".[train]"')
     import h5py
 
     file = _open_hdf5(root, os.getpid()) if h5py.is_hdf5(root) else {}

@@ -71,6 +71,7 @@ class Trainer:
     def train(self) -> bool:
         """Train to the end of the budget and return True, or to a Ctrl-C and return False. Both save."""
         run, context = self.run, self.context
+        run.out.mkdir(parents=True, exist_ok=True)
         steps = Steps(self.task.examples, run.seed, context.rank, self._size)
         batches = steps.load(range(self.step, run.steps), run.workers, context.device)
         losses: list[dict[str, float]] = []
@@ -189,7 +190,7 @@ class Trainer:
             batches = (on_device(batch, self.context.device) for batch in self._validation)
             scores, sheets = zip(*(self.task.evaluate(result, batch) for batch in batches), strict=True)
         rows = [torch.cat(parts) for parts in zip(*sheets, strict=True)]
-        records.add_checkpoint(self.step, progress | _means(losses), _means(scores), rows)
+        records.add_checkpoint(self.step, progress | {"done": min(self._share_done(), 1)} | _means(losses), _means(scores), rows)
 
 
 def _current_name(key: str) -> str:

@@ -26,6 +26,8 @@ class Budget:
     images: int = 0
     epochs: float = 0
     """The papers count in epochs, which `over` turns into images once the data is known."""
+    minutes: float | None = None
+    """A limit on the time too, unless steps or minutes are asked for."""
     save_every: int = 250
     cools_down: bool = True
     """Warm the learning rate up, and let it fall at the end. The papers keep theirs constant."""

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import torch
 
+from core_models.catalog import find_model
 from trainers.command import add_resnet_option, make_parser, run_trainer
 from trainers.data import list_sources
 from trainers.landscape.labeller import Labeller
 from trainers.landscape.paper_task import PRESETS, PaperLandscapeTask
 from trainers.landscape.scrolls import BrushExamples, read_regions
+from trainers.landscape.style_task import StyleTask
 from trainers.landscape.task import BrushTask
 from trainers.resnet import FrozenResNet
 from trainers.task import Task
@@ -21,7 +23,7 @@ def make_task(options: argparse.Namespace, device: torch.device) -> Task:
     if not is_papers and (options.classes != 6 or options.labels):
         raise argparse.ArgumentTypeError("--classes and --labels are for the compact and paper presets")
     if is_papers and options.regions:
-        raise argparse.ArgumentTypeError("--regions is for the base preset")
+        raise argparse.ArgumentTypeError("--regions is for the style and base presets")
     sources, cache = list_sources(options.data), options.out / "cache"
     if is_papers:
         labeller = Labeller(options.labels, sources)
@@ -30,11 +32,14 @@ def make_task(options: argparse.Namespace, device: torch.device) -> Task:
     regions = read_regions(options.regions, sources) if options.regions else {}
     sources = [source for source in sources if source.name in regions or not options.regions]
     cache /= f"base-{zlib.crc32(repr(regions).encode()):08x}"
-    return BrushTask(BrushExamples(sources, regions, cache), FrozenResNet(options.resnet))
+    if options.preset == "base":
+        return BrushTask(BrushExamples(sources, regions, cache), FrozenResNet(options.resnet))
+    options.start = options.start or find_model("landscape").path
+    return StyleTask(BrushExamples(sources, regions, cache, teaches_every_manner=True), FrozenResNet(options.resnet))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = make_parser("trainers.landscape", "Train Landscape on plain scans of paintings.", ["base", *PRESETS])
+    parser = make_parser("trainers.landscape", "Train Landscape on scans of paintings.", ["style", "base", *PRESETS])
     add = parser.add_argument
     add("--regions", type=Path, metavar="FILE", help="a CSV of the scans to use, with their manner, zoom and box")
     add("--labels", type=Path, metavar="FOLDER", help="your own label maps, named like the paintings")

@@ -66,15 +66,17 @@ def read_regions(listing: Path, sources: Sequence[Source]) -> dict[str, Region]:
 class BrushExamples:
     """A crop's real `tone` with its `traced` ink and wash, a like crop `drawn` by us, and the `conditions` of both."""
 
-    def __init__(self, sources: Sequence[Source], regions: Mapping[str, Region], cache: Path) -> None:
-        self._drawings = cache.with_name("drawings")
+    def __init__(
+        self, sources: Sequence[Source], regions: Mapping[str, Region], cache: Path, teaches_every_manner: bool = False
+    ) -> None:
+        self._drawings, self._teaches_every_manner = cache.with_name("drawings"), teaches_every_manner
         self._pools = split_pools(sources, partial(prepare_painting, regions), cache)
         for pool in self._pools:  # Reading a whole scan for each crop would take longer than the step.
             pool.get = lru_cache(_CACHED_PAINTINGS)(pool.get)  # type: ignore[method-assign]
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
         painting = self._pools[validation].draw(rng)
-        style = STYLES[int(painting["style"])]
+        style = STYLES[rng.integers(len(STYLES)) if self._teaches_every_manner else int(painting["style"])]
         scale = int(rng.choice([scale for scale in SCALES if f"at {scale}" in painting]))
         drawn = _crops(rng, drawn_planes(rng, style, scale, self._drawings), 3)
         ours = max(drawn, key=lambda crop: crop[::3, ::3].std()) / np.float32(255)

@@ -1,5 +1,7 @@
 """Train the brush network to paint real brushwork back from its tracing."""
 
+from collections.abc import Mapping
+
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -20,6 +22,7 @@ _FREE_GRAIN = 0.02
 
 class BrushTask(Task):
     budget = Budget(images=80_000, batch_size=8, save_every=500)
+    loss_weights: Mapping[str, float] = _WEIGHTS
 
     def __init__(self, examples: Examples, resnet: FrozenResNet) -> None:
         super().__init__()
@@ -50,7 +53,7 @@ class BrushTask(Task):
         }
         for name, amounts in _departures(painted, planes).items():
             losses[name] = amounts[half:].mean((1, 2, 3)).sum() / half
-        return weighted_sum(losses, _WEIGHTS), losses
+        return weighted_sum(losses, self.loss_weights), losses
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
         repainted, ours = (paint_with_noise(network, batch[name], batch["conditions"]) for name in ("traced", "drawn"))
