@@ -1,15 +1,18 @@
 """The registry of model architectures, and which weights a name or a path means. Loads no torch."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 
 import safetensors
 
 from core_models.checksums import sha256
 from core_models.errors import ModelError
-from core_models.hub import DINOV2, Download
+from core_models.hub import DINOV2, Download, cached, snapshot_folder
 from core_models.settings import tr_noop
 
 WEIGHTS_FORMAT = 1
@@ -80,16 +83,39 @@ BUNDLED_MODELS = {
 }
 """Each task's bundled names. The first is its default."""
 
+COMMUNITY = {
+    "colorize": Architecture("colorize", "ddcolor", "core_models.community.ddcolor:DDColorModel", source="Kang et al."),
+    "repair": Architecture("repair", "lama", "core_models.community.lama:load", source="Suvorov et al."),
+}
+"""For each task, what a weights file is taken for if no Danqing trainer wrote it. These need the community extra."""
+PUBLISHED_MODELS = {
+    "colorize": {
+        name: Download("piddnad/DDColor-models", "main", "Apache 2.0", size, {f"ddcolor_{variant}.pth": None})
+        for name, variant, size in (
+            ("ddcolor-tiny", "paper_tiny", 220_000_000),
+            ("ddcolor", "modelscope", 912_000_000),
+            ("ddcolor-artistic", "artistic", 912_000_000),
+        )
+    }
+}
+"""Community weights by name, from their authors' repository. Not pinned: we have never had the files to check."""
+PICKLE_SUFFIXES = (".pth", ".pt", ".ckpt", ".bin")
+
 
 @dataclass(frozen=True)
 class ModelFile:
     """A weights file, and what its model can do."""
 
     path: Path
-    name: str
-    """See `recorded_name`."""
     architecture: Architecture
     license: str
+    origin: Download | None = None
+    """Where the file comes from, if `path` is in the hub cache."""
+
+    @cached_property
+    def name(self) -> str:
+        """See `recorded_name`. It is worked out on first use, as a large file takes a second to hash."""
+        return recorded_name(self.path)
 
     @property
     def source(self) -> str:
@@ -98,7 +124,7 @@ class ModelFile:
     @property
     def downloads(self) -> tuple[Download, ...]:
         """What must be on this machine before the model can load."""
-        return self.architecture.downloads
+        return self.architecture.downloads + ((self.origin,) if self.origin else ())
 
     def honors(self, setting: str) -> bool:
         """Return whether the settings field of this name has any effect on the model's results."""
@@ -110,22 +136,48 @@ def asset(*parts: str) -> Path:
     return Path(str(files("danqing_assets"))).joinpath(*parts)
 
 
+def has_community_extra() -> bool:
+    return find_spec("spandrel_extra_arches") is not None
+
+
+def model_names(task: str) -> tuple[str, ...]:
+    """Return the names that `find_model` takes on this machine, the default first."""
+    return BUNDLED_MODELS[task] + (tuple(PUBLISHED_MODELS.get(task, ())) if has_community_extra() else ())
+
+
 def find_model(task: str, model: str | Path | None = None) -> ModelFile:
-    """Describe a bundled name, a weights file, or with None the task's default. Raise ModelError if it is no use."""
+    """Describe a model's name, a weights file, or with None the task's default. Raise ModelError if it is no use."""
     bundled = BUNDLED_MODELS[task]
     model = model or bundled[0]
+    if origin := PUBLISHED_MODELS.get(task, {}).get(str(model)):
+        path = (cached(origin) or snapshot_folder(origin)) / next(iter(origin.files))
+        return ModelFile(path, _community_architecture(task, str(model)), origin.license, origin)
     path = asset("weights", f"{model}.safetensors") if model in bundled else Path(model)
-    try:
-        name = recorded_name(path)
-    except OSError as error:
+    if not (path.is_file() and os.access(path, os.R_OK)):
         raise ModelError(
             "{model} is neither a readable weights file nor a bundled model for this job ({bundled}).",
             model=model,
-            bundled=", ".join(bundled),
-        ) from error
+            bundled=", ".join(model_names(task)),
+        )
+    if task in COMMUNITY and _is_foreign(path):
+        return ModelFile(path, _community_architecture(task, path.name), _UNKNOWN_LICENSE)
     known = {each.name: each for each in ARCHITECTURES if each.task == task}
     architecture = known[read_metadata(path, known)["architecture"]]
-    return ModelFile(path, name, architecture, _BUNDLED_LICENSE if model in bundled else _UNKNOWN_LICENSE)
+    return ModelFile(path, architecture, _BUNDLED_LICENSE if model in bundled else _UNKNOWN_LICENSE)
+
+
+def _is_foreign(path: Path) -> bool:
+    return path.suffix.lower() in PICKLE_SUFFIXES or "danqing_format" not in _header(path)
+
+
+def _community_architecture(task: str, name: str) -> Architecture:
+    if not has_community_extra():
+        raise ModelError(
+            "{name} was not made by a Danqing trainer. DDColor and LaMa need the “community” extra: run “python run.py "
+            "add community”.",
+            name=name,
+        )
+    return COMMUNITY[task]
 
 
 def recorded_name(path: Path) -> str:
@@ -135,15 +187,14 @@ def recorded_name(path: Path) -> str:
 
 def read_metadata(path: Path, architectures: Mapping[str, object]) -> dict[str, str]:
     """Return a weights file's metadata. Raise ModelError unless it holds one of `architectures`, which are by name."""
+    metadata = _header(path)
+    if "danqing_format" not in metadata:
+        raise ModelError("{name} was not made by a Danqing trainer.", name=path.name)
     try:
-        with safetensors.safe_open(path, "np") as file:
-            metadata = file.metadata() or {}
-        if "danqing_format" not in metadata:
-            raise ModelError("{name} was not made by a Danqing trainer.", name=path.name)
         if int(metadata["danqing_format"]) > WEIGHTS_FORMAT:
             raise ModelError("{name} was made by a newer Danqing; upgrade to use it.", name=path.name)
         found = metadata["architecture"]
-    except (OSError, safetensors.SafetensorError, KeyError, ValueError) as error:
+    except (KeyError, ValueError) as error:
         raise damaged_weights(path) from error
     if found not in architectures:
         raise ModelError(
@@ -153,6 +204,14 @@ def read_metadata(path: Path, architectures: Mapping[str, object]) -> dict[str, 
             architecture=" / ".join(architectures),
         )
     return metadata
+
+
+def _header(path: Path) -> dict[str, str]:
+    try:
+        with safetensors.safe_open(path, "np") as file:
+            return file.metadata() or {}
+    except (OSError, safetensors.SafetensorError) as error:
+        raise damaged_weights(path) from error
 
 
 def damaged_weights(path: Path) -> ModelError:

@@ -73,7 +73,7 @@ def cached(download: Download) -> Path | None:
     """Return the folder of the hub cache that holds all the download's files, or None. Makes no request."""
     from huggingface_hub import try_to_load_from_cache
 
-    pinned = _snapshot_folder(download)
+    pinned = snapshot_folder(download)
     if all((pinned / name).is_file() for name in download.files):
         return pinned
     # Other programs, and Danqing 0.1.0, fetch the main branch, whose files may be the same under a later revision.
@@ -103,7 +103,7 @@ def fetch(download: Download, progress: Progress = no_progress, folder: Path | N
         return folder
     if found := cached(download):
         return found
-    folder, share = _snapshot_folder(download), 0.0
+    folder, share = snapshot_folder(download), 0.0
     with closing(_download_all(download, folder)) as counts:
         for count in counts:
             progress(share := max(share, min(count / download.size, 0.999)))
@@ -116,7 +116,8 @@ def find_encoder(folder: Path | None = None, progress: Progress = no_progress) -
     return fetch(DINOV2, progress, folder) / WEIGHTS_FILE
 
 
-def _snapshot_folder(download: Download) -> Path:
+def snapshot_folder(download: Download) -> Path:
+    """Return where `fetch` puts the download's files."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     return Path(HF_HUB_CACHE, f"models--{download.repo.replace('/', '--')}", "snapshots", download.revision)

@@ -27,7 +27,12 @@ class DirectColorizer(Network):
     def predict(self, picture: Picture) -> Prediction:
         lightness = (small_lightness(picture, (self.config.size,) * 2) - LAB_ZERO[0]) / LAB_UNIT[0]
         chroma, features = self.chroma_and_features(to_batch(lightness, self.device))
-        chroma, features = LAB_UNIT[1] * chroma.cpu(), features.cpu()
-        gaps = (functional.adaptive_avg_pool2d(chroma, 32) - bin_colors(CPU)[..., None, None]).square().sum(1)
-        features = functional.normalize(features - features.mean((2, 3), keepdim=True), dim=1)
-        return Prediction(chroma, -gaps[None] / (2 * _CHROMA_STD**2), features, features, features)
+        return direct_prediction(LAB_UNIT[1] * chroma, features)
+
+
+def direct_prediction(chroma: Tensor, features: Tensor) -> Prediction:
+    """Return the Prediction of a network that gives ab (1, 2, H, W), and one coarse map of features (1, C, h, w)."""
+    chroma, features = chroma.cpu(), features.cpu()
+    gaps = (functional.adaptive_avg_pool2d(chroma, 32) - bin_colors(CPU)[..., None, None]).square().sum(1)
+    features = functional.normalize(features - features.mean((2, 3), keepdim=True), dim=1)
+    return Prediction(chroma, -gaps[None] / (2 * _CHROMA_STD**2), features, features, features)

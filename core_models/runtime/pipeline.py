@@ -33,7 +33,11 @@ class Pipeline(Generic[Interface]):
         download_progress: Progress = no_progress,
     ) -> None:
         self.model, self.device, self._warn = find_model(task, model), choose_device(device, warn), warn
-        self._downloads = [hub.fetch(each, download_progress, download_folder) for each in self.model.downloads]
+        if self.model.origin:
+            hub.fetch(self.model.origin, download_progress)
+        needed = self.model.architecture.downloads
+        self._downloads = [hub.fetch(each, download_progress, download_folder) for each in needed]
+        _ = self.model.name  # Now, as a trainer may go on to rewrite the file.
         self._within_memory(self._load)
 
     @property

@@ -67,8 +67,9 @@ class Engines:
                 name=model,
             )
         options = {"encoder_folder": self.encoder_folder} if task == "colorize" and self.encoder_folder else {}
-        for download in () if options else find_model(task, model).downloads:
-            if not hub.cached(download):
+        found = find_model(task, model)
+        for download in found.downloads:
+            if (download is found.origin or not options) and not hub.cached(download):
                 self.download(download)
         pipeline = resolve_name(_PIPELINES[task])(model, self.device, warn=self.warn, **options)
         self._loaded[task] = (model, self.device), pipeline

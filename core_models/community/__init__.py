@@ -1,0 +1,1 @@
+"""Other people's networks, built by spandrel, behind Danqing's own model interfaces."""
