@@ -14,7 +14,7 @@ from core_models.settings import Setting, settings_of
 from desktop_app.snapshots.steps import STEPS, AnyStep
 from desktop_app.snapshots.steps.clean import CleanStep
 
-VERBS = ("colorize", "repair", "restore", "paint", "label", "models")
+VERBS = ("colorize", "repair", "restore", "paint", "label", "models", "shortcut")
 
 
 def window_parser() -> argparse.ArgumentParser:
@@ -67,6 +67,8 @@ def verb_parser() -> argparse.ArgumentParser:
     models = verbs.add_parser("models", description="List the models, or fetch what they need for offline use.")
     models.add_argument("action", nargs="?", choices=["fetch"])
     models.add_argument("--to", type=Path, metavar="FOLDER", help="also copy the downloads here, for another machine")
+    shortcut = verbs.add_parser("shortcut", description="Add Danqing to the desktop's menu, with its icon.")
+    shortcut.add_argument("--remove", action="store_true", help="take it out again")
     return parser
 
 

@@ -2,6 +2,7 @@
 
 import filecmp
 import glob
+import itertools
 import os
 import shutil
 import sys
@@ -14,7 +15,7 @@ from typing import get_args
 from tqdm import tqdm
 
 from core_models import hub
-from core_models.catalog import BUNDLED_MODELS, find_model
+from core_models.catalog import BUNDLED_MODELS, find_model, model_names
 from core_models.colorize.regions.download import SUBFOLDER
 from core_models.imaging.writing import open_output
 from core_models.landscape.settings import PaintSettings
@@ -23,6 +24,7 @@ from desktop_app.batch.operations import Colorize, Operation, Paint, Repair, Res
 from desktop_app.batch.recipes import Recipe, read_recipe
 from desktop_app.batch.run import Batch, Status
 from desktop_app.batch.splitting import Splitter
+from desktop_app.cli import shortcut
 from desktop_app.cli.arguments import given_settings, named_steps, step_from_flags
 from desktop_app.runtime.engines import Engines
 from desktop_app.runtime.explain import explained
@@ -34,7 +36,7 @@ _STATUS_WORDS = {"kept": "kept from an earlier run"}
 
 def run_verb(options: Namespace) -> int:
     try:
-        return _models(options) if options.verb == "models" else _batch(options)
+        return {"models": _models, "shortcut": _shortcut}.get(options.verb, _batch)(options)
     except KeyboardInterrupt:
         _say("Stopped. The same command continues from here.")
         return INTERRUPTED
@@ -129,13 +131,25 @@ def _models(options: Namespace) -> int:
             _say(f"Copied the encoder and SAM to {options.to}; give that folder to the window, or to --encoder.")
     elif options.to:
         raise UsageError("--to goes with “danqing models fetch”.")
-    for task, names in BUNDLED_MODELS.items():
-        for name in names:
-            waiting = find_model(task, name).downloads and hub.cached(hub.DINOV2) is None
-            state = f"needs {hub.DINOV2.repo}: run “danqing models fetch”" if waiting else "ready"
-            print(f"{name:<17}{task:<11}{find_model(task, name).path.stat().st_size / 2**20:4.1f} MiB  {state}")
+    for task in BUNDLED_MODELS:
+        for name in model_names(task):
+            model, state = find_model(task, name), "ready"
+            for download in itertools.filterfalse(hub.cached, model.downloads):
+                state = (
+                    "downloads at first use" if model.origin else f"needs {download.repo}: run “danqing models fetch”"
+                )
+            size = model.origin.size if model.origin else model.path.stat().st_size
+            print(f"{name:<17}{task:<11}{size / 2**20:5.1f} MiB  {state}")
     state = "ready" if hub.cached(hub.SAM2) else f"needs {hub.SAM2.repo}: run “danqing models fetch”"
     print(f"\nOutlines for colour hints: {state}")
+    return 0
+
+
+def _shortcut(options: Namespace) -> int:
+    if options.remove:
+        shortcut.remove()
+    else:
+        _say(f"Danqing is now in the desktop's menu: {shortcut.add()}")
     return 0
 
 
