@@ -13,6 +13,8 @@ from tests.pictures import ROOT, hills, saved
 
 USE_IT = """
 import sys
+from importlib.resources import files
+from pathlib import Path
 import core_models
 from core_models.catalog import asset
 from desktop_app.cli.main import main
@@ -20,6 +22,7 @@ from desktop_app.projects.starters import STARTERS
 
 wanted = [asset("icon.svg"), asset("translations", "danqing_zh_CN.qm")]
 wanted += [asset("samples", f"{name}.jpg") for name in STARTERS]
+wanted += [Path(str(files("danqing_docs")), name) for name in ("repair.md", "images/repair.jpg")]
 assert all(path.is_file() and path.is_relative_to(sys.argv[1]) for path in wanted), wanted
 assert core_models.__file__.startswith(sys.argv[1])
 sys.exit(main(["models"]) or main(["paint", "map.png", "-o", "painting.png"]))
@@ -37,7 +40,7 @@ def repository(tmp_path_factory):
     """The files as they are now, committed afresh."""
     folder = tmp_path_factory.mktemp("repository")
     ignored = shutil.ignore_patterns("__pycache__")
-    for name in ("assets", "core_models", "desktop_app", "trainers"):
+    for name in ("assets", "core_models", "desktop_app", "docs", "trainers"):
         shutil.copytree(ROOT / name, folder / name, ignore=ignored)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
@@ -59,7 +62,7 @@ def test_installed_outside_the_checkout_it_finds_its_files(tmp_path, repository,
         (requirement,) = tmp_path.glob("*.whl")
         with zipfile.ZipFile(requirement) as wheel:
             tops = {name.partition("/")[0] for name in wheel.namelist() if ".dist-info" not in name}
-        assert tops == {"core_models", "desktop_app", "trainers", "danqing_assets"}
+        assert tops == {"core_models", "desktop_app", "trainers", "danqing_assets", "danqing_docs"}
     run(*pip, "install", "--no-deps", "--no-build-isolation", "--target", site, requirement)
     saved(tmp_path / "map.png", hills(32, 32))
     run(sys.executable, "-c", USE_IT, site, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)})

@@ -190,7 +190,9 @@ class Trainer:
             batches = (on_device(batch, self.context.device) for batch in self._validation)
             scores, sheets = zip(*(self.task.evaluate(result, batch) for batch in batches), strict=True)
         rows = [torch.cat(parts) for parts in zip(*sheets, strict=True)]
-        records.add_checkpoint(self.step, progress | {"done": min(self._share_done(), 1)} | _means(losses), _means(scores), rows)
+        records.add_checkpoint(
+            self.step, progress | {"done": min(self._share_done(), 1)} | _means(losses), _means(scores), rows
+        )
 
 
 def _current_name(key: str) -> str:

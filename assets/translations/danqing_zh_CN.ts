@@ -17,6 +17,7 @@
 <message><source>A landscape is painted at scale 1, 2 or 4, not {scale}.</source><translation>山水画只能按 1、2 或 4 倍绘制，不能按 {scale} 倍。</translation></message>
 <message><source>A new line starts a new column</source><translation>换行即另起一列</translation></message>
 <message><source>A photo can have up to {limit} hints.</source><translation>一张照片最多可有 {limit} 个颜色提示。</translation></message>
+<message><source>A plain drawing</source><translation>线墨底稿</translation></message>
 <message><source>A print of one hue keeps that hue, and is not made grey.</source><translation>单色照片保留原有色调，不变成灰色。</translation></message>
 <message><source>A region can have up to {limit} strokes and clicks.</source><translation>一个区域最多可有 {limit} 次涂画和点选。</translation></message>
 <message><source>A seal holds from 1 to {limit} characters.</source><translation>印章可刻 1 至 {limit} 个字。</translation></message>
@@ -45,9 +46,11 @@
 <message><source>Autosave failed: {reason}</source><translation>自动保存失败：{reason}</translation></message>
 <message><source>Autumn shore</source><translation>秋岸</translation></message>
 <message><source>Axe-cut</source><translation>斧劈皴</translation></message>
+<message><source>Back</source><translation>返回</translation></message>
 <message><source>Bamboo</source><translation>竹</translation></message>
 <message><source>Bare tree</source><translation>枯树</translation></message>
 <message><source>Batch</source><translation>批量处理</translation></message>
+<message><source>Batches and the Command Line</source><translation>批处理与命令行</translation></message>
 <message><source>Batch…</source><translation>批量处理…</translation></message>
 <message><source>Before</source><translation>处理前</translation></message>
 <message><source>Before / after</source><translation>原图 / 结果</translation></message>
@@ -82,12 +85,14 @@
 <message><source>Choose Another Name</source><translation>换一个名称</translation></message>
 <message><source>Choose Colour…</source><translation>选择颜色…</translation></message>
 <message><source>Choose Encoder Folder…</source><translation>选择编码器文件夹…</translation></message>
+<message><source>Choose Paintings…</source><translation>选择画作…</translation></message>
 <message><source>Choose a folder of masks, or have the dust and scratches found.</source><translation>请选择蒙版文件夹，或勾选查找灰尘和划痕。</translation></message>
+<message><source>Choose a folder of two or more paintings by one hand, scanned so that single strokes show. Danqing learns how its ink lies on the paper, wet or dry, in about 20 minutes. You can work meanwhile.</source><translation>请选择一个文件夹，内有同一画家的两幅以上作品，扫描须能看清单笔。丹青约用 20 分钟学习其墨色的干湿浓淡，其间您可以照常工作。</translation></message>
 <message><source>Choose a recipe, or open a photo and give it the steps that all should have.</source><translation>请选择配方，或先打开一张照片，为它加上所有照片都要用的步骤。</translation></message>
 <message><source>Choose a size</source><translation>选择尺寸</translation></message>
 <message><source>Choose one, and click where it stands. Drag it to move it, or a corner to scale it.</source><translation>选一种，点击安放。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Choose…</source><translation>选择…</translation></message>
-<message><source>Class Picker</source><translation>类别吸管</translation></message>
+<message><source>Class Picker</source><translation>景物吸管</translation></message>
 <message><source>Clean</source><translation>除尘</translation></message>
 <message><source>Clear</source><translation>清空</translation></message>
 <message><source>Clear Mask</source><translation>清除蒙版</translation></message>
@@ -95,9 +100,9 @@
 <message><source>Click a mountain, a tree or anything on them. Drag it to move it, or a corner to scale it.</source><translation>点选山、树或其上的景物。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Click a sound spot to copy from, then brush over the damage. Right-click to choose another.</source><translation>先点击完好处取样，再涂抹损伤。右键可重新取样。</translation></message>
 <message><source>Click a thing. Shift-click adds to it, and right-click takes away.</source><translation>点击一件东西。按住 Shift 点击可添加，右键点击可去掉。</translation></message>
-<message><source>Click an area of this layer to fill it with the class.</source><translation>点击本图层的一片区域，以所选类别填满。</translation></message>
+<message><source>Click an area of this layer to fill it with the class.</source><translation>点击本图层的一片区域，以所选景物填满。</translation></message>
 <message><source>Click to take a colour from the picture.</source><translation>点击以从图中取色。</translation></message>
-<message><source>Click to take the class, and the layer, under the cursor.</source><translation>点击以选取光标处的类别和图层。</translation></message>
+<message><source>Click to take the class, and the layer, under the cursor.</source><translation>点击以选取光标处的景物和图层。</translation></message>
 <message><source>Click trees to give them this foliage and kind, in that grove or all through the selection.</source><translation>点击树木，把这一丛或整个选区换成所选的叶色与树种。</translation></message>
 <message><source>Clockwise, in degrees.</source><translation>顺时针，单位为度。</translation></message>
 <message><source>Clone</source><translation>仿制</translation></message>
@@ -115,8 +120,8 @@
 <message><source>Colour a thing</source><translation>给物体上色</translation></message>
 <message><source>Colour an Object</source><translation>点选上色</translation></message>
 <message><source>Cool</source><translation>冷色</translation></message>
-<message><source>Cool foliage</source><translation>冷色系植被</translation></message>
-<message><source>Cool foliage hue</source><translation>冷色植被色相</translation></message>
+<message><source>Cool foliage</source><translation>绿叶</translation></message>
+<message><source>Cool foliage hue</source><translation>绿叶色相</translation></message>
 <message><source>Copy Result</source><translation>复制结果</translation></message>
 <message><source>Copy Selection</source><translation>复制所选内容</translation></message>
 <message><source>Copying…</source><translation>正在复制…</translation></message>
@@ -126,10 +131,12 @@
 <message><source>Credit</source><translation>署名</translation></message>
 <message><source>Crop and Straighten</source><translation>裁剪与拉直</translation></message>
 <message><source>Crop and rotate</source><translation>裁剪与旋转</translation></message>
+<message><source>Cropping, Negatives and Faded Prints</source><translation>裁剪、底片与褪色照片</translation></message>
 <message><source>Cut</source><translation>剪切</translation></message>
 <message><source>Dab where the crown goes, and the trunk finds the ground. Drag for a wood.</source><translation>在树冠处点一笔，树干自会落地。拖动成林。</translation></message>
 <message><source>Danqing 0.1 painted this, so all of it is painted anew. Undo brings it back.</source><translation>此画由丹青 0.1 绘制，因此整幅重绘。撤销即可恢复。</translation></message>
 <message><source>Danqing 0.1 painted this, so larger sizes are resampled. Layers, or no paper, paint it anew.</source><translation>此画由丹青 0.1 绘制，放大时只做重采样。分层或去掉纸色则会重绘。</translation></message>
+<message><source>Danqing Help</source><translation>丹青帮助</translation></message>
 <message><source>Danqing closed with unsaved work on {names}, last changed {time}. Recover it?</source><translation>丹青关闭时 {names} 尚未保存，最后修改于 {time}。要恢复吗？</translation></message>
 <message><source>Danqing {version}. The code is MIT licensed; the bundled weights are for non-commercial use. Photos never leave this machine.</source><translation>丹青 {version}。代码采用 MIT 许可；内置权重仅限非商业用途。照片绝不会离开本机。</translation></message>
 <message><source>Dark</source><translation>深色</translation></message>
@@ -141,6 +148,7 @@
 <message><source>Deselect</source><translation>取消选择</translation></message>
 <message><source>Device</source><translation>设备</translation></message>
 <message><source>Discard</source><translation>放弃</translation></message>
+<message><source>Discard this training? Styles that you have used are kept.</source><translation>放弃这次训练？已使用过的风格会保留。</translation></message>
 <message><source>Dismiss</source><translation>关闭</translation></message>
 <message><source>Distance</source><translation>远近</translation></message>
 <message><source>Done</source><translation>完成</translation></message>
@@ -154,18 +162,20 @@
 <message><source>Draw everything another way (N)</source><translation>整幅换一种画法 (N)</translation></message>
 <message><source>Draw roughly round a thing: the line moves to its edges.</source><translation>大致圈出物体，线条会贴合它的边缘。</translation></message>
 <message><source>Draw round a region, then drag it, or a corner. Other tools then paint only inside it.</source><translation>圈出一块区域，再拖动它或其角点。其他工具此后只在选区内作画。</translation></message>
-<message><source>Draw round a shape to fill it with the class.</source><translation>圈出形状，以所选类别填满。</translation></message>
+<message><source>Draw round a shape to fill it with the class.</source><translation>圈出形状，以所选景物填满。</translation></message>
 <message><source>Drawn</source><translation>手绘</translation></message>
 <message><source>Duplicate</source><translation>创建副本</translation></message>
 <message><source>Earthy</source><translation>土色</translation></message>
 <message><source>Erase to grey</source><translation>擦成灰色</translation></message>
 <message><source>Eraser</source><translation>橡皮</translation></message>
+<message><source>Everywhere</source><translation>通用</translation></message>
 <message><source>Export</source><translation>导出</translation></message>
 <message><source>Export All Prints…</source><translation>导出全部照片…</translation></message>
-<message><source>Export Label Map as Values 0-5…</source><translation>导出标签图（0-5 灰度值）…</translation></message>
-<message><source>Export Label Map…</source><translation>导出标签图…</translation></message>
+<message><source>Export Label Map as Values 0-5…</source><translation>导出布局稿（0-5 灰度值）…</translation></message>
+<message><source>Export Label Map…</source><translation>导出布局稿…</translation></message>
 <message><source>Export as It Is</source><translation>按现状导出</translation></message>
 <message><source>Export at {times}× for Print…</source><translation>以 {times}× 导出供打印…</translation></message>
+<message><source>Exports and Recipes</source><translation>导出与配方</translation></message>
 <message><source>Export…</source><translation>导出…</translation></message>
 <message><source>Extend Canvas…</source><translation>扩展画布…</translation></message>
 <message><source>Eyedropper</source><translation>吸管</translation></message>
@@ -181,6 +191,7 @@
 <message><source>Find Prints</source><translation>查找照片</translation></message>
 <message><source>Find and remove dust and scratches</source><translation>查找并去除灰尘和划痕</translation></message>
 <message><source>Find, crop and straighten each print on this scan.</source><translation>找出这幅扫描上的每张照片，并裁剪、拉直。</translation></message>
+<message><source>Finished.</source><translation>已完成。</translation></message>
 <message><source>Fir</source><translation>杉</translation></message>
 <message><source>Fishing skiff</source><translation>渔舟</translation></message>
 <message><source>Fit to Window</source><translation>适合窗口</translation></message>
@@ -196,11 +207,13 @@
 <message><source>Font…</source><translation>字体…</translation></message>
 <message><source>For sharing</source><translation>分享选项</translation></message>
 <message><source>Format</source><translation>格式</translation></message>
-<message><source>Freehand vegetation</source><translation>写意植被</translation></message>
+<message><source>Freehand vegetation</source><translation>写意草木</translation></message>
 <message><source>From a Painting…</source><translation>从画作生成…</translation></message>
 <message><source>From far to near</source><translation>由远及近</translation></message>
 <message><source>Full size</source><translation>原尺寸</translation></message>
 <message><source>Full size and depth, with all of the scan's metadata, including any location.</source><translation>保留原尺寸、位深和扫描件的全部元数据，包括位置信息。</translation></message>
+<message><source>Guide to This Workspace</source><translation>本工作区指南（英文）</translation></message>
+<message><source>Guides</source><translation>指南（英文）</translation></message>
 <message><source>Handscroll</source><translation>手卷</translation></message>
 <message><source>Hanging Scroll</source><translation>立轴</translation></message>
 <message><source>Height</source><translation>高度</translation></message>
@@ -216,6 +229,7 @@
 <message><source>Images</source><translation>图像</translation></message>
 <message><source>Images and projects</source><translation>图像和项目</translation></message>
 <message><source>Import…</source><translation>导入…</translation></message>
+<message><source>In the new style</source><translation>新风格</translation></message>
 <message><source>Ink</source><translation>水墨</translation></message>
 <message><source>Ink Brush</source><translation>墨笔</translation></message>
 <message><source>Inputs</source><translation>输入</translation></message>
@@ -226,8 +240,9 @@
 <message><source>Keep sepia</source><translation>保留棕褐色调</translation></message>
 <message><source>Keep the brush's centre on the thing: the colour stops at its edges.</source><translation>让画笔中心留在物体上，颜色会止于它的边缘。</translation></message>
 <message><source>Kept from an earlier run</source><translation>沿用上次的结果</translation></message>
+<message><source>Keys</source><translation>快捷键</translation></message>
 <message><source>Kind of tree</source><translation>树种</translation></message>
-<message><source>Label map</source><translation>标签图</translation></message>
+<message><source>Label map</source><translation>布局稿</translation></message>
 <message><source>Landscape</source><translation>山水</translation></message>
 <message><source>Larger</source><translation>放大</translation></message>
 <message><source>Larger Brush</source><translation>加大画笔</translation></message>
@@ -254,7 +269,7 @@
 <message><source>Looking for prints…</source><translation>正在查找照片…</translation></message>
 <message><source>Makes blacks, greys and whites neutral, so that the print's own colours come back.</source><translation>让黑、灰、白恢复中性，找回照片原有的颜色。</translation></message>
 <message><source>Map of invented pixels</source><translation>补绘像素图</translation></message>
-<message><source>Map over Painting</source><translation>标签图叠于画上</translation></message>
+<message><source>Map over Painting</source><translation>布局稿叠于画上</translation></message>
 <message><source>Marks were removed unattended. Check fine light lines, such as chains and wires.</source><translation>已自动去除痕迹，未经人工确认。请检查项链、电线等浅色细线。</translation></message>
 <message><source>Mask</source><translation>蒙版</translation></message>
 <message><source>Match the surrounding tone</source><translation>匹配周围色调</translation></message>
@@ -265,16 +280,15 @@
 <message><source>Midtones</source><translation>中间调</translation></message>
 <message><source>Mirror the source</source><translation>镜像取样</translation></message>
 <message><source>Misty gorge</source><translation>烟峡</translation></message>
-<message><source>Model</source><translation>模型</translation></message>
 <message><source>Most social networks and messengers delete a picture's metadata.</source><translation>多数社交网站和聊天软件会删除图片的元数据。</translation></message>
 <message><source>Mountain</source><translation>山</translation></message>
 <message><source>Move</source><translation>移动</translation></message>
 <message><source>Name</source><translation>名称</translation></message>
 <message><source>Near</source><translation>近景</translation></message>
 <message><source>Negative</source><translation>底片反转</translation></message>
-<message><source>Neutral foliage</source><translation>中性色植被</translation></message>
+<message><source>Neutral foliage</source><translation>墨叶</translation></message>
 <message><source>New Landscape</source><translation>新建山水</translation></message>
-<message><source>Next Variation</source><translation>下一个变体</translation></message>
+<message><source>Next Variation</source><translation>整幅换一稿</translation></message>
 <message><source>No damage was found. A higher sensitivity finds fainter marks.</source><translation>未发现损伤。调高灵敏度可找到更淡的痕迹。</translation></message>
 <message><source>No face was found at the damage, so it was filled from its surroundings.</source><translation>损伤处未发现人脸，已根据周围内容填补。</translation></message>
 <message><source>No font on this computer has {characters}. Install a Chinese font, or choose a font file.</source><translation>这台电脑上没有包含 {characters} 的字体。请安装中文字体，或选择一个字体文件。</translation></message>
@@ -298,7 +312,7 @@
 <message><source>Page {number} of {count}</source><translation>第 {number} 页，共 {count} 页</translation></message>
 <message><source>Pagoda</source><translation>塔</translation></message>
 <message><source>Paint a Chinese landscape</source><translation>画一幅中国山水</translation></message>
-<message><source>Paint one class. New rock joins the mountain that it touches; cloud inside one is mist.</source><translation>涂画一种类别。新画的山石并入相连的山；山中的云水化作烟岚。</translation></message>
+<message><source>Paint one class. New rock joins the mountain that it touches; cloud inside one is mist.</source><translation>涂画一种景物。新画的山石并入相连的山；山中的云水化作烟岚。</translation></message>
 <message><source>Painting</source><translation>画作</translation></message>
 <message><source>Painting Only</source><translation>只看画作</translation></message>
 <message><source>Painting finer brushwork…</source><translation>正在绘制更细的笔墨…</translation></message>
@@ -321,6 +335,7 @@
 <message><source>Progress</source><translation>进度</translation></message>
 <message><source>Queue</source><translation>队列</translation></message>
 <message><source>Quit</source><translation>退出</translation></message>
+<message><source>Reading the paintings…</source><translation>正在读取画作…</translation></message>
 <message><source>Recipe</source><translation>配方</translation></message>
 <message><source>Recipes</source><translation>配方</translation></message>
 <message><source>Recolour</source><translation>重新上色</translation></message>
@@ -341,6 +356,7 @@
 <message><source>Report: {path}</source><translation>报告：{path}</translation></message>
 <message><source>Reset</source><translation>重置</translation></message>
 <message><source>Restore with a recipe</source><translation>按配方修复</translation></message>
+<message><source>Resume</source><translation>继续</translation></message>
 <message><source>Right</source><translation>右</translation></message>
 <message><source>Rock</source><translation>山石</translation></message>
 <message><source>Rotate Left</source><translation>向左旋转</translation></message>
@@ -387,8 +403,10 @@
 <message><source>Spreads a faded print's tones from black to white.</source><translation>把褪色照片的影调从黑到白重新展开。</translation></message>
 <message><source>Square</source><translation>方形</translation></message>
 <message><source>Start</source><translation>开始</translation></message>
+<message><source>Start Again</source><translation>重新开始</translation></message>
 <message><source>Steps</source><translation>步骤</translation></message>
 <message><source>Stop</source><translation>停止</translation></message>
+<message><source>Stopped, with {minutes} min to go.</source><translation>已停止，还需 {minutes} 分钟。</translation></message>
 <message><source>Stopped. Start again to continue from here.</source><translation>已停止。再次开始即可从此处继续。</translation></message>
 <message><source>Straighten</source><translation>拉直</translation></message>
 <message><source>Style</source><translation>风格</translation></message>
@@ -423,7 +441,7 @@
 <message><source>Theme</source><translation>主题</translation></message>
 <message><source>There are no images in {name}.</source><translation>{name} 中没有图像。</translation></message>
 <message><source>There is not enough memory for this picture.</source><translation>内存不足，无法处理这张图。</translation></message>
-<message><source>Thing</source><translation>单件</translation></message>
+<message><source>Thing</source><translation>点景</translation></message>
 <message><source>This cannot be saved as a {suffix} file, only as {kinds}.</source><translation>无法保存为 {suffix} 文件，只能保存为 {kinds}。</translation></message>
 <message><source>This computer ran out of memory. Close other programs, or use a smaller picture.</source><translation>电脑内存不足。请关闭其他程序，或换用较小的图片。</translation></message>
 <message><source>This file has several pages. Open:</source><translation>此文件有多页。要打开：</translation></message>
@@ -432,10 +450,13 @@
 <message><source>This photo is not colorized yet.</source><translation>这张照片尚未上色。</translation></message>
 <message><source>This version of Danqing cannot draw a thing of the kind {kind}.</source><translation>此版本的丹青无法绘制“{kind}”这类点景。</translation></message>
 <message><source>This work was made with the weights {name}. Load that file (on the command line, with --model), or choose another model.</source><translation>此作品使用的权重是 {name}。请载入该文件（命令行中用 --model），或选择其他模型。</translation></message>
+<message><source>Time left: {minutes} min</source><translation>剩余 {minutes} 分钟</translation></message>
 <message><source>Tone</source><translation>影调</translation></message>
 <message><source>Tool</source><translation>工具</translation></message>
 <message><source>Tools paint on the chosen layer. Untick one to hide it; double-click to rename it.</source><translation>工具画在所选图层上。取消勾选可隐藏，双击可改名。</translation></message>
 <message><source>Top</source><translation>上</translation></message>
+<message><source>Train a Style</source><translation>训练笔墨风格</translation></message>
+<message><source>Train a Style…</source><translation>训练笔墨风格…</translation></message>
 <message><source>Treat It as a Painting</source><translation>当作画作打开</translation></message>
 <message><source>Trees</source><translation>树</translation></message>
 <message><source>Try Again</source><translation>重试</translation></message>
@@ -445,16 +466,18 @@
 <message><source>Type the words of the inscription.</source><translation>请输入题款文字。</translation></message>
 <message><source>Undo</source><translation>撤销</translation></message>
 <message><source>Until then a click colours only what is near it. The brush and the lasso work as usual.</source><translation>在此之前，点击只会给附近上色。画笔和套索照常可用。</translation></message>
+<message><source>Use This Style</source><translation>使用此风格</translation></message>
 <message><source>Use the settings of the open photo or landscape</source><translation>使用当前照片或山水画的设置</translation></message>
 <message><source>Use {name}</source><translation>改用 {name}</translation></message>
 <message><source>Usual Font</source><translation>默认字体</translation></message>
 <message><source>Varied</source><translation>多彩</translation></message>
-<message><source>Vary</source><translation>变化</translation></message>
-<message><source>Warm foliage</source><translation>暖色系植被</translation></message>
-<message><source>Warm foliage hue</source><translation>暖色植被色相</translation></message>
+<message><source>Vary</source><translation>换一稿</translation></message>
+<message><source>Warm foliage</source><translation>红叶</translation></message>
+<message><source>Warm foliage hue</source><translation>红叶色相</translation></message>
 <message><source>Warmth</source><translation>冷暖</translation></message>
 <message><source>Waterfall</source><translation>瀑布</translation></message>
 <message><source>Wear</source><translation>残破程度</translation></message>
+<message><source>Weights</source><translation>权重</translation></message>
 <message><source>Wetness</source><translation>干湿</translation></message>
 <message><source>What you have brushed is not repaired yet.</source><translation>已涂抹的区域尚未修复。</translation></message>
 <message><source>Which colours to prefer where the model is unsure.</source><translation>模型拿不准时偏向哪些颜色。</translation></message>
@@ -471,6 +494,7 @@
 <message><source>With the paper</source><translation>带纸色</translation></message>
 <message><source>Without it the ground is clear, for printing on real paper.</source><translation>不带纸则背景透明，便于印在真纸上。</translation></message>
 <message><source>Your own line, over every layer. A pen's pressure sets its width. The right button erases.</source><translation>自己的笔墨，位于所有图层之上。笔压决定粗细。右键擦除。</translation></message>
+<message><source>Your paintings</source><translation>您的画作</translation></message>
 <message><source>Zoom In</source><translation>放大</translation></message>
 <message><source>Zoom Out</source><translation>缩小</translation></message>
 <message><source>already had colour, which the result replaces</source><translation>原本已有颜色，结果中已重新上色</translation></message>
@@ -509,12 +533,13 @@
 <message><source>{name} is an input, and an input is never replaced.</source><translation>{name} 是输入文件，输入文件绝不会被覆盖。</translation></message>
 <message><source>{name} is cut off or damaged.</source><translation>{name} 不完整或已损坏。</translation></message>
 <message><source>{name} is damaged or is not a safetensors weights file.</source><translation>{name} 已损坏，或不是 safetensors 权重文件。</translation></message>
+<message><source>{name} is damaged, or is a program (TorchScript) and not plain weights.</source><translation>{name} 已损坏，或者是程序（TorchScript）而非单纯的权重。</translation></message>
 <message><source>{name} is damaged: some of its weights are not numbers.</source><translation>{name} 已损坏：部分权重不是数值。</translation></message>
 <message><source>{name} is larger than 16 MiB, the limit for a hints file.</source><translation>{name} 超过了提示文件的上限 16 MiB。</translation></message>
 <message><source>{name} is neither a folder nor a file name with a suffix such as .png.</source><translation>{name} 既不是文件夹，也不是带 .png 等后缀的文件名。</translation></message>
 <message><source>{name} is not a Danqing project, or was saved again by another program; export it there as an image.</source><translation>{name} 不是丹青项目，或已被其他程序重新保存；请在该程序中将它导出为图像。</translation></message>
 <message><source>{name} is not a Danqing recipe.</source><translation>{name} 不是丹青的配方。</translation></message>
-<message><source>{name} is not a label map: it should hold flat areas of the six class colours, or grey values 0 to 5.</source><translation>{name} 不是标签图：标签图应由六种类别颜色的平涂色块组成，或为 0 至 5 的灰度值。</translation></message>
+<message><source>{name} is not a label map: it should hold flat areas of the six class colours, or grey values 0 to 5.</source><translation>{name} 不是布局稿：布局稿应由六种景物颜色的平涂色块组成，或为 0 至 5 的灰度值。</translation></message>
 <message><source>{name} is not a landscape project.</source><translation>{name} 不是山水项目。</translation></message>
 <message><source>{name} is not a photo project.</source><translation>{name} 不是照片项目。</translation></message>
 <message><source>{name} is not a project, and no step was named for it.</source><translation>{name} 不是项目，也没有为它指定任何步骤。</translation></message>
@@ -537,7 +562,9 @@
 <message><source>{name} was changed by something else since it was opened.</source><translation>{name} 在打开之后已被其他程序或窗口修改。</translation></message>
 <message><source>{name} was made by a newer Danqing; upgrade to use it.</source><translation>{name} 由更新版本的丹青生成；请升级后使用。</translation></message>
 <message><source>{name} was not made by Danqing, and is never replaced.</source><translation>{name} 不是丹青生成的文件，不会被替换。</translation></message>
+<message><source>{name} was not made by a Danqing trainer, and holds no {kind} model.</source><translation>{name} 不是丹青训练器生成的，其中也没有 {kind} 模型。</translation></message>
 <message><source>{name} was not made by a Danqing trainer.</source><translation>{name} 不是丹青的训练程序生成的。</translation></message>
+<message><source>{name} was not made by a Danqing trainer. DDColor and LaMa need the “community” extra: run “python run.py add community”.</source><translation>{name} 不是丹青训练器生成的。DDColor 和 LaMa 需要 “community” 附加组件：请运行 “python run.py add community”。</translation></message>
 <message><source>{name} wide</source><translation>{name} 横幅</translation></message>
 <message><source>{name} would lose its transparency as a JPEG; choose PNG, TIFF or WebP.</source><translation>{name} 存为 JPEG 会丢失透明度；请选择 PNG、TIFF 或 WebP。</translation></message>
 <message><source>{path} is damaged or is not the DINOv2-small encoder; remove it and run “danqing models fetch”, or choose another folder.</source><translation>{path} 已损坏，或不是 DINOv2-small 编码器；请删除它并运行“danqing models fetch”，或另选文件夹。</translation></message>

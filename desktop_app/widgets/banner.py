@@ -13,7 +13,6 @@ class Banner(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("banner")
         self.message = label(wrap=True)
         self._remedies = QHBoxLayout()
         layout = QHBoxLayout(self)
@@ -23,7 +22,9 @@ class Banner(QFrame):
         layout.addWidget(tool_button(action(self, tr("Dismiss"), self.hide, icon="close")))
         self.hide()
 
-    def say(self, text: str, *remedies: Remedy) -> None:
+    def say(self, text: str, *remedies: Remedy, is_error: bool = False) -> None:
+        self.setObjectName("error" if is_error else "notice")
+        self.style().polish(self)
         self.message.setText(text)
         while (item := self._remedies.takeAt(0)) and (old := item.widget()):
             old.hide()

@@ -1,4 +1,4 @@
-"""Light and dark: warm paper greys, with cinnabar for the one thing to do next."""
+"""Light and dark: warm paper greys, with azurite for what is chosen or next, and cinnabar for errors alone."""
 
 from string import Template
 
@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 from desktop_app.widgets.icons import icon
 
 _LIGHT = {"panel": "#f7f5f1", "desk": "#dedad3", "field": "#ffffff", "line": "#d5d0c7", "hover": "#ebe7e0"}
-_LIGHT |= {"text": "#26231f", "muted": "#6c665c", "faint": "#b0aa9f", "accent": "#b93a26", "tint": "#f5dfd8"}
+_LIGHT |= {"text": "#26231f", "muted": "#6c665c", "faint": "#b0aa9f", "accent": "#23648a", "tint": "#dce9f0"}
+_LIGHT |= {"notice": "#f3ecd4", "error": "#b93a26", "error_tint": "#f7ded7"}
 _DARK = {"panel": "#27282b", "desk": "#18191b", "field": "#333539", "line": "#404247", "hover": "#3b3d42"}
-_DARK |= {"text": "#ebe8e2", "muted": "#a5a29b", "faint": "#66686d", "accent": "#cf4b35", "tint": "#4b2f2b"}
+_DARK |= {"text": "#ebe8e2", "muted": "#a5a29b", "faint": "#66686d", "accent": "#367fab", "tint": "#2a4050"}
+_DARK |= {"notice": "#403c2e", "error": "#e0654f", "error_tint": "#4f2c27"}
 _SHEET = Template("""
 QMenuBar, QStatusBar, #bar, #rail, #panel { background: $panel; }
 #bar { border-bottom: 1px solid $line; } #rail { border-right: 1px solid $line; }
@@ -20,7 +22,8 @@ QStatusBar { border-top: 1px solid $line; } QStatusBar::item { border: none; }
 QStatusBar QLabel, #note { color: $muted; }
 #heading { color: $muted; font-weight: 600; margin-top: 10px; }
 #title { font-size: 22px; font-weight: 600; } #brand { font-size: 15px; font-weight: 600; margin-right: 14px; }
-#banner { background: $tint; border-bottom: 1px solid $accent; }
+#notice { background: $notice; border-bottom: 1px solid $line; }
+#error { background: $error_tint; border-bottom: 1px solid $error; } #well { background: $desk; }
 QComboBox { min-height: 26px; }
 QPushButton { background: $field; border: 1px solid $line; border-radius: 6px; padding: 6px 12px; }
 QPushButton:hover, QToolButton:hover { background: $hover; }

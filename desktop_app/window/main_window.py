@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QByteArray, QMargins, QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QImage
-from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFrame, QMainWindow, QVBoxLayout, QWidget
 
 from core_models.catalog import asset
 from core_models.errors import DanqingError, DownloadError
@@ -24,8 +24,7 @@ from desktop_app.widgets.theme import apply_theme
 from desktop_app.window import clipboard
 from desktop_app.window.files import Files
 from desktop_app.window.menus import Menus, WindowCommands
-from desktop_app.window.model_menu import ModelMenu
-from desktop_app.window.model_picker import ModelPicker
+from desktop_app.window.model_menu import ModelMenu, short_name
 from desktop_app.window.queue.dialog import BatchDialog
 from desktop_app.window.status_bar import StatusBar
 from desktop_app.window.workspace_stack import WorkspaceStack
@@ -58,7 +57,6 @@ class MainWindow(QMainWindow):
         self.banner, self.status = Banner(), StatusBar(self.scheduler)
         self.batch = BatchDialog(self, self.files, self.photo_editor, self.landscape_editor)
         self.model_menu = ModelMenu(self, self.stack, self.files, self.scheduler)
-        self.model_picker = ModelPicker(self.model_menu.use_model, self.model_menu.choose_weights)
         commands = WindowCommands(
             self.copy, self.paste, self.open_dropped, self.show_batch, self.apply_theme, self.banner.say, self.close
         )
@@ -99,9 +97,7 @@ class MainWindow(QMainWindow):
         menus, bar, centre = self.menus, QFrame(), QWidget()
         tabs = [tool_button(tab, with_text=True, style="tab") for tab in menus.tabs.values()]
         shortcuts = [tool_button(each) for each in (menus.undo, menus.redo, menus.open, menus.save, menus.batch)]
-        across = row(
-            label("丹青", "brand"), *tabs, None, self.model_picker, *shortcuts, action_button(menus.export, "primary")
-        )
+        across = row(label("丹青", "brand"), *tabs, None, *shortcuts, action_button(menus.export, "primary"))
         across.setContentsMargins(12, 6, 12, 6)
         bar.setObjectName("bar")
         bar.setLayout(across)
@@ -123,7 +119,7 @@ class MainWindow(QMainWindow):
 
     def report(self, error: DanqingError) -> None:
         remedies = self.model_menu.download_remedies() if isinstance(error, DownloadError) else []
-        self.banner.say(sentence(error), *remedies)
+        self.banner.say(sentence(error), *remedies, is_error=True)
 
     def copy(self) -> None:
         if self.stack.front.copy_selection():
@@ -166,6 +162,10 @@ class MainWindow(QMainWindow):
         self.hide()
         self.scheduler.stop()
         self.batch.shut_down()
+        if training := self.model_menu.training:
+            training.stop()
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()
         self.files.recovery.close()
         self.closed.emit()
 
@@ -189,8 +189,7 @@ class MainWindow(QMainWindow):
         task, editor = self.stack.front.task, self.stack.front.editor
         document = editor.document if editor.has_document else None
         self.setWindowTitle(f"{document.title}[*] — Danqing" if document else "Danqing[*]")
-        self.model_picker.setEnabled(document is not None)
-        self.model_picker.show_model(task, document.models.get(task) if document else None)
+        self.status.model.setText(short_name(document.models.get(task, "")) if document else "")
         self.setWindowModified(bool(document and document.is_modified))
         self._describe_picture()
 

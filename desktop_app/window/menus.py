@@ -13,6 +13,7 @@ from desktop_app.editors.photo import PhotoEditor
 from desktop_app.widgets.controls import action
 from desktop_app.window.export import flow
 from desktop_app.window.files import Files
+from desktop_app.window.help import GUIDES, HelpWindow
 from desktop_app.window.workspace_stack import WorkspaceStack
 
 
@@ -45,18 +46,14 @@ class Menus:
         self._need_document: list[QAction] = []
         self._need_photo: list[QAction] = []
         self._tools_of: object = None
+        self.help: HelpWindow | None = None
         self._fill_file(bar.addMenu(tr("&File")), new_landscape)
         self._fill_edit(bar.addMenu(tr("&Edit")))
         self._tools = bar.addMenu(tr("&Tools"))
         self._fill_view(bar.addMenu(tr("&View")))
         bar.addMenu(model_menu)
         stack.changed.connect(self._refresh)
-        about = tr(
-            "Danqing {version}. The code is MIT licensed; the bundled weights are for non-commercial use. "
-            "Photos never leave this machine.",
-            version=__version__,
-        )
-        self._add(bar.addMenu(tr("&Help")), tr("About Danqing"), lambda: commands.say(about), always=True)
+        self._fill_help(bar.addMenu(tr("&Help")))
 
     def _refresh(self) -> None:
         workspace, editor = self._stack.front, self._stack.front.editor
@@ -177,6 +174,33 @@ class Menus:
         )
         restart = partial(commands.say, "The language changes the next time Danqing starts.  下次启动丹青时切换语言。")
         self.languages = self._choices(menu.addMenu("Language 语言"), "language", system | LANGUAGES, restart)
+
+    def _fill_help(self, menu: QMenu) -> None:
+        add = partial(self._add, menu, always=True)
+        add(tr("Guide to This Workspace"), lambda: self._show_guide(self._stack.front.task), "F1")
+        guides = menu.addMenu(tr("Guides"))
+        for name, title in GUIDES.items():
+            self._add(guides, tr(title), partial(self._show_guide, name), always=True)
+        add(tr("Keys"), self._show_keys, "Ctrl+/")
+        menu.addSeparator()
+        about = tr(
+            "Danqing {version}. The code is MIT licensed; the bundled weights are for non-commercial use. "
+            "Photos never leave this machine.",
+            version=__version__,
+        )
+        add(tr("About Danqing"), lambda: self._commands.say(about))
+
+    def _help_window(self) -> HelpWindow:
+        self.help = self.help or HelpWindow(self._bar.window())
+        return self.help
+
+    def _show_guide(self, name: str) -> None:
+        self._help_window().show_guide(name)
+
+    def _show_keys(self) -> None:
+        front = self._stack.front
+        groups = {tr(front.title): [*front.tool_actions.values(), *front.commands]}
+        self._help_window().show_keys(groups | {tr("Everywhere"): self._bar.findChildren(QAction)})
 
     def _choices(
         self, menu: QMenu, key: str, names: Mapping[str, str], on_choice: Callable[[], object]

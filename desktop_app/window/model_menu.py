@@ -1,42 +1,65 @@
-"""Choosing weights, the device and the folder that stands in for downloads."""
+"""Choosing and training weights, and choosing the device and the folder that stands in for downloads."""
 
+import dataclasses
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core_models.catalog import BUNDLED_MODELS
+from core_models.catalog import BUNDLED_MODELS, PICKLE_SUFFIXES, find_model, model_names
+from core_models.errors import ModelError
 from core_models.progress import Progress
 from desktop_app.config.language import tr
+from desktop_app.projects import samples
+from desktop_app.projects.opening import Opened
+from desktop_app.projects.starters import STARTERS
 from desktop_app.scheduling.scheduler import Lane, Scheduler
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.banner import Remedy
 from desktop_app.widgets.controls import action
 from desktop_app.window.files import Files
+from desktop_app.window.training import TrainingDialog
 from desktop_app.window.workspace_stack import WorkspaceStack
+
+_MOST_FILES = 12
 
 
 class ModelMenu(QMenu):
     def __init__(self, window: QWidget, stack: WorkspaceStack, files: Files, scheduler: Scheduler) -> None:
         super().__init__(tr("&Model"), window)
         self._window, self._stack, self._files, self._scheduler = window, stack, files, scheduler
+        self._models = QActionGroup(self)
+        self._after_models = self.addSeparator()
         self._load = action(self, tr("Load Weights…"), self.choose_weights)
         self.addAction(self._load)
+        self.addAction(action(self, tr("Train a Style…"), self.show_training))
+        self.training: TrainingDialog | None = None
         self.addSeparator()
         self._devices = self.addMenu(tr("Device"))
         self._show_devices({})
         self.addAction(action(self, tr("Choose Encoder Folder…"), self._choose_encoder_folder))
         self.aboutToShow.connect(self._find_devices)
+        self.aboutToShow.connect(self._show_models)
         stack.changed.connect(lambda: self._load.setEnabled(stack.front.editor.has_document))
 
     def use_model(self, model: str | None) -> None:
         self._stack.editor().use_model(self._stack.front.task, model)
 
     def choose_weights(self) -> None:
-        if path := self._files.choose_input(tr("Load Weights…"), {"safetensors": [".safetensors"]}):
+        if path := self._files.choose_input(tr("Load Weights…"), {tr("Weights"): [".safetensors", *PICKLE_SUFFIXES]}):
             self._files.remember_weights(path)
             self.use_model(str(path))
+
+    def show_training(self) -> None:
+        if not self.training:
+            self.training = TrainingDialog(
+                self._window, self._files.preferences, lambda: self._scheduler.engines.device
+            )
+            self.training.chosen.connect(self._use_style)
+        self.training.show()
+        self.training.raise_()
 
     def download_remedies(self) -> list[Remedy]:
         remedies: list[Remedy] = [
@@ -47,6 +70,34 @@ class ModelMenu(QMenu):
             for name in BUNDLED_MODELS["colorize"][1:]:
                 remedies.append((tr("Use {name}", name=name), partial(editor.use_model, "colorize", name)))
         return remedies
+
+    def _use_style(self, weights: Path) -> None:
+        self._files.remember_weights(weights)
+        self._stack.switch_to("landscape")
+        editor = self._stack.front.editor
+        if editor.has_document:
+            self.use_model(str(weights))
+        else:
+            self._files.open_with(partial(_starter_scene_in, weights))
+
+    def _show_models(self) -> None:
+        """List the front workspace's models by name, then the weights files that the user has loaded for it."""
+        for old in self._models.actions():
+            self.removeAction(old)
+            self._models.removeAction(old)
+            old.deleteLater()
+        task, editor = self._stack.front.task, self._stack.front.editor
+        in_use, (default, *others) = (
+            editor.document.models.get(task) if editor.has_document else None,
+            model_names(task),
+        )
+        files = [str(path) for path in self._files.preferences.paths("weights files") if _serves(path, task)]
+        for model in dict.fromkeys([None, *others, *files[:_MOST_FILES], in_use]):
+            choice = action(self, short_name(model or default).replace("&", "&&"), partial(self.use_model, model))
+            self._models.addAction(choice).setCheckable(True)
+            choice.setChecked(model == in_use)
+            choice.setEnabled(editor.has_document)
+            self.insertAction(self._after_models, choice)
 
     def _find_devices(self) -> None:
         self._scheduler.submit(Lane.MODELS, _usable_devices, self._show_devices, channel="devices")
@@ -82,6 +133,24 @@ class ModelMenu(QMenu):
     def _retry(self) -> None:
         for editor in {workspace.editor for workspace in self._stack.by_task.values()}:
             editor.retry()
+
+
+def short_name(model: str) -> str:
+    """Every trainer calls its file model.safetensors, so the run's folder says more."""
+    path = Path(model)
+    return path.parent.name if path.stem == "model" else path.name
+
+
+def _serves(weights: Path, task: str) -> bool:
+    try:
+        return bool(find_model(task, weights))
+    except ModelError:
+        return False
+
+
+def _starter_scene_in(weights: Path) -> Opened:
+    opened = samples.starter_scene(next(iter(STARTERS)))
+    return dataclasses.replace(opened, snapshot=replace(opened.snapshot, models={"landscape": str(weights)}))
 
 
 def _usable_devices(progress: Progress) -> dict[str, str]:

@@ -12,7 +12,7 @@ class StatusBar(QStatusBar):
     def __init__(self, scheduler: Scheduler) -> None:
         super().__init__(sizeGripEnabled=False)
         self._scheduler, self._notice = scheduler, ""
-        self.activity, self.picture, self.device = label(), label(), label()
+        self.activity, self.picture, self.model, self.device = label(), label(), label(), label()
         self.activity.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(tr("Progress"))
@@ -23,7 +23,7 @@ class StatusBar(QStatusBar):
         self._notice_timer.timeout.connect(lambda: self.tell(""))
         self.setContentsMargins(8, 0, 8, 0)
         self.addWidget(self.activity, 1)
-        for widget in (self.bar, self._cancel_download, self._cancel_export, self.picture, self.device):
+        for widget in (self.bar, self._cancel_download, self._cancel_export, self.picture, self.model, self.device):
             self.addPermanentWidget(widget)
         scheduler.progressed.connect(self._refresh)
         scheduler.finished_job.connect(self._refresh)

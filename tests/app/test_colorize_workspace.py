@@ -250,7 +250,7 @@ def test_without_the_encoder_the_papers_models_are_offered_and_obey_hints(studio
     studio.push("Try a Sample")
     studio.push(f"Use {name}")
     studio.open("Colorize", saved(tmp_path / "next.png", PHOTO), 1)
-    assert studio.window.model_picker.currentText() == name
+    assert studio.window.status.model.text() == name
     assert mean_chroma(studio.export()) > 3
     studio.push(BLUE)
     studio.drag(SUIT)

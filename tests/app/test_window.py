@@ -2,9 +2,8 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -135,26 +134,24 @@ def test_a_result_is_copied_and_pasted_into_another_workspace(drawn):
 
 
 @pytest.mark.parametrize(("tab", "wrong"), [("Colorize", "repair"), ("Repair", "landscape"), ("Landscape", "colorize")])
-def test_the_picker_loads_a_trained_file_and_names_a_wrong_one(studio, tmp_path, tab, wrong):
-    def pick(key, *answers):
-        studio.answers += answers
-        QTest.keyClick(picker, key)
-        studio.settle()
-
-    picker, mine = studio.window.model_picker, tmp_path / "mine" / "model.safetensors"
+def test_the_model_menu_loads_a_trained_file_and_names_a_wrong_one(studio, tmp_path, tab, wrong):
+    mine = tmp_path / "mine" / "model.safetensors"
     mine.parent.mkdir()
     mine.write_bytes(find_model(tab.lower()).path.read_bytes())
     studio.open(tab, saved(tmp_path / "a.png", MAP if tab == "Landscape" else small_photo()))
-    pick(Qt.Key.Key_End, mine)
-    pick(Qt.Key.Key_End, find_model(wrong).path)
-    assert f"holds a {wrong}-" in studio.message and picker.currentText() == "mine"
+    studio.choose("Load Weights…", mine)
+    studio.choose("Load Weights…", find_model(wrong).path)
+    assert f"holds a {wrong}-" in studio.message and studio.window.status.model.text() == "mine"
+    assert studio.window.banner.objectName() == "error"
     studio.push("Dismiss")
     studio.drag((40, 40))
     studio.keys("Return")
     studio.export()
     assert b"with model@" in read_picture(tmp_path / "export.png").metadata.xmp
-    pick(Qt.Key.Key_Home)
-    assert studio.document.models == {}
+    for name, models in ((find_model(tab.lower()).path.stem, {}), ("mine", {tab.lower(): str(mine)})):
+        studio.window.model_menu.aboutToShow.emit()
+        studio.choose(name)
+        assert studio.document.models == models
 
 
 def test_controls_have_names_tools_show_their_keys_and_labels_are_plain(drawn):
@@ -209,3 +206,14 @@ def is_reachable(action):
         for holder in action.associatedObjects()
         if holder.isWidgetType()
     )
+
+
+def test_help_shows_the_front_workspace_s_guide_and_keys(studio):
+    studio.push("Repair")
+    studio.choose("Guide to This Workspace")
+    page = studio.window.menus.help.page
+    assert "Find Damage" in page.toPlainText()
+    page.anchorClicked.emit(QUrl("../assets/weights/repair-rn.md"))
+    assert page.source().fileName() == "repair-rn.md"
+    studio.choose("Keys")
+    assert "Clone and Heal\nS\n" in page.toPlainText() and "Undo\nCtrl+Z\n" in page.toPlainText()

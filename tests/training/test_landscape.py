@@ -52,14 +52,14 @@ def test_a_plain_scan_s_manner_is_told_from_its_colour(tmp_path, landscaper, sty
     assert STYLES[prepare_painting({}, Source(tmp_path, "a.png"))["style"]] == style
 
 
-def test_plain_scans_train_with_no_other_flag_and_the_weights_load(scans, tmp_path):
+def test_plain_scans_fine_tune_the_bundled_brush_with_no_other_flag(scans, tmp_path, landscaper):
     assert train(scans, tmp_path / "run") == 0
-    assert Landscaper(tmp_path / "run" / "model.safetensors").paint(hills(40, 30)).shape == (30, 40, 3)
+    assert 0 < error(Landscaper(tmp_path / "run" / "model.safetensors").paint(hills()), landscaper.paint(hills())) < 3
 
 
 def test_regions_choose_the_scans_and_their_boxes(scans, tmp_path, landscaper, capsys):
     listing = tmp_path / "regions.csv"
-    options = "--regions", listing, "--start", find_model("landscape").path
+    options = "--preset", "base", "--regions", listing, "--start", find_model("landscape").path
     for text, message in (
         ("name\n山/201.png", "names 山/201.png, which is not in the data"),
         ("name,style\n山/200.png,oil", "not a list of regions"),

@@ -1,0 +1,174 @@
+"""Train a Style: the landscape trainer in a process of its own, followed through its log."""
+
+import hashlib
+import json
+import math
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QProcess, QProcessEnvironment, Qt, Signal
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QDialog, QGridLayout, QProgressBar, QVBoxLayout, QWidget
+
+from core_models.checksums import sha256
+from core_models.hub import WEIGHTS_FILE
+from desktop_app.config.language import tr
+from desktop_app.config.preferences import Preferences
+from desktop_app.widgets import dialogs
+from desktop_app.widgets.controls import button, label, row
+
+TRAINER = ("-P", "-m", "trainers.landscape")
+_CELL, _COLUMNS = 160, 4
+"""The side of a sample on the trainer's sheet, and how many of them are shown."""
+_SHOWN = 136
+
+
+class Checkpoint(NamedTuple):
+    done: float
+    """The share of the run, from 0 to 1."""
+    minutes: float
+
+
+class TrainingDialog(QDialog):
+    """Each folder of paintings has one run, kept with the user's settings, so choosing it again resumes."""
+
+    chosen = Signal(Path)
+    """Weights that the user wants to paint with."""
+
+    def __init__(self, parent: QWidget, preferences: Preferences, device: Callable[[], str]) -> None:
+        super().__init__(parent)
+        self._preferences, self._device, self._last_line = preferences, device, ""
+        self._folder: Path | None = None
+        self._process = QProcess(self)
+        self._process.setReadChannel(QProcess.ProcessChannel.StandardError)
+        self._process.readyReadStandardError.connect(self._read)
+        self._process.stateChanged.connect(lambda: self._refresh())
+        self._process.finished.connect(self._ended)
+        self.setWindowTitle(tr("Train a Style"))
+        self._lay_out()
+        if last := preferences.get("training folder"):
+            self._folder = Path(last)
+        self._refresh()
+
+    @property
+    def is_running(self) -> bool:
+        return self._process.state() != QProcess.ProcessState.NotRunning
+
+    def stop(self) -> None:
+        """Checkpoints are frequent and atomic, so killing loses seconds of work, and works on Windows too."""
+        self._last_line = ""
+        self._process.kill()
+        self._process.waitForFinished()
+
+    def _lay_out(self) -> None:
+        advice = tr(
+            "Choose a folder of two or more paintings by one hand, scanned so that single strokes show. Danqing learns "
+            "how its ink lies on the paper, wet or dry, in about 20 minutes. You can work meanwhile."
+        )
+        self._name, self.summary = label(), label(wrap=True)
+        self._choose = button(tr("Choose Paintings…"), self._choose_folder)
+        self.bar = QProgressBar(textVisible=False, maximum=100)
+        self.bar.setAccessibleName(tr("Progress"))
+        self.samples, sheet = [label() for _ in range(3)], QGridLayout()
+        for index, text in enumerate((tr("Your paintings"), tr("A plain drawing"), tr("In the new style"))):
+            self.samples[index].setFixedSize(_COLUMNS * _SHOWN, _SHOWN)
+            self.samples[index].setObjectName("well")
+            sheet.addWidget(label(text, "note"), index, 0)
+            sheet.addWidget(self.samples[index], index, 1)
+        self._again, self._stop = button(tr("Start Again"), self._start_again), button(tr("Stop"), self.stop)
+        self._start, self._use = button(tr("Start"), self._run, "primary"), button(tr("Use This Style"), self._keep)
+        layout = QVBoxLayout(self)
+        layout.addWidget(label(advice, wrap=True))
+        layout.addLayout(row(self._choose, self._name, None))
+        layout.addLayout(sheet)
+        layout.addWidget(self.bar)
+        layout.addWidget(self.summary)
+        layout.addLayout(row(self._again, None, self._use, self._stop, self._start))
+
+    @property
+    def _out(self) -> Path:
+        key = hashlib.sha256(os.fsencode(self._folder or "")).hexdigest()[:12]
+        return self._preferences.home / "training" / key
+
+    def _checkpoint(self) -> Checkpoint | None:
+        log = self._out / "log.jsonl"
+        lines = log.read_text().split("\n")[:-1] if log.exists() else []  # The last may be half written.
+        return Checkpoint(*(json.loads(lines[-1])[name] for name in Checkpoint._fields)) if lines else None
+
+    def _choose_folder(self) -> None:
+        if folder := dialogs.ask_folder(self, tr("Choose Paintings…")):
+            self._folder = folder
+            self._preferences.set("training folder", str(folder))
+            self._refresh()
+
+    def _run(self) -> None:
+        if not self._checkpoint():  # What a run that was stopped before its first log line left behind.
+            shutil.rmtree(self._out, ignore_errors=True)
+        options = [f"--data={self._folder}", f"--out={self._out}", f"--device={self._device()}".replace("mps", "cpu")]
+        environment = QProcessEnvironment.systemEnvironment()
+        environment.insert("PYTHONIOENCODING", "utf-8")
+        environment.insert("OMP_NUM_THREADS", str(max((os.cpu_count() or 2) // 2, 1)))  # Half is left for painting.
+        self._process.setProcessEnvironment(environment)
+        self._process.start(sys.executable, [*TRAINER, *options, *["--resume"] * bool(self._checkpoint())])
+
+    def _start_again(self) -> None:
+        question = tr("Discard this training? Styles that you have used are kept.")
+        if dialogs.ask(self, question, tr("Discard")) is not None:
+            shutil.rmtree(self._out)
+            self._refresh()
+
+    def _keep(self) -> None:
+        """Projects name weights by their checksum, so they get a copy that further training will not change."""
+        checkpoint, weights = self._checkpoint(), self._out / WEIGHTS_FILE
+        assert checkpoint and self._folder
+        name = self._folder.name + (f" {checkpoint.done:.0%}" if checkpoint.done < 1 else "")
+        kept = self._preferences.home / "trained styles" / sha256(weights)[:12] / name / WEIGHTS_FILE
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(weights, kept)
+        self.chosen.emit(kept)
+
+    def _read(self) -> None:
+        while self._process.canReadLine():
+            self._last_line = bytes(self._process.readLine().data()).decode(errors="replace").strip()
+        self._refresh()
+
+    def _ended(self, status: int) -> None:
+        self._refresh()
+        if status and self._last_line and not self._last_line.startswith("{"):
+            self.summary.setText(self._last_line)
+
+    def _refresh(self) -> None:
+        checkpoint, is_running = self._checkpoint(), self.is_running
+        done = checkpoint.done if checkpoint else 0
+        self._name.setText(self._folder.name if self._folder else "")
+        self._choose.setEnabled(not is_running)
+        self._again.setEnabled(checkpoint is not None and not is_running)
+        self._use.setEnabled(checkpoint is not None)
+        self._stop.setEnabled(is_running)
+        self._start.setEnabled(self._folder is not None and done < 1 and not is_running)
+        self._start.setText(tr("Resume") if checkpoint else tr("Start"))
+        self._start.setAccessibleName(self._start.text())
+        self.bar.setMaximum(0 if is_running and not checkpoint else 100)
+        self.bar.setValue(round(100 * done))
+        self.summary.setText(_summary(checkpoint, is_running))
+        sheet = QPixmap()
+        if checkpoint:
+            sheet.loadFromData((self._out / "samples.png").read_bytes())  # By name, Qt would cache it.
+        for index, sample in enumerate(self.samples):
+            strip = sheet.copy(0, index * _CELL, _COLUMNS * _CELL, _CELL)
+            smooth = Qt.TransformationMode.SmoothTransformation
+            sample.setPixmap(strip.scaledToHeight(_SHOWN, smooth) if checkpoint else strip)
+
+
+def _summary(checkpoint: Checkpoint | None, is_running: bool) -> str:
+    if not checkpoint:
+        return tr("Reading the paintings…") if is_running else ""
+    if checkpoint.done >= 1:
+        return tr("Finished.")
+    left = math.ceil(checkpoint.minutes * (1 - checkpoint.done) / checkpoint.done)
+    text = tr("Time left: {minutes} min", minutes=left)
+    return text if is_running else tr("Stopped, with {minutes} min to go.", minutes=left)

@@ -1,0 +1,1 @@
+"""The manual, installed as `danqing_docs` for the Help menu."""

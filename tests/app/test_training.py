@@ -1,0 +1,51 @@
+"""Train a Style, with the real trainer in its own process."""
+
+import pytest
+
+from desktop_app.window import training
+from tests.pictures import error, hills, saved
+
+# One small drawing for each manner and a checkpoint at each step, where the real run has twelve and every hundredth.
+SHORT = """
+import sys
+from trainers.landscape import sketches
+from trainers.landscape.__main__ import main
+sketches.SKETCHES, sketches.SIDE = 1, 400
+sys.exit(main([*sys.argv[1:], "--steps=12", "--batch-size=2", "--save-every=1"]))
+"""
+
+
+@pytest.fixture
+def trainer(studio, monkeypatch):
+    monkeypatch.setattr(training, "TRAINER", ("-c", SHORT))
+    studio.choose("Train a Style…")
+    return studio.window.model_menu.training
+
+
+def test_a_style_is_trained_stopped_resumed_and_used(studio, trainer, tmp_path, landscaper):
+    (folder := tmp_path / "石涛").mkdir()
+    for width in (200, 220):
+        saved(folder / f"{width}.png", landscaper.paint(hills(width)))
+    studio.push("Choose Paintings…", folder)
+    studio.push("Start")
+    studio.wait_until(lambda: "Time left" in trainer.summary.text() or not trainer.is_running)
+    studio.push("Stop")
+    assert trainer.summary.text().startswith("Stopped") and 0 < trainer.bar.value() < 100
+    assert not trainer.samples[2].pixmap().isNull()
+    studio.push("Use This Style")
+    halfway = studio.document.models["landscape"]
+    studio.push("Resume")
+    studio.wait_until(lambda: not trainer.is_running)
+    assert trainer.summary.text() == "Finished."
+    before = studio.export("before.png")
+    studio.push("Use This Style")
+    assert studio.window.status.model.text() == "石涛" and studio.document.models["landscape"] != halfway
+    assert error(studio.export("after.png"), before) > 0
+
+
+def test_a_folder_that_will_not_serve_is_explained(studio, trainer, tmp_path):
+    (tmp_path / "empty").mkdir()
+    studio.push("Choose Paintings…", tmp_path / "empty")
+    studio.push("Start")
+    studio.wait_until(lambda: not trainer.is_running)
+    assert "holds no images" in trainer.summary.text()
