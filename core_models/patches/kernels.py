@@ -57,6 +57,21 @@ def _distance(patch: np.ndarray, mirrored: int, rows: np.ndarray, top: int, star
 
 
 @_compiled
+def _breaks(field: np.ndarray, i: int, j: int, stride: int, y: int, x: int, direction: int) -> int:
+    """How many of a cell's four neighbours this match would not continue."""
+    count = 0
+    for down, across in _NEIGHBOURS:
+        row, column = i + down, j + across
+        if 0 <= row < field.shape[0] and 0 <= column < field.shape[1] and field[row, column, 2]:
+            count += (
+                field[row, column, 0] != y + down * stride
+                or field[row, column, 1] != x + across * stride * direction
+                or field[row, column, 2] != direction
+            )
+    return count
+
+
+@_compiled
 def improve(
     field: np.ndarray,
     errors: np.ndarray,
@@ -70,17 +85,17 @@ def improve(
     centres: np.ndarray,
     variance: np.ndarray,
     shape: tuple[int, int, int],
-    costs: tuple[float, float],
+    costs: tuple[float, float, float],
     tries: tuple[int, int, bool],
     state: int,
 ) -> None:
     """Give each of `cells` in turn the best of its match, its neighbours' and some random ones.
 
-    `shape` is (patch side, stride, image channels), `costs` is (reuse, boldness), and `tries` is (candidates from
-    anywhere, radius of the nearby ones, whether to mirror). `uses` counts the matches in each square of two strides,
-    where one whole copy puts four.
+    `shape` is (patch side, stride, image channels), `costs` is (reuse, boldness, coherence), and `tries` is (candidates
+    from anywhere, radius of the nearby ones, whether to mirror). `uses` counts the matches in each square of two
+    strides, where one whole copy puts four.
     """
-    (side, stride, channels), (reuse, boldness), (anywhere, radius, mirror) = shape, costs, tries
+    (side, stride, channels), (reuse, boldness, coherence), (anywhere, radius, mirror) = shape, costs, tries
     height, width, count = features.shape
     rows, square = features.reshape(height, width * count), 2 * stride
     patch = np.empty((2, 2, side, side * count), np.float32)
@@ -118,6 +133,8 @@ def improve(
             if attempt and y == best_y and x == best_x and direction == best_direction:
                 continue
             penalty = 1 + reuse * max(uses[y // square, x // square] - 3, 0) / 4
+            if coherence:
+                penalty *= 1 + trusted * coherence * _breaks(field, i, j, stride, y, x, direction) / 4
             bonus = trusted * boldness * variance[y, x] / penalty
             limit = (best + bonus) / penalty
             error = _distance(patch, int(direction < 0), rows, y - side // 2, (x - side // 2) * count, limit)

@@ -37,6 +37,8 @@ class Search:
     unsearched: int = 0
     """How many of the finest levels are only copied. Each makes the search about four times as fast."""
     seed: int = 0
+    coherence: float = 0.0
+    """A match's error grows by up to this share where it breaks with its neighbours, so larger pieces stay whole."""
 
 
 def synthesize(
@@ -149,7 +151,7 @@ class _Matching:
                     weights,
                     *self.source,
                     (search.patch, self.stride, self.channels),
-                    (float(search.reuse), float(search.boldness)),
+                    (float(search.reuse), float(search.boldness), float(search.coherence)),
                     tries,
                     int(self.rng.integers(2**48)),
                 )

@@ -110,3 +110,13 @@ def test_matches_draw_the_same_picture_at_twice_the_size():
     assert np.abs(halved - matches.render(small)[..., 0].astype(int)).mean() < 1.5
     with pytest.raises(ValueError, match="smaller"):
         matches.render(small, zoom=2)
+
+
+def test_coherence_keeps_larger_pieces_whole():
+    image = data.gravel()[:96, :96, None]
+
+    def breaks(coherence):
+        field = find_matches(Source(image), image, search=Search(halvings=1, reuse=1, coherence=coherence)).field
+        return (np.diff(field[..., 0], axis=1) != 0).mean()
+
+    assert breaks(3) < 0.8 * breaks(0)
