@@ -15,7 +15,7 @@ from core_models.landscape.drawing.curves import resampled, seed_of
 from core_models.landscape.drawing.masses import identify, mass_at, survey
 from core_models.landscape.drawing.outlines import outlines_of
 from core_models.landscape.drawing.ridge import mountain_mask
-from core_models.landscape.drawing.trees import choose_tree
+from core_models.landscape.drawing.trees import choose_tree, keep_trees
 from core_models.landscape.scene import Point, Scene
 
 _FIRST_DISTANCE = 0.4
@@ -27,8 +27,12 @@ _DRAWN_OVER = 0.4
 
 
 def with_labels(scene: Scene, index: int, labels: np.ndarray) -> Scene:
-    """Give a layer new labels, uint8 (H, W), which become read-only. New rock joins the mountain that it touches."""
-    return with_layer(scene, index, labels=labels, masses=survey(scene.layers[index]).masses)
+    """Give a layer new labels, uint8 (H, W), which become read-only.
+
+    New rock joins the mountain that it touches. New foliage stands beside the tree that it touches.
+    """
+    layer = scene.layers[index]
+    return with_layer(scene, index, labels=labels, masses=survey(layer).masses, trees=keep_trees(layer, labels))
 
 
 def add_mountain(scene: Scene, index: int, ridge: Sequence[Point]) -> Scene:
@@ -51,7 +55,8 @@ def add_mountain(scene: Scene, index: int, ridge: Sequence[Point]) -> Scene:
         distance = min([mass.distance, *(other.distance for other, hid in zip(masses, under, strict=True) if hid)])
         if not masses and foot > 0.42 * scene.height:
             distance = min(distance, _FIRST_DISTANCE if box.height > 0.28 * scene.height else _FIRST_LOW_DISTANCE)
-        masses.insert(place, replace(mass, distance=distance))
+        x, y = outline[outline[:, 1].argmin()].tolist()
+        masses.insert(place, replace(mass, distance=distance, anchor=(x, y), seed=seed_of(x, y)))
         outlines.insert(place, outline)
     return with_layer(scene, index, labels=labels, masses=tuple(masses))
 

@@ -81,7 +81,7 @@ class Landscaper(Pipeline[LandscapeModel]):
         def finish(work: Brushwork | None, tile: Bounds) -> list[np.ndarray]:
             sheet = bare_paper(self._paper(scene) if paper else _WHITE, tile, scale)
             if work:
-                sheet *= work.on_white()
+                sheet = work.on(sheet)
             sheet = stamp(sheet, _imprints(scene), tile, scale)
             return [sheet if paper else as_transparent(sheet)]
 
@@ -97,7 +97,8 @@ class Landscaper(Pipeline[LandscapeModel]):
         def finish(work: Brushwork | None, tile: Bounds) -> list[np.ndarray]:
             sheet = bare_paper(self._paper(scene), tile, scale)
             work = work or Brushwork.of(np.ones_like(sheet))
-            color = as_transparent(work.color, paper_color(self._paper(scene)))
+            ground = paper_color(self._paper(scene))
+            color = as_transparent(work.color_on(ground), ground)
             ink = np.dstack([np.zeros_like(sheet), 1 - work.ink])
             return [sheet, color, ink, imprint_layer(_imprints(scene), tile, scale)]
 

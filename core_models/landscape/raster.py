@@ -20,12 +20,19 @@ class Raster:
     """(H, W), 0 for none and 1 for black: smooth ink tone, with hard edges where a form ends."""
     pigment: np.ndarray
     """(H, W, 3), sRGB as it looks on white paper: all colour, in washes and strokes alike. 1 is bare."""
+    cover: np.ndarray | float = 0
+    """(H, W), from 0 where the colour is transparent to 1 where it is a mineral one that hides the paper."""
 
     @classmethod
     def bare(cls, height: int, width: int) -> "Raster":
         ink, wash = np.zeros((2, height, width), np.float32)
         return cls(ink, wash, np.ones((height, width, 3), np.float32))
 
-    def flat(self) -> np.ndarray:
-        """Return the drawing on white with no brushwork, float32 sRGB (H, W, 3)."""
-        return self.pigment * ((1 - self.ink) * (1 - self.wash))[..., None]
+    def flat(self, paper: np.ndarray | float = 1) -> np.ndarray:
+        """Return the drawing with no brushwork, on white or on `paper`, both float32 sRGB (H, W, 3)."""
+        return self.pigment * covered(paper, self.cover) * ((1 - self.ink) * (1 - self.wash))[..., None]
+
+
+def covered(paper: np.ndarray | float, cover: np.ndarray | float) -> np.ndarray | float:
+    """Return the ground that a colour is seen against: the paper, or white where mineral grains hide it."""
+    return paper + (1 - paper) * np.expand_dims(cover, -1) if np.ndim(paper) and np.any(cover) else paper

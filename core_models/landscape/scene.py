@@ -40,6 +40,8 @@ class TreeChoice:
     species: str = "auto"
     shift: tuple[int, int] = (0, 0)
     """How far it has been moved. Its brushwork is that of the place where it was painted."""
+    outline: tuple[tuple[int, int], ...] = ()
+    """The tree's own foliage, counted from (x, y). It is kept so that dabs painted against it become other trees."""
 
 
 @dataclass(frozen=True, eq=False)

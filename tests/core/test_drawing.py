@@ -14,12 +14,14 @@ from core_models.landscape.drawing import changed_bounds, rasterize
 from core_models.landscape.drawing.marks import Clip, Sketch, rasterize_figures
 from core_models.landscape.drawing.masses import survey
 from core_models.landscape.drawing.mountains.terrain import Terrain
-from core_models.landscape.drawing.outlines import is_a_bank
+from core_models.landscape.drawing.outlines import is_a_bank, mask_of
 from core_models.landscape.drawing.ridge import mountain_mask
 from core_models.landscape.drawing.tracing import is_traced
 from core_models.landscape.labelling import label_painting
 from core_models.landscape.scene import InkStroke, Layer, Mass, Scene, Waterfall
 from core_models.landscape.settings import PaintSettings
+from desktop_app.documents.landscape.items import Placement
+from desktop_app.documents.landscape.layers import placed_mass
 
 PEAK = [(40, 170), (90, 110), (130, 40), (170, 100), (230, 170)]
 KNOLL = [(350, 190), (385, 150), (420, 190)]
@@ -60,10 +62,36 @@ def test_a_stroke_is_as_wide_as_asked_at_any_scale_and_lifts_at_its_end():
         assert 0 < widths[185 * scale] < 1.5
 
 
+def stroke_ink(width=12, **touch):
+    sketch = Sketch()
+    sketch.strokes([(10, 20), (100, 20), (190, 20)], width, 0.7, shape="even", **touch)
+    return rasterize_figures([sketch.finish()], Bounds(0, 0, 800, 160), 4).ink
+
+
+def test_a_dry_brush_runs_out_and_a_tilted_one_has_a_dark_edge():
+    wet, dry, tilted = stroke_ink(dry=0), stroke_ink(dry=0.55), stroke_ink(dry=0.2, tilt=1)
+    assert wet[68:92, 60:740].min() > 0.3
+    assert 0.6 * dry[68:92, 60:250].mean() > dry[68:92, 550:740].mean() > 0
+    assert tilted[60:72, 60:740].mean() > 1.5 * tilted[88:100, 60:740].mean()
+
+
+def test_dots_differ_and_those_of_a_pool_run_together():
+    def ink(centers, **touch):
+        sketch = Sketch()
+        sketch.dots(centers, 9, 6, 0.4, **touch)
+        return rasterize_figures([sketch.finish()], Bounds(0, 0, 160, 80), 4).ink
+
+    first, second = np.hsplit(ink([(10, 10), (30, 10)]) > 0.1, 2)
+    assert (first ^ second).sum() > 0.1 * first.sum()
+    heap = [(20, 10), (21, 10), (20, 11)]
+    assert ink(heap, pool=True)[36:44, 76:84].mean() < 0.5 < ink(heap)[36:44, 76:84].mean()
+
+
 def test_an_opaque_wash_hides_what_is_behind_and_clips_what_follows():
     sketch = Sketch()
     sketch.strokes([(0, 10), (60, 10)], 4, shape="even", dry=0)
-    sketch.graded_wash([(20, 0), (40, 0), (40, 40), (20, 40)], np.float32([[[1, 0, 0, 1, 1, 1]]]), (0, 0, 1), rock=True)
+    opaque = np.float32([[[1, 0, 0, 1, 1, 1, 0]]])
+    sketch.graded_wash([(20, 0), (40, 0), (40, 40), (20, 40)], opaque, (0, 0, 1), rock=True)
     sketch.clip = Clip.BODY
     sketch.strokes([(0, 30), (60, 30)], 4, shape="even", dry=0)
     ink = rasterize_figures([sketch.finish()], Bounds(0, 0, 60, 40)).ink
@@ -169,11 +197,20 @@ def test_one_mountain_varies_and_the_rest_stay(scene):
     assert edits.vary(scene, 0, 300, 10) is scene
 
 
-def test_a_mass_of_a_flat_map_is_the_same_wherever_it_stands():
-    labels = edits.add_mountain(blank(), 0, [(x + 40, y) for x, y in PEAK]).layers[0].labels
-    area = Bounds(0, 0, 400, 280)
-    moved = picture(Scene.of(np.roll(labels, 53, axis=1)), area.moved(53, 0))
-    assert np.abs(picture(Scene.of(labels), area) - moved).max() < 1e-4
+def test_a_mass_of_a_flat_map_keeps_its_brushwork_when_it_is_moved():
+    flat = Scene.of(edits.add_mountain(blank(), 0, [(x + 40, y) for x, y in PEAK]).layers[0].labels)
+    layer, area = flat.layers[0], Bounds(0, 0, 400, 280)
+    masses = tuple(placed_mass(mass, Placement(1, 53, 0)) for mass in survey(layer).masses)
+    moved = edits.with_layer(flat, 0, labels=np.roll(layer.labels, 53, axis=1), masses=masses)
+    assert np.abs(picture(flat, area) - picture(moved, area.moved(53, 0))).max() < 1e-4
+
+
+@pytest.mark.parametrize("label", [Label.ROCK, Label.CLOUD])
+def test_a_new_summit_on_a_bare_map_keeps_the_other_end_of_the_range(label):
+    ridge = [(30, 170), (90, 50), (160, 140), (260, 110), (360, 90), (450, 170)]
+    labels = edits.add_mountain(blank(), 0, ridge).layers[0].labels
+    changed = difference(Scene.of(labels), Scene.of(cv2.circle(labels.copy(), (90, 52), 9, int(label), -1))) > 0.08
+    assert changed[:, :150].any() and changed[:, 300:].sum() < 0.05 * labels[:, 300:].sum()
 
 
 def test_distance_pales_to_a_wash_and_a_nearer_layer_hides_a_farther(scene):
@@ -229,7 +266,22 @@ def test_ranges_that_touch_in_a_flat_map_are_two_mountains():
         cv2.fillPoly(labels, [np.int32(corners)], 1)
     far, near = survey(Layer(labels)).masses
     assert far.distance > near.distance
-    assert np.hypot(*np.subtract(near.anchor, (260, 120))) < 20
+    assert np.hypot(*np.subtract(min(near.outline, key=lambda point: point[1]), (260, 120))) < 20
+
+
+def test_the_nearer_of_two_touching_hills_keeps_its_bulk():
+    far, near = np.zeros((2, 320, 320), np.uint8)
+    for labels, foot in ((far, (120, 200)), (near, (210, 260))):
+        cv2.ellipse(labels, foot, (100, 110), 0, 180, 360, 1, cv2.FILLED)
+    found = mask_of(survey(Layer(far | near)).outlines[-1], Bounds.of(near))
+    assert (found & near).sum() > 0.9 * (found | near).sum()
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_canvas_of_rock_has_few_blank_patches(seed):
+    scene = Scene.of(np.ones((320, 320), np.uint8), PaintSettings(seed))
+    inked = rasterize(scene, scene.bounds).ink.reshape(8, 40, 8, 40).mean((1, 3)) > 0.005
+    assert inked.mean() > 0.88
 
 
 @pytest.mark.parametrize("side", [5, 12, 40])

@@ -144,6 +144,13 @@ def test_bare_paper_has_its_tone_needs_no_network_and_takes_no_more_memory_than_
     assert 1 < sheet[::7, ::7, 1].std() < 6
 
 
+def test_mineral_colour_covers_dark_silk_and_its_layers_stack_up(landscaper):
+    scene = Scene.of(MAP, PaintSettings(style="blue-green", paper="#806030"))
+    painted = landscaper.render(scene)
+    assert (painted[core(Label.ROCK), 2] > 2 * 0x30).mean() > 0.05
+    assert error(stacked(*landscaper.render_layers(scene)), painted) < 1
+
+
 def test_layers_stack_up_to_the_painting(landscaper):
     layers = landscaper.render_layers(SCENE, scale=2)
     assert error(stacked(*layers), landscaper.render(SCENE, scale=2)) < 1

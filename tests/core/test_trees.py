@@ -6,12 +6,22 @@ import pytest
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
+from core_models.landscape import edits
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing import rasterize
 from core_models.landscape.drawing.marks import Sketch, rasterize_figures
 from core_models.landscape.drawing.site import Site
 from core_models.landscape.drawing.things import THINGS, draw_thing
-from core_models.landscape.drawing.trees import SPECIES, choose_tree, draw_trees, grove, move_trees, planting
+from core_models.landscape.drawing.trees import (
+    SPECIES,
+    choose_tree,
+    draw_trees,
+    grove,
+    move_trees,
+    planting,
+    with_species,
+)
+from core_models.landscape.drawing.trees.choices import find_patches
 from core_models.landscape.scene import Layer, Scene, Thing, TreeChoice
 from core_models.landscape.settings import PaintSettings
 
@@ -107,6 +117,37 @@ def test_moved_foliage_keeps_its_strokes(length):
     choices = move_trees(Layer(labels), labels > 0, 37, 53)
     moved = figures(np.roll(labels, (53, 37), (0, 1)), choices)
     assert [figure.key for figure in moved] == [figure.moved(37, 53).key for figure in figures(labels)]
+
+
+def plots(layer):
+    patches = sorted(find_patches(layer.labels, layer.trees), key=lambda patch: patch.bounds)
+    return [planting.plant(patch, patch.choice(layer.trees), PaintSettings()) for patch in patches]
+
+
+@pytest.mark.parametrize("x", [100, 137, 171])
+def test_dabs_that_touch_a_tree_stand_beside_it_and_a_touch_up_keeps_its_kind(x):
+    scene = Scene.of(dabs((x, 100, 30, Label.COOL)))
+    (tree,) = plots(scene.layers[0])
+    touched_up = edits.with_labels(scene, 0, dabs((x, 100, 30, Label.COOL), (x + 32, 100, 9, Label.COOL)))
+    assert [clump[0].species for clump in plots(touched_up.layers[0])] == [tree[0].species]
+    for count in (2, 3):
+        scene = edits.with_labels(scene, 0, dabs(*((x + 40 * k, 100, 30, Label.COOL) for k in range(count))))
+        clumps = plots(scene.layers[0])
+        assert clumps[0] == tree and len(clumps) == count and not clumps[-1][0].in_wood
+    layer = replace(scene.layers[0], trees=with_species(scene.layers[0], dabs((x + 80, 100, 30, 1)) > 0, "bare"))
+    assert plots(layer)[:2] == clumps[:2] and plots(layer)[2][0].species == "bare"
+    moved = Layer(np.roll(layer.labels, (9, 21), (0, 1)), trees=move_trees(layer, layer.labels > 0, 21, 9))
+    assert plots(moved) == plots(layer)
+
+
+@pytest.mark.parametrize("ground", range(150, 260, 15))
+def test_no_trunk_is_bare_for_longer_than_its_crown_is_tall(ground):
+    labels = dabs((200, 100, 24, Label.WARM))
+    labels[ground:] = Label.ROCK
+    drawn = picture(labels, (TreeChoice(200, 100, species="broadleaf"),))
+    tree = [figure for figure in figures(labels, (TreeChoice(200, 100, species="broadleaf"),)) if figure.subject]
+    crown = np.flatnonzero((drawn[..., 0] - drawn[..., 1] > 0.17).sum(1) > 5)
+    assert max(figure.bounds.bottom for figure in tree if figure.subject.is_tree) - crown[-1] < np.ptp(crown) + 12
 
 
 def test_a_forest_fills_the_canvas_and_an_edit_in_it_stays_near():

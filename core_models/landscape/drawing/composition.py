@@ -11,9 +11,12 @@ from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import ramp, seed_of
 from core_models.landscape.drawing.ink import draw_strokes
 from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_figures
+from core_models.landscape.drawing.marks.figure import Subject
 from core_models.landscape.drawing.masses import mass_at, past_the_edges, survey
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.mountain import draw_mountain
+from core_models.landscape.drawing.outlines import box_of, is_a_bank
+from core_models.landscape.drawing.river import draw_river
 from core_models.landscape.drawing.site import Site
 from core_models.landscape.drawing.things import draw_building, draw_thing, is_building
 from core_models.landscape.drawing.tracing import trace
@@ -47,6 +50,8 @@ def draw(scene: Scene) -> list[Figure]:
                 _layers[layer] = contents, _draw_layer(layer, *contents)
             figures += _layers[layer][1]
         near = Hand(scene.settings.style, scene.settings.texture, 0)
+        if near.manner.water:
+            figures += draw_river((box for layer in layers for box in _shores(layer)), near, scene.settings.origin)
         figures += [figure for fall, home in homes.items() if not home for figure in draw_waterfall(fall, near)]
         if not layers:
             figures += [figure for thing in lots for figure in draw_building(thing, None, scene.settings)]
@@ -54,6 +59,12 @@ def draw(scene: Scene) -> list[Figure]:
         figures += [draw_thing(thing, scene.settings) for thing in scene.things if thing not in lots]
         _scenes[scene] = figures
     return _scenes[scene]
+
+
+def _shores(layer: Layer) -> list[Bounds]:
+    """The boxes of the mountains that have water before them, as they were planned."""
+    plans = (np.array(mass.plan or mass.outline, np.int32) for mass in survey(layer).masses)
+    return [box_of(plan) for plan in plans if plan[:, 1].max() < len(layer.labels) - 1 and not is_a_bank(plan)]
 
 
 def _home(fall: Waterfall, layers: list[Layer]) -> tuple[Layer, Mass] | None:
@@ -77,6 +88,8 @@ def _draw_layer(
 ) -> list[Figure]:
     found, hand_at = survey(layer), partial(Hand, settings.style, settings.texture)
     figures = trace(layer.labels, hand_at(layer.distance or 0), settings) if found.is_traced else []
+    traced = Subject(False, settings.seed)
+    figures = [figure.of(traced) for figure in figures]
     for mass in found.masses:
         hand = hand_at(_distance_of(mass, layer))
         figures += _draw_mass(mass, Bounds.of(layer.labels), settings.seed, hand)
@@ -102,8 +115,10 @@ def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand) -> list[Figure
     has_foot = bool(outline[:, 1].max() < canvas.height - 1)
     outline = past_the_edges(outline, canvas)
     shapes = (np.subtract(shape, mass.anchor).astype(np.int32).tobytes() for shape in (outline, mass.plan or outline))
-    figures = draw_mountain(*shapes, seed=seed_of(seed, mass.seed), hand=hand, largest=largest, has_foot=has_foot)
-    return [figure.moved(*mass.anchor) for figure in figures]
+    shape, plan, seed = *shapes, seed_of(seed, mass.seed)
+    mountain = partial(draw_mountain, seed=seed, hand=hand, largest=largest, has_foot=has_foot)
+    subject = Subject(False, seed, partial(mountain, plan, plan) if shape != plan else None)
+    return [figure.moved(*mass.anchor).of(subject) for figure in mountain(shape, plan)]
 
 
 def _distance_of(mass: Mass, layer: Layer) -> float:

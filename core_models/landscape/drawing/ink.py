@@ -102,9 +102,9 @@ def _draw(stroke: InkStroke, beneath: tuple[InkStroke, ...]) -> Figure:
     strengths = (1 - (1 - tones.clip(0, 0.985)) ** (1 / overlap)) * contact
     if bleed:
         _bleed(sketch, rng, stroke, paths, tones, bleed)
-    soft = breadth * width * (0.42 * pool * (0.7 - 0.45 * sides[:, 0]) + 0.12 * bleed**2)
+    soft = breadth * width * (0.27 * pool * (0.7 - 0.45 * sides[:, 0]) + 0.12 * bleed**2)
     dry = (0.12 * (1 - bleed) + 0.55 * thirst) * (1 - pool) ** 2 * (1 - 0.3 * sides[:, 0])
-    sketch.strokes(paths, breadth * track.widths[None], strengths, shape="even", dry=dry, soft=soft, smooth=1)
+    sketch.strokes(paths, breadth * track.widths[None], strengths, shape="even", dry=dry, soft=soft, smooth=1, merge=0)
     return sketch.finish().moved(*stroke.points[0][:2])
 
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
-from core_models.landscape.drawing.curves import seed_of
 from core_models.landscape.drawing.outlines import as_points, box_of, mask_of, outlines_of
 from core_models.landscape.drawing.ranges import separate_ranges
 from core_models.landscape.drawing.tracing import is_traced
@@ -55,12 +54,9 @@ def mass_at(layer: Layer, x: float, y: float, reach: float = 0) -> Mass | None:
 
 
 def identify(outline: np.ndarray, canvas: Bounds) -> Mass:
-    """Give new rock (N, 2) an identity that depends on its summit alone, so that it is the same wherever it stands."""
-    top = outline[:, 1].min()
-    anchor = int(outline[outline[:, 1] == top, 0].min()), int(top)
-    summit = mask_of(outline, Bounds(-24, 0, 24, 8).moved(*anchor))
+    """Give new rock (N, 2) an identity. Its brushwork is tied to the canvas, so that edits to it stay local."""
     plan = as_points(past_the_edges(outline, canvas))
-    return Mass(as_points(outline), anchor, seed_of(summit.tobytes()), _distance(outline, canvas.height), plan)
+    return Mass(as_points(outline), (0, 0), 0, _distance(outline, canvas.height), plan)
 
 
 def past_the_edges(outline: np.ndarray, canvas: Bounds) -> np.ndarray:

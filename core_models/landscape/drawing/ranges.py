@@ -58,10 +58,25 @@ def _hidden_crest(
         along = np.linspace(0, 1, 9)[:, None]
         arch = tip + along * (end - tip) - xy(0, rise) * np.sin(np.pi * along) ** 1.2
         return np.vstack([tip - xy(4 * way[0], 0), arch, end + xy(4 * way[0], 0)])
+    if (saddle := _saddle(outline, tip, way)) is not None:
+        along = np.linspace(0, 1, 9)[:, None]
+        arch = tip + (saddle - tip) * np.hstack([along, 1 - (1 - along) ** 1.8])
+        return np.vstack([tip - xy(4 * way[0], 0), arch, saddle + xy(3 * way[0], -6)])
     run, steepness = 0.1 * height / (1 - way[1]), max(-way[1], 0.35)
     steps = np.array([(0, 0), (1, way[1]), (1.6, 1.25 * way[1]), (2.3, way[1]), (4, 0.3 * steepness)])
     line = tip + steps * xy(way[0], 1) * run
     return np.vstack([tip - xy(4 * way[0], 0), line, line[-1] + xy(way[0], 0.7 * steepness) * width])
+
+
+def _saddle(outline: np.ndarray, tip: np.ndarray, way: np.ndarray) -> np.ndarray | None:
+    """The sharpest dip in the skyline that a hidden crest could rise to, where it comes out from before the other."""
+    corners = cv2.approxPolyDP(outline, 2.5, True)[:, 0] @ [1, 1j]
+    before, after = corners - np.roll(corners, 1), np.roll(corners, -1) - corners
+    # An outline runs anticlockwise, so along the skyline it runs to the left, and turns clockwise in a dip.
+    turns, ahead = np.angle(after / before) * (before.real + after.real < 0), corners - complex(*tip)
+    run = ahead.real * way[0]
+    turns *= (-ahead.imag > 0.1 * run) & (-ahead.imag < -1.2 * way[1] * run)
+    return xy(corners.real[turns.argmax()], corners.imag[turns.argmax()]) if turns.max() > 0.5 else None
 
 
 def _cut(outline: np.ndarray, notch: tuple[np.ndarray, np.ndarray], crest: np.ndarray) -> list[np.ndarray]:

@@ -44,7 +44,9 @@ def mountain_mask(ridge: Sequence[Point], canvas: Bounds) -> tuple[Bounds, np.nd
         crest[beyond] = crest[end] + drop * np.interp(out, (0, 0.12, 0.3, 0.6, 1, 1.5), (0, 0.07, 0.3, 0.52, 0.7, 1))
     # A needle gets shoulders.
     aside = np.abs(np.arange(-int(0.2 * height), int(0.2 * height) + 1))
-    crest = gaussian_filter1d(grey_erosion(crest, structure=-(aside**1.6) * 11 / height**0.6, mode="nearest"), 1.5)
+    crest = gaussian_filter1d(
+        grey_erosion(crest, structure=-(aside**1.6) * 11 / height**0.6, mode="nearest"), 1.5 + 0.016 * height
+    )
     # The foot comes forward under the high parts.
     bulk = gaussian_filter1d(maximum_filter1d((foot - crest).clip(0), int(0.2 * height) + 1), 0.15 * height)
     base = foot - 0.6 * skirt * (1 - ramp(bulk, 0, 1.1 * height))

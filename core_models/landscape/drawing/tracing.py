@@ -63,7 +63,9 @@ def _trace_tile(
     wash, strokes = Sketch(seed), Sketch(seed)
     tile = np.array(seen.grown(-_MARGIN)) * zoom
     grid = (seen.left + 0.5) * zoom, (seen.top + 0.5) * zoom, zoom
-    wash.graded_wash(rectangle(*tile.round()), _wash_cells(labels, broad, hand, pigments), grid, grain=5 * zoom)
+    wash.graded_wash(
+        rectangle(*tile.round()), _wash_cells(labels, broad, hand, pigments), grid, grain=5 * zoom, ragged=False
+    )
     paths, darks, widths = _strokes(fine, (fine - broad).clip(0) / (1 - broad), Noise(seed).white("trace", seen, 2))
     paths = (paths + seen[:2] + np.array(0.5)) * zoom
     strokes.strokes(paths, widths * zoom, darks, shape="dot", dry=0.6 * hand.manner.dry, smooth=2)
@@ -83,7 +85,7 @@ def _wash_cells(labels: np.ndarray, tone: np.ndarray, hand: Hand, pigments: Pigm
     share = {"ink": 0.25, "light-crimson": 0.5, "blue-green": 0.8}[hand.style]
     strength = np.minimum(share * tone / darkness, 0.9)
     ink = 1 - (1 - tone) / (1 - strength * darkness)
-    return np.dstack([np.zeros_like(tone), ink.clip(0), strength, color])
+    return np.dstack([np.zeros_like(tone), ink.clip(0), strength, color, np.zeros_like(tone)])
 
 
 def _strokes(fine: np.ndarray, rest: np.ndarray, luck: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -50,14 +50,14 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     pen = float(np.clip((width / 10) ** 0.4, 0.7, 2))
     # Crags stand on either side, and lean over the water in turn.
     places = [0.01, 0, *np.arange(0.3, 0.7, max(7 * width / length, 0.25))]
-    figures = [
+    crags = [
         _crag(rng, hand, at_shares(course, np.array(place)), (-1) ** index, width, 0.6 * length, pen)
         for index, place in enumerate(places)
     ]
     sketch = Sketch()
     sketch.clip = Clip.ROCK
-    darks = [0.5 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.1)]
-    sketch.strokes(course, 3.2 * width, darks, shape="even", dry=0, soft=1.1 * width, wash=True, smooth=1)
+    darks = [0.36 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.1)]
+    sketch.strokes(course, 2.8 * width, darks, shape="even", dry=0, soft=0.6 * width, wash=True, smooth=1)
     # The wet walls of the gorge are cut with strokes that lean in towards the water.
     banks, sides = at_shares(course, rng.uniform(0, 0.85, count)), rng.choice([-1, 1], count)
     heads = banks + np.column_stack([sides * width * rng.uniform(0.9, 2.2, count), np.zeros(count)])
@@ -74,10 +74,10 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
         shares = np.linspace(max(start - 0.8 * width / length, 0), end, count // tiers + 4)
         _tier(sketch, rng, hand, at_shares(course, shares), width * (0.6 + 0.9 * end), pen)
     _source(sketch, rng, hand, course[0], width, pen)
-    figures.append(sketch.finish())
+    figures = [*crags[:2], sketch.finish(), *crags[2:]]
     spray = Sketch()
     puffs = course[-1] + rng.normal(0, (1.1 * width, 0.3 * width), (5, 2))
-    spray.dots(puffs, 5 * width, 2 * width, 0.75, dry=0, soft=1.8 * width, hide=True)
+    spray.dots(puffs, 5 * width, 2 * width, 0.95, pool=True, soft=1.8 * width, hide=True)
     pool = ripples(rng, hand, course[-1] + xy(0, 0.9 * width), 4 * width, pen)
     return tuple(figure.moved(*points[0]) for figure in (*figures, spray.finish(), pool))
 
@@ -99,7 +99,7 @@ def _source(sketch: Sketch, rng: Rng, hand: Hand, lip: np.ndarray, width: float,
 
 def _crag(rng: Rng, hand: Hand, water: np.ndarray, side: int, width: float, tallest: float, pen: float) -> Figure:
     size = width * rng.uniform(1.6, 2.6)
-    apex, height = water + xy(0.8 * side, -0.5) * size, min(size * rng.uniform(3, 4.5), tallest)
+    apex, height = water + xy(0.85 * side, -0.5) * size, min(size * rng.uniform(3, 4.5), tallest)
     flanks = (flank(rng, apex, way * size * (1.5 if way == side else 0.75), height, 0.7) for way in (-1, 1))
     return paint_form(Form("cliff", int(rng.integers(2**31)), Form.pack(*flanks), pen, 1.3, 0.9, 0.3), hand)
 
@@ -119,10 +119,10 @@ def _tier(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: float
     shares = starts + np.linspace(0, 1, 8) * (1 - starts) * rng.uniform(0.6, 1, (threads, 1))
     lanes = np.linspace(-0.8, 0.8, threads) + rng.normal(0, 0.08, threads)
     paths = at_shares(course, shares) + at_shares(half, shares) * lanes[:, None, None]
-    sketch.strokes(paths[::2], 0.2 * width, 0.3 * hand.body, shape="leaf", soft=0.5, color=hand.pigments.indigo)
-    sketch.strokes(paths, 0.9 * pen, hand.lines * rng.uniform(0.2, 0.55, threads), shape="leaf", dry=0.25)
+    sketch.strokes(paths[::2], 0.2 * width, 0.18 * hand.body, shape="leaf", soft=0.5, color=hand.pigments.indigo)
+    sketch.strokes(paths, 0.9 * pen, hand.lines * rng.uniform(0.15, 0.5, threads), shape="leaf", dry=0.4)
     for side in (-1, 1):
-        contour(sketch, rng, hand, course + 1.1 * side * half, 0.8 * pen, 0.8, fades=True)
+        contour(sketch, rng, hand, course + 1.1 * side * half, 0.8 * pen, 0.8, fades=True, side=-side)
     stones = course[-1] + rng.normal(0, (0.45 * width, 0.12 * width), (4, 2))
     sizes = width * rng.uniform(0.2, 0.45, 4)
     sketch.dots(stones, 1.5 * sizes, sizes, 0.75 * hand.lines, angle=rng.normal(0, 0.4, 4), dry=0.3)

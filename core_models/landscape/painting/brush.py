@@ -21,10 +21,10 @@ _BLACK = 0.02
 _GRID = max(stride for stride, _ in NOISE)
 _WORKED_DENSITY = 0.25
 """The most optical density of a colour that the network works. The rest lies evenly, as a mineral pigment does."""
-_PLAIN_WASH = 0.35
-"""Far hills and mist take this share of the grain. With all of it they look like cloth."""
-_SPARSEST_INK = 0.025
-_SETTLING = 4
+_SHARE, _MOST_LIFTED = 0.6, 0.025
+"""The drawing has a grain of its own, so only this share of the network's shows, and it lightens a tone only so far.
+With more, pale strokes break into beads."""
+_SETTLING = 2.5
 """That even body settles into the paper's grain, and shows it this many times as strongly."""
 _MOST_POOLING = 1.5
 """Where the network darkens a coloured wash, pigment gathers up to this many times as dense. The rest is ink."""
@@ -58,20 +58,15 @@ class BrushModel:
         tone[marked.inside(wanted).slices] = from_batch(result)[..., 0][marked.inside(painted).slices]
         inner = wanted.inside(area).slices
         flat = (1 - planes[inner][..., 0]) * (1 - planes[inner][..., 1])
-        tone = flat + _dryness(raster.ink)[inner] * (tone - flat)
-        return _in_color(tone.clip(_BLACK, 1), planes[inner], raster.pigment[inner], tooth(wanted, scale))
+        tone = flat + np.minimum(_SHARE * (tone - flat), _MOST_LIFTED)
+        grain, cover = tooth(scene.settings.style, wanted, scale), np.asarray(raster.cover)[inner]
+        return _in_color(tone.clip(_BLACK, 1), planes[inner], raster.pigment[inner], grain)._replace(cover=cover)
 
 
 def planes_of(raster: Raster) -> np.ndarray:
     """Return the network's ink and wash, float32 (H, W, 2). It knows tone alone, so a colour is one more wash."""
     density = _density(raster.pigment)
     return cv2.merge([raster.ink, 1 - (1 - raster.wash) * np.exp(-density * _worked_share(density))])
-
-
-def _dryness(ink: np.ndarray) -> np.ndarray:
-    """Return the share of the network's work that shows: all of it near strokes, and little in a plain wash."""
-    near = cv2.blur(np.ascontiguousarray(ink), (REACH + 1, REACH + 1))
-    return _PLAIN_WASH + (1 - _PLAIN_WASH) * np.minimum(near / _SPARSEST_INK, 1)
 
 
 def _in_color(tone: np.ndarray, planes: np.ndarray, pigment: np.ndarray, grain: np.ndarray) -> Brushwork:

@@ -8,13 +8,16 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.noise import Noise
-from core_models.landscape.settings import PaintSettings
+from core_models.landscape.raster import covered
+from core_models.landscape.settings import PaintSettings, Style
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _GRAIN_SIDE = 768
 """The paper's grain repeats after this many output pixels. Its clouding never does."""
 _GRAIN = {1: 0.007, 2: 0.010, 4: 0.014}
 """The grain's deviation in tone at each scale: a little under that of bare paper in the scrolls."""
+_WEAVE = 1.6
+"""Silk shows its threads this many times as strongly."""
 _CLOUDING = 0.012
 
 
@@ -25,6 +28,8 @@ class Brushwork(NamedTuple):
     """(H, W)."""
     color: np.ndarray
     """(H, W, 3), sRGB."""
+    cover: np.ndarray | float = 0
+    """(H, W): how far the colour hides the paper, as a mineral one does."""
 
     @staticmethod
     def of(rgb: np.ndarray) -> "Brushwork":
@@ -35,6 +40,14 @@ class Brushwork(NamedTuple):
 
     def on_white(self) -> np.ndarray:
         return self.color * self.ink[..., None]
+
+    def on(self, paper: np.ndarray) -> np.ndarray:
+        """Return the painting on paper that is float32 sRGB, (H, W, 3) or one colour."""
+        return self.color_on(paper) * self.ink[..., None]
+
+    def color_on(self, paper: np.ndarray) -> np.ndarray:
+        """The same, without the ink."""
+        return self.color * covered(paper, self.cover)
 
 
 def scaled(bounds: Bounds, scale: int) -> Bounds:
@@ -55,35 +68,42 @@ def bare_paper(settings: PaintSettings, bounds: Bounds, scale: int) -> np.ndarra
     area, color = scaled(bounds.moved(*settings.origin), scale), paper_color(settings)
     if color.min() == 1:
         return np.ones((area.height, area.width, 3), np.float32)
-    tone = 1 + tooth(area, scale)
-    noise = Noise(0)
+    tone, noise = 1 + tooth(settings.style, area, scale), Noise(0)
+    if settings.style == "blue-green":  # Silk darkens in bands, where it has been rolled.
+        tone += _CLOUDING * noise.smooth("rolling", area, 11 * scale, 400 * scale)
     tone += _CLOUDING * noise.smooth("sizing", area, 96 * scale) + _CLOUDING / 2 * noise.smooth(
         "pulp", area, 19 * scale
     )
     return cv2.merge([tone * channel for channel in color])
 
 
-def tooth(area: Bounds, scale: int) -> np.ndarray:
-    """Return the paper's grain over `area` in output pixels, float32 (H, W) about 0. Its hollows are negative."""
-    rows = _grain(scale).take(np.arange(area.top, area.bottom) % _GRAIN_SIDE, 0)
+def tooth(style: Style, area: Bounds, scale: int) -> np.ndarray:
+    """Return the paper's grain over `area` in output pixels, float32 (H, W) about 0. Its hollows are negative.
+
+    Blue-green is painted on silk, and the other manners on paper.
+    """
+    rows = _grain(scale, style == "blue-green").take(np.arange(area.top, area.bottom) % _GRAIN_SIDE, 0)
     return rows.take(np.arange(area.left, area.right) % _GRAIN_SIDE, 1)
 
 
-def as_transparent(on_white: np.ndarray, ground: np.ndarray | float = 1) -> np.ndarray:
-    """Return the float32 RGBA (H, W, 4) that, laid over the colour `ground`, gives `on_white` times that colour."""
-    clear = on_white.min(2, keepdims=True)
-    return np.dstack([(on_white - clear) / np.maximum(1 - clear, 1e-6) * ground, 1 - clear])
+def as_transparent(picture: np.ndarray, ground: np.ndarray | float = 1) -> np.ndarray:
+    """Return the clearest float32 RGBA (H, W, 4) that, laid over the colour `ground`, gives `picture`."""
+    change = picture - ground
+    alpha = np.maximum(-change / np.maximum(ground, 1e-6), change / np.maximum(1 - ground, 0.05)).max(2, keepdims=True)
+    return np.dstack([(ground + change / np.maximum(alpha, 1e-6)).clip(0, 1) * (alpha > 0), alpha])
 
 
 @cache
-def _grain(scale: int) -> np.ndarray:
-    """A tile of felted fibres that joins itself on every side, float32 about 0."""
+def _grain(scale: int, is_silk: bool) -> np.ndarray:
+    """A tile of felted fibres, or of threads, that joins itself on every side, float32 about 0."""
     rng = np.random.default_rng(scale)
     across, down = np.fft.rfftfreq(_GRAIN_SIDE)[None], np.fft.fftfreq(_GRAIN_SIDE)[:, None]
     grain = np.zeros((_GRAIN_SIDE, _GRAIN_SIDE))
-    for angle in np.linspace(0, np.pi, 5, endpoint=False):
+    felt = [(angle, 3 + 2 * scale, 1.0) for angle in np.linspace(0, np.pi, 5, endpoint=False)]
+    weave = [(0, 14 * scale, 1.8), (0, 60 * scale, 2.2), (np.pi / 2, 14 * scale, 1.1), (0, 2, 0.6)]
+    for angle, length, weight in weave if is_silk else felt:
         along, athwart = across * np.cos(angle) + down * np.sin(angle), down * np.cos(angle) - across * np.sin(angle)
-        spectrum = np.exp(-np.square((3 + 2 * scale) * along) - np.square(1.2 * athwart))
+        spectrum = weight * np.exp(-np.square(length * along) - np.square(1.2 * athwart))
         fibres = np.fft.irfft2(np.fft.rfft2(rng.standard_normal(grain.shape)) * spectrum)
-        grain += fibres * np.abs(fibres) ** 0.5  # Single fibres stand out from the felt.
-    return (_GRAIN[scale] * grain / grain.std()).astype(np.float32)
+        grain += fibres * np.abs(fibres) ** 0.5  # Single fibres stand out from the rest.
+    return (_GRAIN[scale] * (_WEAVE if is_silk else 1) * grain / grain.std()).astype(np.float32)

@@ -8,8 +8,8 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
-from core_models.landscape.drawing.masses import box_of, mask_of, mass_at, survey
-from core_models.landscape.drawing.trees.choices import find_patches, move_trees
+from core_models.landscape.drawing.masses import as_points, box_of, mask_of, mass_at, survey
+from core_models.landscape.drawing.trees.choices import claim_of, find_patches, move_trees
 from core_models.landscape.edits import with_layer
 from core_models.landscape.scene import InkStroke, Layer, Mass, Scene, TreeChoice, Waterfall
 from core_models.landscape.settings import PaintSettings
@@ -74,7 +74,7 @@ class Cutting:
 def scenery_at(scene: Scene, index: int, x: int, y: int) -> Selection | None:
     """Return the tree at a pixel of a layer, or the mountain with the trees and the falls that are on it."""
     layer = scene.layers[index]
-    patches = list(find_patches(layer.labels))
+    patches = list(find_patches(layer.labels, layer.trees))
     if patch := next((patch for patch in patches if patch.holds(x, y)), None):
         return Selection(Region(patch.bounds, patch.mask))
     if not (mass := mass_at(layer, x, y)):
@@ -174,7 +174,9 @@ def _holds(region: Region, item: Item) -> bool:
 
 def _placed_tree(choice: TreeChoice, placement: Placement) -> TreeChoice:
     x, y = placement.pixel(choice.x, choice.y)
-    return replace(choice, x=x, y=y, shift=(choice.shift[0] + int(x - choice.x), choice.shift[1] + int(y - choice.y)))
+    outline = np.array([placement.pixel(*point) for point in claim_of(choice).tolist()], int).reshape(-1, 2) - (x, y)
+    shift = choice.shift[0] + int(x - choice.x), choice.shift[1] + int(y - choice.y)
+    return replace(choice, x=x, y=y, shift=shift, outline=as_points(outline))
 
 
 def _fitted(values: np.ndarray, area: Bounds, placement: Placement) -> np.ndarray:

@@ -12,7 +12,7 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.masses import as_points, mask_of, outlines_of, survey
-from core_models.landscape.drawing.trees.choices import find_patches
+from core_models.landscape.drawing.trees import with_species
 from core_models.landscape.edits import add_mountain, with_labels, with_layer
 from core_models.landscape.scene import Layer, Mass, Point, Scene
 from desktop_app.documents.landscape.items import Placement, exchanged, items_of, placed
@@ -41,21 +41,19 @@ class Target:
 def painted(scene: Scene, target: Target, marks: Sequence[tuple[Region, int]], species: str | None = None) -> Scene:
     """Give regions their labels. Foliage that they paint or join takes the `species`, if one is given."""
     layer = scene.layers[target.index]
-    labels, planted, trees = layer.labels.copy(), np.zeros(layer.labels.shape, bool), layer.trees
+    labels, planted = layer.labels.copy(), np.zeros(layer.labels.shape, bool)
     for (area, where), value in marks:
         where, part = where & target.allows(layer.labels, area), labels[area.slices]
         if value == UNCOVER:
             np.copyto(part, survey(layer).land[area.slices], where=where & (part > Label.ROCK))
         else:
             part[where], planted[area.slices][where] = value, value > Label.ROCK
-    for patch in find_patches(labels) if species else ():
-        choice = patch.choice(trees)
-        if species and choice.species != species and (planted[patch.bounds.slices] & patch.mask).any():
-            others = (other for other in trees if not patch.holds(other.x, other.y))
-            trees = (*others, patch.pinned(replace(choice, species=species)))
-    if trees is layer.trees and np.array_equal(labels, layer.labels):
+    after = with_labels(scene, target.index, labels)
+    trees = after.layers[target.index].trees
+    trees = with_species(after.layers[target.index], planted, species) if species else trees
+    if trees == layer.trees and np.array_equal(labels, layer.labels):
         return scene
-    return with_layer(with_labels(scene, target.index, labels), target.index, trees=trees, visible=True)
+    return with_layer(after, target.index, trees=trees, visible=True)
 
 
 def with_mountain(scene: Scene, target: Target, ridge: Sequence[Point], distance: float | None = None) -> Scene:

@@ -31,7 +31,7 @@ def sketch(scene: Scene, area: Bounds) -> np.ndarray:
     """Return part of the scene on its paper without brushwork, as uint8 sRGB (H, W, 3)."""
     step = 2 ** max(math.ceil(math.log(area.width * area.height / _MOST_PIXELS, 4)), 0)
     drawn, small = area.on_grid(step), area.cells(step, step)
-    rgb = rasterize(scene, drawn, 1 / step).flat() * bare_paper(scene.settings, small, 1)
+    rgb = rasterize(scene, drawn, 1 / step).flat(bare_paper(scene.settings, small, 1))
     pixels = cv2.convertScaleAbs(stamp(rgb, (*scene.inscriptions, *scene.seals), drawn, 1 / step), alpha=255)
     return cv2.resize(pixels, (drawn.width, drawn.height))[area.inside(drawn).slices]
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -19,6 +19,8 @@ class Clip(IntEnum):
     """On whatever rock is in view so far."""
     BODY = 2
     """On its own figure's rock."""
+    OPEN = 3
+    """Wherever no rock is in view."""
 
 
 class Kind(IntEnum):
@@ -40,16 +42,31 @@ MARK = np.dtype(
         ("columns", "i4"),
         ("seed", "f4"),
         ("box", "f4", 4),  # Left, top, right, bottom of all that it can touch.
-        ("color", "f4", 3),
+        ("color", "f4", 4),  # RGB, and how far it covers the paper.
         ("soft", "f4"),
-        ("dry", "f4"),
+        ("dry", "f4"),  # For a fill, how mottled it is.
         ("grain", "f4"),  # The size of a stroke's bristle marks or a fill's blotches.
+        ("tilt", "f4"),  # How far a stroke's brush lies on its side. For a fill, how ragged its edge is.
+        ("length", "f4"),  # A stroke's, or 0 for a pool. For a fill, how much wider than tall its blotches are.
+        ("merge", "f4"),
         ("grid", "f4", 3),  # The first cell's centre, and the distance between cells.
         ("fade", "f4", 3),  # a, b, c: a fill has faded out where ax + by + c reaches 1.
     ]
 )
-CELL_CHANNELS = 6
-"""A fill's cell: how much it hides, its ink wash, its pigment's strength, and that pigment's RGB."""
+CELL_CHANNELS = 7
+"""A fill's cell: how much it hides, its ink wash, its pigment's strength and RGB, and its mineral colour's strength."""
+SWELL, EDGE = 1.25, 0.55
+"""A stroke's ragged edge stays within this many times its radius, and this many pixels more."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A mountain, bank or tree. A manner of the user's own paints the figures that share one as a whole."""
+
+    is_tree: bool
+    seed: int
+    as_planned: "Callable[[], Sequence[Figure]] | None" = None
+    """Draws a mountain as it was before its outline was edited, about the same origin."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +76,7 @@ class Figure:
     marks: np.ndarray
     """(M,) of `MARK`."""
     points: np.ndarray
-    """float32 (P, 4): x, y, radius and strength."""
+    """float32 (P, 4): x, y, radius and strength. A point whose strength is negative starts a new path."""
     cells: np.ndarray
     """float32 (C, CELL_CHANNELS)."""
     box: tuple[float, float, float, float]
@@ -67,6 +84,7 @@ class Figure:
     x: float = 0
     y: float = 0
     """Where the marks' origin lies on the canvas. Their grain moves with them."""
+    subject: Subject | None = None
 
     @staticmethod
     def pack(marks: Sequence[np.ndarray], points: Sequence[np.ndarray], cells: Sequence[np.ndarray]) -> "Figure":
@@ -82,6 +100,9 @@ class Figure:
     def moved(self, x: float, y: float) -> "Figure":
         """The same brushwork elsewhere. It shares this figure's arrays."""
         return replace(self, x=self.x + x, y=self.y + y)
+
+    def of(self, subject: Subject) -> "Figure":
+        return replace(self, subject=subject)
 
     @property
     def key(self) -> tuple[bytes, float, float]:

@@ -1,22 +1,44 @@
-"""The rasteriser's inner loops.
+"""The rasteriser's inner loops: how a brush leaves ink on paper, and how a wash dries.
 
-A `view` is (left, top, scale): the tile's corner in scaled pixels from the figure's origin. Marks work in `scratch`
-and leave its first channel zero.
+A mark is first traced, which notes how deep inside it each pixel lies, and then laid, which clears those notes.
+All of it is in one file because numba's cache sees only changes to a function's own file.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from numba import float32, njit, uintp
 
-from core_models.landscape.drawing.marks.figure import Clip, Kind
+from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, EDGE, SWELL, Clip, Kind
+from core_models.landscape.drawing.marks.grain import FEATURE, SIDE
+
+_INK, _WASH, _PIGMENT, _COVER, _ROCK, _BODY = 0, 1, 2, 5, 6, 7
+_FAST = {"nnan", "ninf", "nsz", "arcp", "contract"}
+# The loops allocate nothing, and counting references to their many views would double their time.
+_compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath=_FAST, _nrt=False)
+_inlined = njit(inline="always", error_model="numpy")
+
+
+class Tile(NamedTuple):
+    planes: np.ndarray
+    """(H, W, 8): ink, wash, the pigment's RGB and its cover, and the two clips."""
+    depth: np.ndarray
+    """(H, W): how far inside the mark being laid each pixel is. Zero between marks."""
+    place: np.ndarray
+    """(H, W): the nearest of that mark's segments, plus the share of the way along it."""
+    spans: np.ndarray
+    """int (H, 2): the first column traced in each row, and the one after the last."""
+    crossings: np.ndarray
+    """Room for as many numbers as a figure has points."""
+    line: np.ndarray
+    """Room for a row of a fill's cells, and one more."""
+    surface: np.ndarray
+    clouds: np.ndarray
+
 
 View = tuple[float, float, float]
-
-_ROCK, _BODY = 5, 6
-_TABLE = np.random.default_rng(0).random((128, 128), np.float32)
-_compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"nnan", "ninf", "nsz", "arcp", "contract"})
-_inlined = njit(inline="always", error_model="numpy")
+"""The tile's left and top in scaled pixels from the figure's origin, and the scale."""
 
 
 @_inlined
@@ -26,14 +48,19 @@ def _step(value: float) -> float:
 
 
 @_inlined
-def _noise(x: float, y: float) -> float:
-    """Value noise in ±0.5."""
-    column, row = math.floor(x), math.floor(y)
-    across, down = _step(x - column), _step(y - row)
-    left, right, top, bottom = column & 127, (column + 1) & 127, row & 127, (row + 1) & 127
-    upper = _TABLE[top, left] + across * (_TABLE[top, right] - _TABLE[top, left])
-    lower = _TABLE[bottom, left] + across * (_TABLE[bottom, right] - _TABLE[bottom, left])
-    return upper + down * (lower - upper) - 0.5
+def _cloud(clouds: np.ndarray, x: float, y: float) -> float:
+    """Noise that rises and falls about once in each unit of x and of y."""
+    return clouds[uintp(math.floor(FEATURE * y) & (SIDE - 1)), uintp(math.floor(FEATURE * x) & (SIDE - 1))]
+
+
+@_inlined
+def _broad_cloud(clouds: np.ndarray, x: float, y: float) -> float:
+    """The same noise, blended, for where one of its cells spans many pixels."""
+    column, row = math.floor(FEATURE * x), math.floor(FEATURE * y)
+    across, left, right = FEATURE * x - column, uintp(column & (SIDE - 1)), uintp((column + 1) & (SIDE - 1))
+    upper, lower = clouds[uintp(row & (SIDE - 1))], clouds[uintp((row + 1) & (SIDE - 1))]
+    high, low = upper[left] + across * (upper[right] - upper[left]), lower[left] + across * (lower[right] - lower[left])
+    return high + (FEATURE * y - row) * (low - high)
 
 
 @_inlined
@@ -43,138 +70,136 @@ def _span(low: float, high: float, corner: float, scale: float, size: int) -> tu
 
 
 @_inlined
-def _hide(planes: np.ndarray, row: int, column: int, share: float) -> None:
-    for plane in (0, 1, _ROCK):
-        planes[row, column, plane] *= 1 - share
-    for plane in range(2, 5):
-        planes[row, column, plane] += share * (1 - planes[row, column, plane])
-
-
-@_inlined
-def _add(planes: np.ndarray, row: int, column: int, plane: int, share: float) -> None:
-    planes[row, column, plane] += share * (1 - planes[row, column, plane])
-
-
-@_inlined
-def _allowed(planes: np.ndarray, row: int, column: int, mark: np.void) -> float:
-    if mark["clip"] == Clip.ANYWHERE:
+def _allowed(cell: np.ndarray, clip: int) -> float:
+    if clip == Clip.ANYWHERE:
         return 1.0
-    return planes[row, column, _ROCK if mark["clip"] == Clip.ROCK else _BODY]
+    return cell[_BODY] if clip == Clip.BODY else cell[_ROCK] if clip == Clip.ROCK else 1 - cell[_ROCK]
 
 
 @_compiled
-def _trace_stroke(scratch: np.ndarray, mark: np.void, points: np.ndarray, view: View) -> None:
-    """Note each pixel's depth inside the stroke, and its strength and place (along, across) there."""
+def _trace(tile: Tile, points: np.ndarray, swell: float, margin: float, view: View) -> None:
+    """Note each pixel's depth inside a path that reaches `swell` times its radius and `margin` more."""
     left, top, scale = view
-    pixel, travelled = 1 / scale, 0.0
-    edge = mark["soft"] + 0.5 * pixel
+    depth, place, spans, pixel = tile.depth, tile.place, tile.spans, float32(1 / scale)
+    corner, zero, one = math.floor(left), float32(0), float32(1)
     for index in range(len(points) - 1):
-        x0, y0, radius0, strength0 = points[index]
-        x1, y1, radius1, strength1 = points[index + 1]
-        dx, dy = x1 - x0, y1 - y0
-        length = math.sqrt(dx * dx + dy * dy) + 1e-6
-        # The hand's pressure wavers.
-        radius0 *= 1 + 0.55 * _noise(travelled / (16 * mark["grain"]), mark["seed"])
-        radius1 *= 1 + 0.55 * _noise((travelled + length) / (16 * mark["grain"]), mark["seed"])
-        reach = max(radius0, radius1, 0.5 * pixel) + edge
-        first, last = _span(min(x0, x1) - reach, max(x0, x1) + reach, left, scale, scratch.shape[1])
-        upper, lower = _span(min(y0, y1) - reach, max(y0, y1) + reach, top, scale, scratch.shape[0])
+        if points[index + 1, 3] < 0:  # The brush is lifted on its way there.
+            continue
+        x0, y0, x1, y1 = points[index, 0], points[index, 1], points[index + 1, 0], points[index + 1, 1]
+        reach0, reach1 = float32(swell * points[index, 2] + margin), float32(swell * points[index + 1, 2] + margin)
+        first, last = _span(min(x0 - reach0, x1 - reach1), max(x0 + reach0, x1 + reach1), left, scale, depth.shape[1])
+        upper, lower = _span(min(y0 - reach0, y1 - reach1), max(y0 + reach0, y1 + reach1), top, scale, depth.shape[0])
+        if first >= last:
+            continue
+        dx, dy, offset = x1 - x0, y1 - y0, float32((left - corner + 0.5) / scale - x0)
+        inverse, segment = float32(1 / (dx * dx + dy * dy + 1e-9)), float32(index)
         for row in range(upper, lower):
-            y = (row + top + 0.5) * pixel - y0
+            y, depths, places = float32((row + top + 0.5) / scale - y0), depth[row], place[row]
+            spans[row, 0], spans[row, 1] = min(spans[row, 0], first), max(spans[row, 1], last)
             for column in range(first, last):
-                x = (column + left + 0.5) * pixel - x0
-                along, across = (x * dx + y * dy) / length, (x * dy - y * dx) / length
-                if abs(across) >= reach - scratch[row, column, 0]:
-                    continue
-                share = min(max(along / length, 0.0), 1.0)
-                radius = radius0 + share * (radius1 - radius0)
-                # A line finer than a pixel is drawn a pixel wide, and paler.
-                drawn = max(radius, 0.5 * pixel)
-                depth = drawn + edge - math.sqrt((along - share * length) ** 2 + across**2)
-                if depth > scratch[row, column, 0]:
-                    scratch[row, column, 0] = depth
-                    scratch[row, column, 1] = (strength0 + share * (strength1 - strength0)) * radius / drawn
-                    scratch[row, column, 2] = travelled + along
-                    scratch[row, column, 3] = across
-        travelled += length
+                x, at = float32(column + corner) * pixel + offset, uintp(column)
+                share = min(max((x * dx + y * dy) * inverse, zero), one)
+                away_x, away_y = x - share * dx, y - share * dy
+                inside = reach0 + share * (reach1 - reach0) - math.sqrt(away_x * away_x + away_y * away_y)
+                places[at] = segment + share if inside > depths[at] else places[at]
+                depths[at] = max(inside, depths[at])
 
 
 @_compiled
-def _lay_stroke(planes: np.ndarray, scratch: np.ndarray, mark: np.void, box: tuple[int, ...], view: View) -> None:
+def _lay_stroke(tile: Tile, mark: np.void, points: np.ndarray, rows: tuple[int, int], view: View) -> None:
     left, top, scale = view
-    pixel, dry, grain, seed, kind = 1 / scale, mark["dry"], mark["grain"], mark["seed"], mark["kind"]
-    edge = 2 * mark["soft"] + pixel
-    # Bristle marks finer than a pixel blend into a paler tone.
-    sharpness = 2.6 * min(grain * scale, 1.3)
-    for row in range(box[2], box[3]):
-        y = (row + top + 0.5) * pixel
-        for column in range(box[0], box[1]):
-            depth = scratch[row, column, 0]
+    planes, depths, places, spans, _, _, surface, clouds = tile
+    pixel, dry, soft, seed, kind = 1 / scale, mark["dry"], mark["soft"], mark["seed"], mark["kind"]
+    margin, wrap = soft + EDGE + 0.5 * pixel, len(surface) - 1
+    _trace(tile, points, SWELL, margin, view)
+    # Hairs finer than a pixel blend into a paler tone.
+    hair_width, tilt, length = mark["grain"], mark["tilt"], mark["length"]
+    hairs, bite = min(1.2 * hair_width * scale, 1.0), 0.24 + 0.02 * min(scale, 4)
+    blot_size, sharpness = 1 / (3.2 * hair_width + soft), 1 / (2 * soft + max(pixel, 0.38))
+    lumps = 0.11 if length < 12 * hair_width else 0.055  # A stroke that travels draws its hairs together.
+    wetness = max(1 - 4 * dry, 0.0)
+    rim = 0.4 * wetness / (1 + soft)
+    for row in range(*rows):
+        y, fibres = (row + top + 0.5) * pixel, surface[(row + math.floor(top)) & wrap]
+        for column in range(spans[row, 0], spans[row, 1]):
+            at = uintp(column)
+            depth, cell = depths[row, at], planes[row, at]
             if depth == 0:
                 continue
-            scratch[row, column, 0] = 0
-            allowed = _allowed(planes, row, column, mark)
+            depths[row, at] = 0
+            allowed = _allowed(cell, mark["clip"])
             if allowed == 0:
                 continue
-            x, along, across = (column + left + 0.5) * pixel, scratch[row, column, 2], scratch[row, column, 3]
-            tooth = _noise(1.3 * x + 0.4 * y, 1.3 * y - 0.4 * x) if dry > 0 or mark["soft"] < 2 else 0.0
-            if depth < edge + 1.1 * grain * grain and mark["soft"] < 2:
-                # The edge is uneven by a share of the stroke's own size, so that no dot is a true ellipse.
-                bite = 1.5 * grain * grain * max(_noise(0.3 * x / grain + seed, 0.3 * y / grain) + 0.1, 0.0)
-                depth = max(depth - min(bite, 0.8 * depth + 0.4), 0.0)
-            share = _step(depth * (1 + 0.5 * min(tooth, 0.0)) / edge)
-            if dry > 0:
-                load = _noise(along / (12 * grain) + seed, seed + 0.25 * across / grain)
-                bristles = _noise(along / (9 * grain) + seed, across / grain + 3 * seed)
-                flow = 0.8 * bristles + 0.45 * tooth + 0.6 * load + 0.58 - 0.85 * dry
-                share *= min(1 - 0.15 * dry + 0.9 * dry * load, 1.0) * _step(0.5 + sharpness * 0.6 * flow)
-            share *= scratch[row, column, 1] * allowed
-            if kind == Kind.PIGMENT_STROKE:
-                for channel in range(3):
-                    planes[row, column, 2 + channel] += share * (
-                        mark["color"][channel] - planes[row, column, 2 + channel]
-                    )
-            elif kind == Kind.HIDING_STROKE:
-                _hide(planes, row, column, share)
-            elif kind == Kind.LIFTING_STROKE:
-                planes[row, column, 0] *= 1 - share
-                planes[row, column, 1] *= 1 - share
-            else:
-                _add(planes, row, column, kind, share)
-
-
-@_compiled
-def _trace_edge(scratch: np.ndarray, points: np.ndarray, reach: float, view: View) -> None:
-    """Note how much nearer than `reach` each pixel is to the polygon's edge."""
-    left, top, scale = view
-    pixel = 1 / scale
-    for index in range(len(points)):
-        x0, y0, x1, y1 = points[index - 1, 0], points[index - 1, 1], points[index, 0], points[index, 1]
-        dx, dy = x1 - x0, y1 - y0
-        inverse = 1 / (dx * dx + dy * dy + 1e-9)
-        first, last = _span(min(x0, x1) - reach, max(x0, x1) + reach, left, scale, scratch.shape[1])
-        upper, lower = _span(min(y0, y1) - reach, max(y0, y1) + reach, top, scale, scratch.shape[0])
-        for row in range(upper, lower):
-            y = (row + top + 0.5) * pixel - y0
-            for column in range(first, last):
-                x = (column + left + 0.5) * pixel - x0
-                share = min(max((x * dx + y * dy) * inverse, 0.0), 1.0)
-                nearness = reach - math.sqrt((x - share * dx) ** 2 + (y - share * dy) ** 2)
-                scratch[row, column, 0] = max(scratch[row, column, 0], nearness)
+            index = min(int(places[row, at]), len(points) - 2)
+            start, end, share = points[uintp(index)], points[uintp(index + 1)], places[row, at] - index
+            x, radius = (column + left + 0.5) * pixel, start[2] + share * (end[2] - start[2])
+            tooth, creep = fibres[uintp((column + math.floor(left)) & wrap)]
+            # No outline is true: the tuft is lumpy, its hairs part, and water creeps along the fibres.
+            blot = _cloud(clouds, x * blot_size + 0.05 * creep + seed, y * blot_size + 0.05 * tooth)
+            thin = min(2 * radius * scale, 1.0)  # A line finer than a pixel is drawn a pixel wide, and paler.
+            depth += max(0.5 * pixel - radius, 0.0) - margin - (SWELL - 1) * radius
+            depth += (min(0.04 + 0.07 * radius, 0.17) + 0.1 * soft) * creep + (lumps * radius + 0.16 * soft) * blot
+            if depth * sharpness < -0.5:
+                continue
+            strength = thin * allowed * (abs(start[3]) + share * (end[3] - abs(start[3])))
+            if dry or tilt:
+                dx, dy = end[0] - start[0], end[1] - start[1]
+                across = ((x - start[0]) * dy - (y - start[1]) * dx) / math.sqrt(dx * dx + dy * dy + 1e-9)
+                side, run = min(max(across / (radius + soft + 0.1), -1.0), 1.0), (index + share) / (len(points) - 1)
+                along = run * length / (9 * hair_width + 3)
+                hair = hairs * _cloud(clouds, along + seed, (0.6 * across + 1.6 * side * hair_width**2) / hair_width)
+                depth += min(0.3 * dry + 0.04, 0.14) * radius * min(hair, 0.5)
+                # Ink runs out towards the lift, and on the side of the brush's heel.
+                thirst = dry * (0.55 + 0.7 * run + 0.25 * side * side + 0.9 * (0.3 * abs(tilt) - tilt * side))
+                flow = 2.4 + 2 * wetness**2 - 4 * thirst + 0.75 * hair + 0.6 * tooth + 0.3 * blot
+                strength *= _step(0.5 + bite * flow) * (1 + 0.4 * tilt * side + 0.09 * hair * (1 - wetness))
+            # Wet ink gathers at its edge as it dries.
+            strength *= 1 + (0.12 * blot + 0.05 * tooth + rim * (0.7 - _step(1.1 * depth))) * (1 - 0.8 * strength)
+            _deposit(cell, mark, kind, min(max(strength, 0.0), 1.0) * _step(0.5 + depth * sharpness))
+        spans[row, 0], spans[row, 1] = depths.shape[1], 0
 
 
 @_inlined
-def _blend(cells: np.ndarray, corners: tuple[int, ...], channel: int, across: float, down: float) -> float:
-    high = cells[corners[0], channel] * (1 - across) + cells[corners[1], channel] * across
-    low = cells[corners[2], channel] * (1 - across) + cells[corners[3], channel] * across
-    return high + down * (low - high)
+def _deposit(cell: np.ndarray, mark: np.void, kind: int, share: float) -> None:
+    if kind == Kind.PIGMENT_STROKE:
+        _tint(cell, mark["color"], share)
+    elif kind == Kind.HIDING_STROKE:
+        _hide(cell, share)
+    elif kind == Kind.LIFTING_STROKE:
+        cell[_INK] *= 1 - share
+        cell[_WASH] *= 1 - share
+    else:
+        # Wet ink runs together with what is there, where a second coat would double it.
+        old = cell[kind]
+        cell[kind] += share * (1 - old) - mark["merge"] * min(old, share) * (1 - max(old, share))
+
+
+@_inlined
+def _tint(cell: np.ndarray, color: np.ndarray, share: float) -> None:
+    for channel in range(4):
+        cell[_PIGMENT + channel] += share * (color[channel] - cell[_PIGMENT + channel])
+
+
+@_inlined
+def _hide(cell: np.ndarray, share: float) -> None:
+    for plane in (_INK, _WASH, _COVER, _ROCK):
+        cell[plane] *= 1 - share
+    for plane in range(_PIGMENT, _COVER):
+        cell[plane] += share * (1 - cell[plane])
+
+
+@_inlined
+def _is_bare(cell: np.ndarray) -> bool:
+    return (
+        cell[_INK] + cell[_WASH] + cell[_ROCK] == 0 and min(cell[_PIGMENT], cell[_PIGMENT + 1], cell[_PIGMENT + 2]) == 1
+    )
 
 
 @_inlined
 def _find_crossings(points: np.ndarray, y: float, crossings: np.ndarray) -> int:
-    """Write where a row crosses the polygon, from left to right, and return how often."""
+    """Write where a row crosses the closed polygon, from left to right, and return how often."""
     count = 0
-    for index in range(len(points)):
+    for index in range(1, len(points)):
         x0, y0, x1, y1 = points[index - 1, 0], points[index - 1, 1], points[index, 0], points[index, 1]
         if (y0 <= y) != (y1 <= y):
             x, place = x0 + (y - y0) * (x1 - x0) / (y1 - y0), count
@@ -188,67 +213,89 @@ def _find_crossings(points: np.ndarray, y: float, crossings: np.ndarray) -> int:
 
 @_compiled
 def _lay_fill(
-    planes: np.ndarray,
-    scratch: np.ndarray,
-    mark: np.void,
-    points: np.ndarray,
-    cells: np.ndarray,
-    box: tuple[int, ...],
-    view: View,
+    tile: Tile, mark: np.void, points: np.ndarray, cells: np.ndarray, rows: tuple[int, int], view: View
 ) -> None:
     left, top, scale = view
-    pixel, rows, columns, mottle, seed = 1 / scale, mark["rows"], mark["columns"], mark["dry"], mark["seed"]
-    reach, frequency, density = mark["soft"] + 0.6 * pixel, 1 / mark["grain"], 1 / mark["grid"][2]
-    _trace_edge(scratch, points, reach, view)
-    crossings, cell = np.empty(len(points)), np.empty(3)
-    for row in range(box[2], box[3]):
-        y = (row + top + 0.5) * pixel
+    planes, depths, _, spans, crossings, line, surface, clouds = tile
+    pixel, height, width, mottle, seed = 1 / scale, mark["rows"], mark["columns"], mark["dry"], mark["seed"]
+    soft, rough, wrap = mark["soft"], mark["tilt"], len(surface) - 1
+    reach, sharpness = soft + rough * EDGE * 2 + 0.6 * pixel, 1 / (2 * soft + 1.2 * pixel)
+    frequency, density = 1 / mark["grain"], 1 / mark["grid"][2]
+    _trace(tile, points, 0.0, reach, view)
+    for row in range(*rows):
+        y, fibres = (row + top + 0.5) * pixel, surface[(row + math.floor(top)) & wrap]
         count, passed = _find_crossings(points, y, crossings), 0
-        down = min(max((y - mark["grid"][1]) * density, 0.0), rows - 1.0)
-        upper, lower = int(down) * columns, min(int(down) + 1, rows - 1) * columns
-        down -= int(down)
-        for column in range(box[0], box[1]):
-            x = (column + left + 0.5) * pixel
+        first, last = spans[row, 0], spans[row, 1]
+        spans[row, 0], spans[row, 1] = depths.shape[1], 0
+        if count:
+            start, end = _span(crossings[0], crossings[count - 1], left, scale, depths.shape[1])
+            first, last = min(first, start), max(last, end)
+        down = min(max((y - mark["grid"][1]) * density, 0.0), height - 1.0)
+        upper, lower, blended = int(down) * width, min(int(down) + 1, height - 1) * width, -1
+        for column in range(first, last):
+            x, at = (column + left + 0.5) * pixel, uintp(column)
             while passed < count and crossings[passed] < x:
                 passed += 1
-            rim = 0.5 * scratch[row, column, 0] / reach
-            if rim == 0 and not passed & 1:
+            nearness, cell = depths[row, at], planes[row, at]
+            if nearness == 0 and not passed & 1:
                 continue
-            scratch[row, column, 0] = 0
-            share = _step(1 - rim if passed & 1 else rim) * _allowed(planes, row, column, mark)
+            depths[row, at] = 0
+            share = _allowed(cell, mark["clip"])
+            if share == 0:
+                continue
+            across = min(max((x - mark["grid"][0]) * density, 0.0), width - 1.0)
+            for each in range(max(blended + 1, int(across)), int(across) + 2):
+                blended, source = each, min(each, width - 1)
+                for channel in range(CELL_CHANNELS):
+                    high = cells[upper + source, channel]
+                    line[each, channel] = high + (down - int(down)) * (cells[lower + source, channel] - high)
+            near, far, across = line[uintp(across)], line[uintp(across + 1)], across - int(across)
+            hide, wash = near[0] + across * (far[0] - near[0]), near[1] + across * (far[1] - near[1])
+            tint, mineral = near[2] + across * (far[2] - near[2]), near[6] + across * (far[6] - near[6])
+            if wash + tint + mineral == 0 and (hide == 0 or (mark["kind"] == Kind.FILL and _is_bare(cell))):
+                continue
+            tooth, creep = fibres[uintp((column + math.floor(left)) & wrap)]
+            u, v = (x + 0.4 * creep) * frequency, (y + 0.3 * tooth) * frequency * mark["length"]
+            blot, pooled = _broad_cloud(clouds, 0.5 * u + 0.1 * v + seed, 0.5 * v), 1.0
+            if nearness:
+                depth = (reach - nearness) * (1 if passed & 1 else -1)
+                share *= _step(0.5 + sharpness * (depth + rough * (0.15 + 0.1 * soft) * creep * nearness / reach))
+                pooled += 0.5 * rough * mottle * min(nearness, 1.0) / (1 + soft)
             share *= _step(1 - (mark["fade"][0] * x + mark["fade"][1] * y + mark["fade"][2]))
-            across = min(max((x - mark["grid"][0]) * density, 0.0), columns - 1.0)
-            near, far = int(across), min(int(across) + 1, columns - 1)
-            across -= near
-            corners = upper + near, upper + far, lower + near, lower + far
-            for channel in range(3):
-                cell[channel] = _blend(cells, corners, channel, across, down)
-            if cell[0] > 0:
-                _hide(planes, row, column, share * cell[0])
-            if mark["kind"] == Kind.ROCK_FILL:
-                planes[row, column, _ROCK] += share * cell[0]
-                _add(planes, row, column, _BODY, share * cell[0])
-            if cell[1] + cell[2] == 0:
+            if hide:
+                # What mist half hides breaks up on the paper's tooth, as marks of a brush that is running dry do.
+                hide += mottle * hide * (1 - hide) * min(max(0.55 * blot - 0.4 * tooth, -1.0), 1.0)
+                _hide(cell, share * hide)
+                if mark["kind"] == Kind.ROCK_FILL:
+                    cell[_ROCK] += share * hide
+                    cell[_BODY] += share * hide * (1 - cell[_BODY])
+            if wash + tint + mineral == 0:
                 continue
-            u, v = x * frequency + seed, y * frequency
-            blotch = 1.3 * _noise(0.8 * u + 0.3 * v, 0.6 * v - 0.3 * u) + 0.7 * _noise(2.3 * u - v, 2.1 * v + u)
-            # Where one brushful dried against the next, the tone steps.
-            blotch += 0.3 * _step(0.5 + 14 * blotch) - 0.15
-            _add(planes, row, column, 1, min(share * cell[1] * (1 + mottle * blotch), 1.0))
-            strength = min(share * cell[2] * (1 + 0.6 * mottle * blotch), 1.0)
+            # A graded wash is several coats. Where one dried the tone steps, unless the next was laid in wet.
+            coats = (
+                0.3 * blot
+                + 0.035 * _cloud(clouds, 0.1 * x + seed, 0.2 * y)
+                + 3 * share * (2 * wash + tint + 0.6 * mineral)
+                + seed
+            )
+            tide = (0.5 - (coats - math.floor(coats))) * _step(0.4 + 0.5 * _cloud(clouds, 0.3 * v, 0.3 * u + seed))
+            uneven = share * max(pooled + mottle * (0.22 * blot + 0.5 * tide + 0.06 * tooth), 0.0)
+            cell[_WASH] += min(wash * uneven, 1.0) * (1 - cell[_WASH])
+            tint = min(tint * uneven, 1.0)
             for channel in range(3):
-                color = _blend(cells, corners, 3 + channel, across, down)
-                planes[row, column, 2 + channel] += strength * (color - planes[row, column, 2 + channel])
+                color = near[3 + channel] + across * (far[3 + channel] - near[3 + channel])
+                cell[_PIGMENT + channel] *= 1 - tint * (1 - color)
+            if mineral:  # Ground stone lies in grains, which show most where the coat is thin.
+                mineral *= uneven + share * (1.1 - mineral) * (0.2 * creep - 0.2 * tooth)
+                _tint(cell, mark["color"], min(max(mineral, 0.0), 1.0))
 
 
 @_compiled
-def lay_marks(
-    planes: np.ndarray, scratch: np.ndarray, marks: np.ndarray, points: np.ndarray, cells: np.ndarray, view: View
-) -> None:
-    """Lay a figure's marks on a raster's planes (H, W, 7): ink, wash, the pigment's RGB, and the two clips."""
+def lay_marks(tile: Tile, marks: np.ndarray, points: np.ndarray, cells: np.ndarray, view: View) -> None:
+    """Lay a figure's marks on the tile's planes."""
     left, top, scale = view
-    margin, point, cell = 1.5 / scale, 0, 0
-    bodies = []
+    planes, margin, point, cell = tile.planes, 1.5 / scale, 0, 0
+    body = planes.shape[1], 0, planes.shape[0], 0
     for mark in marks:
         own_points, own_cells = points[point : point + mark["count"]], cells[cell:]
         point, cell = point + mark["count"], cell + mark["rows"] * mark["columns"]
@@ -256,13 +303,12 @@ def lay_marks(
         upper, lower = _span(mark["box"][1] - margin, mark["box"][3] + margin, top, scale, planes.shape[0])
         if first >= last or upper >= lower:
             continue
-        box = first, last, upper, lower
         if mark["kind"] == Kind.ROCK_FILL:
-            bodies.append(box)
+            body = min(body[0], first), max(body[1], last), min(body[2], upper), max(body[3], lower)
         if mark["kind"] >= Kind.FILL:
-            _lay_fill(planes, scratch, mark, own_points, own_cells, box, view)
+            _lay_fill(tile, mark, own_points, own_cells, (upper, lower), view)
         else:
-            _trace_stroke(scratch, mark, own_points, view)
-            _lay_stroke(planes, scratch, mark, box, view)
-    for first, last, upper, lower in bodies:
-        planes[upper:lower, first:last, _BODY] = 0
+            _lay_stroke(tile, mark, own_points, (upper, lower), view)
+    for row in range(body[2], body[3]):
+        for column in range(body[0], body[1]):
+            planes[row, column, _BODY] = 0

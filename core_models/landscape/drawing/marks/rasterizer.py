@@ -5,10 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.landscape.drawing.marks.figure import Figure
+from core_models.landscape.drawing.marks import grain
+from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, Figure
 from core_models.landscape.raster import Raster
 
-_BARE_PAPER = np.array([0, 0, 1, 1, 1, 0, 0], np.float32)
+_BARE_PAPER = np.array([0, 0, 1, 1, 1, 0, 0, 0], np.float32)
 
 
 def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 1) -> Raster:
@@ -16,15 +17,18 @@ def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 
 
     A pixel depends on its position alone, so tiles join exactly.
     """
-    from core_models.landscape.drawing.marks.kernels import lay_marks  # numba takes long to import.
+    from core_models.landscape.drawing.marks.kernels import Tile, lay_marks  # numba takes long to import.
 
     planes = np.empty((bounds.height, bounds.width, len(_BARE_PAPER)), np.float32)
     planes.reshape(bounds.height, bounds.width * len(_BARE_PAPER))[:] = np.tile(_BARE_PAPER, bounds.width)
-    scratch = np.zeros((bounds.height, bounds.width, 4), np.float32)
+    depth, place = np.zeros((2, bounds.height, bounds.width), np.float32)
+    spans = np.tile([bounds.width, 0], (bounds.height, 1))
+    noise = grain.surface(1 if scale < 1.5 else 2 if scale < 3 else 4), grain.clouds()
     left, top, right, bottom = (edge / scale for edge in bounds.grown(2))
     for figure in figures:
         box, x, y = figure.box, float(figure.x), float(figure.y)
         if box[0] + x < right and box[2] + x > left and box[1] + y < bottom and box[3] + y > top:
-            corner = bounds.left - x * scale, bounds.top - y * scale
-            lay_marks(planes, scratch, figure.marks, figure.points, figure.cells, (*corner, float(scale)))
-    return Raster(planes[..., 0], planes[..., 1], planes[..., 2:5])
+            room = np.empty(len(figure.points)), np.empty((len(figure.cells) + 1, CELL_CHANNELS), np.float32)
+            view = bounds.left - x * scale, bounds.top - y * scale, float(scale)
+            lay_marks(Tile(planes, depth, place, spans, *room, *noise), figure.marks, figure.points, figure.cells, view)
+    return Raster(planes[..., 0], planes[..., 1], planes[..., 2:5], planes[..., 5])

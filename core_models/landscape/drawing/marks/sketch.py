@@ -1,12 +1,12 @@
 """The brush: strokes, dots and washes in canvas pixels, with x to the right and y down."""
 
 from functools import cache
-from typing import Literal
+from typing import Literal, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, MARK, Clip, Figure, Kind
+from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, EDGE, MARK, SWELL, Clip, Figure, Kind
 
 Color = tuple[float, float, float]
 """What a pigment at full strength lets through of the paper, sRGB in 0-1."""
@@ -14,13 +14,43 @@ Shape = Literal["line", "nail", "leaf", "wedge", "dot", "even"]
 
 _PROFILES: dict[Shape, tuple[tuple[float, ...], tuple[float, ...], tuple[float, ...]]] = {
     # The share of the way along, and the width and the strength there.
-    "line": ((0, 0.08, 0.3, 0.7, 1), (0.55, 1.1, 0.95, 0.85, 0.2), (1, 1, 0.92, 0.85, 0.55)),
+    "line": ((0, 0.08, 0.3, 0.7, 1), (0.45, 1.1, 0.95, 0.8, 0.15), (1, 1, 0.92, 0.85, 0.55)),
     "nail": ((0, 0.1, 0.4, 1), (0.9, 1.1, 0.7, 0.08), (1, 1, 0.9, 0.6)),
     "leaf": ((0, 0.2, 0.45, 0.75, 1), (0.15, 0.8, 1, 0.7, 0.08), (0.8, 1, 1, 0.9, 0.7)),
-    "wedge": ((0, 0.15, 1), (0.8, 1, 0.45), (1, 0.9, 0.1)),
-    "dot": ((0, 0.33, 0.67, 1), (0.45, 0.9, 1, 0.7), (1, 1, 0.95, 0.85)),
+    "wedge": ((0, 0.12, 0.3, 1), (0.45, 1, 0.95, 0.4), (1, 1, 0.85, 0.3)),
+    "dot": ((0, 0.33, 0.67, 1), (0.4, 0.85, 1, 0.75), (1, 1, 0.95, 0.85)),
     "even": ((0, 1), (1, 1), (1, 1)),
 }
+_KINDS = {"hide": Kind.HIDING_STROKE, "lift": Kind.LIFTING_STROKE, "wash": Kind.WASH_STROKE}
+_TREMOR = np.random.default_rng(0).uniform(-1, 1, 1024).astype(np.float32)
+"""How the hand's pressure wavers, from one knot to the next."""
+
+
+class Touch(TypedDict, total=False):
+    """How the brush is loaded and held. With none of these it leaves crisp ink."""
+
+    shape: Shape
+    """Gives the width and the strength a start and a lift."""
+    dry: ArrayLike
+    """From 0 to 1, for all or (S,): breaks the stroke on the paper's tooth, and more so towards its end."""
+    soft: ArrayLike
+    """How many pixels its edge bleeds."""
+    tilt: ArrayLike
+    """侧锋, from -1 to 1: the brush lies on its side. If positive, its left edge is dark and its right one dry."""
+    color: Color | np.ndarray | None
+    """One pigment, or (S, 3)."""
+    cover: float
+    """How far that pigment hides the paper, as a mineral one does."""
+    wash: bool
+    """It is dilute ink, and no line."""
+    hide: bool
+    """It takes away what lies behind it."""
+    lift: bool
+    """It takes away only the ink there."""
+    pool: bool
+    """The strokes run into one puddle, with one edge. They share one colour and one `soft`."""
+    merge: float
+    """From 0, a second coat over the ink that is there, to 1, where the darker of the two is all that shows."""
 
 
 class Sketch:
@@ -35,45 +65,41 @@ class Sketch:
         self._cells: list[np.ndarray] = []
 
     def strokes(
-        self,
-        paths: ArrayLike,
-        width: ArrayLike,
-        strength: ArrayLike = 1.0,
-        *,
-        shape: Shape = "line",
-        dry: ArrayLike = 0.15,
-        soft: ArrayLike = 0.0,
-        color: Color | np.ndarray | None = None,
-        wash: bool = False,
-        hide: bool = False,
-        lift: bool = False,
-        smooth: int = 3,
+        self, paths: ArrayLike, width: ArrayLike, strength: ArrayLike = 1.0, *, smooth: int = 3, **touch: Unpack[Touch]
     ) -> None:
         """Lay one stroke (N, 2) or many (S, N, 2), through the points, with `smooth` steps from each to the next.
 
-        `width` and `strength` (0-1) are numbers, (S,) for each stroke or (S, N) for each point; `shape` gives them a
-        start and a lift. `dry` (0-1) breaks the stroke into bristle marks, and `soft` is how many pixels its edge
-        bleeds: numbers or (S,). The stroke is crisp ink, unless it has a `color` (one, or (S, 3)), is an ink `wash`,
-        or is there to `hide` what lies behind it or to `lift` only the ink there.
+        `width` and `strength` (0-1) are numbers, (S,) for each stroke or (S, N) for each point.
         """
         paths = np.asarray(paths, np.float32)
         if not paths.size:
             return
         paths = paths.reshape(-1, *paths.shape[-2:])
-        count, knots = paths.shape[:2]
+        (count, knots), shape, color = paths.shape[:2], touch.get("shape", "line"), touch.get("color")
         curve, widths, strengths = _resampling(knots, smooth, shape)
         points = np.empty((count, len(curve), 4), np.float32)
         points[..., :2] = curve @ paths
+        if shape != "even":
+            places = np.arange(count * knots).reshape(count, knots) + 37 * (self._seed + len(self._marks))
+            widths = widths * (1 + 0.28 * _TREMOR[places & 1023] @ curve.T)
         points[..., 2] = np.maximum(_along(width, curve) * widths / 2, 0)
-        points[..., 3] = np.minimum(np.maximum(_along(strength, curve) * strengths, 0), 1)
-        inked = Kind.LIFTING_STROKE if lift else Kind.WASH_STROKE if wash else Kind.INK_STROKE
-        marks = self._new(count, Kind.HIDING_STROKE if hide else inked if color is None else Kind.PIGMENT_STROKE)
-        radius = points[..., 2].max(1)
-        marks["count"], marks["dry"], marks["soft"] = len(curve), dry, soft
-        marks["grain"] = np.maximum(0.5 * np.sqrt(radius), 0.35)
-        marks["color"] = 0 if color is None else color
-        reach = (1.5 * radius + marks["soft"])[:, None]
-        marks["box"] = np.hstack([points[..., :2].min(1) - reach, points[..., :2].max(1) + reach])
+        points[..., 3] = np.minimum(np.maximum(_along(strength, curve) * strengths, 1e-4), 1)
+        is_pool = touch.get("pool", False)
+        if is_pool:
+            points[1:, 0, 3] *= -1
+            points = points.reshape(1, -1, 4)
+        kind = next((kind for name, kind in _KINDS.items() if touch.get(name)), Kind.INK_STROKE)
+        marks = self._new(len(points), kind if color is None else Kind.PIGMENT_STROKE)
+        low, high = points.min(1), points.max(1)
+        marks["count"], marks["soft"], marks["merge"] = points.shape[1], touch.get("soft", 0), touch.get("merge", 0.4)
+        marks["grain"] = np.maximum(0.5 * np.sqrt(high[:, 2]), 0.35)
+        if not is_pool:
+            marks["dry"], marks["tilt"] = touch.get("dry", 0.15), touch.get("tilt", 0)
+            marks["length"] = np.abs(paths[:, 1:] - paths[:, :-1]).max(2).sum(1) + 0.1
+        if color is not None:
+            marks["color"][:, :3], marks["color"][:, 3] = color, touch.get("cover", 0)
+        reach = (SWELL * high[:, 2] + EDGE + marks["soft"])[:, None]
+        marks["box"][:, :2], marks["box"][:, 2:] = low[:, :2] - reach, high[:, :2] + reach
         self._points.append(points.reshape(-1, 4))
 
     def dots(
@@ -84,22 +110,17 @@ class Sketch:
         strength: ArrayLike = 1.0,
         *,
         angle: ArrayLike = 0.0,
-        shape: Shape = "dot",
-        dry: ArrayLike = 0.05,
-        soft: ArrayLike = 0.0,
-        color: Color | np.ndarray | None = None,
-        wash: bool = False,
-        hide: bool = False,
-        lift: bool = False,
+        **touch: Unpack[Touch],
     ) -> None:
         """Touch the brush down at `centers` (S, 2). `angle` is in radians, clockwise from the right."""
-        centers, angle = np.reshape(centers, (-1, 1, 2)), np.asarray(angle)
-        travel = np.maximum(np.subtract(length, np.multiply(width, 0.6)), 0.1) / 2
-        half = np.stack([travel * np.cos(angle), travel * np.sin(angle)], -1).reshape(-1, 1, 2)
-        paths = centers + half * [[-1], [1]]
-        self.strokes(
-            paths, width, strength, shape=shape, dry=dry, soft=soft, color=color, wash=wash, hide=hide, lift=lift
+        centers = np.reshape(centers, (-1, 1, 2))
+        half = np.maximum(np.subtract(length, np.multiply(width, 0.6)), 0.1) / 2 * np.exp(1j * np.asarray(angle))
+        # Each curls a little, in its own way.
+        offsets = np.reshape(half, (-1, 1)) * (
+            [-1, 0, 1] + _TREMOR[np.arange(len(centers)) & 1023, None] * [0, 0.3j, 0]
         )
+        paths = centers + offsets[..., None].view(float)
+        self.strokes(paths, width, strength, smooth=1, **{"shape": "dot", "dry": 0.1, **touch})
 
     def wash(
         self,
@@ -119,7 +140,7 @@ class Sketch:
         pixels each way. It is whole at the first point of `fade` and gone at the second. `mottle` (0-1) makes it
         uneven, in blotches `grain` pixels across.
         """
-        cell = (hide, strength, 0, 1, 1, 1) if color is None else (hide, 0, strength, *color)
+        cell = (hide, strength, 0, 1, 1, 1, 0) if color is None else (hide, 0, strength, *color, 0)
         self.graded_wash(outline, np.reshape(cell, (1, 1, -1)), (0, 0, 1), soft=soft, mottle=mottle, grain=grain)
         if fade is not None:
             start, way = np.asarray(fade[0], float), np.subtract(fade[1], fade[0])
@@ -135,18 +156,25 @@ class Sketch:
         soft: float = 0.0,
         mottle: float = 0.25,
         grain: float = 6.0,
+        stretch: float = 1.0,
+        ragged: bool = True,
+        mineral: Color = (1, 1, 1),
         rock: bool = False,
     ) -> None:
         """Fill a polygon from `cells` (H, W, CELL_CHANNELS), blended. `grid` is the first one's x, y and their step.
 
+        Its blotches are `stretch` times as wide as tall. An edge that is not `ragged` can join another's.
         With `rock`, what it hides becomes rock, and this figure's body, for later marks to be clipped to.
         """
         outline = np.asarray(outline, np.float32)
-        marks = self._new(1, Kind.ROCK_FILL if rock else Kind.FILL)
-        marks["count"], marks["rows"], marks["columns"] = len(outline), *cells.shape[:2]
+        points = np.zeros((len(outline) + 1, 4), np.float32)
+        points[:-1, :2], points[-1, :2] = outline, outline[0]
+        marks, reach = self._new(1, Kind.ROCK_FILL if rock else Kind.FILL), soft + 2 * EDGE
+        marks["count"], marks["rows"], marks["columns"] = len(points), *cells.shape[:2]
         marks["soft"], marks["dry"], marks["grain"], marks["grid"] = soft, mottle, grain, grid
-        marks["box"] = *(outline.min(0) - soft), *(outline.max(0) + soft)
-        self._points.append(np.hstack([outline, np.zeros_like(outline)]))
+        marks["tilt"], marks["length"], marks["color"] = ragged, stretch, (*mineral, 1)
+        marks["box"] = *(outline.min(0) - reach), *(outline.max(0) + reach)
+        self._points.append(points)
         self._cells.append(cells.reshape(-1, CELL_CHANNELS))
 
     def finish(self) -> Figure:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, ramp, resampled, rng_of, wander
+from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, ramp, resampled, rng_of, wander
 from core_models.landscape.drawing.marks import Clip, Figure, Sketch
 from core_models.landscape.drawing.mountains import growth, washes
 from core_models.landscape.drawing.mountains.forms import Form, weathered
@@ -13,6 +13,7 @@ from core_models.landscape.drawing.mountains.textures import texture_form
 
 _ROUGHNESS = {"slope": 1.0, "cliff": 1.3, "terrace": 0.45, "boulder": 0.55, "stone": 0.55, "bank": 0.5}
 _STROKE_ROUGHNESS = {"hemp-fibre": 1.0, "axe-cut": 1.45, "mi-dots": 0.6}
+_BREATH = np.linspace(0, 1, 12)
 
 
 @lru_cache(6000)
@@ -22,7 +23,6 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     left, right = (weathered(rng, form.flanks[k], 2 * k - 1, form.girth, form.pen, roughness) for k in (0, 1))
     crest = np.vstack([left[:0:-1], right])
     if form.misty:
-        sketch.clip = hand.mist_clip
         washes.mist_behind(sketch, rng, form, crest)
     else:
         sketch.clip = Clip.ROCK
@@ -34,11 +34,9 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     sketch.clip = Clip.BODY
     if form.kind != "bank":
         texture_form(sketch, rng_of(form.seed, "texture"), form, hand)
-    if not form.is_boulder and form.kind != "bank":
-        growth.cover(sketch, rng_of(form.seed, "cover"), form, hand)
     sketch.clip = Clip.ANYWHERE
-    for side in (left, right):
-        contour(sketch, rng, hand, side, form.pen, form.tone, fades=not form.is_in_water)
+    for side, line in ((-1, left), (1, right)):
+        contour(sketch, rng, hand, line, form.pen, form.tone, fades=not form.is_in_water, side=side)
     if form.kind == "stone":
         base = left[-1] + np.array([[-0.15], [0.2], [0.55], [0.9]]) * (right[-1] - left[-1])
         base[:, 1] += 0.1 * form.height * np.array([0.2, 1, 1.1, 0.8])
@@ -52,27 +50,33 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     return sketch.finish()
 
 
-def contour(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float, tone: float, fades: bool) -> None:
-    """勾: a line in several breaths. Each stroke bites in, lifts, and is overlapped or just missed by the next."""
-    length = lengths_along(line)[-1] + 1e-6
-    count = int(length / (26 * pen)) + 1
-    cuts = np.concatenate([[0], rng.uniform(0.4, 1.6, count).cumsum()])
+def contour(
+    sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float, tone: float, fades: bool, side: int = 1
+) -> None:
+    """勾: a line in several breaths. Each stroke bites in, lifts, and is overlapped or just missed by the next.
+
+    `side` is 1 if the rock lies to the right of the way that the line runs, and -1 if to the left.
+    """
+    length, manner = lengths_along(line)[-1] + 1e-6, hand.manner
+    count = int(length * (0.4 + manner.rugged) / (26 * pen)) + 1
+    cuts = np.concatenate([[0], rng.uniform(0.35, 1.65, count).cumsum()])
     cuts /= cuts[-1]
-    ends = cuts[1:] + rng.uniform(-2, 7, count) * pen / length
-    shares = cuts[:-1, None] + (ends - cuts[:-1])[:, None] * np.linspace(0, 1, 12)
-    # The brush trails off the edge as it lifts.
-    paths = at_shares(line, shares) + rng.normal(0, 1.1 * pen, (count, 1, 2)) * np.linspace(-0.6, 1, 12)[:, None] ** 3
-    pressure = 1 + 0.6 * wander(rng, 12 * count, 5 * count).reshape(count, 12)
-    breadth = hand.manner.breadth * pen * (1.1 - 0.4 * hand.distance)
-    darks = hand.manner.outline * hand.lines * tone**0.5 * (0.4 if hand.stroke == "mi-dots" else 1)
+    ends = cuts[1:] + rng.uniform(-1, 8, count) * pen / length
+    shares = cuts[:-1, None] + (ends - cuts[:-1])[:, None] * _BREATH
+    # As it lifts, the brush turns in to the rock, and so begins a crease.
+    paths, inwards = at_shares(line, shares), -side * at_shares(normals(line), shares)
+    paths += inwards * (manner.rugged * pen * rng.normal(1.5, 2.2, (count, 1)) * _BREATH**4)[..., None]
+    pressure = np.exp(0.55 * manner.rugged * wander(rng, shares.size, 4 * count)).reshape(shares.shape)
+    breadth = manner.breadth * pen * (1.1 - 0.4 * hand.distance)
+    darks = manner.outline * hand.lines * tone**0.5 * (0.4 if hand.stroke == "mi-dots" else 1)
     darks = darks * (1 - 0.75 * fades * ramp(shares, 0.65, 1))
-    # A pale, broad line first, and then a dark one that restates it here and there.
-    first = paths + rng.normal(0, 0.5 * pen, (count, 1, 2))
-    dry, bleed = (hand.manner.dry + 0.1) * (1 - 0.8 * hand.wetness), 0.9 * pen * hand.wetness
-    sketch.strokes(first, (1.5 * breadth + bleed) * pressure[:, ::-1], 0.22 * darks, dry=dry, soft=bleed, smooth=1)
-    widths = breadth * rng.uniform(0.55, 1.15, (count, 1)) * pressure
-    darks = darks * rng.uniform(0.65, 1.2, (count, 1)) * pressure**0.5
-    sketch.strokes(paths, widths, darks, dry=hand.manner.dry * rng.uniform(0.4, 1.3, count), smooth=2)
+    # The side of the brush first, pale and rubbed inwards. Then its tip restates the edge, firmly only here and there.
+    broad, soft = breadth * rng.uniform(1.2, 3.6, count), 0.5 * pen * hand.wetness * rng.random(count)
+    first, dry = paths + inwards * 0.3 * broad[:, None, None], manner.dry * (1.4 - 0.8 * hand.wetness)
+    sketch.strokes(first, broad, 0.36 * darks, shape="leaf", dry=dry, tilt=0.9 * side, soft=soft, smooth=1)
+    force = rng.uniform(0, 1, (count, 1))
+    widths, darks = breadth * (0.5 + 0.7 * force**2) * pressure, darks * (0.6 + 0.8 * force) * pressure**0.4
+    sketch.strokes(paths, widths, darks, dry=manner.dry * rng.uniform(0.3, 1.4, count), tilt=0.5 * side, smooth=1)
 
 
 def _waterline(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:

@@ -5,7 +5,8 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import ramp, rng_of, runs, xy
-from core_models.landscape.drawing.marks import Clip, Figure
+from core_models.landscape.drawing.marks import Figure
+from core_models.landscape.drawing.marks.figure import CELL_CHANNELS
 from core_models.landscape.drawing.mountains.brushwork import paint_form
 from core_models.landscape.drawing.mountains.forms import block, flank
 from core_models.landscape.drawing.mountains.hand import Hand
@@ -15,19 +16,19 @@ from core_models.landscape.drawing.water import ripples
 from core_models.landscape.noise import Noise
 
 
-def veil(terrain: Terrain, shares: np.ndarray, clip: Clip = Clip.ANYWHERE) -> Figure:
+def veil(terrain: Terrain, shares: np.ndarray) -> Figure:
     """Mist that hides these shares (one for each of the terrain's cells) of what is there so far."""
-    cells = np.zeros((*shares[::2, ::2].shape, 6), np.float32)
+    cells = np.zeros((*shares[::2, ::2].shape, CELL_CHANNELS), np.float32)
     cells[..., 0] = shares[::2, ::2].round(2)
-    return terrain.lay_wash(cells, 2, clip=clip)
+    return terrain.lay_wash(cells, 2)
 
 
-def mist_behind(terrain: Terrain, size: float, hand: Hand) -> Figure:
+def mist_behind(terrain: Terrain, size: float) -> Figure:
     """Farther mountains pale as they near this one's crest."""
-    return veil(terrain, 0.8 * ramp(terrain.depth, -min(0.22 * size, terrain.margin), 0) ** 1.5, hand.mist_clip)
+    return veil(terrain, 0.8 * ramp(terrain.depth, -min(0.22 * size, terrain.margin), 0) ** 1.5)
 
 
-def mist_at_foot(terrain: Terrain, seed: int, size: float, height: float, hand: Hand) -> Figure:
+def mist_at_foot(terrain: Terrain, seed: int, size: float, height: float) -> Figure:
     """Mist that rises from the foot to the share `height` of the mountain."""
     cells = Bounds.of(terrain.mask).moved(*(terrain.corner // terrain.step).tolist())
     noise, unit = Noise(seed), max(int(size / terrain.step), 16)
@@ -39,9 +40,7 @@ def mist_at_foot(terrain: Terrain, seed: int, size: float, height: float, hand: 
     )
     lift = cv2.blur(lift, (unit // 8 | 1, 3))
     shares = 1 - ramp(lift / height + 0.3 * drift * ramp(lift / height, 0, 0.3), 0.02, 1)
-    # On washed water, mist that spread far would leave a dry patch.
-    reach = min(terrain.margin, 14) if hand.manner.water else terrain.margin
-    return veil(terrain, shares * ramp(terrain.depth, -reach, -(0.1 if hand.manner.water else 0.45) * reach))
+    return veil(terrain, shares * ramp(terrain.depth, -terrain.margin, -0.45 * terrain.margin))
 
 
 def shore(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:

@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.drawing.marks import Clip
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.settings import PaintSettings, Style, TextureStroke
 
@@ -19,12 +18,20 @@ class Manner:
     """How wide a contour is, in pixels, with a pen of 1."""
     texture: float
     """How dark a texture stroke is."""
+    folds: float
+    """About how many pixels apart the folds of a face lie."""
+    mottle: float
+    """How unevenly a wash dries."""
     shade: float
     """How dark the ink washes are."""
     dry: float
     """How much the brush skips."""
     growth: float
     """How many dots and small trees there are."""
+    tiers: int
+    """How many level dots make a far tree."""
+    sparseness: int
+    """How thinly those stand: 1 for a hedge."""
     wooded: float
     """How much of a slope is dotted over with woods."""
     rugged: float
@@ -40,22 +47,30 @@ class Manner:
 _MANNERS: dict[Style, Manner] = {
     "ink": Manner(
         outline=0.6,
-        breadth=1.95,
-        texture=0.26,
-        shade=0.46,
-        dry=0.42,
+        breadth=1.8,
+        texture=0.38,
+        folds=12,
+        mottle=0.9,
+        tiers=8,
+        sparseness=7,
+        shade=0.5,
+        dry=0.36,
         growth=1.1,
         wooded=0.35,
         rugged=0.8,
-        brush=1.25,
+        brush=1.45,
         shores=0.23,
         water=0,
     ),
     "light-crimson": Manner(
         outline=0.55,
-        breadth=1.9,
-        texture=0.24,
-        shade=0.42,
+        breadth=1.6,
+        texture=0.36,
+        folds=12,
+        mottle=0.7,
+        tiers=8,
+        sparseness=7,
+        shade=0.34,
         dry=0.3,
         growth=1.2,
         wooded=0.4,
@@ -66,16 +81,20 @@ _MANNERS: dict[Style, Manner] = {
     ),
     "blue-green": Manner(
         outline=0.42,
-        breadth=1.25,
-        texture=0.19,
-        shade=0.34,
-        dry=0.15,
-        growth=0.65,
+        breadth=1.1,
+        texture=0.3,
+        folds=9,
+        mottle=0.5,
+        tiers=4,
+        sparseness=2,
+        shade=0.42,
+        dry=0.2,
+        growth=0.9,
         wooded=0.3,
         rugged=0.5,
         brush=0.95,
         shores=0.55,
-        water=0.24,
+        water=0.4,
     ),
 }
 
@@ -86,7 +105,7 @@ class Hand:
     stroke: TextureStroke
     distance: float
     wetness: float = 0
-    """From 0 to 1. No two neighbours need be alike: one mountain is drawn dry, and the next into a wet indigo wash."""
+    """From 0 to 1. One stretch of rock is drawn dry and warm, and the next into a wet blue wash."""
 
     @property
     def manner(self) -> Manner:
@@ -95,11 +114,6 @@ class Hand:
     @property
     def pigments(self) -> Pigments:
         return _rock_pigments(self.style)
-
-    @property
-    def mist_clip(self) -> Clip:
-        """Where mist behind a crest may lie. On washed water it would be a dry halo."""
-        return Clip.ROCK if self.manner.water else Clip.ANYWHERE
 
     @property
     def lines(self) -> float:

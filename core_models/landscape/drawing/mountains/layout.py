@@ -43,7 +43,7 @@ class _Layout:
 
     def along_crest(self, crest: np.ndarray) -> Iterator[Spur]:
         self._followed = np.zeros(len(crest), bool)
-        sizes = _stepped(self.terrain.size_under(crest))
+        sizes = stepped(self.terrain.size_under(crest))
         spans = np.maximum(sizes / self.terrain.step, 14)
         # A level crest peaks in its middle.
         from_ends = np.minimum(np.arange(len(crest)), np.arange(len(crest))[::-1])
@@ -75,7 +75,7 @@ class _Layout:
             cells = np.mgrid[int(left) : int(right), int(top) : int(bottom)].reshape(2, -1).T
             jitter = np.array([Noise(self.seed).at(f"spur {octave} {axis}", cells) for axis in "xy"]).T
             points = (cells + 0.5 + 0.42 * jitter + cells[:, ::-1] % 2 * (0.5, 0)) * spacing
-            sizes = _stepped(terrain.at(terrain.size, points))
+            sizes = stepped(terrain.at(terrain.size, points))
             fits = (np.abs(np.log2(sizes) - octave) <= 0.5) & (terrain.at(terrain.depth, points) > 0.05 * sizes)
             fits &= terrain.at(terrain.below, points) > 0.1 * sizes
             taken = np.reshape(self._taken, (-1, 2))
@@ -92,7 +92,7 @@ class _Layout:
         self._taken.append(crest[index])
         height = 0.8 * size
         left, right = (self._down_crest(spur.rng, crest, index, side, height, 1.6 * size) for side in (-1, 1))
-        spur.fold(spur.add("slope", left, right, 1.15, 0.4, spur.rng.uniform(0.65, 0.95)), int(spur.rng.integers(1, 3)))
+        spur.fold(spur.add("slope", left, right, 1.15, 0.4, spur.rng.uniform(0.5, 1)), int(spur.rng.integers(1, 3)))
         return spur
 
     def _shoulder(self, crest: np.ndarray, index: int, size: float) -> Spur:
@@ -126,7 +126,7 @@ class _Layout:
         fallen = line[:, 1] - line[0, 1]
         stops = (fallen > drop) | (np.maximum.accumulate(fallen) - fallen > 1.5) | (lengths_along(line) > most)
         line = line[: stops.argmax()] if stops.any() else line
-        line = line[: line[:, 1].argmax() + 1]
+        line = line[: len(line) - line[::-1, 1].argmax()]
         self._followed[index::side][: len(line)] = True
         rest = drop - (line[-1, 1] - line[0, 1])
         if rest > 1 or len(line) < 2:
@@ -152,7 +152,7 @@ class _Layout:
         return spur
 
 
-def _stepped(sizes: np.ndarray) -> np.ndarray:
+def stepped(sizes: np.ndarray) -> np.ndarray:
     """Rounded to a fifth of an octave, so that a small edit far below changes nothing."""
     return 2 ** ((np.log2(np.maximum(sizes, 1), dtype=float) * 5).round() / 5)
 

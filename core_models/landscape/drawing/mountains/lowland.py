@@ -10,6 +10,7 @@ from core_models.landscape.drawing.mountains import growth
 from core_models.landscape.drawing.mountains.brushwork import contour
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.terrain import Terrain
+from core_models.landscape.drawing.mountains.washes import mineral_of, rock_cells
 
 _STRETCH = 46
 """A sandbar has a tongue of land and a chance of trees every so many pixels."""
@@ -41,21 +42,17 @@ def sandbar(terrain: Terrain, seed: int, hand: Hand) -> tuple[Figure, ...]:
     return (*figures, *(figure for _, figure in sorted(tongues, key=lambda entry: entry[0])))
 
 
-def river(plan: Terrain, seed: int, hand: Hand) -> Figure:
-    """Water before a foot: broad, level sweeps that run into those of its neighbours, and drifts of ripples."""
-    rng, sketch, pigments = rng_of(seed, "river"), Sketch(seed), hand.pigments
+def waves(plan: Terrain, seed: int, hand: Hand) -> Figure:
+    """Drifts of ripples on the water before a foot."""
+    rng, sketch = rng_of(seed, "river"), Sketch(seed)
     (left, top), (right, foot) = plan.extent
     reach = min(1.3 * (foot - top), 200)
     middle, half = xy((left + right) / 2, foot), (right - left) / 2 + 0.9 * reach
-    color = np.add(pigments.indigo, pigments.malachite) / 2
-    sweeps = middle + np.column_stack([rng.normal(0, 0.22 * half, 4), reach * np.array([0.06, 0.2, 0.4, 0.6])])
-    widths, strengths = reach * np.array([0.16, 0.24, 0.3, 0.3]), hand.manner.water * np.array([1, 0.9, 0.7, 0.45])
-    sketch.dots(sweeps, 2.3 * half, widths, strengths, shape="leaf", dry=0, soft=0.8 * widths, color=color)
     drifts = middle + rng.uniform((-0.9 * half, 0.08 * reach), (0.9 * half, 0.65 * reach), (int(half / 45) + 1, 1, 2))
     starts = (drifts + rng.normal(0, (18, 4), (len(drifts), 9, 2))).reshape(-1, 1, 2)
-    waves = np.column_stack([np.linspace(-1, 1, 7), 0.05 * (-1) ** np.arange(7)])
-    paths = starts + waves * rng.uniform(7, 20, (len(starts), 1, 1))
-    sketch.strokes(paths, 0.7, hand.lines * rng.uniform(0.08, 0.26, len(paths)), shape="leaf", dry=0.2, smooth=2)
+    crests = np.column_stack([np.linspace(-1, 1, 7), 0.05 * (-1) ** np.arange(7)])
+    paths = starts + crests * rng.uniform(7, 20, (len(starts), 1, 1))
+    sketch.strokes(paths, 0.7, hand.lines * rng.uniform(0.06, 0.2, len(paths)), shape="leaf", dry=0.2, smooth=2)
     return sketch.finish()
 
 
@@ -66,8 +63,8 @@ def spits(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
         return []
     figures, reach = [], min(9 * round(size**0.5), 0.45 * np.ptp(foot[:, 0]) // 8 * 8 + 8)
     for side in (-1, 1):
-        rng = rng_of(seed, "spit", side)
         root = foot[(side * foot[:, 0]).argmax()] // 4 * 4
+        rng = rng_of(seed, "spit", side, int(root[0] // 64))
         for step in range(rng.integers(1, 4)):
             place = root + reach * xy(side * (rng.uniform(-0.25, 0.3) + 0.2 * step), 0.03 + 0.1 * step)
             length = reach * rng.uniform(0.9, 1.7) * 0.8**step
@@ -86,28 +83,35 @@ def _tongue(rng: Rng, hand: Hand, middle: np.ndarray, length: float, height: flo
     base = middle + np.column_stack([xs, 0.3 * height * rise**0.5 * (1 + 0.6 * wander(rng, 24, 5))])
     base[:, 0] += 0.09 * length * rise**0.5 * wander(rng, 24, 9)
     _lay_land(sketch, hand, np.vstack([top, base[::-1]]), rng.uniform(0.6, 1))
+    # The side of the brush is dragged along it, and runs on past its ends into the shallows.
+    drags = (
+        middle
+        + rng.normal(0, (0.16 * length, 0.6 * height), (3, 1, 2))
+        + np.outer(np.linspace(-1, 1, 4), (0.4, 0)) * length
+    )
+    darks = hand.body * hand.manner.shade * rng.uniform(0.15, 0.4, 3)
+    sketch.strokes(
+        drags[:, :: rng.choice([-1, 1])], height * rng.uniform(0.4, 1, 3), darks, dry=0.4, tilt=0.6, wash=True
+    )
     if hand.lines:
-        shares = rng.uniform(0, (0.15, 0.4))[:, None] + np.linspace(0, (0.85, 0.6), 12).T
-        paths = [at_shares(top, shares[0]), at_shares(base, shares[1])]
-        darks = hand.lines**0.5 * hand.manner.outline * rng.uniform((0.7, 0.45), (1, 0.8))
-        sketch.strokes(paths, 0.7 * hand.manner.breadth * pen, darks, shape="leaf", dry=hand.manner.dry)
+        starts = rng.uniform((0, 0.35, 0.1), (0.15, 0.55, 0.5))
+        shares = starts[:, None] + np.linspace(0, rng.uniform(0.3, 0.5, 3), 8).T
+        paths = [*at_shares(top, shares[:2]), at_shares(base, shares[2])]
+        darks = hand.lines**0.5 * hand.manner.outline * rng.uniform(0.5, 1.1, 3)
+        sketch.strokes(paths, 0.8 * hand.manner.breadth * pen, darks, shape="leaf", dry=hand.manner.dry, smooth=2)
         if rng.random() < 0.6:
             _plant(sketch, rng, hand, top[5:-5], 0.8 * pen)
     return sketch.finish()
 
 
 def _lay_land(sketch: Sketch, hand: Hand, outline: np.ndarray, strength: float) -> None:
-    pigments = hand.pigments
-    earth = 0.5 if hand.style == "light-crimson" else 0
-    near = pigments.malachite + earth * np.subtract(pigments.ochre, pigments.malachite)
-    red, green, blue = near + 0.6 * hand.haze * np.subtract(pigments.indigo, near)
-    strength *= hand.body * (0.8 if hand.style == "blue-green" else 0.6)
-    (_, top), (_, bottom) = outline.min(0), outline.max(0)
-    fade = (0, top), (0, top + 2 * (bottom - top) + 1)
-    sketch.wash(outline, strength, (red, green, blue), hide=0.7, soft=0.3, fade=fade, mottle=0.5, grain=14)
-    if hand.lines:  # Bare earth shows towards the water, and a little ink rounds the top.
-        sketch.wash(outline, 0.6 * strength, pigments.ochre, soft=0.3, fade=((0, bottom), (0, top)), mottle=0.7)
-        sketch.wash(outline, 0.3 * hand.manner.shade * hand.lines, fade=((0, top), (0, bottom)), mottle=1, grain=9)
+    """Green along its top, and bare earth towards the water."""
+    (left, top), (_, bottom) = outline.min(0), outline.max(0)
+    cells = rock_cells(hand, np.array([[0.0], [0.5], [1]]), 0.2, 1)
+    cells[..., 1] += 0.25 * hand.manner.shade * hand.body * np.array([[1], [0.4], [0.2]])
+    cells[..., [1, 2, 6]] *= strength
+    grid, mineral = (left, top, (bottom - top) / 2 + 0.1), mineral_of(hand, 0.1)
+    sketch.graded_wash(outline, cells, grid, mottle=1, grain=10, stretch=5, mineral=mineral, rock=True)
 
 
 def _plant(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float) -> None:

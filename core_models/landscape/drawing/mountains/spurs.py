@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, ramp, resampled
+from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, ramp, resampled, xy
 from core_models.landscape.drawing.mountains.forms import FLANK_POINTS, Form, FormKind, block, flank, mesa
 from core_models.landscape.drawing.mountains.terrain import Terrain
 
@@ -22,7 +22,7 @@ class Detail:
     has_mist: bool
 
 
-FOREGROUND = Detail(spacing=1.5, pen=1, stones=0.35, has_mist=False)
+FOREGROUND = Detail(spacing=1.25, pen=1.1, stones=0.7, has_mist=False)
 MIDDLE_DISTANCE = Detail(spacing=1, pen=1, stones=1, has_mist=True)
 BACKGROUND = Detail(spacing=1.5, pen=1, stones=0, has_mist=False)
 SHORE = Detail(spacing=1, pen=0.8, stones=1, has_mist=False)
@@ -66,7 +66,8 @@ class Spur:
         run += (0.9 - run) * float(ramp(rank, 0.7, 1.1))
         height = min(rng.uniform(0.4, 0.72) * size * bulk, room)
         spread = height * min(max(run, 0.5), 2.6) * rng.uniform(0.6, 1.05) * (1.35 if height == room else 1)
-        spread = max(spread, min((0.24 + 0.3 * float(ramp(rank, 0.9, 1.3))) * size, 1.3 * height))
+        inland = float(ramp(rank, 0.7, 1.2))
+        spread = max(spread, min((0.24 + 0.42 * inland * self.detail.spacing) * size, (1.3 + 0.7 * inland) * height))
         side = 1 if tilt + rng.uniform(-0.6, 0.6) > 0 else -1
         lean = (0.35 * tilt + rng.uniform(0.1, 0.55) * side) * min(run + 0.2, 1.4)
         reaches = rng.uniform(0.7, 1.2, 2) * (-1, 1)
@@ -81,6 +82,12 @@ class Spur:
             roundness = rng.uniform(0, 0.45)
             flanks = [flank(rng, apex, spread * reach, height, roundness, lean) for reach in reaches]
         left, right = (terrain.fit(line, size * rng.uniform(-0.01, 0.03)) for line in flanks)
+
+        if kind != "slope" and inland > 0.3:  # Out there it would be a lone pillar, so it is set into a slope.
+            top = apex + xy(0.3 * side * spread, -0.15 * height)
+            slope = (terrain.fit(flank(rng, top, 1.1 * spread * reach, 1.1 * height, 0.2), 0) for reach in reaches)
+            self.add("slope", next(slope), next(slope), 0.9, 0.7, rng.random())
+            left, right = (apex + (line - apex) * (0.6 if kind == "cliff" else 1, 1) for line in (left, right))
 
         has_valley = self.detail.has_mist and size > 130 and kind == "slope" and min(rank, room / size) > 0.3
         is_misty = has_valley and rng.random() < min(0.2 + 0.3 * rank, 0.6)
@@ -107,7 +114,7 @@ class Spur:
             apex = form.surface(np.array(across + rng.uniform(-0.15, 0.15)), np.array(rng.uniform(0.16, 0.34)))
             shrink = max(1 - 0.8 * (apex[1] - form.flanks[0, 0, 1]) / form.height, 0.4)
             left, right = self._echo(form, apex, shrink)
-            tone, hue = first.tone * rng.uniform(0.8, 1), first.hue * rng.uniform(0.6, 1)
+            tone, hue = first.tone * rng.uniform(0.8, 1), (form.hue + rng.uniform(0.45, 0.85)) % 1
             form = self.add(form.kind, left, right, tone, 0.55 * first.cleft, hue)
         self._outcrops(first if rng.random() < 0.5 else form)
 

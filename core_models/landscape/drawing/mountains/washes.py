@@ -2,36 +2,51 @@
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, normals, ramp, resampled, wander, xy
+from core_models.landscape.drawing.curves import Rng, at_shares, normals, ramp, resampled, wander, xy
 from core_models.landscape.drawing.marks import Sketch
+from core_models.landscape.drawing.marks.figure import CELL_CHANNELS
+from core_models.landscape.drawing.marks.sketch import Color
+from core_models.landscape.drawing.mountains.folds import Folds
 from core_models.landscape.drawing.mountains.forms import Form
 from core_models.landscape.drawing.mountains.hand import Hand
+
+_MINERALS = np.array(
+    [(0.6, 0.68, 0.46), (0.5, 0.68, 0.5), (0.36, 0.6, 0.5), (0.3, 0.53, 0.6), (0.28, 0.53, 0.75), (0.19, 0.42, 0.68)]
+)
+"""The grades of ground stone, from the palest malachite to the deepest azurite. Matched to the Thousand Li scroll."""
 
 
 def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndarray:
     """Opaque wash cells for rock, where `fall` (H, W) is 0 at a top and 1 at a foot."""
-    pigments, cells = hand.pigments, np.ones((*fall.shape, 6), np.float32)
+    pigments, cells = hand.pigments, np.zeros((*fall.shape, CELL_CHANNELS), np.float32)
     upper = 1 - ramp(fall, 0, 0.85)
     if hand.style == "blue-green":
-        # A fold runs from blue at its top through green and ochre into the silk.
-        blue = ramp(hue, 0.15, 0.75) * (1 - ramp(fall, 0.04 + 0.12 * hue, 0.2 + 0.3 * hue))
-        mineral = _mixed(pigments.malachite, pigments.azurite, blue)
-        color = _mixed(mineral, pigments.ochre, ramp(fall, 0.3, 0.78))
-        strength, ink = 0.3 + (0.5 + 0.16 * hue) * (1 - ramp(fall, 0.15, 0.95)), 0.01 * upper
+        # The mineral lies on a plant green, which gives way to ochre and then to the silk.
+        color = _mixed(pigments.ochre, pigments.malachite, 1 - ramp(fall, 0.3, 0.8))
+        strength, ink = 0.42 + 0.25 * upper, 0.02 * upper
+        thickness = (0.25 + 0.68 * ramp(hue, 0, 0.35)) * hand.body * (1 - 0.6 * hand.haze)
+        cells[..., 6] = thickness * (1 - ramp(fall, 0.12, 0.52 + 0.25 * tone))
     elif hand.style == "light-crimson":
         cool = _mixed(pigments.malachite, pigments.indigo, np.array(0.7 * hue))
-        coolness = 0.85 * ramp(hue + 0.45 * hand.wetness, 0.6, 1.1) * (1 - ramp(fall, 0, 0.5 + 0.45 * hand.wetness))
+        coolness = 0.75 * ramp(hue + 0.45 * hand.wetness, 0.5, 1.3) * (1 - ramp(fall, 0, 0.6 + 0.45 * hand.wetness))
         color = _mixed(pigments.ochre, cool, coolness)
-        strength, ink = 0.3 + (0.24 - 0.08 * hue) * upper, 0.015 * upper
+        strength, ink = 0.18 + 0.26 * upper, 0.015 * upper
     else:
-        color, strength, ink = np.ones(3), 0 * fall, 0.015 + 0.1 * hue**3 * upper**2
+        color, strength, ink = np.ones(3), 0 * fall, 0.025 + 0.1 * hue**3 * upper**2
     if hand.stroke == "mi-dots":
         ink, strength = 0.5 * ink + 0.24 * hand.manner.shade * upper**3, 0.9 * strength * upper
-    cells[..., 1], cells[..., 2] = ink * tone * hand.body, strength * hand.body
-    cells[..., 3:] = _mixed(color, pigments.indigo, 0.8 * hand.haze * upper)
+    cells[..., 0], cells[..., 1], cells[..., 2] = 1, ink * tone * hand.body, strength * hand.body
+    cells[..., 3:6] = _mixed(color, pigments.indigo, 0.8 * hand.haze * upper)
     if hand.style == "ink":
         cells[..., 1] += 0.1 * hand.haze * upper
     return cells
+
+
+def mineral_of(hand: Hand, hue: float) -> Color:
+    """Some stretches are mostly green and some mostly blue, and each form has a grade of its own."""
+    grade = hue ** (1.35 - 0.8 * hand.wetness) * (len(_MINERALS) - 1)
+    red, green, blue = (np.interp(grade, range(len(_MINERALS)), channel) for channel in _MINERALS.T)
+    return red, green, blue
 
 
 def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
@@ -48,30 +63,74 @@ def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarra
         ends = crest[[0, -1]]
         # Where the contour gives out, so does the edge of the wash, or it would show as a blank band.
         outwards = np.interp(xs, ends[:, 0] + (0, 1e-3), (-1, 1)) ** 2
-        cells[..., :3] *= (1 - ramp(outwards, 0.3, 0.9) * (1 - ramp(under_crest, 0, 0.3 * form.girth)))[..., None]
-        cells[..., :3] *= ramp(np.interp(xs, ends[:, 0], ends[:, 1]) - ys, -0.5 * sag, 0.22 * form.height)[..., None]
+        kept = 1 - ramp(outwards, 0.3, 0.9) * (1 - ramp(under_crest, 0, 0.3 * form.girth))
+        kept *= ramp(np.interp(xs, ends[:, 0], ends[:, 1]) - ys, -0.5 * sag, 0.22 * form.height)
+        cells[..., [0, 1, 2, 6]] *= kept[..., None]
     elif form.kind == "bank":
         cells[..., 1] += 0.12 * hand.manner.shade * hand.body
-        cells[..., 1:3] *= 1 - 0.85 * ramp(ys, top + 0.4 * form.height, bottom + sag)[..., None]
+        cells[..., [1, 2, 6]] *= 1 - 0.85 * ramp(ys, top + 0.4 * form.height, bottom + sag)[..., None]
     else:
         cells[..., 1] += 0.2 * hand.manner.shade * hand.body * ramp(ys, top + 0.3 * form.height, bottom)
-    outline = np.vstack([crest, belly])
-    sketch.graded_wash(outline, cells, (left, top, step), mottle=0.45, grain=9 * form.pen, rock=True)
+    outline, grid, mineral = np.vstack([crest[:-1:2], crest[-1:], belly]), (left, top, step), mineral_of(hand, form.hue)
+    mottle, stretch = hand.manner.mottle, min(max(form.width / (2 * form.height), 0.4), 2)
+    sketch.graded_wash(
+        outline, cells, grid, mottle=mottle, grain=6 * form.pen, stretch=stretch, mineral=mineral, rock=True
+    )
+
+
+def wash_folds(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds) -> None:
+    """Sweeps of dilute ink behind the folds, and then of colour, each dry before the next is laid."""
+    breadth, pigments = min(0.08 * form.girth + 1.5, 9 * form.pen), hand.pigments
+    strength = hand.manner.shade * hand.body * form.tone * (1 - 0.35 * hand.haze)
+    widths, sides = breadth * rng.uniform(0.6, 1.6, folds.count), folds.side
+    soft = widths * rng.random(folds.count) ** 2 * (0.1 + 0.2 * hand.wetness)
+    paths, darks = folds.lines(0.4 * widths[:, None], 6), 0.27 * strength * folds.weight
+    sketch.strokes(paths, widths, darks, shape="leaf", dry=0.06, tilt=-sides, soft=soft, wash=True, smooth=2, merge=0.6)
+    if form.is_boulder:
+        return
+    paths, sides, weights = folds.bundles(0.4, 0.5, 1.3 * breadth)
+    widths = breadth * rng.uniform(0.9, 2, len(paths))
+    if hand.style == "ink":
+        # 破墨: a loaded brush, which runs into one puddle.
+        darks = strength * (0.06 + (0.25 + 0.3 * hand.wetness) * form.hue**3)
+        sketch.strokes(paths, widths, darks, shape="leaf", soft=hand.wetness, pool=True, wash=True, smooth=2, merge=0)
+    elif hand.style == "light-crimson":
+        color = pigments.indigo if form.hue > 0.6 else np.multiply(pigments.ochre, (0.97, 0.87, 0.8))
+        darks = 0.36 * (1 - hand.haze) * weights
+        sketch.strokes(paths, widths, darks, shape="leaf", dry=0.06, tilt=-0.6 * sides, color=color, smooth=2)
+    else:
+        # The second coat of stone is brushed on the lit side of the upper folds.
+        paths, color = (
+            folds.lines(-0.6 * breadth, 5),
+            np.add(mineral_of(hand, form.hue + rng.normal(0, 0.1) ** 2), 0.05),
+        )
+        darks = (
+            0.6 * hand.body * (1 - hand.haze) * (1 - ramp(paths[..., 1] - form.flanks[0, 0, 1], 0, 0.7 * form.height))
+        )
+        sketch.strokes(paths, 0.9 * breadth, darks, shape="leaf", dry=0.4, color=color, cover=1, smooth=2)
 
 
 def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
-    """Darken the rock behind a form's edge, which is what makes the form stand out."""
-    line = resampled(crest, 14)
-    ends = ramp(np.minimum(np.arange(14), np.arange(14)[::-1]), 0, 3.5)
-    strength = (
-        form.cleft * hand.manner.shade * hand.body * (1 - 0.8 * hand.haze) * ends * (0.75 + 0.5 * wander(rng, 14, 4))
+    """Darken the rock behind a form's edge, which is what makes the form stand out. It takes several sweeps."""
+    strength = form.cleft * hand.manner.shade * hand.body * (1 - 0.8 * hand.haze)
+    line, reach = resampled(crest, 16), min(0.11 * form.girth + 2, 15 * form.pen)
+    count = 2 if form.is_boulder else 5
+    # Each starts near the top and runs down one flank.
+    sides, (start, span, breadth, dark) = (-1) ** np.arange(count), rng.random((4, count, 1))
+    shares = 0.5 + sides[:, None] * (0.3 * start**2 - 0.08 + (0.2 + 0.25 * span) * np.linspace(0, 1, 6))
+    widths = reach * (0.6 + 1.3 * breadth)
+    paths = at_shares(line, shares) + at_shares(normals(line), shares) * 0.3 * widths[..., None]
+    darks, soft = strength * (0.25 + 0.3 * dark[:, 0]), 0.22 * widths[:, 0] * breadth[:, 0] ** 2
+    sketch.strokes(
+        paths, widths[:, 0], darks, shape="leaf", dry=0.08, tilt=-sides, soft=soft, wash=True, smooth=2, merge=0.65
     )
-    reach = min(0.13 * form.girth + 2, 22 * form.pen)
-    widths = reach * (1 + 0.5 * wander(rng, 14, 5))
-    sketch.strokes(line, [1.3 * widths], [0.33 * strength], shape="even", dry=0, soft=reach, wash=True, smooth=1)
-    if not form.is_boulder:
-        paths = line + normals(line) * (0.2 * widths)[:, None]
-        sketch.strokes(paths, [0.7 * widths], [0.2 * strength], shape="even", dry=0.3, soft=0.7, wash=True, smooth=2)
+    if hand.style == "blue-green" and not form.is_boulder:
+        # The stone colour of what is behind stops short of the hollow, which is left in ochre.
+        earth = 1 - 0.55 * hand.body * (1 - np.array(hand.pigments.ochre))
+        path = line[1:-1:2] + 0.5 * reach * normals(line)[1:-1:2]
+        sketch.strokes(
+            path, 1.8 * reach, 0.6 * form.cleft, shape="leaf", dry=0, soft=0.8 * reach, color=earth, smooth=1
+        )
 
 
 def mist_behind(sketch: Sketch, rng: Rng, form: Form, crest: np.ndarray) -> None:
@@ -79,7 +138,7 @@ def mist_behind(sketch: Sketch, rng: Rng, form: Form, crest: np.ndarray) -> None
     middle = crest[len(crest) // 2] + xy(0, 0.12 * form.height)
     puffs = middle + rng.uniform(-1, 1, (3, 2)) * (0.45 * form.width, 0.08 * form.height)
     size = 0.25 * form.girth
-    sketch.dots(puffs, 0.7 * form.width + size, size, 0.2, shape="even", dry=0, soft=size, hide=True)
+    sketch.dots(puffs, 0.7 * form.width + size, size, 0.42, shape="even", pool=True, soft=size, hide=True)
 
 
 def _mixed(first: np.ndarray | tuple, second: np.ndarray | tuple, share: np.ndarray) -> np.ndarray:

@@ -50,7 +50,7 @@ class Pen:
             points += self.rng.normal(0, min(0.16 * self.width, 0.02 * np.ptp(points, axis=0).max()), points.shape)
             widths = self.width * weight * self.rng.uniform(0.75, 1.25, (1, len(points)))
             widths *= self.rng.uniform(0.9, 1.25)
-            self.sketch.strokes(points, widths, tone * self.rng.uniform(0.8, 1.12), shape=shape, dry=0.28)
+            self.sketch.strokes(points, widths, tone * self.rng.uniform(0.7, 1.05), shape=shape, dry=0.25)
 
     def fill(self, sides: str, color: Color | None = None, strength: float = 0.0, hide: float = 1.0) -> None:
         """Hide what lies behind the shape that these strokes go round, and wash it with a pigment or with ink."""
@@ -60,7 +60,7 @@ class Pen:
         outline = outline + self.rng.normal(0, 0.35 * self.width, 2)
         top, bottom = outline[:, 1].min(), outline[:, 1].max()
         fade = (0, top), (0, top + (bottom - top) * self.rng.uniform(2, 3))
-        for pigment, share in ((color, 0.95), (None, 0.3)) if color else ((None, 1.0),):
+        for pigment, share in ((color, 0.85), (None, 0.2)) if color else ((None, 1.0),):
             self.sketch.wash(outline, share * strength, pigment, soft=0.5, fade=fade, mottle=1, grain=6 * self.width)
 
     def shape(self, sides: str, color: Color | None = None, strength: float = 0.0, weight: float = 1) -> None:
@@ -94,7 +94,7 @@ class Pen:
         for place in _strokes(places)[0]:
             points = self._placed(place + self.rng.normal(0, (3, 1.8), (16, 2)))
             size, angles = self.width * self.rng.uniform(1.2, 1.9, 16), self.rng.normal(0.2, 0.5, 16)
-            self.sketch.dots(points, 3 * size, 2 * size, 0.25, soft=size, color=self.pigments.indigo)
+            self.sketch.dots(points, 3 * size, 2 * size, 0.25, soft=0.5, pool=True, color=self.pigments.indigo)
             self.sketch.dots(points, 1.7 * size, size, np.linspace(0.12, 0.5, 16), angle=angles)
 
     def _placed(self, points: np.ndarray) -> np.ndarray:

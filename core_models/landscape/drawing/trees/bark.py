@@ -20,7 +20,7 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
     brush.rng = np.random.default_rng([brush.tree.seed, 2])
     spine, widths = (_dense(values) for values in (wood.trunk, wood.trunk_widths))
     presence = np.ones(_POINTS) if brush.tree.is_rooted else np.minimum(np.arange(_POINTS) / 15, 1)
-    if brush.tree.is_rooted:
+    if brush.tree.is_rooted and brush.tree.seed % 3 == 0:
         _draw_snags(brush, spine, widths)
     # Even a freehand painter outlines a pine, and any trunk that is too broad for one stroke.
     is_loose = brush.tree.label == Label.FREEHAND and habit.bark != "scales"
@@ -38,8 +38,8 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
     toes = _spread_roots(brush, edges, widths[2]) if brush.tree.is_rooted else np.empty(0)
     outline = xy(np.concatenate([edges[0], edges[1, ::-1], toes]))
     fade = None if brush.tree.is_rooted else (xy(spine[15]), xy(spine[0]))
-    brush.sketch.wash(outline, 0.62 * brush.ink, tuple(color), hide=1, fade=fade, mottle=0.8, grain=1.5 * widths[9])
-    brush.sketch.wash(outline, 0.14 * brush.ink, fade=fade, mottle=1, grain=widths[9])
+    brush.sketch.wash(outline, 0.5 * brush.ink, tuple(color), hide=1, fade=fade, mottle=0.8, grain=1.5 * widths[9])
+    brush.sketch.wash(outline, 0.07 * brush.ink, fade=fade, mottle=1, grain=widths[9])
     if len(toes):
         brush.sketch.strokes(xy([toes[2::-1], toes[2:]]), brush.line, 0.7 * brush.ink, dry=0.3, smooth=2)
         # Each root's ridge runs on up the trunk.
@@ -59,7 +59,7 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
         spans = starts[:, None] + np.arange(_STROKE)[::-1]
         paths = edge[spans] + brush.scatter(7, 0.3 * brush.line, 0)[:, None]
         pressure = brush.vary(weight * brush.line, (7, 1), 0.35) * (0.6 + 0.5 * widths[spans] / widths[9])
-        tone = brush.vary(0.76 * brush.ink, (7, 1)) * (presence * (0.25 + 0.75 * is_clear))[spans]
+        tone = brush.vary(0.66 * brush.ink, (7, 1), 0.4) * (presence * (0.25 + 0.75 * is_clear))[spans]
         brush.sketch.strokes(xy(paths), pressure, tone, dry=0.36, smooth=1)
     _draw_bark(brush, spine, widths, habit)
 

@@ -28,7 +28,7 @@ def draw_reserve(reach: tuple[float, ...], foot: complex) -> Figure:
 def draw_mist(size: float) -> Figure:
     """Return a drift of mist that swallows a trunk whose foot is at the origin."""
     sketch = Sketch()
-    sketch.dots((0, -0.3 * size), 3.4 * size, 1.5 * size, 0.85, soft=0.75 * size, dry=0, hide=True)
+    sketch.dots((0, -0.3 * size), 3.4 * size, 1.5 * size, 0.85, soft=0.75 * size, pool=True, hide=True)
     return sketch.finish()
 
 

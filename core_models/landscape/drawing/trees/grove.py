@@ -10,14 +10,14 @@ import numpy as np
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.marks import Figure
-from core_models.landscape.drawing.marks.figure import Kind
+from core_models.landscape.drawing.marks.figure import Kind, Subject
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.drawing.site import Site
 from core_models.landscape.drawing.trees.choices import find_patches
 from core_models.landscape.drawing.trees.ground import draw_ground, draw_mist, draw_reserve
 from core_models.landscape.drawing.trees.planting import SIGNS, Plot, plant
 from core_models.landscape.drawing.trees.species import DRAWERS
-from core_models.landscape.drawing.trees.tree import Brush, Tree
+from core_models.landscape.drawing.trees.tree import RAYS, Brush, Tree
 
 Ground = Literal["rock", "bank", "hidden"]
 """What is at a foot: rock, nothing so that a bank is needed, or other foliage or mist."""
@@ -25,6 +25,8 @@ _FAR = 0.7
 """Beyond this distance, a tree that is left to the seed is only a sign."""
 _SMALL = 45
 """A crown lower than this, in pixels, belongs to the middle distance."""
+_BAREST = 0.75
+"""The longest bare trunk, as a share of the height of its crown."""
 _MELT = 20
 """A wood with no ground fades over this many pixels above its lower edge."""
 
@@ -33,7 +35,7 @@ def draw_trees(site: Site) -> list[Figure]:
     """Return the figures for all of a layer's foliage and buildings, from far to near. Trees come from a cache."""
     pigments, placed = pigments_for(site.settings), []
     crowns: list[tuple[complex, float]] = []
-    for patch in find_patches(site.labels):
+    for patch in find_patches(site.labels, site.choices):
         choice = patch.choice(site.choices)
         for plot in plant(patch, choice, site.settings):
             x, y = patch.bounds.left + plot.x, patch.bounds.top + plot.y
@@ -43,7 +45,16 @@ def draw_trees(site: Site) -> list[Figure]:
             distance = round(site.distance_at(x + foot.real, y + foot.imag) * 8) / 8
             species = _species(plot, ground, is_far=distance > _FAR and choice.species == "auto")
             ink = round(plot.ink * (1 - 0.45 * distance**2), 2)
-            tree = Tree(species, patch.label, plot.seed, plot.reach, foot, plot.foot.real, ink, ground != "hidden")
+            tree = Tree(
+                species,
+                patch.label,
+                plot.seed,
+                _lowered(plot.reach, foot),
+                foot,
+                plot.foot.real,
+                ink,
+                ground != "hidden",
+            )
             if ground == "hidden" or species in SIGNS:
                 tree = replace(tree, mist=_mist_under(site, plot, x, y))
             parts = _figures(tree, plot, ground, pigments, haze=min(distance / 0.6, 1))
@@ -65,6 +76,12 @@ def _species(plot: Plot, ground: Ground, is_far: bool) -> str:
     if plot.species == "dots":  # Dots are moss or scrub, and cannot stand by themselves.
         return "distant" if ground == "bank" and plot.bank > 2 else "dots"
     return "distant" if is_far else plot.species if plot.species in DRAWERS else "broadleaf"
+
+
+def _lowered(reach: tuple[float, ...], foot: complex) -> tuple[float, ...]:
+    """Return a crown that has grown down its trunk, if that would be too bare."""
+    excess = round(foot.imag - reach[4] - _BAREST * (reach[4] + reach[12]))
+    return reach if excess <= 0 else tuple((reach + 0.8 * excess * RAYS.imag.clip(0) ** 4).round(1).tolist())
 
 
 def _mist_under(site: Site, plot: Plot, x: int, y: int) -> int | None:
@@ -107,7 +124,8 @@ def _figures(tree: Tree, plot: Plot, ground: Ground, pigments: Pigments, haze: f
     if plot.in_mist:
         yield y + 0.45 * plot.bank, draw_mist(plot.bank).moved(0, y)
     elif plot.bank and needs_ground:
-        yield y - 0.6 * plot.bank, draw_ground(tree.seed, plot.bank, tree.ink, ground == "bank", pigments).moved(x, y)
+        bank = draw_ground(tree.seed, plot.bank, tree.ink, ground == "bank", pigments).moved(x, y)
+        yield y - 0.6 * plot.bank, bank.of(Subject(False, tree.seed)) if ground == "bank" else bank
 
 
 @lru_cache(4096)
@@ -123,7 +141,7 @@ def _draw_tree(tree: Tree, pigments: Pigments, haze: float) -> Figure:
     points[np.repeat(is_ink, marks["count"]), 3] *= 1 - 0.48 * haze
     if tree.mist is not None:
         points[:, 3] *= (1 - 0.85 * ramp(points[:, 1], tree.mist - _MELT, tree.mist)) ** 1.5
-    return Figure.pack([marks], [points], [figure.cells])
+    return Figure.pack([marks], [points], [figure.cells]).of(Subject(True, tree.seed))
 
 
 def _find_ground(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, Ground]:
@@ -134,8 +152,9 @@ def _find_ground(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, Groun
     if y + usual.imag >= len(site.labels) or (is_covered and plot.in_wood):
         return 0, "hidden"
     # The trunk stretches, shortens or leans out from a cliff to reach rock that is near.
-    reach = (0.6 if plot.in_wood else 1.1) * tall + 4
+    reach = (0.6 if plot.in_wood else 1) * tall + 4
     offsets = np.add.outer(np.linspace(-0.8, 0.8, 21) * reach, 1j * np.linspace(-0.4 * bole, reach, 24)).ravel()
+    offsets = offsets[np.abs(offsets) <= reach]
     steps = np.append(0, offsets[np.argsort(np.abs(offsets + 0.3 * offsets.real), kind="stable")].round())
     feet = complex(x, y) + usual + steps
     # A trunk that ended in a lower crown would make one tree of the two, so it leans past that.

@@ -30,10 +30,10 @@ def touch(brush: Brush, paths: np.ndarray, width: float, tones: ArrayLike, shape
         strength, colors = (0.3 + 0.6 * tones) * brush.ink, brush.tints(count, 0.4)
         brush.sketch.strokes(paths, widths, strength, shape=shape, soft=bleed, color=colors, smooth=2)
         # The duller the pigment, the more the ink must say.
-        tones = (tones - min(1.35 * np.ptp(brush.color) + 0.16 * (brush.tree.label == Label.COOL), 0.66)) * 1.2
+        tones = (tones - min(1.2 * np.ptp(brush.color) + 0.16 * (brush.tree.label == Label.COOL), 0.56)) * 1.2
     inked = tones > 0.1
-    strength = 0.92 * tones[inked] * brush.ink
-    brush.sketch.strokes(paths[inked], widths[inked], strength, shape=shape, soft=bleed[inked], dry=0.12)
+    strength, dry = 0.88 * tones[inked] * brush.ink, 0.45 * brush.rng.random(inked.sum()) ** 2
+    brush.sketch.strokes(paths[inked], widths[inked], strength, shape=shape, soft=bleed[inked], dry=dry, merge=0.6)
 
 
 def fans(brush: Brush, points: np.ndarray, angles: ArrayLike, length: float, gap: float = 0.15) -> np.ndarray:
@@ -55,11 +55,8 @@ def needles(brush: Brush, points: np.ndarray, tones: np.ndarray, length: float) 
     paths = arcs(starts + 0.1 * length * np.sin(turns), reaches, rng.normal(0, 0.05, shape))
     loads = np.repeat(brush.vary(tones, len(points), 0.3), shape[1])
     wetness = np.repeat(rng.random(len(points)) ** 2, shape[1]) + (0.6 - loads).clip(0)
-    if brush.is_colored:  # The colour goes over the needles in strokes of its own, and so keeps their outline.
-        strength, tints = (0.3 + 0.45 * loads[::2]) * brush.ink, brush.tints(len(paths[::2]), 0.1)
-        brush.sketch.strokes(paths[::2], 0.66 * length, strength, shape="leaf", soft=0.08 * length, color=tints)
     widths = brush.vary(max(0.5 * brush.line, 0.6) * (0.85 + 0.45 * wetness), len(paths), 0.3)
-    strength = brush.vary(loads, len(paths), 0.3) * brush.ink * (0.52 if brush.is_colored else 0.68)
+    strength = brush.vary(loads, len(paths), 0.3) * brush.ink * 0.7
     dry = 0.3 * (1 - wetness).clip(0)
     brush.sketch.strokes(paths, widths, strength, shape="dot", dry=dry, soft=0.25 * wetness, smooth=2)
 
@@ -108,9 +105,9 @@ def _outlined(brush: Brush, rings: np.ndarray, width: float, tones: np.ndarray, 
         leaves, tone = rings[turn::2], tones[turn::2]
         spines = arcs(0.75 * leaves[:, 0] + 0.25 * leaves.mean(1), 1.5 * (leaves.mean(1) - leaves[:, 0]))
         brush.sketch.strokes(spines, width, 0.85, shape="dot", dry=0, hide=True, smooth=1)
-        fill = brush.vary((0.6 if brush.is_colored else 0.25) * brush.ink, len(leaves), 0.35)
+        fill = brush.vary((0.55 if brush.is_colored else 0.25) * brush.ink, len(leaves), 0.6)
         brush.sketch.strokes(spines, 1.15 * width, fill, shape="dot", color=brush.tints(len(leaves)), smooth=1)
-        brush.sketch.strokes(xy(leaves), 0.52 * brush.line, (0.3 + 0.5 * tone) * brush.ink, smooth=smooth)
+        brush.sketch.strokes(xy(leaves), 0.48 * brush.line, (0.15 + 0.5 * tone) * brush.ink, dry=0.3, smooth=smooth)
 
 
 def _outlined_rounds(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:

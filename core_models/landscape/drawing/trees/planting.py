@@ -9,7 +9,8 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import seed_of
-from core_models.landscape.drawing.trees.choices import Patch, depth_inside
+from core_models.landscape.drawing.outlines import box_of
+from core_models.landscape.drawing.trees.choices import Patch, claim_of, depth_inside, is_clump
 from core_models.landscape.drawing.trees.tree import RAYS
 from core_models.landscape.noise import Noise
 from core_models.landscape.scene import TreeChoice
@@ -22,8 +23,6 @@ class Sizes:
 
     smallest_crown: float = 6.5
     """Below this radius a tree is only a sign."""
-    largest_clump: int = 340
-    """A compact patch up to this long is one tree or a few."""
     wood_crown: float = 30
     """The usual radius of a crown in a wide wood."""
     lattice: int = 7
@@ -67,31 +66,32 @@ class Plot:
 
 
 def plant(patch: Patch, choice: TreeChoice, settings: PaintSettings) -> tuple[Plot, ...]:
-    home = patch.bounds.moved(*settings.origin).moved(-choice.shift[0], -choice.shift[1])
-    seed = seed_of(settings.seed, choice.seed)
-    return _plant(np.packbits(patch.mask).tobytes(), home, patch.label, choice.species, seed)
+    x, y = np.subtract(settings.origin, choice.shift).tolist()
+    # A tree that has been touched up is seeded by the place that it first had.
+    first = (box_of(claim_of(choice)) if choice.outline else patch.bounds).moved(x, y)
+    place, seed = (
+        ((first.left + first.right) // 24, (first.top + first.bottom) // 24),
+        seed_of(settings.seed, choice.seed),
+    )
+    return _plant(
+        np.packbits(patch.crown()).tobytes(), patch.bounds.moved(x, y), place, patch.label, choice.species, seed
+    )
 
 
 @lru_cache(4096)
-def _plant(packed: bytes, home: Bounds, label: Label, species: str, seed: int) -> tuple[Plot, ...]:
+def _plant(
+    packed: bytes, home: Bounds, place: tuple[int, int], label: Label, species: str, seed: int
+) -> tuple[Plot, ...]:
     bits = np.unpackbits(np.frombuffer(packed, np.uint8), count=home.width * home.height)
     mask = bits.reshape(home.height, home.width).view(bool)
-    depth = depth_inside(mask)
-    is_compact = (
-        mask.sum() < 13 * depth.max() ** 2
-        and mask.mean() > 0.56
-        and home.width < (2.1 if home.width < 150 else 1.5) * home.height
-    )
-    longest = max(mask.shape)
-    if longest < 2 * SIZES.lattice or (is_compact and longest <= SIZES.largest_clump):
-        return tuple(_clump(mask, home, label, species, seed))
-    return tuple(_wood(mask, depth, home, label, species, seed))
+    is_wood = max(mask.shape) >= 2 * SIZES.lattice and not is_clump(mask)
+    plots = _wood(mask, depth_inside(mask), home, label, species, seed) if is_wood else []
+    return tuple(plots or _clump(mask, label, species, seed_of(seed, label, *place)))
 
 
-def _clump(mask: np.ndarray, home: Bounds, label: Label, species: str, seed: int) -> list[Plot]:
+def _clump(mask: np.ndarray, label: Label, species: str, seed: int) -> list[Plot]:
     """A host tree and, where there is room, one or two lower guests that lean away from it."""
-    # The seed follows the place only coarsely, so that touching up a tree seldom changes its kind.
-    rng = np.random.default_rng(seed_of(seed, label, (home.left + home.right) // 24, (home.top + home.bottom) // 24))
+    rng = np.random.default_rng(seed)
     (height, width), side = mask.shape, rng.choice([-1, 1])
     kinds = [_kind(label, species, np.sqrt(mask.sum() / np.pi) * size, rng.random()) for size in (1, 0.7, 0.6)]
     kinds[1:] = ["broadleaf" if kind in ("willow", "bamboo", *SIGNS) else kind for kind in kinds[1:]]
@@ -167,7 +167,7 @@ def _wood(mask: np.ndarray, depth: np.ndarray, home: Bounds, label: Label, speci
         bole = min(1.2 + 0.08 * radius, 2.9) * radius * _bole(kind, own_seed % 11 / 10)
         foot = complex(round(bole * (own_seed % 7 - 3) / 5), round(reach[4] + bole))
         plots.append(Plot(x, y, reach, kind, own_seed, foot, ink, 1.3 * radius, bool(mist[cell] > 0.3), True))
-    return plots or _clump(mask, home, label, species, seed)
+    return plots
 
 
 def _kind(label: Label, species: str, radius: float, chance: float) -> str:

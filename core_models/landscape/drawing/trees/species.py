@@ -60,7 +60,7 @@ def _pine(brush: Brush) -> None:
     is_lost = (pads.imag > 0.15 * brush.bottom) & (pads.real * rng.choice([-1, 1]) > -0.12 * brush.width)
     pads = pads[~is_lost | (rng.random(len(pads)) < 0.25) | (pads.imag == pads.imag.min())]
     across, down = np.outer([1.2, 0.36], brush.vary(size, len(pads), 0.35))
-    habit = Habit(rise=-0.25, sag=-0.1, kink=0.075, sway=rng.uniform(0.04, 0.1), girth=1.1, leader=1, bark="scales")
+    habit = Habit(rise=-0.25, sag=-0.1, kink=0.075, sway=rng.uniform(0.02, 0.08), girth=1, leader=1, bark="scales")
     wood = grow(brush, pads + 1j * down, habit)
     needle = 1.05 * brush.leaf
     points, owners = _fill(brush, pads, across, down, (0.82 * needle, 0.5 * needle))
@@ -68,9 +68,9 @@ def _pine(brush: Brush) -> None:
         rng.uniform(0.65, 1.15, len(pads))[owners],
         (rng.random(len(pads)) < 0.45 + 0.7 * pads.imag / brush.top)[owners],
     )
-    brush.underwash(points[::2], 0.85 * needle, 0.45 * needle, 0.8)
-    shade = brush.vary(0.15 * brush.ink, len(points), 0.8)
-    brush.sketch.dots(xy(points + 0.1j * needle), 1.4 * needle, 0.55 * needle, shade, soft=0.12 * needle, wash=True)
+    brush.underwash(points - 0.15j * needle, 0.95 * needle, 0.65 * needle, 1.05)
+    shade = 0.14 * brush.ink
+    brush.sketch.dots(xy(points + 0.1j * needle), 1.4 * needle, 0.5 * needle, shade, soft=0.4, pool=True, wash=True)
     behind = points[::2] + brush.scatter(len(points[::2]), 1.3 * needle, 0.9 * needle)
     leaves.needles(brush, behind, np.full(len(behind), 0.36), 1.1 * needle)
     leaves.needles(brush, points[~in_front], 0.9 * tones[~in_front], needle)
@@ -85,7 +85,7 @@ def _bare(brush: Brush) -> None:
     habit = Habit(rise=0.45 if claws else 1.1, sag=-0.12 if claws else 0.16, kink=0.07, girth=1.15, leader=0.8)
     tips = brush.spread(1.35 * size, 1.35 * size, 0.92)
     wood = grow(brush, tips, habit)
-    brush.underwash(tips, 1.3 * size, size, 0.7 if brush.is_colored else 0.3)
+    brush.underwash(tips, 1.3 * size, size, 0.7 if brush.is_colored else 0.2)
     draw_wood(brush, wood, habit)
     draw_twigs(brush, wood, claws)
     if brush.is_colored:  # Blossom, or the first leaves.
@@ -97,7 +97,7 @@ def _willow(brush: Brush) -> None:
     rng, size = brush.rng, 0.62 * brush.radius**0.74
     heads = brush.spread(1.5 * size, 1.5 * size, 0.8)
     heads = heads[heads.imag <= max(0.1 * brush.bottom, heads.imag.min())]
-    habit = Habit(rise=1.5, sag=0.1, kink=0.035, sway=0.09, girth=1.3, leader=0.5)
+    habit = Habit(rise=1.5, sag=0.1, kink=0.035, sway=0.045, girth=1.3, leader=0.5)
     wood = grow(brush, heads, habit)
     count = int(4 + 1.6 * size / brush.line**0.5)
     starts = np.repeat(heads, count) + brush.scatter(count * len(heads), 0.7 * size, 0.7 * size)

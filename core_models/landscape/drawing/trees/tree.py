@@ -44,7 +44,7 @@ class Brush:
         self.width, self.height = float(np.ptp(self.outline.real)), self.bottom - self.top
         self.radius = float(np.sqrt(np.mean(np.square(tree.reach))))
         # A painter keeps the same brush for a larger tree, and makes more marks with it.
-        self.leaf = 2.3 * self.radius**0.25
+        self.leaf = 2.1 * self.radius**0.25
         self.line = 0.65 * self.radius**0.19
         self.is_colored = tree.label in (Label.WARM, Label.COOL)
         color = {Label.WARM: pigments.warm, Label.COOL: pigments.cool}.get(tree.label, pigments.neutral)
@@ -87,26 +87,20 @@ class Brush:
             xy(centers),
             2.1 * across,
             2 * down,
-            0.42,
-            soft=0.45 * down,
-            dry=0,
+            0.5,
+            soft=0.45 * down.mean(),
+            pool=True,
             hide=self.is_colored,
             lift=not self.is_colored,
         )
-        touches = self.scatter(4 * count).reshape(4, count) * 0.6
-        touches = (centers + touches.real * across + 1j * touches.imag * down).ravel()
-        across, down = np.tile(across, 4), np.tile(down, 4)
-        strength *= (0.23 if self.is_colored else 0.16) * (0.2 + 0.8 * self.ink)
-        self.sketch.dots(
-            xy(touches),
-            1.85 * across,
-            1.65 * down,
-            self.vary(strength, 4 * count, 0.5),
-            angle=self.rng.normal(0, 0.3, 4 * count),
-            soft=0.16 * down,
-            dry=0,
-            color=self.tints(4 * count, 0.15),
-        )
+        strength *= (0.39 if self.is_colored else 0.22) * (0.2 + 0.8 * self.ink)
+        # Each coat is a few wet touches to a mass, which run into one puddle.
+        for color, size in zip(self.tints(2, 0.12), (1.5, 1.05), strict=True):
+            touches = self.scatter(2 * count).reshape(2, count) * 0.7
+            touches = (centers + touches.real * across + 1j * touches.imag * down).ravel()
+            lengths, widths = (self.vary(size * np.tile(each, 2), 2 * count, 0.4) for each in (1.15 * across, down))
+            angle, soft = self.rng.normal(0, 0.3, 2 * count), self.rng.uniform(0.05, 0.2) * down.mean()
+            self.sketch.dots(xy(touches), lengths, widths, strength, angle=angle, soft=soft, pool=True, color=color)
 
 
 def xy(points: ArrayLike) -> np.ndarray:
