@@ -1,6 +1,10 @@
-"""Running the finder over a pyramid of the photo, upright and, if that shows no clear face, turned."""
+"""Finding faces. The finder proposes them on a pyramid of the photo, and the landmark network confirms each."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -8,133 +12,104 @@ import numpy as np
 import torch
 
 from core_models.bounds import Bounds
-from core_models.imaging.picture import Picture, as_float
-from core_models.imaging.profiles import display_exponent
+from core_models.imaging.picture import Picture
 from core_models.progress import Progress, no_progress, part_of
-from core_models.repair.fill import shrink_damaged, smooth_fill
-from core_models.repair.frame import Frame, turn_point
+from core_models.repair.alignment import Alignment, GreyWindow, align
+from core_models.repair.frame import TEMPLATE, Frame, typical_points
 from core_models.repair.network import FINDER_FRAME, STRIDE, Finder
 from core_models.runtime.device import from_batch, to_batch
 
 
 @dataclass(frozen=True)
 class _Search:
-    """A face's backing is the sum of its votes' squared confidences.
-
-    Under random strokes, training portraits got 3 to 17 the right way up, and up to 5.4 any other way.
+    """A proposal's backing is the sum of its votes' squared confidences. A face's score is the landmark network's
+    logit plus a share of the backing's logarithm. The limits were chosen on held-out training portraits and scenes.
     """
 
     smallest_frame: int = 40
     pyramid_step: float = 1.25
     most_pixels: int = 900**2
     """A level of the pyramid that is larger than this is skipped."""
+    tilts: tuple[int, ...] = (0, 90, 180, 270, 45, 135, 225, 315)
+    """In degrees. The finder knows upright faces only."""
+    most_slanted_pixels: int = 300**2
+    """The same limit for the tilts between the quarter turns, which are rare and take twice the time."""
     least_confidence: float = 0.15
     """For a cell to vote."""
-    least_backing: float = 3.0
-    clearly_upright: float = 6.0
-    """With an upright face this well backed, the photo is not tried turned."""
-    least_turned_backing: float = 4.5
-    turned_advantage: float = 2.0
-    """A photo counts as turned if its best face is backed this many times better that way than upright."""
+    least_damaged_confidence: float = 0.04
+    """The same when the landmark network checks the proposals."""
+    good_backing: float = 0.8
+    """Every proposal with this much is checked."""
+    long_shots: int = 3
+    """So are this many of the others, for each way up."""
+    blots: int = 3
+    """So many of the widest parts of the hole are tried as features of an upright face, and one of a turned face."""
+    smallest_blot: float = 3.5
+    """Its radius, in pixels."""
+    blot_map_side: int = 600
+    """The hole is sampled down to this size to find them."""
+    faces_to_blots: tuple[float, ...] = (2.2, 3.5, 5.5)
+    """The eyes-to-mouth distances that are tried, in a blot's radii."""
+    guess_backing: float = 0.1
+    backing_weight: float = 0.7
+    hidden_weight: float = 5.0
+    """Taken off for a wholly hidden face, and less as the square of the share: anything could be under a hole."""
+    least_score: float = 3.0
+    clear_score: float = 5.5
+    """With an upright face that scores this, the photo is not tried turned."""
 
 
 _SEARCH = _Search()
 
 
-class _Level(NamedTuple):
-    window: Bounds
-    scale: float
-    grey: np.ndarray
-    hole: np.ndarray
-
-
 class _Candidate(NamedTuple):
-    backing: float
+    score: float
     frame: Frame
+
+
+class _Blot(NamedTuple):
+    """A disc that fits into the hole."""
+
+    x: float
+    y: float
+    radius: float
 
 
 def find_faces(
     finder: Finder, device: torch.device, picture: Picture, hole: np.ndarray, area: Bounds, progress: Progress
 ) -> list[Frame]:
-    """The faces whose frames reach into `area`. The smaller the area, the smaller the faces that are looked for.
+    """The faces whose frames reach into `area`, with their landmarks, the surest first.
 
-    They all have the same `turns`, since it is the print that lies on its side.
+    The smaller the area, the smaller the faces that are looked for.
     """
     levels = _pyramid(picture, hole, area, part_of(progress, 0, 0.4))
-
-    def search(turns: int) -> list[_Candidate]:
-        votes = [np.empty((0, 4))]
-        for done, level in enumerate(levels):
-            progress(0.4 + 0.15 * (turns + done / len(levels)))
-            votes.append(_vote(finder, device, level, turns))
-        return _cluster(np.vstack(votes), turns)
-
-    candidates = search(0)
-    if (upright := _best_backing(candidates)) < _SEARCH.clearly_upright:
-        turned = max(map(search, (1, 2, 3)), key=_best_backing)
-        if _best_backing(turned) > max(_SEARCH.least_turned_backing, _SEARCH.turned_advantage * upright):
-            candidates = turned
-    return [frame for frame in _suppress_overlaps(candidates) if not frame.bounds().clipped(area).is_empty]
-
-
-def _pyramid(picture: Picture, hole: np.ndarray, area: Bounds, progress: Progress) -> list[_Level]:
-    """The area and its surroundings, once for each size of face, scaled so that this size is the finder's."""
-    pixels, exponent = picture.pixels, display_exponent(picture.profile, picture.pixels.shape[2])
-    sides = _SEARCH.smallest_frame * _SEARCH.pyramid_step ** np.arange(40)
-    sides, levels = sides[sides < 1.6 * min(hole.shape)], []
-    for done, side in enumerate(sides):
-        progress(done / len(sides))
-        window, scale = area.grown(round(side)).clipped(Bounds.of(hole)), FINDER_FRAME / side
-        if window.width * window.height * scale**2 > _SEARCH.most_pixels:
-            continue
-        skip = max(int(0.25 / scale), 1)  # Sixteen samples a pixel are plenty, and keep a huge scan quick.
-        sampled, sampled_hole = (np.ascontiguousarray(array[window.slices][::skip, ::skip]) for array in (pixels, hole))
-        grey = as_float(cv2.cvtColor(sampled, cv2.COLOR_RGB2GRAY)[..., None] if pixels.shape[2] == 3 else sampled)
-        size = [max(round(length * scale), 1) for length in (window.width, window.height)]
-        small, small_hole = shrink_damaged(grey, sampled_hole, size)
-        levels.append(_Level(window, scale, smooth_fill(small**exponent, small_hole)[..., 0], small_hole))
-    return levels
+    blots, faces = _widest_blots(hole, area), list[_Candidate]()
+    for done, tilt in enumerate(_SEARCH.tilts):
+        report, votes = partial(progress, 0.4 + 0.6 * done / len(_SEARCH.tilts)), [np.empty((0, 4))]
+        for level in levels:
+            report()
+            if tilt % 90 == 0 or level.grey.size <= _SEARCH.most_slanted_pixels:
+                votes.append(_vote(finder, device, level, tilt, _SEARCH.least_damaged_confidence))
+        proposals = _worth_checking(_cluster(np.vstack(votes)), area)
+        proposals = [_Candidate(backing, _tilted(frame, frame.x, frame.y, tilt)) for backing, frame in proposals]
+        if tilt % 90 == 0:
+            proposals += _guesses(blots[:1] if tilt else blots, tilt)
+        for backing, frame in proposals:
+            report()
+            is_known = any(score > _SEARCH.clear_score and frame.overlaps(face) for score, face in faces)
+            if not is_known and (found := align(device, picture, hole, frame)):
+                face = Frame.of(found.points)
+                faces += [_Candidate(_score(found, backing), face)] * _reaches(face, area)
+        if tilt == 0 and any(face.score > _SEARCH.clear_score for face in faces):
+            break
+    return _suppress_overlaps(faces, _SEARCH.least_score)
 
 
-def _vote(finder: Finder, device: torch.device, level: _Level, turns: int) -> np.ndarray:
-    """Rows of x, y, side and confidence, in the unturned photo's pixels."""
-    grey, hole = np.rot90(level.grey, turns), np.rot90(level.hole, turns)
-    found = from_batch(finder(*(to_batch(np.pad(array, STRIDE, "edge"), device) for array in (grey, hole))))
-    confidence = 0.5 + 0.5 * np.tanh(found[..., 0] / 2)
-    rows, columns = np.nonzero(confidence > _SEARCH.least_confidence)
-    _, across, down, size = found[rows, columns].T
-    x, y = turn_point((columns - 1 + across) * STRIDE, (rows - 1 + down) * STRIDE, grey.shape, -turns)
-    window, (height, width) = level.window, level.grey.shape
-    x, y = window.left + x * window.width / width, window.top + y * window.height / height
-    return np.stack([x, y, FINDER_FRAME * np.exp(size / 4) / level.scale, confidence[rows, columns]], 1)
-
-
-def _cluster(votes: np.ndarray, turns: int) -> list[_Candidate]:
-    """Average the votes that agree."""
-    candidates = []
-    while len(votes):
-        x, y, side, _ = votes[votes[:, 3].argmax()]
-        agree = (np.hypot(votes[:, 0] - x, votes[:, 1] - y) < 0.15 * side) & (np.abs(np.log(votes[:, 2] / side)) < 0.4)
-        weights = votes[agree, 3] ** 2
-        x, y, side = np.average(votes[agree, :3], 0, weights).tolist()
-        candidates.append(_Candidate(weights.sum(), Frame(x, y, side, turns)))
-        votes = votes[~agree]
-    return candidates
-
-
-def _best_backing(candidates: list[_Candidate]) -> float:
-    return max((candidate.backing for candidate in candidates), default=0)
-
-
-def _suppress_overlaps(candidates: list[_Candidate], least_backing: float = _SEARCH.least_backing) -> list[Frame]:
-    """The best-backed face silences any that would overlap its features."""
-    faces: list[Frame] = []
-    for backing, frame in sorted(candidates, reverse=True):
-        is_silenced = any(frame.overlaps(face) and frame.side < 2 * face.side for face in faces)
-        if backing > least_backing and not is_silenced:
-            faces.append(frame)
-    # What seems a small face on a large one is an eye or an ear.
-    return [face for face in faces if not any(face.overlaps(other) and face.side < other.side for other in faces)]
+def with_landmarks(device: torch.device, picture: Picture, hole: np.ndarray, frame: Frame) -> Frame:
+    """Return a frame that a user or a caller drew, with its face's landmarks if it had none and they can be told."""
+    if frame.landmarks or not (found := align(device, picture, hole, frame)) or found.logit < 0:
+        return frame
+    return replace(frame, landmarks=Frame.of(found.points).landmarks)
 
 
 def find_upright_faces(
@@ -142,5 +117,99 @@ def find_upright_faces(
 ) -> list[Frame]:
     """Search once, as the photo stands, for a caller that checks each face and so can take doubtful ones."""
     levels = _pyramid(picture, np.zeros(picture.size[::-1], bool), area, no_progress)
-    votes = np.vstack([np.empty((0, 4)), *(_vote(finder, device, level, 0) for level in levels)])
-    return _suppress_overlaps(_cluster(votes, 0), least_backing)
+    votes = [_vote(finder, device, level, 0, _SEARCH.least_confidence) for level in levels]
+    return _suppress_overlaps(_cluster(np.vstack([np.empty((0, 4)), *votes])), least_backing)
+
+
+def _pyramid(picture: Picture, hole: np.ndarray, area: Bounds, progress: Progress) -> list[GreyWindow]:
+    """The area and its surroundings, once for each size of face, scaled so that this size is the finder's."""
+    sides = _SEARCH.smallest_frame * _SEARCH.pyramid_step ** np.arange(40)
+    sides, levels = sides[sides < 1.6 * min(hole.shape)], []
+    for done, side in enumerate(sides):
+        progress(done / len(sides))
+        window, scale = area.grown(round(side)).clipped(Bounds.of(hole)), FINDER_FRAME / side
+        if window.width * window.height * scale**2 <= _SEARCH.most_pixels:
+            levels.append(GreyWindow.of(picture, hole, window, scale))
+    return levels
+
+
+def _vote(finder: Finder, device: torch.device, level: GreyWindow, tilt: int, least: float) -> np.ndarray:
+    """Rows of x, y, side and confidence in the photo's pixels, for faces tilted clockwise by so many degrees."""
+    size = np.array(level.grey.shape[::-1])
+    to_level = cv2.getRotationMatrix2D((0, 0), -tilt, 1)
+    turned_size = np.round(np.abs(to_level[:, :2]) @ size).astype(int) + 2 * STRIDE
+    to_level[:, 2] = size / 2 - to_level[:, :2] @ turned_size / 2
+    grey, hole = to_batch(level.warped(to_level, turned_size.tolist()), device).chunk(2, 1)
+    found = from_batch(finder(grey, hole))
+    confidence = 0.5 + 0.5 * np.tanh(found[..., 0] / 2)
+    rows, columns = np.nonzero(confidence > least)
+    _, across, down, log_size = found[rows, columns].T
+    centres = np.stack([columns + across, rows + down], 1) * STRIDE @ to_level[:, :2].T + to_level[:, 2]
+    sides = FINDER_FRAME * np.exp(log_size / 4) / level.scale
+    return np.column_stack([centres / level.zoom + level.bounds[:2], sides, confidence[rows, columns]])
+
+
+def _cluster(votes: np.ndarray) -> list[_Candidate]:
+    """Average the votes that agree."""
+    candidates = []
+    while len(votes):
+        x, y, side, _ = votes[votes[:, 3].argmax()]
+        agree = (np.hypot(votes[:, 0] - x, votes[:, 1] - y) < 0.15 * side) & (np.abs(np.log(votes[:, 2] / side)) < 0.4)
+        weights = votes[agree, 3] ** 2
+        x, y, side = np.average(votes[agree, :3], 0, weights).tolist()
+        candidates.append(_Candidate(weights.sum(), Frame(x, y, side)))
+        votes = votes[~agree]
+    return candidates
+
+
+def _worth_checking(proposals: list[_Candidate], area: Bounds) -> list[_Candidate]:
+    near = _best_first([each for each in proposals if _reaches(each.frame, area, zoom=1.3)])
+    return near[: sum(each.score >= _SEARCH.good_backing for each in near) + _SEARCH.long_shots]
+
+
+def _widest_blots(hole: np.ndarray, area: Bounds) -> list[_Blot]:
+    skip = max(area.width, area.height) // _SEARCH.blot_map_side + 1
+    depth = cv2.distanceTransform(np.pad(hole[area.slices][::skip, ::skip], 1).view(np.uint8), cv2.DIST_L2, 3)
+    blots: list[_Blot] = []
+    while len(blots) < _SEARCH.blots and (radius := float(depth.max())) * skip >= _SEARCH.smallest_blot:
+        row, column = divmod(int(depth.argmax()), depth.shape[1])
+        blots.append(_Blot(area.left + (column - 0.5) * skip, area.top + (row - 0.5) * skip, radius * skip))
+        cv2.circle(depth, (column, row), round(3 * radius), (0,), cv2.FILLED)
+    return blots
+
+
+def _guesses(blots: list[_Blot], tilt: int) -> Iterator[_Candidate]:
+    """The faces whose eye, nose or mouth a blot could be. The finder misses many profiles that have lost one."""
+    for (x, y, radius), size, feature in product(blots, _SEARCH.faces_to_blots, (*TEMPLATE[:3], (0, 1))):
+        unit = size * radius
+        upright = Frame.of(typical_points((x, y) - unit * np.array(feature), np.array([0, unit])))
+        if upright.side >= _SEARCH.smallest_frame:
+            yield _Candidate(_SEARCH.guess_backing, _tilted(upright, x, y, tilt))
+
+
+def _tilted(frame: Frame, x: float, y: float, degrees: int) -> Frame:
+    turn = cv2.getRotationMatrix2D((x, y), -degrees, 1)
+    return Frame.of(frame.points @ turn[:, :2].T + turn[:, 2])
+
+
+def _score(found: Alignment, backing: float) -> float:
+    return found.logit + _SEARCH.backing_weight * math.log(backing) - _SEARCH.hidden_weight * found.hidden**2
+
+
+def _reaches(frame: Frame, area: Bounds, zoom: float = 1) -> bool:
+    return not frame.bounds(zoom).clipped(area).is_empty
+
+
+def _best_first(candidates: list[_Candidate]) -> list[_Candidate]:
+    return sorted(candidates, key=lambda each: -each.score)
+
+
+def _suppress_overlaps(candidates: list[_Candidate], least_score: float) -> list[Frame]:
+    """The best face silences any that would overlap its features."""
+    faces: list[Frame] = []
+    for score, frame in _best_first(candidates):
+        is_silenced = any(frame.overlaps(face) and frame.side < 2 * face.side for face in faces)
+        if score > least_score and not is_silenced:
+            faces.append(frame)
+    # What seems a small face on a large one is an eye or an ear.
+    return [face for face in faces if not any(face.overlaps(other) and face.side < other.side for other in faces)]

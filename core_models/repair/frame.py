@@ -35,8 +35,10 @@ class Frame:
 
     @classmethod
     def of(cls, points: np.ndarray) -> "Frame":
-        """Return the frame that has these (5, 2) `points`."""
+        """Return the frame that has these (5, 2) `points`. Each pair may come in either order."""
         eyes, down = face_axis(points)
+        across = points @ (down[1], -down[0])
+        points = points[[*across[:2].argsort(), 2, *3 + across[3:].argsort()]]
         x, y = (eyes - down * _CENTRE_TO_EYES / _EYES_TO_MOUTH).tolist()
         turns = round(math.atan2(-down[0], down[1]) / (math.pi / 2)) % 4
         return cls(x, y, math.hypot(*down) / _EYES_TO_MOUTH, turns, tuple(map(tuple, points.tolist())))  # type: ignore[arg-type]
