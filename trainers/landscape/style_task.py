@@ -1,5 +1,7 @@
 """Fine-tune the brush network to one painter's hand."""
 
+from types import MappingProxyType
+
 from torch import Tensor
 
 from core_models.runtime.weights import Network
@@ -9,7 +11,9 @@ from trainers.task import Batch, Budget
 
 class StyleTask(BrushTask):
     budget = Budget(images=80_000, batch_size=8, minutes=20, save_every=100)
-    loss_weights = {**BrushTask.loss_weights, "drawing": 1.5, "lines": 15, "stipple": 8, "halo": 4}  # noqa: RUF012
+    loss_weights = MappingProxyType(
+        {"tone": 1, "features": 0.2, "texture": 2, "hand": 8, "drawing": 0.5, "lines": 6, "stipple": 3, "halo": 0}
+    )
     """Freer than the bundled network, or every hand would come out alike."""
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:

@@ -51,6 +51,8 @@ class BrushTask(Task):
             "features": feature_gap(*paired),
             "texture": texture_gap(*paired),
         }
+        if "hand" in self.loss_weights:  # Our drawings take on the statistics of the real crops beside them.
+            losses["hand"] = texture_gap(*([stage[half:] for stage in each] for each in (real_features, fake_features)))
         for name, amounts in _departures(painted, planes).items():
             losses[name] = amounts[half:].mean((1, 2, 3)).sum() / half
         return weighted_sum(losses, self.loss_weights), losses
