@@ -154,17 +154,17 @@ def vote(
     corner: tuple[int, int],
     shape: tuple[int, int, int],
     mean: np.ndarray,
-    winner: np.ndarray,
+    sharp: np.ndarray,
 ) -> None:
-    """For each wanted pixel, write the weighted mean of what the patches over it propose, and the strongest proposal.
+    """For each wanted pixel, write the weighted mean of what the patches over it propose, and a sharper mean.
 
-    `wanted`, `mean` and `winner` are a part of the target with its top left at `corner`. `shape` is (patch side,
-    stride, zoom): `source` and the target are `zoom` times the size at which the field was found. `winner` says how
+    `wanted`, `mean` and `sharp` are a part of the target with its top left at `corner`. `shape` is (patch side,
+    stride, zoom): `source` and the target are `zoom` times the size at which the field was found. `sharp` says how
     many channels are voted on.
     """
     side, stride, zoom = shape
-    half, channels = side // 2, winner.shape[2]
-    total = np.empty(channels, np.float32)
+    half, channels = side // 2, sharp.shape[2]
+    total, keen_total = np.empty(channels, np.float32), np.empty(channels, np.float32)
     for row in range(wanted.shape[0]):
         y, sub_y = divmod(row + corner[0], zoom)
         first_i, last_i = max((y - half + stride - 1) // stride, 0), min((y + half) // stride, field.shape[0] - 1)
@@ -173,8 +173,8 @@ def vote(
                 continue
             x, sub_x = divmod(column + corner[1], zoom)
             first_j, last_j = max((x - half + stride - 1) // stride, 0), min((x + half) // stride, field.shape[1] - 1)
-            total[:] = 0
-            weights, strongest, winner_y, winner_x = 0.0, 0.0, 0, 0
+            total[:], keen_total[:], weights, keen_weights = 0, 0, 0.0, 0.0
+            past_y, past_x = (sub_y + 0.5) / zoom - 0.5, (sub_x + 0.5) / zoom - 0.5
             for i in range(first_i, last_i + 1):
                 for j in range(first_j, last_j + 1):
                     direction = field[i, j, 2]
@@ -184,12 +184,12 @@ def vote(
                     from_y = (field[i, j, 0] + down) * zoom + sub_y
                     from_x = (field[i, j, 1] + across * direction) * zoom
                     from_x += sub_x if direction > 0 else zoom - 1 - sub_x
-                    weight = strengths[i, j] * (half + 1 - abs(down)) * (half + 1 - abs(across))
-                    weights += weight
+                    weight = strengths[i, j] * (half + 0.75 - abs(down + past_y)) * (half + 0.75 - abs(across + past_x))
+                    keen = weight * weight * weight  # The strongest alone would change along a jagged line.
+                    weights, keen_weights = weights + weight, keen_weights + keen
                     for k in range(channels):
                         total[k] += weight * source[from_y, from_x, k]
-                    if weight > strongest:
-                        strongest, winner_y, winner_x = weight, from_y, from_x
+                        keen_total[k] += keen * source[from_y, from_x, k]
             for k in range(channels):
                 mean[row, column, k] = total[k] / weights
-                winner[row, column, k] = source[winner_y, winner_x, k]
+                sharp[row, column, k] = keen_total[k] / keen_weights

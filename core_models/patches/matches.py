@@ -11,7 +11,7 @@ from core_models.progress import Progress, no_progress
 
 _TILE = 512
 _SEAM_BLUR = 1.5
-"""What is coarser than this sigma is averaged, to hide seams. What is finer comes from one patch, and stays crisp."""
+"""What is coarser than this sigma is averaged. What is finer comes mostly from one patch, and stays crisp."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +48,10 @@ class Matches:
         for done, tile in enumerate(tiles):
             progress(done / len(tiles))
             window = tile.grown(int(4 * sigma) + 1).clipped(whole)
-            mean, winner = np.zeros((2, window.height, window.width, image.shape[2]), np.float32)
+            mean, sharp = np.zeros((2, window.height, window.width, image.shape[2]), np.float32)
             corner = int(window.top), int(window.left)
-            vote(self.field, self.strengths, image, wanted[window.slices].copy(), corner, shape, mean, winner)
-            crisp = winner + np.atleast_3d(cv2.GaussianBlur(mean - winner, (0, 0), sigma))
+            vote(self.field, self.strengths, image, wanted[window.slices].copy(), corner, shape, mean, sharp)
+            crisp = sharp + np.atleast_3d(cv2.GaussianBlur(mean - sharp, (0, 0), sigma))
             if result.dtype.kind != "f":
                 crisp = crisp.round().clip(0, full_scale(result))
             np.copyto(result[tile.slices], crisp[tile.inside(window).slices], "unsafe", wanted[tile.slices][..., None])
