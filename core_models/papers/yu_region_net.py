@@ -65,4 +65,4 @@ def load(weights: Path, device: torch.device) -> RepairModel:
     """The paper's network expects its faces to be found for it, so it borrows the bundled finder."""
     network = load_weights(weights, [RegionNet], device)
     finder = load_weights(find_model("repair", "repair-rn").path, [RepairNetwork], device).finder
-    return Inpainter(network.fill, None, finder, network.config.frame, device)
+    return Inpainter(network.fill, finder, network.config.frame, device)

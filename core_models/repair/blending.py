@@ -41,20 +41,29 @@ def add_grain(
 
 def keep_toning(fill: np.ndarray, image: np.ndarray, sound: np.ndarray) -> np.ndarray:
     """Where the print is grey or sepia, give each filled pixel the colour that the print has at that tone."""
-    if image.shape[2] == 1:
+    if image.shape[2] == 1 or (toning := _toning(image, sound)) is None:
         return fill
+    curve, darkest, lightest = toning
+    grey = fill.mean(2, keepdims=True)
+    return (grey + np.polyval(curve, grey.clip(darkest, lightest))).astype(np.float32)
+
+
+def is_monochrome(image: np.ndarray, sound: np.ndarray) -> bool:
+    """Return whether the `sound` pixels are those of a grey or toned print."""
+    return image.shape[2] == 1 or _toning(image, sound) is not None
+
+
+def _toning(image: np.ndarray, sound: np.ndarray) -> tuple[np.ndarray, float, float] | None:
+    """Return a cubic from tone to tint and the tones that it holds between, or None if the print is in colour."""
     step = max(int(np.sqrt(np.count_nonzero(sound) / 16000)), 1)
     samples = image[::step, ::step][sound[::step, ::step]]
     if not len(samples):
-        return fill
+        return None
     samples = samples[:: len(samples) // 4000 + 1].astype(float)
     tones = samples.mean(1)
     powers, tints = np.vander(tones, 4), samples - tones[:, None]
     curve = np.linalg.lstsq(powers, tints, rcond=1e-3)[0]
-    if (tints - powers @ curve).std() > _ONE_TONE:
-        return fill
-    grey = fill.mean(2, keepdims=True)
-    return (grey + np.polyval(curve, grey.clip(tones.min(), tones.max()))).astype(np.float32)
+    return None if (tints - powers @ curve).std() > _ONE_TONE else (curve, tones.min(), tones.max())
 
 
 def _octave(image: np.ndarray, octave: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Repair's networks, which share a weights file: one finds faces, one fills holes and one sharpens the fill."""
+"""Repair's networks, which share a weights file: one finds faces, and one fills holes."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,6 @@ from torch.nn import functional
 from core_models.layers.conv import conv_block, pixel_shuffle
 from core_models.layers.region_norm import BasicRegionNorm, LearnedRegionNorm
 from core_models.repair.face_map import mirrored, place_face_map
-from core_models.repair.refiner import Refiner
 from core_models.runtime.weights import Network
 
 STRIDE = 8
@@ -23,7 +22,7 @@ class RepairConfig:
     width: int = 32
     blocks: int = 3
     refiner_width: int = 0
-    """0 until the second stage of training adds a refiner."""
+    """Above 0 in files of Danqing 0.1.0 that hold a second stage. It drew a mesh on large scans, so it is not run."""
 
 
 class _Down(nn.Module):
@@ -119,4 +118,9 @@ class RepairNetwork(Network):
         super().__init__(config)
         self.generator = Generator(config)
         self.finder = Finder()
-        self.refiner = Refiner(config.refiner_width) if config.refiner_width else None
+        self.register_load_state_dict_pre_hook(_drop_refiner)
+
+
+def _drop_refiner(network: nn.Module, tensors: dict[str, Tensor], prefix: str, *_: object) -> None:
+    for name in [name for name in tensors if name.startswith(f"{prefix}refiner.")]:
+        del tensors[name]

@@ -1,8 +1,8 @@
 """From a photo of any size and a mask to the repaired photo."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import cv2
@@ -16,9 +16,13 @@ from core_models.imaging.profiles import display_exponent
 from core_models.imaging.xmp import ALTERED_PHOTO, marked
 from core_models.progress import Progress, no_progress, part_of
 from core_models.repair.blending import add_grain, join_at_edge, keep_toning, surround_of
-from core_models.repair.faces import find_faces
+from core_models.repair.faces import find_faces, with_landmarks
+from core_models.repair.features.choices import Choices, Feature, face_unit
+from core_models.repair.features.crops import UNIT, crop_bounds
+from core_models.repair.features.painter import FeaturePainter
 from core_models.repair.frame import Frame, turn_point
 from core_models.repair.inpainting import RepairModel
+from core_models.repair.texture import add_texture
 from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 
 
@@ -38,8 +42,8 @@ class _Planning:
     """The side of what one run fills outside faces, in the network's pixels."""
     tile_context: int = 32
     """What it sees around that."""
-    blended_rim: int = 48
-    """How far around a fill its tone and grain are matched."""
+    grain_reach: int = 48
+    """How far around a drawn feature its grain is measured."""
 
 
 _PLANNING = _Planning()
@@ -54,11 +58,21 @@ class _Patch:
     """The pixels of the window to fill, if they are still open."""
     scale: float
     face: Frame | None = None
+    choices: Mapping[Feature, int] = field(default_factory=dict)
 
 
 class Repairer(Pipeline[RepairModel]):
-    def __init__(self, model: str | Path | None = None, device: str = "auto", warn: Warn = log_warning) -> None:
+    """`model` fills holes, and `feature_model` draws lost eyes, noses and mouths over its fill."""
+
+    def __init__(
+        self,
+        model: str | Path | None = None,
+        device: str = "auto",
+        warn: Warn = log_warning,
+        feature_model: str | Path | None = None,
+    ) -> None:
         super().__init__("repair", model, device, warn)
+        self.painter = FeaturePainter(feature_model, str(self.device), warn) if self._loaded.leaves_features else None
 
     def find_faces(
         self, picture: Picture, hole: np.ndarray, progress: Progress = no_progress, area: Bounds | None = None
@@ -67,13 +81,24 @@ class Repairer(Pipeline[RepairModel]):
         area = area or Bounds.around(hole) or Bounds.of(hole)
         return self._within_memory(lambda: find_faces(self._loaded.finder, self.device, picture, hole, area, progress))
 
+    def with_landmarks(self, picture: Picture, hole: np.ndarray, face: Frame) -> Frame:
+        """Return a frame that a caller drew, with its face's landmarks if it had none and they can be told."""
+        return self._within_memory(lambda: with_landmarks(self.device, picture, hole, face))
+
     def repair(
-        self, picture: Picture, hole: np.ndarray, faces: Sequence[Frame] | None = None, progress: Progress = no_progress
+        self,
+        picture: Picture,
+        hole: np.ndarray,
+        faces: Sequence[Frame] | None = None,
+        progress: Progress = no_progress,
+        seed: int = 0,
+        choices: Choices | None = None,
     ) -> Picture:
         """Fill where the boolean (H, W) `hole` is True. Every other pixel, the alpha and the profile stay as they are.
 
         `faces` replaces the search for faces; an empty list means that there are none. To learn whether any was
-        found, call `find_faces` first and pass its result, which costs no more.
+        found, call `find_faces` first and pass its result, which costs no more. `seed` picks the grain, and each lost
+        feature's candidate unless `choices` names another.
         """
         if hole.dtype != bool or hole.shape != picture.pixels.shape[:2]:
             raise ValueError(f"expected a boolean hole of shape {picture.pixels.shape[:2]}")
@@ -85,27 +110,53 @@ class Repairer(Pipeline[RepairModel]):
             copying = beside.submit(picture.pixels.copy)
             if faces is None:
                 faces = self.find_faces(picture, hole, part_of(progress, 0, 0.2), damage)
+            faces = [self.with_landmarks(picture, hole, face) for face in faces]
         # Memory that is never written costs nothing, which counts on a huge scan.
         pixels, still_open = copying.result(), np.zeros(hole.shape, bool)
         still_open[damage.slices] = hole[damage.slices]
         total, done = np.count_nonzero(hole[damage.slices]), 0
         exponent = display_exponent(picture.profile, pixels.shape[2])
-        for patch in self._plan(still_open, damage, faces):
+        for patch in self._plan(still_open, damage, faces, seed, choices or {}):
             progress(0.2 + 0.8 * done / total)
-            done += self._fill(pixels, still_open, hole, patch, exponent)
+            done += self._fill(pixels, still_open, hole, patch, exponent, seed)
         return replace(
             picture, pixels=pixels, metadata=marked(picture.metadata, "repaired", self.model.name, ALTERED_PHOTO)
         )
 
-    def _plan(self, still_open: np.ndarray, damage: Bounds, faces: Sequence[Frame]) -> Iterator[_Patch]:
+    def candidates(
+        self,
+        picture: Picture,
+        hole: np.ndarray,
+        faces: Sequence[Frame],
+        index: int,
+        feature: Feature,
+        wanted: Iterable[int],
+        seed: int = 0,
+        choices: Choices | None = None,
+    ) -> Iterator[tuple[Bounds, Picture]]:
+        """For each wanted choice, yield the box round this feature of `faces[index]`, and what `repair` puts there."""
+        faces = [self.with_landmarks(picture, hole, face) for face in faces]
+        window = faces[index].bounds(_PLANNING.face_context).clipped(Bounds.of(hole))
+        box = crop_bounds(faces[index].points - 0.5, feature).clipped(window)
+        part = Picture(picture.pixels[window.slices], profile=picture.profile)
+        moved = [_moved(face, window) for face in faces]
+        for choice in wanted:
+            chosen = {**(choices or {}), (index, feature): choice}
+            repaired = self.repair(part, hole[window.slices], moved, seed=seed, choices=chosen)
+            yield box, replace(part, pixels=repaired.pixels[box.inside(window).slices].copy())
+
+    def _plan(
+        self, still_open: np.ndarray, damage: Bounds, faces: Sequence[Frame], seed: int, choices: Choices
+    ) -> Iterator[_Patch]:
         """Faces first, then what is left from the widest holes down to scratches, which get full resolution."""
         whole = Bounds.of(still_open)
-        for face in faces:
+        for index, face in enumerate(faces):
             if (
                 not (window := face.bounds(_PLANNING.face_context).clipped(whole)).is_empty
                 and still_open[window.slices].any()
             ):
-                yield self._face_patch(still_open, window, face, faces)
+                chosen = {feature: choices.get((index, feature), seed) for feature in Feature}
+                yield replace(self._face_patch(still_open, window, face, faces), choices=chosen)
         area = damage.grown(1).clipped(whole)
         while (deepest := _depth(still_open[area.slices]).max()) > 0:
             shrink = 2 ** int(max(np.ceil(np.log2(deepest / _PLANNING.deepest_hole)), 0))
@@ -133,36 +184,46 @@ class Repairer(Pipeline[RepairModel]):
         return _Patch(window, target, scale, face)
 
     def _fill(
-        self, pixels: np.ndarray, still_open: np.ndarray, masked: np.ndarray, patch: _Patch, exponent: float
+        self, pixels: np.ndarray, still_open: np.ndarray, masked: np.ndarray, patch: _Patch, exponent: float, seed: int
     ) -> int:
         """Fill the patch in `pixels`, and count what it filled. The networks see the values raised to `exponent`."""
         window = patch.window.slices
         hole = np.ascontiguousarray(still_open[window])
         target = patch.target & hole
-        if (filled := Bounds.around(target)) is None:
+        if not target.any():
             return 0
         image = as_float(pixels[window]) ** exponent
-        rng = np.random.default_rng(patch.window)
-        fill, scale = self._inpaint_upright(image, hole, patch, rng)
-        near = filled.grown(_PLANNING.blended_rim).clipped(Bounds.of(hole)).slices
-        near_target, near_masked = (np.ascontiguousarray(each[near]) for each in (target, masked[window]))
-        fill = join_at_edge(fill[near], image[near], np.ascontiguousarray(hole[near]))
-        fill = add_grain(fill, near_target, surround_of(near_target, near_masked), scale, rng)
-        fill = keep_toning(fill, image, ~masked[window])[near_target]
+        fill = self._inpaint_upright(image, hole, patch)
+        drawn = np.zeros_like(hole)
+        if patch.face and self.painter:
+            fill, drawn = self.painter.paint(image, hole, fill, _moved(patch.face, patch.window), patch.choices)
+        fill, is_face = join_at_edge(fill, image, hole), patch.face is not None
+        fill = add_texture(fill, target & ~drawn, ~masked[window], patch.scale, seed, on_face=is_face)
+        if patch.face and (box := Bounds.around(target & drawn)):
+            near = box.grown(_PLANNING.grain_reach).clipped(Bounds.of(hole)).slices
+            feature = target[near] & drawn[near]
+            surround = surround_of(feature, np.ascontiguousarray(masked[window][near]))
+            scale = UNIT / face_unit(patch.face.points)
+            fill[near] = add_grain(fill[near], feature, surround, scale, np.random.default_rng([seed, *box]))
+        fill = keep_toning(fill, image, ~masked[window])[target]
         pixels[window][target] = quantise(fill.clip(0) ** (1 / exponent), pixels.dtype)
         still_open[window][target] = False
         return int(target.sum())
 
-    def _inpaint_upright(
-        self, image: np.ndarray, hole: np.ndarray, patch: _Patch, rng: np.random.Generator
-    ) -> tuple[np.ndarray, float]:
+    def _inpaint_upright(self, image: np.ndarray, hole: np.ndarray, patch: _Patch) -> np.ndarray:
         """The networks know upright faces only, so the window is turned for them, and their fill turned back."""
         face = patch.face or Frame(0, 0, 0)
         centre = turn_point(face.x - patch.window.left, face.y - patch.window.top, hole.shape, face.turns)
         image, hole = (np.ascontiguousarray(np.rot90(each, face.turns)) for each in (image, hole))
         upright = Frame(*centre, face.side)
-        fill, scale = self._within_memory(lambda: self._loaded.inpaint(image, hole, patch.scale, upright, rng))
-        return np.ascontiguousarray(np.rot90(fill, -face.turns)), scale
+        fill = self._within_memory(lambda: self._loaded.inpaint(image, hole, patch.scale, upright))
+        return np.ascontiguousarray(np.rot90(fill, -face.turns))
+
+
+def _moved(face: Frame, window: Bounds) -> Frame:
+    """Return the face as it lies in a window of the photo."""
+    landmarks = face.landmarks and Frame.of(face.points - window[:2]).landmarks
+    return replace(face, x=face.x - window.left, y=face.y - window.top, landmarks=landmarks)
 
 
 def _depth(hole: np.ndarray) -> np.ndarray:

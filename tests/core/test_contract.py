@@ -69,6 +69,15 @@ def check_repair(weights):
         assert np.array_equal(repairer.repair(blanked, hole, faces).pixels, result), "what the hole held mattered"
 
 
+def check_features(weights):
+    repairer, hole = Repairer(device="cpu", feature_model=weights), np.zeros((90, 100), bool)
+    hole[20:40, 20:45] = True
+    photo, faces = noise((90, 100, 3), np.uint16), [Frame(50, 30, 170)]
+    result = repairer.repair(Picture(photo), hole, faces).pixels
+    assert np.array_equal(result[~hole], photo[~hole])
+    assert np.array_equal(repairer.repair(Picture(photo * ~hole[..., None]), hole, faces).pixels, result)
+
+
 def check_landscape(weights):
     landscaper, labels, part = Landscaper(weights, "cpu"), hills(120, 90), Bounds(33, 21, 90, 70)
     whole = landscaper.paint(labels)
@@ -86,7 +95,13 @@ def check_damage(weights):
     check_settings(finder.model, DamageSettings, lambda settings: mask(found, settings))
 
 
-CHECKS = {"damage": check_damage, "colorize": check_colorize, "repair": check_repair, "landscape": check_landscape}
+CHECKS = {
+    "features": check_features,
+    "damage": check_damage,
+    "colorize": check_colorize,
+    "repair": check_repair,
+    "landscape": check_landscape,
+}
 """A new task adds its own."""
 
 

@@ -14,7 +14,6 @@ import torch
 from PIL import ExifTags, Image
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from core_models.catalog import find_model
 from core_models.errors import InputError
 from tests.pictures import ROOT, noise, saved
 from tests.training.running import arguments, history, train, weights
@@ -111,11 +110,11 @@ def test_a_run_inside_its_data_folder_resumes(photos, tmp_path):
 
 
 def test_a_checkpoint_as_0_1_0_wrote_it_resumes(photos, tmp_path):
-    given = photos, tmp_path, "--preset", "refine", "--start", find_model("repair", "repair-rn").path
+    given = photos, tmp_path, "--preset", "compact"
     assert train(train_face, *given, steps=1) == 0
     state = torch.load(tmp_path / "checkpoint.pt")
     del state["data_digests"]
-    state["task"] = {key.replace("discriminators", "judges"): each for key, each in state["task"].items()}
+    state["task"] = {key.replace("to_logit", "verdict"): each for key, each in state["task"].items()}
     torch.save(state, tmp_path / "checkpoint.pt")
     assert train(train_face, *given, "--resume", steps=2) == 0
     assert history(tmp_path, "steps") == [1, 2]

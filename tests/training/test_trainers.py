@@ -9,7 +9,9 @@ from core_models.catalog import find_model
 from core_models.colorize.pipeline import Colorizer
 from core_models.imaging import Picture
 from core_models.repair.frame import Frame
+from core_models.repair.network import RepairConfig, RepairNetwork
 from core_models.repair.pipeline import Repairer
+from core_models.runtime.weights import save_weights
 from tests.pictures import error, lab, portrait, saved, small_photo
 from tests.training.running import history, train, weights
 from trainers.colorize.__main__ import main as train_colorize
@@ -77,19 +79,17 @@ def test_an_unreadable_image_is_skipped_and_named(tmp_path, caplog, part):
     assert f"Skipping {broken}" in caplog.text
 
 
-def test_refining_adds_a_refiner_and_leaves_the_first_stage_alone(photos, tmp_path, capsys):
-    assert train(train_face, photos, tmp_path / "base", steps=1) == 0
-    with pytest.raises(SystemExit, match="2"):
-        train(train_face, photos, tmp_path / "fine", "--preset", "refine")
-    assert train(train_face, photos, tmp_path / "fine", "--start", find_model("repair").path) == 1
+def test_weights_that_hold_a_refiner_can_be_trained_on(photos, tmp_path):
+    start = find_model("repair", "repair-rn").path
+    assert train(train_face, photos, tmp_path, "--start", start, steps=1) == 0
+    assert {name.partition(".")[0] for name in load_file(start).keys() - weights(tmp_path).keys()} == {"refiner"}
+    assert error(scratch_repaired(tmp_path, [Frame(48, 48, 90)]), small_photo().diagonal()) < 15
+
+
+def test_weights_of_another_size_are_refused_as_a_start(photos, tmp_path, capsys):
+    save_weights(RepairNetwork(RepairConfig(width=8)), tmp_path / "narrow.safetensors", {})
+    assert train(train_face, photos, tmp_path / "run", "--start", tmp_path / "narrow.safetensors") == 1
     assert "another size" in capsys.readouterr().err
-    start = tmp_path / "base" / "model.safetensors"
-    assert train(train_face, photos, tmp_path / "fine", "--preset", "refine", "--start", start) == 0
-    base, fine = weights(tmp_path / "base"), weights(tmp_path / "fine")
-    assert {name: fine[name] for name in base} == base
-    assert {name.partition(".")[0] for name in fine.keys() - base.keys()} == {"refiner"}
-    refined, unrefined = (scratch_repaired(tmp_path / run, [Frame(48, 48, 90)]) for run in ("fine", "base"))
-    assert error(refined, small_photo().diagonal()) < 15 and not np.array_equal(refined, unrefined)
 
 
 def test_the_worn_stage_keeps_a_share_of_the_weights_it_began_with(photos, tmp_path):

@@ -8,7 +8,6 @@ import torch
 from trainers.command import add_resnet_option, make_parser, run_trainer
 from trainers.data import list_sources
 from trainers.face.paper_task import PRESETS, PaperFaceTask
-from trainers.face.refine_task import RefineTask
 from trainers.face.task import FaceTask
 from trainers.resnet import FrozenResNet
 from trainers.task import Task
@@ -18,14 +17,8 @@ from trainers.vgg import VGG, FrozenVgg
 def make_task(options: argparse.Namespace, device: torch.device) -> Task:
     is_ours = options.preset not in PRESETS
     if (options.masks or options.discriminator or options.vgg) if is_ours else options.scenes:
-        raise argparse.ArgumentTypeError(
-            "--scenes is for the base and refine presets; --masks, --discriminator and --vgg are not"
-        )
+        raise argparse.ArgumentTypeError("--scenes is for the base preset; --masks, --discriminator and --vgg are not")
     faces, scenes, masks = (list_sources(paths) for paths in (options.data, options.scenes, options.masks))
-    if options.preset == "refine":
-        if not options.start:
-            raise argparse.ArgumentTypeError("the refine preset needs --start, with the base preset's weights")
-        return RefineTask(faces, scenes, FrozenResNet(options.resnet))
     if is_ours:
         return FaceTask(faces, scenes, FrozenResNet(options.resnet))
     features = FrozenVgg(options.vgg) if options.vgg or options.preset == "paper" else FrozenResNet(options.resnet)
@@ -33,7 +26,7 @@ def make_task(options: argparse.Namespace, device: torch.device) -> Task:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = make_parser("trainers.face", "Train Repair on aligned faces.", ["base", "refine", *PRESETS])
+    parser = make_parser("trainers.face", "Train Repair on aligned faces.", ["base", *PRESETS])
     add = parser.add_argument
     add("--scenes", type=Path, nargs="+", default=[], metavar="PATH", help="photos of things other than faces")
     add("--masks", type=Path, nargs="+", default=[], metavar="PATH", help="white is the hole; default: generated")

@@ -5,7 +5,6 @@ import numpy as np
 
 _FEATURES = np.array([(-0.11, 0.01), (0.11, 0.01), (0, 0.14), (0, 0.25)])
 """Eyes, nose and mouth, from the centre of a frame, in its sides."""
-EYES = _FEATURES[:2]
 
 
 def random_hole(rng: np.random.Generator, size: int, most: float = 0.6) -> np.ndarray:

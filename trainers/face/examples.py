@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from core_models.repair.fill import shrink_damaged, smooth_fill
+from core_models.repair.fill import smooth_fill
 from core_models.repair.network import FINDER_FRAME
 from trainers.data import Arrays, Source, split_pools
-from trainers.face.damage import EYES, feature_hole, random_hole
+from trainers.face.damage import feature_hole, random_hole
 
 FINDER_VIEW = 88
-REFINER_CROP = 80
 _SCENE_SHARE = 0.12
 _NO_FACE = np.zeros(3, np.float32)
 
@@ -32,12 +31,6 @@ class DamagedFaces:
         )
 
 
-class DamagedCloseUps(DamagedFaces):
-    def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
-        scenes = None if validation or rng.random() > _SCENE_SHARE else self._scenes
-        return refiner_example(rng, (scenes or self._faces)[validation].draw(rng)["rgb"], not scenes, self._size)
-
-
 def aligned_frame(face: np.ndarray) -> np.ndarray:
     """Return the frame's centre x, centre y and side: CelebA's centre square, or its match in a tighter crop."""
     height, width = face.shape[:2]
@@ -47,42 +40,20 @@ def aligned_frame(face: np.ndarray) -> np.ndarray:
 
 
 def generator_example(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int) -> Arrays:
-    view = _damaged_view(rng, rgb, is_face, size, feature_share=0.5, frame_jitter=1)
+    view = _damaged_view(rng, rgb, is_face, size)
     return view | {"filled": smooth_fill(view["truth"], view["hole"][..., 0])}
 
 
-def refiner_example(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int) -> Arrays:
-    """A view at twice the generator's `size`, the generator's input, and the corners of two crops with holes."""
-    view = _damaged_view(rng, rgb, is_face, 2 * size, feature_share=0.75, frame_jitter=1.6)
-    hole = view["hole"][..., 0]
-    hole[size, size] |= not hole.any()
-    small, small_hole = shrink_damaged(view["truth"], hole, (size, size))
-    spots = rng.choice(np.argwhere(hole)[:, ::-1], 2)
-    # People look hardest at the eyes, so a lost one always gets a crop.
-    for eye in rng.permutation(view["frame"][:2] + view["frame"][2] * EYES).astype(int):
-        if hole[eye[1], eye[0]]:
-            spots[0] = eye + rng.integers(-10, 11, 2)
-    return view | {
-        "small_filled": smooth_fill(small, small_hole),
-        "small_hole": small_hole[..., None],
-        "corners": (spots - REFINER_CROP // 2).clip(0, 2 * size - REFINER_CROP),
-    }
-
-
-def _damaged_view(
-    rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int, feature_share: float, frame_jitter: float
-) -> Arrays:
+def _damaged_view(rng: np.random.Generator, rgb: np.ndarray, is_face: bool, size: int) -> Arrays:
     hole = random_hole(rng, size)
     if is_face:
         zoom, shift = rng.normal(0, 0.06), rng.normal(0, 0.03, 2)
         frame = np.array([*(0.5 + shift) * size, size * np.exp(zoom)], np.float32)
         view = _place(rng, rgb, aligned_frame(rgb), frame, size, cv2.BORDER_REFLECT)
-        if (chance := rng.random()) < feature_share:
-            hole = feature_hole(rng, size, frame) | (hole & (chance < feature_share - 0.3))
+        if (chance := rng.random()) < 0.5:
+            hole = feature_hole(rng, size, frame) | (hole & (chance < 0.2))
         # The finder is a little off at times, and now and then misses.
-        frame = (
-            frame + frame_jitter * frame[2] * rng.normal(0, (0.01, 0.01, 0.025)) if rng.random() < 0.93 else _NO_FACE
-        )
+        frame = frame + frame[2] * rng.normal(0, (0.01, 0.01, 0.025)) if rng.random() < 0.93 else _NO_FACE
     else:
         view, frame = _random_crop(rng, rgb, size), _NO_FACE
     truth = _toned(rng, view.astype(np.float32) / 255)

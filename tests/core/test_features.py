@@ -1,0 +1,123 @@
+import cv2
+import numpy as np
+import pytest
+
+from core_models.imaging import Picture
+from core_models.repair.features.choices import OTHER_EYE, Feature, has_other_eye, lost_features
+from core_models.repair.features.crops import crop_feature
+from core_models.repair.features.painter import best_first
+from core_models.repair.frame import Frame
+from tests.pictures import error, grey, portrait
+
+COLOR = portrait()[:220, 110:340]
+GREY = grey(COLOR)[..., None]
+POINTS = np.array([(93.5, 101.5), (137.5, 104), (114, 127), (92, 141), (135, 144)])
+FACE = Frame.of(POINTS)
+RADII = [(13, 8), (13, 8), (12, 11), (27, 12)]
+
+
+def hole_over(*features, zoom=1):
+    hole = np.zeros((220 * zoom, 230 * zoom), np.uint8)
+    for feature in features:
+        center, radii = np.int32(zoom * feature.center(POINTS)), np.multiply(zoom, RADII[feature])
+        cv2.ellipse(hole, center.tolist(), radii.tolist(), 0, 0, 360, 1, -1)
+    return hole > 0
+
+
+EYE = hole_over(Feature.LEFT_EYE)
+
+
+def repaired(repairer, pixels, hole, face=FACE, **named):
+    return repairer.repair(Picture(pixels | np.uint8(255 * hole[..., None])), hole, [face], **named).pixels
+
+
+def shapes(pixels, hole, zoom=1):
+    """What is left in the hole without the grain and the lighting."""
+    image = np.float32(pixels[..., 0])
+    return (cv2.GaussianBlur(image, (0, 0), zoom) - cv2.GaussianBlur(image, (0, 0), 6 * zoom))[hole]
+
+
+def likeness(pixels, truth, hole, zoom=1):
+    return np.corrcoef(shapes(pixels, hole, zoom), shapes(truth, hole, zoom))[0, 1]
+
+
+def test_a_feature_is_lost_only_if_most_of_it_is_hidden():
+    assert lost_features(FACE, hole_over(Feature.RIGHT_EYE, Feature.MOUTH)) == [Feature.RIGHT_EYE, Feature.MOUTH]
+    scratch = cv2.line(np.zeros(EYE.shape, np.uint8), (60, 100), (170, 104), 1, 1) > 0
+    assert lost_features(FACE, scratch) == []
+    assert lost_features(Frame(900, 900, 186), np.ones_like(EYE)) == []
+    assert lost_features(Frame.of(np.full((5, 2), 100.0)), np.ones_like(EYE)) == []
+
+
+def test_the_other_eye_is_offered_only_if_it_is_there_and_sound():
+    assert has_other_eye(FACE, EYE, Feature.LEFT_EYE)
+    assert not has_other_eye(FACE, hole_over(Feature.LEFT_EYE, Feature.RIGHT_EYE), Feature.LEFT_EYE)
+    assert not has_other_eye(FACE, EYE[:, :120], Feature.LEFT_EYE)
+    assert not has_other_eye(FACE, hole_over(Feature.MOUTH), Feature.MOUTH)
+
+
+@pytest.mark.parametrize("feature", [Feature.LEFT_EYE, Feature.RIGHT_EYE])
+def test_a_lost_feature_comes_back(repairer, feature):
+    hole = hole_over(feature)
+    assert likeness(repaired(repairer, GREY, hole), GREY, hole) > 0.6
+
+
+def test_both_eyes_can_be_lost(repairer):
+    hole = hole_over(Feature.LEFT_EYE, Feature.RIGHT_EYE)
+    result = repaired(repairer, GREY, hole, choices={(0, Feature.LEFT_EYE): OTHER_EYE})
+    assert min(likeness(result, GREY, eye) for eye in (EYE, hole & ~EYE)) > 0.5
+
+
+def test_a_tilted_face_gets_a_tilted_eye(repairer):
+    turn = cv2.getRotationMatrix2D((115, 120), 35, 1)
+    photo, hole = (cv2.warpAffine(each, turn, (230, 220), flags=cv2.INTER_CUBIC) for each in (GREY, np.uint8(EYE)))
+    face = Frame.of(POINTS @ turn[:, :2].T + turn[:, 2])
+    assert likeness(repaired(repairer, photo[..., None], hole > 0, face), photo[..., None], hole > 0) > 0.6
+
+
+def test_each_seed_gives_another_eye_and_repeats(repairer):
+    eyes = [repaired(repairer, GREY, EYE, seed=seed) for seed in (0, 1, 40)]
+    assert min(error(shapes(eyes[i], EYE), shapes(eyes[i - 1], EYE)) for i in range(3)) > 1.5
+    repairer.painter._rounds.clear()
+    assert np.array_equal(repaired(repairer, GREY, EYE, seed=1), eyes[1])
+
+
+def test_a_choice_changes_its_own_feature_and_is_what_its_candidate_showed(repairer):
+    hole = hole_over(Feature.LEFT_EYE, Feature.MOUTH)
+    plain, wanted = repaired(repairer, GREY, hole), [2, OTHER_EYE]
+    shown = repairer.candidates(Picture(GREY), hole, [FACE], 0, Feature.LEFT_EYE, wanted)
+    for choice, (box, candidate) in zip(wanted, shown, strict=True):
+        result = repaired(repairer, GREY, hole, choices={(0, Feature.LEFT_EYE): choice})
+        assert np.array_equal(candidate.pixels, result[box.slices])
+        assert error(result[EYE], plain[EYE]) > 3 > error(result[hole & ~EYE], plain[hole & ~EYE])
+
+
+def test_a_freak_is_ranked_last():
+    crop = crop_feature(np.float32(COLOR / 255), EYE, POINTS, Feature.LEFT_EYE)
+    candidates = crop.own + np.random.default_rng(0).normal(0, 0.1, (5, *crop.own.shape)).astype(np.float32)
+    candidates[1] = -crop.own
+    assert np.array_equal(best_first(candidates, crop)[-1], candidates[1])
+
+
+@pytest.mark.parametrize("choice", [0, OTHER_EYE])
+def test_on_a_large_scan_an_eye_has_the_film_s_grain_and_no_mesh(repairer, choice):
+    hole, large = hole_over(Feature.LEFT_EYE, zoom=6), cv2.resize(GREY, None, fx=6, fy=6, interpolation=cv2.INTER_CUBIC)
+    scan = np.uint8((large + np.random.default_rng(0).normal(0, 5, large.shape)).clip(0, 255))[..., None]
+    result = repaired(repairer, scan, hole, Frame.of(6 * POINTS), choices={(0, Feature.LEFT_EYE): choice})
+    assert likeness(result, scan, hole, 6) > 0.6
+
+    def band(pixels, sigma):
+        image = np.float32(pixels[..., 0])
+        return np.abs(image - cv2.GaussianBlur(image, (0, 0), sigma))[hole].mean()
+
+    for sigma in (0.7, 2, 5):
+        assert 0.7 < band(result, sigma) / band(scan, sigma) < 1.3
+
+
+def test_the_other_eye_is_copied_with_its_marks_and_relit(repairer):
+    photo = np.uint8(GREY * np.interp(np.arange(230), (105, 125), (0.5, 1))[:, None])
+    photo[108:111, 139:142] = 0
+    plain, copied = (repaired(repairer, photo, EYE, choices={(0, Feature.LEFT_EYE): each}) for each in (0, OTHER_EYE))
+    mole = np.s_[105:110, 87:94]
+    assert copied[mole].min() < 0.6 * plain[mole].min()
+    assert copied[EYE].mean() == pytest.approx(photo[EYE].mean(), rel=0.15)
