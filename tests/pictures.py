@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -94,3 +95,23 @@ def exiftool(path, *arguments):
     command = "\n".join(["-charset", "filename=utf8", *options, str(path)])
     output = subprocess.run(["exiftool", "-@", "-"], input=command.encode(), capture_output=True, check=True).stdout
     return None if arguments else json.loads(output)[0]
+
+
+@cache
+def violet_painting():
+    """Return a landscape in violet ink, with green seals on its rock and in its sky, and its true parts."""
+    from core_models.landscape.drawing import rasterize
+    from core_models.landscape.edits import add_mountain
+    from core_models.landscape.reading import Part
+    from core_models.landscape.scene import Scene
+
+    ridge = (5, 260), (60, 90), (110, 130), (180, 30), (250, 120), (300, 80), (375, 260)
+    scene = add_mountain(Scene.of(np.zeros((300, 380), np.uint8)), 0, ridge)
+    grey = rasterize(scene, scene.bounds, 1.5).flat().mean(2, keepdims=True)
+    grain = np.random.default_rng(0).normal(1, 0.01, grey.shape)
+    rgb = ((226, 214, 196) * grey ** (0.9, 1.6, 0.6) * grain).clip(0, 255).astype(np.uint8)
+    parts = cv2.resize(scene.layers[0].labels, rgb.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    for x, y in ((250, 200), (120, 290), (500, 30)):
+        cv2.putText(rgb, "#", (x, y + 30), cv2.FONT_HERSHEY_SIMPLEX, 1.2, (0, 150, 0), 3)
+        parts[y - 4 : y + 42, x - 4 : x + 40] = Part.WRITING
+    return rgb, parts

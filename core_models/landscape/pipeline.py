@@ -10,12 +10,15 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
+from core_models.landscape.manners import painter
+from core_models.landscape.manners.palette import Palette
+from core_models.landscape.manners.paper import paper_like
 from core_models.landscape.painting.sheet import Brushwork, as_transparent, bare_paper, paper_color, scaled
 from core_models.landscape.raster import SCALES
 from core_models.landscape.scene import Scene
 from core_models.landscape.settings import MAX_EXPORT_MEGAPIXELS, PaintSettings
 from core_models.landscape.writing import Imprint, imprint_layer, stamp
-from core_models.progress import Progress, no_progress
+from core_models.progress import Progress, no_progress, part_of
 from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 
 _TILE, _SMALLEST_TILE = 512, 128
@@ -79,7 +82,7 @@ class Landscaper(Pipeline[LandscapeModel]):
         """
 
         def finish(work: Brushwork | None, tile: Bounds) -> list[np.ndarray]:
-            sheet = bare_paper(self._paper(scene) if paper else _WHITE, tile, scale)
+            sheet = self._sheet(scene, tile, scale) if paper else bare_paper(_WHITE, tile, scale)
             if work:
                 sheet = work.on(sheet)
             sheet = stamp(sheet, _imprints(scene), tile, scale)
@@ -95,7 +98,7 @@ class Landscaper(Pipeline[LandscapeModel]):
         """Paint as `render` does, keeping the paper, the colour, the ink and the inscription apart."""
 
         def finish(work: Brushwork | None, tile: Bounds) -> list[np.ndarray]:
-            sheet = bare_paper(self._paper(scene), tile, scale)
+            sheet = self._sheet(scene, tile, scale)
             work = work or Brushwork.of(np.ones_like(sheet))
             ground = paper_color(self._paper(scene))
             color = as_transparent(work.color_on(ground), ground)
@@ -129,9 +132,22 @@ class Landscaper(Pipeline[LandscapeModel]):
         tiles = list(bounds.tiles(self._tile // scale, self._tile // scale))
         for done, tile in enumerate(tiles):
             progress(done / len(tiles))
-            for picture, part in zip(pictures, finish(self._loaded.paint(scene, tile, scale), tile), strict=True):
+            if palette := self._palette(scene):
+                share = part_of(progress, done / len(tiles), (done + 1) / len(tiles))
+                work: Brushwork | None = painter.paint(scene, tile, scale, palette, share)
+            else:
+                work = self._loaded.paint(scene, tile, scale)
+            for picture, part in zip(pictures, finish(work, tile), strict=True):
                 picture[scaled(tile.inside(bounds), scale).slices] = cv2.convertScaleAbs(part, alpha=255)
         return pictures
+
+    def _palette(self, scene: Scene) -> Palette | None:
+        """The scene's own manner takes the network's place, unless that has no choice of style."""
+        return painter.palette_of(scene.manner.paintings) if scene.manner and self.model.honors("style") else None
+
+    def _sheet(self, scene: Scene, tile: Bounds, scale: int) -> np.ndarray:
+        palette = self._palette(scene)
+        return paper_like(palette, scene, tile, scale) if palette else bare_paper(self._paper(scene), tile, scale)
 
     def _paper(self, scene: Scene) -> PaintSettings:
         """A model that ignores the paper's tone has painted its own."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.landscape.manners.manner import Manner
 from core_models.landscape.settings import PaintSettings
 from core_models.landscape.writing import Inscription, Seal
 
@@ -102,6 +103,8 @@ class Scene:
     things: tuple[Thing, ...] = ()
     inscriptions: tuple[Inscription, ...] = ()
     seals: tuple[Seal, ...] = ()
+    manner: Manner | None = None
+    """With one, it is painted with that manner's brushwork, and `settings.style` only shapes the drawing."""
 
     @staticmethod
     def of(labels: np.ndarray, settings: PaintSettings | None = None) -> "Scene":

@@ -17,12 +17,15 @@ from core_models.imaging.reading import IMAGE_SUFFIXES
 from core_models.imaging.xmp import marked
 from core_models.landscape.classes import PALETTE
 from core_models.landscape.label_maps import read_labels, trace_painting
+from core_models.landscape.manners.making import in_manner
+from core_models.landscape.manners.manner import Manner
 from core_models.progress import Progress
 from core_models.repair.masks import read_mask
 from core_models.settings import settings_of
 from desktop_app.batch.item import Item, UsageError
 from desktop_app.batch.splitting import Splitter, print_name
 from desktop_app.projects.files import read_project
+from desktop_app.projects.manners import digest_of
 from desktop_app.projects.opening import Opened, open_picture, open_project
 from desktop_app.projects.openraster import SUFFIX
 from desktop_app.runtime.engines import Engines
@@ -64,6 +67,8 @@ class Operation:
     """For each task that does not use its default model, a bundled name or a weights file."""
     sidecars: Path | None = None
     """The mask or hints file, or a folder of them."""
+    references: Sequence[Path] = field(default=(), kw_only=True)
+    """Other files that were read for it, which no result may replace."""
     splitter: Splitter | None = field(default=None, kw_only=True)
     """With one, each print on a scan gets a result of its own."""
 
@@ -207,6 +212,8 @@ class Paint(Operation):
     changes: Mapping[str, Any] = field(default_factory=dict)
     """The settings that replace a project's own, or the defaults."""
     scale: int = 1
+    manner: Manner | None = None
+    """It replaces a project's style and paper. Without it, a `style` in `changes` replaces a project's manner."""
 
     @property
     def tasks(self) -> Sequence[str]:
@@ -214,7 +221,7 @@ class Paint(Operation):
 
     def load(self, engines: Engines) -> str:
         model = engines.landscaper(self.models.get("landscape")).model
-        if ignored := [name for name in self.changes if not model.honors(name)]:
+        if ignored := [name for name in [*self.changes, *["style"] * bool(self.manner)] if not model.honors(name)]:
             raise UsageError("{name} has no choice of {setting}.", name=model.path.name, setting=ignored[0])
         return model.name
 
@@ -222,7 +229,7 @@ class Paint(Operation):
         work = self._work(item)
         done = work.printed(PrintOptions(self.scale)).finished(engines, progress)
         notes = (Note("was painted by Danqing 0.1, and so was resampled"),) * (work.is_format_1 and self.scale > 1)
-        return BatchResult(done.result(progress), done.painted_by or work.painted_by, notes)
+        return BatchResult(done.result(progress), work.credit(done.painted_by or work.painted_by), notes)
 
     def open(self, item: Item, sidecar: Path | None) -> Opened:
         if item.source.suffix.lower() == SUFFIX:
@@ -230,7 +237,8 @@ class Paint(Operation):
         return Opened(replace(self._work(item), original=Original.of(item.source)), "landscape")
 
     def options(self) -> list[str]:
-        return [f"{name}={value}" for name, value in self.changes.items()] + [f"scale={self.scale}"] * (self.scale > 1)
+        words = [f"{name}={value}" for name, value in self.changes.items()] + [f"scale={self.scale}"] * (self.scale > 1)
+        return [*words, f"like={digest_of(self.manner)}"] if self.manner else words
 
     def _work(self, item: Item) -> LandscapeSnapshot:
         if item.source.suffix.lower() == SUFFIX:
@@ -238,9 +246,13 @@ class Paint(Operation):
             work = _read_project(item, LandscapeSnapshot, wrong_kind)
         else:
             work = LandscapeSnapshot.unpainted(item.source.stem, read_labels(item.source, item.page or 0))
-        settings = dataclasses.replace(work.scene.settings, **self.changes)
-        is_as_saved = not self.models and settings == work.scene.settings
-        return work if is_as_saved else work.with_settings(settings, {**work.models, **self.models})
+        scene = in_manner(work.scene, self.manner) if self.manner else work.scene
+        settings = dataclasses.replace(scene.settings, **self.changes)
+        manner = self.manner if "style" in self.changes else scene.manner
+        if not self.models and (settings, manner) == (work.scene.settings, work.scene.manner):
+            return work
+        scene = dataclasses.replace(scene, settings=settings, manner=manner)
+        return work.with_scene(scene, {**work.models, **self.models})
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,9 @@ def plan_batch(
     if operation.splitter:
         _check_print_names(items)
     sidecars = Sidecars(operation.sidecars, operation.sidecar_suffixes, items)
-    read = {identity(path) for path in (*(item.source for item in items), *sidecars.paths)} - {None}
+    read = {identity(path) for path in (*(item.source for item in items), *sidecars.paths, *operation.references)} - {
+        None
+    }
     _check_outputs(items, read)
     return Plan(items, sidecars, None if is_single else out, left_out, read)
 

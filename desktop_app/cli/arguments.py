@@ -62,6 +62,7 @@ def verb_parser() -> argparse.ArgumentParser:
     _add_settings(repair, CleanStep.settings_type())
     paint = add_verb("paint", "Paint landscapes from label maps, or from projects with their own settings.")
     _add_settings(paint, PaintSettings)
+    paint.add_argument("--like", nargs="+", type=Path, metavar="PAINTING", help="paint with these pictures' brushwork")
     paint.add_argument("--scale", type=int, choices=SCALES, default=1, help="the same picture at 150, 300 or 600 ppi")
     add_verb("label", "Make the label maps of paintings.", uses_model=False)
     models = verbs.add_parser("models", description="List the models, or fetch what they need for offline use.")

@@ -26,6 +26,7 @@ from desktop_app.batch.run import Batch, Status
 from desktop_app.batch.splitting import Splitter
 from desktop_app.cli import shortcut
 from desktop_app.cli.arguments import given_settings, named_steps, step_from_flags
+from desktop_app.projects.manners import manner_like
 from desktop_app.runtime.engines import Engines
 from desktop_app.runtime.explain import explained
 from desktop_app.snapshots.steps.color import ColorStep
@@ -58,7 +59,7 @@ def _advance(bar: tqdm, percent: int) -> None:
     bar.update(percent - bar.n)
 
 
-def _operation(options: Namespace) -> Operation:
+def _operation(options: Namespace, engines: Engines) -> Operation:
     task = "landscape" if options.verb == "paint" else options.verb
     models = {task: options.model} if getattr(options, "model", None) else {}
     match options.verb:
@@ -72,6 +73,12 @@ def _operation(options: Namespace) -> Operation:
             recipe = read_recipe(options.recipe) if options.recipe else Recipe()
             splitter = Splitter() if options.split else None
             return Restore(recipe.models, steps=named_steps(options, recipe.steps), splitter=splitter)
+        case "paint" if options.like:
+            if options.style:
+                raise UsageError("--like is a style of its own, so it takes no --style.")
+            paths = [path for given in options.like for path in _expand_wildcards(given)]
+            changes, manner = given_settings(options, PaintSettings), manner_like(paths, engines)
+            return Paint(models, changes=changes, scale=options.scale, manner=manner, references=paths)
         case "paint":
             return Paint(models, changes=given_settings(options, PaintSettings), scale=options.scale)
     return Trace()
@@ -84,7 +91,7 @@ def _batch(options: Namespace) -> int:
     if options.out.endswith(("/", os.sep)):
         out.mkdir(parents=True, exist_ok=True)
     inputs = [path for given in options.inputs for path in _expand_wildcards(given)]
-    batch = Batch(_operation(options), inputs, out, engines, options.format, options.overwrite)
+    batch = Batch(_operation(options, engines), inputs, out, engines, options.format, options.overwrite)
     noted: dict[str, list[str]] = defaultdict(list)
     with closing(batch), tqdm(total=batch.remaining, unit="file", disable=None, leave=False) as bar:
         while batch.remaining:

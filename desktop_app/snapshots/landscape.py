@@ -13,7 +13,7 @@ from core_models.imaging import Picture
 from core_models.landscape.classes import PALETTE, Label
 from core_models.landscape.label_maps import painting_picture
 from core_models.landscape.scene import Scene
-from core_models.landscape.settings import PaintSettings, canvas_fits
+from core_models.landscape.settings import canvas_fits
 from core_models.progress import Progress, no_progress
 from desktop_app.runtime.engines import Engines
 from desktop_app.snapshots.snapshot import Layer, Original, Snapshot
@@ -55,9 +55,8 @@ class LandscapeSnapshot(Snapshot, frozen=True, kw_only=True, tag="landscape"):
     def result_name(self) -> str:
         return "painting"
 
-    def with_settings(self, settings: PaintSettings, models: dict[str, str]) -> Self:
+    def with_scene(self, scene: Scene, models: dict[str, str]) -> Self:
         """Return the work with all of it still to be painted."""
-        scene = dataclasses.replace(self.scene, settings=settings)
         return replace(self, scene=scene, models=models, outdated=scene.bounds, is_format_1=False)
 
     def finished(self, engines: Engines, progress: Progress = no_progress) -> Self:
@@ -69,7 +68,11 @@ class LandscapeSnapshot(Snapshot, frozen=True, kw_only=True, tag="landscape"):
         return replace(self, painting=painting, outdated=None, painted_by=landscaper.model.name, is_format_1=False)
 
     def result(self, progress: Progress = no_progress) -> Picture:
-        return painting_picture(self.painting, self.painted_by)
+        return painting_picture(self.painting, self.credit(self.painted_by))
+
+    def credit(self, model: str) -> str:
+        """Return what a result names as its maker, given the weights that were loaded."""
+        return "patch-search" if self.scene.manner else model
 
     def printed(self, options: PrintOptions) -> "LandscapeSnapshot | LandscapePrint":
         """Return what to finish and export. The stored painting serves if it can, and then no model is needed."""
@@ -87,6 +90,8 @@ class LandscapeSnapshot(Snapshot, frozen=True, kw_only=True, tag="landscape"):
             raise ValueError("the labels do not fit the canvas")
         if self.painting.shape != (*shape, 3) or not canvas_fits(scene.width, scene.height):
             raise ValueError("the painting does not fit the canvas")
+        if scene.manner:
+            scene.manner.picture()
         if self.outdated and self.outdated.clipped(scene.bounds) != self.outdated:
             raise ValueError("the outdated part lies outside the canvas")
 
@@ -137,7 +142,7 @@ class LandscapePrint(Snapshot, frozen=True, kw_only=True, tag="print"):
         return [Layer(name, self._picture(each, self.painted_by)) for name, each in self.pictures.items()]
 
     def _picture(self, pixels: np.ndarray, model: str) -> Picture:
-        return painting_picture(pixels, model, self.options.scale // self.options.enlargement)
+        return painting_picture(pixels, self.work.credit(model), self.options.scale // self.options.enlargement)
 
 
 def blank_paper(scene: Scene) -> np.ndarray:

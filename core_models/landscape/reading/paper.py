@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 
-from core_models.landscape.labelling import on_white_paper
 from core_models.landscape.reading.parts import Part, resized, size_with_area
 
 _WORKING_PIXELS = 160**2
@@ -21,6 +20,8 @@ def paper_of(rgb: np.ndarray, parts: np.ndarray) -> np.ndarray:
     small = resized(rgb, size).astype(np.float32) / 255
     bare = cv2.erode(resized((parts == Part.PAPER) * np.uint8(255), size), np.ones((3, 3), np.uint8)) == 255
     if bare.mean() < _LEAST_BARE:
+        from core_models.landscape.labelling import on_white_paper  # scikit-image takes long to import.
+
         return np.broadcast_to(on_white_paper(small)[1], rgb.shape).astype(np.float32)
     # Mist and pale hills are read as paper. What is darker than the paper round about counts for little.
     shortfall = (1 - small.mean(2) / _spread(small, bare.astype(np.float32), 12).mean(2).clip(_DARKEST)).clip(0)

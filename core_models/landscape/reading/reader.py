@@ -37,8 +37,8 @@ class _Tuning:
     """The odds at the edge of writing, and those that it must reach somewhere. Better to lose rock than copy a word."""
     photograph: float = 2.0
     """The logit from which a picture is a photograph."""
-    contour: float = 0.9
-    """The blur, in canvas pixels, that takes half the contrast from a painting's lines."""
+    contour: float = 0.65
+    """The blur, in canvas pixels, at which a painting's lines stand out most."""
     smallest_canvas: int = 280
     """However bold its strokes, a picture is taken to be this many canvas pixels across."""
 

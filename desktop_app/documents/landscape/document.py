@@ -10,7 +10,7 @@ from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.edits import with_layer
 from core_models.landscape.scene import Layer, Scene
-from core_models.landscape.settings import PaintSettings
+from core_models.landscape.settings import PaintSettings, Style
 from desktop_app.documents.document import Document
 from desktop_app.documents.history import Edit
 from desktop_app.documents.landscape.cuttings import Cutting, Selection, cut, paste
@@ -132,6 +132,15 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
         self.end_stroke()
         if (settings := replace(self.settings, **changes)) != self.settings:
             self.commit(replace(self.scene, settings=settings), gesture)
+
+    def choose_style(self, style: Style) -> None:
+        """Choose a bundled style. A manner of the user's own takes its paper away with it."""
+        self.end_stroke()
+        if manner := self.scene.manner:
+            paper = PaintSettings.paper if self.settings.paper == manner.paper else self.settings.paper
+            self.commit(replace(self.scene, manner=None, settings=replace(self.settings, style=style, paper=paper)))
+        else:
+            self.adjust(style=style)
 
     def toggle_lock(self, label: int) -> None:
         self._floating = None

@@ -50,6 +50,11 @@ class Painting:
             self._changes.append(area)
         self._spread_changes()
 
+    def outdate(self, areas: list[Bounds]) -> None:
+        """Have these parts painted again. They keep their brushwork meanwhile."""
+        self._changes += areas
+        self._spread_changes()
+
     def use_model(self, name: str, reach: int) -> bool:
         """Return whether other weights painted it. If so, all is painted anew: the two would not match."""
         is_foreign = self.painted_by not in ("", name) and self.bounds not in self._changes

@@ -13,7 +13,7 @@ from core_models.landscape.scene import Scene
 from core_models.progress import Progress
 from desktop_app.config.language import tr
 from desktop_app.documents.landscape.painting import Painting, centre_of
-from desktop_app.editors.landscape.sketching import sketch_changes
+from desktop_app.editors.landscape.sketching import Sketched, sketch_changes
 from desktop_app.editors.pyramid import Pyramid
 from desktop_app.scheduling.scheduler import Lane
 
@@ -104,13 +104,15 @@ class Easel(QObject):
     def _render(self, model: str | None, scene: Scene, area: Bounds, scale: int, progress: Progress) -> np.ndarray:
         return self._editor.engines.landscaper(model).render(scene, area, scale, progress)
 
-    def _show_sketch(self, draft: object, sketched: tuple[Scene, list[tuple[Bounds, np.ndarray]]]) -> None:
+    def _show_sketch(self, draft: object, sketched: Sketched) -> None:
         painting, self._sketched = self._editor.document.painting, draft
-        if painting.is_format_1 and sketched[1]:
+        if painting.is_format_1 and sketched.parts:
             self._notice = tr("Danqing 0.1 painted this, so all of it is painted anew. Undo brings it back.")
-        painting.show_drawing(*sketched)
-        for area, _ in sketched[1]:
+        painting.show_drawing(sketched.scene, sketched.parts)
+        painting.outdate(sketched.touched)
+        for area, _ in sketched.parts:
             self.pyramid.follow_base(area)
+        for area in [area for area, _ in sketched.parts] + sketched.touched:
             near = area.grown(painting.reach or 0)
             self._editor.cancel("detail")
             self.details = {tile: pixels for tile, pixels in self.details.items() if tile.clipped(near).is_empty}

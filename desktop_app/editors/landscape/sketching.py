@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing import changed_bounds, rasterize
+from core_models.landscape.manners.pieces import changed_pieces
 from core_models.landscape.painting.sheet import bare_paper
 from core_models.landscape.scene import Scene
 from core_models.landscape.writing import stamp
@@ -18,13 +20,21 @@ _MOST_PIXELS = 1_500_000
 """A larger part is drawn reduced. It only stands in until its brushwork comes."""
 
 
+class Sketched(NamedTuple):
+    scene: Scene
+    parts: list[tuple[Bounds, np.ndarray]]
+    """Its drawing, wherever that may differ from the scene that was shown."""
+    touched: list[Bounds]
+    """Where else its brushwork may differ: a manner of the user's own paints each mountain and tree as a whole."""
+
+
 def sketch_changes(
     shown: Scene | None, make: Callable[[], Scene], is_all_or_nothing: bool, progress: Progress
-) -> tuple[Scene, list[tuple[Bounds, np.ndarray]]]:
-    """Return the new scene, and its drawing wherever its painting may differ from that of `shown`."""
+) -> Sketched:
     scene = make()
     areas = [] if scene is shown else [scene.bounds] if is_all_or_nothing else _differences(shown, scene)
-    return scene, [(area, sketch(scene, area)) for area in areas]
+    touched = changed_pieces(shown, scene) if shown and scene.manner and areas != [scene.bounds] else []
+    return Sketched(scene, [(area, sketch(scene, area)) for area in areas], touched)
 
 
 def sketch(scene: Scene, area: Bounds) -> np.ndarray:
@@ -57,4 +67,4 @@ def _differences(old: Scene | None, new: Scene) -> list[Bounds]:
 
 def _sheet(scene: Scene) -> object:
     """Return the settings that can change any pixel. The others act through the drawing alone."""
-    return replace(scene.settings, warm_hue=0, cool_hue=0, foliage_strength=0)
+    return replace(scene.settings, warm_hue=0, cool_hue=0, foliage_strength=0), scene.manner

@@ -78,7 +78,8 @@ class BatchForm(QWidget):
             return Paint(models)
         settings, ignored = self._landscape.document.settings, editor.ignored_settings(task)
         names = [setting.name for setting in settings_of(type(settings)) if setting.name not in ignored]
-        return Paint(models, changes={name: getattr(settings, name) for name in names})
+        manner = None if "style" in ignored else self._landscape.document.scene.manner
+        return Paint(models, changes={name: getattr(settings, name) for name in names}, manner=manner)
 
     def _chosen_recipe(self) -> Recipe:
         if self.recipe.text():

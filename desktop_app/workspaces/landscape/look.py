@@ -1,9 +1,11 @@
 """The look of the whole painting: its style, paper, colours and seed."""
 
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Signal
 from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QSpinBox, QWidget
 
@@ -12,33 +14,28 @@ from core_models.settings import settings_of, tr_noop
 from desktop_app.canvas.surface import to_image
 from desktop_app.config.language import tr
 from desktop_app.editors.landscape.editor import LandscapeEditor
+from desktop_app.editors.landscape.manners import Manners
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.controls import action, button, column, label, row, swatch, tile, tool_button
 from desktop_app.widgets.settings_form import SettingsForm
+from desktop_app.workspaces.landscape.manners.chooser import THUMBNAIL, MannerChooser, style_tile
 
 _PAPERS = {"#faf8f2": tr_noop("White paper"), "#efe6d2": tr_noop("Cream paper"), "#dfc9a0": tr_noop("Aged silk")}
-_THUMBNAIL = QSize(66, 42)
 
 
 class LookControls(QWidget):
     seed_entered = Signal()
 
-    def __init__(self, editor: LandscapeEditor) -> None:
+    def __init__(self, editor: LandscapeEditor, home: Path) -> None:
         super().__init__()
         self._editor = editor
         names = next(setting.choices for setting in settings_of(PaintSettings) if setting.name == "style")
-        self.styles = {
-            style: tile(tr(name), _THUMBNAIL, partial(self._adjust, style=style)) for style, name in names.items()
-        }
-        blank = QPixmap(_THUMBNAIL)
+        self.styles = {style: style_tile(tr(name), partial(self._choose_style, style)) for style, name in names.items()}
+        self.manners = MannerChooser(editor, Manners(editor, home))
+        blank = QPixmap(THUMBNAIL)
         blank.fill(QColor(PaintSettings().paper))
         for widget in self.styles.values():
             widget.setIcon(blank)
-            widget.setCheckable(True)
-            widget.setAutoExclusive(True)
-            widget.setText(widget.accessibleName())
-            widget.setStyleSheet("font-size: 11px")
-            widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         papers = [tile(tr(name), QSize(20, 20), partial(self._adjust, paper=tone)) for tone, name in _PAPERS.items()]
         for widget, tone in zip(papers, _PAPERS, strict=True):
             widget.setIcon(swatch(tone))
@@ -56,6 +53,7 @@ class LookControls(QWidget):
         self.setLayout(
             column(
                 row(*self.styles.values(), None, spacing=0),
+                self.manners,
                 row(self._paper_row[0], None, *self._paper_row[1:], spacing=0),
                 row(vary, None, label(tr("Seed"), "note"), self._seed),
                 self._form,
@@ -66,18 +64,23 @@ class LookControls(QWidget):
 
     def _refresh(self) -> None:
         settings, ignored = self._editor.document.settings, self._editor.ignored_settings("landscape")
-        self.styles[settings.style].setChecked(True)
+        for style, widget in self.styles.items():
+            widget.setChecked(style == settings.style and not self._editor.document.scene.manner)
         if self._seed.value() != settings.seed:
             with QSignalBlocker(self._seed):
                 self._seed.setValue(settings.seed)
         self._form.show_settings(settings, ignored)
-        for name, widgets in (("style", self.styles.values()), ("paper", self._paper_row)):
+        for name, widgets in (("style", [*self.styles.values(), self.manners]), ("paper", self._paper_row)):
             for widget in widgets:
                 widget.setVisible(name not in ignored)
 
     def _show_specimen(self, name: str, pixels: np.ndarray) -> None:
         if name in self.styles:
             self.styles[name].setIcon(QPixmap.fromImage(to_image(pixels)))
+
+    def _choose_style(self, style: Any) -> None:
+        self._editor.document.choose_style(style)
+        self._refresh()  # A click on the chosen one has unchecked it.
 
     def _adjust(self, gesture: object = None, **changes: object) -> None:
         self._editor.document.adjust(gesture, **changes)

@@ -90,7 +90,8 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
 
     def _build_panel(self) -> None:
         editor = self.editor
-        self.classes, self.look, self.layers = ClassChooser(editor), LookControls(editor), LayersPanel(editor)
+        self.classes, self.layers = ClassChooser(editor), LayersPanel(editor)
+        self.look = LookControls(editor, self.files.preferences.home)
         self.commands += self.classes.choosers
         self.brush_size = self._add_brush_size()
         self._options: dict[str, QWidget] = {

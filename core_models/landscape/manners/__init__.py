@@ -1,0 +1,1 @@
+"""Painting a scene with the brushwork of real paintings, by patch search. See docs/manners.md."""

@@ -1,0 +1,99 @@
+"""From the user's pictures to a manner, or to the reason why one will not serve."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.errors import InputError
+from core_models.imaging import Picture
+from core_models.landscape.manners.manner import MAX_PAINTINGS, MAX_PIXELS, Exemplar, Manner, encoded
+from core_models.landscape.manners.palette import Leaf, Palette, fullest, land_of
+from core_models.landscape.reading import Part, read_painting
+from core_models.landscape.reading.parts import resized, size_with_area
+from core_models.landscape.scene import Scene
+from core_models.progress import Progress, no_progress
+
+SMALLEST_SIDE = 256
+_LONGEST_SIDE = 16000
+"""What a WebP can hold."""
+_FINEST = 4
+"""No export uses more of a picture's pixels than this to one of the canvas."""
+_LEAST_CONTRAST = 16
+_LEAST_ROCK = 80**2
+"""In canvas pixels. With less, every mountain would be the same few strokes."""
+_THUMBNAIL = 198, 126
+
+
+def exemplar_of(picture: Picture, name: str, progress: Progress = no_progress) -> Exemplar:
+    """Read a painting. Raise InputError if it is too small, blank or a photograph. `name` is for the message."""
+    if min(picture.size) < SMALLEST_SIDE:
+        raise InputError(
+            "{name} is too small to show single strokes. Its shorter side needs at least {side} pixels.",
+            name=name,
+            side=SMALLEST_SIDE,
+        )
+    rgb = _on_paper(picture)
+    darkest, lightest = np.quantile(resized(rgb, size_with_area(rgb, 256**2)), (0.002, 0.998), (0, 1))
+    if (lightest - darkest).max() < _LEAST_CONTRAST:
+        raise InputError("{name} is blank, so it has no brushwork to paint with.", name=name)
+    reading = read_painting(rgb, progress)
+    if reading.is_photograph:
+        raise InputError("{name} looks like a photograph, not a painting, so it has no brushwork.", name=name)
+    zoom, canvas = min(reading.zoom, _FINEST), size_with_area(rgb, reading.parts.size / reading.zoom**2)
+    parts = cv2.resize(reading.parts, canvas, interpolation=cv2.INTER_NEAREST_EXACT)
+    box = Bounds.of(parts)
+    if parts.size * zoom**2 > 0.98 * MAX_PIXELS or max(canvas) * zoom > _LONGEST_SIDE:
+        box = fullest(land_of(parts), min(0.98 * MAX_PIXELS / zoom**2, min(canvas) * _LONGEST_SIDE / zoom))
+        box = box.clipped(Bounds(0, 0, *[int(_LONGEST_SIDE / zoom)] * 2).moved(box.left, box.top))
+        rgb = rgb[Bounds(*(round(edge * reading.zoom) for edge in box)).slices]
+    if zoom < reading.zoom:
+        rgb = resized(rgb, (_FINEST * box.width, _FINEST * box.height))
+    return Exemplar(encoded(rgb, "WEBP"), encoded(parts[box.slices], "PNG"), zoom)
+
+
+def check_rock(parts: np.ndarray, name: str) -> None:
+    """Raise InputError unless an exemplar's reading has enough rock to paint mountains with."""
+    if cv2.erode(np.uint8(parts == Part.ROCK), np.ones((9, 9), np.uint8)).sum() >= _LEAST_ROCK:
+        return
+    if (parts == Part.WRITING).sum() > 2 * land_of(parts).sum():
+        raise InputError("{name} is mostly writing, which is never copied. Choose a landscape.", name=name)
+    raise InputError("{name} shows too little rock or land to paint mountains with.", name=name)
+
+
+def make_manner(name: str, paintings: Sequence[Exemplar]) -> Manner:
+    """Each of the paintings has passed `check_rock`."""
+    check_count(len(paintings))
+    palette = Palette([Leaf.of(each.rgb(), each.parts(), each.zoom) for each in paintings])
+    first = palette.leaves[0]
+    shrunk = max(min(np.divide(first.parts.shape[::-1], _THUMBNAIL)) / 1.5, 1)
+    width, height = (
+        min(round(side * shrunk), most) for side, most in zip(_THUMBNAIL, first.parts.shape[::-1], strict=True)
+    )
+    shown = Bounds.around(land_of(first.parts)) or Bounds.of(first.parts)
+    left = np.clip((shown.left + shown.right - width) // 2, 0, first.parts.shape[1] - width)
+    top = np.clip(shown.top, 0, first.parts.shape[0] - height)
+    thumbnail = encoded(resized(first.rgb[top : top + height, left : left + width], _THUMBNAIL), "WEBP")
+    paper = "#" + (255 * palette.paper).round().astype(np.uint8).tobytes().hex()
+    return Manner(name, tuple(paintings), palette.style, paper, thumbnail)
+
+
+def check_count(count: int) -> None:
+    if not 1 <= count <= MAX_PAINTINGS:
+        raise InputError("A style is made from 1 to {limit} pictures.", limit=MAX_PAINTINGS)
+
+
+def in_manner(scene: Scene, manner: Manner) -> Scene:
+    """Return the scene in this manner, on its paper."""
+    return replace(scene, manner=manner, settings=replace(scene.settings, style=manner.style, paper=manner.paper))
+
+
+def _on_paper(picture: Picture) -> np.ndarray:
+    """Return uint8 sRGB, white where the picture is clear."""
+    rgb = picture.srgb8()
+    if picture.alpha is None:
+        return rgb
+    alpha = cv2.merge([picture.alpha] * 3)
+    return 255 - cv2.multiply(255 - rgb, alpha, scale=1 / np.iinfo(alpha.dtype).max, dtype=cv2.CV_8U)

@@ -1,0 +1,1 @@
+"""Styles made from pictures: their buttons, and the dialog that makes one."""

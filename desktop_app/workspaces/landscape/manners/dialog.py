@@ -1,0 +1,165 @@
+"""Choose paintings, correct how they were read, and name the style."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtWidgets import (
+    QDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core_models.landscape.manners.manner import ZOOMS, Manner
+from core_models.landscape.reading import Part
+from core_models.settings import tr_noop
+from desktop_app.canvas.surface import to_image
+from desktop_app.config.language import tr
+from desktop_app.editors.landscape.manners import MannerDraft
+from desktop_app.scheduling.scheduler import Scheduler
+from desktop_app.widgets import dialogs
+from desktop_app.widgets.controls import Slider, action, button, checkbox, column, label, row, swatch, tile, tool_button
+from desktop_app.workspaces.landscape.manners.reading_view import TINTS, ReadingView
+from desktop_app.workspaces.workspace import image_kinds
+
+_BRUSHES = {
+    Part.PAPER: tr_noop("Paper"),
+    Part.ROCK: tr_noop("Rock"),
+    Part.TREES: tr_noop("Trees"),
+    Part.WRITING: tr_noop("Never copy"),
+}
+_ICON = QSize(56, 42)
+
+
+class MannerDialog(QDialog):
+    def __init__(self, parent: QWidget, scheduler: Scheduler, manner: Manner | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Style from Pictures…").removesuffix("…"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.draft, self.view = MannerDraft(scheduler, self), ReadingView()
+        self._pictures = QListWidget(iconSize=_ICON, accessibleName=tr("Pictures"))
+        self._pictures.setFixedWidth(200)
+        self._pictures.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._pictures.currentRowChanged.connect(self._show_sheet)
+        self._add, self._remove = button(tr("Add…"), self._add_more), button(tr("Remove"), self._remove_shown)
+        self._stroke_size = Slider(
+            tr("Size on the canvas"), *(round(100 / zoom) for zoom in ZOOMS[::-1]), "%", self._resize
+        )
+        self._stroke_size.setToolTip(tr("How large this picture's strokes and rocks are in your painting."))
+        self.name = QLineEdit(manner.name if manner else "", maxLength=60, accessibleName=tr("Name"))
+        self.name.textChanged.connect(self._refresh)
+        self.message, self._status = label(style="error", wrap=True), label(style="note")
+        self.message.setMargin(6)
+        self._save = button(tr("Save Style"), lambda: self.draft.make(self.name.text().strip()), "primary")
+        self._save.setDefault(True)
+
+        scroller = QScrollArea(widgetResizable=True, objectName="well")
+        scroller.setWidget(self.view)
+        advice = tr("Brush over what was read wrongly. Writing, seals, mounts, buildings and boats are left out.")
+        middle, layout = QHBoxLayout(), QVBoxLayout(self)
+        middle.addLayout(column(self._pictures, row(self._add, self._remove), self._stroke_size, spacing=6))
+        middle.addLayout(column(self._brushes(), scroller, label(advice, "note", wrap=True), spacing=6), 1)
+        layout.addLayout(middle, 1)
+        layout.addWidget(self.message)
+        layout.addLayout(
+            row(label(tr("Name")), self.name, self._status, None, button(tr("Cancel"), self.reject), self._save)
+        )
+        self.resize(QSize(1040, 700).boundedTo(parent.window().size()))
+
+        self.view.corrected.connect(self._refresh)
+        self.draft.changed.connect(self._refresh)
+        self.draft.made.connect(self.accept)
+        self.finished.connect(self.draft.cancel)
+        if manner:
+            self.draft.open(manner)
+
+    @staticmethod
+    def ask_pictures(parent: QWidget) -> list[Path]:
+        return dialogs.ask_open_several(parent, tr("Choose one or a few paintings"), image_kinds())
+
+    def add(self, paths: list[Path]) -> None:
+        self.draft.add(paths)
+
+    def reject(self) -> None:
+        is_corrected = any(sheet.earlier for sheet in self.draft.sheets)
+        if not is_corrected or dialogs.ask(self, tr("Discard your corrections?"), tr("Discard")) is not None:
+            super().reject()
+
+    def _brushes(self) -> QHBoxLayout:
+        tiles: list[QToolButton] = []
+        for part, name in _BRUSHES.items():
+            tiles.append(widget := tile(tr(name), QSize(18, 18), partial(setattr, self.view, "part", part)))
+            widget.setIcon(swatch(QColor(*TINTS[part, :3].tolist())))
+            widget.setText(tr(name))
+            widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            widget.setCheckable(True)
+            widget.setAutoExclusive(True)
+            widget.setChecked(part == self.view.part)
+        size = Slider(tr("Brush size"), 4, 160, " px", partial(setattr, self.view, "brush_size"))
+        size.show_value(self.view.brush_size)
+        size.setFixedWidth(150)
+        self.addAction(undo := action(self, tr("Undo"), self._undo, "Ctrl+Z", "undo"))
+        shown = checkbox(tr("Show the reading"), self._show_parts)
+        shown.setChecked(True)
+        layout = QHBoxLayout()
+        layout.addLayout(row(*tiles, size, tool_button(undo), None, shown))
+        return layout
+
+    def _refresh(self) -> None:
+        draft, count = self.draft, self._pictures.count()
+        for sheet in draft.sheets[count:]:
+            icon = to_image(sheet.rgb).scaled(
+                2 * _ICON, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+            )
+            self._pictures.addItem(QListWidgetItem(QPixmap.fromImage(icon), sheet.name))
+        if draft.sheets and not count:
+            self._pictures.setCurrentRow(0)
+            self.name.setText(self.name.text() or Path(draft.sheets[0].name).stem)
+        lacks = draft.lacks()
+        sentences = [tr(error.template, **error.values) for error in draft.refusals + lacks]
+        sentences += [tr("Brush its rock in, or remove it.")] * bool(lacks)
+        self.message.setText("\n".join(sentences))
+        self.message.setVisible(bool(sentences))
+        self._status.setText(tr("Reading… {count} to go", count=draft.unread) if draft.unread else "")
+        is_ready = bool(draft.sheets and self.name.text().strip()) and not (lacks or draft.unread or draft.is_making)
+        self._save.setEnabled(is_ready)
+        self._add.setEnabled(not draft.is_making)
+        for widget in (self._remove, self._stroke_size):
+            widget.setEnabled(bool(draft.sheets) and not draft.is_making)
+
+    def _show_sheet(self, index: int) -> None:
+        self.view.show_sheet(sheet := self.draft.sheets[index] if index >= 0 else None)
+        if sheet:
+            self._stroke_size.show_value(round(100 / sheet.exemplar.zoom))
+
+    def _add_more(self) -> None:
+        if paths := self.ask_pictures(self):
+            self.add(paths)
+
+    def _remove_shown(self) -> None:
+        with QSignalBlocker(self._pictures):
+            self._pictures.takeItem(index := self._pictures.currentRow())
+        self.draft.remove(self.draft.sheets[index])
+        self._show_sheet(self._pictures.currentRow())
+
+    def _resize(self, percent: int) -> None:
+        if sheet := self.view.sheet:
+            sheet.exemplar = replace(sheet.exemplar, zoom=100 / percent)
+
+    def _show_parts(self, is_on: bool) -> None:
+        self.view.shows_parts = is_on
+        self.view.update()
+
+    def _undo(self) -> None:
+        if self.view.sheet:
+            self.view.sheet.undo()
+            self.view.refresh()
+            self._refresh()

@@ -1,0 +1,90 @@
+"""Styles made from pictures, in the window and on the command line."""
+
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
+
+from core_models.imaging import read_picture
+from core_models.landscape.classes import PALETTE
+from core_models.landscape.reading import Part
+from desktop_app.cli.main import main
+from desktop_app.projects.files import write_project
+from desktop_app.projects.manners import MannerFolder
+from desktop_app.workspaces.landscape.manners.dialog import MannerDialog
+from tests.app.studio import LEFT
+from tests.core.test_manners import manner
+from tests.pictures import hills, saved, violet_painting
+
+RIDGE = (30, 120), (70, 40), (110, 120)
+
+
+@pytest.fixture
+def painting(tmp_path):
+    return saved(tmp_path / "violet.png", violet_painting()[0])
+
+
+def is_violet(pixels):
+    return (pixels[..., 2].astype(int) - pixels[..., 1] > 8).mean() > 0.01
+
+
+def test_a_style_is_made_corrected_kept_and_carried(start, painting, tmp_path, landscaper):
+    studio, blank = start(), saved(tmp_path / "blank.png", np.full((300, 300, 3), 240, np.uint8))
+    studio.choose("Other Size…", (320, 160))
+    studio.push("Style from Pictures…", [painting, blank])
+    dialog = studio.window.findChild(MannerDialog)
+    assert "blank.png is blank" in dialog.message.text() and dialog.name.text() == "violet"
+    frame = dialog.view.frame
+    QTest.mouseClick(dialog.view, LEFT, pos=(frame.center() + QPointF(frame.width() / 5, 0)).toPoint())
+    dialog.name.setText("Mine & <b>")
+    studio.push("Save Style")
+    made = studio.document.scene.manner
+    parts = made.paintings[0].parts()
+    assert parts[len(parts) // 2, parts.shape[1] * 7 // 10] == Part.WRITING
+    assert MannerFolder(tmp_path / "home").read() == ([made], [])
+
+    studio.drag(*RIDGE)
+    studio.drag((100, 120), (125, 85), (150, 120))
+    shown = studio.document.painting.pixels.copy()
+    assert is_violet(shown) and np.abs(shown.astype(int) - landscaper.render(studio.document.scene)).max() <= 1
+    write_project(studio.document.snapshot(), tmp_path / "work.ora")
+    studio.push("Remove This Style", 0)
+    assert MannerFolder(tmp_path / "home").read() == ([], []) and not is_violet(studio.document.painting.pixels)
+
+    shutil.rmtree(tmp_path / "home" / "styles")
+    painting.unlink()
+    elsewhere = start()
+    elsewhere.open("Landscape", tmp_path / "work.ora")
+    assert elsewhere.find(QAbstractButton, "Mine & <b>").isChecked()
+    elsewhere.push("Ink")
+    assert elsewhere.document.scene.manner is None
+    elsewhere.choose("Undo")
+    elsewhere.push("Keep This Style")
+    assert MannerFolder(tmp_path / "home").read() == ([made], [])
+    assert np.abs(shown.astype(int) - landscaper.render(elsewhere.document.scene)).max() <= 1
+
+
+def test_a_kept_style_is_changed_in_place_and_a_damaged_one_is_named(start, tmp_path):
+    studio, folder = start(), MannerFolder(tmp_path / "home")
+    folder.add(manner())
+    (tmp_path / "home" / "styles" / "cut.style").write_bytes(b"\x85\xa4na")
+    studio.choose("Other Size…", (160, 160))
+    assert "cut.style is damaged" in studio.message
+    studio.push("Violet")
+    studio.push("Change This Style…")
+    studio.slide("Size on the canvas", 50)
+    studio.push("Save Style")
+    (kept,), _ = folder.read()
+    assert kept == studio.document.scene.manner and kept.paintings[0].zoom == 2
+
+
+def test_paint_like(painting, tmp_path, capsys):
+    sketch, out = saved(tmp_path / "hills.png", PALETTE[hills()]), tmp_path / "out.png"
+    assert main(["paint", str(sketch), "-o", str(out), "--like", str(painting)]) == 0
+    assert is_violet(read_picture(out).pixels)
+    before = painting.read_bytes()
+    assert main(["paint", str(sketch), "-o", str(painting), "--overwrite", "--like", str(painting)]) != 0
+    assert "never replaced" in capsys.readouterr().err and painting.read_bytes() == before

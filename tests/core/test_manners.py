@@ -1,0 +1,129 @@
+"""Painting in a manner, taken from a painting that the tests make."""
+
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+from skimage import data
+
+from core_models.bounds import Bounds
+from core_models.errors import InputError
+from core_models.imaging import Picture
+from core_models.landscape.classes import Label
+from core_models.landscape.drawing import changed_bounds
+from core_models.landscape.edits import add_mountain, with_labels
+from core_models.landscape.manners import painter, search
+from core_models.landscape.manners.making import check_rock, exemplar_of, in_manner, make_manner
+from core_models.landscape.manners.manner import Exemplar, encoded
+from core_models.landscape.manners.pieces import changed_pieces
+from core_models.landscape.reading import Part
+from core_models.landscape.scene import InkStroke, Scene
+from tests.pictures import violet_painting
+
+RIDGE = (10, 130), (50, 50), (75, 70), (110, 20), (150, 80), (190, 130)
+
+
+@cache
+def manner():
+    rgb, parts = violet_painting()
+    return make_manner("Violet", [Exemplar(encoded(rgb, "WEBP"), encoded(parts, "PNG"), 1.5)])
+
+
+@cache
+def scene():
+    return in_manner(add_mountain(Scene.of(np.zeros((160, 400), np.uint8)), 0, RIDGE), manner())
+
+
+def forget():
+    painter.palette_of.cache_clear()
+
+
+def difference(first, second):
+    return np.abs(first.astype(int) - second).max(2)
+
+
+def test_rock_and_paper_are_the_paintings_and_its_seals_are_never_copied(landscaper):
+    painting, is_rock = landscaper.render(scene()).astype(int), scene().layers[0].labels == Label.ROCK
+    red, green, blue = painting[is_rock].mean(0)
+    assert blue > green + 8 and red > green + 8
+    assert np.abs(painting[:, 300:].mean((0, 1)) - violet_painting()[0][0, 0]).max() < 8
+    assert (painting[..., 1] - painting[..., 0]).max() < 25
+
+
+def test_a_seed_repeats_and_another_differs(landscaper):
+    first = landscaper.render(scene())
+    forget()
+    assert np.array_equal(landscaper.render(scene()), first)
+    other = landscaper.render(replace(scene(), settings=replace(scene().settings, seed=1)))
+    assert (difference(first, other) > 10).mean() > 0.05
+
+
+@pytest.mark.parametrize("scale", [2, 4])
+def test_a_larger_export_is_the_same_picture(landscaper, scale):
+    part = Bounds(40, 20, 168, 120)
+    small, large = landscaper.render(scene(), part), landscaper.render(scene(), part, scale)
+    assert difference(cv2.resize(large, (128, 100), interpolation=cv2.INTER_AREA), small).mean() < 5
+
+
+def test_a_part_is_the_whole_even_across_blocks(landscaper, monkeypatch):
+    monkeypatch.setattr(search, "_BLOCK", 128)
+    part = Bounds(70, 50, 150, 110)
+    forget()
+    alone = landscaper.render(scene(), part)
+    forget()
+    assert difference(landscaper.render(scene())[part.slices], alone).max() <= 1
+    forget()
+
+
+def test_an_edit_changes_only_its_neighbourhood(landscaper):
+    before = landscaper.render(scene())
+    labels = scene().layers[0].labels.copy()
+    cv2.circle(labels, (165, 85), 14, (Label.ROCK,), -1)
+    edited = add_mountain(with_labels(scene(), 0, labels), 0, ((320, 130), (350, 80), (385, 130)))
+    changed = difference(landscaper.render(edited), before) > 3
+    assert changed[70:100, 155:185].mean() > 0.3 and changed[90:130, 330:375].mean() > 0.5
+    assert changed[:, :100].mean() < 0.01
+    for box in changed_pieces(scene(), edited) + changed_bounds(scene(), edited):
+        changed[box.clipped(edited.bounds).slices] = False
+    assert not changed.any()
+
+
+def test_the_artists_ink_survives(landscaper):
+    inked = replace(scene(), strokes=(InkStroke(((60, 100, 1), (200, 100, 1), (340, 100, 1)), 8, 0.6, 1),))
+    darkened = landscaper.render(scene())[100, 100:280].mean(1) - landscaper.render(inked)[100, 100:280].mean(1)
+    assert np.median(darkened) > 50
+
+
+def test_the_layers_make_up_the_painting(landscaper):
+    paper, *others = landscaper.render_layers(scene())
+    merged = paper.astype(float)
+    for layer in others:
+        merged += (layer[..., :3] - merged) * (layer[..., 3:] / 255)
+    assert difference(merged, landscaper.render(scene())).mean() < 4
+
+
+def test_painting_over_leaves_the_rest_exact():
+    ground = np.random.default_rng(0).uniform(0.7, 0.8, (160, 400, 3)).astype(np.float32)
+    result = painter.paint_over(ground, scene(), scene().bounds, 1, painter.palette_of(manner().paintings))
+    assert np.array_equal(result[:, 330:], ground[:, 330:]) and result[60:100, 90:130].mean() < 0.68
+
+
+@pytest.mark.parametrize(
+    ("pixels", "why"),
+    [
+        (data.camera()[:200, :, None], "too small"),
+        (np.full((300, 300, 3), 235, np.uint8), "is blank"),
+        (data.rocket()[:300, 170:470], "photograph"),
+    ],
+)
+def test_a_picture_that_will_not_serve_is_told_why(pixels, why):
+    with pytest.raises(InputError, match=why):
+        exemplar_of(Picture(pixels.copy()), "it.png")
+
+
+@pytest.mark.parametrize(("part", "why"), [(Part.WRITING, "mostly writing"), (Part.TREES, "too little rock")])
+def test_a_painting_needs_rock(part, why):
+    with pytest.raises(InputError, match=why):
+        check_rock(np.full((300, 300), part, np.uint8), "it.png")
