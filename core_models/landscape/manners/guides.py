@@ -9,7 +9,9 @@ import numpy as np
 from core_models.landscape.painting.sheet import LUMA
 
 _CREST_DEPTH = 30
-_LOT_WIDTH = 500
+_LOT_WIDTH = 700
+LOT = 0.35
+"""The length of a mountain's lot, and of an ordinary passage's."""
 
 
 class Guide(IntEnum):
@@ -26,8 +28,8 @@ class Guide(IntEnum):
     """1 just under the sky, and falling from there."""
     THINGS = 6
     """Huts and boats. A drawing's mountains and trees have none, so they are avoided."""
-    LOT = 7
-    """A slow wave over the paintings. Each mountain draws a value, so that two alike copy from different places."""
+    LOT_X, LOT_Y = 7, 8
+    """A direction that turns slowly over the paintings. Each mountain draws one, and so copies from its own places."""
 
 
 MEASURED = (Guide.TONE, Guide.LINES, Guide.COOLNESS)
@@ -35,17 +37,32 @@ MEASURED = (Guide.TONE, Guide.LINES, Guide.COOLNESS)
 
 
 def guides_of(on_white: np.ndarray, land: np.ndarray, trees: np.ndarray, things: np.ndarray) -> np.ndarray:
-    """Return float32 (H, W, guides), from the paint divided by its paper (H, W, 3) and three float masks."""
+    """Return float32 (H, W, guides), from the paint divided by its paper (H, W, 3) and three float masks. Lots are 0."""
     grey = blur(cv2.transform(on_white, LUMA[None]), 0.7)
     lines = blur(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, disc(3)), 0.7)
     coolness = blur(np.log(on_white[..., 2].clip(0.05) / on_white[..., 0].clip(0.05)), 1.5) / 4
     rows = np.arange(len(land), dtype=np.float32)[:, None]
     depth = rows - np.maximum.accumulate(np.where(land < 0.5, rows, np.float32(-1000)))
     crest = land * np.exp(-depth / _CREST_DEPTH)
-    lot = np.abs((np.arange(land.shape[1], dtype=np.float32) + rows / 2) / _LOT_WIDTH % 2 - 1)
-    return cv2.merge(
-        [tone_of(on_white), lines, coolness, blur(land, 1.5), blur(trees, 1.5), blur(crest, 2), things, lot]
-    )
+    masks = blur(land, 1.5), blur(trees, 1.5), blur(crest, 2), things
+    return cv2.merge([tone_of(on_white), lines, coolness, *masks, *[np.zeros_like(land)] * 2])
+
+
+def lots_of(on_white: np.ndarray, land: np.ndarray) -> np.ndarray:
+    """Return a painting's `LOT_X` and `LOT_Y`, float32 (H, W, 2).
+
+    They are longer where its colour is unusual. Such a passage would be known again, so few mountains may have it.
+    """
+    colors = np.log(blur(cv2.resize(on_white, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA), 1).clip(0.05))
+    is_land = cv2.resize(land, colors.shape[1::-1]) > 0.5
+    rarity = np.zeros(is_land.shape, np.float32)
+    if is_land.sum() > 3:
+        away = colors[is_land] - colors[is_land].mean(0)
+        rarity[is_land] = np.sqrt((away @ np.linalg.inv(np.cov(away.T) + 1e-3 * np.eye(3)) * away).sum(1))
+    length = LOT + cv2.dilate((rarity - 1.9).clip(0, 1), disc(2))
+    rows, columns = np.indices(length.shape)
+    turn = (columns + 0.6 * rows) * (4 * 2 * np.pi / _LOT_WIDTH)
+    return cv2.resize(np.dstack([length * np.cos(turn), length * np.sin(turn)]).astype(np.float32), land.shape[::-1])
 
 
 def tone_of(on_white: np.ndarray) -> np.ndarray:

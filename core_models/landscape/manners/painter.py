@@ -37,7 +37,9 @@ class _Blend:
     """The share of a tree's strokes that is the painter's. With much more, they turn to mud."""
     tint: float = 0.5
     """The same of its hue. The rest keeps autumn foliage warm."""
-    thinning: float = 0.3
+    tree_strokes: float = 1.4
+    """How much bolder than drawn they are. In a real painting the trees are the darkest notes."""
+    thinning: float = 0.15
     """The share by which the wash under a crown is thinned, as the painter's strokes add to it."""
 
 
@@ -116,13 +118,13 @@ def _piece(
     asked = blur(tone_of(small.flat) * searcher.tone_gain(piece), 2.5)
     given = tone_of(resized(found, body.shape[::-1]))
     wanting = (1.2 - 2 * blur(given, 2.5) / (asked + 0.02)).clip(0, 0.8)
-    if palette.style != "blue-green":
+    if not palette.is_mineral:
         # Copied passages are evenly dark. The drawing's light and shade give them the mountain's large forms.
         relief = ((blur(asked, 2) + 0.04) / (blur(given, 4) + 0.04)).clip(0.3, 1.6) ** _BLEND.relief
         found = found.clip(0.02) ** resized(relief, size)[..., None]
     shown = resized(np.maximum((1 - reach) * _BLEND.water, wanting * reach), size)
-    if palette.style == "blue-green":
-        mineral = resized(reach * (given / _BLEND.opaque).clip(0, 1), size)
+    if palette.is_mineral:  # Land has a ground of its own, whatever the colour of the water round it.
+        mineral = resized(np.maximum(reach * (given / _BLEND.opaque).clip(0, 1), 0.7 * blur(body, 2)), size)
     paint = (1 + (found - 1) * resized(reach, size)[..., None]) * (1 + (inked - 1) * shown[..., None])
     lines = inked / cv2.morphologyEx(inked, cv2.MORPH_CLOSE, disc(2 * scale)).clip(0.02)
     lines = 1 - _BLEND.lines * ((1 - lines @ LUMA) - 0.1).clip(0) * resized(1 - shown, size)
@@ -138,4 +140,5 @@ def _tree(inked: np.ndarray, found: np.ndarray, body: np.ndarray, scale: int) ->
     tint = blur(theirs - ours, 2 * scale)
     tint -= (tint @ LUMA)[..., None]
     touch = (theirs - their_wash) - (ours - our_wash)
-    return np.exp(ours - _BLEND.thinning * our_wash + body * (_BLEND.touch * touch + _BLEND.tint * tint))
+    strokes = _BLEND.tree_strokes * (ours - our_wash)
+    return np.exp(strokes + (1 - _BLEND.thinning) * our_wash + body * (_BLEND.touch * touch + _BLEND.tint * tint))

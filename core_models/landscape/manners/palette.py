@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.landscape.manners.guides import blur, disc, guides_of, strengths_of
+from core_models.landscape.manners.guides import Guide, blur, disc, guides_of, lots_of, strengths_of
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part, paper_of
 from core_models.landscape.reading.parts import resized
@@ -75,6 +75,7 @@ class Palette:
         masks = (np.isin(self.parts, each) for each in ((Part.ROCK, Part.TREES, Part.THINGS), Part.TREES, Part.THINGS))
         land, trees, things = (mask.astype(np.float32) for mask in masks)
         guides = guides_of(on_white, land, trees, cv2.dilate(things, disc(3)))
+        guides[..., Guide.LOT_X :] = lots_of(on_white, land)
         # Paper far from land would only slow the search. The margin is more than resampling spreads a character.
         near = cv2.dilate(np.uint8(self.parts != Part.PAPER) * (self.parts < Part.WRITING), np.ones((97, 97), np.uint8))
         banned = cv2.dilate((self.parts >= Part.WRITING).view(np.uint8), disc(2))
@@ -90,6 +91,11 @@ class Palette:
             return "blue-green"
         return "light-crimson" if np.std(red - blue) > 0.035 else "ink"
 
+    @property
+    def is_mineral(self) -> bool:
+        """Its colours are opaque, and may be lighter than its silk."""
+        return self.style == "blue-green"
+
     @cached_property
     def strengths(self) -> dict[Part, np.ndarray]:
         """`strengths_of` its rock, and of its trees, each only if there is enough to paint with."""
@@ -101,11 +107,11 @@ class Palette:
 
     @cached_property
     def ink(self) -> np.ndarray:
-        """The share of light that its darkest strokes let through, float32 (3,)."""
+        """The share of light that its ink lets through, float32 (3,): a little less than its darkest strokes do."""
         paint = self.sheet(1)[land_of(self.parts)][::3] / (255 * self.paper)
         if not len(paint):
             return np.zeros(3, np.float32)
-        return paint[paint @ LUMA <= np.quantile(paint @ LUMA, 0.003)].mean(0).clip(0, 0.6)
+        return paint[paint @ LUMA <= np.quantile(paint @ LUMA, 0.001)].mean(0).clip(0, 0.6) * 0.8
 
     def _evened(self, leaf: Leaf, crop: Bounds, scale: int) -> np.ndarray:
         """Bring the leaf's paper to the palette's colour. Under paint that may be opaque, the hue is left alone."""

@@ -15,14 +15,14 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import seed_of
-from core_models.landscape.manners.guides import MEASURED, Guide, blur, disc, guides_of, strengths_of
+from core_models.landscape.manners.guides import LOT, MEASURED, Guide, blur, disc, guides_of, strengths_of
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Drawn, Piece, pieces_of
 from core_models.landscape.painting.sheet import scaled
 from core_models.landscape.reading import Part
 from core_models.landscape.scene import Layer, Scene
 from core_models.landscape.settings import PaintSettings, Style
-from core_models.patches import Matches, Search, find_matches
+from core_models.patches import Matches, Search, Source, find_matches
 from core_models.progress import Progress
 
 _BLOCK = 1024
@@ -51,23 +51,30 @@ ROCK = Likeness(
     Search(
         patch=11,
         halvings=3,
-        coarse_guides=(0.12, 7, 0.08, 0.07, 0.05, 0.04, 0.2, 0.006),
-        fine_guides=(0.01, 0.01, 0.002, 0.002, 0.001, 1e-4, 0.2, 1e-5),
+        coarse_guides=(0.12, 7, 0.08, 0.07, 0.05, 0.04, 0.2, 0.006, 0.006),
+        fine_guides=(0.01, 0.01, 0.002, 0.002, 0.001, 1e-4, 0.2, 1e-5, 1e-5),
         reuse=2,
         boldness=0.5,
         mirror=False,  # A patch beside its mirror image makes a face.
         coherence=1,
     ),
-    emphasis=(0.75, 1.1, 1),
+    emphasis=(0.85, 1.3, 1),
     working=0.25,
     spill=4,
 )
+MINERAL_ROCK = Likeness(
+    replace(ROCK.search, coarse_guides=(0.5, 3, 0.5, 0.1, 0.1, 0.06, 0.3, 0.025, 0.025), boldness=0.4),
+    emphasis=(1.3, 0.9, 1.1),
+    working=0.1,
+    spill=4,
+)
+"""In blue-green, a form is made by its colour and not by its lines."""
 TREE = Likeness(
     Search(
         patch=5,
         halvings=1,
-        coarse_guides=(1, 6, 0.3, 0.001, 0.01, 1e-5, 0.2, 0.002),
-        fine_guides=(1, 6, 0.1, 1e-4, 0.003, 1e-5, 0.2, 1e-5),
+        coarse_guides=(1, 6, 0.3, 0.001, 0.01, 1e-5, 0.2, 0.002, 0.002),
+        fine_guides=(1, 6, 0.1, 1e-4, 0.003, 1e-5, 0.2, 1e-5, 1e-5),
         coherence=1,
     ),
     emphasis=(1, 1.3, 1),
@@ -136,7 +143,7 @@ class Searcher:
         self, piece: Piece, area: Bounds, guides: np.ndarray, is_open: np.ndarray, earlier: list[Step]
     ) -> list[Step]:
         assert piece.subject
-        likeness = TREE if piece.is_tree else ROCK
+        likeness = TREE if piece.is_tree else MINERAL_ROCK if self._palette.is_mineral else ROCK
         body = cv2.dilate(np.uint8(guides[..., Guide.LAND] > 0.05), disc(likeness.spill + 2)) > 0
         if not (box := Bounds.around(wanted := body & is_open)):
             return []
@@ -148,11 +155,12 @@ class Searcher:
         asked[..., Guide.LINES] += likeness.working * (1.5 * asked[..., Guide.TONE]).clip(0, 1)
         # Our near rock is darker than most painters', and would be given only their thickets.
         guides[..., MEASURED] = usual * _BOLDEST * np.tanh(asked / _BOLDEST)
-        guides[..., Guide.LOT] = np.random.default_rng(seed).random()
+        turn, is_mirrored = np.random.default_rng(seed).random(2)
+        guides[..., Guide.LOT_X :] = LOT * np.cos(2 * np.pi * turn), LOT * np.sin(2 * np.pi * turn)
         target, search = self._rendered(earlier, area, 1), replace(likeness.search, seed=seed)
         target[~body[box.slices]] = self._bare
-        matches = find_matches(self._palette.source, target, wanted[box.slices], guides, search, self._progress)
-        return [Step(area, matches)]
+        find = _find_mirrored if is_mirrored > 0.5 else find_matches
+        return [Step(area, find(self._palette.source, target, wanted[box.slices], guides, search, self._progress))]
 
     def _rendered(self, steps: list[Step], area: Bounds, scale: int) -> np.ndarray:
         picture = np.full((scale * area.height, scale * area.width, 3), self._bare, np.uint8)
@@ -174,6 +182,21 @@ class Searcher:
         if len(known) > _REMEMBERED:
             del known[next(iter(known))]
         return steps
+
+
+def _find_mirrored(
+    source: Source, target: np.ndarray, wanted: np.ndarray, guides: np.ndarray, search: Search, progress: Progress
+) -> Matches:
+    """Search in the paintings' mirror image, which doubles what a scene can show before anything comes again."""
+    # Widened so that the last column of cells lies on the last of pixels, the field can be flipped as the picture is.
+    width, extra = wanted.shape[1], -(wanted.shape[1] - 1) % (search.patch // 2)
+    target, wanted, guides = (
+        np.ascontiguousarray(np.concatenate([each, each[:, -1:].repeat(extra, 1)], 1)[:, ::-1])
+        for each in (target, wanted, guides)
+    )
+    found = find_matches(source, target, wanted, guides, search, progress)
+    field = found.field[:, ::-1] * np.array([1, 1, -1], np.int32)
+    return replace(found, field=field, strengths=found.strengths[:, ::-1].copy(), wanted=wanted[:, ::-1][:, :width])
 
 
 def _blocks(piece: Piece, area: Bounds) -> list[Bounds]:
