@@ -9,14 +9,14 @@ import numpy as np
 
 from core_models.errors import InputError
 from core_models.landscape.classes import Label
-from core_models.landscape.drawing.trees import choose_tree
-from core_models.landscape.edits import add_mountain, with_labels
+from core_models.landscape.drawing.trees import with_species
+from core_models.landscape.edits import add_mountain, with_labels, with_layer
 from core_models.landscape.scene import Layer, Point, Scene, Thing, Waterfall
 from core_models.landscape.settings import PaintSettings
 from core_models.landscape.writing import InscriptionSettings, SealSettings, carve_seal, write_inscription
 from core_models.settings import tr_noop
 
-_NEUTRAL, _WARM, _COOL = Label.NEUTRAL, Label.WARM, Label.COOL
+_WET, _NEUTRAL, _WARM, _COOL = Label.FREEHAND, Label.NEUTRAL, Label.WARM, Label.COOL
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,12 @@ class Starter:
         scene = Scene(*self.size, layers=(Layer(np.zeros(self.size[::-1], np.uint8), plan.distance, name=plan.name),))
         for ridge in plan.ridges:
             scene = add_mountain(scene, 0, _line(ridge))
-        labels = scene.layers[0].labels.copy()
-        for label, _, size, line in plan.trees:
-            cv2.polylines(labels, [np.array(_line(line) * 2, np.int32)], False, (int(label),), size)
-        layer = with_labels(scene, 0, labels).layers[0]
-        for _, species, _, line in plan.trees:
-            layer = replace(layer, trees=choose_tree(layer, *_line(line)[0], species))
-        return layer
+        for label, species, size, line in plan.trees:
+            stroke = np.zeros(self.size[::-1], np.uint8)
+            cv2.polylines(stroke, [np.array(_line(line) * 2, np.int32)], False, (int(label),), size)
+            scene = with_labels(scene, 0, np.where(stroke, stroke, scene.layers[0].labels))
+            scene = with_layer(scene, 0, trees=with_species(scene.layers[0], stroke > 0, species))
+        return scene.layers[0]
 
 
 def _line(text: str) -> tuple[Point, ...]:
@@ -75,127 +74,177 @@ STARTERS = {
         (640, 512),
         PaintSettings(style="light-crimson"),
         (
-            Plan(_FAR, 0.9, ("230,190 290,128 330,156 385,112 450,176 520,160 600,200",)),
+            Plan(_FAR, 0.85, ("250,170 296,122 326,132 372,104 410,150 470,172", "450,214 520,194 570,202 640,186")),
             Plan(
                 _MIDDLE,
-                0.4,
-                ("10,170 55,96 90,112 135,40 175,104 205,120 250,200", "330,262 400,236 470,250 540,228 630,256"),
-                ((_NEUTRAL, "auto", 22, "400,234 450,236"), (_WARM, "auto", 22, "520,220 560,224")),
+                0.3,
+                (
+                    "0,130 30,84 66,88 96,42 140,34 166,84 204,104 232,170 290,206",
+                    "420,262 470,240 520,246 580,222 640,232",
+                    "250,268 330,264 410,270",
+                    "380,312 470,308 560,314",
+                ),
+                ((_WET, "auto", 24, "210,232 290,240"), (_NEUTRAL, "auto", 24, "500,236 560,222")),
             ),
             Plan(
                 _NEAR,
                 0.0,
-                ("0,410 60,392 130,416 210,424 290,452",),
-                ((_COOL, "pine", 76, "62,282 62,318"), (_WARM, "broadleaf", 72, "142,346 146,352")),
+                ("0,420 60,404 130,424 210,432 290,456", "330,486 362,462 396,470 430,496"),
+                (
+                    (_NEUTRAL, "bare", 56, "162,318 162,340"),
+                    (_COOL, "pine", 84, "84,262 80,312"),
+                    (_NEUTRAL, "broadleaf", 56, "26,336 26,360"),
+                    (_WARM, "broadleaf", 62, "128,366 132,378"),
+                    (_WET, "auto", 36, "276,420"),
+                ),
             ),
         ),
-        (Thing("pavilion", 226, 434, 62), Thing("skiff", 450, 420, 72), Thing("geese", 400, 84, 70)),
+        (Thing("pavilion", 222, 440, 54), Thing("skiff", 490, 400, 62), Thing("geese", 430, 70, 60)),
         "停车坐爱枫林晚\n霜叶红于二月花",
-        (590, 92),
+        (590, 84),
     ),
     "misty-gorge": Starter(
         tr_noop("Misty gorge"),
         (640, 512),
-        PaintSettings(style="ink", paper="#faf8f2", texture="axe-cut"),
+        PaintSettings(style="ink", paper="#efe9db", texture="axe-cut"),
         (
-            Plan(_FAR, 0.9, ("262,200 300,134 324,160 362,96 420,190",)),
-            Plan(_MIDDLE, 0.35, ("410,270 450,150 490,130 530,44 575,90 610,70 640,110",)),
+            Plan(_FAR, 0.75, ("300,210 322,140 346,150 368,92 398,84 420,150 450,190",)),
+            Plan(
+                _MIDDLE,
+                0.3,
+                ("410,280 436,170 478,146 498,60 540,36 580,64 610,58 640,90", "350,338 410,335 470,340"),
+                ((_WET, "auto", 30, "450,300 510,312"), (_NEUTRAL, "fir", 26, "580,300 636,288")),
+            ),
             Plan(
                 _NEAR,
                 0.0,
-                ("0,190 45,168 90,222 130,240 165,340 215,410", "470,470 530,436 590,446 640,424"),
-                ((_NEUTRAL, "pine", 70, "170,222 180,236"), (_NEUTRAL, "bare", 64, "580,372 580,384")),
+                ("0,190 45,168 90,222 130,240 165,340 215,410", "450,480 520,444 590,452 640,430"),
+                (
+                    (_NEUTRAL, "pine", 78, "172,212 186,232"),
+                    (_WET, "broadleaf", 50, "36,132 40,140"),
+                    (_NEUTRAL, "bare", 60, "560,376 560,396"),
+                    (_WET, "broadleaf", 54, "612,372 612,388"),
+                ),
             ),
         ),
-        (Thing("sailing-boat", 350, 400, 66), Thing("sailing-boat", 318, 316, 34, seed=1)),
+        (Thing("sailing-boat", 380, 404, 50), Thing("sailing-boat", 284, 312, 28, seed=1)),
         "两岸猿声啼不住\n轻舟已过万重山",
-        (246, 88),
-        (("540,150 534,210 538,290", 9),),
+        (262, 84),
+        (("540,140 534,200 538,280", 9),),
     ),
     "high-peak": Starter(
         tr_noop("High peak"),
         (512, 1152),
         PaintSettings(style="light-crimson"),
         (
-            Plan(_FAR, 0.9, ("300,360 370,250 410,290 455,226 512,320",)),
+            Plan(_FAR, 0.8, ("320,340 366,262 404,280 448,224 480,240 512,300", "0,300 30,236 70,250 110,320")),
             Plan(
                 _MIDDLE,
-                0.35,
+                0.3,
                 (
-                    "30,470 80,320 125,290 175,150 215,112 260,170 290,290 335,330 380,480",
-                    "300,660 370,580 430,596 480,540 512,560",
+                    "50,450 84,340 132,310 152,190 186,126 244,110 282,150 296,250 346,296 380,440",
+                    "330,560 380,470 424,480 470,424 512,440",
+                    "0,560 44,524 100,548 150,620",
+                    "290,700 340,640 410,648 460,604 512,620",
+                    "150,770 250,764 350,772",
+                    "330,830 420,826 512,832",
                 ),
-                ((_COOL, "fir", 30, "470,520 500,526"),),
+                (
+                    (_NEUTRAL, "auto", 30, "20,640 110,660 170,680"),
+                    (_COOL, "fir", 36, "452,570 490,574"),
+                    (_WARM, "broadleaf", 30, "334,626"),
+                    (_WET, "auto", 30, "370,690 450,700"),
+                ),
             ),
             Plan(
                 _NEAR,
                 0.0,
-                ("0,800 50,770 100,830 150,900", "0,1000 80,968 170,996 250,1010 310,1050"),
+                ("0,990 70,964 160,1000 250,1016 320,1056", "380,1110 420,1072 466,1080 512,1050"),
                 (
-                    (_COOL, "pine", 104, "108,800 112,866"),
-                    (_COOL, "pine", 70, "206,866 206,904"),
-                    (_WARM, "broadleaf", 56, "34,912"),
+                    (_COOL, "pine", 112, "104,770 108,850"),
+                    (_COOL, "pine", 76, "190,858 192,904"),
+                    (_NEUTRAL, "broadleaf", 66, "30,866 32,896"),
+                    (_WARM, "broadleaf", 58, "142,944 144,952"),
+                    (_NEUTRAL, "bare", 60, "476,986 476,1008"),
                 ),
             ),
         ),
-        (Thing("temple", 392, 590, 62), Thing("cottage", 262, 1024, 80), Thing("skiff", 400, 900, 72, True)),
+        (Thing("temple", 398, 644, 54), Thing("cottage", 258, 1030, 72), Thing("skiff", 380, 924, 60, True)),
         "飞流直下三千尺\n疑是银河落九天",
-        (450, 110),
-        (("236,300 230,380 238,470 232,560", 11),),
+        (450, 104),
+        (("236,330 230,400 238,470 232,530", 10),),
     ),
     "long-river": Starter(
         tr_noop("Long river"),
         (2048, 512),
-        PaintSettings(style="blue-green", paper="#dfc9a0"),
+        PaintSettings(style="blue-green", paper="#c9ad78"),
         (
             Plan(
                 _FAR,
-                0.9,
+                0.85,
                 (
-                    "20,230 110,196 180,212 260,186 360,226",
-                    "560,200 640,120 690,150 760,90 850,170",
-                    "1330,170 1410,84 1460,130 1530,110 1620,180 1720,168 1820,214",
+                    "0,196 90,170 150,182 230,160 330,194",
+                    "560,180 620,130 670,144 730,96 770,104 840,160",
+                    "1400,150 1460,92 1500,120 1560,108 1630,164 1720,158 1820,196",
+                    "120,244 240,240 380,246",
                 ),
             ),
             Plan(
                 _MIDDLE,
                 0.3,
                 (
-                    "800,250 850,150 885,170 935,84 985,170 1030,200",
-                    "1230,190 1275,104 1310,140 1350,126 1410,230 1500,262",
-                    "990,250 1040,130 1075,142 1125,30 1160,52 1185,130 1220,150 1270,280",
-                    "430,300 520,268 600,280 690,236 760,262 850,310",
+                    "850,220 884,150 916,152 944,92 976,88 1010,160",
+                    "1240,170 1266,104 1300,100 1324,140 1366,136 1420,220",
+                    "1020,230 1048,136 1084,128 1108,44 1146,30 1176,64 1190,128 1226,150 1266,260",
+                    "1380,262 1450,216 1500,226 1560,204 1640,256",
+                    "450,280 530,250 600,258 680,204 724,210 770,250 850,270",
+                    "820,330 870,268 910,274 950,230 990,250 1040,330",
+                    "1230,340 1280,270 1320,262 1360,304 1440,330",
+                    "260,312 360,308 470,314",
+                    "1560,318 1660,314 1780,320",
                 ),
-                ((_COOL, "auto", 26, "510,256 610,266"), (_COOL, "fir", 26, "1420,222 1470,238")),
+                (
+                    (_COOL, "auto", 20, "480,282 600,292"),
+                    (_NEUTRAL, "auto", 18, "730,296 810,304"),
+                    (_COOL, "fir", 22, "1046,296 1080,300"),
+                    (_COOL, "auto", 20, "1196,304 1240,308"),
+                    (_COOL, "auto", 18, "1470,274 1600,280"),
+                    (_COOL, "willow", 24, "340,290"),
+                    (_COOL, "willow", 20, "380,294"),
+                ),
             ),
             Plan(
                 _NEAR,
-                0.0,
+                0.12,
                 (
-                    "1640,440 1720,380 1770,396 1850,318 1900,340 1960,306 2048,350",
-                    "1400,462 1500,436 1580,446 1700,470",
-                    "690,456 770,420 830,430 900,384 950,404 1040,460",
-                    "0,440 70,424 150,446 220,466",
+                    "1760,440 1812,384 1850,390 1890,316 1930,306 1964,340 2000,330 2048,360",
+                    "1500,480 1570,456 1660,462 1780,484",
+                    "560,480 640,440 690,446 744,398 790,408 830,452 920,480",
+                    "0,452 60,430 130,454 200,478",
                 ),
                 (
-                    (_COOL, "pine", 70, "1830,240 1830,266"),
-                    (_WARM, "broadleaf", 54, "1750,340"),
-                    (_COOL, "willow", 76, "1490,364 1490,374"),
-                    (_COOL, "pine", 56, "820,358 820,378"),
-                    (_WARM, "broadleaf", 44, "756,390"),
-                    (_COOL, "bamboo", 50, "60,380 60,390"),
+                    (_COOL, "pine", 48, "1834,330 1834,352"),
+                    (_COOL, "pine", 38, "1796,358 1796,372"),
+                    (_WARM, "broadleaf", 32, "1756,420"),
+                    (_COOL, "willow", 54, "1570,412 1570,418"),
+                    (_NEUTRAL, "broadleaf", 36, "1704,428 1704,434"),
+                    (_COOL, "pine", 44, "676,386 676,406"),
+                    (_NEUTRAL, "broadleaf", 34, "638,408 638,414"),
+                    (_WARM, "broadleaf", 28, "604,436"),
+                    (_COOL, "bamboo", 42, "110,408 110,416"),
                 ),
             ),
         ),
         (
-            Thing("cottage", 1590, 456, 72),
-            Thing("pagoda", 692, 246, 52),
-            Thing("sailing-boat", 400, 420, 60),
-            Thing("sailing-boat", 250, 320, 34, seed=2),
-            Thing("covered-boat", 1220, 450, 76, True),
+            Thing("cottage", 1646, 470, 52),
+            Thing("temple", 640, 286, 36),
+            Thing("pagoda", 1502, 232, 30),
+            Thing("sailing-boat", 380, 420, 42),
+            Thing("sailing-boat", 190, 316, 24, seed=2),
+            Thing("covered-boat", 1200, 456, 54, True),
         ),
         "孤帆远影碧空尽\n唯见长江天际流",
         (1980, 96),
-        (("1140,160 1134,230 1140,310", 9),),
+        (("1140,170 1134,240 1140,310", 7),),
     ),
 }

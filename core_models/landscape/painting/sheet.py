@@ -16,7 +16,7 @@ _GRAIN_SIDE = 768
 """The paper's grain repeats after this many output pixels. Its clouding never does."""
 _GRAIN = {1: 0.007, 2: 0.010, 4: 0.014}
 """The grain's deviation in tone at each scale: a little under that of bare paper in the scrolls."""
-_WEAVE = 1.6
+_WEAVE = 1.25
 """Silk shows its threads this many times as strongly."""
 _CLOUDING = 0.012
 
@@ -100,7 +100,7 @@ def _grain(scale: int, is_silk: bool) -> np.ndarray:
     across, down = np.fft.rfftfreq(_GRAIN_SIDE)[None], np.fft.fftfreq(_GRAIN_SIDE)[:, None]
     grain = np.zeros((_GRAIN_SIDE, _GRAIN_SIDE))
     felt = [(angle, 3 + 2 * scale, 1.0) for angle in np.linspace(0, np.pi, 5, endpoint=False)]
-    weave = [(0, 14 * scale, 1.8), (0, 60 * scale, 2.2), (np.pi / 2, 14 * scale, 1.1), (0, 2, 0.6)]
+    weave = [(0, 14 * scale, 1.8), (0, 40 * scale, 1.4), (np.pi / 2, 14 * scale, 1.3), (0, 2, 0.6)]
     for angle, length, weight in weave if is_silk else felt:
         along, athwart = across * np.cos(angle) + down * np.sin(angle), down * np.cos(angle) - across * np.sin(angle)
         spectrum = weight * np.exp(-np.square(length * along) - np.square(1.2 * athwart))

@@ -23,10 +23,12 @@ class Face(NamedTuple):
     """Whether it is a printing type, whose strokes have to be written anew to look brushed."""
     spur: float = 1.5
     """How far a serif or a corner sticks out of its stroke, in a glyph's pixels. What is longer is a stroke."""
+    is_regular: bool = False
+    """Whether it is a regular script, whose strokes are a brush's already, but too even and too separate."""
 
 
 _KAI_FILES = "STKAITI.TTF simkai.ttf kaiu.ttf Kaiti.ttc ukai.ttc gkai00mp.ttf bkai00mp.ttf LXGWWenKai-Regular.ttf"
-_KAI = tuple(map(Face, _KAI_FILES.split()))
+_KAI = tuple(Face(name, is_regular=True) for name in _KAI_FILES.split())
 _SERIF = (
     Face("NotoSerifCJK-Regular.ttc", 2, True, 3),
     Face("SourceHanSerif-Regular.ttc", 2, True, 3),

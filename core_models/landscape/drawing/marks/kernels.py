@@ -286,8 +286,8 @@ def _lay_fill(
                 color = near[3 + channel] + across * (far[3 + channel] - near[3 + channel])
                 cell[_PIGMENT + channel] *= 1 - tint * (1 - color)
             if mineral:  # Ground stone lies in grains, which show most where the coat is thin.
-                mineral *= uneven + share * (1.1 - mineral) * (0.2 * creep - 0.2 * tooth)
-                _tint(cell, mark["color"], min(max(mineral, 0.0), 1.0))
+                mineral *= uneven + share * (1.2 - mineral) * (0.16 * creep - 0.26 * tooth)
+                _tint(cell, mark["color"], min(max(0.92 * mineral, 0.0), 0.95))
 
 
 @_compiled

@@ -23,7 +23,7 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     left, right = (weathered(rng, form.flanks[k], 2 * k - 1, form.girth, form.pen, roughness) for k in (0, 1))
     crest = np.vstack([left[:0:-1], right])
     if form.misty:
-        washes.mist_behind(sketch, rng, form, crest)
+        washes.mist_behind(sketch, rng, form, hand, crest)
     else:
         sketch.clip = Clip.ROCK
         washes.shade_behind(sketch, rng, form, hand, crest)
@@ -31,7 +31,7 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     if form.kind != "bank" and form.cleft > 0.4:
         growth.scrub(sketch, rng_of(form.seed, "scrub"), form, hand, crest)
     washes.wash_form(sketch, rng, form, hand, crest)
-    sketch.clip = Clip.BODY
+    sketch.clip = Clip.ANYWHERE if hand.stroke == "mi-dots" else Clip.BODY  # Dots make the edge themselves.
     if form.kind != "bank":
         texture_form(sketch, rng_of(form.seed, "texture"), form, hand)
     sketch.clip = Clip.ANYWHERE
@@ -68,14 +68,14 @@ def contour(
     paths += inwards * (manner.rugged * pen * rng.normal(1.5, 2.2, (count, 1)) * _BREATH**4)[..., None]
     pressure = np.exp(0.55 * manner.rugged * wander(rng, shares.size, 4 * count)).reshape(shares.shape)
     breadth = manner.breadth * pen * (1.1 - 0.4 * hand.distance)
-    darks = manner.outline * hand.lines * tone**0.5 * (0.4 if hand.stroke == "mi-dots" else 1)
+    darks = manner.outline * hand.lines * tone**0.8 * (0.4 if hand.stroke == "mi-dots" else 1)
     darks = darks * (1 - 0.75 * fades * ramp(shares, 0.65, 1))
     # The side of the brush first, pale and rubbed inwards. Then its tip restates the edge, firmly only here and there.
     broad, soft = breadth * rng.uniform(1.2, 3.6, count), 0.5 * pen * hand.wetness * rng.random(count)
     first, dry = paths + inwards * 0.3 * broad[:, None, None], manner.dry * (1.4 - 0.8 * hand.wetness)
     sketch.strokes(first, broad, 0.36 * darks, shape="leaf", dry=dry, tilt=0.9 * side, soft=soft, smooth=1)
     force = rng.uniform(0, 1, (count, 1))
-    widths, darks = breadth * (0.5 + 0.7 * force**2) * pressure, darks * (0.6 + 0.8 * force) * pressure**0.4
+    widths, darks = breadth * (0.5 + 0.7 * force**2) * pressure, darks * (0.4 + 1.05 * force) * pressure**0.4
     sketch.strokes(paths, widths, darks, dry=manner.dry * rng.uniform(0.3, 1.4, count), tilt=0.5 * side, smooth=1)
 
 

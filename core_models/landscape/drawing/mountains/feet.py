@@ -23,9 +23,9 @@ def veil(terrain: Terrain, shares: np.ndarray) -> Figure:
     return terrain.lay_wash(cells, 2)
 
 
-def mist_behind(terrain: Terrain, size: float) -> Figure:
+def mist_behind(terrain: Terrain, size: float, hand: Hand) -> Figure:
     """Farther mountains pale as they near this one's crest."""
-    return veil(terrain, 0.8 * ramp(terrain.depth, -min(0.22 * size, terrain.margin), 0) ** 1.5)
+    return veil(terrain, 0.8 * hand.manner.mist * ramp(terrain.depth, -min(0.22 * size, terrain.margin), 0) ** 1.5)
 
 
 def mist_at_foot(terrain: Terrain, seed: int, size: float, height: float) -> Figure:
@@ -41,6 +41,17 @@ def mist_at_foot(terrain: Terrain, seed: int, size: float, height: float) -> Fig
     lift = cv2.blur(lift, (unit // 8 | 1, 3))
     shares = 1 - ramp(lift / height + 0.3 * drift * ramp(lift / height, 0, 0.3), 0.02, 1)
     return veil(terrain, shares * ramp(terrain.depth, -terrain.margin, -0.45 * terrain.margin))
+
+
+def mist_at_waist(terrain: Terrain, seed: int, size: float, level: float) -> Figure:
+    """Cloud that swallows the upper mountain at about the height `level`, more on one side than the other."""
+    (left, top), (rows, columns) = terrain.corner, terrain.mask.shape
+    ys, xs = np.ogrid[
+        top : top + rows * terrain.step : terrain.step, left : left + columns * terrain.step : terrain.step
+    ]
+    thickness = ramp(np.sin(3.2 * xs / size + seed % 44), -0.9, 0.5).astype(np.float32)
+    depth = ramp((ys - level).astype(np.float32) / size, -0.12, 0.13)
+    return veil(terrain, 0.95 * thickness * depth * ramp(terrain.depth, -terrain.margin, -0.45 * terrain.margin))
 
 
 def shore(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
@@ -66,10 +77,10 @@ def _bank(spur: Spur, base: np.ndarray, spacing: float) -> Spur:
         apex = base + xy(rng.uniform(-0.4, 0.4) * spacing, -height - rise * spacing)
         left, right = (flank(rng, apex, side * spacing * rng.uniform(0.5, 1.3), height, 0) for side in (-1, 1))
         spur.add("bank", left, right, 0.6, 0.8, 0.4 * rng.random())
-    count = rng.choice([0, 0, 2, 3, 5])
+    count = rng.choice([0, 0, 0, 0, 2, 4])
     widths = np.sort(spacing * rng.uniform(0.35, 0.75, count) ** 2)[::-1]
     for order, width in enumerate(widths):
         height = width * rng.uniform(0.55, 0.9)
-        apex = base + xy(rng.normal(0, 0.2 * spacing), 0.04 * spacing * order - height)
+        apex = base + xy(rng.normal(0, 0.13 * spacing), 0.04 * spacing * order - height)
         spur.add("stone", *block(rng, apex, 1.2 * width, height, rng.uniform(-0.3, 0.3)), 1.1, 0.4, rng.random())
     return spur

@@ -19,8 +19,8 @@ def moss(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) ->
         down = np.abs(rng.normal(0.1, 0.25, (drifts, 1))) + rng.normal(0, 6 * form.pen / form.girth, (drifts, 12))
         places = np.vstack([places, *form.surface(rng.beta(0.7, 0.7, (drifts, 1)), down)])
     count = len(places)
-    places = places + rng.normal((0, 0.8 * form.pen), 1.7 * form.pen, (count, 2))
-    sizes = form.pen * rng.uniform(0.85, 1.5, count) ** 2
+    places = places + rng.normal((0, 1.2 * form.pen), 1.2 * form.pen, (count, 2))
+    sizes = form.pen * hand.manner.breadth**0.4 * rng.uniform(0.78, 1.35, count) ** 2
     angle = rng.choice([0.15, 1.3]) + rng.normal(0, 0.35, count)
     lengths, darks = sizes * rng.uniform(1.1, 2, count), hand.lines * rng.uniform(0.45, 1.05, count)
     sketch.dots(places, lengths, sizes, darks, angle=angle, dry=rng.uniform(0, 0.4, count))
@@ -49,6 +49,9 @@ def thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, heights: np
     rise = rng.random(count) * (0.2 + heights.repeat(2)) * pen * rng.uniform(5, 11)
     places = roots.repeat(2, 0) + np.array([rng.normal(0, 1.8 * pen, count), -rise]).T
     _tint(sketch, hand, places[::4], 4 * pen)
+    if blot := hand.wetness * hand.manner.dry * hand.lines:  # 破墨: the heart of a wet bush is one puddle of ink.
+        sizes = pen * rng.uniform(2, 4.5, len(places[::3]))
+        sketch.dots(places[::3] + xy(0, 2 * pen), 1.5 * sizes, sizes, 1.3 * blot, soft=0.4 * pen, pool=True, wash=True)
     sizes = pen * rng.uniform(1, 2.1, count)
     # Mostly grey, so that each dot still shows, with a few black ones dropped in.
     darks = hand.lines * np.where(rng.random(count) < 0.15, 0.9, rng.uniform(0.22, 0.5, count))

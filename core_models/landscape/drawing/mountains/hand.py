@@ -40,6 +40,8 @@ class Manner:
     """How large its marks and forms are. A freer manner says the same with fewer and larger ones."""
     shores: float
     """Mountains nearer than this stand on a shore, and farther ones in mist."""
+    mist: float
+    """How much of what lies behind a crest the mist hides. Opaque colour would only look faded under it."""
     water: float
     """How strong the wash on the water is. The literati manners leave it bare."""
 
@@ -55,11 +57,12 @@ _MANNERS: dict[Style, Manner] = {
         sparseness=7,
         shade=0.5,
         dry=0.36,
-        growth=1.1,
+        growth=1.3,
         wooded=0.35,
         rugged=0.8,
         brush=1.45,
         shores=0.23,
+        mist=1,
         water=0,
     ),
     "light-crimson": Manner(
@@ -77,23 +80,25 @@ _MANNERS: dict[Style, Manner] = {
         rugged=1,
         brush=1.35,
         shores=0.23,
+        mist=1,
         water=0,
     ),
     "blue-green": Manner(
         outline=0.42,
-        breadth=1.1,
-        texture=0.3,
-        folds=9,
-        mottle=0.5,
-        tiers=4,
+        breadth=0.95,
+        texture=0.28,
+        folds=8,
+        mottle=0.75,
+        tiers=5,
         sparseness=2,
         shade=0.42,
         dry=0.2,
-        growth=0.9,
+        growth=1.2,
         wooded=0.3,
         rugged=0.5,
         brush=0.95,
         shores=0.55,
+        mist=0.5,
         water=0.4,
     ),
 }

@@ -32,7 +32,7 @@ def sandbar(terrain: Terrain, seed: int, hand: Hand) -> tuple[Figure, ...]:
             sketch, middle = Sketch(seed + int(column)), line[rng.integers(len(line))]
             depth = float(terrain.at(terrain.below, middle + xy(0, 2 * terrain.step))) + 2
             if hand.lines:
-                contour(sketch, rng, hand, resampled(line, 12), 0.9 * pen, 1, fades=False)
+                contour(sketch, rng, hand, resampled(line, 12), 0.9 * pen, rng.uniform(0.4, 1), fades=False)
                 _plant(sketch, rng, hand, line, pen)
             figures.append(sketch.finish())
             for down in rng.uniform((0.4, 0.9), (0.8, 1.5)):
@@ -118,9 +118,7 @@ def _plant(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float) -
     """A few dots along a line, and now and then a row of far trees."""
     count = rng.integers(2, 8)
     roots = at_shares(line, rng.normal(rng.uniform(0.3, 0.7), 0.16, count))
-    if rng.random() < 0.35:
-        growth.grove(sketch, rng, hand, roots, 0.75 * pen)
+    if rng.random() < 0.4:
+        growth.grove(sketch, rng, hand, roots, pen)
     else:
-        sizes = pen * rng.uniform(1.1, 2, count)
-        darks = hand.lines * rng.uniform(0.5, 0.95, count)
-        sketch.dots(roots + rng.normal(0, pen, (count, 2)), 2.2 * sizes, sizes, darks, angle=rng.normal(0, 0.2, count))
+        growth.thicket(sketch, rng, hand, roots, 0.3 * rng.random(count), 0.9 * pen)

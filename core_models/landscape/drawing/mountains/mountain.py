@@ -22,6 +22,8 @@ from core_models.landscape.drawing.outlines import box_of, is_a_bank, is_a_line,
 
 _LOFTY = 240
 """A mountain taller than this, in pixels, rises out of cloud unless it is near."""
+_GIRDLED = 200
+"""One taller than this has cloud round its waist, behind its lower spurs."""
 
 
 @lru_cache(64)
@@ -50,15 +52,22 @@ def draw_mountain(
         edited = Terrain(_beneath_a_line(_polygon(outline)) if is_line else _polygon(outline), largest, terrain)
         terrain, forms = edited, revise(terrain, spurs, edited, lay_out(edited, seed, detail))
     is_near = hand.distance < 0.23
-    has_water = has_foot and not is_line and (is_near or size < _LOFTY)
+    has_water = has_foot and not is_line and (is_near or size < _LOFTY or hand.manner.water > 0)
     has_shore = has_water and hand.distance < hand.manner.shores
     mist = 0.7 if is_line else 0.12 if is_near or has_shore else 0.42 + 0.45 * hand.distance
     if hand.lines:
         body = [_ground(terrain, size, hand), *(paint_form(form, _wetted(hand, seed, form)) for form in forms)]
+        if size > _GIRDLED and detail.has_mist and has_foot and not is_line and not hand.manner.water:
+            level = planned.extent[1, 1] // 16 * 16 - 0.42 * size
+            lower = {form for spur in spurs if spur.order > level for form in spur.forms}
+            place = next((index for index, form in enumerate(forms) if form in lower), None)
+            if place is not None:
+                body.insert(place + 1, feet.mist_at_waist(terrain, seed, size, level))
+                mist = min(mist, 0.36)
     else:
         body = [silhouette(terrain, size, hand, seed)]
     return (
-        feet.mist_behind(terrain, size),
+        feet.mist_behind(terrain, size, hand),
         *body,
         feet.mist_at_foot(terrain, seed, size, mist),
         *([lowland.waves(planned, seed, hand)] if has_foot and not is_line and hand.manner.water else ()),

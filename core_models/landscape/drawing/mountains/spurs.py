@@ -89,11 +89,11 @@ class Spur:
             self.add("slope", next(slope), next(slope), 0.9, 0.7, rng.random())
             left, right = (apex + (line - apex) * (0.6 if kind == "cliff" else 1, 1) for line in (left, right))
 
-        has_valley = self.detail.has_mist and size > 130 and kind == "slope" and min(rank, room / size) > 0.3
-        is_misty = has_valley and rng.random() < min(0.2 + 0.3 * rank, 0.6)
+        has_valley = self.detail.has_mist and size > 130 and kind == "slope" and rank > 0.3 and room > 0.2 * size
+        is_misty = has_valley and rng.random() < min(0.25 + 0.35 * rank, 0.65)
         if not is_misty and self.has_stones(min(size / 400, 0.6)):
             self.heap(resampled((left, right)[side < 0], FLANK_POINTS)[: rng.integers(6, 12)], -side, 0.5)
-        form = self.add(kind, left, right, rng.uniform(0.7, 1.2), rng.uniform(0.45, 1), rng.random())
+        form = self.add(kind, left, right, rng.uniform(0.55, 1.25), rng.uniform(0.35, 1), rng.random())
         if is_misty:
             form = self.forms[-1] = replace(form, misty=True, cleft=1, tone=1.2, hue=0.9)
         if kind != "terrace":
@@ -114,7 +114,7 @@ class Spur:
             apex = form.surface(np.array(across + rng.uniform(-0.15, 0.15)), np.array(rng.uniform(0.16, 0.34)))
             shrink = max(1 - 0.8 * (apex[1] - form.flanks[0, 0, 1]) / form.height, 0.4)
             left, right = self._echo(form, apex, shrink)
-            tone, hue = first.tone * rng.uniform(0.8, 1), (form.hue + rng.uniform(0.45, 0.85)) % 1
+            tone, hue = first.tone * rng.uniform(0.55, 0.95), (form.hue + rng.uniform(0.45, 0.85)) % 1
             form = self.add(form.kind, left, right, tone, 0.55 * first.cleft, hue)
         self._outcrops(first if rng.random() < 0.5 else form)
 

@@ -18,7 +18,8 @@ def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
     # A sunlit face is left nearly bare, to rest the eye between the crowded ones.
     spacing = hand.manner.folds * form.pen * (1.4 if form.hue < 0.2 or form.is_boulder else 1)
     folds = Folds(rng, form, spacing, (0.04 if hand.stroke == "axe-cut" else 0.025) * (0.3 + 0.7 * hand.manner.rugged))
-    wash_folds(sketch, rng, form, hand, folds)
+    if hand.stroke != "mi-dots":
+        wash_folds(sketch, rng, form, hand, folds)
     # A small stone is mostly its outline.
     ink = hand.manner.texture * hand.lines * form.tone * min(0.55 + form.girth / (90 * form.pen), 1)
     _STROKES[hand.stroke](sketch, rng, form, hand, folds, ink)
@@ -42,11 +43,13 @@ def _hemp_fibre(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds, 
     """披麻: long, slack lines, like combed-out hemp, pale ones first and a few dark ones over them."""
     _rub(sketch, rng, form, hand, folds, ink)
     spread = min(0.07 * form.girth + 1.5, 7 * form.pen)
-    paths, _, weights = folds.bundles(min(1.5 + form.girth / (20 * form.pen), 4), 0.3, spread)
+    paths, _, weights = folds.bundles(
+        min(2 + form.girth / (18 * form.pen), 5) / (0.5 + 0.5 * hand.manner.rugged), 0.3, spread
+    )
     fineness = rng.random(len(paths))
     widths = hand.manner.breadth * form.pen * (1.4 - 0.85 * fineness)
     dry = hand.manner.dry * rng.uniform(0.4, 1.5, len(paths))
-    sketch.strokes(paths, widths, ink * weights * (0.55 + 0.7 * fineness), shape="leaf", dry=dry, smooth=2, merge=0.3)
+    sketch.strokes(paths, widths, ink * weights * (0.45 + 0.65 * fineness), shape="leaf", dry=dry, smooth=2, merge=0.3)
     _crease(sketch, rng, form, hand, folds, ink, 9)
 
 
@@ -73,14 +76,14 @@ def _axe_cut(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds, ink
 def _mi_dots(sketch: Sketch, rng: Rng, form: Form, hand: Hand, _: Folds, ink: float) -> None:
     """米点: wet, level dots, heaped on the tops and thinning downwards, dark ones dropped into pale."""
     top, count = form.flanks[0, 0, 1], min(int((form.girth / form.pen) ** 1.45 / 12) + 2, 320)
-    for size, dark, bleed, reach in ((1.9, 0.5, 0.7, 0.16), (1.2, 1.6, 0.3, 0.06)):
-        down = np.abs(rng.normal(0, 0.4, count)).clip(max=1)
+    for size, dark, bleed, reach in ((1.8, 0.4, 1.1, 0.1), (1, 1.3, 0.45, 0.035)):
+        down = np.abs(rng.normal(0, 0.3, count)).clip(max=1)
         centers = form.surface(rng.beta(0.35, 0.35, count), down)
-        centers[:, 1] += rng.exponential(reach * form.girth, count) - 2
+        centers[:, 1] += rng.exponential(reach * form.girth, count) + size
         lengths = size * form.pen**0.7 * rng.uniform(3.5, 8, count)
         darks = ink * dark * rng.uniform(0.4, 1.5, count) * (1 - 0.8 * ramp(centers[:, 1] - top, 0, 0.7 * form.height))
         angle, soft = rng.normal(0, 0.1, count), bleed * form.pen * rng.uniform(0, 2, count)
-        sketch.dots(centers, lengths, 0.42 * lengths, darks, angle=angle, soft=soft, dry=0, wash=dark < 1)
+        sketch.dots(centers, lengths, 0.42 * lengths, darks, angle=angle, soft=soft, dry=0, wash=dark < 1, merge=0.6)
 
 
 _STROKES: dict[TextureStroke, Callable[[Sketch, Rng, Form, Hand, Folds, float], None]] = {

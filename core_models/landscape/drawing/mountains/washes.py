@@ -11,9 +11,11 @@ from core_models.landscape.drawing.mountains.forms import Form
 from core_models.landscape.drawing.mountains.hand import Hand
 
 _MINERALS = np.array(
-    [(0.6, 0.68, 0.46), (0.5, 0.68, 0.5), (0.36, 0.6, 0.5), (0.3, 0.53, 0.6), (0.28, 0.53, 0.75), (0.19, 0.42, 0.68)]
+    [(0.6, 0.66, 0.45), (0.52, 0.66, 0.5), (0.38, 0.57, 0.48), (0.3, 0.53, 0.6), (0.25, 0.53, 0.73), (0.16, 0.43, 0.66)]
 )
 """The grades of ground stone, from the palest malachite to the deepest azurite. Matched to the Thousand Li scroll."""
+_PLANT_GREEN = 0.5, 0.62, 0.46
+"""汁绿, the transparent green that is laid under them."""
 
 
 def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndarray:
@@ -22,19 +24,19 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
     upper = 1 - ramp(fall, 0, 0.85)
     if hand.style == "blue-green":
         # The mineral lies on a plant green, which gives way to ochre and then to the silk.
-        color = _mixed(pigments.ochre, pigments.malachite, 1 - ramp(fall, 0.3, 0.8))
-        strength, ink = 0.42 + 0.25 * upper, 0.02 * upper
+        color = _mixed(pigments.ochre, _PLANT_GREEN, 1 - ramp(fall, 0.35 + 0.2 * hue, 0.8 + 0.2 * hue))
+        strength, ink = 0.6 + 0.3 * upper, 0.03 + 0.04 * fall.clip(0, 1)
         thickness = (0.25 + 0.68 * ramp(hue, 0, 0.35)) * hand.body * (1 - 0.6 * hand.haze)
-        cells[..., 6] = thickness * (1 - ramp(fall, 0.12, 0.52 + 0.25 * tone))
+        cells[..., 6] = thickness * (1 - ramp(fall, 0.12, 0.45 + 0.22 * tone))
     elif hand.style == "light-crimson":
         cool = _mixed(pigments.malachite, pigments.indigo, np.array(0.7 * hue))
         coolness = 0.75 * ramp(hue + 0.45 * hand.wetness, 0.5, 1.3) * (1 - ramp(fall, 0, 0.6 + 0.45 * hand.wetness))
         color = _mixed(pigments.ochre, cool, coolness)
-        strength, ink = 0.18 + 0.26 * upper, 0.015 * upper
+        strength, ink = 0.16 + (0.22 + 0.16 * hand.wetness) * upper, 0.015 * upper
     else:
-        color, strength, ink = np.ones(3), 0 * fall, 0.025 + 0.1 * hue**3 * upper**2
+        color, strength, ink = np.ones(3), 0 * fall, 0.03 + (0.06 + 0.18 * hand.wetness) * hue**2 * upper**1.5
     if hand.stroke == "mi-dots":
-        ink, strength = 0.5 * ink + 0.24 * hand.manner.shade * upper**3, 0.9 * strength * upper
+        ink, strength = 0.5 * ink + 0.5 * hand.manner.shade * upper**3, 0.9 * strength * upper
     cells[..., 0], cells[..., 1], cells[..., 2] = 1, ink * tone * hand.body, strength * hand.body
     cells[..., 3:6] = _mixed(color, pigments.indigo, 0.8 * hand.haze * upper)
     if hand.style == "ink":
@@ -92,7 +94,7 @@ def wash_folds(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds) -
     widths = breadth * rng.uniform(0.9, 2, len(paths))
     if hand.style == "ink":
         # 破墨: a loaded brush, which runs into one puddle.
-        darks = strength * (0.06 + (0.25 + 0.3 * hand.wetness) * form.hue**3)
+        darks = strength * (0.06 + (0.15 + 0.45 * hand.wetness) * form.hue**2)
         sketch.strokes(paths, widths, darks, shape="leaf", soft=hand.wetness, pool=True, wash=True, smooth=2, merge=0)
     elif hand.style == "light-crimson":
         color = pigments.indigo if form.hue > 0.6 else np.multiply(pigments.ochre, (0.97, 0.87, 0.8))
@@ -102,12 +104,12 @@ def wash_folds(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds) -
         # The second coat of stone is brushed on the lit side of the upper folds.
         paths, color = (
             folds.lines(-0.6 * breadth, 5),
-            np.add(mineral_of(hand, form.hue + rng.normal(0, 0.1) ** 2), 0.05),
+            np.add(mineral_of(hand, form.hue + rng.normal(0, 0.1) ** 2), (0.06, 0.09, 0.06)),
         )
         darks = (
             0.6 * hand.body * (1 - hand.haze) * (1 - ramp(paths[..., 1] - form.flanks[0, 0, 1], 0, 0.7 * form.height))
         )
-        sketch.strokes(paths, 0.9 * breadth, darks, shape="leaf", dry=0.4, color=color, cover=1, smooth=2)
+        sketch.strokes(paths, 0.9 * breadth, darks, shape="leaf", dry=0.55, color=color, cover=1, smooth=2)
 
 
 def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
@@ -120,25 +122,27 @@ def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.nda
     shares = 0.5 + sides[:, None] * (0.3 * start**2 - 0.08 + (0.2 + 0.25 * span) * np.linspace(0, 1, 6))
     widths = reach * (0.6 + 1.3 * breadth)
     paths = at_shares(line, shares) + at_shares(normals(line), shares) * 0.3 * widths[..., None]
-    darks, soft = strength * (0.25 + 0.3 * dark[:, 0]), 0.22 * widths[:, 0] * breadth[:, 0] ** 2
+    darks, soft = strength * (0.18 + 0.15 * hand.wetness + 0.3 * dark[:, 0]), 0.22 * widths[:, 0] * breadth[:, 0] ** 2
     sketch.strokes(
         paths, widths[:, 0], darks, shape="leaf", dry=0.08, tilt=-sides, soft=soft, wash=True, smooth=2, merge=0.65
     )
     if hand.style == "blue-green" and not form.is_boulder:
         # The stone colour of what is behind stops short of the hollow, which is left in ochre.
-        earth = 1 - 0.55 * hand.body * (1 - np.array(hand.pigments.ochre))
+        earth = 1 - 0.7 * hand.body * (1 - _mixed(hand.pigments.ochre, _PLANT_GREEN, np.array(0.35)))
         path = line[1:-1:2] + 0.5 * reach * normals(line)[1:-1:2]
         sketch.strokes(
             path, 1.8 * reach, 0.6 * form.cleft, shape="leaf", dry=0, soft=0.8 * reach, color=earth, smooth=1
         )
 
 
-def mist_behind(sketch: Sketch, rng: Rng, form: Form, crest: np.ndarray) -> None:
+def mist_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
     """Mist that lies in the valley behind a form, and drifts out to either side."""
     middle = crest[len(crest) // 2] + xy(0, 0.12 * form.height)
     puffs = middle + rng.uniform(-1, 1, (3, 2)) * (0.45 * form.width, 0.08 * form.height)
     size = 0.25 * form.girth
-    sketch.dots(puffs, 0.7 * form.width + size, size, 0.42, shape="even", pool=True, soft=size, hide=True)
+    sketch.dots(
+        puffs, 0.7 * form.width + size, size, 0.6 * hand.manner.mist**2, shape="even", pool=True, soft=size, hide=True
+    )
 
 
 def _mixed(first: np.ndarray | tuple, second: np.ndarray | tuple, share: np.ndarray) -> np.ndarray:

@@ -130,15 +130,13 @@ def _figures(tree: Tree, plot: Plot, ground: Ground, pigments: Pigments, haze: f
 
 @lru_cache(4096)
 def _draw_tree(tree: Tree, pigments: Pigments, haze: float) -> Figure:
-    """`haze`, from 0 to 1, pales and softens the ink but leaves the colour."""
+    """`haze`, from 0 to 1, pales the ink but leaves the colour."""
     brush = Brush(tree, pigments)
     DRAWERS[tree.species](brush)
     figure = brush.sketch.finish()
-    marks, points = figure.marks.copy(), figure.points.copy()
+    marks, points = figure.marks, figure.points.copy()
     is_ink = marks["kind"] == Kind.INK_STROKE
-    marks["soft"][is_ink] += 0.25 * haze
-    marks["box"][is_ink] += 0.25 * haze * np.array([-1, -1, 1, 1])
-    points[np.repeat(is_ink, marks["count"]), 3] *= 1 - 0.48 * haze
+    points[np.repeat(is_ink, marks["count"]), 3] *= 1 - 0.42 * haze
     if tree.mist is not None:
         points[:, 3] *= (1 - 0.85 * ramp(points[:, 1], tree.mist - _MELT, tree.mist)) ** 1.5
     return Figure.pack([marks], [points], [figure.cells]).of(Subject(True, tree.seed))

@@ -25,7 +25,7 @@ def touch(brush: Brush, paths: np.ndarray, width: float, tones: ArrayLike, shape
     tones = brush.vary(np.repeat(tones, count // max(np.size(tones), 1)), count, 0.18)
     widths = brush.vary(width, count, 0.35)
     # Pale ink is wetter, and spreads.
-    bleed = soft + 0.22 * width * (0.6 - tones).clip(0)
+    bleed = soft + 0.14 * width * (0.6 - tones).clip(0)
     if brush.is_colored:
         strength, colors = (0.3 + 0.6 * tones) * brush.ink, brush.tints(count, 0.4)
         brush.sketch.strokes(paths, widths, strength, shape=shape, soft=bleed, color=colors, smooth=2)
@@ -95,7 +95,7 @@ def _hanging(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
 def _wet(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
     """混点: wet ovals from the side of the brush, which run together."""
     reaches = brush.vary(0.95 * brush.leaf, len(points), 0.4) * np.exp(1j * brush.rng.normal(0.05, 0.18, len(points)))
-    touch(brush, arcs(points - reaches / 2, reaches), 0.66 * brush.leaf, 0.85 * tones, "dot", 0.09 * brush.leaf)
+    touch(brush, arcs(points - reaches / 2, reaches), 0.66 * brush.leaf, 0.85 * tones, "dot", 0.03 * brush.leaf)
 
 
 def _outlined(brush: Brush, rings: np.ndarray, width: float, tones: np.ndarray, smooth: int) -> None:

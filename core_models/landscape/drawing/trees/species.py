@@ -153,7 +153,7 @@ def _draw_spire(brush: Brush, top: complex, foot: complex, width: float, tone: f
     stem = arcs(top, way, rng.normal(0, 0.02))
     brush.sketch.strokes(stem, brush.line * np.array([[0.6, 1.1, 1.2]]), strength, shape="even", dry=0.3)
     tones = tone * brush.vary(1 - 0.55 * down, rows)
-    touch(brush, arcs(centers - 0.4 * reaches, 0.8 * reaches, 0.05), 0.56 * leaf, tones, "dot", 0.06 * leaf)
+    touch(brush, arcs(centers - 0.4 * reaches, 0.8 * reaches, 0.05), 0.56 * leaf, tones, "dot")
 
 
 def _fir(brush: Brush) -> None:
