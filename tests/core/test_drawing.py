@@ -11,7 +11,7 @@ from core_models.bounds import Bounds
 from core_models.landscape import edits
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing import changed_bounds, rasterize
-from core_models.landscape.drawing.marks import Clip, Sketch, rasterize_figures
+from core_models.landscape.drawing.marks import Clip, Sketch, occlusion, rasterize_figures
 from core_models.landscape.drawing.masses import survey
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.drawing.outlines import is_a_bank, mask_of
@@ -105,6 +105,12 @@ def test_tiles_join_exactly(scene, scale):
     for tile in area.tiles(67, 53):
         part = Bounds(*(edge * scale for edge in tile.inside(area)))
         assert np.array_equal(picture(scene, tile, scale), whole[part.slices])
+
+
+def test_skipping_what_nearer_rock_hides_changes_nothing(scene, monkeypatch):
+    quick = picture(scene, LEFT, 2)
+    monkeypatch.setattr(occlusion, "note_rock", lambda *_: None)
+    assert np.abs(picture(scene, LEFT, 2) - quick).max() < 0.01
 
 
 def test_an_enlargement_is_the_same_picture(scene):

@@ -36,7 +36,8 @@ def at_shares(line: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """The points at these shares (any shape, 0-1) of the way through evenly spaced points."""
     place = np.minimum(np.maximum(shares, 0), 1) * (len(line) - 1)
     index = np.minimum(place.astype(int), len(line) - 2)
-    return line[index] + (place - index)[..., None] * (line[index + 1] - line[index])
+    start = line.take(index, 0)
+    return start + (place - index)[..., None] * (line.take(index + 1, 0) - start)
 
 
 def resampled(line: np.ndarray, count: int) -> np.ndarray:

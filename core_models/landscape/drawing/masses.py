@@ -120,7 +120,7 @@ def _survey(layer: Layer) -> Survey:
 def _ranges(outline: np.ndarray, canvas: Bounds) -> list[Mass]:
     """A mountain that another partly hides is far enough to end in mist, wherever its foot may be."""
     *behind, front = (identify(part, canvas) for part in separate_ranges(outline))
-    return [*(replace(mass, distance=max(mass.distance, 0.35)) for mass in behind), front]
+    return [*(replace(mass, distance=max(mass.distance, front.distance, 0.35)) for mass in behind), front]
 
 
 def _sizeable(outlines: list[np.ndarray]) -> list[np.ndarray]:

@@ -20,7 +20,7 @@ class Clip(IntEnum):
     BODY = 2
     """On its own figure's rock."""
     OPEN = 3
-    """Wherever no rock is in view."""
+    """Wherever no other figure's rock is in view."""
 
 
 class Kind(IntEnum):

@@ -29,6 +29,10 @@ class Tile(NamedTuple):
     """(H, W): the nearest of that mark's segments, plus the share of the way along it."""
     spans: np.ndarray
     """int (H, 2): the first column traced in each row, and the one after the last."""
+    front: np.ndarray
+    """int (H, W): the number of the last figure that wholly hides each pixel."""
+    number: int
+    """That of the figure being laid."""
     crossings: np.ndarray
     """Room for as many numbers as a figure has points."""
     line: np.ndarray
@@ -73,7 +77,13 @@ def _span(low: float, high: float, corner: float, scale: float, size: int) -> tu
 def _allowed(cell: np.ndarray, clip: int) -> float:
     if clip == Clip.ANYWHERE:
         return 1.0
-    return cell[_BODY] if clip == Clip.BODY else cell[_ROCK] if clip == Clip.ROCK else 1 - cell[_ROCK]
+    return (
+        cell[_BODY]
+        if clip == Clip.BODY
+        else cell[_ROCK]
+        if clip == Clip.ROCK
+        else min(1 - cell[_ROCK] + cell[_BODY], 1)
+    )
 
 
 @_compiled
@@ -108,7 +118,7 @@ def _trace(tile: Tile, points: np.ndarray, swell: float, margin: float, view: Vi
 @_compiled
 def _lay_stroke(tile: Tile, mark: np.void, points: np.ndarray, rows: tuple[int, int], view: View) -> None:
     left, top, scale = view
-    planes, depths, places, spans, _, _, surface, clouds = tile
+    planes, depths, places, spans, front, number, _, _, surface, clouds = tile
     pixel, dry, soft, seed, kind = 1 / scale, mark["dry"], mark["soft"], mark["seed"], mark["kind"]
     margin, wrap = soft + EDGE + 0.5 * pixel, len(surface) - 1
     _trace(tile, points, SWELL, margin, view)
@@ -128,7 +138,7 @@ def _lay_stroke(tile: Tile, mark: np.void, points: np.ndarray, rows: tuple[int, 
                 continue
             depths[row, at] = 0
             allowed = _allowed(cell, mark["clip"])
-            if allowed == 0:
+            if allowed == 0 or front[row, at] > number:
                 continue
             index = min(int(places[row, at]), len(points) - 2)
             start, end, share = points[uintp(index)], points[uintp(index + 1)], places[row, at] - index
@@ -216,7 +226,7 @@ def _lay_fill(
     tile: Tile, mark: np.void, points: np.ndarray, cells: np.ndarray, rows: tuple[int, int], view: View
 ) -> None:
     left, top, scale = view
-    planes, depths, _, spans, crossings, line, surface, clouds = tile
+    planes, depths, _, spans, front, number, crossings, line, surface, clouds = tile
     pixel, height, width, mottle, seed = 1 / scale, mark["rows"], mark["columns"], mark["dry"], mark["seed"]
     soft, rough, wrap = mark["soft"], mark["tilt"], len(surface) - 1
     reach, sharpness = soft + rough * EDGE * 2 + 0.6 * pixel, 1 / (2 * soft + 1.2 * pixel)
@@ -241,7 +251,7 @@ def _lay_fill(
                 continue
             depths[row, at] = 0
             share = _allowed(cell, mark["clip"])
-            if share == 0:
+            if share == 0 or front[row, at] > number:
                 continue
             across = min(max((x - mark["grid"][0]) * density, 0.0), width - 1.0)
             for each in range(max(blended + 1, int(across)), int(across) + 2):

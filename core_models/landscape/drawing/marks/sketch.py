@@ -22,7 +22,8 @@ _PROFILES: dict[Shape, tuple[tuple[float, ...], tuple[float, ...], tuple[float, 
     "even": ((0, 1), (1, 1), (1, 1)),
 }
 _KINDS = {"hide": Kind.HIDING_STROKE, "lift": Kind.LIFTING_STROKE, "wash": Kind.WASH_STROKE}
-_TREMOR = np.random.default_rng(0).uniform(-1, 1, 1024).astype(np.float32)
+_AS_COMPLEX = np.array([1, 1j], np.complex64)
+_TREMOR = np.random.default_rng(0).uniform(-1, 1, 16384).astype(np.float32)
 """How the hand's pressure wavers, from one knot to the next."""
 
 
@@ -76,13 +77,12 @@ class Sketch:
             return
         paths = paths.reshape(-1, *paths.shape[-2:])
         (count, knots), shape, color = paths.shape[:2], touch.get("shape", "line"), touch.get("color")
-        curve, widths, strengths = _resampling(knots, smooth, shape)
+        curve, radii, strengths = _resampling(knots, smooth, shape)
         points = np.empty((count, len(curve), 4), np.float32)
         points[..., :2] = curve @ paths
         if shape != "even":
-            places = np.arange(count * knots).reshape(count, knots) + 37 * (self._seed + len(self._marks))
-            widths = widths * (1 + 0.28 * _TREMOR[places & 1023] @ curve.T)
-        points[..., 2] = np.maximum(_along(width, curve) * widths / 2, 0)
+            radii = radii * ((1 + 0.28 * self._tremor(count * knots)).reshape(count, knots) @ curve.T)
+        points[..., 2] = np.maximum(_along(width, curve) * radii, 0)
         points[..., 3] = np.minimum(np.maximum(_along(strength, curve) * strengths, 1e-4), 1)
         is_pool = touch.get("pool", False)
         if is_pool:
@@ -90,12 +90,13 @@ class Sketch:
             points = points.reshape(1, -1, 4)
         kind = next((kind for name, kind in _KINDS.items() if touch.get(name)), Kind.INK_STROKE)
         marks = self._new(len(points), kind if color is None else Kind.PIGMENT_STROKE)
-        low, high = points.min(1), points.max(1)
+        by_column = np.ascontiguousarray(points.transpose(1, 0, 2))  # NumPy reduces the first axis much faster.
+        low, high = np.minimum.reduce(by_column), np.maximum.reduce(by_column)
         marks["count"], marks["soft"], marks["merge"] = points.shape[1], touch.get("soft", 0), touch.get("merge", 0.4)
         marks["grain"] = np.maximum(0.5 * np.sqrt(high[:, 2]), 0.35)
         if not is_pool:
             marks["dry"], marks["tilt"] = touch.get("dry", 0.15), touch.get("tilt", 0)
-            marks["length"] = np.abs(paths[:, 1:] - paths[:, :-1]).max(2).sum(1) + 0.1
+            marks["length"] = np.abs(np.diff(paths @ _AS_COMPLEX)).sum(1) + 0.1
         if color is not None:
             marks["color"][:, :3], marks["color"][:, 3] = color, touch.get("cover", 0)
         reach = (SWELL * high[:, 2] + EDGE + marks["soft"])[:, None]
@@ -116,9 +117,7 @@ class Sketch:
         centers = np.reshape(centers, (-1, 1, 2))
         half = np.maximum(np.subtract(length, np.multiply(width, 0.6)), 0.1) / 2 * np.exp(1j * np.asarray(angle))
         # Each curls a little, in its own way.
-        offsets = np.reshape(half, (-1, 1)) * (
-            [-1, 0, 1] + _TREMOR[np.arange(len(centers)) & 1023, None] * [0, 0.3j, 0]
-        )
+        offsets = np.reshape(half, (-1, 1)) * ([-1, 0, 1] + self._tremor(len(centers))[:, None] * [0, 0.3j, 0])
         paths = centers + offsets[..., None].view(float)
         self.strokes(paths, width, strength, smooth=1, **{"shape": "dot", "dry": 0.1, **touch})
 
@@ -180,6 +179,10 @@ class Sketch:
     def finish(self) -> Figure:
         return Figure.pack(self._marks, self._points, self._cells)
 
+    def _tremor(self, count: int) -> np.ndarray:
+        start = 37 * (self._seed + len(self._marks)) % 8192
+        return _TREMOR[start : start + count] if count < 8192 else np.resize(_TREMOR, count)
+
     def _new(self, count: int, kind: Kind) -> np.ndarray:
         marks = np.zeros(count, MARK)
         marks["kind"], marks["clip"] = kind, self.clip
@@ -202,7 +205,7 @@ def _resampling(knots: int, steps: int, shape: Shape) -> tuple[np.ndarray, np.nd
 def _profile(count: int, shape: Shape) -> tuple[np.ndarray, np.ndarray]:
     shares, widths, strengths = _PROFILES[shape]
     along = np.linspace(0, 1, count)
-    return np.interp(along, shares, widths), np.interp(along, shares, strengths)
+    return np.interp(along, shares, widths).astype("f4") / 2, np.interp(along, shares, strengths).astype("f4")
 
 
 @cache

@@ -29,7 +29,7 @@ def paint_form(form: Form, hand: Hand) -> Figure:
         washes.shade_behind(sketch, rng, form, hand, crest)
     sketch.clip = Clip.ANYWHERE
     if form.kind != "bank" and form.cleft > 0.4:
-        growth.scrub(sketch, rng_of(form.seed, "scrub"), form, hand, crest)
+        growth.scrub(sketch, rng, form, hand, crest)
     washes.wash_form(sketch, rng, form, hand, crest)
     sketch.clip = Clip.ANYWHERE if hand.stroke == "mi-dots" else Clip.BODY  # Dots make the edge themselves.
     if form.kind != "bank":
@@ -46,7 +46,7 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     if form.kind == "bank":
         _waterline(sketch, rng, form, hand)
     else:
-        growth.moss(sketch, rng_of(form.seed, "moss"), form, hand, crest)
+        growth.moss(sketch, rng, form, hand, crest)
     return sketch.finish()
 
 
@@ -64,8 +64,9 @@ def contour(
     ends = cuts[1:] + rng.uniform(-1, 8, count) * pen / length
     shares = cuts[:-1, None] + (ends - cuts[:-1])[:, None] * _BREATH
     # As it lifts, the brush turns in to the rock, and so begins a crease.
-    paths, inwards = at_shares(line, shares), -side * at_shares(normals(line), shares)
-    paths += inwards * (manner.rugged * pen * rng.normal(1.5, 2.2, (count, 1)) * _BREATH**4)[..., None]
+    placed = at_shares(np.hstack([line, -side * normals(line)]), shares)
+    inwards = placed[..., 2:]
+    paths = placed[..., :2] + inwards * (manner.rugged * pen * rng.normal(1.5, 2.2, (count, 1)) * _BREATH**4)[..., None]
     pressure = np.exp(0.55 * manner.rugged * wander(rng, shares.size, 4 * count)).reshape(shares.shape)
     breadth = manner.breadth * pen * (1.1 - 0.4 * hand.distance)
     darks = manner.outline * hand.lines * tone**0.8 * (0.4 if hand.stroke == "mi-dots" else 1)

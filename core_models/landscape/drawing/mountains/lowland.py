@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core_models.landscape.drawing.curves import Rng, at_shares, ramp, resampled, rng_of, wander, xy
-from core_models.landscape.drawing.marks import Figure, Sketch
+from core_models.landscape.drawing.marks import Clip, Figure, Sketch
 from core_models.landscape.drawing.mountains import growth
 from core_models.landscape.drawing.mountains.brushwork import contour
 from core_models.landscape.drawing.mountains.hand import Hand
@@ -57,7 +57,7 @@ def waves(plan: Terrain, seed: int, hand: Hand) -> Figure:
 
 
 def spits(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
-    """Tongues of land that step out from each end of a foot."""
+    """Tongues of land that step out from each end of a foot. They pass behind any rock that is in their way."""
     foot = terrain.edge[(terrain.facing[:, 1] > 0.6) & (terrain.edge[:, 1] > terrain.edge[:, 1].max() - 0.3 * size)]
     if len(foot) < 8:
         return []
@@ -68,14 +68,18 @@ def spits(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
         for step in range(rng.integers(1, 4)):
             place = root + reach * xy(side * (rng.uniform(-0.25, 0.3) + 0.2 * step), 0.03 + 0.1 * step)
             length = reach * rng.uniform(0.9, 1.7) * 0.8**step
-            figures.append(_tongue(rng, hand, place, length, 0.04 * length + 0.5, 0.85 - 0.3 * hand.distance))
+            figures.append(
+                _tongue(rng, hand, place, length, 0.04 * length + 0.5, 0.85 - 0.3 * hand.distance, Clip.OPEN)
+            )
     return figures
 
 
-def _tongue(rng: Rng, hand: Hand, middle: np.ndarray, length: float, height: float, pen: float) -> Figure:
+def _tongue(
+    rng: Rng, hand: Hand, middle: np.ndarray, length: float, height: float, pen: float, clip: Clip = Clip.ANYWHERE
+) -> Figure:
     """A low strip of land with a level waterline, blunt at one end and drawn out to nothing at the other."""
     sketch, along = Sketch(int(rng.integers(251))), np.linspace(0, 1, 24)
-    head = rng.uniform(0.05, 0.45)
+    sketch.clip, head = clip, rng.uniform(0.05, 0.45)
     rise = (ramp(along, 0, head) * (1 - ramp(along, head, 1.05)))[:: rng.choice([-1, 1])]
     xs = length * (along - 0.5)
     top = middle + np.column_stack([xs, -height * rise * (1 + 0.7 * wander(rng, 24, 7))])
