@@ -92,6 +92,13 @@ def test_the_network_keeps_the_drawing_s_tones_and_adds_grain(landscaper, style)
     assert bare.mean() > 0.1 and painted[bare].min() == 255
 
 
+def test_an_unrestrained_network_shows_more_of_its_work(landscaper, monkeypatch):
+    scene, part = Scene.of(MAP, replace(ON_WHITE, style="ink")), Bounds(60, 80, 140, 160)
+    flat, damped = 255 * rasterize(scene, part, 4).flat(), landscaper.render(scene, part, 4)
+    monkeypatch.setattr(landscaper._loaded, "_is_restrained", False)
+    assert error(landscaper.render(scene, part, 4), flat) > 1.4 * error(damped, flat)
+
+
 @pytest.mark.parametrize("style", STYLES)
 def test_the_artist_s_line_survives_and_is_black(landscaper, style):
     stroke = InkStroke(tuple((x, 32, 1) for x in range(10, 120, 10)), width=6, darkness=1)

@@ -8,7 +8,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import float32, njit, uintp
+from numba import njit
+from numpy import float32, uintp
 
 from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, EDGE, SWELL, Clip, Kind
 from core_models.landscape.drawing.marks.grain import FEATURE, SIDE
@@ -16,7 +17,7 @@ from core_models.landscape.drawing.marks.grain import FEATURE, SIDE
 _INK, _WASH, _PIGMENT, _COVER, _ROCK, _BODY = 0, 1, 2, 5, 6, 7
 _FAST = {"nnan", "ninf", "nsz", "arcp", "contract"}
 # The loops allocate nothing, and counting references to their many views would double their time.
-_compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath=_FAST, _nrt=False)
+_compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath=_FAST, _nrt=False)  # type: ignore[call-overload]
 _inlined = njit(inline="always", error_model="numpy")
 
 

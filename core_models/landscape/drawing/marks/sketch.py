@@ -119,7 +119,7 @@ class Sketch:
         # Each curls a little, in its own way.
         offsets = np.reshape(half, (-1, 1)) * ([-1, 0, 1] + self._tremor(len(centers))[:, None] * [0, 0.3j, 0])
         paths = centers + offsets[..., None].view(float)
-        self.strokes(paths, width, strength, smooth=1, **{"shape": "dot", "dry": 0.1, **touch})
+        self.strokes(paths, width, strength, smooth=1, **(Touch(shape="dot", dry=0.1) | touch))
 
     def wash(
         self,

@@ -92,7 +92,7 @@ class _Layout:
         self._taken.append(crest[index])
         height = 0.8 * size
         left, right = (self._down_crest(spur.rng, crest, index, side, height, 1.6 * size) for side in (-1, 1))
-        spur.fold(spur.add("slope", left, right, 1.15, 0.4, spur.rng.uniform(0.5, 1)), int(spur.rng.integers(1, 3)))
+        spur.fold(spur.add("slope", left, right, 1.15, 0.4, spur.rng.uniform(0.6, 1)), int(spur.rng.integers(1, 3)))
         return spur
 
     def _shoulder(self, crest: np.ndarray, index: int, size: float) -> Spur:

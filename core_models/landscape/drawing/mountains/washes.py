@@ -26,8 +26,8 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
         # The mineral lies on a plant green, which gives way to ochre and then to the silk.
         color = _mixed(pigments.ochre, _PLANT_GREEN, 1 - ramp(fall, 0.35 + 0.2 * hue, 0.8 + 0.2 * hue))
         strength, ink = 0.6 + 0.3 * upper, 0.03 + 0.04 * fall.clip(0, 1)
-        thickness = (0.25 + 0.68 * ramp(hue, 0, 0.35)) * hand.body * (1 - 0.6 * hand.haze)
-        cells[..., 6] = thickness * (1 - ramp(fall, 0.12, 0.45 + 0.22 * tone))
+        thickness = (0.25 + 0.75 * ramp(hue, -0.1, 0.6)) * hand.body**0.5 * (1 - 0.6 * hand.haze)
+        cells[..., 6] = thickness * (1 - ramp(fall, 0.1 + 0.16 * hue, 0.48 + 0.22 * tone))
     elif hand.style == "light-crimson":
         cool = _mixed(pigments.malachite, pigments.indigo, np.array(0.7 * hue))
         coolness = 0.75 * ramp(hue + 0.45 * hand.wetness, 0.5, 1.3) * (1 - ramp(fall, 0, 0.6 + 0.45 * hand.wetness))
@@ -46,7 +46,7 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
 
 def mineral_of(hand: Hand, hue: float) -> Color:
     """Some stretches are mostly green and some mostly blue, and each form has a grade of its own."""
-    grade = hue ** (1.35 - 0.8 * hand.wetness) * (len(_MINERALS) - 1)
+    grade = hue ** (1.2 - 0.6 * hand.wetness) * (len(_MINERALS) - 1)
     red, green, blue = (np.interp(grade, range(len(_MINERALS)), channel) for channel in _MINERALS.T)
     return red, green, blue
 

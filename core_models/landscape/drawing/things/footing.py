@@ -6,6 +6,7 @@ import numpy as np
 
 from core_models.landscape.drawing.curves import rng_of, xy
 from core_models.landscape.drawing.marks import Figure
+from core_models.landscape.drawing.marks.figure import Subject
 from core_models.landscape.drawing.mountains.brushwork import paint_form
 from core_models.landscape.drawing.mountains.forms import Form, FormKind, flank
 from core_models.landscape.drawing.mountains.hand import Hand
@@ -30,10 +31,11 @@ def _draw(seed: int, half: float, drops: tuple[float, float], hand: Hand) -> lis
     rng, is_bank, pen = rng_of(seed, "footing"), not any(drops), round(max(0.3 * half**0.3, 0.6), 1)
     kind: FormKind = "bank" if is_bank else "slope"
     height, outwards = half * max(*drops, 0.35), 1 if drops[1] > drops[0] else -1
+    subject = Subject(False, seed)
 
     def fold(left: np.ndarray, right: np.ndarray) -> Figure:
         form = Form(kind, int(rng.integers(2**31)), Form.pack(left, right), pen, 0.9, 0.3, rng.uniform(0.2, 0.5))
-        return paint_form(form, hand)
+        return paint_form(form, hand).of(subject)
 
     # A level top runs behind the building, and falls away more steeply on the side that faces out.
     flanks = []
