@@ -30,7 +30,7 @@ _WARM_UP_STEPS = 50
 _COOL_DOWN_SHARE = 0.35
 _VALIDATION_EXAMPLES = 96
 _MAX_VALIDATION_BATCHES = 8
-_RENAMED_MODULES = {"judges": "discriminators", "verdict": "to_logit"}
+_RENAMED_MODULES = {"verdict": "to_logit"}
 """Their names in the checkpoints of Danqing 0.1.0."""
 _NOT_FINITE = "The loss stopped being finite at step {step}; the last checkpoint is unharmed."
 

@@ -30,4 +30,4 @@ def load(weights: Path, device: torch.device) -> RepairModel:
             return network(*padded)[..., :height, :width]
 
     finder = load_weights(find_model("repair", "repair-rn").path, [RepairNetwork], device).finder
-    return Inpainter(fill, None, finder, _FACE_SIDE, device)
+    return Inpainter(fill, finder, _FACE_SIDE, device)

@@ -20,22 +20,22 @@ def _grey_portrait() -> np.ndarray:
     return cv2.cvtColor(data.astronaut(), cv2.COLOR_RGB2GRAY)
 
 
-def grey_photo() -> Opened:
-    return open_picture(Picture(_grey_portrait()), "sample", "colorize")
+def grey_photo(name: str) -> Opened:
+    return open_picture(Picture(_grey_portrait()), name, "colorize")
 
 
-def scratched_photo() -> Opened:
+def scratched_photo(name: str) -> Opened:
     """Its mask is already brushed."""
     photo = _grey_portrait()
     mask, lines = np.zeros_like(photo), [np.array(points, np.int32) for points in _SCRATCHES]
     cv2.polylines(photo, lines, False, (245,), 3, cv2.LINE_AA)
     cv2.polylines(mask, lines, False, (1,), 8)
-    return Opened(PhotoSnapshot(name="sample", source=Picture(photo), mask=Tiles.of(mask)), "repair")
+    return Opened(PhotoSnapshot(name=name, source=Picture(photo), mask=Tiles.of(mask)), "repair")
 
 
-def starter_scene(name: str) -> Opened:
-    return Opened(LandscapeSnapshot.unpainted(name, STARTERS[name].scene()), "landscape")
+def starter_scene(key: str, name: str) -> Opened:
+    return Opened(LandscapeSnapshot.unpainted(name, STARTERS[key].scene()), "landscape")
 
 
-def blank_canvas(width: int, height: int) -> Opened:
-    return Opened(LandscapeSnapshot.unpainted("landscape", np.zeros((height, width), np.uint8)), "landscape")
+def blank_canvas(name: str, width: int, height: int) -> Opened:
+    return Opened(LandscapeSnapshot.unpainted(name, np.zeros((height, width), np.uint8)), "landscape")

@@ -10,10 +10,10 @@ from desktop_app.widgets.icons import icon
 
 _LIGHT = {"panel": "#f7f5f1", "desk": "#dedad3", "field": "#ffffff", "line": "#d5d0c7", "hover": "#ebe7e0"}
 _LIGHT |= {"text": "#26231f", "muted": "#6c665c", "faint": "#b0aa9f", "accent": "#23648a", "tint": "#dce9f0"}
-_LIGHT |= {"notice": "#f3ecd4", "error": "#b93a26", "error_tint": "#f7ded7"}
+_LIGHT |= {"notice": "#f3ecd4", "error": "#b93a26", "error_tint": "#f7ded7", "link": "#23648a"}
 _DARK = {"panel": "#27282b", "desk": "#18191b", "field": "#333539", "line": "#404247", "hover": "#3b3d42"}
 _DARK |= {"text": "#ebe8e2", "muted": "#a5a29b", "faint": "#66686d", "accent": "#367fab", "tint": "#2a4050"}
-_DARK |= {"notice": "#403c2e", "error": "#e0654f", "error_tint": "#4f2c27"}
+_DARK |= {"notice": "#403c2e", "error": "#e0654f", "error_tint": "#4f2c27", "link": "#7dbbe0"}
 _SHEET = Template("""
 QMenuBar, QStatusBar, #bar, #rail, #panel { background: $panel; }
 #bar { border-bottom: 1px solid $line; } #rail { border-right: 1px solid $line; }
@@ -51,7 +51,8 @@ _ROLES = {
     "line": ("Mid",),
     "text": ("WindowText", "Text", "ButtonText", "ToolTipText"),
     "muted": ("PlaceholderText",),
-    "accent": ("Highlight", "Link", "Accent"),
+    "accent": ("Highlight", "Accent"),
+    "link": ("Link",),
 }
 
 

@@ -1,29 +1,31 @@
 from collections.abc import Sequence
+from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QLabel, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
 
 from desktop_app.widgets.controls import label, row
-from desktop_app.widgets.icons import set_icon
+
+_PICTURE_HEIGHT = 260
 
 
 class Welcome(QFrame):
-    """What an empty workspace shows: what to do, and something to do it on."""
+    """What an empty workspace shows: what it can make, what to do, and something to do it on."""
 
-    def __init__(self, icon: str, title: str, advice: str, *rows: Sequence[QWidget]) -> None:
+    def __init__(self, title: str, advice: str, *rows: Sequence[QWidget], picture: Path | None = None) -> None:
         super().__init__()
         self.setObjectName("welcome")
-        emblem = QToolButton()
-        emblem.setAccessibleName(title)
-        emblem.setIconSize(QSize(64, 64))
-        emblem.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        emblem.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        set_icon(emblem, icon)
         texts: list[QLabel] = [label(title, "title"), label(advice, "note", wrap=True)]
         layout = QVBoxLayout(self)
         layout.setSpacing(14)
         layout.addStretch(3)
-        layout.addLayout(row(None, emblem, None))
+        if picture:
+            example, pixmap = label(), QPixmap(picture)
+            example.setPixmap(pixmap)
+            example.setScaledContents(True)
+            example.setFixedSize(_PICTURE_HEIGHT * pixmap.width() // pixmap.height(), _PICTURE_HEIGHT)
+            layout.addLayout(row(None, example, None))
         for text in texts:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
             text.setFixedWidth(460)

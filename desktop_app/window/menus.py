@@ -61,9 +61,7 @@ class Menus:
         own = [*workspace.tool_actions.values(), *workspace.commands]
         if self._tools_of is not workspace:
             self._tools_of = workspace
-            for old in self._tools.actions():
-                self._tools.removeAction(old)
-            self._tools.addActions(own)
+            self._fill_tools(own, workspace.submenus)
         # An empty workspace's commands leave the menu, and so their keys do nothing.
         for each in own:
             each.setVisible(editor.has_document)
@@ -80,6 +78,20 @@ class Menus:
         if editor.has_document:
             self.undo.setEnabled(editor.document.history.can_undo)
             self.redo.setEnabled(editor.document.history.can_redo)
+
+    def _fill_tools(self, actions: Sequence[QAction], titles: Mapping[QAction, str]) -> None:
+        """Plain tools come first, then the submenus, then plain commands."""
+        for old in self._tools.findChildren(QMenu):
+            old.clear()  # At once, or its keys would clash with those of the next workspace.
+            old.deleteLater()
+        self._tools.clear()
+        plain = [each for each in actions if each not in titles]
+        self._tools.addActions([each for each in plain if each.actionGroup()])
+        self._tools.addSeparator()
+        for title in dict.fromkeys(titles[each] for each in actions if each in titles):
+            self._tools.addMenu(title).addActions([each for each in actions if titles.get(each) == title])
+        self._tools.addSeparator()
+        self._tools.addActions([each for each in plain if not each.actionGroup()])
 
     def _add(
         self,
@@ -200,7 +212,9 @@ class Menus:
     def _show_keys(self) -> None:
         front = self._stack.front
         groups = {tr(front.title): [*front.tool_actions.values(), *front.commands]}
-        self._help_window().show_keys(groups | {tr("Everywhere"): self._bar.findChildren(QAction)})
+        self._help_window().show_keys(
+            groups | {tr("Everywhere"): [*self.tabs.values(), *self._bar.findChildren(QAction)]}
+        )
 
     def _choices(
         self, menu: QMenu, key: str, names: Mapping[str, str], on_choice: Callable[[], object]

@@ -149,7 +149,8 @@ def _serves(weights: Path, task: str) -> bool:
 
 
 def _starter_scene_in(weights: Path) -> Opened:
-    opened = samples.starter_scene(next(iter(STARTERS)))
+    key, starter = next(iter(STARTERS.items()))
+    opened = samples.starter_scene(key, tr(starter.title))
     return dataclasses.replace(opened, snapshot=replace(opened.snapshot, models={"landscape": str(weights)}))
 
 

@@ -1,11 +1,12 @@
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from core_models.catalog import asset
 from desktop_app.canvas.canvas import Canvas
 from desktop_app.canvas.divider import Divider
 from desktop_app.canvas.surface import Surface
@@ -45,7 +46,8 @@ class PhotoWorkspace(Workspace[PhotoEditor]):
         self._overlay = lru_cache(3)(_overlay)
         self._add_command(tr("Flip Before / After"), lambda: editor.compare(float(editor.scan_share < 1)), "\\")
         crop = self.tool_actions[CropTool]
-        self.prepare_bar = PrepareBar(editor, files, crop, self._add_command)
+        with self._submenu(tr("Prepare")):
+            self.prepare_bar = PrepareBar(editor, files, crop, self._add_command)
         self.prepare_bar.tone_requested.connect(lambda: self.steps.select(ToneStep))
         self.steps.crop_requested.connect(crop.trigger)
 
@@ -122,10 +124,10 @@ class PhotoWorkspace(Workspace[PhotoEditor]):
         if steps:
             surface.draw_mask(self._overlay(*(step.mask for step in steps)), color)
 
-    def _lay_out_photo(self, title: str, advice: str, sample: Callable[[], Opened]) -> None:
+    def _lay_out_photo(self, title: str, advice: str, sample: Callable[[str], Opened]) -> None:
         buttons = [
             button(tr("Open a Photo…"), lambda: self.files.choose_file(self.task), "primary"),
-            button(tr("Try a Sample"), lambda: self.files.open_with(sample)),
+            button(tr("Try a Sample"), lambda: self.files.open_with(partial(sample, tr("sample")))),
         ]
         stage = QWidget()
         down = QVBoxLayout(stage)
@@ -133,7 +135,8 @@ class PhotoWorkspace(Workspace[PhotoEditor]):
         down.setSpacing(0)
         down.addWidget(self.prepare_bar)
         down.addWidget(self.canvas, 1)
-        self._lay_out(Welcome(self.icon_name, title, advice, buttons), stage, [self.canvas])
+        welcome = Welcome(title, advice, buttons, picture=asset("samples", f"{self.task}.jpg"))
+        self._lay_out(welcome, stage, [self.canvas])
 
 
 def _overlay(*masks: Tiles) -> Mask:

@@ -1,6 +1,7 @@
 """What the three workspaces share: a tool rail, a stage and a panel, all views of an editor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol
@@ -59,6 +60,8 @@ class Workspace(QWidget, Generic[AnyEditor]):
         self.tool_actions: dict[type[Tool[Any]], QAction] = {}
         self.commands: list[QAction] = []
         """For the menu. Their keys work while this workspace is in front."""
+        self.submenus: dict[QAction, str] = {}
+        """The title of the submenu of each tool or command that is in one."""
         self.export_flow: Callable[..., object] | None = None
         """What Export does here, if the workspace has a way of its own. It ends in `files.export`."""
         self._tools: dict[type[Tool[Any]], Tool[Any]] = {}
@@ -128,6 +131,13 @@ class Workspace(QWidget, Generic[AnyEditor]):
         self.commands.append(action(self, text, run, keys, icon))
         return self.commands[-1]
 
+    @contextmanager
+    def _submenu(self, title: str) -> Iterator[None]:
+        """The commands that are added meanwhile go into a submenu of Tools."""
+        first = len(self.commands)
+        yield
+        self.submenus |= dict.fromkeys(self.commands[first:], title)
+
     def _add_section(self, heading: str, *parts: QWidget | QLayout) -> None:
         self._panel.addWidget(label(heading, "heading"))
         for part in parts:
@@ -141,10 +151,11 @@ class Workspace(QWidget, Generic[AnyEditor]):
         slider = Slider(tr("Brush size"), 1, LARGEST_BRUSH, " px", resize)
         slider.setToolTip(tr("Brush size") + " ([ ])")
         self.editor.loaded.connect(lambda: slider.bar.setValue(self.editor.brush_size))
-        self.commands += [
-            action(self, tr("Smaller Brush"), lambda: slider.bar.setValue(int(slider.value / 1.25)), "["),
-            action(self, tr("Larger Brush"), lambda: slider.bar.setValue(int(slider.value * 1.25) + 1), "]"),
-        ]
+        with self._submenu(tr("Brush size")):
+            self.commands += [
+                action(self, tr("Smaller Brush"), lambda: slider.bar.setValue(int(slider.value / 1.25)), "["),
+                action(self, tr("Larger Brush"), lambda: slider.bar.setValue(int(slider.value * 1.25) + 1), "]"),
+            ]
         return slider
 
     def _lay_out(self, welcome: QWidget, stage: QWidget, canvases: Sequence[Canvas]) -> None:

@@ -28,12 +28,16 @@ class Beginnings(QObject):
         self.blanks = [action(self, tr(name), partial(self._blank, *size)) for name, size in sheets.CANVASES.items()]
         self.blanks.append(action(self, tr("Other Size…"), self._choose_size))
         self.starters = [
-            action(self, tr(starter.title), partial(files.open_with, partial(samples.starter_scene, name)))
+            action(
+                self,
+                tr(starter.title),
+                partial(files.open_with, partial(samples.starter_scene, name, tr(starter.title))),
+            )
             for name, starter in STARTERS.items()
         ]
         self.trace = action(self, tr("From a Painting…"), self._trace)
 
-    def welcome(self, icon: str) -> Welcome:
+    def welcome(self) -> Welcome:
         starters = []
         for (name, starter), opener in zip(STARTERS.items(), self.starters, strict=True):
             size = QSize(_PICTURE_HEIGHT * starter.size[0] // starter.size[1], _PICTURE_HEIGHT)
@@ -48,7 +52,7 @@ class Beginnings(QObject):
             "Draw a ridge line, and a mountain stands beneath it. Begin with bare paper, or change one of these."
         )
         trace = [button(self.trace.text(), self.trace.trigger)]
-        return Welcome(icon, tr("Paint a Chinese landscape"), advice, blanks, starters, trace)
+        return Welcome(tr("Paint a Chinese landscape"), advice, starters, blanks, trace)
 
     def fits(self, width: int, height: int) -> bool:
         """Return whether a canvas may be this large, and tell the user if not."""
@@ -61,7 +65,7 @@ class Beginnings(QObject):
 
     def _blank(self, width: int, height: int) -> None:
         if self.fits(width, height):
-            self._files.open_with(partial(samples.blank_canvas, width, height))
+            self._files.open_with(partial(samples.blank_canvas, tr("landscape"), width, height))
 
     def _choose_size(self) -> None:
         if size := sheets.ask_size(self._workspace):

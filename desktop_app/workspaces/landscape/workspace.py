@@ -62,13 +62,13 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         for text, as_values in ((tr("Export Label Map…"), False), (tr("Export Label Map as Values 0-5…"), True)):
             self._add_command(text, partial(self._export_labels, as_values))
         editor.label_chosen.connect(self._class_chosen)
-        self._lay_out(self._beginnings.welcome(self.icon_name), self.stage, [self.map_canvas, self.painting_canvas])
+        self._lay_out(self._beginnings.welcome(), self.stage, [self.map_canvas, self.painting_canvas])
         self._rail.setSpacing(0)
         self.choose_view(files.preferences.get("landscape stage", "painting"))
 
     def _build_rail(self) -> None:
         """There are too many tools to know by their icons alone."""
-        no_tooltips = TooltipBlocker(self)
+        no_tooltips, heading = TooltipBlocker(self), tr("Draw")
         for kind, chooser in self.tool_actions.items():
             widget = next(each for each in chooser.associatedObjects() if isinstance(each, QToolButton))
             widget.pressed.connect(chooser.trigger)  # In a hurry, the release may come after the pointer has left.
@@ -79,12 +79,14 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
             widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
             widget.setMinimumHeight(20)  # The rail must not keep the window from a small screen.
             if kind in _HEADINGS:
-                self._rail.insertWidget(self._rail.indexOf(widget), label(tr(_HEADINGS[kind]), "heading"))
+                self._rail.insertWidget(self._rail.indexOf(widget), label(heading := tr(_HEADINGS[kind]), "heading"))
+            self.submenus[chooser] = heading
         self.views: dict[str, QAction] = {}
         group = QActionGroup(self)
         for name, (text, key, icon) in _VIEWS.items():
             self.views[name] = group.addAction(self._add_command(tr(text), partial(self.choose_view, name), key, icon))
             self.views[name].setCheckable(True)
+            self.submenus[self.views[name]] = tr("Show")
         self._rail.addSpacing(8)
         self._rail.addLayout(row(*(tool_button(view, style="tile") for view in self.views.values()), None, spacing=2))
 
@@ -92,7 +94,8 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         editor = self.editor
         self.classes, self.layers = ClassChooser(editor), LayersPanel(editor)
         self.look = LookControls(editor, self.files.preferences.home)
-        self.commands += self.classes.choosers
+        with self._submenu(tr("Class")):
+            self.commands += self.classes.choosers
         self.brush_size = self._add_brush_size()
         self._options: dict[str, QWidget] = {
             "species": species_chooser(editor),
@@ -103,7 +106,8 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
             "seal": WritingControls(editor.carver, self.files),
         }
         self._tool_name, self._advice = label(style="heading"), label(style="note", wrap=True)
-        self._selection_bar = self._build_selection_bar()
+        with self._submenu(tr("Selection")):
+            self._selection_bar = self._build_selection_bar()
         tool_part = QWidget()
         parts = self._tool_name, self._advice, self.classes, *self._options.values(), self.brush_size
         tool_part.setLayout(column(*parts, self._selection_bar))
