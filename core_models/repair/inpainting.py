@@ -35,8 +35,8 @@ class RepairModel(Protocol):
     def leaves_features(self) -> bool:
         """Whether lost eyes, noses and mouths are drawn over its fill. A paper's network is shown as it is."""
 
-    def inpaint(self, image: np.ndarray, hole: np.ndarray, scale: float, face: Frame) -> np.ndarray:
-        """Fill a window, working at `scale`, and return it in the shape it came in.
+    def inpaint(self, image: np.ndarray, hole: np.ndarray, scale: float, face: Frame) -> tuple[np.ndarray, float]:
+        """Fill a window, working at `scale`. Return it in the shape it came in, and the scale of its finest detail.
 
         `image` is in 0-1, with 1 or 3 channels. `hole` is boolean (H, W), True where to fill. Side 0 is no face.
         """
@@ -51,8 +51,16 @@ class Inpainter:
     face_side: int
     device: torch.device
     leaves_features: bool = False
+    closer_look: float = 1
+    """A face is also filled at this many times the scale, short of enlarging it, and the two fills are averaged."""
 
-    def inpaint(self, image: np.ndarray, hole: np.ndarray, scale: float, face: Frame) -> np.ndarray:
+    def inpaint(self, image: np.ndarray, hole: np.ndarray, scale: float, face: Frame) -> tuple[np.ndarray, float]:
+        fill, closer = self._generated(image, hole, scale, face), min(self.closer_look * scale, 1)
+        if not face.side or closer <= scale:
+            return fill, scale
+        return (fill + self._generated(image, hole, closer, face)) / 2, closer
+
+    def _generated(self, image: np.ndarray, hole: np.ndarray, scale: float, face: Frame) -> np.ndarray:
         size = hole.shape[::-1]
         width, height = (max(round(side * scale / STRIDE), 1) * STRIDE for side in size)
         small, small_hole = shrink_damaged(image, hole, (width, height))
@@ -70,4 +78,6 @@ class Inpainter:
 
 def load(weights: Path, device: torch.device) -> RepairModel:
     network = load_weights(weights, [RepairNetwork], device)
-    return Inpainter(network.generator, network.finder, network.config.frame, device, leaves_features=True)
+    return Inpainter(
+        network.generator, network.finder, network.config.frame, device, leaves_features=True, closer_look=1.5
+    )

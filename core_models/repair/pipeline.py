@@ -193,12 +193,12 @@ class Repairer(Pipeline[RepairModel]):
         if not target.any():
             return 0
         image = as_float(pixels[window]) ** exponent
-        fill = self._inpaint_upright(image, hole, patch)
+        fill, scale = self._inpaint_upright(image, hole, patch)
         drawn = np.zeros_like(hole)
         if patch.face and self.painter:
             fill, drawn = self.painter.paint(image, hole, fill, _moved(patch.face, patch.window), patch.choices)
         fill, is_face = join_at_edge(fill, image, hole), patch.face is not None
-        fill = add_texture(fill, target & ~drawn, ~masked[window], patch.scale, seed, on_face=is_face)
+        fill = add_texture(fill, target & ~drawn, ~masked[window], min(scale, 1), seed, on_face=is_face)
         if patch.face and (box := Bounds.around(target & drawn)):
             near = box.grown(_PLANNING.grain_reach).clipped(Bounds.of(hole)).slices
             feature = target[near] & drawn[near]
@@ -210,14 +210,14 @@ class Repairer(Pipeline[RepairModel]):
         still_open[window][target] = False
         return int(target.sum())
 
-    def _inpaint_upright(self, image: np.ndarray, hole: np.ndarray, patch: _Patch) -> np.ndarray:
+    def _inpaint_upright(self, image: np.ndarray, hole: np.ndarray, patch: _Patch) -> tuple[np.ndarray, float]:
         """The networks know upright faces only, so the window is turned for them, and their fill turned back."""
         face = patch.face or Frame(0, 0, 0)
         centre = turn_point(face.x - patch.window.left, face.y - patch.window.top, hole.shape, face.turns)
         image, hole = (np.ascontiguousarray(np.rot90(each, face.turns)) for each in (image, hole))
         upright = Frame(*centre, face.side)
-        fill = self._within_memory(lambda: self._loaded.inpaint(image, hole, patch.scale, upright))
-        return np.ascontiguousarray(np.rot90(fill, -face.turns))
+        fill, scale = self._within_memory(lambda: self._loaded.inpaint(image, hole, patch.scale, upright))
+        return np.ascontiguousarray(np.rot90(fill, -face.turns)), scale
 
 
 def _moved(face: Frame, window: Bounds) -> Frame:
