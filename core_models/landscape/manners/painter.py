@@ -27,9 +27,11 @@ class _Blend:
     """The blur that makes a drawn line as soft as a scanned one."""
     opaque: float = 0.4
     """The tone from which a mineral colour hides the paper."""
-    relief: float = 0.5
+    drawn_cover: float = 0.5
+    """How far a mineral colour that is drawn, and not copied, hides the paper. Old pigment has worn thin."""
+    relief: float = 0.7
     """How far rock takes on the drawing's light and shade."""
-    lines: float = 0.8
+    lines: float = 0.65
     """The strength of the drawing's firmest lines over rock. They tie the copied passages together."""
     water: float = 0.6
     """The strength of the drawn ripples and river."""
@@ -105,30 +107,37 @@ def _piece(
     """Return its paint on white, the share of what lies behind that it keeps, and how far it hides the paper."""
     drawn = piece.drawn(scaled(area, scale), scale)
     inked = blur(palette.ink + (1 - palette.ink) * drawn.flat, _BLEND.softness * scale**0.5)
-    mineral = np.zeros_like(drawn.kept)
     if not piece.subject or piece.part not in palette.strengths:
-        return inked, drawn.kept, mineral
+        cover = _BLEND.drawn_cover * drawn.cover
+        return inked * covered(palette.paper, cover) / palette.paper, drawn.kept, cover
     small = drawn if scale == 1 else piece.drawn(area)
-    size, body = inked.shape[1::-1], piece.body(small)
-    found = searcher.picture(piece, area, scale) / (255 * palette.paper)
+    found, body = searcher.picture(piece, area, scale) / (255 * palette.paper), piece.body(small)
     if piece.is_tree:
-        return _tree(inked, found, resized(body, size)[..., None], scale), drawn.kept, mineral
+        return _tree(inked, found, body, scale), drawn.kept, np.zeros_like(drawn.kept)
+    paint, cover = _rock(inked, found, body, tone_of(small.flat) * searcher.tone_gain(piece), palette)
+    return paint, drawn.kept, cover
+
+
+def _rock(
+    inked: np.ndarray, found: np.ndarray, body: np.ndarray, tone: np.ndarray, palette: Palette
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the paint and its cover. The drawing's `body` and `tone` are at the canvas's scale."""
+    size, scale = inked.shape[1::-1], len(inked) // len(body)
     reach = blur(cv2.dilate(body, disc(ROCK.spill - 1)), 1)
-    # Where the search left rock bare, the drawing shows through, or a summit would be lost and its trees would float.
-    asked = blur(tone_of(small.flat) * searcher.tone_gain(piece), 2.5)
-    given = tone_of(resized(found, body.shape[::-1]))
-    wanting = (1.2 - 2 * blur(given, 2.5) / (asked + 0.02)).clip(0, 0.8)
-    if not palette.is_mineral:
-        # Copied passages are evenly dark. The drawing's light and shade give them the mountain's large forms.
-        relief = ((blur(asked, 2) + 0.04) / (blur(given, 4) + 0.04)).clip(0.3, 1.6) ** _BLEND.relief
-        found = found.clip(0.02) ** resized(relief, size)[..., None]
-    shown = resized(np.maximum((1 - reach) * _BLEND.water, wanting * reach), size)
+    asked, given = blur(tone, 2.5), tone_of(resized(found, body.shape[::-1]))
     if palette.is_mineral:  # Land has a ground of its own, whatever the colour of the water round it.
-        mineral = resized(np.maximum(reach * (given / _BLEND.opaque).clip(0, 1), 0.7 * blur(body, 2)), size)
+        cover = np.maximum(reach * (given / _BLEND.opaque).clip(0, 1), 0.7 * blur(cv2.erode(body, disc(4)), 2))
+    else:  # Copied passages are evenly dark. The drawing's light and shade give them the mountain's large forms.
+        relief = ((0.85 * blur(asked, 2) + 0.04) / (blur(given, 4) + 0.04)).clip(0.3, 1.5) ** _BLEND.relief
+        found, cover = found.clip(0.02) ** resized(relief, size)[..., None], np.zeros_like(body)
+    # Where the search left rock bare, the drawing shows through, or a summit would be lost and its trees would float.
+    wanting = (1.2 - 2 * blur(given, 2.5) / (asked + 0.02)).clip(0, 0.8)
+    shown = resized(np.maximum((1 - reach) * _BLEND.water, wanting * reach), size)
     paint = (1 + (found - 1) * resized(reach, size)[..., None]) * (1 + (inked - 1) * shown[..., None])
-    lines = inked / cv2.morphologyEx(inked, cv2.MORPH_CLOSE, disc(2 * scale)).clip(0.02)
-    lines = 1 - _BLEND.lines * ((1 - lines @ LUMA) - 0.1).clip(0) * resized(1 - shown, size)
-    return paint * lines[..., None], drawn.kept, mineral
+    lines = 1 - (inked / cv2.morphologyEx(inked, cv2.MORPH_CLOSE, disc(2 * scale)).clip(0.02)) @ LUMA
+    lines = _BLEND.lines * (lines - 0.1).clip(0) * (1 - shown)
+    hue = (1 - palette.ink) / ((1 - palette.ink) @ LUMA)
+    return paint * (1 - lines[..., None] * hue), resized(cover, size)
 
 
 def _tree(inked: np.ndarray, found: np.ndarray, body: np.ndarray, scale: int) -> np.ndarray:
@@ -139,6 +148,7 @@ def _tree(inked: np.ndarray, found: np.ndarray, body: np.ndarray, scale: int) ->
     )
     tint = blur(theirs - ours, 2 * scale)
     tint -= (tint @ LUMA)[..., None]
+    body = resized(body, inked.shape[1::-1])[..., None]
     touch = (theirs - their_wash) - (ours - our_wash)
     strokes = _BLEND.tree_strokes * (ours - our_wash)
     return np.exp(strokes + (1 - _BLEND.thinning) * our_wash + body * (_BLEND.touch * touch + _BLEND.tint * tint))

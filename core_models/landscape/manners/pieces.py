@@ -30,6 +30,8 @@ class Drawn(NamedTuple):
     """(H, W, 3), on white."""
     kept: np.ndarray
     """(H, W): the share of what lies behind that still shows."""
+    cover: np.ndarray
+    """(H, W), as in `Raster`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +81,8 @@ class Piece:
             rasterize_figures(each, area, scale)
             for each in ([backdrop.finish(), *self.figures], self.figures, [backdrop.finish()])
         )
-        return Drawn(alone.flat(), ((over.wash - alone.wash) / (behind.wash * (1 - alone.wash)).clip(1e-3)).clip(0, 1))
+        kept = ((over.wash - alone.wash) / (behind.wash * (1 - alone.wash)).clip(1e-3)).clip(0, 1)
+        return Drawn(alone.flat(), kept, alone.cover + np.zeros_like(kept))
 
     def body(self, drawn: Drawn) -> np.ndarray:
         """Return where its rock or foliage is, float32 (H, W) in 0-1, from its drawing at the canvas's scale."""

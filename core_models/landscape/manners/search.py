@@ -51,7 +51,7 @@ ROCK = Likeness(
     Search(
         patch=11,
         halvings=3,
-        coarse_guides=(0.12, 7, 0.08, 0.07, 0.05, 0.04, 0.2, 0.006, 0.006),
+        coarse_guides=(0.12, 7, 0.08, 0.07, 0.05, 0.04, 0.2, 0.01, 0.01),
         fine_guides=(0.01, 0.01, 0.002, 0.002, 0.001, 1e-4, 0.2, 1e-5, 1e-5),
         reuse=2,
         boldness=0.5,
@@ -189,7 +189,8 @@ def _find_mirrored(
 ) -> Matches:
     """Search in the paintings' mirror image, which doubles what a scene can show before anything comes again."""
     # Widened so that the last column of cells lies on the last of pixels, the field can be flipped as the picture is.
-    width, extra = wanted.shape[1], -(wanted.shape[1] - 1) % (search.patch // 2)
+    width, half = wanted.shape[1], search.patch // 2
+    extra = -(width - 1) % (half * (half - 1))  # The cells are `half` apart, or one less if only one level is searched.
     target, wanted, guides = (
         np.ascontiguousarray(np.concatenate([each, each[:, -1:].repeat(extra, 1)], 1)[:, ::-1])
         for each in (target, wanted, guides)
