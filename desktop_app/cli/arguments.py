@@ -64,6 +64,9 @@ def verb_parser() -> argparse.ArgumentParser:
     _add_settings(paint, PaintSettings)
     paint.add_argument("--like", nargs="+", type=Path, metavar="PAINTING", help="paint with these pictures' brushwork")
     paint.add_argument("--scale", type=int, choices=SCALES, default=1, help="the same picture at 150, 300 or 600 ppi")
+    paint.add_argument(
+        "--from", dest="painting", type=Path, help="change this real painting as its label map, IN, has been changed"
+    )
     add_verb("label", "Make the label maps of paintings.", uses_model=False)
     models = verbs.add_parser("models", description="List the models, or fetch what they need for offline use.")
     models.add_argument("action", nargs="?", choices=["fetch"])

@@ -19,6 +19,7 @@ from core_models.catalog import BUNDLED_MODELS, find_model, model_names
 from core_models.colorize.regions.download import SUBFOLDER
 from core_models.imaging.writing import open_output
 from core_models.landscape.settings import PaintSettings
+from desktop_app.batch.altering import Alter
 from desktop_app.batch.item import UsageError
 from desktop_app.batch.operations import Colorize, Operation, Paint, Repair, Restore, Trace
 from desktop_app.batch.recipes import Recipe, read_recipe
@@ -73,6 +74,11 @@ def _operation(options: Namespace, engines: Engines) -> Operation:
             recipe = read_recipe(options.recipe) if options.recipe else Recipe()
             splitter = Splitter() if options.split else None
             return Restore(recipe.models, steps=named_steps(options, recipe.steps), splitter=splitter)
+        case "paint" if options.painting:
+            others = given_settings(options, PaintSettings).keys() - {"seed"}
+            if others or models or options.like or options.scale > 1:
+                raise UsageError("--from keeps the painting's own size and manner, so it takes no setting but --seed.")
+            return Alter(sidecars=options.painting, seed=options.seed or 0)
         case "paint" if options.like:
             if options.style:
                 raise UsageError("--like is a style of its own, so it takes no --style.")

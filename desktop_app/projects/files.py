@@ -20,6 +20,7 @@ from desktop_app.projects.migrations import MIGRATIONS
 from desktop_app.projects.openraster import ArchiveReader, ArchiveWriter, ArrayEntry, is_foreign
 from desktop_app.runtime.engines import portable_name
 from desktop_app.snapshots.landscape import LandscapeSnapshot
+from desktop_app.snapshots.painting import PaintingSnapshot
 from desktop_app.snapshots.photo import PhotoSnapshot, RenderCache
 from desktop_app.snapshots.snapshot import Snapshot
 from desktop_app.snapshots.tiles import Tiles
@@ -93,7 +94,8 @@ def read_project(path: Path) -> Snapshot:
                 raise InputError("{name} was made by a newer Danqing; upgrade to use it.", name=path.name)
             for version in range(state["version"], FORMAT_VERSION):
                 state = MIGRATIONS[version](state, archive)
-            snapshot = msgspec.convert(state, PhotoSnapshot | LandscapeSnapshot, dec_hook=partial(_decode, archive))
+            kinds = PhotoSnapshot | LandscapeSnapshot | PaintingSnapshot
+            snapshot = msgspec.convert(state, kinds, dec_hook=partial(_decode, archive))
         snapshot.check()
     except _PARSE_ERRORS as error:
         raise InputError("{name} is cut off or damaged.", name=path.name) from error

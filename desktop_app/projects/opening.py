@@ -6,16 +6,17 @@ from pathlib import Path
 from core_models.colorize.rendering import has_real_colour
 from core_models.errors import InputError
 from core_models.imaging import Picture, count_pages, read_picture
-from core_models.landscape.label_maps import labels_of, read_labels, trace_painting
+from core_models.landscape.label_maps import labels_of, read_labels
 from desktop_app.projects.files import ProjectFile
 from desktop_app.projects.openraster import SUFFIX
 from desktop_app.snapshots.landscape import LandscapeSnapshot
+from desktop_app.snapshots.painting import PaintingSnapshot
 from desktop_app.snapshots.photo import PhotoSnapshot
 from desktop_app.snapshots.snapshot import Original, Snapshot
 from desktop_app.snapshots.steps.color import ColorStep
 
-TRACE = "trace"
-"""In place of a task: the picture is a painting, to be sorted into a label map."""
+PAINTING = "painting"
+"""The task of a real painting that is to be edited."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,9 @@ def open_project(path: Path) -> Opened:
 
 
 def open_picture(picture: Picture, name: str, task: str | None, path: Path | None = None, page: int = 0) -> Opened:
-    original, file_name = (Original.of(path), path.name) if path else (None, name)
-    if task == TRACE:
-        return Opened(LandscapeSnapshot.unpainted(name, trace_painting(picture, file_name), original), "landscape")
+    original = Original.of(path) if path else None
+    if task == PAINTING:
+        return Opened(PaintingSnapshot.of(picture, name, original), task)
     if task == "landscape" or (task is None and has_real_colour(picture)):
         try:
             labels = read_labels(path, page) if path else labels_of(picture, name)  # Only a file has palette indices.

@@ -15,7 +15,7 @@ from core_models.imaging.reading import READABLE_SUFFIXES
 from desktop_app.config.language import sentence, tr
 from desktop_app.config.preferences import Preferences
 from desktop_app.editors.editor import Editor
-from desktop_app.projects.opening import TRACE, NotALabelMapError, Opened, SeveralPages, open_file, open_project
+from desktop_app.projects.opening import PAINTING, NotALabelMapError, Opened, SeveralPages, open_file, open_project
 from desktop_app.projects.openraster import SUFFIX
 from desktop_app.runtime.engines import find_weights
 from desktop_app.scheduling.scheduler import Lane, Scheduler
@@ -80,8 +80,8 @@ class Files(QObject):
 
         def failed(error: DanqingError) -> None:
             if isinstance(error, NotALabelMapError):
-                trace = tr("Treat It as a Painting"), partial(self.open, path, TRACE, page)
-                self.noticed.emit(sentence(error), [trace])
+                remedy = tr("Treat It as a Painting"), partial(self.open, path, PAINTING, page)
+                self.noticed.emit(sentence(error), [remedy])
             else:
                 self._scheduler.failed.emit(error)
 

@@ -21,6 +21,7 @@ GUIDES = {
     "prepare": tr_noop("Cropping, Negatives and Faded Prints"),
     "deliver": tr_noop("Exports and Recipes"),
     "landscape": tr_noop("Landscape"),
+    "paintings": tr_noop("Edit a Painting"),
     "command-line": tr_noop("Batches and the Command Line"),
 }
 """Pages of docs, and their titles in the Help menu."""

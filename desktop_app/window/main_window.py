@@ -14,6 +14,7 @@ from desktop_app.config.language import sentence, tr
 from desktop_app.config.preferences import Preferences
 from desktop_app.editors.editor import Editor
 from desktop_app.editors.landscape.editor import LandscapeEditor
+from desktop_app.editors.painting import PaintingEditor
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.runtime.engines import Engines
 from desktop_app.scheduling.scheduler import Lane, Scheduler
@@ -30,6 +31,7 @@ from desktop_app.window.status_bar import StatusBar
 from desktop_app.window.workspace_stack import WorkspaceStack
 from desktop_app.workspaces.colorize import ColorizeWorkspace
 from desktop_app.workspaces.landscape.workspace import LandscapeWorkspace
+from desktop_app.workspaces.painting import PaintingWorkspace
 from desktop_app.workspaces.repair import RepairWorkspace
 
 _ROOM_FOR_FRAME = QMargins(2, 32, 2, 4)
@@ -47,13 +49,15 @@ class MainWindow(QMainWindow):
         encoder = preferences.get("encoder folder")
         self.scheduler = Scheduler(Engines(preferences.get("device", "auto"), Path(encoder) if encoder else None))
         self.photo_editor, self.landscape_editor = PhotoEditor(self.scheduler), LandscapeEditor(self.scheduler)
-        self.editors: list[Editor[Any]] = [self.photo_editor, self.landscape_editor]
+        self.painting_editor = PaintingEditor(self.scheduler)
+        self.editors: list[Editor[Any]] = [self.photo_editor, self.landscape_editor, self.painting_editor]
         self.files = Files(self, self.scheduler, preferences, self.editors)
         photo_view, landscape_view = Viewport(self), Viewport(self)
         self.colorize = ColorizeWorkspace(self.photo_editor, photo_view, self.files)
         self.repair = RepairWorkspace(self.photo_editor, photo_view, self.files)
         self.landscape = LandscapeWorkspace(self.landscape_editor, landscape_view, self.files)
-        self.stack = WorkspaceStack([self.colorize, self.repair, self.landscape])
+        self.painting = PaintingWorkspace(self.painting_editor, Viewport(self), self.files)
+        self.stack = WorkspaceStack([self.colorize, self.repair, self.landscape, self.painting])
         self.banner, self.status = Banner(), StatusBar(self.scheduler)
         self.batch = BatchDialog(self, self.files, self.photo_editor, self.landscape_editor)
         self.model_menu = ModelMenu(self, self.stack, self.files, self.scheduler)
@@ -65,7 +69,7 @@ class MainWindow(QMainWindow):
         )
         self._is_closed = False
         self._connect()
-        for viewport in (photo_view, landscape_view):
+        for viewport in (photo_view, landscape_view, self.painting.viewport):
             viewport.changed.connect(self._describe_picture)
         self._lay_out()
         self.stack.switch_to(preferences.get("workspace"))
@@ -91,7 +95,7 @@ class MainWindow(QMainWindow):
         editor.document.about_to_record.connect(self.banner.hide)
 
     def show_batch(self) -> None:
-        self.batch.bring_up(self.stack.front.task)
+        self.batch.bring_up(self.stack.front.tab)
 
     def _lay_out(self) -> None:
         menus, bar, centre = self.menus, QFrame(), QWidget()
@@ -158,7 +162,7 @@ class MainWindow(QMainWindow):
     def shut_down(self) -> None:
         self._is_closed = True
         self.preferences.set("geometry", self.saveGeometry())
-        self.preferences.set("workspace", self.stack.front.task)
+        self.preferences.set("workspace", self.stack.front.tab)
         self.hide()
         self.scheduler.stop()
         self.batch.shut_down()

@@ -57,7 +57,8 @@ class Menus:
 
     def _refresh(self) -> None:
         workspace, editor = self._stack.front, self._stack.front.editor
-        self.tabs[workspace.task].setChecked(True)
+        self.tabs[workspace.tab].setChecked(True)
+        self._other_page.setVisible(workspace.tab == "landscape")
         own = [*workspace.tool_actions.values(), *workspace.commands]
         if self._tools_of is not workspace:
             self._tools_of = workspace
@@ -165,12 +166,11 @@ class Menus:
         stack, commands, add = self._stack, self._commands, partial(self._add, menu)
         self.tabs: dict[str, QAction] = {}
         group = QActionGroup(menu)
-        for number, (task, workspace) in enumerate(stack.by_task.items(), 2):
-            tab = add(
-                tr(workspace.title), partial(stack.switch_to, task), f"F{number}", workspace.icon_name, always=True
-            )
+        for number, (task, workspace) in enumerate(stack.by_tab.items(), 2):
+            tab = add(tr(workspace.title), partial(stack.show_tab, task), f"F{number}", workspace.icon_name, True)
             tab.setCheckable(True)
             self.tabs[task] = group.addAction(tab)
+        self._other_page = add(tr("Switch Between Scene and Painting"), stack.turn_page, "Shift+F4", always=True)
         menu.addSeparator()
         add(tr("Zoom In"), lambda: stack.front.viewport.zoom(1.4), "Ctrl++; Ctrl+=")
         add(tr("Zoom Out"), lambda: stack.front.viewport.zoom(1 / 1.4), "Ctrl+-")
@@ -189,7 +189,7 @@ class Menus:
 
     def _fill_help(self, menu: QMenu) -> None:
         add = partial(self._add, menu, always=True)
-        add(tr("Guide to This Workspace"), lambda: self._show_guide(self._stack.front.task), "F1")
+        add(tr("Guide to This Workspace"), lambda: self._show_guide(self._stack.front.guide), "F1")
         guides = menu.addMenu(tr("Guides"))
         for name, title in GUIDES.items():
             self._add(guides, tr(title), partial(self._show_guide, name), always=True)

@@ -42,7 +42,7 @@ class ModelMenu(QMenu):
         self.addAction(action(self, tr("Choose Encoder Folder…"), self._choose_encoder_folder))
         self.aboutToShow.connect(self._find_devices)
         self.aboutToShow.connect(self._show_models)
-        stack.changed.connect(lambda: self._load.setEnabled(stack.front.editor.has_document))
+        stack.changed.connect(self._follow_workspace)
 
     def use_model(self, model: str | None) -> None:
         self._stack.editor().use_model(self._stack.front.task, model)
@@ -71,6 +71,10 @@ class ModelMenu(QMenu):
                 remedies.append((tr("Use {name}", name=name), partial(editor.use_model, "colorize", name)))
         return remedies
 
+    def _follow_workspace(self) -> None:
+        front = self._stack.front
+        self._load.setEnabled(front.editor.has_document and front.task in BUNDLED_MODELS)
+
     def _use_style(self, weights: Path) -> None:
         self._files.remember_weights(weights)
         self._stack.switch_to("landscape")
@@ -87,6 +91,8 @@ class ModelMenu(QMenu):
             self._models.removeAction(old)
             old.deleteLater()
         task, editor = self._stack.front.task, self._stack.front.editor
+        if task not in BUNDLED_MODELS:
+            return
         in_use, (default, *others) = (
             editor.document.models.get(task) if editor.has_document else None,
             model_names(task),

@@ -17,6 +17,8 @@ class WorkspaceStack(QStackedWidget):
     def __init__(self, workspaces: Sequence[Workspace[Any]]) -> None:
         super().__init__()
         self.by_task = {workspace.task: workspace for workspace in workspaces}
+        self.by_tab = {workspace.tab: workspace for workspace in workspaces if workspace.tab == workspace.task}
+        """Of the pages that share a tab, the one that was last in front."""
         self.front = workspaces[0]
         for workspace in workspaces:
             self.addWidget(workspace)
@@ -31,8 +33,17 @@ class WorkspaceStack(QStackedWidget):
 
     def switch_to(self, task: str) -> None:
         self.front = self.by_task.get(task, self.front)
+        self.by_tab[self.front.tab] = self.front
         self.setCurrentWidget(self.front)
         self.changed.emit()
+
+    def show_tab(self, tab: str) -> None:
+        self.switch_to(self.by_tab[tab].task)
+
+    def turn_page(self) -> None:
+        """Show the other page of the front tab, if it has two."""
+        others = (task for task, each in self.by_task.items() if each.tab == self.front.tab and each is not self.front)
+        self.switch_to(next(others, self.front.task))
 
     def show_editor(self, editor: Editor[Any]) -> None:
         if self.editor() is not editor:

@@ -78,6 +78,16 @@ class Workspace(QWidget, Generic[AnyEditor]):
         editor.tool_done.connect(self._tool_done)
 
     @property
+    def tab(self) -> str:
+        """The task of the workspace under whose tab it shows."""
+        return self.task
+
+    @property
+    def guide(self) -> str:
+        """The name of its page in docs."""
+        return self.task
+
+    @property
     def tool(self) -> type[Tool[Any]]:
         return next(kind for kind, chooser in self.tool_actions.items() if chooser.isChecked())
 

@@ -285,17 +285,6 @@ def test_the_label_map_is_exported(opened, tmp_path, item):
     assert np.array_equal(read_labels(tmp_path / "out.png"), MAP)
 
 
-def test_a_painting_is_traced_edited_and_painted_anew(studio, tmp_path, landscaper):
-    studio.open("Landscape", saved(tmp_path / "scroll.jpg", landscaper.paint(MAP)))
-    assert studio.message.startswith("scroll.jpg is not a label map")
-    studio.push("Treat It as a Painting")
-    assert ((studio.document.layer.labels > 0) == (MAP > 0)).mean() > 0.7
-    before = lab(shown(studio))[20:40, 220:240, 1].mean()
-    studio.keys("5")
-    studio.drag((230, 30))
-    assert lab(studio.export())[20:40, 220:240, 1].mean() > before + 4
-
-
 def test_a_photo_dropped_on_a_landscape_leaves_it_alone(opened, tmp_path):
     opened.drop(saved(tmp_path / "photo.png", portrait()))
     assert opened.message.startswith("photo.png is not a label map")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from desktop_app.canvas.tool import Tool
-from desktop_app.canvas.tools import brush, color_strokes, crop, face_frames, hints, retouch
+from desktop_app.canvas.tools import brush, color_strokes, crop, face_frames, hints, painting, retouch
 from desktop_app.canvas.tools.landscape import arranging, drawing, labels
 
 TOOLS: dict[str, tuple[type[Tool[Any]], ...]] = {
@@ -41,4 +41,5 @@ TOOLS: dict[str, tuple[type[Tool[Any]], ...]] = {
         labels.Swap,
         labels.ClassPicker,
     ),
+    "painting": (painting.SelectMass, painting.AddHill, painting.AddTrees, painting.ErasePaint, painting.BringBack),
 }

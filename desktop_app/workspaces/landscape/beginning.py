@@ -11,7 +11,7 @@ from core_models.landscape.settings import MAX_MEGAPIXELS, MAX_SIDE, canvas_fits
 from desktop_app.config.language import tr
 from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.projects import samples
-from desktop_app.projects.opening import TRACE
+from desktop_app.projects.opening import PAINTING
 from desktop_app.projects.starters import STARTERS
 from desktop_app.widgets.controls import action, button, tile
 from desktop_app.widgets.welcome import Welcome
@@ -35,7 +35,7 @@ class Beginnings(QObject):
             )
             for name, starter in STARTERS.items()
         ]
-        self.trace = action(self, tr("From a Painting…"), self._trace)
+        self.from_painting = action(self, tr("From a Painting…"), self._open_painting)
 
     def welcome(self) -> Welcome:
         starters = []
@@ -51,8 +51,8 @@ class Beginnings(QObject):
         advice = tr(
             "Draw a ridge line, and a mountain stands beneath it. Begin with bare paper, or change one of these."
         )
-        trace = [button(self.trace.text(), self.trace.trigger)]
-        return Welcome(tr("Paint a Chinese landscape"), advice, starters, blanks, trace)
+        real = [button(self.from_painting.text(), self.from_painting.trigger)]
+        return Welcome(tr("Paint a Chinese landscape"), advice, starters, blanks, real)
 
     def fits(self, width: int, height: int) -> bool:
         """Return whether a canvas may be this large, and tell the user if not."""
@@ -71,6 +71,6 @@ class Beginnings(QObject):
         if size := sheets.ask_size(self._workspace):
             self._blank(*size)
 
-    def _trace(self) -> None:
+    def _open_painting(self) -> None:
         if path := self._files.choose_input(tr("From a Painting…"), image_kinds()):
-            self._files.open(path, TRACE, 0)
+            self._files.open(path, PAINTING)

@@ -20,7 +20,7 @@ def export_painting(files: FileAccess, work: LandscapeSnapshot, options: PrintOp
         return
     formats = ("PNG", "TIFF", "JPEG", "WebP") if options.paper else ("PNG", "TIFF", "WebP")  # JPEG cannot be clear.
     files.export(
-        work.printed(options), f"{name}.png", _write, {each: FORMAT_SUFFIXES[each.lower()] for each in formats}
+        work.printed(options), f"{name}.png", write_result, {each: FORMAT_SUFFIXES[each.lower()] for each in formats}
     )
 
 
@@ -32,7 +32,7 @@ def export_labels(files: FileAccess, work: LandscapeSnapshot, as_values: bool) -
     files.write_file(tr("Export Label Map…"), kinds, f"{work.name}-labels.png", write)
 
 
-def _write(finished: Snapshot, path: Path, progress: Progress) -> None:
+def write_result(finished: Snapshot, path: Path, progress: Progress) -> None:
     write_picture(finished.result(progress), path)
 
 

@@ -1,0 +1,95 @@
+"""A new hill or new trees: they are drawn as for a scene, and painted in the painting's own manner."""
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.errors import InputError
+from core_models.imaging.picture import as_float
+from core_models.landscape.classes import Label
+from core_models.landscape.drawing.curves import ramp, seed_of
+from core_models.landscape.editing.clearing import bare_paper
+from core_models.landscape.editing.edits import Edit, Patch
+from core_models.landscape.editing.foliage import recolored
+from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, lengthened, mottling, soft
+from core_models.landscape.editing.study import Study
+from core_models.landscape.manners.painter import paint_over
+from core_models.landscape.raster import SCALES
+from core_models.landscape.reading import Part
+from core_models.landscape.reading.parts import resized
+from core_models.landscape.scene import Layer, Scene
+from core_models.landscape.settings import SEEDS, PaintSettings
+from core_models.progress import Progress, no_progress
+from core_models.repair.fill import wide_blur
+
+_IN_FRONT = 0.4
+"""A hill with this share of its crest on other paint stands in front of that. Any other stands behind."""
+_MIST = 14
+"""In canvas pixels: a hill fades over this width as it passes behind nearer things, or comes to writing."""
+_HEIGHTS, _DISTANCES = (0.3, 0.85), (0.45, 0.05)
+"""What stands at these shares of the way down the painting is drawn at these distances."""
+
+
+def with_hill(
+    study: Study, now: Patch, mask: np.ndarray, edit: Edit, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the area of `now`, as float32 RGB and as parts, with a hill in the shape of the mask."""
+    if Part.ROCK not in study.palette.strengths:
+        raise InputError("This painting has no rock to paint a hill from.")
+    image, painted = as_float(now.pixels), now.parts != Part.PAPER
+    columns, box = np.flatnonzero(mask.any(0)), Bounds.around(mask) or Bounds.of(mask)
+    behind, nearer, share = _without_lines(image, study.zoom), painted, np.ones(mask.shape, np.float32)
+    foot = edit.area.bottom / study.original.area.height
+    if painted[mask.argmax(0)[columns], columns].mean() >= _IN_FRONT:
+        nearer, hidden = is_protected(now.parts), soft(grown(painted & mask, 2 * study.zoom), study.zoom)[..., None]
+        behind += hidden * (bare_paper(study, now, mask & painted, edit.seed, no_progress) - behind)
+    elif foot < 0.45 or painted[box.bottom - 1 : box.bottom + box.height // 4, columns].any(0).mean() > 0.7:
+        # With no shore to stand on, it rises out of mist.
+        rng = np.random.default_rng(edit.seed)
+        rows = np.arange(len(mask))[:, None] + 0.05 * box.height * mottling(mask.shape, box.height / 3 + 1, rng)
+        share = 1 - ramp(rows, box.bottom - 0.4 * box.height, box.bottom + 0.1 * box.height)
+        mask = lengthened(mask, round(0.45 * box.height))
+    share = share * ramp(depth_in(~nearer), 0, _MIST * study.zoom)
+    change = _painted(study, now, behind, Label.ROCK * mask, foot, edit.seed, progress) * share[..., None]
+    return (image + change).astype(np.float32), np.where(mask & (share > 0.3), np.uint8(Part.ROCK), now.parts)
+
+
+def with_trees(
+    study: Study, now: Patch, mask: np.ndarray, edit: Edit, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `with_hill`, for trees whose crowns fill the mask."""
+    if Part.TREES not in study.palette.strengths:
+        raise InputError("This painting has no trees to paint others from.")
+    image, zoom, foot = as_float(now.pixels), study.zoom, edit.area.bottom / study.original.area.height
+    change = _painted(study, now, _without_lines(image, zoom), Label.NEUTRAL * mask, foot, edit.seed, progress)
+    made = image + change * ramp(depth_in(~is_protected(now.parts)), 0, _MIST * zoom)[..., None]
+    trees = closed(change.mean(2) < -0.15 * image.mean(2), 3 * zoom)
+    if edit.foliage:
+        crowns = grown(mask, 10 * zoom) & grown(trees, 5 * zoom)
+        made = recolored(made.clip(0, 1), study.paper(now.area), crowns, edit.foliage, zoom, edit.seed)
+    return made, np.where(trees | mask, np.uint8(Part.TREES), now.parts)
+
+
+def _without_lines(image: np.ndarray, zoom: float) -> np.ndarray:
+    """What is behind new paint loses its ripples and contours, and keeps its colour and the paper's grain."""
+    return image + np.maximum(wide_blur(image, 4 * zoom) - wide_blur(image, 0.4 * zoom) - 0.015, 0)
+
+
+def _painted(
+    study: Study, now: Patch, behind: np.ndarray, labels: np.ndarray, foot: float, seed: int, progress: Progress
+) -> np.ndarray:
+    """Return what to add to the area's pixels to paint a label map there. `behind` shows where it hides them."""
+    width, height = size = tuple(max(round(side / study.zoom), 1) for side in labels.shape[::-1])
+    small = cv2.resize(labels.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST_EXACT)
+    settings = PaintSettings(seed_of(seed, *now.area) % SEEDS, study.palette.style)
+    scene = Scene(width, height, settings, (Layer(small, float(np.interp(foot, _HEIGHTS, _DISTANCES))),))
+    scale = next((each for each in SCALES if each >= study.zoom), SCALES[-1])
+    ground, paper = (resized(each, (width * scale, height * scale)) for each in (as_float(now.pixels), behind))
+    # Only the change is resampled, so what it leaves alone stays exact.
+    change = paint_over(ground, scene, scene.bounds, scale, study.palette, paper, progress) - ground
+    change = cv2.resize(change, labels.shape[::-1], interpolation=cv2.INTER_CUBIC)
+    # Ripples and mist run far, and must not end at the area's edge.
+    rim = now.area.grown(1).clipped(study.original.area)
+    inside = np.zeros((rim.height, rim.width), bool)
+    inside[now.area.inside(rim).slices] = True
+    return change * ramp(depth_in(inside)[now.area.inside(rim).slices], 0, 3 * _MIST * study.zoom)[..., None]

@@ -1,0 +1,157 @@
+"""Taking paint away: down to the bare paper, or to whatever stood behind it. Images are float32 RGB in 0-1."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.imaging.picture import as_float
+from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.editing.edits import Patch
+from core_models.landscape.editing.shapes import depth_in, grown, is_protected, lengthened, mottling, soft
+from core_models.landscape.editing.study import Study
+from core_models.landscape.reading import Part
+from core_models.patches import Search, Source, synthesize
+from core_models.progress import Progress
+from core_models.repair.fill import smooth_fill, wide_blur
+
+# Sizes are in canvas pixels.
+_SAMPLE = 320
+"""The side of the piece of bare paper whose grain is copied."""
+_GRAIN = 24
+"""The blur that tells the paper's grain from its tone."""
+_MIST = 7
+"""Paint fades out over this width where an erasure cuts through it."""
+_REACH = 220
+"""What stood behind a tree is copied from within this distance."""
+_STRAY = 25
+"""How far a twig may stick out of its tree's mass."""
+_TRUNK = 15
+"""How far a trunk may reach below it."""
+_PATCH = 11
+_WEIGHTS = 0.02, 0.1, 0.003, 0.1, 0.1, 0.1, 4
+"""Of the guides: rock, trees, height in the picture, red, green and blue, and busyness. Chosen by eye."""
+_UNCOVERING = Search(_PATCH, 0, _WEIGHTS, [weight / 5 for weight in _WEIGHTS], reuse=0.6, boldness=0.35, coherence=2)
+_MOST_MISFIT = 0.04
+"""A larger difference at the hole's edge is a stroke that ends there. Spread inwards, it would glow."""
+
+
+def bare_paper(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
+    """Return the area of `now` as bare paper, with the painting's grain in and near the hole."""
+    image, tone = as_float(now.pixels), study.paper(now.area)
+    seen = _is_bare(image, tone, now.parts, study.zoom) & ~hole
+    if seen.any():
+        # Far from any paper that shows, the painting's overall tone is the better guess.
+        trust = 1 - ramp(depth_in(~seen), 10 * study.zoom, 60 * study.zoom)
+        tone = tone * (1 + trust[..., None] * (_carried_on(image / tone, seen, 2 * study.zoom) - 1))
+    sample = study.original.within(_barest(study, now.area))
+    pixels = as_float(sample.pixels)
+    clean = _is_bare(pixels, study.paper(sample.area), sample.parts, study.zoom)
+    grain = pixels / _carried_on(pixels, clean, _GRAIN * study.zoom).clip(0.02)
+    if not (source := Source(grain, allowed=clean)).has_patches(_PATCH):
+        return tone
+    search = Search(_PATCH, 4, reuse=1, boldness=0.35, coherence=1, unsearched=_unsearched(study), seed=seed)
+    return tone * synthesize(
+        source,
+        np.where(seen[..., None], image / tone, 1),
+        hole | ~seen & grown(hole, 2 * _PATCH),
+        None,
+        search,
+        progress,
+    )
+
+
+def erased(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
+    """Return the area of `now` with the hole turned to paper. Paint at its edge fades as into mist."""
+    depth, image = depth_in(hole), as_float(now.pixels)
+    width = min(_MIST * study.zoom, 0.4 * float(depth.max()))
+    wavering = 1 + 0.3 * mottling(hole.shape, 9 * study.zoom, np.random.default_rng(seed)).clip(-2, 2)
+    share = ramp(depth * wavering, 0, width)[..., None]
+    return image + share * (bare_paper(study, now, hole, seed, progress) - image)
+
+
+def behind(parts: np.ndarray, hole: np.ndarray) -> np.ndarray:
+    """Return the parts with the hole given to rock or paper, whichever surrounds it there."""
+    unknown = hole | ~np.isin(parts, (Part.PAPER, Part.ROCK))
+    is_rock = smooth_fill((parts == Part.ROCK).astype(np.float32)[..., None], unknown)[..., 0] > 0.6
+    return np.where(hole, np.where(is_rock, Part.ROCK, Part.PAPER), parts).astype(np.uint8)
+
+
+def uncovered(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
+    """Return the area of `now` with the rock and paper around the hole carried on through it."""
+    zoom = study.zoom
+    near = study.original.within(now.area.grown(round(_REACH * zoom)).clipped(study.original.area))
+    allowed = ~is_protected(near.parts) & (near.parts != Part.THINGS)
+    allowed[now.area.inside(near.area).slices] &= ~hole & ~is_protected(now.parts)
+    paint = as_float(near.pixels) / study.paper(near.area)
+    allowed &= ~_strays(paint, near.parts, zoom) | grown(near.parts == Part.ROCK, 3 * zoom)
+    paper, image = study.paper(now.area), as_float(now.pixels)
+    source = Source(paint, _guides(near, near.parts, paint, np.ones_like(allowed), zoom), allowed)
+    if not source.has_patches(_PATCH):
+        return erased(study, now, hole, seed, progress)
+    parts = behind(now.parts, hole)
+    guides = _guides(now, parts, image / paper, ~hole & ~grown(now.parts > Part.ROCK, 2 * zoom), zoom)
+    halvings = int(np.log2(max(depth_in(hole).max() / 4, 1)))
+    search = replace(_UNCOVERING, halvings=halvings, unsearched=_unsearched(study), seed=seed)
+    made = paper * synthesize(source, image / paper, grown(hole, 2), guides, search, progress)
+    return made + smooth_fill((image - made).clip(-_MOST_MISFIT, _MOST_MISFIT), hole)
+
+
+def with_strays(study: Study, now: Patch, hole: np.ndarray) -> np.ndarray:
+    """Return the hole with the twigs and leaves that stick out of it onto the paper, and the feet of its trunks."""
+    zoom = study.zoom
+    hole = hole | lengthened(hole & (now.parts == Part.TREES), round(_TRUNK * zoom)) & (now.parts <= Part.ROCK)
+    strays = _strays(as_float(now.pixels) / study.paper(now.area), now.parts, zoom) & ~hole
+    pieces = cv2.connectedComponents(grown(strays, zoom).view(np.uint8))[1]
+    touching, going_on = np.unique(pieces[hole]), np.unique(pieces[~grown(hole, _STRAY * zoom)])
+    return hole | np.isin(pieces, np.setdiff1d(touching, [0, *going_on])) & (now.parts == Part.PAPER)
+
+
+def _strays(paint: np.ndarray, parts: np.ndarray, zoom: float) -> np.ndarray:
+    """Strokes on what was read as paper."""
+    tone = wide_blur(paint.mean(2), 0.7 * zoom)
+    return grown((wide_blur(tone, 5 * zoom) - tone > 0.05) & (parts == Part.PAPER), 2 * zoom)
+
+
+def _guides(place: Patch, parts: np.ndarray, paint: np.ndarray, known: np.ndarray, zoom: float) -> np.ndarray:
+    """In the order of `_WEIGHTS`. Rock and paper each take their tone and busyness from their own known pixels."""
+    grey, is_rock = paint.mean(2), parts == Part.ROCK
+    looks = np.dstack([paint, np.abs(wide_blur(grey, 0.7 * zoom) - wide_blur(grey, 3 * zoom))])
+    rock = soft(is_rock, 2 * zoom)[..., None]
+    on_rock, on_paper = (_carried_on(looks, known & side, 8 * zoom) for side in (is_rock, ~is_rock))
+    rows = (np.indices(parts.shape, np.float32)[0] + place.area.top) / (_REACH * zoom)
+    return np.dstack([rock, soft(parts == Part.TREES, 2 * zoom), rows, on_paper + rock * (on_rock - on_paper)])
+
+
+def _unsearched(study: Study) -> int:
+    """At about a canvas's resolution a patch holds a whole stroke."""
+    return int(np.log2(study.zoom))
+
+
+def _is_bare(image: np.ndarray, paper: np.ndarray, parts: np.ndarray, zoom: float) -> np.ndarray:
+    """Paper as it was read, less the birds, ripples and specks on it."""
+    tone, is_paper = wide_blur((image / paper).mean(2), 0.7 * zoom), parts == Part.PAPER
+    if not is_paper.any():
+        is_paper = tone > np.quantile(tone, 0.7)
+    marks = tone - wide_blur(tone, 5 * zoom)
+    limit = max(6 * float(np.median(np.abs(marks[is_paper]))), 0.03)
+    return ~grown(~is_paper | (np.abs(marks) > limit) | (np.abs(tone - 1) > 0.12), 1.5 * zoom)
+
+
+def _carried_on(image: np.ndarray, known: np.ndarray, sigma: float) -> np.ndarray:
+    """Return a blur of the known pixels alone, stretched over the rest."""
+    weight = soft(known, sigma)
+    return smooth_fill(wide_blur(image * known[..., None], sigma) / weight[..., None].clip(1e-3), weight < 0.2)
+
+
+def _barest(study: Study, near: Bounds) -> Bounds:
+    """Return a square of the painting that is mostly paper, and of those one that is close by."""
+    whole, side = study.original.area, round(_SAMPLE * study.zoom)
+    step = max(side // 12, 1)
+    share = cv2.blur((study.original.parts[::step, ::step] == Part.PAPER).astype(np.float32), (12, 12))
+    rows, columns = np.indices(share.shape) * step
+    distance = np.hypot(rows - (near.top + near.bottom) / 2, columns - (near.left + near.right) / 2)
+    best = (share / (1 + 0.15 * distance / side)).argmax()
+    x, y = int(columns.flat[best]), int(rows.flat[best])
+    return Bounds(x, y, x + 1, y + 1).grown(side // 2).clipped(whole)

@@ -1,0 +1,52 @@
+"""From a painting's label map, as someone has changed it, to the edits that they meant."""
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.landscape.classes import Label
+from core_models.landscape.editing.edits import Action, Edit, Foliage
+from core_models.landscape.editing.shapes import closed, grown, is_protected
+from core_models.landscape.reading import Part, Reading
+
+_FOLIAGE: dict[Label, Foliage] = {Label.NEUTRAL: "neutral", Label.WARM: "warm", Label.COOL: "cool"}
+_ORDER: tuple[Action, ...] = ("erase", "remove", "recolor", "hill", "trees")
+# Sizes are in canvas pixels.
+_GAP = 6
+"""Algorithm 1's map is speckled, and so is a change to it. Specks within twice this of each other are one change."""
+_SMALLEST = 40
+"""A change of fewer pixels is a slip, or the noise of a lossy file."""
+
+
+def edits_between(before: np.ndarray, after: np.ndarray, reading: Reading, seed: int = 0) -> list[Edit]:
+    """Return an edit for each area in which two label maps, uint8 (H, W), differ. Those on writing are left out."""
+    zoom, edits = reading.zoom, []
+    differs = (before != after) & ~is_protected(reading.parts)
+    for label in Label:
+        changed = differs & (after == label)
+        if (box := Bounds.around(changed)) is None:
+            continue
+        box = box.grown(round(4 * _GAP * zoom)).clipped(Bounds.of(after))
+        changed, parts, old, new = (each[box.slices] for each in (changed, reading.parts, before, after))
+        count, pieces, boxes, _ = cv2.connectedComponentsWithStats(closed(changed, _GAP * zoom).view(np.uint8))
+        sizes = np.bincount(pieces[changed], minlength=count)
+        for number in np.flatnonzero(sizes >= _SMALLEST * zoom**2):
+            left, top, width, height = boxes[number, :4].tolist()
+            area = Bounds(left, top, left + width, top + height).grown(round(2 * _GAP * zoom)).clipped(Bounds.of(new))
+            mask = pieces[area.slices] == number
+            action = _meaning(label, parts[area.slices][mask], old[area.slices][mask & changed[area.slices]])
+            if action == "erase":  # Pale paint was cloud already, and a brush over it changed nothing.
+                mask |= grown(mask, _GAP * zoom) & (new[area.slices] == label)
+            foliage = _FOLIAGE.get(label, "neutral" if action == "recolor" else None)
+            edits.append(Edit(action, area.moved(*box[:2]), mask.astype(np.uint8), foliage, seed=seed))
+    return sorted(edits, key=lambda edit: _ORDER.index(edit.action))
+
+
+def _meaning(label: Label, parts: np.ndarray, replaced: np.ndarray) -> Action:
+    """Say what it means to put `label` where the painting has these parts, in place of these labels."""
+    trees = np.mean(parts == Part.TREES)
+    if label == Label.CLOUD:
+        return "erase"
+    if label == Label.ROCK:
+        return "remove" if trees > 0.5 else "hill"
+    return "recolor" if trees > 0.4 or np.mean(replaced >= Label.FREEHAND) > 0.8 else "trees"

@@ -1,0 +1,60 @@
+"""A painting cut into the masses that a person would point at: a grove, a mountain, a hut."""
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.landscape.editing.edits import Patch
+from core_models.landscape.editing.shapes import depth_in
+from core_models.landscape.reading import Part
+from core_models.landscape.reading.parts import resized, size_with_area
+
+_SIDE = 420
+"""Masses are found on a copy with the area of a square of this side. The sizes below are in its pixels."""
+_NECK = {Part.ROCK: 1.8, Part.TREES: 2.0, Part.THINGS: 4, Part.WRITING: 8}
+"""Two masses of a part are told apart where it narrows by this much between them."""
+_CONTOUR = 5
+"""A strong contour between two rocks counts as a narrowing of this much."""
+_SMALLEST = 12
+
+
+class Masses:
+    def __init__(self, painting: Patch) -> None:
+        from skimage.morphology import h_maxima  # scikit-image takes long to import.
+        from skimage.segmentation import watershed
+
+        self._parts = painting.parts
+        oblong = max(self._parts.shape) / min(self._parts.shape)
+        size = size_with_area(self._parts, min(_SIDE**2 * oblong, self._parts.size))
+        parts = cv2.resize(self._parts, size, interpolation=cv2.INTER_NEAREST_EXACT)
+        tone = np.log(resized(painting.pixels, size).mean(2, dtype=np.float32) + 1)
+        lines = cv2.Laplacian(cv2.GaussianBlur(tone, (0, 0), 1.5), -1).clip(0)
+        lines /= np.quantile(lines, 0.97) + 1e-6
+        self._numbers: np.ndarray = np.zeros(parts.shape, np.int32)
+        for part, neck in _NECK.items():
+            if not (mask := parts == part).any():
+                continue
+            contours = _CONTOUR * lines.clip(0, 1) * (part == Part.ROCK)
+            height = 4 * np.sqrt(depth_in(mask)) - contours
+            summits = h_maxima(cv2.GaussianBlur(height, (0, 0), 2.5), neck).astype(bool) & mask
+            pieces = watershed(-height, cv2.connectedComponents(summits.view(np.uint8))[1], mask=mask)
+            # A piece too small to have a summit is a mass too.
+            rest = cv2.connectedComponents((mask & (pieces == 0)).view(np.uint8))[1]
+            pieces = np.where(rest > 0, rest + pieces.max(), pieces)
+            self._numbers[mask] = pieces[mask] + self._numbers.max()
+        self._numbers[(np.bincount(self._numbers.ravel()) < _SMALLEST)[self._numbers]] = 0
+
+    def number_at(self, x: int, y: int) -> int:
+        """Return a number that all pixels of one mass share, or 0 where there is none."""
+        (height, width), (rows, columns) = self._parts.shape, self._numbers.shape[:2]
+        return int(self._numbers[y * rows // height, x * columns // width]) if 0 <= x < width and 0 <= y < height else 0
+
+    def at(self, x: int, y: int) -> tuple[Bounds, np.ndarray] | None:
+        """Return the mass at a pixel as a box and a boolean mask within it, at the painting's full size."""
+        if not (number := self.number_at(x, y)):
+            return None
+        mass = self._numbers == number
+        box = (Bounds.around(mass) or Bounds.of(mass)).grown(1).clipped(Bounds.of(mass))
+        steps = [full / small for full, small in zip(self._parts.shape[::-1], mass.shape[::-1], strict=True)]
+        area = Bounds(*(round(edge * step) for edge, step in zip(box, steps * 2, strict=True)))
+        return area, cv2.resize(mass[box.slices] * np.float32(1), (area.width, area.height)) > 0.4

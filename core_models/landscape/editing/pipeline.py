@@ -1,0 +1,70 @@
+"""From a painting as it now is, and one edit, to the pixels that change."""
+
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.errors import InputError
+from core_models.imaging.picture import as_float, quantise
+from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.editing import adding, clearing
+from core_models.landscape.editing.edits import Edit, Patch
+from core_models.landscape.editing.foliage import recolored
+from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected
+from core_models.landscape.editing.study import Study
+from core_models.landscape.reading import Part
+from core_models.progress import Progress, no_progress
+
+_CONTEXT = 60
+"""How far around its mask an edit looks, and may paint, in canvas pixels."""
+_FRINGE = 5
+"""How far the last leaves of a mass lie outside it, likewise."""
+
+
+def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no_progress) -> Patch:
+    """Return the part of `painting`, the whole picture after any earlier edits, that the edit changes.
+
+    Writing, seals and the mount stay exact. Raises InputError if the painting has nothing to make the edit from.
+    """
+    zoom, seed = study.zoom, edit.seed
+    # A trunk, or the foot of a hill, reaches well below what was drawn.
+    context = _CONTEXT * zoom + 0.6 * edit.area.height * (edit.action in ("hill", "trees"))
+    now = painting.within(edit.area.grown(round(context)).clipped(painting.area))
+    mask, image = edit.over(now.area), as_float(now.pixels)
+    if edit.action == "mark":
+        return _changed(now, now.pixels, np.where(mask, np.uint8(edit.part), now.parts))
+    if edit.action == "restore":
+        original = study.original.within(now.area)
+        share = ramp(depth_in(mask), 0, 2 * zoom)[..., None]
+        pixels = quantise(image + share * (as_float(original.pixels) - image), now.pixels.dtype)
+        return _changed(now, pixels, np.where(mask & ~is_protected(now.parts), original.parts, now.parts))
+    free = ~is_protected(now.parts)
+    if not (mask := mask & free).any():
+        raise InputError("That is an inscription, a seal or the mount, and those are left alone.")
+    parts, whole_mass = now.parts, grown(closed(mask, _FRINGE * zoom), _FRINGE * zoom) & free
+    match edit.action:
+        case "recolor":
+            leaves = (mask | whole_mass & (parts != Part.ROCK)) & (parts != Part.THINGS)
+            made = recolored(image, study.paper(now.area), leaves, edit.foliage or "neutral", zoom, seed)
+        case "remove" if (parts[mask] > Part.ROCK).sum() > 0.4 * (parts[mask] == Part.ROCK).sum():
+            whole_mass = clearing.with_strays(study, now, whole_mass)
+            made = clearing.uncovered(study, now, whole_mass, seed, progress)
+            made, parts = np.where(whole_mass[..., None], made, image), clearing.behind(parts, whole_mass)
+        case "remove" | "erase":
+            hole = (
+                mask
+                if edit.action == "erase"
+                else grown(clearing.with_strays(study, now, whole_mass), _FRINGE * zoom) & free
+            )
+            made, parts = clearing.erased(study, now, hole, seed, progress), np.where(hole, np.uint8(Part.PAPER), parts)
+        case "hill":
+            made, parts = adding.with_hill(study, now, mask, edit, progress)
+        case _:
+            made, parts = adding.with_trees(study, now, mask, edit, progress)
+    pixels = np.where(free[..., None], quantise(made, now.pixels.dtype), now.pixels)
+    return _changed(now, pixels, np.where(free, parts, now.parts))
+
+
+def _changed(before: Patch, pixels: np.ndarray, parts: np.ndarray) -> Patch:
+    """Return a copy of the least of the new pixels and parts that holds every change."""
+    box = Bounds.around((pixels != before.pixels).any(2) | (parts != before.parts)) or Bounds(0, 0, 1, 1)
+    return Patch(box.moved(*before.area[:2]), pixels[box.slices].copy(), parts[box.slices].copy())

@@ -1,0 +1,40 @@
+"""Masks, boolean (H, W), and their soft edges."""
+
+import cv2
+import numpy as np
+
+from core_models.landscape.reading import Part
+from core_models.repair.fill import wide_blur
+
+
+def depth_in(mask: np.ndarray) -> np.ndarray:
+    """Return each pixel's distance from the nearest one outside the mask. The picture's edge is not outside."""
+    return cv2.distanceTransform(np.ascontiguousarray(mask).view(np.uint8), cv2.DIST_L2, 5).clip(max=sum(mask.shape))
+
+
+def grown(mask: np.ndarray, radius: float) -> np.ndarray:
+    return depth_in(~mask) <= radius
+
+
+def closed(mask: np.ndarray, radius: float) -> np.ndarray:
+    """Return the mask with its gaps of up to twice `radius` filled."""
+    return mask | ~grown(~grown(mask, radius), radius)
+
+
+def lengthened(mask: np.ndarray, rows: int) -> np.ndarray:
+    """Return the mask drawn out downwards."""
+    return cv2.dilate(mask.astype(np.uint8), np.ones((rows + 1, 1), np.uint8), anchor=(0, rows)) > 0
+
+
+def soft(mask: np.ndarray, sigma: float) -> np.ndarray:
+    return wide_blur(mask.astype(np.float32), sigma)
+
+
+def mottling(shape: tuple[int, ...], size: float, rng: np.random.Generator) -> np.ndarray:
+    """Return smooth float32 noise of about unit spread, whose blotches are `size` pixels across."""
+    knots = rng.standard_normal([int(side / size) + 2 for side in shape[:2]], np.float32)
+    return cv2.resize(knots, shape[1::-1], interpolation=cv2.INTER_CUBIC)
+
+
+def is_protected(parts: np.ndarray) -> np.ndarray:
+    return (parts == Part.WRITING) | (parts == Part.MOUNT)

@@ -1,0 +1,57 @@
+"""What is worked out once about a painting, and serves all its edits."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.imaging import Picture
+from core_models.imaging.picture import quantise
+from core_models.imaging.profiles import SRGB
+from core_models.landscape.editing.edits import Patch
+from core_models.landscape.manners.palette import Palette
+from core_models.landscape.reading import Reading, paper_of
+from core_models.landscape.reading.parts import resized, size_with_area
+
+_PAPER_PIXELS = 500_000
+
+
+def in_color(picture: Picture) -> Picture:
+    """Return a grey scan as RGB at its own depth, since its foliage may be given a colour. RGB stays as it is."""
+    if picture.pixels.shape[2] == 3:
+        return picture
+    return replace(picture, pixels=quantise(picture.srgb(), picture.pixels.dtype), profile=picture.profile and SRGB)
+
+
+class Study:
+    """Brushwork is always copied from the original, and never from an earlier edit."""
+
+    def __init__(self, picture: Picture, reading: Reading) -> None:
+        self.original = Patch(Bounds.of(picture.pixels), picture.pixels, reading.parts)
+        self.reading = reading
+        self.zoom = reading.zoom
+        """The painting's pixels to one of a canvas. The sizes of all edits are in canvas pixels."""
+
+    @cached_property
+    def rgb(self) -> np.ndarray:
+        """uint8, in the painting's own colour space."""
+        return Picture(self.original.pixels).srgb8()
+
+    @cached_property
+    def palette(self) -> Palette:
+        return Palette.of_picture(self.rgb, self.reading.parts, self.zoom)
+
+    def paper(self, area: Bounds) -> np.ndarray:
+        """Return the smooth colour of the bare paper under an area: float32 (H, W, 3) in 0-1, never 0."""
+        small, whole = self._small_paper, self.original.area
+        across, down = small.shape[1] / whole.width, small.shape[0] / whole.height
+        to_small = np.array([[across, 0, (area.left + 0.5) * across - 0.5], [0, down, (area.top + 0.5) * down - 0.5]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(small, to_small, (area.width, area.height), None, flags, cv2.BORDER_REPLICATE)
+
+    @cached_property
+    def _small_paper(self) -> np.ndarray:
+        size = size_with_area(self.rgb, min(_PAPER_PIXELS, self.reading.parts.size))
+        return paper_of(resized(self.rgb, size), cv2.resize(self.reading.parts, size, interpolation=cv2.INTER_NEAREST))

@@ -1,0 +1,141 @@
+"""The tools that edit a real painting."""
+
+from itertools import pairwise
+from typing import ClassVar
+
+import cv2
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainterPath
+
+from core_models.bounds import Bounds
+from core_models.landscape.drawing.ridge import mountain_mask
+from core_models.landscape.editing.edits import Action
+from core_models.landscape.scene import Point
+from core_models.settings import tr_noop
+from desktop_app.canvas.surface import Surface, path_of
+from desktop_app.canvas.tool import Pointer, Tool
+from desktop_app.canvas.tools.landscape.base import NEAR, draw_ring, draw_trail
+from desktop_app.documents.regions import Region, capsule, polygon
+from desktop_app.editors.painting import PaintingEditor
+
+_TRAIL = QColor(255, 255, 255, 90)
+_RIDGE_CANVAS = 700
+"""A ridge line is made into a hill as if the painting's shorter side were this long."""
+
+
+def outline_of(region: Region) -> QPainterPath:
+    lines = cv2.findContours(region.where.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return path_of((cv2.approxPolyDP(line, 1, True)[:, 0] + region.area[:2] + 0.5).tolist() for line in lines)
+
+
+class PaintingTool(Tool[PaintingEditor]):
+    """Gathers the pointer's path, and acts when it is let go."""
+
+    advice: ClassVar[str]
+
+    def __init__(self, editor: PaintingEditor) -> None:
+        super().__init__(editor)
+        self.path: list[Pointer] = []
+
+    @property
+    def points(self) -> list[Point]:
+        return [each.point for each in self.path]
+
+    @property
+    def whole(self) -> Bounds:
+        return Bounds(0, 0, *self.editor.document.size)
+
+    def finish(self) -> None:
+        raise NotImplementedError
+
+    def press(self, pointer: Pointer) -> None:
+        self.path = [pointer]
+
+    def drag(self, pointer: Pointer) -> None:
+        if not pointer.is_near(*self.path[-1].point, 1.5):
+            self.path.append(pointer)
+
+    def release(self, pointer: Pointer) -> None:
+        self.finish()
+        self.path = []
+
+
+class SelectMass(PaintingTool):
+    title, key, icon = tr_noop("Select"), "V", "cursor-default-outline"
+    advice = tr_noop(
+        "Click a grove or a mountain, or draw round it. Each adds to the selection; the right button takes away."
+    )
+    cursor = Qt.CursorShape.ArrowCursor
+
+    def __init__(self, editor: PaintingEditor) -> None:
+        super().__init__(editor)
+        self._hovered: tuple[object, QPainterPath] = None, QPainterPath()
+
+    def finish(self) -> None:
+        editor, first = self.editor, self.path[0]
+        is_click = all(each.is_near(*first.point, NEAR) for each in self.path)
+        region = editor.mass_at(*first.pixel) if is_click else polygon(self.points, self.whole)
+        if region and region.where.any():
+            is_chosen = is_click and editor.selection and editor.selection.contains(*first.pixel)
+            editor.select(region, adding=not (first.erasing or is_chosen))
+        elif is_click:
+            editor.deselect()
+
+    def paint(self, surface: Surface, hover: Pointer | None) -> None:
+        if self.path:
+            surface.outline(path_of([self.points]), dashed=True)
+        elif hover and (masses := self.editor.masses):
+            if self._hovered[0] != (key := (masses, masses.number_at(*hover.pixel))):
+                region = self.editor.mass_at(*hover.pixel)
+                self._hovered = key, outline_of(region) if region else QPainterPath()
+            surface.painter.fillPath(self._hovered[1], _TRAIL)
+
+
+class AddHill(PaintingTool):
+    title, key, icon = tr_noop("Mountain"), "A", "image-filter-hdr"
+    advice = tr_noop("Draw a ridge line, and a hill in this painting's brushwork stands beneath it.")
+
+    def finish(self) -> None:
+        zoom = max(min(self.editor.document.size) / _RIDGE_CANVAS, 1)
+        canvas = Bounds(*(int(edge / zoom) for edge in self.whole))
+        box, rock = mountain_mask([(x / zoom, y / zoom) for x, y in self.points], canvas)
+        if rock.any() and not self.path[0].erasing:
+            area = Bounds(*(int(edge * zoom) for edge in box))
+            where = cv2.resize(rock * np.float32(1), (area.width, area.height)) > 0.5
+            self.editor.edit("hill", Region(area, where))
+
+    def paint(self, surface: Surface, hover: Pointer | None) -> None:
+        surface.outline(path_of([self.points], is_closed=False))
+
+
+class PaintingBrush(PaintingTool):
+    action: ClassVar[Action]
+
+    def finish(self) -> None:
+        radius, points = self.editor.brush_size / 2, self.points
+        dabs = [capsule(start, end, radius, radius, self.whole) for start, end in pairwise(points[:1] + points)]
+        where = np.zeros((self.whole.height, self.whole.width), bool)
+        for dab in dabs:
+            where[dab.area.slices] |= dab.where
+        if region := Region.of(where):
+            self.editor.edit("restore" if self.path[0].erasing else self.action, region, self.editor.foliage)
+
+    def paint(self, surface: Surface, hover: Pointer | None) -> None:
+        draw_trail(surface, self.points, _TRAIL, self.editor.brush_size)
+        draw_ring(surface, hover, self.editor.brush_size)
+
+
+class AddTrees(PaintingBrush):
+    title, key, icon, action = tr_noop("Trees"), "T", "pine-tree", "trees"
+    advice = tr_noop("Brush where the crowns go, and trees like this painting's own grow there.")
+
+
+class ErasePaint(PaintingBrush):
+    title, key, icon, action = tr_noop("Eraser"), "E", "eraser", "erase"
+    advice = tr_noop("What you brush becomes this painting's bare paper. The right button brings the painting back.")
+
+
+class BringBack(PaintingBrush):
+    title, key, icon, action = tr_noop("Bring Back"), "H", "history", "restore"
+    advice = tr_noop("Brush over an edit to bring back the original painting there.")

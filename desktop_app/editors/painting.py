@@ -1,0 +1,123 @@
+"""The open painting: its selection, its picture on the screen, and the jobs that carry out its edits."""
+
+from dataclasses import replace
+from functools import partial, reduce
+
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.errors import DanqingError
+from core_models.landscape.editing.edits import Action, Edit, Foliage, Patch
+from core_models.landscape.editing.masses import Masses
+from core_models.landscape.reading import Part
+from core_models.progress import Progress
+from desktop_app.config.language import sentence, tr
+from desktop_app.documents.painting import PaintingDocument
+from desktop_app.documents.regions import Region
+from desktop_app.editors.editor import Editor
+from desktop_app.editors.pyramid import Pyramid
+from desktop_app.scheduling.scheduler import Lane, Scheduler
+from desktop_app.snapshots.painting import PaintingSnapshot
+
+
+class PaintingEditor(Editor[PaintingDocument]):
+    kind = "painting"
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        super().__init__(scheduler)
+        self.foliage: Foliage | None = None
+        """The colour of the next tree. None is the painting's own."""
+        self.selection: Region | None = None
+        self.masses: Masses | None = None
+        self.before: Pyramid | None = None
+        self.after: Pyramid | None = None
+        self._shown: tuple[Patch, ...] = ()
+        self._in_hand: Edit | None = None
+
+    def select(self, region: Region, adding: bool = True) -> None:
+        """Add a region to the selection, or take it away."""
+        area = region.area.joined(self.selection.area) if self.selection else region.area
+        where = self.selection.over(area) if self.selection else np.zeros((area.height, area.width), bool)
+        where[region.over(area)] = adding
+        chosen = Region.of(where)
+        self.selection = chosen and Region(chosen.area.moved(area.left, area.top), chosen.where)
+        self.changed.emit()
+
+    def deselect(self) -> None:
+        self.selection = None
+        self.changed.emit()
+
+    def mass_at(self, x: int, y: int) -> Region | None:
+        found = self.masses.at(x, y) if self.masses else None
+        return Region(*found) if found else None
+
+    def edit(self, action: Action, region: Region, foliage: Foliage | None = None, part: Part = Part.PAPER) -> None:
+        if region.where.any():
+            self.document.add(Edit(action, region.area, region.where.astype(np.uint8), foliage, part))
+
+    def edit_selection(self, action: Action, foliage: Foliage | None = None, part: Part = Part.PAPER) -> None:
+        if region := self.selection:
+            self.selection = None
+            self.edit(action, region, foliage, part)
+
+    def _open(self, snapshot: PaintingSnapshot) -> PaintingDocument:
+        self.selection = self.masses = self.before = self.after = self._in_hand = None
+        self.brush_size, self._shown = max(min(snapshot.source.size) // 20, 4), ()
+        self.submit(Lane.SCREEN, "picture", lambda _: Pyramid.of(snapshot.source), self._show_source)
+        return PaintingDocument(snapshot)
+
+    def _show_source(self, pyramid: Pyramid) -> None:
+        self.before, self.after = pyramid, pyramid.copy()
+        self._document_changed()
+
+    def _document_changed(self) -> None:
+        work = self.document.snapshot()
+        self._show_patches(work)
+        edit = work.edits[len(work.patches)] if work.is_pending else None
+        if not work.reading:
+            if not self.is_busy("work") and self.after:
+                self.submit(
+                    Lane.MODELS, "work", partial(work.read, self.engines), self._read, tr("Reading the painting…")
+                )
+        elif edit is None:
+            self.cancel("work")
+        elif edit is not self._in_hand or not self.is_busy("work"):
+            job, failed = partial(work.advanced, self.engines), partial(self._failed, edit)
+            self.submit(Lane.MODELS, "work", job, self._done, tr("Painting…"), failed)
+        self._in_hand = edit
+        super()._document_changed()
+
+    def _show_patches(self, work: PaintingSnapshot) -> None:
+        if not (self.after and work.reading):
+            return
+        changed = set(work.patches) ^ set(self._shown)
+        if changed:
+            area, source = reduce(Bounds.joined, (patch.area for patch in changed)), work.source
+            alpha = None if source.alpha is None else source.alpha[area.slices]
+            self.after.redraw(area, replace(source, pixels=work.within(area).pixels, alpha=alpha))
+        if changed or not (self.masses or self.is_busy("masses")):
+            self.submit(Lane.SCREEN, "masses", partial(_masses_of, work), self._show_masses)
+        self._shown = work.patches
+
+    def _show_masses(self, masses: Masses) -> None:
+        self.masses = masses
+        self.changed.emit()
+
+    def _read(self, work: PaintingSnapshot) -> None:
+        if work.reading and work.reading.is_photograph:
+            self.noticed.emit(tr("This looks like a photograph, so its rocks and trees may be read wrongly."), [])
+        self._done(work)
+
+    def _done(self, work: PaintingSnapshot) -> None:
+        self.document.take_work(work)
+        self._document_changed()
+
+    def _failed(self, edit: Edit, error: DanqingError) -> None:
+        """An edit that cannot be made changes nothing. Left pending, it would hold up all that come after it."""
+        self.document.pass_over(edit)
+        self._document_changed()
+        self.noticed.emit(sentence(error), [])
+
+
+def _masses_of(work: PaintingSnapshot, progress: Progress) -> Masses:
+    return Masses(work.within(Bounds.of(work.source.pixels)))

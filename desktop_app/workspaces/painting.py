@@ -1,0 +1,132 @@
+"""The page of Landscape on which a real painting is edited."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
+
+from core_models.landscape.editing.edits import Foliage
+from core_models.landscape.reading import Part
+from core_models.settings import tr_noop
+from desktop_app.canvas.canvas import Canvas
+from desktop_app.canvas.surface import Surface
+from desktop_app.canvas.tool import Tool
+from desktop_app.canvas.tools.painting import AddTrees, PaintingBrush, PaintingTool, outline_of
+from desktop_app.canvas.viewport import Viewport
+from desktop_app.config.language import tr
+from desktop_app.documents.regions import Region
+from desktop_app.editors.painting import PaintingEditor
+from desktop_app.widgets.controls import action_button, button, column, label, row, swatch
+from desktop_app.widgets.welcome import Welcome
+from desktop_app.workspaces.landscape.exporting import write_result
+from desktop_app.workspaces.workspace import FileAccess, Workspace
+
+_FOLIAGE: dict[Foliage, tuple[str, str, str]] = {
+    "neutral": (tr_noop("Neutral foliage"), "4", "#555555"),
+    "warm": (tr_noop("Warm foliage"), "5", "#c4522a"),
+    "cool": (tr_noop("Cool foliage"), "6", "#2f7d68"),
+}
+_READINGS = {
+    Part.TREES: tr_noop("Trees"),
+    Part.ROCK: tr_noop("Rock"),
+    Part.PAPER: tr_noop("Paper"),
+    Part.WRITING: tr_noop("Writing"),
+}
+_PENDING = QColor(255, 255, 255, 70)
+
+
+class PaintingWorkspace(Workspace[PaintingEditor]):
+    task, title, icon_name = "painting", tr_noop("Edit a Painting"), "image-edit-outline"
+
+    def __init__(self, editor: PaintingEditor, viewport: Viewport, files: FileAccess) -> None:
+        super().__init__(editor, viewport, files)
+        self.canvas = Canvas(viewport, tr("Painting"), self._draw)
+        self.export_flow = self._export
+        for chooser in self.tool_actions.values():
+            widget = next(each for each in chooser.associatedObjects() if isinstance(each, QToolButton))
+            widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._tool_name, self._advice = label(style="heading"), label(style="note", wrap=True)
+        self._tree_colors, self._brush_size = self._build_tree_colors(), self._add_brush_size()
+        self._selection_part = self._build_selection_part()
+        for part in (self._tool_name, self._advice, self._tree_colors, self._brush_size, self._selection_part):
+            self._panel.addWidget(part)
+        self._vary = self._add_command(tr("Paint the Last Edit Another Way"), lambda: editor.document.vary(), "N")
+        self._original = self._add_command(tr("Show the Original"), self.redraw, "\\")
+        self._original.setCheckable(True)
+        flip = button(self._original.text(), self._original.trigger)
+        flip.setCheckable(True)
+        self._original.toggled.connect(flip.setChecked)
+        note = label(tr("Inscriptions and seals are left alone. An export is marked as altered."), "note", wrap=True)
+        self._add_section(tr("Painting"), action_button(self._vary), flip, note)
+        advice = tr("Turn a grove to autumn, take a tree away or add a hill, in the painting's own brushwork.")
+        choose = button(tr("From a Painting…"), partial(files.choose_file, self.task), "primary")
+        self._lay_out(Welcome(tr(self.title), advice, [choose]), self.canvas, [self.canvas])
+
+    def _build_tree_colors(self) -> QComboBox:
+        box, choices = QComboBox(), [None, *_FOLIAGE]
+        box.addItems([tr("The painting's own colours"), *(tr(name) for name, _, _ in _FOLIAGE.values())])
+        box.setAccessibleName(tr("Foliage colour"))
+        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        box.currentIndexChanged.connect(lambda index: setattr(self.editor, "foliage", choices[index]))
+        return box
+
+    def _build_selection_part(self) -> QWidget:
+        edit, add = self.editor.edit_selection, self._add_command
+        self._need_selection = [
+            *(add(tr(name), partial(edit, "recolor", foliage), key) for foliage, (name, key, _) in _FOLIAGE.items()),
+            add(tr("Remove"), partial(edit, "remove"), "Del; Backspace"),
+            add(tr("Deselect"), self.editor.deselect, "Esc"),
+        ]
+        buttons = [action_button(command) for command in self._need_selection]
+        for widget, (_, _, color) in zip(buttons, _FOLIAGE.values(), strict=False):
+            widget.setIcon(swatch(color))
+        marks = [button(tr(name), partial(edit, "mark", None, part), "compact") for part, name in _READINGS.items()]
+        misread = label(tr("If it was read wrongly, say what it is:"), "note", wrap=True)
+        heading, part = label(tr("Selection"), "heading"), QWidget()
+        part.setLayout(column(heading, *buttons[:-2], row(*buttons[-2:], spacing=3), misread, row(*marks, spacing=2)))
+        return part
+
+    @property
+    def tab(self) -> str:
+        return "landscape"
+
+    @property
+    def guide(self) -> str:
+        return "paintings"
+
+    def choose_tool(self, kind: type[Tool[Any]]) -> None:
+        assert issubclass(kind, PaintingTool)
+        super().choose_tool(kind)
+        self._tool_name.setText(tr(kind.title))
+        self._advice.setText(tr(kind.advice))
+        self._tree_colors.setVisible(kind is AddTrees)
+        self._brush_size.setVisible(issubclass(kind, PaintingBrush))
+
+    def _refresh(self) -> None:
+        self._original.setChecked(False)
+        self._vary.setEnabled(self.editor.document.can_vary)
+        self._selection_part.setEnabled(self.editor.selection is not None)
+        for each in self._need_selection:
+            each.setEnabled(self.editor.selection is not None)
+        selection, work = self.editor.selection, self.editor.document.snapshot()
+        self._selected = outline_of(selection) if selection else None
+        self._pending = [outline_of(Region(edit.area, edit.mask)) for edit in work.edits[len(work.patches) :]]
+        super()._refresh()
+
+    def _draw(self, surface: Surface) -> None:
+        if not (pyramid := self.editor.before if self._original.isChecked() else self.editor.after):
+            return
+        surface.draw_pyramid(pyramid)
+        surface.painter.setRenderHint(surface.painter.RenderHint.Antialiasing)
+        for outline in self._pending:
+            surface.painter.fillPath(outline, _PENDING)
+        if self._selected:
+            surface.outline(self._selected, dashed=True)
+
+    def _export(self) -> None:
+        self.end_drag()
+        work = self.editor.document.snapshot()
+        self.files.export(work, f"{work.name}-{work.result_name}.png", write_result)

@@ -1,0 +1,145 @@
+"""Editing a real painting, in the window and from the command line."""
+
+import cv2
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from core_models.errors import InputError
+from core_models.imaging import read_picture
+from core_models.landscape.classes import PALETTE, Label
+from desktop_app.cli.main import main
+from desktop_app.projects.files import read_project, write_project
+from desktop_app.snapshots import painting
+from tests.app.studio import RIGHT
+from tests.app.test_monkey import run_monkey
+from tests.pictures import hills, lab, saved
+from tests.scrolls import GROVE, HILL, SEAL, SKY, TREE, around, scroll
+
+RGB, READING = scroll()
+
+
+@pytest.fixture
+def known_scroll(tmp_path, monkeypatch):
+    monkeypatch.setattr(painting, "read_painting", lambda rgb, progress: READING)
+    return saved(tmp_path / "scroll.png", RGB)
+
+
+@pytest.fixture
+def opened(studio, known_scroll):
+    studio.choose("From a Painting…", known_scroll)
+    return studio
+
+
+def shown(studio):
+    return studio.editor.after.levels[0]
+
+
+def redness(image, point):
+    return around(lab(image), point, 18)[..., 1].mean()
+
+
+def test_a_grove_turns_a_tree_goes_and_a_hill_comes(opened, tmp_path):
+    assert np.array_equal(shown(opened), RGB)
+    opened.drag(GROVE)
+    opened.push("Warm foliage")
+    opened.drag(TREE)
+    opened.keys("Del", "A")
+    opened.drag((180, 70), (220, 30), (260, 70))
+    result = opened.export()
+    assert np.array_equal(result, shown(opened))
+    assert redness(result, GROVE) > redness(RGB, GROVE) + 8
+    assert around(result, TREE, 15).min() > around(RGB, TREE, 15).min() + 30
+    assert around(result, (220, 55), 12).mean() < around(RGB, (220, 55), 12).mean() - 8
+    assert np.array_equal(around(result, SEAL, 20), around(RGB, SEAL, 20)) and np.array_equal(
+        result[:, :60], RGB[:, :60]
+    )
+    xmp = read_picture(tmp_path / "export.png").metadata.xmp
+    assert b"altered with patch search" in xmp and b"compositeWithTrainedAlgorithmicMedia" in xmp
+    opened.keys("N")
+    assert not np.array_equal(shown(opened), result)
+    opened.keys(*["Ctrl+Z"] * 4)
+    assert np.array_equal(shown(opened), RGB)
+
+
+def test_the_landscape_tab_holds_both_a_painting_and_a_scene(opened):
+    window = opened.window
+    opened.keys("F2", "F4")
+    assert opened.workspace is window.painting and window.menus.tabs["landscape"].isChecked()
+    opened.keys("Ctrl+N")
+    assert opened.workspace is window.landscape
+    opened.keys("Shift+F4")
+    assert opened.workspace is window.painting and np.array_equal(shown(opened), RGB)
+
+
+def test_the_selection_grows_and_shrinks(opened):
+    opened.drag(GROVE)
+    opened.drag((180, 40), (220, 40), (220, 80), (180, 80))
+    assert all(opened.editor.selection.contains(*point) for point in (GROVE, SKY))
+    opened.drag(GROVE, button=RIGHT)
+    assert not opened.editor.selection.contains(*GROVE)
+    opened.keys("Esc")
+    assert opened.editor.selection is None
+
+
+def test_an_edit_of_a_seal_says_so_and_holds_nothing_up(opened):
+    opened.keys("E")
+    opened.drag(SEAL)
+    assert "left alone" in opened.message
+    opened.drag(HILL)
+    changed = (opened.export() != RGB).any(2)
+    assert changed[HILL[::-1]] and not changed[:200].any()
+
+
+def test_a_project_reopens_whole_and_finishes_what_was_pending(opened, tmp_path):
+    opened.drag(GROVE)
+    opened.keys("5", "E")
+    opened.drag(HILL)
+    result, work = shown(opened).copy(), opened.document.snapshot()
+    opened.choose("Save Project", tmp_path / "work.ora")
+    write_project(replace(work, patches=work.patches[:1]), tmp_path / "pending.ora")
+    for name in ("work.ora", "pending.ora"):
+        opened.open("Colorize", tmp_path / name)
+        assert np.array_equal(shown(opened), result) and not opened.document.is_modified
+    opened.keys("H")
+    opened.drag(HILL)
+    assert np.array_equal(shown(opened)[HILL[::-1]], RGB[HILL[::-1]])
+    write_project(replace(work, edits=()), tmp_path / "bad.ora")
+    with pytest.raises(InputError, match="damaged"):
+        read_project(tmp_path / "bad.ora")
+
+
+def test_random_actions_leave_a_screen_that_equals_the_export(opened):
+    run_monkey(opened, 0, ["landscape"], 50)
+    assert np.array_equal(shown(opened), opened.export())
+
+
+def test_a_grey_painting_dropped_on_landscape_is_really_read_and_edited(studio, tmp_path, landscaper):
+    grey = cv2.cvtColor(landscaper.paint(hills()), cv2.COLOR_RGB2GRAY)
+    studio.open("Landscape", saved(tmp_path / "scroll.png", grey))
+    assert studio.message.startswith("scroll.png is not a label map")
+    studio.push("Treat It as a Painting")
+    assert (shown(studio) == grey[..., None]).all()
+    assert ((studio.document.reading.parts > 0) == (hills() > 0)).mean() > 0.7
+    studio.drag((5, 5), (250, 5), (250, 185), (5, 185))
+    studio.keys("5")
+    assert lab(studio.export())[..., 1].max() > 10
+
+
+def test_the_command_line_takes_the_edited_map(known_scroll, tmp_path, capsys):
+    def paint(labels, out, *flags):
+        path = saved(tmp_path / f"map-{out}", labels)
+        return main(["paint", str(path), "--from", str(known_scroll), "-o", str(tmp_path / out), *flags])
+
+    assert main(["label", str(known_scroll), "-o", str(tmp_path / "map.png")]) == 0
+    labels = read_picture(tmp_path / "map.png").pixels.copy()
+    assert paint(labels, "same.png") == 0 and "no change" in capsys.readouterr().err
+    assert np.array_equal(read_picture(tmp_path / "same.png").pixels, RGB)
+    cv2.circle(labels, GROVE, 34, PALETTE[Label.WARM].tolist(), -1)
+    assert paint(labels, "autumn.png") == 0
+    result = read_picture(tmp_path / "autumn.png").pixels
+    assert redness(result, GROVE) > redness(RGB, GROVE) + 8 and np.array_equal(result[:, :240], RGB[:, :240])
+    assert paint(labels[::2, ::2], "small.png") == 1 and "not the size" in capsys.readouterr().err
+    assert paint(0 * labels + PALETTE[Label.COOL], "other.png") == 1 and "Most of" in capsys.readouterr().err
+    assert paint(labels, "styled.png", "--style", "ink") == 2
+    assert main(["paint", str(tmp_path / "map.png"), "--from", str(known_scroll), "-o", str(known_scroll)]) == 2
