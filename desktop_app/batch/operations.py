@@ -184,6 +184,7 @@ class Colorize(Restore):
 class Repair(Restore):
     earlier_weights = ("1462f53e8025",)
     suffixes = sidecar_suffixes = IMAGE_SUFFIXES
+    seed: int = 0
 
     @property
     def tasks(self) -> Sequence[str]:
@@ -201,7 +202,10 @@ class Repair(Restore):
             raise InputError("{name} has no mask of the same name in {folder}.", name=item.label, folder=self.sidecars)
         page = item.page if item.page is not None and count_pages(sidecar) == count_pages(item.source) else None
         mask = Tiles.of(read_mask(sidecar, source, page))
-        return [RepairStep(mask=mask), *self.steps] if mask.held else self.steps
+        return [RepairStep(mask=mask, seed=self.seed), *self.steps] if mask.held else self.steps
+
+    def options(self) -> list[str]:
+        return super().options() + [f"seed={self.seed}"] * bool(self.seed)
 
 
 @dataclass(frozen=True)

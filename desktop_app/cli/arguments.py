@@ -59,6 +59,7 @@ def verb_parser() -> argparse.ArgumentParser:
     repair = add_verb("repair", "Fill the parts of photos that a mask marks in white, or their dust and scratches.")
     repair.add_argument("--mask", type=Path, help="an image, or a folder of them matched by stem")
     repair.add_argument("--clean", action="store_true", help="find dust and scratches, and remove them")
+    repair.add_argument("--seed", type=_seed, default=0, metavar="N", help="another candidate for what the mask hides")
     _add_settings(repair, CleanStep.settings_type())
     paint = add_verb("paint", "Paint landscapes from label maps, or from projects with their own settings.")
     _add_settings(paint, PaintSettings)
@@ -74,6 +75,12 @@ def verb_parser() -> argparse.ArgumentParser:
     shortcut = verbs.add_parser("shortcut", description="Add Danqing to the desktop's menu, with its icon.")
     shortcut.add_argument("--remove", action="store_true", help="take it out again")
     return parser
+
+
+def _seed(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        raise argparse.ArgumentTypeError("must be a whole number from 0 to 999999999")
+    return int(text)
 
 
 def _device(text: str) -> str:

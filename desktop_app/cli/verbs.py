@@ -69,7 +69,7 @@ def _operation(options: Namespace, engines: Engines) -> Operation:
         case "repair":
             if not (options.mask or named_steps(options)):
                 raise UsageError("repair needs --mask, --clean or both.")
-            return Repair(models, options.mask, named_steps(options))
+            return Repair(models, options.mask, named_steps(options), seed=options.seed)
         case "restore":
             recipe = read_recipe(options.recipe) if options.recipe else Recipe()
             splitter = Splitter() if options.split else None

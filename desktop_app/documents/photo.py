@@ -135,6 +135,11 @@ class PhotoDocument(Document[PhotoSnapshot]):
     def add_patch(self, step: AnyStep) -> None:
         self._change_steps(self._steps_with(None, step))
 
+    def swap_patch(self, old: AnyStep, new: AnyStep) -> None:
+        """Put a patch in another's place among the steps."""
+        steps = (new if step is old else step for step in self.steps)
+        self._change_steps(step.outdated() if step.stage > PatchStep.stage else step for step in steps)
+
     def reopen(self, index: int) -> None:
         """Take a patch off, and add its mask to the brushed one, so that it can be corrected and repaired again."""
         self.end_stroke()

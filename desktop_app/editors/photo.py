@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QTimer
 
 from core_models.bounds import Bounds
@@ -12,6 +13,7 @@ from core_models.repair.frame import Frame
 from core_models.repair.masks import read_mask
 from desktop_app.config.language import tr
 from desktop_app.documents.photo import PhotoDocument
+from desktop_app.editors.candidates import CandidateEditor
 from desktop_app.editors.damage import DamageEditor
 from desktop_app.editors.editor import LARGEST_BRUSH, Editor
 from desktop_app.editors.hints import HintEditor
@@ -20,6 +22,7 @@ from desktop_app.editors.prepare import PrepareEditor
 from desktop_app.runtime.engines import Engines
 from desktop_app.scheduling.scheduler import Lane, Scheduler
 from desktop_app.snapshots.photo import PhotoSnapshot
+from desktop_app.snapshots.steps.repair import RepairStep
 from desktop_app.snapshots.steps.step import Step
 from desktop_app.snapshots.tiles import Tiles
 
@@ -35,12 +38,14 @@ class PhotoEditor(Editor[PhotoDocument]):
     def __init__(self, scheduler: Scheduler) -> None:
         super().__init__(scheduler)
         self.preview, self.hints, self.damage = PhotoPreview(self), HintEditor(self), DamageEditor(self)
-        self.prepare = PrepareEditor(self)
+        self.prepare, self.candidates = PrepareEditor(self), CandidateEditor(self)
         self.clone_settings = CloneSettings()
         self.repairs_each_stroke = False
         self.scan_share = 0.0
         """How much of the picture's width, from the left, shows the scan."""
         self._found_faces: Sequence[Frame] = ()
+        self._landmarked: dict[Frame, Frame] = {}
+        """The user's frames that have no landmarks, each with those that were found for it."""
         self._wants_faces = False
         self._computing: Step | None = None
         """The step last given to a model. It stays here after a failure, so that it is not tried again unasked."""
@@ -49,7 +54,9 @@ class PhotoEditor(Editor[PhotoDocument]):
 
     @property
     def faces(self) -> Sequence[Frame]:
-        return self._found_faces if self.document.faces is None else self.document.faces
+        if self.document.faces is None:
+            return self._found_faces
+        return [self._landmarked.get(face, face) for face in self.document.faces]
 
     @property
     def has_own_color(self) -> bool:
@@ -77,6 +84,11 @@ class PhotoEditor(Editor[PhotoDocument]):
         self.document.repair()
         self.compare(0)
 
+    def repair_again(self, step: RepairStep) -> None:
+        """Do a repair over, by the faces as they now are."""
+        faces = self.document.faces and tuple(self.faces)
+        self.document.swap_patch(step, RepairStep(mask=step.mask, number=step.number, seed=step.seed, faces=faces))
+
     def load_mask(self, path: Path) -> None:
         source, use = self.document.source, self.document.replace_mask
         self.submit(Lane.FILES, "mask", lambda _: Tiles.of(read_mask(path, source)), use, tr("Opening…"))
@@ -97,9 +109,10 @@ class PhotoEditor(Editor[PhotoDocument]):
         self.preview.reset()
         self.damage.reset()
         self.prepare.reset()
+        self.candidates.reset()
         self.hints.deselect()
         self.hints.outlines.reset()
-        self._found_faces, self._computing = (), None
+        self._found_faces, self._landmarked, self._computing = (), {}, None
         self.brush_size = min(max(max(snapshot.source.size) // 50, 4), LARGEST_BRUSH)
         self.scan_share = 0.5 if snapshot.is_pending else 0
         return PhotoDocument(snapshot)
@@ -134,19 +147,40 @@ class PhotoEditor(Editor[PhotoDocument]):
         self.scheduler.failed.emit(error)
 
     def _find_faces(self) -> None:
-        if self._wants_faces and self.has_document and self.document.faces is None:
-            job = partial(_find_faces, self.document.snapshot(), self.engines)
-            self.submit(Lane.MODELS, "faces", job, self._show_faces, tr("Looking for faces…"))
+        if not (self._wants_faces and self.has_document):
+            return
+        photo, label = self.document.snapshot(), tr("Looking for faces…")
+        if photo.faces is None:
+            self.submit(Lane.MODELS, "faces", partial(_find_faces, photo, self.engines), self._show_faces, label)
+        elif plain := [face for face in photo.faces if not face.landmarks]:
+            job = partial(_find_landmarks, photo, plain, self.engines)
+            self.submit(Lane.MODELS, "faces", job, self._show_landmarks, label)
 
     def _show_faces(self, faces: list[Frame]) -> None:
         self._found_faces = faces
         self.changed.emit()
 
+    def _show_landmarks(self, faces: dict[Frame, Frame]) -> None:
+        self._landmarked = faces
+        self.changed.emit()
+
+
+def _damage(photo: PhotoSnapshot) -> np.ndarray:
+    """All that is brushed or already repaired."""
+    return Tiles.union(Bounds.of(photo.source.pixels), filter(None, [photo.invented, photo.mask])).dense()
+
+
+def _find_landmarks(
+    photo: PhotoSnapshot, faces: list[Frame], engines: Engines, progress: Progress
+) -> dict[Frame, Frame]:
+    repairer, scan, hole = engines.repairer(photo.models.get("repair")), photo.positive(photo.source), _damage(photo)
+    return {face: repairer.with_landmarks(scan, hole, face) for face in faces}
+
 
 def _find_faces(photo: PhotoSnapshot, engines: Engines, progress: Progress) -> list[Frame]:
     """Search the whole scan, and more closely around its damage, whether that is only brushed or already repaired."""
     whole, repairer = Bounds.of(photo.source.pixels), engines.repairer(photo.models.get("repair"))
-    hole = Tiles.union(whole, [photo.invented, photo.mask or Tiles(whole)]).dense()
+    hole = _damage(photo)
     area = photo.mask and Bounds.around(photo.mask.dense())
     scan = photo.positive(photo.source)
     near = repairer.find_faces(scan, hole, progress, area) if area else []

@@ -25,6 +25,7 @@ from desktop_app.snapshots.steps import AnyStep
 from desktop_app.snapshots.steps.geometry import GeometryStep
 from desktop_app.snapshots.steps.negative import NegativeStep
 from desktop_app.snapshots.steps.patch import PatchStep
+from desktop_app.snapshots.steps.repair import check_faces
 from desktop_app.snapshots.steps.step import Stage, Step
 from desktop_app.snapshots.tiles import Tiles
 
@@ -145,6 +146,10 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
             return picture
         return dataclasses.replace(picture, pixels=look_up(picture.pixels, self._to_positive()))
 
+    def as_scanned(self, pixels: np.ndarray) -> np.ndarray:
+        """Return pixels that a model made for the `positive` in the scan's own values."""
+        return look_up(pixels, inverse_of(self._to_positive())) if is_negative(self.steps) else pixels
+
     def surroundings(self) -> Picture:
         """Return a preview of the whole scan, uncropped and unturned, with the result's tones but not its colour."""
         picture = self.cache.picture(
@@ -180,8 +185,7 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
         kinds = [type(step) for step in self.steps if not isinstance(step, PatchStep)]
         if len(kinds) != len(set(kinds)):
             raise ValueError("only patches may come more than once")
-        if not all(8 <= face.side <= 10 * max(source.size) for face in self.faces or ()):
-            raise ValueError("a face's frame has an impossible size")
+        check_faces(self.faces or (), source)
         for step in self.steps:
             step.check(source)
 
@@ -189,7 +193,7 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
         picture, model = self.input_of(step), self.models.get(step.task)
         done = step.placed(self.framing).computed(picture, engines, model, progress)
         if isinstance(done, PatchStep) and done.patch is not None and self._sees_positive(step):
-            return replace(done, patch=look_up(done.patch, inverse_of(self._to_positive())))
+            return replace(done, patch=self.as_scanned(done.patch))
         return replace(done, settings=step.settings)
 
     def _sees_positive(self, step: Step) -> bool:

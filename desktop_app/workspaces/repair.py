@@ -19,9 +19,11 @@ from desktop_app.config.language import tr
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.projects import samples
 from desktop_app.snapshots.steps.patch import PatchStep
+from desktop_app.snapshots.steps.repair import RepairStep
 from desktop_app.snapshots.tiles import Tiles
-from desktop_app.widgets.controls import action_button, checkbox, label, row
+from desktop_app.widgets.controls import action_button, checkbox, column, label, row
 from desktop_app.widgets.settings_form import SettingsForm
+from desktop_app.workspaces.candidate_strip import CandidateStrip
 from desktop_app.workspaces.photo import INVENTED, PhotoWorkspace
 from desktop_app.workspaces.workspace import FileAccess, image_kinds
 
@@ -32,7 +34,8 @@ _TOOL_NOTES: dict[type[Tool[Any]], str] = {
     CloneBrush: tr_noop("Click a sound spot to copy from, then brush over the damage. Right-click to choose another."),
     RevertBrush: tr_noop("Brush over a bad repair to bring the scan back there."),
     FrameTool: tr_noop(
-        "Faces framed: {count}. Drag a frame or its edge, or drag out from between the eyes to add one."
+        "Faces: {count}. Drag the points onto the eyes, the tip of the nose and the corners of the mouth. To add a "
+        "face, drag from between its eyes to its mouth; to remove one, right-click it."
     ),
 }
 
@@ -49,6 +52,13 @@ class RepairWorkspace(PhotoWorkspace):
         add(tr("Load Mask…"), self._load_mask)
         add(tr("Save Mask…"), self._save_mask)
         self._find_again = add(tr("Find Faces Again"), lambda: editor.document.change(faces=None))
+        self._repair_again = add(tr("Repair Again by These Points"), self._redo_repair)
+        face_buttons = QWidget()
+        face_buttons.setLayout(column(action_button(self._repair_again), action_button(self._find_again)))
+        self._dismissed: Tiles | None = None
+        """The mask of the repair whose candidates the user is done with."""
+        self.strip = CandidateStrip(editor.candidates, self.canvas, self._dismiss_candidates)
+        self.steps.selection_changed.connect(self._follow_repair)
         send_on = add(tr("Send to Colorize"), self._colorize)
         self._sensitivity = SettingsForm(DamageSettings, editor.damage.adjust)
         self._add_section(
@@ -62,7 +72,7 @@ class RepairWorkspace(PhotoWorkspace):
         self._tool_options: dict[type[Tool[Any]], QWidget] = {
             MaskBrush: checkbox(tr("Repair as each stroke ends"), partial(setattr, editor, "repairs_each_stroke")),
             CloneBrush: self._clone_form,
-            FrameTool: action_button(self._find_again),
+            FrameTool: face_buttons,
         }
         self._add_section(tr("Tool"), self._tool_note, self._brush_size, *self._tool_options.values())
         self._show_invented = checkbox(tr("Show what was invented"), lambda _: self.redraw())
@@ -74,9 +84,11 @@ class RepairWorkspace(PhotoWorkspace):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.editor.watch_faces(True)
+        self._follow_repair()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.editor.watch_faces(False)
+        self.editor.candidates.offer_for(None)
 
     def choose_tool(self, kind: type[Tool[Any]]) -> None:
         super().choose_tool(kind)
@@ -92,7 +104,32 @@ class RepairWorkspace(PhotoWorkspace):
         self._brush_size.setVisible(issubclass(self.tool, Brush))
         for kind, options in self._tool_options.items():
             options.setVisible(kind is self.tool)
+        self._follow_repair()
         super()._refresh()
+
+    def _current_repair(self) -> RepairStep | None:
+        """The selected step or else the last patch, if that is a repair."""
+        patches = self.editor.document.snapshot().patches
+        step = self.steps.selected or (patches[-1] if patches else None)
+        return step if isinstance(step, RepairStep) and step in patches else None
+
+    def _follow_repair(self) -> None:
+        if self.editor.has_document:
+            step = self._current_repair()
+            self._repair_again.setEnabled(step is not None)
+            is_wanted = step and self.isVisible() and not self.is_cropping
+            is_dismissed = step and step.mask is self._dismissed and step is not self.steps.selected
+            self.editor.candidates.offer_for(step if is_wanted and not is_dismissed else None)
+
+    def _dismiss_candidates(self) -> None:
+        self._dismissed = step.mask if (step := self._current_repair()) else None
+        self.steps.list.clearSelection()
+        self._follow_repair()
+
+    def _redo_repair(self) -> None:
+        if step := self._current_repair():
+            self._dismissed = None
+            self.editor.repair_again(step)
 
     def _set_clone(self, gesture: object, **changes: bool) -> None:
         self.editor.clone_settings = replace(self.editor.clone_settings, **changes)

@@ -54,14 +54,17 @@ def test_the_overlay_covers_every_repair_so_far(opened):
     assert not (opened.export() != SCAN)[~opened.document.snapshot().invented.dense()].any()
 
 
-def test_a_frame_is_found_moved_resized_removed_and_drawn(opened):
+def test_a_face_is_found_moved_reshaped_removed_and_drawn(opened):
     opened.wait_until(lambda: opened.editor.faces)
     (found,) = opened.editor.faces
     assert (found.x, found.y) == pytest.approx(FACE[:2], abs=12)
     opened.keys("F")
-    opened.drag((220, 100), (250, 120))
-    opened.drag((found.x + 30 + found.side / 2, 120), (found.x + 30 + 60, 120))
-    assert tuple(opened.document.faces[0]) == pytest.approx((found.x + 30, found.y + 20, 120), abs=2.5)
+    opened.drag((224, 110), (254, 130))
+    moved = found.points + np.array([30, 20])
+    assert opened.document.faces[0].points == pytest.approx(moved, abs=1.5)
+    opened.drag(moved[0], moved[1] + (15, 0))
+    assert opened.document.faces[0].points[:2] == pytest.approx(np.array([moved[1], moved[1] + (15, 0)]), abs=2.5)
+    opened.keys("Ctrl+Z")
     opened.drag((250, 120), button=RIGHT)
     assert opened.document.faces == ()
     opened.keys("B")
@@ -70,7 +73,9 @@ def test_a_frame_is_found_moved_resized_removed_and_drawn(opened):
     opened.keys("Return")
     without = opened.export()
     opened.keys("Ctrl+Z", "F")
-    opened.pen(FACE[:2], (FACE[0] + FACE[2] / 2, FACE[1]))
+    opened.pen(FACE[:2], (FACE[0], FACE[1] + FACE[2] / 4))
+    opened.wait_until(lambda: opened.editor.faces[0].landmarks)
+    assert opened.editor.faces[0].points[:2] == pytest.approx(found.points[:2], abs=3)
     opened.keys("Return")
     eye = np.s_[98:105, 198:210]
     assert opened.export()[eye].mean() < without[eye].mean() - 15 * 256

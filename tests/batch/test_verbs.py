@@ -172,6 +172,15 @@ def test_repair_matches_masks_by_stem_and_names_those_that_fail(danqing, tmp_pat
     assert np.abs(repaired.astype(int) - PHOTO)[MASK > 0].mean() < 20
 
 
+def test_a_rerun_with_another_seed_does_not_pass_the_old_repair_off_as_its_own(danqing, tmp_path):
+    saved(tmp_path / "box" / "a.png", PHOTO | MASK)
+    saved(tmp_path / "mask.png", MASK)
+    assert danqing("repair box --mask mask.png -o out --seed 1")[0] == 0
+    assert "kept from an earlier run" in danqing("repair box --mask mask.png -o out --seed 1")[1]
+    assert "kept from an earlier run" not in danqing("repair box --mask mask.png -o out --seed 2")[1]
+    assert danqing("repair box --mask mask.png -o out --seed -1")[0] == 2
+
+
 def test_by_default_a_repaired_jpeg_keeps_every_unmasked_pixel(danqing, tmp_path):
     scan = read_picture(saved(tmp_path / "box" / "a.jpg", portrait()[:48, :48])).pixels
     saved(tmp_path / "mask.png", MASK)

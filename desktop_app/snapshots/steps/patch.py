@@ -35,6 +35,19 @@ class PatchStep(Step, frozen=True, kw_only=True):
         parts = [pixels[tile.inside(area).slices][part.view(bool)] for tile, part in self.mask.held.items()]
         return replace(self, patch=_folded(parts), is_pending=False)
 
+    def overwritten(self, pixels: np.ndarray, area: Bounds) -> Self:
+        """Return the finished step with those of its pixels that lie in `area` taken from `pixels`, which hold that."""
+        parts = []
+        for tile, part in self.mask.held.items():
+            values, shared = self._values(tile), tile.clipped(area)
+            if not shared.is_empty:
+                whole = np.zeros((*part.shape, values.shape[1]), values.dtype)
+                whole[part.view(bool)] = values
+                whole[shared.inside(tile).slices] = pixels[shared.inside(area).slices]
+                values = whole[part.view(bool)]
+            parts.append(values)
+        return replace(self, patch=_folded(parts))
+
     def without(self, cut: Tiles) -> Self | None:
         """Return the step less the pixels in `cut`: itself if it has none there, and None if it has no others."""
         if (mask := self.mask.without(cut)) is self.mask:

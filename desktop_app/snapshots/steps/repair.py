@@ -1,9 +1,14 @@
-from typing import Self
+from collections.abc import Iterator, Sequence
+from typing import Annotated, NamedTuple, Self
 
+import numpy as np
+from msgspec import Meta
 from msgspec.structs import replace
 
+from core_models.bounds import Bounds
 from core_models.imaging import Picture
 from core_models.progress import Progress, part_of
+from core_models.repair.features.choices import OTHER_EYE, Feature, lost_features
 from core_models.repair.frame import Frame, faces_touching
 from core_models.settings import tr_noop
 from desktop_app.runtime.engines import Engines
@@ -12,11 +17,23 @@ from desktop_app.snapshots.steps.patch import PatchStep
 _NO_FACE = tr_noop("No face was found at the damage, so it was filled from its surroundings.")
 
 
+class FacePart(NamedTuple):
+    face: int
+    """Its index in the step's `repaired_faces`."""
+    feature: Feature
+
+
 class RepairStep(PatchStep, frozen=True, kw_only=True, tag="repair"):
     title, task, action = tr_noop("Repair"), "repair", "repaired"
     activity = tr_noop("Repairing…")
     faces: tuple[Frame, ...] | None = None
     """The user's frames. None leaves finding them to the model."""
+    seed: Annotated[int, Meta(ge=0)] = 0
+    """The candidate of every feature that is not in `choices`."""
+    repaired_faces: tuple[Frame, ...] = ()
+    """The faces that it knew of, with the landmarks that it went by. Empty if its model offers no candidates."""
+    choices: tuple[tuple[FacePart, Annotated[int, Meta(ge=OTHER_EYE)]], ...] = ()
+    """The candidates that the user has put in since."""
     found_no_face: bool = False
 
     @property
@@ -26,6 +43,45 @@ class RepairStep(PatchStep, frozen=True, kw_only=True, tag="repair"):
     def computed(self, picture: Picture, engines: Engines, model: str | None, progress: Progress) -> Self:
         repairer, hole = engines.repairer(model), self.mask.dense()
         faces = repairer.find_faces(picture, hole, part_of(progress, 0, 0.2)) if self.faces is None else self.faces
-        step = self.with_patch_from(repairer.repair(picture, hole, faces, progress).pixels)
+        faces = tuple(repairer.with_landmarks(picture, hole, face) for face in faces)
+        step = self.with_patch_from(repairer.repair(picture, hole, faces, progress, self.seed).pixels)
         found_no_face = self.faces is None and not faces_touching(faces, hole)
-        return replace(step, made_by=repairer.model.name, found_no_face=found_no_face)
+        faces = faces if repairer.painter else ()
+        made_by = repairer.model.name
+        if repairer.painter and any(lost_features(face, hole) for face in faces):
+            made_by += f" and {repairer.painter.model.name}"
+        return replace(step, made_by=made_by, repaired_faces=faces, choices=(), found_no_face=found_no_face)
+
+    def rebuilt_parts(self) -> list[FacePart]:
+        """Return the eyes, noses and mouths that it drew anew, and that so have candidates."""
+        if self.is_pending or not self.repaired_faces:
+            return []
+        faces, hole = self.repaired_faces, self.mask.dense()
+        return [FacePart(index, feature) for index, face in enumerate(faces) for feature in lost_features(face, hole)]
+
+    def choice_for(self, part: FacePart) -> int:
+        return dict(self.choices).get(part, self.seed)
+
+    def candidates(
+        self, picture: Picture, engines: Engines, model: str | None, part: FacePart, wanted: Sequence[int]
+    ) -> Iterator[tuple[Bounds, Picture]]:
+        """Yield the surroundings of `part` with each wanted choice in its place. `picture` is as for `computed`."""
+        choices = {(face, feature): choice for (face, feature), choice in self.choices}
+        faces, hole = self.repaired_faces, self.mask.dense()
+        return engines.repairer(model).candidates(picture, hole, faces, *part, wanted, self.seed, choices)
+
+    def with_choice(self, part: FacePart, choice: int, pixels: np.ndarray, area: Bounds) -> Self:
+        """Return the step with one of its `candidates` put in."""
+        return replace(self.overwritten(pixels, area), choices=tuple((dict(self.choices) | {part: choice}).items()))
+
+    def check(self, source: Picture) -> None:
+        super().check(source)
+        check_faces((*(self.faces or ()), *self.repaired_faces), source)
+
+
+def check_faces(faces: Sequence[Frame], source: Picture) -> None:
+    """Raise ValueError if a face that was read from a file cannot be one of this picture."""
+    reach = 10 * max(source.size)
+    for face in faces:
+        if not (8 <= face.side <= reach and np.abs(face.points).max() <= reach and Frame.of(face.points).side >= 4):
+            raise ValueError("a face has an impossible size")
