@@ -7,6 +7,7 @@ from core_models.repair.fill import smooth_fill
 
 _SURROUND = 24
 _FEWEST_SAMPLES = 64
+_MOST_OCTAVES = 4
 _ONE_TONE = 0.012
 
 
@@ -25,11 +26,12 @@ def add_grain(
     fill: np.ndarray, target: np.ndarray, surround: np.ndarray, scale: float, rng: np.random.Generator
 ) -> np.ndarray:
     """Make up what the `target` lacks of the surround's grain, in each octave too fine for a network at `scale`."""
-    if surround.sum() < _FEWEST_SAMPLES:
+    octaves = min(round(-np.log2(scale)), _MOST_OCTAVES)
+    if octaves < 1 or surround.sum() < _FEWEST_SAMPLES:
         return fill
     grey = fill.mean(2)
     grain = np.zeros_like(grey)
-    for octave in range(int(np.clip(round(-np.log2(scale)), 1, 4))):
+    for octave in range(octaves):
         noise = rng.standard_normal(grey.shape, np.float32)
         noise = _octave(noise, octave) if octave else noise
         # A low quantile sees the grain, which is everywhere, and not the edges, which are few.
