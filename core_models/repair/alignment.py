@@ -82,8 +82,6 @@ class Alignment(NamedTuple):
     """As `Frame.points`."""
     logit: float
     """Above 0, it is more likely a face than not."""
-    spread: float
-    """How far the last views disagree, in eyes-to-mouth distances. On what is no face they wander."""
     hidden: float
     """The share of the face, from brows to lips, that lies in the hole."""
 
@@ -105,9 +103,8 @@ def align(device: torch.device, picture: Picture, hole: np.ndarray, frame: Frame
     unit = math.hypot(*face_axis(points)[1])
     if not 1 / _LOOKS.most_growth < unit / SOURCE_UNIT < _LOOKS.most_growth:
         return None
-    spread = np.linalg.norm(all_points - points, axis=2).mean() / unit
     hidden = window.warped(view_to_photo(points), (VIEW, VIEW))[_FEATURES, _FEATURES, 1].mean()
-    return Alignment(points / zoom + bounds[:2], float(logit), float(spread), float(hidden))
+    return Alignment(points / zoom + bounds[:2], float(logit), float(hidden))
 
 
 def _look(

@@ -54,7 +54,7 @@ class _Search:
     backing_weight: float = 0.7
     hidden_weight: float = 5.0
     """Taken off for a wholly hidden face, and less as the square of the share: anything could be under a hole."""
-    least_score: float = 3.0
+    least_score: float = 2.5
     clear_score: float = 5.5
     """With an upright face that scores this, the photo is not tried turned."""
 

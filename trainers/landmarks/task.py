@@ -15,7 +15,7 @@ _OUTLIER = 0.1
 
 
 class LandmarkTask(Task):
-    budget = Budget(batch_size=64, images=1_000_000, save_every=1000)
+    budget = Budget(batch_size=64, images=680_000, save_every=1000)
 
     def __init__(self, examples: Examples) -> None:
         super().__init__()
