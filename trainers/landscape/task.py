@@ -22,11 +22,12 @@ _FREE_GRAIN = 0.02
 
 class BrushTask(Task):
     budget = Budget(images=80_000, batch_size=8, save_every=500)
+    config = BrushConfig()
     loss_weights: Mapping[str, float] = _WEIGHTS
 
     def __init__(self, examples: Examples, resnet: FrozenResNet) -> None:
         super().__init__()
-        self.network = BrushNet(BrushConfig())
+        self.network = BrushNet(self.config)
         self.discriminators = Discriminators(context_channels=CONDITIONS, stages=_STAGES)
         self.resnet = resnet
         self.examples = examples
