@@ -48,6 +48,8 @@ class _Tuning:
     """How far its probability of skin must stand out."""
     clear_spot: float = 0.5
     """A spot with a higher probability of skin is trusted almost as a face is."""
+    pale_face: tuple[float, float] = (0.2, 0.5)
+    """A large face is given skin fully if its probability of skin is under the first, and not past the second."""
     least_spot_pixels: int = 36
     """A smaller frame has no more to show."""
 
@@ -67,6 +69,7 @@ class _Trust(NamedTuple):
 
 _TUNING = _Tuning()
 _FACE = _Trust(least_skin=0.12, standing_out=1.6, bonus=2, likeness=(0.35, 0.6), most_chroma=25)
+_LARGE_FACE = _Trust(least_skin=0.02, standing_out=1.6, bonus=1.5, likeness=(0.35, 0.6), most_chroma=22)
 _CLEAR_SPOT = _Trust(least_skin=0.2, standing_out=3.5, bonus=1.5, likeness=(0.5, 0.7), most_chroma=20)
 _FAINT_SPOT = _Trust(least_skin=0.4, standing_out=3.5, bonus=0.3, likeness=(0.6, 0.8), most_chroma=17)
 _CELLS = 128
@@ -79,6 +82,7 @@ class View(NamedTuple):
 
     logits: Tensor
     patches: Tensor
+    affinity: Tensor | None
 
 
 class FaceFinder:
@@ -112,17 +116,21 @@ def _is_small(face: Frame, picture: Picture) -> bool:
 
 
 def close_ups(
-    picture: Picture, faces: list[Frame], logits: Tensor, view_of: Callable[[Picture], View]
+    picture: Picture, faces: list[Frame], whole: View, view_of: Callable[[Picture], View]
 ) -> tuple[CloseUp, ...]:
-    """Return the skin of each small face, and of other small spots that the photo's `logits` take for skin.
+    """Return the skin of each small or pale face, and of small spots that the `whole` view takes for skin.
 
     Those are hands, and the faces that the finder misses. The faces come last.
     """
-    wanted = [(face, _FACE) for face in faces]
+    wanted = [(face, _FACE) for face in faces if _is_small(face, picture)]
     if not is_portrait(picture, faces):
-        wanted += [each for each in _skin_spots(picture, logits) if not any(each[0].overlaps(face) for face in faces)]
-    small = [(frame, trust) for frame, trust in wanted if _is_small(frame, picture)][: _TUNING.most_faces]
-    return tuple(filter(None, (_look_closely(picture, frame, trust, view_of) for frame, trust in reversed(small))))
+        spots = (each for each in _skin_spots(picture, whole.logits) if _is_small(each[0], picture))
+        wanted += [each for each in spots if not any(each[0].overlaps(face) for face in faces)]
+    small = [_look_closely(picture, frame, trust, view_of) for frame, trust in reversed(wanted[: _TUNING.most_faces])]
+    large = (face for face in faces if not _is_small(face, picture))
+    return tuple(
+        filter(None, [*small, *(_skin(picture, face, _LARGE_FACE, Bounds.of(picture.pixels), whole) for face in large)])
+    )
 
 
 def _skin_spots(picture: Picture, logits: Tensor) -> Iterator[tuple[Frame, _Trust]]:
@@ -135,11 +143,15 @@ def _skin_spots(picture: Picture, logits: Tensor) -> Iterator[tuple[Frame, _Trus
 
 
 def _look_closely(picture: Picture, face: Frame, trust: _Trust, view_of: Callable[[Picture], View]) -> CloseUp | None:
-    """Return the skin in a frame, or None if the model sees none there."""
     bounds = face.bounds(_TUNING.crop).clipped(Bounds.of(picture.pixels))
     if min(bounds.width, bounds.height) < face.side / 2:
         return None
-    logits, patches = view_of(Picture(picture.pixels[bounds.slices], None, picture.profile))
+    return _skin(picture, face, trust, bounds, view_of(Picture(picture.pixels[bounds.slices], None, picture.profile)))
+
+
+def _skin(picture: Picture, face: Frame, trust: _Trust, bounds: Bounds, view: View) -> CloseUp | None:
+    """Return the skin in a frame, given a view of `bounds`, or None if the model sees none there."""
+    logits, patches, _ = view
     size = grid_size(bounds, _CELLS**2)
     skin, lightness = cv2.resize(skin_probability(logits), size), lightness_in(picture, bounds, size)
     center = to_cells((face.x, face.y + _BELOW_EYES * face.side), bounds, size)
@@ -162,9 +174,13 @@ def _look_closely(picture: Picture, face: Frame, trust: _Trust, view_of: Callabl
         * np.interp(likeness, trust.likeness, (0, 1))
         * np.interp((lightness + 16) / (tone + 16), _TUNING.tones, (0, 1, 1, 0))
     )
-    chroma = cv2.resize(from_batch(decode_chroma(logits + trust.bonus * _skin_bins()[:, None, None])), size)
+    bonus = trust.bonus
+    if trust is _LARGE_FACE:  # The photo's own colours show lips and beard better, if they have skin at all.
+        weight *= np.interp(on_face, _TUNING.pale_face, (1, 0))
+        bonus += max(np.log(_TUNING.pale_face[0] / on_face), 0)
+    chroma = cv2.resize(from_batch(decode_chroma(logits + bonus * _skin_bins()[:, None, None])), size)
     chroma = chroma / (np.linalg.norm(chroma, axis=2, keepdims=True) / trust.most_chroma).clip(1)
-    return CloseUp(bounds, chroma, weight.astype(np.float32))
+    return CloseUp(bounds, chroma, weight.astype(np.float32), trust in (_FACE, _CLEAR_SPOT))
 
 
 def _skin_bins() -> Tensor:

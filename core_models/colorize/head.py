@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from core_models.colorize.affinity import AffinityNet
 from core_models.colorize.encoder import FEATURES
 from core_models.layers.conv import conv_block, upsample
 from core_models.layers.fusion import ChannelAttention, GlobalFusion
@@ -23,6 +24,8 @@ class HeadConfig:
     width: int = 128
     detail_width: int = 32
     global_width: int = 128
+    affinity_width: int = 0
+    """0 until the affinity stage has been trained."""
 
 
 def _bin_levels(device: torch.device) -> Tensor:
@@ -82,6 +85,7 @@ class ColorHead(Network):
         self.attend = ChannelAttention(half + detail)
         self.refine = conv_block(half + detail, half)
         self.classify = nn.Conv2d(half, BINS_PER_AXIS**2, 1)
+        self.affinity = AffinityNet(config.affinity_width) if config.affinity_width else None
 
     def forward(self, patches: Tensor, summary: Tensor, lightness: Tensor) -> Tensor:
         """Map the encoder's outputs and its input to logits (N, 256, 2h, 2w)."""

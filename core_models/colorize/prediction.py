@@ -20,6 +20,8 @@ class CloseUp:
     """a* and b*, float32 (h, w, 2)."""
     weight: np.ndarray
     """(h, w): how far they replace the coarse ones, from 0 to 1."""
+    is_clear: bool = True
+    """Whether it is surely skin, which a click on a garment must leave alone."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,8 @@ class Prediction:
     """Unit vectors that are close for patches of one material."""
     close_ups: tuple[CloseUp, ...] = ()
     faces: tuple[Frame, ...] = ()
+    affinity: Tensor | None = None
+    """An embedding in which spots of one colour lie close, if the model has one. See `affinity.log_affinity`."""
 
 
 class ColorModel(Protocol):

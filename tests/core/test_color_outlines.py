@@ -1,11 +1,12 @@
 """SAM's masks are made up here, with the faults that it has on faded prints."""
 
 import numpy as np
+import pytest
 import torch
 
 from core_models.bounds import Bounds
 from core_models.colorize.head import soft_bins
-from core_models.colorize.prediction import Prediction
+from core_models.colorize.prediction import CloseUp, Prediction
 from core_models.colorize.regions.objects import ObjectFinder
 from core_models.colorize.regions.outline import Outline, tidied
 from core_models.imaging import Picture
@@ -42,7 +43,11 @@ def taken(point, extent="thing", has_face=True):
     logits = (soft_bins(is_skin[..., None] * torch.tensor([16.0, 20.0])) + 1e-6).log().permute(2, 0, 1)[None]
     features, faces = torch.ones(1, 1, 8, 8), (Frame(120, 44, 60),) * has_face
     prediction = Prediction(logits[:, :2], logits, features, features, features, faces=faces)
-    finder = ObjectFinder(Picture(np.full((256, 256), 128, np.uint8)), prediction, GreedySam())
+    return parts_at(point, extent, prediction, GreedySam())
+
+
+def parts_at(point, extent, prediction, sam):
+    finder = ObjectFinder(Picture(np.full((256, 256), 128, np.uint8)), prediction, sam)
     coverage = finder.object_at(point, extent, 0).over(Bounds(0, 0, 256, 256), (256, 256))
     return {name for name, part in PARTS.items() if coverage[part].mean() > 127}
 
@@ -76,3 +81,50 @@ def test_an_unsure_edge_is_smoothed():
         for each in (ragged, tidied(Outline(Bounds(0, 0, 256, 256), ragged), (128, 240)).logits)
     )
     assert after < before / 4
+
+
+class ShawlSam:
+    """It never parts the face from the shawl round it."""
+
+    embed = GreedySam.embed
+
+    def propose(self, embedding, points, is_inside):
+        return np.stack([logits_of(np.s_[10:70, 84:140], BLOUSE)] * 3)
+
+
+@pytest.mark.parametrize("faces", [(), (Frame(120, 44, 60),)])
+def test_a_face_inside_a_shawl_keeps_its_skin_unless_it_is_clicked(faces):
+    crop = Bounds(80, 0, 160, 100)
+    face = CloseUp(crop, np.zeros((100, 80, 2), np.float32), np.float32(logits_of(FACE) > 0)[crop.slices])
+    logits, features = torch.zeros(1, 256, 8, 8), torch.ones(1, 1, 8, 8)
+    prediction = Prediction(logits[:, :2], logits, features, features, features, (face,), faces)
+    assert parts_at((120, 150), "thing", prediction, ShawlSam()) == {"cap", "blouse"}
+    assert "face" in parts_at((120, 50), "thing", prediction, ShawlSam())
+
+
+class ObedientSam:
+    """It is unsure of its first answer, and heeds further clicks."""
+
+    embed = GreedySam.embed
+
+    def __init__(self, *first):
+        self._first = set(first)
+
+    def propose(self, embedding, points, is_inside):
+        names = self._first.copy()
+        for (x, y), is_on in zip((256 * points).astype(int), is_inside, strict=True):
+            (names.update if is_on else names.difference_update)(
+                name for name, part in PARTS.items() if logits_of(part)[y, x] > 0
+            )
+        answer = logits_of(*map(PARTS.get, names)) / 4
+        return np.stack([answer, answer, logits_of(*PARTS.values())])
+
+
+@pytest.mark.parametrize(
+    ("first", "material"), [({"blouse", "arm"}, {"blouse"}), ({"blouse"}, {"blouse", "arm"}), ({"blouse"}, {"blouse"})]
+)
+def test_an_outline_is_corrected_to_the_material_that_was_clicked(first, material):
+    is_material = torch.from_numpy(logits_of(*map(PARTS.get, material))[2::4, 2::4] > 0)
+    features, logits = torch.stack([is_material, ~is_material])[None].float(), torch.zeros(1, 256, 8, 8)
+    prediction = Prediction(logits[:, :2], logits, features, features, features, affinity=8 * features)
+    assert parts_at((110, 150), "thing", prediction, ObedientSam(*first)) == material

@@ -103,3 +103,14 @@ def test_the_worn_stage_keeps_a_share_of_the_weights_it_began_with(photos, tmp_p
     saved_weight = load_file(tmp_path / "model.safetensors")["classify.weight"]
     assert not torch.equal(saved_weight, trained.half())
     assert torch.equal(saved_weight, trained.lerp(began.float(), 0.25).half())
+
+
+def test_the_affinity_stage_learns_and_leaves_the_head_as_it_was(photos, tmp_path):
+    assert train(train_colorize, photos, tmp_path / "base", steps=1, batch=2) == 0
+    start = tmp_path / "base" / "model.safetensors"
+    options = "--preset", "affinity", "--start", start, "--save-every", "15"
+    assert train(train_colorize, photos, tmp_path / "last", *options, steps=30, batch=2) == 0
+    first, last = history(tmp_path / "last", "loss")
+    assert last < first - 0.05
+    trained = load_file(tmp_path / "last" / "model.safetensors")
+    assert all(torch.equal(trained[name], tensor) for name, tensor in load_file(start).items())

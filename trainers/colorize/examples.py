@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import torch
 
+from core_models.colorize.affinity import SPOTS_PER_PATCH
 from core_models.colorize.encoder import PATCH, Encoder
 from core_models.colorize.head import CELLS_PER_PATCH
 from core_models.runtime.device import from_batch, to_batch
@@ -21,10 +22,16 @@ _AGED_SHARE = 0.2
 
 class EncodedPhotos:
     def __init__(
-        self, sources: Sequence[Source], encoder: Encoder, cache: Path, device: torch.device, worn_share: float
+        self,
+        sources: Sequence[Source],
+        encoder: Encoder,
+        cache: Path,
+        device: torch.device,
+        worn_share: float,
+        is_fine: bool = False,
     ) -> None:
         # The second stage gets other crops than the first, as the head soon learns its views by heart.
-        prepare = partial(encode_photo, encoder=encoder, device=device, stage=2 if worn_share else 1)
+        prepare = partial(encode_photo, encoder=encoder, device=device, stage=2 if worn_share else 1, is_fine=is_fine)
         self._pools = split_pools(sources, prepare, cache)
         self._worn = Pool(self._pools[0].sources[::3], partial(prepare, is_worn=True), cache / "worn")
         self._worn_share = worn_share
@@ -38,12 +45,16 @@ class EncodedPhotos:
 
 
 def encode_photo(
-    source: Source, encoder: Encoder, device: torch.device, stage: int = 1, is_worn: bool = False
+    source: Source, encoder: Encoder, device: torch.device, stage: int = 1, is_worn: bool = False, is_fine: bool = False
 ) -> Arrays | None:
-    """Return the encoder's features and the true chroma, or None for a grey or evenly toned photo."""
+    """Return the encoder's features and the true chroma, or None for a grey or evenly toned photo.
+
+    The chroma is on the head's grid, or if `is_fine` on the affinity network's.
+    """
     rng = np.random.default_rng([int(source.key, 16), stage, is_worn])
     lab = cv2.cvtColor(_random_square(source.read(), rng).astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
-    chroma = cv2.resize(lab[..., 1:], (PATCHES * CELLS_PER_PATCH,) * 2, interpolation=cv2.INTER_AREA)
+    side = PATCHES * (SPOTS_PER_PATCH if is_fine else CELLS_PER_PATCH)
+    chroma = cv2.resize(lab[..., 1:], (side, side), interpolation=cv2.INTER_AREA)
     if is_grey(chroma):
         return None
     if is_worn:

@@ -3,12 +3,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from core_models.colorize.encoder import Encoder
 from core_models.colorize.head import ColorHead, HeadConfig, decode_chroma, is_red, soft_bins
-from core_models.runtime.weights import Network
+from core_models.runtime.device import CPU
+from core_models.runtime.weights import Network, load_weights
 from trainers.colorize.examples import EncodedPhotos
 from trainers.data import Source
 from trainers.lab_photos import evaluate_chroma
@@ -41,8 +42,18 @@ class ColorizeTask(Task):
         self.examples = EncodedPhotos(sources, encoder, cache, device, preset.worn_share)
         self.budget, self._rate = preset.budget, preset.rate
 
+    def start_from(self, weights: Path) -> None:
+        """An affinity network in the weights is kept as it is. It does not depend on the head."""
+        self.network = ColorHead(
+            HeadConfig(affinity_width=load_weights(weights, [ColorHead], CPU).config.affinity_width)
+        )
+        super().start_from(weights)
+        if self.network.affinity:
+            self.network.affinity.requires_grad_(False)
+
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
-        return muon_and_adam(self.network, lr=self._rate, weight_decay=0.25)
+        head = nn.ModuleList(part for name, part in self.network.named_children() if name != "affinity")
+        return muon_and_adam(head, lr=self._rate, weight_decay=0.25)
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         logits = self.network(batch["patches"], batch["summary"], batch["lightness"])

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,6 +13,7 @@ from torch import Tensor
 from core_models.bounds import Bounds
 from core_models.colorize.hints import EXTENTS, Extent, Point
 from core_models.colorize.prediction import Prediction
+from core_models.colorize.regions.correction import Click, Corrector
 from core_models.colorize.regions.mask import Mask, fitted_mask, grid_size, lightness_in, resampled, to_cells
 from core_models.colorize.regions.outline import Outline, stability, tidied
 from core_models.colorize.regions.sam import SIDE, Sam
@@ -53,6 +55,9 @@ class ObjectFinder:
         self._picture, self._features, self._sam = picture, from_batch(prediction.object_features), sam
         self._skin = SkinFinder(picture, prediction, self._propose)
         self._whole = Bounds.of(picture.pixels)
+        self._corrector = None
+        if prediction.affinity is not None:
+            self._corrector = Corrector(self._whole, self._features, prediction.affinity, self._propose_for)
         self._embedding_lock = threading.Lock()
         self._embed_once = lru_cache(6)(
             lambda view: sam.embed(lightness_in(picture, view, grid_size(view, 2 * SIDE**2)))
@@ -111,7 +116,10 @@ class ObjectFinder:
                 index = 0
             if index == 1 and self._skin.is_on_head(Outline(view, options[0]), Outline(view, options[1]), point):
                 index = 0
-            if not self._is_cut_off(outline := self._finished(Outline(view, options[index]), point, extent)):
+            outline = Outline(view, options[index])
+            if self._corrector and extent == "thing" and not apart_from:
+                outline = self._corrector.corrected(outline, options, point)
+            if not self._is_cut_off(outline := self._finished(outline, point, extent)):
                 break
         return outline
 
@@ -161,9 +169,13 @@ class ObjectFinder:
         return any(edge != end and (rim > 0).any() for edge, end, rim in zip(view, self._whole, rims, strict=True))
 
     def _propose(self, view: Bounds, point: Point, apart_from: Point | None = None) -> np.ndarray:
-        shares = to_cells(np.array([point, apart_from] if apart_from else [point]), view, (1, 1))
-        shares = shares[((shares >= 0) & (shares <= 1)).all(1)]
-        return self._sam.propose(self._embedding(view), shares, [True, False][: len(shares)])
+        return self._propose_for(view, [(point, True), (apart_from, False)] if apart_from else [(point, True)])
+
+    def _propose_for(self, view: Bounds, clicks: Sequence[Click]) -> np.ndarray:
+        points, is_inside = map(np.array, zip(*clicks, strict=True))
+        shares = to_cells(points, view, (1, 1))
+        is_seen = ((shares >= 0) & (shares <= 1)).all(1)
+        return self._sam.propose(self._embedding(view), shares[is_seen], is_inside[is_seen].tolist())
 
     def _embedding(self, view: Bounds) -> list[Tensor]:
         with self._embedding_lock:  # A click that comes while the photo is being prepared waits for that.

@@ -12,7 +12,7 @@ from core_models.bounds import Bounds
 from core_models.colorize.close_ups import skin_probability
 from core_models.colorize.hints import Point
 from core_models.colorize.prediction import Prediction
-from core_models.colorize.regions.mask import resampled
+from core_models.colorize.regions.mask import Mask, resampled
 from core_models.colorize.regions.outline import Outline, stability
 from core_models.imaging import Picture
 from core_models.repair.frame import Frame
@@ -47,6 +47,8 @@ class _Tuning:
     """Where the probability of skin passes the click's by this much, SAM's logits lose from none to `most_tilt`."""
     most_tilt: float = 1.5
     """Enough to settle an edge that SAM is unsure of, such as a faded neckline, and no more."""
+    close_up_weight: tuple[float, float] = (0.2, 0.5)
+    """A click where a close-up's weight passes the first is on that skin. Past the second, others leave it."""
     largest_limb: float = 0.3
     """As a share of what was clicked."""
 
@@ -68,6 +70,7 @@ class SkinFinder:
         """`propose` gives SAM's three masks of a view for a point."""
         self._propose = lru_cache(32)(propose)
         self._belief = Outline(Bounds.of(picture.pixels), skin_probability(prediction.logits))
+        self._close_ups = [Outline(each.bounds, each.weight) for each in prediction.close_ups if each.is_clear]
         self._spots = [_Spot((face.x, face.y + _TUNING.nose * face.side), face) for face in prediction.faces]
         if self._spots:  # With nobody in the photo, what has the colour of skin is sand, wood or fur.
             peaks = peak_local_max(self._belief.logits, 2, _TUNING.least_peak, exclude_border=False)
@@ -89,6 +92,7 @@ class SkinFinder:
 
     def without_skin(self, outline: Outline, click: Point) -> Outline:
         """Return an outline less the faces and limbs that the click is not on."""
+        outline = self._without_close_ups(outline, click)
         if not self._spots:
             return outline
         belief, tried = resampled(self._belief.logits, self._belief.view, outline.view, outline.logits.shape[::-1]), 0
@@ -99,6 +103,17 @@ class SkinFinder:
                     outline = Outline(outline.view, np.minimum(outline.logits, -skin.logits))
         tilt = np.interp(belief - self._belief.at(click), _TUNING.tilt, (0, _TUNING.most_tilt))
         return Outline(outline.view, outline.logits - tilt.astype(np.float32))
+
+    def _without_close_ups(self, outline: Outline, click: Point) -> Outline:
+        """SAM cannot part a small face from the shawl round it, but the colour model's close look has."""
+        (view, logits), (on_skin, is_skin) = outline, _TUNING.close_up_weight
+        if any(each.at(click) > on_skin for each in self._close_ups):
+            return outline
+        for each in self._close_ups:
+            if not each.view.clipped(view).is_empty:
+                weight = Mask(each.view, (255 * each.logits).astype(np.uint8)).over(view, logits.shape[::-1])
+                logits = np.where(weight > 0, np.minimum(logits, 30 * (is_skin - weight / np.float32(255))), logits)
+        return Outline(view, logits)
 
     def _is_like(self, click: Point, spot: _Spot) -> bool:
         # The belief in a small face is a blur that takes in its hat.
