@@ -37,7 +37,7 @@ MEASURED = (Guide.TONE, Guide.LINES, Guide.COOLNESS)
 
 
 def guides_of(on_white: np.ndarray, land: np.ndarray, trees: np.ndarray, things: np.ndarray) -> np.ndarray:
-    """Return float32 (H, W, guides), from the paint divided by its paper (H, W, 3) and three float masks. Lots are 0."""
+    """Return float32 (H, W, guides), with no lots, from paint divided by its paper (H, W, 3) and float masks."""
     grey = blur(cv2.transform(on_white, LUMA[None]), 0.7)
     lines = blur(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, disc(3)), 0.7)
     coolness = blur(np.log(on_white[..., 2].clip(0.05) / on_white[..., 0].clip(0.05)), 1.5) / 4
@@ -73,7 +73,9 @@ def tone_of(on_white: np.ndarray) -> np.ndarray:
 
 def strengths_of(guides: np.ndarray) -> np.ndarray:
     """Return the root mean square of each measured guide, from the guides of some pixels (N, guides)."""
-    return np.sqrt(np.square(guides[:, MEASURED]).mean(0)) + np.array([1e-3, 1e-4, 0.01], np.float32)  # Ink has no hue.
+    return np.sqrt(np.square(guides[:, MEASURED], dtype=np.float32).mean(0)) + np.array(
+        [1e-3, 1e-4, 0.01], np.float32
+    )  # Ink has no hue.
 
 
 def blur(image: np.ndarray, sigma: float) -> np.ndarray:

@@ -46,8 +46,7 @@ def exemplar_of(picture: Picture, name: str, progress: Progress = no_progress) -
     parts = cv2.resize(reading.parts, canvas, interpolation=cv2.INTER_NEAREST_EXACT)
     box = Bounds.of(parts)
     if parts.size * zoom**2 > 0.98 * MAX_PIXELS or max(canvas) * zoom > _LONGEST_SIDE:
-        box = fullest(land_of(parts), min(0.98 * MAX_PIXELS / zoom**2, min(canvas) * _LONGEST_SIDE / zoom))
-        box = box.clipped(Bounds(0, 0, *[int(_LONGEST_SIDE / zoom)] * 2).moved(box.left, box.top))
+        box = fullest(land_of(parts), 0.98 * MAX_PIXELS / zoom**2, int(_LONGEST_SIDE / zoom))
         rgb = rgb[Bounds(*(round(edge * reading.zoom) for edge in box)).slices]
     if zoom < reading.zoom:
         rgb = resized(rgb, (_FINEST * box.width, _FINEST * box.height))
@@ -56,7 +55,7 @@ def exemplar_of(picture: Picture, name: str, progress: Progress = no_progress) -
 
 def check_rock(parts: np.ndarray, name: str) -> None:
     """Raise InputError unless an exemplar's reading has enough rock to paint mountains with."""
-    if cv2.erode(np.uint8(parts == Part.ROCK), np.ones((9, 9), np.uint8)).sum() >= _LEAST_ROCK:
+    if cv2.erode((parts == Part.ROCK).astype(np.uint8), np.ones((9, 9), np.uint8)).sum() >= _LEAST_ROCK:
         return
     if (parts == Part.WRITING).sum() > 2 * land_of(parts).sum():
         raise InputError("{name} is mostly writing, which is never copied. Choose a landscape.", name=name)
@@ -67,17 +66,17 @@ def make_manner(name: str, paintings: Sequence[Exemplar]) -> Manner:
     """Each of the paintings has passed `check_rock`."""
     check_count(len(paintings))
     palette = Palette([Leaf.of(each.rgb(), each.parts(), each.zoom) for each in paintings])
-    first = palette.leaves[0]
-    shrunk = max(min(np.divide(first.parts.shape[::-1], _THUMBNAIL)) / 1.5, 1)
-    width, height = (
-        min(round(side * shrunk), most) for side, most in zip(_THUMBNAIL, first.parts.shape[::-1], strict=True)
-    )
-    shown = Bounds.around(land_of(first.parts)) or Bounds.of(first.parts)
-    left = np.clip((shown.left + shown.right - width) // 2, 0, first.parts.shape[1] - width)
-    top = np.clip(shown.top, 0, first.parts.shape[0] - height)
-    thumbnail = encoded(resized(first.rgb[top : top + height, left : left + width], _THUMBNAIL), "WEBP")
     paper = "#" + (255 * palette.paper).round().astype(np.uint8).tobytes().hex()
-    return Manner(name, tuple(paintings), palette.style, paper, thumbnail)
+    return Manner(name, tuple(paintings), palette.style, paper, encoded(_thumbnail(palette.leaves[0]), "WEBP"))
+
+
+def _thumbnail(leaf: Leaf) -> np.ndarray:
+    """Return the middle of the painting's skyline."""
+    room = np.array(leaf.parts.shape[::-1])
+    size = (np.multiply(_THUMBNAIL, min(room / _THUMBNAIL)) / 1.5).astype(int)
+    land = Bounds.around(land_of(leaf.parts)) or Bounds.of(leaf.parts)
+    left, top = np.clip([(land.left + land.right - size[0]) // 2, land.top], 0, room - size)
+    return resized(leaf.rgb[top : top + size[1], left : left + size[0]], _THUMBNAIL)
 
 
 def check_count(count: int) -> None:
@@ -96,4 +95,4 @@ def _on_paper(picture: Picture) -> np.ndarray:
     if picture.alpha is None:
         return rgb
     alpha = cv2.merge([picture.alpha] * 3)
-    return 255 - cv2.multiply(255 - rgb, alpha, scale=1 / np.iinfo(alpha.dtype).max, dtype=cv2.CV_8U)
+    return 255 - cv2.multiply(255 - rgb, alpha, scale=1 / np.iinfo(picture.alpha.dtype).max, dtype=cv2.CV_8U)

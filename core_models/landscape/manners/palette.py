@@ -18,8 +18,10 @@ from core_models.patches import Source
 _GRID = 16
 _FEWEST = 2500
 """Pixels of rock or of trees, below which they are too few to paint with."""
-_MOST_PIXELS = 3 * 10**6
+_MOST_PIXELS = 2 * 10**6
 """Of the sheet, at the canvas's scale. Past that, each painting gives its fullest part."""
+_LONGEST = 1400
+"""Of one painting on the sheet. A hanging scroll beside a handscroll would leave most of it empty."""
 
 
 class Leaf(NamedTuple):
@@ -51,11 +53,13 @@ class Palette:
     def __init__(self, leaves: Sequence[Leaf]) -> None:
         self.leaves = leaves
         self.paper = np.median([leaf.paper_color for leaf in leaves], 0).astype(np.float32)
-        self._crops = [fullest(land_of(leaf.parts), _MOST_PIXELS / len(leaves)) for leaf in leaves]
+        self._crops = [fullest(land_of(leaf.parts), _MOST_PIXELS / len(leaves), _LONGEST) for leaf in leaves]
         self._places, self._bounds = _packed(self._crops)
         self._sheets: dict[int, np.ndarray] = {}
         self.searches: dict[object, Any] = {}
         """What has been painted with it, the latest last."""
+        self.grains: dict[int, np.ndarray | None] = {}
+        """Its paper's, at each scale that has been asked for."""
         self.parts = self._gathered(1, lambda leaf, crop: leaf.parts[crop.slices], Part.MOUNT)
 
     @staticmethod
@@ -77,9 +81,11 @@ class Palette:
         guides = guides_of(on_white, land, trees, cv2.dilate(things, disc(3)))
         guides[..., Guide.LOT_X :] = lots_of(on_white, land)
         # Paper far from land would only slow the search. The margin is more than resampling spreads a character.
-        near = cv2.dilate(np.uint8(self.parts != Part.PAPER) * (self.parts < Part.WRITING), np.ones((97, 97), np.uint8))
+        near = cv2.dilate(
+            (self.parts != Part.PAPER).astype(np.uint8) * (self.parts < Part.WRITING), np.ones((97, 97), np.uint8)
+        )
         banned = cv2.dilate((self.parts >= Part.WRITING).view(np.uint8), disc(2))
-        return Source(self.sheet(1), guides, near > banned)
+        return Source(self.sheet(1), guides.astype(np.float16), near > banned)
 
     @cached_property
     def style(self) -> Style:
@@ -90,6 +96,15 @@ class Palette:
         if (np.maximum(green, blue) - red > 0.25).mean() > 0.15:
             return "blue-green"
         return "light-crimson" if np.std(red - blue) > 0.035 else "ink"
+
+    @cached_property
+    def bands(self) -> np.ndarray:
+        """The paper's colour from top to bottom as shares of its usual one, (N, 3): a washed sky, or green water."""
+        bands = []
+        for leaf in self.leaves:
+            sheet = Bounds.around(leaf.parts != Part.MOUNT) or Bounds.of(leaf.parts)
+            bands.append(np.median(resized(leaf.paper[sheet.slices], (8, 48)), 1) / leaf.paper_color)
+        return cv2.GaussianBlur(np.mean(bands, 0), (1, 0), 0, sigmaY=1.5)
 
     @property
     def is_mineral(self) -> bool:
@@ -142,11 +157,11 @@ def land_of(parts: np.ndarray) -> np.ndarray:
     return (parts == Part.ROCK) | (parts == Part.TREES)
 
 
-def fullest(land: np.ndarray, most_pixels: float) -> Bounds:
+def fullest(land: np.ndarray, most_pixels: float, longest: int) -> Bounds:
     """Return the box round the land or, if that is too large, the stretch of it that holds the most."""
     box = (Bounds.around(land) or Bounds.of(land)).grown(3 * _GRID).clipped(Bounds.of(land))
-    across = min(box.width, box.height, int(most_pixels**0.5))
-    along = min(max(box.width, box.height), int(most_pixels / across))
+    across = min(box.width, box.height, int(most_pixels**0.5), longest)
+    along = min(max(box.width, box.height), int(most_pixels / across), longest)
     width, height = (along, across) if box.width > box.height else (across, along)
     sums = cv2.integral(land[box.slices].astype(np.uint8))
     held = sums[height:, width:] - sums[:-height, width:] - sums[height:, :-width] + sums[:-height, :-width]

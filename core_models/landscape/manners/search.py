@@ -144,7 +144,7 @@ class Searcher:
     ) -> list[Step]:
         assert piece.subject
         likeness = TREE if piece.is_tree else MINERAL_ROCK if self._palette.is_mineral else ROCK
-        body = cv2.dilate(np.uint8(guides[..., Guide.LAND] > 0.05), disc(likeness.spill + 2)) > 0
+        body = cv2.dilate((guides[..., Guide.LAND] > 0.05).astype(np.uint8), disc(likeness.spill + 2)) > 0
         if not (box := Bounds.around(wanted := body & is_open)):
             return []
         box = box.grown(_CONTEXT // 2).clipped(Bounds.of(wanted))
@@ -191,13 +191,15 @@ def _find_mirrored(
     # Widened so that the last column of cells lies on the last of pixels, the field can be flipped as the picture is.
     width, half = wanted.shape[1], search.patch // 2
     extra = -(width - 1) % (half * (half - 1))  # The cells are `half` apart, or one less if only one level is searched.
-    target, wanted, guides = (
+    flipped = [
         np.ascontiguousarray(np.concatenate([each, each[:, -1:].repeat(extra, 1)], 1)[:, ::-1])
         for each in (target, wanted, guides)
-    )
-    found = find_matches(source, target, wanted, guides, search, progress)
+    ]
+    found = find_matches(source, flipped[0], flipped[1], flipped[2], search, progress)
+    if found.shrunk > 1:  # The source is so large that the cells are farther apart.
+        return find_matches(source, target, wanted, guides, search, progress)
     field = found.field[:, ::-1] * np.array([1, 1, -1], np.int32)
-    return replace(found, field=field, strengths=found.strengths[:, ::-1].copy(), wanted=wanted[:, ::-1][:, :width])
+    return replace(found, field=field, strengths=found.strengths[:, ::-1].copy(), wanted=wanted)
 
 
 def _blocks(piece: Piece, area: Bounds) -> list[Bounds]:

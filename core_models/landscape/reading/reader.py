@@ -35,8 +35,6 @@ class _Tuning:
     """Edges are settled with this many pixels to the side of a patch."""
     writing: tuple[float, float] = (0.3, 0.5)
     """The odds at the edge of writing, and those that it must reach somewhere. Better to lose rock than copy a word."""
-    photograph: float = 2.0
-    """The logit from which a picture is a photograph."""
     contour: float = 0.65
     """The blur, in canvas pixels, at which a painting's lines stand out most."""
     smallest_canvas: int = 280
@@ -53,7 +51,7 @@ def read_painting(rgb: np.ndarray, progress: Progress = no_progress) -> Reading:
     hub.fetch(ENCODER, part_of(progress, 0, 0.2))
     encoder, head = _networks()
     odds = head.parts(patch_features(encoder, rgb, progress=part_of(progress, 0.2, 0.9))).softmax(2).numpy()
-    is_photograph = float(head.photograph(summary_of(encoder, rgb))) > _TUNING.photograph
+    is_photograph = float(head.photograph(summary_of(encoder, rgb))) > 0
     parts = _settled(rgb, odds)
     return Reading(parts, zoom_of(rgb, parts), is_photograph)
 
@@ -87,6 +85,9 @@ def _settled(rgb: np.ndarray, odds: np.ndarray) -> np.ndarray:
     fitted[..., Part.WRITING :] = -1
     parts = cv2.medianBlur(fitted.argmax(2).astype(np.uint8), 3)
     parts[_mount(odds[..., Part.MOUNT] > 0.5)] = Part.MOUNT
+    if (painted := np.isin(parts, (Part.ROCK, Part.TREES))).any():  # Bare islands in a mount are mount too.
+        sheets = cv2.connectedComponents((parts != Part.MOUNT).astype(np.uint8))[1]
+        parts[~np.isin(sheets, np.unique(sheets[painted]))] = Part.MOUNT
     parts[_writing(odds[..., Part.WRITING])] = Part.WRITING
     return cv2.resize(parts, rgb.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
 

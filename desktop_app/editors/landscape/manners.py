@@ -35,8 +35,9 @@ class Manners(QObject):
     def use(self, manner: Manner) -> None:
         document = self._editor.document
         document.end_stroke()
-        if document.scene.manner != manner:
-            document.commit(in_manner(document.scene, manner))
+        scene = in_manner(document.scene, manner)
+        if (manner, scene.settings) != (document.scene.manner, document.settings):
+            document.commit(scene)
 
     def keep(self, manner: Manner, instead_of: Manner | None = None) -> None:
         self._update(manner, instead_of if instead_of != manner else None)

@@ -30,7 +30,9 @@ class LookControls(QWidget):
         super().__init__()
         self._editor = editor
         names = next(setting.choices for setting in settings_of(PaintSettings) if setting.name == "style")
-        self.styles = {style: style_tile(tr(name), partial(self._choose_style, style)) for style, name in names.items()}
+        self.styles = {
+            style: style_tile(tr(name), partial(self._choose_style, style), room=120) for style, name in names.items()
+        }
         self.manners = MannerChooser(editor, Manners(editor, home))
         blank = QPixmap(THUMBNAIL)
         blank.fill(QColor(PaintSettings().paper))
@@ -70,9 +72,9 @@ class LookControls(QWidget):
             with QSignalBlocker(self._seed):
                 self._seed.setValue(settings.seed)
         self._form.show_settings(settings, ignored)
-        for name, widgets in (("style", [*self.styles.values(), self.manners]), ("paper", self._paper_row)):
-            for widget in widgets:
-                widget.setVisible(name not in ignored)
+        for name, controls in (("style", [*self.styles.values(), self.manners]), ("paper", self._paper_row)):
+            for control in controls:
+                control.setVisible(name not in ignored)
 
     def _show_specimen(self, name: str, pixels: np.ndarray) -> None:
         if name in self.styles:

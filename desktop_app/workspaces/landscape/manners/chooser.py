@@ -19,13 +19,13 @@ THUMBNAIL = QSize(66, 42)
 _COLUMNS = 3
 
 
-def style_tile(name: str, choose: Callable[[], object]) -> QToolButton:
-    """The name may be the user's, so it is shown as plain text."""
+def style_tile(name: str, choose: Callable[[], object], room: int = THUMBNAIL.width() + 6) -> QToolButton:
+    """The name may be the user's, so it is shown as plain text, cut to `room` pixels."""
     widget = tile(name, THUMBNAIL, choose)
     widget.setCheckable(True)
     widget.setStyleSheet("font-size: 11px")
     widget.ensurePolished()
-    shown = widget.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, THUMBNAIL.width() + 6)
+    shown = widget.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
     widget.setText(shown.replace("&", "&&"))
     widget.setToolTip(f"<p>{escape(name)}</p>")
     widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)

@@ -45,23 +45,24 @@ class MannerDialog(QDialog):
         self.setWindowTitle(tr("Style from Pictures…").removesuffix("…"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.draft, self.view = MannerDraft(scheduler, self), ReadingView()
-        self._pictures = QListWidget(iconSize=_ICON, accessibleName=tr("Pictures"))
+        self._pictures = QListWidget()
+        self._pictures.setAccessibleName(tr("Pictures"))
+        self._pictures.setIconSize(_ICON)
         self._pictures.setFixedWidth(200)
         self._pictures.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._pictures.currentRowChanged.connect(self._show_sheet)
         self._add, self._remove = button(tr("Add…"), self._add_more), button(tr("Remove"), self._remove_shown)
-        self._stroke_size = Slider(
-            tr("Size on the canvas"), *(round(100 / zoom) for zoom in ZOOMS[::-1]), "%", self._resize
-        )
+        self._stroke_size = Slider(tr("Size on the canvas"), 100 // ZOOMS[1], 100 // ZOOMS[0], "%", self._resize)
         self._stroke_size.setToolTip(tr("How large this picture's strokes and rocks are in your painting."))
-        self.name = QLineEdit(manner.name if manner else "", maxLength=60, accessibleName=tr("Name"))
+        self.name = QLineEdit(manner.name if manner else "", maxLength=60)
+        self.name.setAccessibleName(tr("Name"))
         self.name.textChanged.connect(self._refresh)
         self.message, self._status = label(style="error", wrap=True), label(style="note")
         self.message.setMargin(6)
         self._save = button(tr("Save Style"), lambda: self.draft.make(self.name.text().strip()), "primary")
         self._save.setDefault(True)
 
-        scroller = QScrollArea(widgetResizable=True, objectName="well")
+        scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(self.view)
         advice = tr("Brush over what was read wrongly. Writing, seals, mounts, buildings and boats are left out.")
         middle, layout = QHBoxLayout(), QVBoxLayout(self)
@@ -117,7 +118,7 @@ class MannerDialog(QDialog):
         draft, count = self.draft, self._pictures.count()
         for sheet in draft.sheets[count:]:
             icon = to_image(sheet.rgb).scaled(
-                2 * _ICON, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+                _ICON * 2, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
             )
             self._pictures.addItem(QListWidgetItem(QPixmap.fromImage(icon), sheet.name))
         if draft.sheets and not count:
