@@ -52,6 +52,13 @@ def test_rock_and_paper_are_the_paintings_and_its_seals_are_never_copied(landsca
     assert (painting[..., 1] - painting[..., 0]).max() < 25
 
 
+def test_two_equal_mountains_differ(landscaper):
+    twins = add_mountain(scene(), 0, [(x + 200, y) for x, y in RIDGE])
+    grey = landscaper.render(twins).mean(2).astype(np.float32)
+    detail = grey - cv2.GaussianBlur(grey, (0, 0), 3)
+    assert cv2.matchTemplate(detail[:, 200:], detail[60:108, 80:128], cv2.TM_CCOEFF_NORMED).max() < 0.75
+
+
 def test_a_seed_repeats_and_another_differs(landscaper):
     first = landscaper.render(scene())
     forget()

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.landscape.drawing.marks import rasterize_figures
 from core_models.landscape.manners.guides import blur, disc, tone_of
 from core_models.landscape.manners.manner import Exemplar
 from core_models.landscape.manners.palette import Leaf, Palette
@@ -105,17 +106,27 @@ def _piece(
     piece: Piece, area: Bounds, scale: int, palette: Palette, searcher: Searcher
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return its paint on white, the share of what lies behind that it keeps, and how far it hides the paper."""
-    drawn = piece.drawn(scaled(area, scale), scale)
-    inked = blur(palette.ink + (1 - palette.ink) * drawn.flat, _BLEND.softness * scale**0.5)
     if not piece.subject or piece.part not in palette.strengths:
+        drawn = piece.drawn(scaled(area, scale), scale)
         cover = _BLEND.drawn_cover * drawn.cover
-        return inked * covered(palette.paper, cover) / palette.paper, drawn.kept, cover
-    small = drawn if scale == 1 else piece.drawn(area)
-    found, body = searcher.picture(piece, area, scale) / (255 * palette.paper), piece.body(small)
+        return _inked(drawn.flat, palette, scale) * covered(palette.paper, cover) / palette.paper, drawn.kept, cover
+    drawn = piece.drawn(area)
+    flat = drawn.flat if scale == 1 else rasterize_figures(piece.figures, scaled(area, scale), scale).flat()
+    inked, kept = _inked(flat, palette, scale), resized(drawn.kept, flat.shape[1::-1])
+    found, body = searcher.picture(piece, area, scale) / (255 * palette.paper), piece.body(drawn)
     if piece.is_tree:
-        return _tree(inked, found, body, scale), drawn.kept, np.zeros_like(drawn.kept)
-    paint, cover = _rock(inked, found, body, tone_of(small.flat) * searcher.tone_gain(piece), palette)
-    return paint, drawn.kept, cover
+        return _tree(inked, found, body, scale), kept, np.zeros_like(kept)
+    paint, cover = _rock(inked, found, body, tone_of(drawn.flat) * searcher.tone_gain(piece), palette)
+    return paint, kept, cover
+
+
+def _inked(flat: np.ndarray, palette: Palette, scale: int) -> np.ndarray:
+    """Return a drawing on white as it would look in the painter's ink."""
+    return blur(palette.ink + (1 - palette.ink) * flat, _BLEND.softness * scale**0.5)
+
+
+def _without_lines(paint: np.ndarray, radius: int) -> np.ndarray:
+    return cv2.morphologyEx(paint, cv2.MORPH_CLOSE, np.ones((2 * radius + 1,) * 2, np.uint8))  # A square is quickest.
 
 
 def _rock(
@@ -134,7 +145,7 @@ def _rock(
     wanting = (1.2 - 2 * blur(given, 2.5) / (asked + 0.02)).clip(0, 0.8)
     shown = resized(np.maximum((1 - reach) * _BLEND.water, wanting * reach), size)
     paint = (1 + (found - 1) * resized(reach, size)[..., None]) * (1 + (inked - 1) * shown[..., None])
-    lines = 1 - (inked / cv2.morphologyEx(inked, cv2.MORPH_CLOSE, disc(2 * scale)).clip(0.02)) @ LUMA
+    lines = 1 - (inked / _without_lines(inked, 2 * scale).clip(0.02)) @ LUMA
     lines = _BLEND.lines * (lines - 0.1).clip(0) * (1 - shown)
     hue = (1 - palette.ink) / ((1 - palette.ink) @ LUMA)
     return paint * (1 - lines[..., None] * hue), resized(cover, size)
@@ -143,9 +154,7 @@ def _rock(
 def _tree(inked: np.ndarray, found: np.ndarray, body: np.ndarray, scale: int) -> np.ndarray:
     """Keep the drawn limbs and leaves, which patches would shred, and work the painter's touch and colour into them."""
     ours, theirs = (np.log(each.clip(0.02)) for each in (inked, found))
-    our_wash, their_wash = (
-        blur(cv2.morphologyEx(each, cv2.MORPH_CLOSE, disc(3 * scale)), 1.5 * scale) for each in (ours, theirs)
-    )
+    our_wash, their_wash = (blur(_without_lines(each, 5 * scale // 2), 1.5 * scale) for each in (ours, theirs))
     tint = blur(theirs - ours, 2 * scale)
     tint -= (tint @ LUMA)[..., None]
     body = resized(body, inked.shape[1::-1])[..., None]
