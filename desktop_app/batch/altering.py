@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from core_models.errors import InputError, Note
 from core_models.imaging import read_picture
 from core_models.imaging.reading import IMAGE_SUFFIXES
-from core_models.landscape.editing.from_map import edits_between
+from core_models.landscape.editing.from_map import edits_between, is_blurred
 from core_models.landscape.label_maps import read_labels, trace_painting
 from core_models.progress import Progress, part_of
 from desktop_app.batch.item import Item
@@ -45,6 +45,11 @@ class Alter(Operation):
                 "{name} is not the size of {painting}; edit the map that “danqing label” makes of it.",
                 name=item.label,
                 painting=sidecar.name,
+            )
+        if is_blurred(read_picture(item.source, item.page or 0).pixels):
+            raise InputError(
+                "The colours of {name} are blurred, which hides its changes; use a hard brush, and save it as PNG.",
+                name=item.label,
             )
         own = trace_painting(picture, sidecar.name)
         if (own != labels).mean() > _MOST_CHANGED:

@@ -141,5 +141,6 @@ def test_the_command_line_takes_the_edited_map(known_scroll, tmp_path, capsys):
     assert redness(result, GROVE) > redness(RGB, GROVE) + 8 and np.array_equal(result[:, :240], RGB[:, :240])
     assert paint(labels[::2, ::2], "small.png") == 1 and "not the size" in capsys.readouterr().err
     assert paint(0 * labels + PALETTE[Label.COOL], "other.png") == 1 and "Most of" in capsys.readouterr().err
+    assert paint(labels, "lossy.jpg") == 1 and "save it as PNG" in capsys.readouterr().err
     assert paint(labels, "styled.png", "--style", "ink") == 2
     assert main(["paint", str(tmp_path / "map.png"), "--from", str(known_scroll), "-o", str(known_scroll)]) == 2

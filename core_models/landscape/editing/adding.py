@@ -25,7 +25,9 @@ from core_models.repair.fill import wide_blur
 _IN_FRONT = 0.4
 """A hill with this share of its crest on other paint stands in front of that. Any other stands behind."""
 _MIST = 14
-"""In canvas pixels: a hill fades over this width as it passes behind nearer things, or comes to writing."""
+"""In the painting's units: a hill fades over this width as it passes behind nearer things, or comes to writing."""
+_PALEST = 0.6
+"""New paint is thinned to match pale neighbours, but to no less than this share."""
 _HEIGHTS, _DISTANCES = (0.3, 0.85), (0.45, 0.05)
 """What stands at these shares of the way down the painting is drawn at these distances."""
 
@@ -38,10 +40,10 @@ def with_hill(
         raise InputError("This painting has no rock to paint a hill from.")
     image, painted = as_float(now.pixels), now.parts != Part.PAPER
     columns, box = np.flatnonzero(mask.any(0)), Bounds.around(mask) or Bounds.of(mask)
-    behind, nearer, share = _without_lines(image, study.zoom), painted, np.ones(mask.shape, np.float32)
+    behind, nearer, share = _without_lines(image, study.unit), painted, np.ones(mask.shape, np.float32)
     foot = edit.area.bottom / study.original.area.height
     if painted[mask.argmax(0)[columns], columns].mean() >= _IN_FRONT:
-        nearer, hidden = is_protected(now.parts), soft(grown(painted & mask, 2 * study.zoom), study.zoom)[..., None]
+        nearer, hidden = is_protected(now.parts), soft(grown(painted & mask, 2 * study.unit), study.unit)[..., None]
         behind += hidden * (bare_paper(study, now, mask & painted, edit.seed, no_progress) - behind)
     elif foot < 0.45 or painted[box.bottom - 1 : box.bottom + box.height // 4, columns].any(0).mean() > 0.7:
         # With no shore to stand on, it rises out of mist.
@@ -49,8 +51,10 @@ def with_hill(
         rows = np.arange(len(mask))[:, None] + 0.05 * box.height * mottling(mask.shape, box.height / 3 + 1, rng)
         share = 1 - ramp(rows, box.bottom - 0.4 * box.height, box.bottom + 0.1 * box.height)
         mask = lengthened(mask, round(0.45 * box.height))
-    share = share * ramp(depth_in(~nearer), 0, _MIST * study.zoom)
+    share = share * ramp(depth_in(~nearer), 0, _MIST * study.unit)
     change = _painted(study, now, behind, Label.ROCK * mask, foot, edit.seed, progress) * share[..., None]
+    if nearer is painted:  # Thinned, a hill in front would let what it hides show through.
+        change *= _restraint(study, now, change, mask & (share > 0.8), Part.ROCK)
     return (image + change).astype(np.float32), np.where(mask & (share > 0.3), np.uint8(Part.ROCK), now.parts)
 
 
@@ -60,30 +64,42 @@ def with_trees(
     """As `with_hill`, for trees whose crowns fill the mask."""
     if Part.TREES not in study.palette.strengths:
         raise InputError("This painting has no trees to paint others from.")
-    image, zoom, foot = as_float(now.pixels), study.zoom, edit.area.bottom / study.original.area.height
-    change = _painted(study, now, _without_lines(image, zoom), Label.NEUTRAL * mask, foot, edit.seed, progress)
-    made = image + change * ramp(depth_in(~is_protected(now.parts)), 0, _MIST * zoom)[..., None]
-    trees = closed(change.mean(2) < -0.15 * image.mean(2), 3 * zoom)
+    image, unit, foot = as_float(now.pixels), study.unit, edit.area.bottom / study.original.area.height
+    change = _painted(study, now, _without_lines(image, unit), Label.NEUTRAL * mask, foot, edit.seed, progress)
+    change *= _restraint(study, now, change, mask, Part.TREES)
+    made = image + change * ramp(depth_in(~is_protected(now.parts)), 0, _MIST * unit)[..., None]
+    trees = closed(change.mean(2) < -0.15 * image.mean(2), 3 * unit)
     if edit.foliage:
-        crowns = grown(mask, 10 * zoom) & grown(trees, 5 * zoom)
-        made = recolored(made.clip(0, 1), study.paper(now.area), crowns, edit.foliage, zoom, edit.seed)
+        crowns = grown(mask, 10 * unit) & grown(trees, 5 * unit)
+        made = recolored(made.clip(0, 1), study.paper(now.area), crowns, edit.foliage, unit, edit.seed)
     return made, np.where(trees | mask, np.uint8(Part.TREES), now.parts)
 
 
-def _without_lines(image: np.ndarray, zoom: float) -> np.ndarray:
+def _restraint(study: Study, now: Patch, change: np.ndarray, where: np.ndarray, part: Part) -> float:
+    """Return the share of a change to keep, so that it is no darker than its neighbours of the same kind."""
+    paper, theirs = study.paper(now.area).mean(2), now.parts == part
+    if not where.any() or theirs.sum() < 0.1 * where.sum():
+        return 1
+    before = 1 - as_float(now.pixels).mean(2) / paper
+    nearest = theirs & ((distance := depth_in(~where)) <= np.quantile(distance[theirs], 0.3))
+    wanted, made = np.quantile(before[nearest], 0.93), np.quantile((-change.mean(2) / paper)[where], 0.93)
+    return float(np.clip(1.1 * wanted / max(made, 1e-3), _PALEST, 1))
+
+
+def _without_lines(image: np.ndarray, unit: float) -> np.ndarray:
     """What is behind new paint loses its ripples and contours, and keeps its colour and the paper's grain."""
-    return image + np.maximum(wide_blur(image, 4 * zoom) - wide_blur(image, 0.4 * zoom) - 0.015, 0)
+    return image + np.maximum(wide_blur(image, 4 * unit) - wide_blur(image, 0.4 * unit) - 0.015, 0)
 
 
 def _painted(
     study: Study, now: Patch, behind: np.ndarray, labels: np.ndarray, foot: float, seed: int, progress: Progress
 ) -> np.ndarray:
     """Return what to add to the area's pixels to paint a label map there. `behind` shows where it hides them."""
-    width, height = size = tuple(max(round(side / study.zoom), 1) for side in labels.shape[::-1])
+    width, height = size = tuple(max(round(side / study.reading.zoom), 1) for side in labels.shape[::-1])
     small = cv2.resize(labels.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST_EXACT)
     settings = PaintSettings(seed_of(seed, *now.area) % SEEDS, study.palette.style)
     scene = Scene(width, height, settings, (Layer(small, float(np.interp(foot, _HEIGHTS, _DISTANCES))),))
-    scale = next((each for each in SCALES if each >= study.zoom), SCALES[-1])
+    scale = next((each for each in SCALES if each >= study.reading.zoom), SCALES[-1])
     ground, paper = (resized(each, (width * scale, height * scale)) for each in (as_float(now.pixels), behind))
     # Only the change is resampled, so what it leaves alone stays exact.
     change = paint_over(ground, scene, scene.bounds, scale, study.palette, paper, progress) - ground
@@ -92,4 +108,4 @@ def _painted(
     rim = now.area.grown(1).clipped(study.original.area)
     inside = np.zeros((rim.height, rim.width), bool)
     inside[now.area.inside(rim).slices] = True
-    return change * ramp(depth_in(inside)[now.area.inside(rim).slices], 0, 3 * _MIST * study.zoom)[..., None]
+    return change * ramp(depth_in(inside)[now.area.inside(rim).slices], 0, 3 * _MIST * study.unit)[..., None]

@@ -16,7 +16,7 @@ from core_models.patches import Search, Source, synthesize
 from core_models.progress import Progress
 from core_models.repair.fill import smooth_fill, wide_blur
 
-# Sizes are in canvas pixels.
+# Sizes are in the painting's units: see `unit_of`.
 _SAMPLE = 320
 """The side of the piece of bare paper whose grain is copied."""
 _GRAIN = 24
@@ -30,9 +30,9 @@ _STRAY = 25
 _TRUNK = 15
 """How far a trunk may reach below it."""
 _PATCH = 11
-_WEIGHTS = 0.02, 0.1, 0.003, 0.1, 0.1, 0.1, 4
+_WEIGHTS = 0.035, 0.1, 0.003, 0.1, 0.1, 0.1, 4
 """Of the guides: rock, trees, height in the picture, red, green and blue, and busyness. Chosen by eye."""
-_UNCOVERING = Search(_PATCH, 0, _WEIGHTS, [weight / 5 for weight in _WEIGHTS], reuse=0.6, boldness=0.35, coherence=2)
+_UNCOVERING = Search(_PATCH, 0, _WEIGHTS, [weight / 5 for weight in _WEIGHTS], reuse=0.6, boldness=0.25, coherence=2)
 _MOST_MISFIT = 0.04
 """A larger difference at the hole's edge is a stroke that ends there. Spread inwards, it would glow."""
 
@@ -40,15 +40,15 @@ _MOST_MISFIT = 0.04
 def bare_paper(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
     """Return the area of `now` as bare paper, with the painting's grain in and near the hole."""
     image, tone = as_float(now.pixels), study.paper(now.area)
-    seen = _is_bare(image, tone, now.parts, study.zoom) & ~hole
+    seen = _is_bare(image, tone, now.parts, study.unit) & ~hole
     if seen.any():
         # Far from any paper that shows, the painting's overall tone is the better guess.
-        trust = 1 - ramp(depth_in(~seen), 10 * study.zoom, 60 * study.zoom)
-        tone = tone * (1 + trust[..., None] * (_carried_on(image / tone, seen, 2 * study.zoom) - 1))
+        trust = 1 - ramp(depth_in(~seen), 10 * study.unit, 60 * study.unit)
+        tone = tone * (1 + trust[..., None] * (_carried_on(image / tone, seen, 2 * study.unit) - 1))
     sample = study.original.within(_barest(study, now.area))
     pixels = as_float(sample.pixels)
-    clean = _is_bare(pixels, study.paper(sample.area), sample.parts, study.zoom)
-    grain = pixels / _carried_on(pixels, clean, _GRAIN * study.zoom).clip(0.02)
+    clean = _is_bare(pixels, study.paper(sample.area), sample.parts, study.unit)
+    grain = pixels / _carried_on(pixels, clean, _GRAIN * study.unit).clip(0.02)
     if not (source := Source(grain, allowed=clean)).has_patches(_PATCH):
         return tone
     search = Search(_PATCH, 4, reuse=1, boldness=0.35, coherence=1, unsearched=_unsearched(study), seed=seed)
@@ -65,33 +65,45 @@ def bare_paper(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: 
 def erased(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
     """Return the area of `now` with the hole turned to paper. Paint at its edge fades as into mist."""
     depth, image = depth_in(hole), as_float(now.pixels)
-    width = min(_MIST * study.zoom, 0.4 * float(depth.max()))
-    wavering = 1 + 0.3 * mottling(hole.shape, 9 * study.zoom, np.random.default_rng(seed)).clip(-2, 2)
+    width = min(_MIST * study.unit, 0.4 * float(depth.max()))
+    wavering = 1 + 0.3 * mottling(hole.shape, 9 * study.unit, np.random.default_rng(seed)).clip(-2, 2)
     share = ramp(depth * wavering, 0, width)[..., None]
     return image + share * (bare_paper(study, now, hole, seed, progress) - image)
 
 
-def behind(parts: np.ndarray, hole: np.ndarray) -> np.ndarray:
+def behind(study: Study, now: Patch, hole: np.ndarray) -> np.ndarray:
     """Return the parts with the hole given to rock or paper, whichever surrounds it there."""
-    unknown = hole | ~np.isin(parts, (Part.PAPER, Part.ROCK))
-    is_rock = smooth_fill((parts == Part.ROCK).astype(np.float32)[..., None], unknown)[..., 0] > 0.6
+    # The reading's edges are coarse: the paper that shows beside a tree and between its boughs tells more.
+    off_tone = np.abs(wide_blur(as_float(now.pixels) / study.paper(now.area), study.unit) - 1).max(2) > 0.06
+    shows = grown(~grown(off_tone, 3 * study.unit), 4 * study.unit) & grown(hole, 8 * study.unit)
+    pieces = cv2.connectedComponents(shows.view(np.uint8))[1]
+    shows &= np.isin(pieces, pieces[now.parts == Part.PAPER])  # Rock, too, may be left the colour of the paper.
+    parts = np.where(shows & ~is_protected(now.parts), Part.PAPER, now.parts)
+    unknown = (parts > Part.ROCK) | hole & (parts == Part.ROCK)
+    rock = smooth_fill((parts == Part.ROCK).astype(np.float32)[..., None], unknown)[..., 0]
+    is_rock = wide_blur(rock, 5 * study.unit) > 0.55
     return np.where(hole, np.where(is_rock, Part.ROCK, Part.PAPER), parts).astype(np.uint8)
 
 
-def uncovered(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
-    """Return the area of `now` with the rock and paper around the hole carried on through it."""
-    zoom = study.zoom
-    near = study.original.within(now.area.grown(round(_REACH * zoom)).clipped(study.original.area))
+def uncovered(
+    study: Study, now: Patch, hole: np.ndarray, parts: np.ndarray, seed: int, progress: Progress
+) -> np.ndarray:
+    """Return the area of `now` with the rock and paper around the hole carried on through it, as `parts` says."""
+    unit = study.unit
+    near = study.original.within(now.area.grown(round(_REACH * unit)).clipped(study.original.area))
     allowed = ~is_protected(near.parts) & (near.parts != Part.THINGS)
     allowed[now.area.inside(near.area).slices] &= ~hole & ~is_protected(now.parts)
-    paint = as_float(near.pixels) / study.paper(near.area)
-    allowed &= ~_strays(paint, near.parts, zoom) | grown(near.parts == Part.ROCK, 3 * zoom)
-    paper, image = study.paper(now.area), as_float(now.pixels)
-    source = Source(paint, _guides(near, near.parts, paint, np.ones_like(allowed), zoom), allowed)
+    # Under rock the paper's tone is a guess, and its local changes would tint what is moved.
+    tone = wide_blur(study.paper(near.area), _REACH * unit / 3)
+    paint = as_float(near.pixels) / tone
+    # Stray twigs are avoided as trees are. To forbid them would leave no whole patch of paper at a coarse level.
+    strays = _strays(paint, near.parts, unit) & grown(near.parts == Part.TREES, _STRAY * unit)
+    source_parts = np.where(strays, Part.TREES, near.parts)
+    paper, image = tone[now.area.inside(near.area).slices], as_float(now.pixels)
+    source = Source(paint, _guides(near, source_parts, paint, np.ones_like(allowed), unit), allowed)
     if not source.has_patches(_PATCH):
         return erased(study, now, hole, seed, progress)
-    parts = behind(now.parts, hole)
-    guides = _guides(now, parts, image / paper, ~hole & ~grown(now.parts > Part.ROCK, 2 * zoom), zoom)
+    guides = _guides(now, parts, image / paper, ~hole & ~grown(now.parts > Part.ROCK, 2 * unit), unit)
     halvings = int(np.log2(max(depth_in(hole).max() / 4, 1)))
     search = replace(_UNCOVERING, halvings=halvings, unsearched=_unsearched(study), seed=seed)
     made = paper * synthesize(source, image / paper, grown(hole, 2), guides, search, progress)
@@ -100,43 +112,43 @@ def uncovered(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: P
 
 def with_strays(study: Study, now: Patch, hole: np.ndarray) -> np.ndarray:
     """Return the hole with the twigs and leaves that stick out of it onto the paper, and the feet of its trunks."""
-    zoom = study.zoom
-    hole = hole | lengthened(hole & (now.parts == Part.TREES), round(_TRUNK * zoom)) & (now.parts <= Part.ROCK)
-    strays = _strays(as_float(now.pixels) / study.paper(now.area), now.parts, zoom) & ~hole
-    pieces = cv2.connectedComponents(grown(strays, zoom).view(np.uint8))[1]
-    touching, going_on = np.unique(pieces[hole]), np.unique(pieces[~grown(hole, _STRAY * zoom)])
+    unit = study.unit
+    hole = hole | lengthened(hole & (now.parts == Part.TREES), round(_TRUNK * unit)) & (now.parts <= Part.ROCK)
+    strays = _strays(as_float(now.pixels) / study.paper(now.area), now.parts, unit) & ~hole
+    pieces = cv2.connectedComponents(grown(strays, unit).view(np.uint8))[1]
+    touching, going_on = np.unique(pieces[hole]), np.unique(pieces[~grown(hole, _STRAY * unit)])
     return hole | np.isin(pieces, np.setdiff1d(touching, [0, *going_on])) & (now.parts == Part.PAPER)
 
 
-def _strays(paint: np.ndarray, parts: np.ndarray, zoom: float) -> np.ndarray:
+def _strays(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
     """Strokes on what was read as paper."""
-    tone = wide_blur(paint.mean(2), 0.7 * zoom)
-    return grown((wide_blur(tone, 5 * zoom) - tone > 0.05) & (parts == Part.PAPER), 2 * zoom)
+    tone = wide_blur(paint.mean(2), 0.7 * unit)
+    return grown((wide_blur(tone, 5 * unit) - tone > 0.05) & (parts == Part.PAPER), 2 * unit)
 
 
-def _guides(place: Patch, parts: np.ndarray, paint: np.ndarray, known: np.ndarray, zoom: float) -> np.ndarray:
+def _guides(place: Patch, parts: np.ndarray, paint: np.ndarray, known: np.ndarray, unit: float) -> np.ndarray:
     """In the order of `_WEIGHTS`. Rock and paper each take their tone and busyness from their own known pixels."""
     grey, is_rock = paint.mean(2), parts == Part.ROCK
-    looks = np.dstack([paint, np.abs(wide_blur(grey, 0.7 * zoom) - wide_blur(grey, 3 * zoom))])
-    rock = soft(is_rock, 2 * zoom)[..., None]
-    on_rock, on_paper = (_carried_on(looks, known & side, 8 * zoom) for side in (is_rock, ~is_rock))
-    rows = (np.indices(parts.shape, np.float32)[0] + place.area.top) / (_REACH * zoom)
-    return np.dstack([rock, soft(parts == Part.TREES, 2 * zoom), rows, on_paper + rock * (on_rock - on_paper)])
+    looks = np.dstack([paint, np.abs(wide_blur(grey, 0.7 * unit) - wide_blur(grey, 3 * unit))])
+    rock = soft(is_rock, 2 * unit)[..., None]
+    on_rock, on_paper = (_carried_on(looks, known & side, 8 * unit) for side in (is_rock, ~is_rock))
+    rows = (np.indices(parts.shape, np.float32)[0] + place.area.top) / (_REACH * unit)
+    return np.dstack([rock, soft(parts == Part.TREES, 2 * unit), rows, on_paper + rock * (on_rock - on_paper)])
 
 
 def _unsearched(study: Study) -> int:
-    """At about a canvas's resolution a patch holds a whole stroke."""
-    return int(np.log2(study.zoom))
+    """At about a pixel to the unit, a patch holds a whole stroke."""
+    return int(np.log2(study.unit))
 
 
-def _is_bare(image: np.ndarray, paper: np.ndarray, parts: np.ndarray, zoom: float) -> np.ndarray:
+def _is_bare(image: np.ndarray, paper: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
     """Paper as it was read, less the birds, ripples and specks on it."""
-    tone, is_paper = wide_blur((image / paper).mean(2), 0.7 * zoom), parts == Part.PAPER
+    tone, is_paper = wide_blur((image / paper).mean(2), 0.7 * unit), parts == Part.PAPER
     if not is_paper.any():
         is_paper = tone > np.quantile(tone, 0.7)
-    marks = tone - wide_blur(tone, 5 * zoom)
+    marks = tone - wide_blur(tone, 5 * unit)
     limit = max(6 * float(np.median(np.abs(marks[is_paper]))), 0.03)
-    return ~grown(~is_paper | (np.abs(marks) > limit) | (np.abs(tone - 1) > 0.12), 1.5 * zoom)
+    return ~grown(~is_paper | (np.abs(marks) > limit) | (np.abs(tone - 1) > 0.12), 1.5 * unit)
 
 
 def _carried_on(image: np.ndarray, known: np.ndarray, sigma: float) -> np.ndarray:
@@ -147,7 +159,7 @@ def _carried_on(image: np.ndarray, known: np.ndarray, sigma: float) -> np.ndarra
 
 def _barest(study: Study, near: Bounds) -> Bounds:
     """Return a square of the painting that is mostly paper, and of those one that is close by."""
-    whole, side = study.original.area, round(_SAMPLE * study.zoom)
+    whole, side = study.original.area, round(_SAMPLE * study.unit)
     step = max(side // 12, 1)
     share = cv2.blur((study.original.parts[::step, ::step] == Part.PAPER).astype(np.float32), (12, 12))
     rows, columns = np.indices(share.shape) * step

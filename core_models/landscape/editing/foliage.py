@@ -34,25 +34,25 @@ _PIGMENTS: dict[Foliage, _Pigment] = {
 
 
 def recolored(
-    image: np.ndarray, paper: np.ndarray, mask: np.ndarray, foliage: Foliage, zoom: float, seed: int
+    image: np.ndarray, paper: np.ndarray, mask: np.ndarray, foliage: Foliage, unit: float, seed: int
 ) -> np.ndarray:
     """Return float32 RGB with the foliage under the mask in a new colour. `paper` is the bare paper's, as large."""
     if not mask.any():
         return image
     pigment, lab, bare, rng = _PIGMENTS[foliage], to_lab(image), to_lab(paper), np.random.default_rng(seed)
     # The ground is what shows between the leaves. A solid crown has none, so its surroundings stand in.
-    gaps = wide_blur(cv2.dilate(wide_blur(lab[..., 0], 0.5 * zoom), np.ones((2 * round(2 * zoom) + 1,) * 2)), 2 * zoom)
+    gaps = wide_blur(cv2.dilate(wide_blur(lab[..., 0], 0.5 * unit), np.ones((2 * round(2 * unit) + 1,) * 2)), 2 * unit)
     around = smooth_fill(lab, mask) if not mask.all() else bare
-    ground = np.maximum(0.96 * gaps, wide_blur(around[..., 0], 3 * zoom))
+    ground = np.maximum(0.96 * gaps, wide_blur(around[..., 0], 3 * unit))
     darkness = (1 - lab[..., 0] / ground.clip(1)).clip(0)
     full = max(float(np.quantile(darkness[mask], 0.85)), 0.15)
     strokes = ramp(darkness, 0.1 * full, 0.85 * full)
-    leafy = ramp(wide_blur(strokes, 3 * zoom), 0.15, 0.6)
-    edge = ramp(depth_in(mask) + zoom * mottling(mask.shape, 4 * zoom, rng), zoom, 5 * zoom) * mask
-    edge *= 1 - 0.85 * _woody(darkness, zoom) * bool(pigment.chroma)
+    leafy = ramp(wide_blur(strokes, 3 * unit), 0.15, 0.6)
+    edge = ramp(depth_in(mask) + unit * mottling(mask.shape, 4 * unit, rng), unit, 5 * unit) * mask
+    edge *= 1 - 0.85 * _woody(darkness, unit) * bool(pigment.chroma)
     amount = edge * np.maximum(strokes * (0.45 + 0.55 * leafy), pigment.wash * leafy)
     lightness = lab[..., 0] + edge * leafy * pigment.lift * darkness * ground
-    drift = mottling(mask.shape, 22 * zoom, rng) + pigment.thinned * (lightness - 45).clip(0)
+    drift = mottling(mask.shape, 22 * unit, rng) + pigment.thinned * (lightness - 45).clip(0)
     hue = np.radians(np.interp(drift, (-1.5, 1.5), pigment.hues)).astype(np.float32)
     # Pigment is seen through the paper's own tone, and dies away in the blackest ink.
     strength = pigment.chroma * ramp(lightness, -5, 45) * (1 - 0.55 * ramp(darkness, 0.9 * full, 1.4 * full))
@@ -62,11 +62,11 @@ def recolored(
     return np.where(edge[..., None] > 0, made, image)
 
 
-def _woody(darkness: np.ndarray, zoom: float) -> np.ndarray:
+def _woody(darkness: np.ndarray, unit: float) -> np.ndarray:
     """From 0 among leaves to 1 on trunks and on the contours of rock, where all edges run one way."""
-    smooth = wide_blur(darkness, 1.2 * zoom)
+    smooth = wide_blur(darkness, 1.2 * unit)
     across, down = cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)
-    xx, yy, xy = (wide_blur(each, 5 * zoom) for each in (across * across, down * down, across * down))
+    xx, yy, xy = (wide_blur(each, 5 * unit) for each in (across * across, down * down, across * down))
     # Layers of needles lie level, and trunks stand upright.
     coherence = (np.hypot(xx - yy, 2 * xy) + 0.35 * (xx - yy)) / (xx + yy + 1e-6)
     return ramp(coherence, 0.4, 0.8)

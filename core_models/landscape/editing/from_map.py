@@ -7,36 +7,48 @@ from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.editing.edits import Action, Edit, Foliage
 from core_models.landscape.editing.shapes import closed, grown, is_protected
+from core_models.landscape.editing.study import unit_of
 from core_models.landscape.reading import Part, Reading
 
 _FOLIAGE: dict[Label, Foliage] = {Label.NEUTRAL: "neutral", Label.WARM: "warm", Label.COOL: "cool"}
 _ORDER: tuple[Action, ...] = ("erase", "remove", "recolor", "hill", "trees")
-# Sizes are in canvas pixels.
+# Sizes are in the painting's units: see `unit_of`.
 _GAP = 6
 """Algorithm 1's map is speckled, and so is a change to it. Specks within twice this of each other are one change."""
 _SMALLEST = 40
-"""A change of fewer pixels is a slip, or the noise of a lossy file."""
+"""A change of fewer pixels is a slip."""
+_MOST_BLENDED = 0.04
+"""The share of a map's pixels that the soft edges of a brush may take."""
+
+
+def is_blurred(pixels: np.ndarray) -> bool:
+    """Whether a map's colours, (H, W, C), have run as in a JPEG. Its specks then read as changes all over."""
+    sample = pixels[:: 1 + len(pixels) // 200, :: 1 + pixels.shape[1] // 200].reshape(-1, pixels.shape[2])
+    counts = np.sort(np.unique(sample, axis=0, return_counts=True)[1])
+    return bool(counts[: -2 * len(Label)].sum() > _MOST_BLENDED * len(sample))
 
 
 def edits_between(before: np.ndarray, after: np.ndarray, reading: Reading, seed: int = 0) -> list[Edit]:
     """Return an edit for each area in which two label maps, uint8 (H, W), differ. Those on writing are left out."""
-    zoom, edits = reading.zoom, []
+    unit, edits = unit_of(reading), []
     differs = (before != after) & ~is_protected(reading.parts)
     for label in Label:
         changed = differs & (after == label)
         if (box := Bounds.around(changed)) is None:
             continue
-        box = box.grown(round(4 * _GAP * zoom)).clipped(Bounds.of(after))
+        box = box.grown(round(4 * _GAP * unit)).clipped(Bounds.of(after))
         changed, parts, old, new = (each[box.slices] for each in (changed, reading.parts, before, after))
-        count, pieces, boxes, _ = cv2.connectedComponentsWithStats(closed(changed, _GAP * zoom).view(np.uint8))
+        count, pieces, boxes, _ = cv2.connectedComponentsWithStats(closed(changed, _GAP * unit).view(np.uint8))
         sizes = np.bincount(pieces[changed], minlength=count)
-        for number in np.flatnonzero(sizes >= _SMALLEST * zoom**2):
+        for number in np.flatnonzero(sizes >= _SMALLEST * unit**2):
             left, top, width, height = boxes[number, :4].tolist()
-            area = Bounds(left, top, left + width, top + height).grown(round(2 * _GAP * zoom)).clipped(Bounds.of(new))
+            area = Bounds(left, top, left + width, top + height).grown(round(2 * _GAP * unit)).clipped(Bounds.of(new))
             mask = pieces[area.slices] == number
             action = _meaning(label, parts[area.slices][mask], old[area.slices][mask & changed[area.slices]])
-            if action == "erase":  # Pale paint was cloud already, and a brush over it changed nothing.
-                mask |= grown(mask, _GAP * zoom) & (new[area.slices] == label)
+            # Pale paint counts as cloud or rock in the map, so a change misses the edges of what was meant.
+            if action in ("erase", "recolor"):
+                meant = new[area.slices] == label if action == "erase" else parts[area.slices] == Part.TREES
+                mask |= grown(mask, 2 * _GAP * unit) & meant
             foliage = _FOLIAGE.get(label, "neutral" if action == "recolor" else None)
             edits.append(Edit(action, area.moved(*box[:2]), mask.astype(np.uint8), foliage, seed=seed))
     return sorted(edits, key=lambda edit: _ORDER.index(edit.action))

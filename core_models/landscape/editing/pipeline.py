@@ -15,7 +15,7 @@ from core_models.landscape.reading import Part
 from core_models.progress import Progress, no_progress
 
 _CONTEXT = 60
-"""How far around its mask an edit looks, and may paint, in canvas pixels."""
+"""How far around its mask an edit looks, and may paint, in the painting's units."""
 _FRINGE = 5
 """How far the last leaves of a mass lie outside it, likewise."""
 
@@ -25,35 +25,36 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
 
     Writing, seals and the mount stay exact. Raises InputError if the painting has nothing to make the edit from.
     """
-    zoom, seed = study.zoom, edit.seed
+    unit, seed = study.unit, edit.seed
     # A trunk, or the foot of a hill, reaches well below what was drawn.
-    context = _CONTEXT * zoom + 0.6 * edit.area.height * (edit.action in ("hill", "trees"))
+    context = _CONTEXT * unit + 0.6 * edit.area.height * (edit.action in ("hill", "trees"))
     now = painting.within(edit.area.grown(round(context)).clipped(painting.area))
     mask, image = edit.over(now.area), as_float(now.pixels)
     if edit.action == "mark":
         return _changed(now, now.pixels, np.where(mask, np.uint8(edit.part), now.parts))
     if edit.action == "restore":
         original = study.original.within(now.area)
-        share = ramp(depth_in(mask), 0, 2 * zoom)[..., None]
+        share = ramp(depth_in(mask), 0, 2 * unit)[..., None]
         pixels = quantise(image + share * (as_float(original.pixels) - image), now.pixels.dtype)
         return _changed(now, pixels, np.where(mask & ~is_protected(now.parts), original.parts, now.parts))
     free = ~is_protected(now.parts)
     if not (mask := mask & free).any():
         raise InputError("That is an inscription, a seal or the mount, and those are left alone.")
-    parts, whole_mass = now.parts, grown(closed(mask, _FRINGE * zoom), _FRINGE * zoom) & free
+    parts, whole_mass = now.parts, grown(closed(mask, _FRINGE * unit), _FRINGE * unit) & free
     match edit.action:
         case "recolor":
             leaves = (mask | whole_mass & (parts != Part.ROCK)) & (parts != Part.THINGS)
-            made = recolored(image, study.paper(now.area), leaves, edit.foliage or "neutral", zoom, seed)
+            made = recolored(image, study.paper(now.area), leaves, edit.foliage or "neutral", unit, seed)
         case "remove" if (parts[mask] > Part.ROCK).sum() > 0.4 * (parts[mask] == Part.ROCK).sum():
             whole_mass = clearing.with_strays(study, now, whole_mass)
-            made = clearing.uncovered(study, now, whole_mass, seed, progress)
-            made, parts = np.where(whole_mass[..., None], made, image), clearing.behind(parts, whole_mass)
+            behind = clearing.behind(study, now, whole_mass)
+            made = clearing.uncovered(study, now, whole_mass, behind, seed, progress)
+            made, parts = np.where(whole_mass[..., None], made, image), np.where(whole_mass, behind, parts)
         case "remove" | "erase":
             hole = (
                 mask
                 if edit.action == "erase"
-                else grown(clearing.with_strays(study, now, whole_mass), _FRINGE * zoom) & free
+                else grown(clearing.with_strays(study, now, whole_mass), _FRINGE * unit) & free
             )
             made, parts = clearing.erased(study, now, hole, seed, progress), np.where(hole, np.uint8(Part.PAPER), parts)
         case "hill":

@@ -25,14 +25,18 @@ def in_color(picture: Picture) -> Picture:
     return replace(picture, pixels=quantise(picture.srgb(), picture.pixels.dtype), profile=picture.profile and SRGB)
 
 
+def unit_of(reading: Reading) -> float:
+    """Return the width of the painting's finer lines, in its pixels. The sizes of edits are counted in these."""
+    return max(0.7 * reading.zoom, 1)
+
+
 class Study:
     """Brushwork is always copied from the original, and never from an earlier edit."""
 
     def __init__(self, picture: Picture, reading: Reading) -> None:
         self.original = Patch(Bounds.of(picture.pixels), picture.pixels, reading.parts)
         self.reading = reading
-        self.zoom = reading.zoom
-        """The painting's pixels to one of a canvas. The sizes of all edits are in canvas pixels."""
+        self.unit = unit_of(reading)
 
     @cached_property
     def rgb(self) -> np.ndarray:
@@ -41,7 +45,7 @@ class Study:
 
     @cached_property
     def palette(self) -> Palette:
-        return Palette.of_picture(self.rgb, self.reading.parts, self.zoom)
+        return Palette.of_picture(self.rgb, self.reading.parts, self.reading.zoom)
 
     def paper(self, area: Bounds) -> np.ndarray:
         """Return the smooth colour of the bare paper under an area: float32 (H, W, 3) in 0-1, never 0."""

@@ -20,8 +20,8 @@ from desktop_app.documents.regions import Region, capsule, polygon
 from desktop_app.editors.painting import PaintingEditor
 
 _TRAIL = QColor(255, 255, 255, 90)
-_RIDGE_CANVAS = 700
-"""A ridge line is made into a hill as if the painting's shorter side were this long."""
+_RIDGE_CANVAS, _RIDGE_SPAN, _RIDGE_TOP = Bounds(-2000, 0, 2000, 700), 300, 150
+"""Any ridge line is made into a hill as if it were this large on this canvas, so a small one gives a small hill."""
 
 
 def outline_of(region: Region) -> QPainterPath:
@@ -97,13 +97,14 @@ class AddHill(PaintingTool):
     advice = tr_noop("Draw a ridge line, and a hill in this painting's brushwork stands beneath it.")
 
     def finish(self) -> None:
-        zoom = max(min(self.editor.document.size) / _RIDGE_CANVAS, 1)
-        canvas = Bounds(*(int(edge / zoom) for edge in self.whole))
-        box, rock = mountain_mask([(x / zoom, y / zoom) for x, y in self.points], canvas)
-        if rock.any() and not self.path[0].erasing:
-            area = Bounds(*(int(edge * zoom) for edge in box))
+        line = np.array(self.points)
+        corner, (span, rise) = line.min(0), np.ptp(line, axis=0)
+        zoom = max(span, 2 * rise, min(self.editor.document.size) / 8) / _RIDGE_SPAN
+        box, rock = mountain_mask(((line - corner) / zoom + (0, _RIDGE_TOP)).tolist(), _RIDGE_CANVAS)
+        area = Bounds(*(round(edge * zoom) for edge in box.moved(0, -_RIDGE_TOP))).moved(*map(int, corner))
+        if not (self.path[0].erasing or (shown := area.clipped(self.whole)).is_empty):
             where = cv2.resize(rock * np.float32(1), (area.width, area.height)) > 0.5
-            self.editor.edit("hill", Region(area, where))
+            self.editor.edit("hill", Region(shown, where[shown.inside(area).slices]))
 
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
         surface.outline(path_of([self.points], is_closed=False))
