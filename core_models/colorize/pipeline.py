@@ -157,7 +157,7 @@ class Colorizer(Pipeline[ColorModel]):
             return False
 
     def _make_object_finder(self, analysis: Analysis) -> ObjectFinder:
-        return ObjectFinder(analysis.picture, analysis.prediction, self._sam)
+        return ObjectFinder(analysis.picture, analysis.prediction, self._sam, lambda crop: self._loaded.predict(crop))
 
     def _make_selector(self, analysis: Analysis, has_sam: bool) -> Selector:
         picture = analysis.picture

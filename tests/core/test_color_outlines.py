@@ -7,8 +7,10 @@ import torch
 from core_models.bounds import Bounds
 from core_models.colorize.head import soft_bins
 from core_models.colorize.prediction import CloseUp, Prediction
+from core_models.colorize.regions.mask import Mask
 from core_models.colorize.regions.objects import ObjectFinder
 from core_models.colorize.regions.outline import Outline, tidied
+from core_models.colorize.regions.skin import without_small_skin
 from core_models.imaging import Picture
 from core_models.repair.frame import Frame
 
@@ -47,7 +49,7 @@ def taken(point, extent="thing", has_face=True):
 
 
 def parts_at(point, extent, prediction, sam):
-    finder = ObjectFinder(Picture(np.full((256, 256), 128, np.uint8)), prediction, sam)
+    finder = ObjectFinder(Picture(np.full((256, 256), 128, np.uint8)), prediction, sam, None)
     coverage = finder.object_at(point, extent, 0).over(Bounds(0, 0, 256, 256), (256, 256))
     return {name for name, part in PARTS.items() if coverage[part].mean() > 127}
 
@@ -128,3 +130,18 @@ def test_an_outline_is_corrected_to_the_material_that_was_clicked(first, materia
     features, logits = torch.stack([is_material, ~is_material])[None].float(), torch.zeros(1, 256, 8, 8)
     prediction = Prediction(logits[:, :2], logits, features, features, features, affinity=8 * features)
     assert parts_at((110, 150), "thing", prediction, ObedientSam(*first)) == material
+
+
+def test_a_close_look_finds_the_face_of_a_small_figure_that_the_whole_photo_missed():
+    street = np.full((800, 1000), 60, np.uint8)
+    street[400:420, 510:530] = 180
+    figure = Mask(Bounds(500, 400, 540, 500), np.full((100, 40), 255, np.uint8))
+
+    def predict(crop):
+        is_skin = torch.from_numpy(crop.pixels[1::2, 1::2] > 128)
+        logits = (soft_bins(is_skin * torch.tensor([16.0, 20.0])) + 1e-6).log().permute(2, 0, 1)[None]
+        return Prediction(*[logits] * 5)
+
+    shawl, face = (without_small_skin(figure, click, Picture(street), predict) for click in ((520, 470), (520, 410)))
+    assert shawl.holds((520, 430)) and shawl.holds((503, 410)) and not shawl.holds((520, 410))
+    assert face.holds((520, 410))

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -17,7 +17,7 @@ from core_models.colorize.regions.correction import Click, Corrector
 from core_models.colorize.regions.mask import Mask, fitted_mask, grid_size, lightness_in, resampled, to_cells
 from core_models.colorize.regions.outline import Outline, stability, tidied
 from core_models.colorize.regions.sam import SIDE, Sam
-from core_models.colorize.regions.skin import SkinFinder
+from core_models.colorize.regions.skin import SkinFinder, without_small_skin
 from core_models.imaging import Picture
 from core_models.runtime.device import from_batch
 
@@ -51,7 +51,11 @@ _TUNING = _Tuning()
 class ObjectFinder:
     """Finds the objects of one photo. Threads may share it."""
 
-    def __init__(self, picture: Picture, prediction: Prediction, sam: Sam) -> None:
+    def __init__(
+        self, picture: Picture, prediction: Prediction, sam: Sam, predict: Callable[[Picture], Prediction]
+    ) -> None:
+        """`predict` runs the colour model on a crop."""
+        self._predict = predict
         self._picture, self._features, self._sam = picture, from_batch(prediction.object_features), sam
         self._skin = SkinFinder(picture, prediction, self._propose)
         self._whole = Bounds.of(picture.pixels)
@@ -72,10 +76,11 @@ class ObjectFinder:
         width = max(cells.width * view.width, cells.height * view.height) / len(outline.logits)
         if width < _TUNING.small_thing * max(view.width, view.height):
             outline = self._closer(outline, point, extent, self._view(point, _TUNING.context * width))
-        return fitted_mask(self._picture, *outline)
+        mask = fitted_mask(self._picture, *outline)
+        return without_small_skin(mask, point, self._picture, self._predict) if mask and extent != "whole" else mask
 
     def outline_at(self, point: Point, extent: Extent, span: float) -> Mask | None:
-        """Return what `object_at` would, but for its closer look, quickly enough to follow the pointer."""
+        """Return what `object_at` would, but for its closer looks, quickly enough to follow the pointer."""
         view, logits = self._outline(point, extent, span, None)
         return Mask(view, 255 * (cv2.resize(logits, None, fx=2, fy=2) > 0).astype(np.uint8))
 

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
+import torch
 from skimage.feature import peak_local_max
 
 from core_models.bounds import Bounds
 from core_models.colorize.close_ups import skin_probability
 from core_models.colorize.hints import Point
+from core_models.colorize.pooling import upsampled
 from core_models.colorize.prediction import Prediction
-from core_models.colorize.regions.mask import Mask, resampled
+from core_models.colorize.regions.mask import Mask, box_around, combined, fitted_mask, resampled
 from core_models.colorize.regions.outline import Outline, stability
 from core_models.imaging import Picture
 from core_models.repair.frame import Frame
@@ -49,6 +52,13 @@ class _Tuning:
     """Enough to settle an edge that SAM is unsure of, such as a faded neckline, and no more."""
     close_up_weight: tuple[float, float] = (0.2, 0.5)
     """A click where a close-up's weight passes the first is on that skin. Past the second, others leave it."""
+    small_thing: float = 1 / 6
+    """A thing narrower than this share of the photo is looked at closely, as the photo's view cannot see its face."""
+    least_photo: int = 512
+    least_thing: int = 40
+    """In pixels. With fewer, a close look shows nothing more."""
+    close_skin: tuple[float, float] = (0.2, 2)
+    """There, skin has at least the first probability, and the second times the thing's median."""
     largest_limb: float = 0.3
     """As a share of what was clicked."""
 
@@ -136,6 +146,27 @@ class SkinFinder:
                 )
             if is_skin:
                 yield option
+
+
+def without_small_skin(mask: Mask, click: Point, picture: Picture, predict: Callable[[Picture], Prediction]) -> Mask:
+    """Return a small thing's mask less the skin seen in a crop round it, unless that was clicked."""
+    width, longest = max(mask.bounds.width, mask.bounds.height), max(picture.size)
+    if longest <= _TUNING.least_photo or not _TUNING.least_thing < width < _TUNING.small_thing * longest:
+        return mask
+    middle = np.reshape(mask.bounds, (2, 2)).mean(0, keepdims=True)
+    crop = box_around(middle, 0.65 * width).clipped(Bounds.of(picture.pixels))
+    prediction = predict(Picture(picture.pixels[crop.slices], None, picture.profile))
+    belief = skin_probability(prediction.logits)
+    if prediction.affinity is not None:
+        belief = upsampled(torch.from_numpy(belief)[None, None], prediction.affinity)[0, 0].numpy()
+    if not (inside := mask.over(crop, belief.shape[::-1]) > 127).any():
+        return mask
+    least, times = _TUNING.close_skin
+    level = max(least, times * float(np.median(belief[inside])), Outline(crop, belief).at(click) / _TUNING.on_skin)
+    spots = cv2.connectedComponents((belief > level).astype(np.uint8))[1]
+    is_skin = (spots > 0) & np.isin(spots, spots[inside & (belief > _TUNING.least_peak)])
+    skin = fitted_mask(picture, crop, np.where(is_skin, belief - level, -abs(belief - level)))
+    return (skin and combined([(mask, False), (skin, True)])) or mask
 
 
 def _is_above(click: Point, face: Frame) -> bool:
