@@ -59,6 +59,7 @@ class LookControls(QWidget):
                 row(self._paper_row[0], None, *self._paper_row[1:], spacing=0),
                 row(vary, None, label(tr("Seed"), "note"), self._seed),
                 self._form,
+                spacing=1,
             )
         )
         editor.changed.connect(self._refresh)

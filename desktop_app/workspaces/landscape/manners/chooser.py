@@ -52,7 +52,7 @@ class MannerChooser(QWidget):
                 (tr("Remove This Style"), self._confirm_removal, "delete-outline"),
             )
         )
-        self.setLayout(column(self._grid, row(new, None, self._keep, self._change, self._remove, spacing=0)))
+        self.setLayout(column(self._grid, row(new, None, self._keep, self._change, self._remove, spacing=0), spacing=0))
         editor.changed.connect(self._refresh)
         manners.changed.connect(self._refresh)
 
