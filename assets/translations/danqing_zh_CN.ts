@@ -16,12 +16,14 @@
 <message><source>A dry brush skips; a wet one bleeds.</source><translation>干笔飞白，湿笔洇晕。</translation></message>
 <message><source>A landscape is painted at scale 1, 2 or 4, not {scale}.</source><translation>山水画只能按 1、2 或 4 倍绘制，不能按 {scale} 倍。</translation></message>
 <message><source>A new line starts a new column</source><translation>换行即另起一列</translation></message>
+<message><source>A painting in this style is damaged.</source><translation>此风格中的一幅画已损坏。</translation></message>
 <message><source>A photo can have up to {limit} hints.</source><translation>一张照片最多可有 {limit} 个颜色提示。</translation></message>
 <message><source>A plain drawing</source><translation>线墨底稿</translation></message>
 <message><source>A print of one hue keeps that hue, and is not made grey.</source><translation>单色照片保留原有色调，不变成灰色。</translation></message>
 <message><source>A region can have up to {limit} strokes and clicks.</source><translation>一个区域最多可有 {limit} 次涂画和点选。</translation></message>
 <message><source>A seal holds from 1 to {limit} characters.</source><translation>印章可刻 1 至 {limit} 个字。</translation></message>
 <message><source>A small sRGB picture, marked as altered. It keeps its caption and credit, and no location.</source><translation>较小的 sRGB 图片，标明经过修改。保留图注和署名，不含位置信息。</translation></message>
+<message><source>A style is made from 1 to {limit} pictures.</source><translation>一种风格可由 1 至 {limit} 幅图片制成。</translation></message>
 <message><source>About Danqing</source><translation>关于丹青</translation></message>
 <message><source>Actual Pixels</source><translation>实际像素</translation></message>
 <message><source>Add Farther</source><translation>添加远层</translation></message>
@@ -29,6 +31,7 @@
 <message><source>Add Folder…</source><translation>添加文件夹…</translation></message>
 <message><source>Add Nearer</source><translation>添加近层</translation></message>
 <message><source>Add some inputs and choose a folder for the results.</source><translation>请添加输入，并选择存放结果的文件夹。</translation></message>
+<message><source>Add…</source><translation>添加…</translation></message>
 <message><source>After</source><translation>处理后</translation></message>
 <message><source>Aged silk</source><translation>旧绢</translation></message>
 <message><source>Album Leaf</source><translation>册页</translation></message>
@@ -61,16 +64,21 @@
 <message><source>Both {first} and {second} match {name}.</source><translation>{first} 和 {second} 都与 {name} 匹配。</translation></message>
 <message><source>Bottom</source><translation>下</translation></message>
 <message><source>Boy with a zither</source><translation>抱琴童子</translation></message>
+<message><source>Bring Back</source><translation>恢复原画</translation></message>
 <message><source>Bring Back the Scan</source><translation>恢复原图</translation></message>
 <message><source>Bring Nearer</source><translation>拉近</translation></message>
 <message><source>Bring back a faded print's contrast and colours.</source><translation>恢复褪色照片的对比度和颜色。</translation></message>
 <message><source>Bring colour to an old photo</source><translation>为老照片添上颜色</translation></message>
 <message><source>Broadleaf</source><translation>阔叶树</translation></message>
 <message><source>Brush</source><translation>画笔</translation></message>
+<message><source>Brush its rock in, or remove it.</source><translation>请用画笔标出其中的山石，或将其移除。</translation></message>
 <message><source>Brush over a bad repair to bring the scan back there.</source><translation>涂抹修复不当之处，即可恢复该处的原图。</translation></message>
+<message><source>Brush over an edit to bring back the original painting there.</source><translation>在修改处涂抹，即可恢复该处的原画。</translation></message>
 <message><source>Brush over the damage first.</source><translation>请先涂抹破损处。</translation></message>
+<message><source>Brush over what was read wrongly. Writing, seals, mounts, buildings and boats are left out.</source><translation>用画笔涂改识读有误之处。题字、印章、装裱、屋宇和舟船不会被取用。</translation></message>
 <message><source>Brush size</source><translation>画笔大小</translation></message>
 <message><source>Brush to bring back the automatic colour.</source><translation>涂抹以恢复自动上的颜色。</translation></message>
+<message><source>Brush where the crowns go, and trees like this painting's own grow there.</source><translation>在树冠的位置涂抹，那里便长出与此画相仿的树。</translation></message>
 <message><source>By height</source><translation>按高低</translation></message>
 <message><source>Cancel</source><translation>取消</translation></message>
 <message><source>Cancel Download</source><translation>取消下载</translation></message>
@@ -80,6 +88,7 @@
 <message><source>Caption, Credit and Date…</source><translation>图注、署名和日期…</translation></message>
 <message><source>Carving</source><translation>刻法</translation></message>
 <message><source>Change</source><translation>调整</translation></message>
+<message><source>Change This Style…</source><translation>修改此风格…</translation></message>
 <message><source>Character size</source><translation>字号</translation></message>
 <message><source>Characters in a column</source><translation>每列字数</translation></message>
 <message><source>Choose Another Name</source><translation>换一个名称</translation></message>
@@ -90,12 +99,15 @@
 <message><source>Choose a folder of two or more paintings by one hand, scanned so that single strokes show. Danqing learns how its ink lies on the paper, wet or dry, in about 20 minutes. You can work meanwhile.</source><translation>请选择一个文件夹，内有同一画家的两幅以上作品，扫描须能看清单笔。丹青约用 20 分钟学习其墨色的干湿浓淡，其间您可以照常工作。</translation></message>
 <message><source>Choose a recipe, or open a photo and give it the steps that all should have.</source><translation>请选择配方，或先打开一张照片，为它加上所有照片都要用的步骤。</translation></message>
 <message><source>Choose a size</source><translation>选择尺寸</translation></message>
+<message><source>Choose one or a few paintings</source><translation>选择一幅或几幅画作</translation></message>
 <message><source>Choose one, and click where it stands. Drag it to move it, or a corner to scale it.</source><translation>选一种，点击安放。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Choose…</source><translation>选择…</translation></message>
+<message><source>Class</source><translation>景物</translation></message>
 <message><source>Class Picker</source><translation>景物吸管</translation></message>
 <message><source>Clean</source><translation>除尘</translation></message>
 <message><source>Clear</source><translation>清空</translation></message>
 <message><source>Clear Mask</source><translation>清除蒙版</translation></message>
+<message><source>Click a grove or a mountain, or draw round it. Each adds to the selection; the right button takes away.</source><translation>点击一片树林或一座山，或把它圈起来。每次都会加入选区；右键则从选区中去除。</translation></message>
 <message><source>Click a mountain, a tree or a thing to draw it another way. The rest stays as it is.</source><translation>点击一座山、一棵树或一件景物，换一种画法，其余不变。</translation></message>
 <message><source>Click a mountain, a tree or anything on them. Drag it to move it, or a corner to scale it.</source><translation>点选山、树或其上的景物。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Click a sound spot to copy from, then brush over the damage. Right-click to choose another.</source><translation>先点击完好处取样，再涂抹损伤。右键可重新取样。</translation></message>
@@ -149,6 +161,7 @@
 <message><source>Device</source><translation>设备</translation></message>
 <message><source>Discard</source><translation>放弃</translation></message>
 <message><source>Discard this training? Styles that you have used are kept.</source><translation>放弃这次训练？已使用过的风格会保留。</translation></message>
+<message><source>Discard your corrections?</source><translation>要放弃您的修正吗？</translation></message>
 <message><source>Dismiss</source><translation>关闭</translation></message>
 <message><source>Distance</source><translation>远近</translation></message>
 <message><source>Done</source><translation>完成</translation></message>
@@ -157,6 +170,8 @@
 <message><source>Drag down a mountain, from the lip of the fall to its pool.</source><translation>沿山体向下拖动，从水口画到水潭。</translation></message>
 <message><source>Drag the marks to set the levels. Drag the line to bend it; right-click removes a point.</source><translation>拖动三角标记设定色阶。拖动线条使其弯曲；右键单击删除控制点。</translation></message>
 <message><source>Drag to crop. To straighten, right-drag along something level or upright.</source><translation>拖动以裁剪。沿水平或竖直的物体按住右键拖动，即可拉直。</translation></message>
+<message><source>Draw</source><translation>绘制</translation></message>
+<message><source>Draw a ridge line, and a hill in this painting's brushwork stands beneath it.</source><translation>画一条山脊线，其下便以此画的笔法立起一座山。</translation></message>
 <message><source>Draw a ridge line, and a mountain stands beneath it. Begin with bare paper, or change one of these.</source><translation>勾一条山脊线，山便立于其下。从白纸开始，或改一幅现成的。</translation></message>
 <message><source>Draw a ridge line, and a mountain stands beneath it. Draw lower on the paper for nearer ones. The right button erases.</source><translation>勾一条山脊线，山便立于其下。画得越低，山越近。右键擦除。</translation></message>
 <message><source>Draw everything another way (N)</source><translation>整幅换一种画法 (N)</translation></message>
@@ -166,6 +181,7 @@
 <message><source>Drawn</source><translation>手绘</translation></message>
 <message><source>Duplicate</source><translation>创建副本</translation></message>
 <message><source>Earthy</source><translation>土色</translation></message>
+<message><source>Edit a Painting</source><translation>修改画作</translation></message>
 <message><source>Erase to grey</source><translation>擦成灰色</translation></message>
 <message><source>Eraser</source><translation>橡皮</translation></message>
 <message><source>Everywhere</source><translation>通用</translation></message>
@@ -179,8 +195,6 @@
 <message><source>Export…</source><translation>导出…</translation></message>
 <message><source>Extend Canvas…</source><translation>扩展画布…</translation></message>
 <message><source>Eyedropper</source><translation>吸管</translation></message>
-<message><source>Face Frames</source><translation>人脸框</translation></message>
-<message><source>Faces framed: {count}. Drag a frame or its edge, or drag out from between the eyes to add one.</source><translation>已框出人脸：{count}。可拖动框或其边缘，或从两眼之间向外拖动来添加。</translation></message>
 <message><source>Failed</source><translation>失败</translation></message>
 <message><source>Far</source><translation>远景</translation></message>
 <message><source>Farther layers are paler, and the farthest are a wash with no outline.</source><translation>越远越淡，最远处只渲染、不勾线。</translation></message>
@@ -225,7 +239,10 @@
 <message><source>Hint {number} in {name} has a wrong “{key}”: {cause}.</source><translation>{name} 中第 {number} 个提示的“{key}”有误：{cause}。</translation></message>
 <message><source>Hint {number} in {name} is at ({x}, {y}), outside the photo's {width} × {height} pixels.</source><translation>{name} 中第 {number} 个提示位于 ({x}, {y})，超出了照片的 {width} × {height} 像素范围。</translation></message>
 <message><source>Hint {number} in {name} needs numbers for “x” and “y”, and a “color” such as “#aa3322”.</source><translation>{name} 中第 {number} 个提示的“x”和“y”应为数字，“color”应形如“#aa3322”。</translation></message>
+<message><source>How large this picture's strokes and rocks are in your painting.</source><translation>这幅图的笔触和山石在您的画中有多大。</translation></message>
 <message><source>How much a click takes: a sleeve, the coat, or the person (, and .)</source><translation>一次点击选多大：袖子、外套或整个人（, 和 . 键）</translation></message>
+<message><source>How the painting was read</source><translation>画作的识读结果</translation></message>
+<message><source>If it was read wrongly, say what it is:</source><translation>若识读有误，请指明它是：</translation></message>
 <message><source>Images</source><translation>图像</translation></message>
 <message><source>Images and projects</source><translation>图像和项目</translation></message>
 <message><source>Import…</source><translation>导入…</translation></message>
@@ -234,9 +251,11 @@
 <message><source>Ink Brush</source><translation>墨笔</translation></message>
 <message><source>Inputs</source><translation>输入</translation></message>
 <message><source>Inscription</source><translation>题款</translation></message>
+<message><source>Inscriptions and seals are left alone. An export is marked as altered.</source><translation>题跋和印章保持不动。导出的图片会标记为已修改。</translation></message>
 <message><source>JPEG quality</source><translation>JPEG 质量</translation></message>
 <message><source>Job</source><translation>任务</translation></message>
 <message><source>Keep Its Colours</source><translation>保留原色</translation></message>
+<message><source>Keep This Style</source><translation>保留此风格</translation></message>
 <message><source>Keep sepia</source><translation>保留棕褐色调</translation></message>
 <message><source>Keep the brush's centre on the thing: the colour stops at its edges.</source><translation>让画笔中心留在物体上，颜色会止于它的边缘。</translation></message>
 <message><source>Kept from an earlier run</source><translation>沿用上次的结果</translation></message>
@@ -268,6 +287,7 @@
 <message><source>Looking for faces…</source><translation>正在查找人脸…</translation></message>
 <message><source>Looking for prints…</source><translation>正在查找照片…</translation></message>
 <message><source>Makes blacks, greys and whites neutral, so that the print's own colours come back.</source><translation>让黑、灰、白恢复中性，找回照片原有的颜色。</translation></message>
+<message><source>Making the style…</source><translation>正在制作风格…</translation></message>
 <message><source>Map of invented pixels</source><translation>补绘像素图</translation></message>
 <message><source>Map over Painting</source><translation>布局稿叠于画上</translation></message>
 <message><source>Marks were removed unattended. Check fine light lines, such as chains and wires.</source><translation>已自动去除痕迹，未经人工确认。请检查项链、电线等浅色细线。</translation></message>
@@ -280,6 +300,7 @@
 <message><source>Midtones</source><translation>中间调</translation></message>
 <message><source>Mirror the source</source><translation>镜像取样</translation></message>
 <message><source>Misty gorge</source><translation>烟峡</translation></message>
+<message><source>Most of {name} differs from the map of {painting}; edit the map that “danqing label” makes of it.</source><translation>{name} 的大部分与 {painting} 的标签图不同；请修改“danqing label”为它生成的标签图。</translation></message>
 <message><source>Most social networks and messengers delete a picture's metadata.</source><translation>多数社交网站和聊天软件会删除图片的元数据。</translation></message>
 <message><source>Mountain</source><translation>山</translation></message>
 <message><source>Move</source><translation>移动</translation></message>
@@ -287,11 +308,13 @@
 <message><source>Near</source><translation>近景</translation></message>
 <message><source>Negative</source><translation>底片反转</translation></message>
 <message><source>Neutral foliage</source><translation>墨叶</translation></message>
+<message><source>Never copy</source><translation>不取用</translation></message>
 <message><source>New Landscape</source><translation>新建山水</translation></message>
 <message><source>Next Variation</source><translation>整幅换一稿</translation></message>
 <message><source>No damage was found. A higher sensitivity finds fainter marks.</source><translation>未发现损伤。调高灵敏度可找到更淡的痕迹。</translation></message>
 <message><source>No face was found at the damage, so it was filled from its surroundings.</source><translation>损伤处未发现人脸，已根据周围内容填补。</translation></message>
 <message><source>No font on this computer has {characters}. Install a Chinese font, or choose a font file.</source><translation>这台电脑上没有包含 {characters} 的字体。请安装中文字体，或选择一个字体文件。</translation></message>
+<message><source>No painting has the name of {name}.</source><translation>没有与 {name} 同名的画作。</translation></message>
 <message><source>No seal was found in this picture. Use a red or black impression on light paper.</source><translation>这张图片中没有找到印章。请使用浅色纸上的红色或黑色印迹。</translation></message>
 <message><source>No separate prints were found. They need straight edges, and some plain lid around them.</source><translation>未找到单独的照片。照片须有直边，四周须露出一些素色盖板。</translation></message>
 <message><source>Non-commercial use only</source><translation>仅限非商业用途</translation></message>
@@ -313,6 +336,8 @@
 <message><source>Pagoda</source><translation>塔</translation></message>
 <message><source>Paint a Chinese landscape</source><translation>画一幅中国山水</translation></message>
 <message><source>Paint one class. New rock joins the mountain that it touches; cloud inside one is mist.</source><translation>涂画一种景物。新画的山石并入相连的山；山中的云水化作烟岚。</translation></message>
+<message><source>Paint the Last Edit Another Way</source><translation>换一种画法重画上一步</translation></message>
+<message><source>Paint with the brushwork of your own paintings, or of any that you admire.</source><translation>用您自己的画作或您欣赏的画作的笔墨来作画。</translation></message>
 <message><source>Painting</source><translation>画作</translation></message>
 <message><source>Painting Only</source><translation>只看画作</translation></message>
 <message><source>Painting finer brushwork…</source><translation>正在绘制更细的笔墨…</translation></message>
@@ -327,15 +352,21 @@
 <message><source>Pasted picture</source><translation>粘贴的图片</translation></message>
 <message><source>Pavilion</source><translation>亭</translation></message>
 <message><source>Photo</source><translation>照片</translation></message>
+<message><source>Picture {number}</source><translation>图片 {number}</translation></message>
+<message><source>Pictures</source><translation>图片</translation></message>
 <message><source>Pine</source><translation>松</translation></message>
 <message><source>Plank bridge</source><translation>板桥</translation></message>
+<message><source>Prepare</source><translation>整理</translation></message>
 <message><source>Preparing outlines…</source><translation>正在准备轮廓…</translation></message>
 <message><source>Print size</source><translation>打印尺寸</translation></message>
 <message><source>Print the caption and credit below it</source><translation>在图片下方印上图注和署名</translation></message>
 <message><source>Progress</source><translation>进度</translation></message>
 <message><source>Queue</source><translation>队列</translation></message>
 <message><source>Quit</source><translation>退出</translation></message>
+<message><source>Reading a painting needs the {repo} encoder ({megabytes} MB), and it could not be downloaded ({cause}). Connect and try again, or set HF_ENDPOINT to a mirror of Hugging Face.</source><translation>识读画作需要 {repo} 编码器（{megabytes} MB），但无法下载（{cause}）。请联网后重试，或将 HF_ENDPOINT 设为 Hugging Face 的镜像。</translation></message>
 <message><source>Reading the paintings…</source><translation>正在读取画作…</translation></message>
+<message><source>Reading the painting…</source><translation>正在识读画作…</translation></message>
+<message><source>Reading… {count} to go</source><translation>正在识读…还剩 {count} 幅</translation></message>
 <message><source>Recipe</source><translation>配方</translation></message>
 <message><source>Recipes</source><translation>配方</translation></message>
 <message><source>Recolour</source><translation>重新上色</translation></message>
@@ -346,7 +377,9 @@
 <message><source>Remove</source><translation>移除</translation></message>
 <message><source>Remove Layer</source><translation>删除图层</translation></message>
 <message><source>Remove Reference</source><translation>移除参考照片</translation></message>
+<message><source>Remove This Style</source><translation>移除此风格</translation></message>
 <message><source>Remove colour cast</source><translation>去除偏色</translation></message>
+<message><source>Remove “{name}” from your styles? Projects that use it keep their copy.</source><translation>要从您的风格中移除“{name}”吗？使用它的项目仍保留各自的副本。</translation></message>
 <message><source>Repair</source><translation>修复</translation></message>
 <message><source>Repair and Export</source><translation>修复并导出</translation></message>
 <message><source>Repair as each stroke ends</source><translation>每画一笔即修复</translation></message>
@@ -374,6 +407,7 @@
 <message><source>Save Project</source><translation>保存项目</translation></message>
 <message><source>Save Project As…</source><translation>项目另存为…</translation></message>
 <message><source>Save Recipe…</source><translation>保存配方…</translation></message>
+<message><source>Save Style</source><translation>保存风格</translation></message>
 <message><source>Save Under Another Name…</source><translation>另存为其他名称…</translation></message>
 <message><source>Saved with the photo</source><translation>随照片保存</translation></message>
 <message><source>Saved {name}</source><translation>已保存 {name}</translation></message>
@@ -386,13 +420,18 @@
 <message><source>Seated figure</source><translation>坐者</translation></message>
 <message><source>Seed</source><translation>种子</translation></message>
 <message><source>Select</source><translation>选区</translation></message>
+<message><source>Selection</source><translation>选区</translation></message>
 <message><source>Send Farther</source><translation>推远</translation></message>
 <message><source>Send to Colorize</source><translation>送去上色</translation></message>
 <message><source>Sensitivity</source><translation>灵敏度</translation></message>
 <message><source>Shape</source><translation>比例</translation></message>
 <message><source>Sharing copy</source><translation>分享副本</translation></message>
+<message><source>Show</source><translation>显示</translation></message>
+<message><source>Show the Original</source><translation>显示原画</translation></message>
+<message><source>Show the reading</source><translation>显示识读结果</translation></message>
 <message><source>Show what was invented</source><translation>显示补绘的部分</translation></message>
 <message><source>Side by Side</source><translation>并排显示</translation></message>
+<message><source>Size on the canvas</source><translation>在画布上的大小</translation></message>
 <message><source>Skin tone {number}</source><translation>肤色 {number}</translation></message>
 <message><source>Skipped</source><translation>已跳过</translation></message>
 <message><source>Smaller</source><translation>缩小</translation></message>
@@ -410,18 +449,22 @@
 <message><source>Stopped. Start again to continue from here.</source><translation>已停止。再次开始即可从此处继续。</translation></message>
 <message><source>Straighten</source><translation>拉直</translation></message>
 <message><source>Style</source><translation>风格</translation></message>
+<message><source>Style from Pictures…</source><translation>从图片制作风格…</translation></message>
 <message><source>Suggestion {number}</source><translation>建议 {number}</translation></message>
 <message><source>Swap Trees</source><translation>换树</translation></message>
+<message><source>Switch Between Scene and Painting</source><translation>在场景与画作之间切换</translation></message>
 <message><source>Take Colours from a Photo…</source><translation>借用另一张照片的颜色…</translation></message>
 <message><source>Tall</source><translation>长方形</translation></message>
 <message><source>Temple</source><translation>寺观</translation></message>
 <message><source>Texture stroke</source><translation>皴法</translation></message>
+<message><source>That is an inscription, a seal or the mount, and those are left alone.</source><translation>那是题跋、印章或装裱，这些都保持不动。</translation></message>
 <message><source>That is on another layer, which is now chosen. Erase again to rub it out.</source><translation>它在另一个图层上，现已选中该图层。再擦一次即可擦除。</translation></message>
 <message><source>Thatched cottage</source><translation>茅屋</translation></message>
 <message><source>The GPU ran out of memory, so Danqing now works in smaller tiles.</source><translation>显存不足，丹青已改用更小的分块。</translation></message>
 <message><source>The GPU ran out of memory, so this model now runs on the CPU.</source><translation>显存不足，此模型已改在 CPU 上运行。</translation></message>
 <message><source>The GPU {name} does not work with this build of torch ({cause}), so Danqing is not using it.</source><translation>GPU {name} 无法用于当前版本的 torch（{cause}），丹青不会使用它。</translation></message>
 <message><source>The clipboard holds no picture.</source><translation>剪贴板中没有图片。</translation></message>
+<message><source>The colours of {name} are blurred, which hides its changes; use a hard brush, and save it as PNG.</source><translation>{name} 的颜色已模糊，无法看出改动；请使用硬边画笔，并保存为 PNG。</translation></message>
 <message><source>The download was cancelled.</source><translation>下载已取消。</translation></message>
 <message><source>The export was cancelled.</source><translation>导出已取消。</translation></message>
 <message><source>The mask covers the whole photo, which leaves nothing to repair it from.</source><translation>蒙版盖住了整张照片，没有可供参照的内容。</translation></message>
@@ -433,10 +476,13 @@
 <message><source>The mask {name} looks like a photo, and not like white marks on black.</source><translation>蒙版 {name} 看起来是一张照片，而不是黑底上的白色标记。</translation></message>
 <message><source>The model's suggestions for this spot</source><translation>模型为此处建议的颜色</translation></message>
 <message><source>The outlining model (SAM 2.1) is not on this machine, so each click coloured only what lies near it. “danqing models fetch” brings it.</source><translation>本机没有轮廓模型（SAM 2.1），所以每次点击只给附近上了色。运行“danqing models fetch”即可获取。</translation></message>
+<message><source>The painting's own colours</source><translation>画作原有的颜色</translation></message>
 <message><source>The picture of an inscription or a seal is damaged.</source><translation>题款或印章的图像已损坏。</translation></message>
 <message><source>The scan and the result side by side, as a sharing copy.</source><translation>扫描件与结果并排，存为分享副本。</translation></message>
 <message><source>The scan, the repairs and the colour at full depth, as a PSD for Photoshop, GIMP or Krita.</source><translation>扫描件、修复和色彩各占一层，保留位深，存为供 Photoshop、GIMP 或 Krita 使用的 PSD。</translation></message>
 <message><source>The steps of the open photo</source><translation>当前照片的步骤</translation></message>
+<message><source>The style in {path} is damaged, and was left out.</source><translation>{path} 中的风格已损坏，已略过。</translation></message>
+<message><source>The styles in {folder} cannot be changed ({cause}).</source><translation>无法更改 {folder} 中的风格（{cause}）。</translation></message>
 <message><source>The terms of its training data</source><translation>以其训练数据的条款为准</translation></message>
 <message><source>Theme</source><translation>主题</translation></message>
 <message><source>There are no images in {name}.</source><translation>{name} 中没有图像。</translation></message>
@@ -445,7 +491,10 @@
 <message><source>This cannot be saved as a {suffix} file, only as {kinds}.</source><translation>无法保存为 {suffix} 文件，只能保存为 {kinds}。</translation></message>
 <message><source>This computer ran out of memory. Close other programs, or use a smaller picture.</source><translation>电脑内存不足。请关闭其他程序，或换用较小的图片。</translation></message>
 <message><source>This file has several pages. Open:</source><translation>此文件有多页。要打开：</translation></message>
+<message><source>This looks like a photograph, so its rocks and trees may be read wrongly.</source><translation>这看起来是一张照片，其中的山石和树木可能识读有误。</translation></message>
 <message><source>This machine has no device “{name}” that torch can use; try auto or cpu.</source><translation>本机没有 torch 可用的设备“{name}”；请改用 auto 或 cpu。</translation></message>
+<message><source>This painting has no rock to paint a hill from.</source><translation>此画中没有山石，无法据以画山。</translation></message>
+<message><source>This painting has no trees to paint others from.</source><translation>此画中没有树木，无法据以画树。</translation></message>
 <message><source>This photo has no step that would hold for other photos.</source><translation>这张照片没有可用于其他照片的步骤。</translation></message>
 <message><source>This photo is not colorized yet.</source><translation>这张照片尚未上色。</translation></message>
 <message><source>This version of Danqing cannot draw a thing of the kind {kind}.</source><translation>此版本的丹青无法绘制“{kind}”这类点景。</translation></message>
@@ -461,6 +510,7 @@
 <message><source>Trees</source><translation>树</translation></message>
 <message><source>Try Again</source><translation>重试</translation></message>
 <message><source>Try a Sample</source><translation>试用示例</translation></message>
+<message><source>Turn a grove to autumn, take a tree away or add a hill, in the painting's own brushwork.</source><translation>用画作自己的笔法，把树林染成秋色、去掉一棵树，或添一座山。</translation></message>
 <message><source>Type a name, then drag it into place.</source><translation>输入印文，再拖到合适处。</translation></message>
 <message><source>Type here, then drag the writing into place. Click elsewhere to begin another.</source><translation>在此输入，再把题款拖到合适处。点击别处另起一段。</translation></message>
 <message><source>Type the words of the inscription.</source><translation>请输入题款文字。</translation></message>
@@ -479,6 +529,7 @@
 <message><source>Wear</source><translation>残破程度</translation></message>
 <message><source>Weights</source><translation>权重</translation></message>
 <message><source>Wetness</source><translation>干湿</translation></message>
+<message><source>What you brush becomes this painting's bare paper. The right button brings the painting back.</source><translation>涂抹之处变为此画的素纸。右键可恢复原画。</translation></message>
 <message><source>What you have brushed is not repaired yet.</source><translation>已涂抹的区域尚未修复。</translation></message>
 <message><source>Which colours to prefer where the model is unsure.</source><translation>模型拿不准时偏向哪些颜色。</translation></message>
 <message><source>White on red</source><translation>白文</translation></message>
@@ -493,13 +544,17 @@
 <message><source>Willow</source><translation>柳</translation></message>
 <message><source>With the paper</source><translation>带纸色</translation></message>
 <message><source>Without it the ground is clear, for printing on real paper.</source><translation>不带纸则背景透明，便于印在真纸上。</translation></message>
+<message><source>Writing</source><translation>题跋</translation></message>
 <message><source>Your own line, over every layer. A pen's pressure sets its width. The right button erases.</source><translation>自己的笔墨，位于所有图层之上。笔压决定粗细。右键擦除。</translation></message>
 <message><source>Your paintings</source><translation>您的画作</translation></message>
 <message><source>Zoom In</source><translation>放大</translation></message>
 <message><source>Zoom Out</source><translation>缩小</translation></message>
 <message><source>already had colour, which the result replaces</source><translation>原本已有颜色，结果中已重新上色</translation></message>
+<message><source>asks for no change outside writing and seals</source><translation>除题跋和印章外没有要求任何修改</translation></message>
 <message><source>has a brushed mask that was never repaired</source><translation>含有已涂抹但未修复的蒙版</translation></message>
 <message><source>kept its own colours</source><translation>保留了原有的色彩</translation></message>
+<message><source>landscape</source><translation>山水</translation></message>
+<message><source>sample</source><translation>示例</translation></message>
 <message><source>shows no separate prints, and was kept whole</source><translation>未见单独的照片，已整幅保留</translation></message>
 <message><source>the server does not answer</source><translation>服务器没有响应</translation></message>
 <message><source>the server sent a damaged or different file</source><translation>服务器发来的文件已损坏或不是所需的文件</translation></message>
@@ -531,11 +586,13 @@
 <message><source>{name} is a kind of TIFF that Danqing cannot read; save it as 8 or 16-bit grey or RGB.</source><translation>丹青无法读取 {name} 这类 TIFF；请将其另存为 8 位或 16 位的灰度或 RGB 图像。</translation></message>
 <message><source>{name} is an HDR picture; export it in standard range first.</source><translation>{name} 是 HDR 图像；请先导出为标准动态范围。</translation></message>
 <message><source>{name} is an input, and an input is never replaced.</source><translation>{name} 是输入文件，输入文件绝不会被覆盖。</translation></message>
+<message><source>{name} is blank, so it has no brushwork to paint with.</source><translation>{name} 是空白的，没有可用的笔墨。</translation></message>
 <message><source>{name} is cut off or damaged.</source><translation>{name} 不完整或已损坏。</translation></message>
 <message><source>{name} is damaged or is not a safetensors weights file.</source><translation>{name} 已损坏，或不是 safetensors 权重文件。</translation></message>
 <message><source>{name} is damaged, or is a program (TorchScript) and not plain weights.</source><translation>{name} 已损坏，或者是程序（TorchScript）而非单纯的权重。</translation></message>
 <message><source>{name} is damaged: some of its weights are not numbers.</source><translation>{name} 已损坏：部分权重不是数值。</translation></message>
 <message><source>{name} is larger than 16 MiB, the limit for a hints file.</source><translation>{name} 超过了提示文件的上限 16 MiB。</translation></message>
+<message><source>{name} is mostly writing, which is never copied. Choose a landscape.</source><translation>{name} 大部分是文字，而文字不会被取用。请选择一幅山水画。</translation></message>
 <message><source>{name} is neither a folder nor a file name with a suffix such as .png.</source><translation>{name} 既不是文件夹，也不是带 .png 等后缀的文件名。</translation></message>
 <message><source>{name} is not a Danqing project, or was saved again by another program; export it there as an image.</source><translation>{name} 不是丹青项目，或已被其他程序重新保存；请在该程序中将它导出为图像。</translation></message>
 <message><source>{name} is not a Danqing recipe.</source><translation>{name} 不是丹青的配方。</translation></message>
@@ -546,16 +603,20 @@
 <message><source>{name} is not a recipe, and is never replaced.</source><translation>{name} 不是配方，绝不会被替换。</translation></message>
 <message><source>{name} is not a valid recipe: {cause}.</source><translation>{name} 不是有效的配方：{cause}。</translation></message>
 <message><source>{name} is not an image in a format that Danqing reads.</source><translation>{name} 不是丹青能读取的图像格式。</translation></message>
+<message><source>{name} is not the size of {painting}; edit the map that “danqing label” makes of it.</source><translation>{name} 与 {painting} 的尺寸不同；请修改“danqing label”为它生成的标签图。</translation></message>
 <message><source>{name} is not valid JSON: {cause}.</source><translation>{name} 不是有效的 JSON：{cause}。</translation></message>
 <message><source>{name} is read-only, and is never replaced.</source><translation>{name} 是只读文件，不会被替换。</translation></message>
 <message><source>{name} is too large for a Photoshop document, which holds 30,000 pixels a side and 2 GB.</source><translation>{name} 超出 Photoshop 文档的上限（每边 30,000 像素，2 GB）。</translation></message>
 <message><source>{name} is too large for a canvas, whose limits are {side} pixels a side and {area} megapixels.</source><translation>{name} 太大，无法用作画布；画布每边最多 {side} 像素，总计最多 {area} 百万像素。</translation></message>
 <message><source>{name} is too large for its format; choose PNG or TIFF.</source><translation>{name} 超出了该格式的尺寸上限；请选择 PNG 或 TIFF。</translation></message>
+<message><source>{name} is too small to show single strokes. Its shorter side needs at least {side} pixels.</source><translation>{name} 太小，看不清单个笔触。短边至少需要 {side} 像素。</translation></message>
 <message><source>{name} is {width} × {height} pixels, past the limit of {limit} megapixels.</source><translation>{name} 为 {width} × {height} 像素，超过了 {limit} 百万像素的上限。</translation></message>
+<message><source>{name} looks like a photograph, not a painting, so it has no brushwork.</source><translation>{name} 看起来是照片而非画作，没有笔墨可用。</translation></message>
 <message><source>{name} must be a JSON list of at most {limit} hints.</source><translation>{name} 必须是 JSON 列表，且最多包含 {limit} 个颜色提示。</translation></message>
 <message><source>{name} must end in .png, .tif, .jpg or .webp.</source><translation>{name} 必须以 .png、.tif、.jpg 或 .webp 结尾。</translation></message>
 <message><source>{name} needs the weights {weights}; put that file beside it.</source><translation>{name} 需要权重 {weights}；请把该文件放在它旁边。</translation></message>
 <message><source>{name} now shows another number of prints; overwrite its results.</source><translation>{name} 上找到的照片数量与上次不同；请覆盖它的结果。</translation></message>
+<message><source>{name} shows too little rock or land to paint mountains with.</source><translation>{name} 中的山石或坡岸太少，不足以用来画山。</translation></message>
 <message><source>{name} unpacks to far more than a project can hold.</source><translation>{name} 解压后远远超出项目应有的大小。</translation></message>
 <message><source>{name} upright</source><translation>{name} 竖幅</translation></message>
 <message><source>{name} was changed after Danqing made it, and is never replaced.</source><translation>{name} 在丹青生成之后被修改过，不会被替换。</translation></message>
