@@ -54,8 +54,6 @@ def verb_parser() -> argparse.ArgumentParser:
         if kind.flag:
             restore.add_argument(f"--{kind.flag}", action="store_true", help=f"add the step “{kind.title}”")
             _add_settings(restore, kind.settings_type())
-    for verb in (colorize, restore):
-        verb.add_argument("--encoder", type=Path, metavar="FOLDER", help="made by “danqing models fetch --to”")
     repair = add_verb("repair", "Fill the parts of photos that a mask marks in white, or their dust and scratches.")
     repair.add_argument("--mask", type=Path, help="an image, or a folder of them matched by stem")
     repair.add_argument("--clean", action="store_true", help="find dust and scratches, and remove them")
@@ -68,6 +66,8 @@ def verb_parser() -> argparse.ArgumentParser:
     paint.add_argument(
         "--from", dest="painting", type=Path, help="change this real painting as its label map, IN, has been changed"
     )
+    for verb in (colorize, restore, paint):
+        verb.add_argument("--encoder", type=Path, metavar="FOLDER", help="made by “danqing models fetch --to”")
     add_verb("label", "Make the label maps of paintings.", uses_model=False)
     models = verbs.add_parser("models", description="List the models, or fetch what they need for offline use.")
     models.add_argument("action", nargs="?", choices=["fetch"])

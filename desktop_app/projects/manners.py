@@ -6,7 +6,6 @@ from pathlib import Path
 
 import msgspec
 
-from core_models import hub
 from core_models.errors import InputError, OutputError
 from core_models.imaging import read_picture
 from core_models.imaging.writing import open_output
@@ -21,9 +20,7 @@ _SUFFIX = ".style"
 
 def read_exemplar(path: Path, engines: Engines, progress: Progress = no_progress) -> Exemplar:
     picture = read_picture(path)
-    if not hub.cached(ENCODER):
-        engines.download(ENCODER)
-    return exemplar_of(picture, path.name, progress)
+    return exemplar_of(picture, path.name, progress, engines.encoder(ENCODER))
 
 
 def manner_like(paths: Sequence[Path], engines: Engines) -> Manner:

@@ -74,6 +74,12 @@ class Engines:
         pipeline = resolve_name(_PIPELINES[task])(model, self.device, warn=self.warn, **options)
         self._loaded[task] = (model, self.device), pipeline
 
+    def encoder(self, download: hub.Download) -> Path | None:
+        """Return the folder that the user chose for the encoder. If there is none, see that the hub cache has it."""
+        if not (self.encoder_folder or hub.cached(download)):
+            self.download(download)
+        return self.encoder_folder
+
     def pinned(self) -> "Engines":
         """Return a copy that keeps the models which are loaded now, whatever the window goes on to choose."""
         twin = copy.copy(self)

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 from msgspec.structs import replace
 
-from core_models import hub
 from core_models.bounds import Bounds
 from core_models.imaging import Picture
 from core_models.imaging.xmp import ALTERED_PHOTO, marked, with_source_checksum
@@ -49,9 +48,7 @@ class PaintingSnapshot(Snapshot, frozen=True, kw_only=True, tag="painting"):
         """Return the snapshot with a reading."""
         if self.reading:
             return self
-        if not hub.cached(ENCODER):
-            engines.download(ENCODER)
-        return replace(self, reading=read_painting(self.source.srgb8(), progress))
+        return replace(self, reading=read_painting(self.source.srgb8(), progress, engines.encoder(ENCODER)))
 
     def advanced(self, engines: Engines, progress: Progress = no_progress) -> Self:
         """Carry out the first edit that is pending."""

@@ -104,7 +104,7 @@ def test_opening_over_unsaved_work_asks(drawn):
     drawn.choose("High peak", None)
     assert (drawn.questions, drawn.document.name) == (["“hills” has unsaved work. Save it as a project?"], "hills")
     drawn.choose("High peak", 1)
-    assert drawn.document.name == "high-peak"
+    assert drawn.document.name == "High peak"
 
 
 def test_the_next_start_remembers_layout_theme_and_recent_files(start, tmp_path):

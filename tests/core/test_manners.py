@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 from skimage import data
 
+from core_models import hub
 from core_models.bounds import Bounds
-from core_models.errors import InputError
+from core_models.errors import DownloadError, InputError
 from core_models.imaging import Picture
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing import changed_bounds
@@ -18,9 +19,10 @@ from core_models.landscape.manners import painter, search
 from core_models.landscape.manners.making import check_rock, exemplar_of, in_manner, make_manner
 from core_models.landscape.manners.manner import Exemplar, encoded
 from core_models.landscape.manners.pieces import changed_pieces
-from core_models.landscape.reading import Part
+from core_models.landscape.reading import Part, read_painting
 from core_models.landscape.scene import InkStroke, Scene
-from tests.pictures import violet_painting
+from tests.offline import go_offline
+from tests.pictures import hills, violet_painting
 
 RIDGE = (10, 130), (50, 50), (75, 70), (110, 20), (150, 80), (190, 130)
 
@@ -134,3 +136,11 @@ def test_a_picture_that_will_not_serve_is_told_why(pixels, why):
 def test_a_painting_needs_rock(part, why):
     with pytest.raises(InputError, match=why):
         check_rock(np.full((300, 300), part, np.uint8), "it.png")
+
+
+def test_an_offline_machine_reads_a_painting_with_the_encoder_folder(landscaper, tmp_path, monkeypatch):
+    folder, painting = hub.fetch(hub.DINOV2), landscaper.paint(hills())
+    go_offline(monkeypatch, tmp_path)
+    with pytest.raises(DownloadError):
+        read_painting(painting)
+    assert (read_painting(painting, encoder_folder=folder).parts == Part.ROCK).any()

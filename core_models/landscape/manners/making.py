@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -27,7 +28,9 @@ _LEAST_ROCK = 80**2
 _THUMBNAIL = 198, 126
 
 
-def exemplar_of(picture: Picture, name: str, progress: Progress = no_progress) -> Exemplar:
+def exemplar_of(
+    picture: Picture, name: str, progress: Progress = no_progress, encoder_folder: Path | None = None
+) -> Exemplar:
     """Read a painting. Raise InputError if it is too small, blank or a photograph. `name` is for the message."""
     if min(picture.size) < SMALLEST_SIDE:
         raise InputError(
@@ -39,7 +42,7 @@ def exemplar_of(picture: Picture, name: str, progress: Progress = no_progress) -
     darkest, lightest = np.quantile(resized(rgb, size_with_area(rgb, 256**2)), (0.002, 0.998), (0, 1))
     if (lightest - darkest).max() < _LEAST_CONTRAST:
         raise InputError("{name} is blank, so it has no brushwork to paint with.", name=name)
-    reading = read_painting(rgb, progress)
+    reading = read_painting(rgb, progress, encoder_folder)
     if reading.is_photograph:
         raise InputError("{name} looks like a photograph, not a painting, so it has no brushwork.", name=name)
     zoom, canvas = min(reading.zoom, _FINEST), size_with_area(rgb, reading.parts.size / reading.zoom**2)

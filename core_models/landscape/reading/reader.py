@@ -1,7 +1,8 @@
 """From the network's coarse opinion of each patch to a part for each pixel."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import cv2
@@ -44,27 +45,26 @@ class _Tuning:
 _TUNING = _Tuning()
 
 
-def read_painting(rgb: np.ndarray, progress: Progress = no_progress) -> Reading:
+def read_painting(rgb: np.ndarray, progress: Progress = no_progress, encoder_folder: Path | None = None) -> Reading:
     """Read uint8 sRGB (H, W, 3), on the CPU. Raise DownloadError if the encoder is absent and cannot be fetched."""
     from core_models.landscape.reading.network import patch_features, summary_of  # torch takes long to import.
 
-    hub.fetch(ENCODER, part_of(progress, 0, 0.2))
-    encoder, head = _networks()
+    encoder, head = _networks(hub.fetch(ENCODER, part_of(progress, 0, 0.2), encoder_folder))
     odds = head.parts(patch_features(encoder, rgb, progress=part_of(progress, 0.2, 0.9))).softmax(2).numpy()
     is_photograph = float(head.photograph(summary_of(encoder, rgb))) > 0
     parts = _settled(rgb, odds)
     return Reading(parts, zoom_of(rgb, parts), is_photograph)
 
 
-@cache
-def _networks() -> "tuple[Encoder, ReaderHead]":
+@lru_cache(1)
+def _networks(encoder_folder: Path) -> "tuple[Encoder, ReaderHead]":
     from core_models.colorize.encoder import load_encoder
     from core_models.landscape.reading.network import ReaderHead
     from core_models.runtime.device import CPU, quickest_float
     from core_models.runtime.weights import load_weights
 
     head = load_weights(asset("weights", "landscape-reader.safetensors"), [ReaderHead], CPU)
-    return load_encoder(hub.fetch(ENCODER) / hub.WEIGHTS_FILE, CPU).to(quickest_float(CPU)), head
+    return load_encoder(encoder_folder / hub.WEIGHTS_FILE, CPU).to(quickest_float(CPU)), head
 
 
 def _settled(rgb: np.ndarray, odds: np.ndarray) -> np.ndarray:
