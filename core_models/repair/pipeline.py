@@ -17,7 +17,7 @@ from core_models.imaging.xmp import ALTERED_PHOTO, marked
 from core_models.progress import Progress, no_progress, part_of
 from core_models.repair.blending import add_grain, join_at_edge, keep_toning, surround_of
 from core_models.repair.faces import find_faces, with_landmarks
-from core_models.repair.features.choices import Choices, Feature, face_unit
+from core_models.repair.features.choices import Choices, Feature, face_unit, lost_features
 from core_models.repair.features.crops import UNIT, crop_bounds
 from core_models.repair.features.painter import FeaturePainter
 from core_models.repair.frame import Frame, turn_point
@@ -119,9 +119,14 @@ class Repairer(Pipeline[RepairModel]):
         for patch in self._plan(still_open, damage, faces, seed, choices or {}):
             progress(0.2 + 0.8 * done / total)
             done += self._fill(pixels, still_open, hole, patch, exponent, seed)
-        return replace(
-            picture, pixels=pixels, metadata=marked(picture.metadata, "repaired", self.model.name, ALTERED_PHOTO)
-        )
+        metadata = marked(picture.metadata, "repaired", self.made_by(hole, faces), ALTERED_PHOTO)
+        return replace(picture, pixels=pixels, metadata=metadata)
+
+    def made_by(self, hole: np.ndarray, faces: Sequence[Frame]) -> str:
+        """Return the names of the models that a repair of this hole is to be credited to."""
+        if self.painter and any(lost_features(face, hole) for face in faces):
+            return f"{self.model.name} and {self.painter.model.name}"
+        return self.model.name
 
     def candidates(
         self,

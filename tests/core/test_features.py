@@ -3,10 +3,11 @@ import numpy as np
 import pytest
 
 from core_models.imaging import Picture
+from core_models.repair.features.candidates import best_first
 from core_models.repair.features.choices import OTHER_EYE, Feature, has_other_eye, lost_features
 from core_models.repair.features.crops import crop_feature
-from core_models.repair.features.painter import best_first
 from core_models.repair.frame import Frame
+from core_models.repair.pipeline import Repairer
 from tests.pictures import error, grey, portrait
 
 COLOR = portrait()[:220, 110:340]
@@ -78,8 +79,7 @@ def test_a_tilted_face_gets_a_tilted_eye(repairer):
 def test_each_seed_gives_another_eye_and_repeats(repairer):
     eyes = [repaired(repairer, GREY, EYE, seed=seed) for seed in (0, 1, 40)]
     assert min(error(shapes(eyes[i], EYE), shapes(eyes[i - 1], EYE)) for i in range(3)) > 1.5
-    repairer.painter._rounds.clear()
-    assert np.array_equal(repaired(repairer, GREY, EYE, seed=1), eyes[1])
+    assert np.array_equal(repaired(Repairer(device="cpu"), GREY, EYE, seed=1), eyes[1])
 
 
 def test_a_choice_changes_its_own_feature_and_is_what_its_candidate_showed(repairer):
@@ -90,6 +90,13 @@ def test_a_choice_changes_its_own_feature_and_is_what_its_candidate_showed(repai
         result = repaired(repairer, GREY, hole, choices={(0, Feature.LEFT_EYE): choice})
         assert np.array_equal(candidate.pixels, result[box.slices])
         assert error(result[EYE], plain[EYE]) > 3 > error(result[hole & ~EYE], plain[hole & ~EYE])
+
+
+def test_the_feature_model_is_credited_only_if_it_drew(repairer):
+    def record(hole):
+        return repairer.repair(Picture(GREY), hole, [FACE]).metadata.xmp
+
+    assert b"repair-features@" in record(EYE) and b"repair-features@" not in record(np.roll(EYE, -40, 0))
 
 
 def test_a_freak_is_ranked_last():
@@ -114,10 +121,15 @@ def test_on_a_large_scan_an_eye_has_the_film_s_grain_and_no_mesh(repairer, choic
         assert 0.7 < band(result, sigma) / band(scan, sigma) < 1.3
 
 
-def test_the_other_eye_is_copied_with_its_marks_and_relit(repairer):
-    photo = np.uint8(GREY * np.interp(np.arange(230), (105, 125), (0.5, 1))[:, None])
-    photo[108:111, 139:142] = 0
-    plain, copied = (repaired(repairer, photo, EYE, choices={(0, Feature.LEFT_EYE): each}) for each in (0, OTHER_EYE))
-    mole = np.s_[105:110, 87:94]
-    assert copied[mole].min() < 0.6 * plain[mole].min()
-    assert copied[EYE].mean() == pytest.approx(photo[EYE].mean(), rel=0.15)
+def test_the_other_eye_is_copied_with_its_finest_lines_and_relit(repairer):
+    hole, large = hole_over(Feature.LEFT_EYE, zoom=6), cv2.resize(GREY, None, fx=6, fy=6, interpolation=cv2.INTER_CUBIC)
+    lines = 12 * np.sin(np.arange(len(large)) * np.pi / 2)[:, None] * hole_over(Feature.RIGHT_EYE, zoom=6)
+    photo = np.uint8((large * np.interp(np.arange(6 * 230), (630, 750), (0.5, 0.9)) + lines).clip(0, 255))[..., None]
+    plain, copied = (
+        repaired(repairer, photo, hole, Frame.of(6 * POINTS), choices={(0, Feature.LEFT_EYE): each})
+        for each in (0, OTHER_EYE)
+    )
+    in_plain, in_copied = (np.diff(np.int32(each[594:624, 530:590]), 2, 0).std() for each in (plain, copied))
+    assert in_copied > 3 * in_plain
+    assert copied[hole].mean() == pytest.approx(plain[hole].mean(), rel=0.05)
+    assert copied[hole].mean() < 0.75 * photo[hole_over(Feature.RIGHT_EYE, zoom=6)].mean()

@@ -109,7 +109,8 @@ def _blot(hole: np.ndarray, center: np.ndarray, radii: np.ndarray, rng: np.rando
     if style < 0.15:
         outline /= np.abs(outline).max(1, keepdims=True)
     elif style < 0.5:
-        outline *= 1 + sum(rng.normal(0, 0.08) * np.sin(k * angles + rng.uniform(0, 7)) for k in (2, 3, 5))[:, None]
+        waves = [rng.normal(0, 0.08) * np.sin(k * angles + rng.uniform(0, 7)) for k in (2, 3, 5)]
+        outline *= 1 + np.sum(waves, 0)[:, None]
     tilt = rng.normal(0, 0.12)
     outline = outline * radii * np.exp(rng.normal(0, 0.13, 2)) @ [[1, tilt], [-tilt, 1]]
     cv2.fillPoly(hole, [(center + outline).round().astype(np.int32)], 1)

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from core_models.repair.features.candidates import SAMPLING
 from core_models.repair.features.crops import HEIGHT, WIDTH
 from core_models.repair.features.network import NOISE, Evidence, FeatureConfig, FeatureFlow
 from core_models.runtime.device import CPU, has_native_bf16
@@ -19,11 +20,10 @@ _LOSS_WEIGHTS = {"chroma": 0.5, "perceptual": 2, "texture": 2, "adversarial": 0.
 _PURE_NOISE_SHARE = 0.1
 _JUDGED = 48, 80
 """The height and width of the middle of a crop, which is all that ResNet-18 sees. That halves its cost."""
-_VALIDATION_TIMES = 0.85, 0.6
 
 
 class FeatureTask(Task):
-    budget = Budget(batch_size=24, images=300_000, save_every=500)
+    budget = Budget(batch_size=24, images=90_000, save_every=500)
     network: FeatureFlow
     learning_rate = 2e-3
     loss_weights = _LOSS_WEIGHTS
@@ -67,9 +67,9 @@ class FeatureTask(Task):
         assert isinstance(network, FeatureFlow)
         evidence = Evidence(**batch)
         truth, hole = evidence.own[:, :1], evidence.holes[:, :1]
-        noises = torch.randn(len(_VALIDATION_TIMES), *truth.shape, device=truth.device)
+        noises = torch.randn(len(SAMPLING.times), *truth.shape, device=truth.device)
         mean, drawn = (
-            torch.lerp(truth, network.sample(evidence, _VALIDATION_TIMES[:steps], noises[:steps])[:, :1], hole)
+            torch.lerp(truth, network.sample(evidence, SAMPLING.times[:steps], noises[:steps])[:, :1], hole)
             for steps in (0, None)
         )
         features = self.resnet.of_both(_as_rgb(truth), _as_rgb(drawn), 2)
@@ -85,7 +85,7 @@ class FeatureTask(Task):
 class SharpenTask(FeatureTask):
     """The second stage. A flow this small leaves lids and whiskers soft, so discriminators judge its predictions."""
 
-    budget = Budget(batch_size=16, images=100_000, save_every=500, averaging=10)
+    budget = Budget(batch_size=16, images=120_000, save_every=500, averaging=10)
     learning_rate = 1e-3
     middle_time = 0.9
     loss_weights = _LOSS_WEIGHTS | {"perceptual": 4}

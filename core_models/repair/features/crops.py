@@ -44,6 +44,7 @@ def crop_bounds(points: np.ndarray, feature: Feature) -> Bounds:
 class Crop:
     """A feature and its context. Images are float32 (HEIGHT, WIDTH, C), and hold luma and two chromas, normalised."""
 
+    feature: Feature
     own: np.ndarray
     """With whatever the photo has in the hole. The network blanks that."""
     mirrored: np.ndarray
@@ -82,7 +83,9 @@ def crop_feature(rgb: np.ndarray, hole: np.ndarray, points: np.ndarray, feature:
     own, mirrored, context = (cv2.transform(view, normalise) for view in views)
     in_crop = (points[MIRRORED_ORDER] if flip else points) @ matrices[0][:, :2].T + matrices[0][:, 2]
     pose = ((in_crop - ANCHORS[feature.kind]) / UNIT).astype(np.float32).ravel()
-    return Crop(own, mirrored, context[..., :1], np.dstack(holes).astype(np.float32), pose, matrices[0], mean, contrast)
+    return Crop(
+        feature, own, mirrored, context[..., :1], np.dstack(holes).astype(np.float32), pose, matrices[0], mean, contrast
+    )
 
 
 def _warped(image: np.ndarray, matrix: np.ndarray, method: int) -> np.ndarray:

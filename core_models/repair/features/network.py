@@ -1,5 +1,6 @@
 """A rectified flow (Liu et al. 2022) that predicts the clean crop: one small U-Net for eyes, noses and mouths.
 
+Discriminators then sharpen its predictions, so that two steps suffice.
 Only luma is noised and sampled. Chroma is predicted beside it, so it follows whatever the luma comes to show.
 """
 

@@ -57,8 +57,13 @@ def copy_other_eye(photo: np.ndarray, points: np.ndarray, feature: Feature, guid
     return result
 
 
-def _matches(fellow: np.ndarray, guide: np.ndarray, radii: tuple[int, int]) -> np.ndarray:
-    """Return float32 (HEIGHT, WIDTH, 2): for each pixel of the guide, the x and y of its match in the fellow."""
+def resemblance(eye: np.ndarray, fellow: np.ndarray) -> float:
+    """Return the correlation, from -1 to 1, of the lids and irises in two crops, once they are fitted together."""
+    return _best_fit(_shapes(fellow), _shapes(eye), _COPYING.eye)[0]
+
+
+def _best_fit(fellow: np.ndarray, guide: np.ndarray, radii: tuple[int, int]) -> tuple[float, float, np.ndarray]:
+    """Return the highest correlation, and the stretch and the shift of the fellow that give it."""
 
     def middle(image: np.ndarray, margin: int) -> np.ndarray:
         (left, top), (right, bottom) = ANCHORS[0] - radii - margin, ANCHORS[0] + radii + margin
@@ -69,7 +74,12 @@ def _matches(fellow: np.ndarray, guide: np.ndarray, radii: tuple[int, int]) -> n
         scores = cv2.matchTemplate(middle(stretched, _COPYING.shift), middle(guide, 0), cv2.TM_CCOEFF_NORMED)
         return float(scores.max()), stretch, np.array(cv2.minMaxLoc(scores)[3]) - _COPYING.shift
 
-    _, stretch, shift = max(map(fit, _COPYING.stretches), key=lambda each: each[0])
+    return max(map(fit, _COPYING.stretches), key=lambda each: each[0])
+
+
+def _matches(fellow: np.ndarray, guide: np.ndarray, radii: tuple[int, int]) -> np.ndarray:
+    """Return float32 (HEIGHT, WIDTH, 2): for each pixel of the guide, the x and y of its match in the fellow."""
+    _, stretch, shift = _best_fit(fellow, guide, radii)
     moved = _remapped(fellow, (_OFFSETS + shift) * (stretch, 1) + ANCHORS[0])
     as_bytes = [(128 + 40 * each).clip(0, 255).astype(np.uint8) for each in (guide, moved)]
     flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM).calc(*as_bytes, None)  # type: ignore[call-overload]

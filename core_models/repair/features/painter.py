@@ -1,16 +1,14 @@
 """Drawing the hidden features of one face over the generator's fill. Images are float32 (H, W, C) in about 0-1."""
 
-import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
-import torch
 
 from core_models.bounds import Bounds
 from core_models.repair.blending import is_monochrome
+from core_models.repair.features.candidates import Sampler
 from core_models.repair.features.choices import (
     OTHER_EYE,
     Feature,
@@ -20,39 +18,19 @@ from core_models.repair.features.choices import (
     lost_features,
 )
 from core_models.repair.features.crops import HEIGHT, UNIT, WIDTH, Crop, crop_bounds, crop_feature
-from core_models.repair.features.network import Evidence, FeatureFlow
 from core_models.repair.features.other_eye import copy_other_eye
 from core_models.repair.frame import Frame
-from core_models.runtime.device import quick_precision, to_batch
 from core_models.runtime.pipeline import Pipeline, Warn, log_warning
-from core_models.runtime.weights import load_weights
+
+_TOUCHED_SHARE = 0.1
+"""A feature with this much hidden, but not lost, gets the network's mean, averaged with the generator's fill."""
+_FEATHER = 10
+"""Within this many pixels of its crop's edge, a feature fades into the generator's fill."""
 
 
-@dataclass(frozen=True)
-class Sampling:
-    """Chosen on old portraits that were held out of training."""
-
-    times: tuple[float, ...] = (0.85, 0.6)
-    round_size: int = 6
-    """Candidates are drawn and ranked this many at a time."""
-    touched_share: float = 0.1
-    """A feature with this much hidden, but not lost, gets the mean of all that it could be."""
-    feather: int = 10
-    """Within this many pixels of its crop's edge, a feature fades into the generator's fill."""
-
-
-SAMPLING = Sampling()
-_REMEMBERED_ROUNDS = 16
-
-
-def load(weights: Path, device: torch.device) -> FeatureFlow:
-    return load_weights(weights, [FeatureFlow], device)
-
-
-class FeaturePainter(Pipeline[FeatureFlow]):
+class FeaturePainter(Pipeline[Sampler]):
     def __init__(self, model: str | Path | None = None, device: str = "auto", warn: Warn = log_warning) -> None:
         super().__init__("features", model, device, warn)
-        self._rounds: dict[tuple[bytes, bool, int], np.ndarray] = {}
 
     def paint(
         self, image: np.ndarray, hole: np.ndarray, fill: np.ndarray, face: Frame, choices: Mapping[Feature, int]
@@ -61,16 +39,18 @@ class FeaturePainter(Pipeline[FeatureFlow]):
 
         Eyes come first, and each feature sees those drawn before it. What `image` has in `hole` has no effect.
         """
-        fill, hole, drawn = fill.copy(), hole.copy(), np.zeros_like(hole)
         lost, points = lost_features(face, hole), face.points - 0.5
-        touched = [each for each in Feature if hidden_share(face, hole, each) >= SAMPLING.touched_share]
+        touched = [each for each in Feature if hidden_share(face, hole, each) >= _TOUCHED_SHARE]
+        drawn = np.zeros_like(hole)
+        if not touched:
+            return fill, drawn
+        fill, hole = fill.copy(), hole.copy()
         copied = [each for each in lost if choices[each] == OTHER_EYE and has_other_eye(face, hole, each)]
         photo, is_final = np.where(hole[..., None], fill, image), np.zeros_like(hole)
         is_old = is_monochrome(image, ~hole)
         for feature in sorted(touched, key=lambda each: each in lost):
             crop, matrix = _crop_at_any_size(photo, hole, points, feature)
-            best = self._draw(crop, feature, is_old, max(choices[feature], 0) if feature in lost else None)
-            aligned = crop.to_rgb(np.where(crop.holes[..., :1] > 0, best, crop.own))
+            aligned = crop.to_rgb(self._draw(crop, is_old, max(choices[feature], 0) if feature in lost else None))
             aligned = aligned if image.shape[2] == 3 else aligned.mean(2, keepdims=True)
             if feature in copied:
                 aligned = copy_other_eye(photo, points, feature, aligned)
@@ -86,37 +66,10 @@ class FeaturePainter(Pipeline[FeatureFlow]):
                 hole[area] &= ~is_final[area]
         return fill, drawn
 
-    def _draw(self, crop: Crop, feature: Feature, is_old: bool, number: int | None) -> np.ndarray:
-        """Return the candidate of this number, or with None the mean, as an image like `crop.own`."""
+    def _draw(self, crop: Crop, is_old: bool, number: int | None) -> np.ndarray:
         if number is None:
-            return self._sample(crop, feature, is_old, np.empty(0, np.float32))[0]
-        round_, rank = divmod(number, SAMPLING.round_size)
-        seen = (crop.own, crop.mirrored, crop.context, crop.holes, crop.pose)
-        key = hashlib.sha256(b"".join(each.tobytes() for each in seen)).digest(), is_old, round_
-        if (ranked := self._rounds.get(key)) is None:
-            shape = len(SAMPLING.times), SAMPLING.round_size, 1, HEIGHT, WIDTH
-            noises = np.random.default_rng([feature, round_]).standard_normal(shape, np.float32)
-            ranked = best_first(self._sample(crop, feature, is_old, noises), crop)
-            self._rounds = dict([*self._rounds.items(), (key, ranked)][-_REMEMBERED_ROUNDS:])
-        return ranked[rank]
-
-    def _sample(self, crop: Crop, feature: Feature, is_old: bool, noises: np.ndarray) -> np.ndarray:
-        def run() -> np.ndarray:
-            images = [to_batch(each, self.device) for each in (crop.own, crop.mirrored, crop.context, crop.holes)]
-            facts = [torch.tensor(np.array([each]), device=self.device) for each in (crop.pose, feature.kind, is_old)]
-            with quick_precision(self.device):
-                crops = self._loaded.sample(
-                    Evidence(*images, *facts), SAMPLING.times[: len(noises)], torch.from_numpy(noises).to(self.device)
-                )
-            return crops.permute(0, 2, 3, 1).cpu().numpy()
-
-        return self._within_memory(run)
-
-
-def best_first(candidates: np.ndarray, crop: Crop) -> np.ndarray:
-    """Sort (N, HEIGHT, WIDTH, 3) candidates by their distance from the others. A freak is far from them all."""
-    lumas = np.stack([cv2.GaussianBlur(each[..., 0], (0, 0), 1.5)[crop.holes[..., 0] > 0] for each in candidates])
-    return candidates[np.square(lumas - lumas.mean(0)).sum(1).argsort()]
+            return self._within_memory(lambda: self._loaded.mean(crop, is_old))
+        return self._within_memory(lambda: self._loaded.candidate(crop, is_old, number))
 
 
 def _crop_at_any_size(
@@ -141,9 +94,7 @@ def _placed(aligned: np.ndarray, matrix: np.ndarray, bounds: Bounds) -> tuple[np
     back, size = cv2.invertAffineTransform(matrix), (bounds.width, bounds.height)
     back[:, 2] -= bounds.left, bounds.top
     rows, columns = (np.minimum(np.arange(side), np.arange(side)[::-1]) for side in (HEIGHT, WIDTH))
-    weight = cv2.warpAffine(
-        (np.minimum.outer(rows, columns) / SAMPLING.feather).clip(0, 1).astype(np.float32), back, size
-    )
+    weight = cv2.warpAffine((np.minimum.outer(rows, columns) / _FEATHER).clip(0, 1).astype(np.float32), back, size)
     zoom = len(aligned) / HEIGHT
     back = back @ [[1 / zoom, 0, (1 / zoom - 1) / 2], [0, 1 / zoom, (1 / zoom - 1) / 2], [0, 0, 1]]
     if (step := 1 / np.hypot(*back[0, :2])) > 1.3:  # Or a small face would get jagged lids.

@@ -47,9 +47,7 @@ class RepairStep(PatchStep, frozen=True, kw_only=True, tag="repair"):
         step = self.with_patch_from(repairer.repair(picture, hole, faces, progress, self.seed).pixels)
         found_no_face = self.faces is None and not faces_touching(faces, hole)
         faces = faces if repairer.painter else ()
-        made_by = repairer.model.name
-        if repairer.painter and any(lost_features(face, hole) for face in faces):
-            made_by += f" and {repairer.painter.model.name}"
+        made_by = repairer.made_by(hole, faces)
         return replace(step, made_by=made_by, repaired_faces=faces, choices=(), found_no_face=found_no_face)
 
     def rebuilt_parts(self) -> list[FacePart]:
