@@ -1,6 +1,5 @@
 """Running the landmark network on one face: each look is at the view that the last one aligned."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,8 +13,9 @@ from core_models.bounds import Bounds
 from core_models.catalog import asset
 from core_models.imaging.picture import Picture, as_float
 from core_models.imaging.profiles import display_exponent
+from core_models.repair.features.choices import face_unit
 from core_models.repair.fill import shrink_damaged, smooth_fill
-from core_models.repair.frame import Frame, face_axis
+from core_models.repair.frame import Frame
 from core_models.repair.landmarks import (
     MIRRORED,
     SOURCE_UNIT,
@@ -88,10 +88,10 @@ class Alignment(NamedTuple):
 
 def align(device: torch.device, picture: Picture, hole: np.ndarray, frame: Frame) -> Alignment | None:
     """Return the points of the face that lies roughly in `frame`, or None if there is plainly no such face."""
-    bounds = frame.bounds(1.5).clipped(Bounds.of(hole))
+    bounds = frame.bounds(1.2).clipped(Bounds.of(hole))
     if bounds.is_empty:
         return None
-    window = GreyWindow.of(picture, hole, bounds, SOURCE_UNIT / math.hypot(*face_axis(frame.points)[1]))
+    window = GreyWindow.of(picture, hole, bounds, SOURCE_UNIT / face_unit(frame.points))
     zoom = window.zoom
     all_points, logits = _look(device, window, (frame.points - bounds[:2]) * zoom, _LOOKS.first, mirror=False)
     points, logit = all_points[logits.argmax()], logits.max()
@@ -100,8 +100,7 @@ def align(device: torch.device, picture: Picture, hole: np.ndarray, frame: Frame
             return None
         all_points, logits = _look(device, window, points, views, mirror=True)
         points, logit = all_points.mean(0), logits.mean()
-    unit = math.hypot(*face_axis(points)[1])
-    if not 1 / _LOOKS.most_growth < unit / SOURCE_UNIT < _LOOKS.most_growth:
+    if not 1 / _LOOKS.most_growth < face_unit(points) / SOURCE_UNIT < _LOOKS.most_growth:
         return None
     hidden = window.warped(view_to_photo(points), (VIEW, VIEW))[_FEATURES, _FEATURES, 1].mean()
     return Alignment(points / zoom + bounds[:2], float(logit), float(hidden))

@@ -54,6 +54,11 @@ class _Search:
     backing_weight: float = 0.7
     hidden_weight: float = 5.0
     """Taken off for a wholly hidden face, and less as the square of the share: anything could be under a hole."""
+    turned_doubt: float = 2.0
+    """Taken off for a face on its side or upside down: few are, and each tilt is another chance of a false one."""
+    small_frame: int = 90
+    small_doubt: float = 1.5
+    """Taken off for a frame below that, which shows the network less. Buttons and folds pass for such faces."""
     least_score: float = 2.5
     clear_score: float = 5.5
     """With an upright face that scores this, the photo is not tried turned."""
@@ -99,7 +104,7 @@ def find_faces(
             is_known = any(score > _SEARCH.clear_score and frame.overlaps(face) for score, face in faces)
             if not is_known and (found := align(device, picture, hole, frame)):
                 face = Frame.of(found.points)
-                faces += [_Candidate(_score(found, backing), face)] * _reaches(face, area)
+                faces += [_Candidate(_score(found, backing, face), face)] * _reaches(face, area)
         if tilt == 0 and any(face.score > _SEARCH.clear_score for face in faces):
             break
     return _suppress_overlaps(faces, _SEARCH.least_score)
@@ -192,8 +197,10 @@ def _tilted(frame: Frame, x: float, y: float, degrees: int) -> Frame:
     return Frame.of(frame.points @ turn[:, :2].T + turn[:, 2])
 
 
-def _score(found: Alignment, backing: float) -> float:
-    return found.logit + _SEARCH.backing_weight * math.log(backing) - _SEARCH.hidden_weight * found.hidden**2
+def _score(found: Alignment, backing: float, face: Frame) -> float:
+    doubt = _SEARCH.hidden_weight * found.hidden**2 + _SEARCH.turned_doubt * bool(face.turns)
+    doubt += _SEARCH.small_doubt * (face.side < _SEARCH.small_frame)
+    return found.logit + _SEARCH.backing_weight * math.log(backing) - doubt
 
 
 def _reaches(frame: Frame, area: Bounds, zoom: float = 1) -> bool:

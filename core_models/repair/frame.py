@@ -14,7 +14,7 @@ Point = tuple[float, float]
 
 TEMPLATE = np.array([(-0.43, 0), (0.43, 0), (0, 0.58), (-0.36, 1), (0.36, 1)])
 """The points of the median old portrait, from between the eyes, in eyes-to-mouth distances."""
-_EYES_TO_MOUTH, _CENTRE_TO_EYES = 0.24, 0.01
+_EYES_TO_MOUTH, _CENTRE_TO_EYES = 0.23, 0.019
 """In sides of the frame, as in the aligned faces that the generator was trained on."""
 
 

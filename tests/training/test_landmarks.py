@@ -28,7 +28,7 @@ def test_it_learns_from_labelled_faces_and_names_a_pack_without_labels(photos, t
     for name in "abc":
         saved(tmp_path / "faces" / f"{name}.png", portrait()[40:200, 136:312])
     assert train(main, tmp_path / "faces", tmp_path / "run") == 1
-    assert "needs a landmarks.json" in capsys.readouterr().err
+    assert "needs a readable landmarks.json" in capsys.readouterr().err
     (tmp_path / "faces" / "landmarks.json").write_text(json.dumps({f"{name}.png": POINTS for name in "abc"}))
     options = "--scenes", str(photos), "--save-every", "20", "--batch-size", "8"
     assert train(main, tmp_path / "faces", tmp_path / "run", *options, steps=40) == 0

@@ -39,7 +39,7 @@ class FeatureExamples:
 
 
 @cache
-def _landmarks(root: Path) -> dict[str, list[list[float]]]:
+def pack_landmarks(root: Path) -> dict[str, list[list[float]]]:
     try:
         return json.loads(bytes(Source(root, LANDMARKS).stored()))
     except (KeyError, OSError, ValueError) as error:
@@ -48,7 +48,7 @@ def _landmarks(root: Path) -> dict[str, list[list[float]]]:
 
 @lru_cache(_FACES_IN_MEMORY)
 def _read_face(source: Source) -> Arrays | None:
-    points = np.array(_landmarks(source.root).get(source.name, []), float)
+    points = np.array(pack_landmarks(source.root).get(source.name, []), float)
     if points.shape != (5, 2) or not face_unit(points) > UNIT / 4:
         return None
     rgb, scale = source.read(), UNIT / face_unit(points)

@@ -42,7 +42,7 @@ class DamagedViews:
         kind, chances, decoys = rng.random(), self._chances[validation], self._decoys[validation]
         is_decoy, is_face = bool(decoys) and kind < _SHARES.decoy, kind > _SHARES.decoy + _SHARES.misframed
         if is_decoy:
-            tile = decoys[rng.integers(len(decoys))]
+            tile = decoys[int(rng.integers(len(decoys)))]
         else:
             tile = self._faces[validation][chances.searchsorted(rng.random() * chances[-1])]
         is_rough = rng.random() < _SHARES.rough

@@ -1,23 +1,20 @@
 """Small grey copies of faces with their points, and of what the face finder nearly takes for a face."""
 
-import json
 from collections.abc import Iterator, Sequence
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 import torch
 
-from core_models.errors import InputError
+from core_models.repair.features.choices import face_unit
 from core_models.repair.frame import Frame, face_axis
-from core_models.repair.landmarks import SOURCE_UNIT
+from core_models.repair.landmarks import SOURCE_UNIT, UNIT
 from core_models.repair.network import FINDER_FRAME, STRIDE, Finder
 from core_models.runtime.device import CPU, from_batch, to_batch
 from trainers.data import Pool, Source
+from trainers.features.examples import pack_landmarks
 
-_LABELS = "landmarks.json"
 _TILE_REACH = 1.4
 """In eyes-to-mouth distances. A decoy is cut as tightly as the faces are, or its edges would give it away."""
 
@@ -32,7 +29,8 @@ def face_tiles(sources: Sequence[Source]) -> Iterator[Tile]:
     """Yield each readable image that its pack's landmarks.json lists."""
     pool = Pool(sources)
     for source in sources:
-        if (points := _labels(source.root).get(source.name)) is not None and (image := pool.get(source)):
+        points = np.array(pack_landmarks(source.root).get(source.name, []), float)
+        if points.shape == (5, 2) and face_unit(points) > UNIT / 2 and (image := pool.get(source)):
             yield _tile(cv2.cvtColor(image["rgb"], cv2.COLOR_RGB2GRAY), points)
 
 
@@ -41,7 +39,7 @@ def decoy_tiles(sources: Sequence[Source], finder: Finder) -> Iterator[Tile]:
     pool, rng = Pool(sources), np.random.default_rng(0)
     for image in filter(None, map(pool.get, sources)):
         for side in rng.integers((56, 96), (96, 160)):
-            grey = np.rot90(cv2.cvtColor(image["rgb"], cv2.COLOR_RGB2GRAY), rng.integers(1, 4)).copy()
+            grey = np.rot90(cv2.cvtColor(image["rgb"], cv2.COLOR_RGB2GRAY), int(rng.integers(1, 4))).copy()
             small = cv2.resize(grey, (side, side), interpolation=cv2.INTER_AREA) / 255
             with torch.no_grad():
                 logits = from_batch(finder(to_batch(small, CPU), to_batch(0 * small, CPU)))[1:-2, 1:-1, 0]
@@ -57,12 +55,3 @@ def _tile(grey: np.ndarray, points: np.ndarray) -> Tile:
     size = np.maximum(np.round(np.array(part.shape[::-1]) * SOURCE_UNIT / unit), 16).astype(int)
     method = cv2.INTER_AREA if unit > SOURCE_UNIT else cv2.INTER_CUBIC
     return Tile(cv2.resize(part, size.tolist(), interpolation=method), (points - corner) * size / part.shape[::-1])
-
-
-@cache
-def _labels(root: Path) -> dict[str, np.ndarray]:
-    try:
-        listed = json.loads(bytes(Source(root, _LABELS).stored()))
-        return {name: np.array(points, float).reshape(5, 2) for name, points in listed.items()}
-    except (OSError, KeyError, ValueError, TypeError, AttributeError) as error:
-        raise InputError("{root} needs a landmarks.json that gives five points for each face.", root=root) from error
