@@ -31,7 +31,7 @@ class _Tuning:
     """For close-ups the field is then made finer, up to this."""
     close_up_cells: int = 72
     """That is enough once the smallest close-up is this many cells wide."""
-    smoothing_reach: float = 18
+    smoothing_reach: float = 12
     """How far colour is levelled over flat ground, in coarse cells."""
     edge_contrast: float = 1.2
     """The step in L* that counts as an edge to that levelling."""

@@ -14,7 +14,7 @@ from core_models.runtime.device import CPU
 
 @dataclass(frozen=True)
 class _Decoding:
-    """Chosen on photos held out of training, and by eye on old portraits."""
+    """Chosen on 195 photos held out of training, and by eye on old portraits."""
 
     pooling: tuple[float, float] = (1.5, 2.5)
     """The temperatures at which cells pool their log probabilities: narrowly, and then widely."""
@@ -31,23 +31,20 @@ class _Decoding:
     """What red loses in log odds where the photo is dark. The head still expects more red cloth than there is."""
     dark: tuple[float, float] = (30, 45)
     """The L* up to which all of that applies, and from which none does."""
-    temperature: float = 0.58
+    temperature: float = 0.62
     """Of the annealed mean."""
-    halving_doubt: float = 65
+    halving_doubt: float = 85
     """A colour whose standard deviation in ab is this large is halved. Surer ones lose much less."""
-    least_doubt: float = 12
-    muting: float = 0.3
-    """From `least_doubt` up, a colour is also divided by this power of its doubt."""
-    halved_cast: float = 150
+    halved_cast: float = 100
     """An overall cast of this chroma is halved. Weaker ones lose less."""
-    contrast: float = 1.35
+    contrast: float = 1.235
     """The gain on colours' differences from the cast, in a photo of ordinary spread. More costs PSNR."""
-    contrast_exponent: float = 0.5
+    contrast_exponent: float = 0.35
     """How much more gain a photo gets when its colours hardly differ."""
-    warm_cool_gain: float = 0.12
+    warm_cool_gain: float = 0.05
     """What the axis from blue to orange gains besides. Skin, wood and sky lie along it."""
     faint_plum: float = 10
-    plum_muting: float = 0.6
+    plum_muting: float = 0.35
     """A plum whose a* passes its b* by less than `faint_plum` loses up to this share of that. It reads as a stain."""
 
 
@@ -77,9 +74,7 @@ def decoded(logits: Tensor) -> Tensor:
 
     An unsure model gives everything one brown wash. This weakens that cast, and raises the contrast between colours.
     """
-    doubt = chroma_std(logits)
-    muting = (doubt / _DECODING.least_doubt).clamp_min(1) ** _DECODING.muting
-    chroma = decode_chroma(logits, _DECODING.temperature) / muting / (1 + (doubt / _DECODING.halving_doubt) ** 3)
+    chroma = decode_chroma(logits, _DECODING.temperature) / (1 + (chroma_std(logits) / _DECODING.halving_doubt) ** 3)
     cast = chroma.mean((2, 3), keepdim=True)
     spread = (chroma - cast).square().sum(1).mean().sqrt()
     contrast = _DECODING.contrast * (12 / (spread + 3)) ** _DECODING.contrast_exponent
