@@ -50,7 +50,7 @@ _MANNERS: dict[Style, Pigments] = {
         neutral=(0.55, 0.55, 0.57),
     ),
     "blue-green": Pigments(
-        ochre=(0.83, 0.68, 0.44),
+        ochre=(0.83, 0.71, 0.5),
         indigo=(0.33, 0.52, 0.62),
         malachite=(0.5, 0.7, 0.6),
         azurite=(0.3, 0.56, 0.84),

@@ -87,7 +87,8 @@ def _cut(outline: np.ndarray, notch: tuple[np.ndarray, np.ndarray], crest: np.nd
     parts = [part for part in outlines_of(parted, box[:2]) if cv2.contourArea(part) > _LEAST_SHARE * whole.sum()]
     if len(parts) != 2 or any(map(is_a_line, parts)):
         return []
-    near = max(parts, key=lambda part: part[:, 1].min())
+    under = (crest[len(crest) // 3] + xy(0, 4)).tolist()
+    near = max(parts, key=lambda part: cv2.pointPolygonTest(part, under, True))
     behind = whole & ~mask_of(near, box)
     level = int(notch[0][1]) - box.top
     behind[:level] = whole[:level]

@@ -22,8 +22,8 @@ _GRID = max(stride for stride, _ in NOISE)
 _WORKED_DENSITY = 0.25
 """The most optical density of a colour that the network works. The rest lies evenly, as a mineral pigment does."""
 _SHARE, _MOST_LIFTED = 0.6, 0.025
-"""The drawing has a grain of its own, so only this share of a restrained network's work shows, and it lightens a
-tone only so far. With more, pale strokes break into beads."""
+"""Enlarged, the drawing shows a grain of its own. So only this share of a restrained network's work shows there, and it
+lightens a tone only so far. With more, pale strokes break into beads."""
 _SETTLING = 2.5
 """That even body settles into the paper's grain, and shows it this many times as strongly."""
 _MOST_POOLING = 1.5
@@ -58,7 +58,7 @@ class BrushModel:
         tone = np.ones((wanted.height, wanted.width), np.float32)
         tone[marked.inside(wanted).slices] = from_batch(result)[..., 0][marked.inside(painted).slices]
         inner = wanted.inside(area).slices
-        if self._is_restrained:
+        if self._is_restrained and scale > 1:
             flat = (1 - planes[inner][..., 0]) * (1 - planes[inner][..., 1])
             tone = flat + np.minimum(_SHARE * (tone - flat), _MOST_LIFTED)
         grain, cover = tooth(scene.settings.style, wanted, scale), np.asarray(raster.cover)[inner]

@@ -297,7 +297,7 @@ def _lay_fill(
                 color = near[3 + channel] + across * (far[3 + channel] - near[3 + channel])
                 cell[_PIGMENT + channel] *= 1 - tint * (1 - color)
             if mineral:  # Ground stone lies in grains, which show most where the coat is thin.
-                mineral *= uneven + share * (1.2 - mineral) * (0.16 * creep - 0.26 * tooth)
+                mineral *= uneven + share * (1.55 - mineral) * (0.11 * creep - 0.17 * tooth)
                 _tint(cell, mark["color"], min(max(0.92 * mineral, 0.0), 0.95))
 
 

@@ -34,6 +34,8 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     sketch.clip = Clip.ANYWHERE if hand.stroke == "mi-dots" else Clip.BODY  # Dots make the edge themselves.
     if form.kind != "bank":
         texture_form(sketch, rng_of(form.seed, "texture"), form, hand)
+    if form.kind != "bank" and not form.is_boulder:
+        growth.woods(sketch, rng, form, hand)
     sketch.clip = Clip.ANYWHERE
     for side, line in ((-1, left), (1, right)):
         contour(sketch, rng, hand, line, form.pen, form.tone, fades=not form.is_in_water, side=side)

@@ -9,21 +9,34 @@ from core_models.landscape.drawing.mountains.hand import Hand
 
 
 def moss(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
-    """苔点: the darkest ink of all, in twos and threes that straddle the contour, and in drifts on wooded slopes."""
+    """苔点: the darkest ink of all, in twos and threes that straddle the contour."""
     length = lengths_along(crest)[-1]
     clusters = rng.poisson(hand.manner.growth * length / (60 * form.pen))
     middles = rng.normal(0.5, 0.17, clusters).repeat(rng.integers(1, 6, clusters))
     places = at_shares(crest, middles + rng.normal(0, 5 * form.pen / length, len(middles)))
-    drifts = rng.poisson(hand.manner.wooded * min(form.girth / (30 * form.pen), 7) * 2 * form.hue**2)
-    if drifts and not form.is_boulder:
-        down = np.abs(rng.normal(0.1, 0.25, (drifts, 1))) + rng.normal(0, 6 * form.pen / form.girth, (drifts, 12))
-        places = np.vstack([places, *form.surface(rng.beta(0.7, 0.7, (drifts, 1)), down)])
     count = len(places)
     places = places + rng.normal((0, 1.2 * form.pen), 1.2 * form.pen, (count, 2))
     sizes = form.pen * hand.manner.breadth**0.4 * rng.uniform(0.78, 1.35, count) ** 2
     angle = rng.choice([0.15, 1.3]) + rng.normal(0, 0.35, count)
     lengths, darks = sizes * rng.uniform(1.1, 2, count), hand.lines * rng.uniform(0.45, 1.05, count)
     sketch.dots(places, lengths, sizes, darks, angle=angle, dry=rng.uniform(0, 0.4, count))
+
+
+def woods(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
+    """Drifts of level dots on a form's upper slopes, dropped into a puddle of indigo while it is wet."""
+    drifts = rng.poisson(
+        hand.manner.wooded * min(form.girth / (30 * form.pen), 7) * (1.5 + 2 * hand.wetness) * form.hue**2
+    )
+    if not drifts:
+        return
+    down = np.abs(rng.normal(0.05, 0.22, (drifts, 1))) + rng.normal(0, 7 * form.pen / form.girth, (drifts, 26))
+    places = form.surface(rng.beta(0.5, 0.5, (drifts, 1)), down).reshape(-1, 2)
+    count = len(places)
+    places += rng.normal((0, 2 * form.pen), (3.2 * form.pen, 1.6 * form.pen), (count, 2))
+    _tint(sketch, hand, places[::3], 6 * form.pen)
+    sizes = form.pen * hand.manner.breadth**0.6 * rng.uniform(0.7, 1.5, count)
+    darks, soft = hand.lines * rng.uniform(0.5, 0.97, count) ** 2, (0.2 + 0.5 * hand.wetness) * rng.random(count)
+    sketch.dots(places, 2.1 * sizes, sizes, darks, angle=rng.normal(0, 0.25, count), soft=soft)
 
 
 def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:

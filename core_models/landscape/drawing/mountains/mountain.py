@@ -54,7 +54,7 @@ def draw_mountain(
     is_near = hand.distance < 0.23
     has_water = has_foot and not is_line and (is_near or size < _LOFTY or hand.manner.water > 0)
     has_shore = has_water and hand.distance < hand.manner.shores
-    mist = 0.7 if is_line else 0.12 if is_near or has_shore else 0.42 + 0.45 * hand.distance
+    mist = 0.7 if is_line else 0.12 if is_near or has_shore else 0.28 + 0.45 * hand.distance
     if hand.lines:
         body = [_ground(terrain, size, hand), *(paint_form(form, _wetted(hand, seed, form)) for form in forms)]
         if size > _GIRDLED and detail.has_mist and has_foot and not is_line and not hand.manner.water:
@@ -63,7 +63,7 @@ def draw_mountain(
             place = next((index for index, form in enumerate(forms) if form in lower), None)
             if place is not None:
                 body.insert(place + 1, feet.mist_at_waist(terrain, seed, size, level))
-                mist = min(mist, 0.36)
+                mist = min(mist, 0.28)
     else:
         body = [silhouette(terrain, size, hand, seed)]
     return (

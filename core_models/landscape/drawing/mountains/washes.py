@@ -11,7 +11,14 @@ from core_models.landscape.drawing.mountains.forms import Form
 from core_models.landscape.drawing.mountains.hand import Hand
 
 _MINERALS = np.array(
-    [(0.6, 0.66, 0.45), (0.52, 0.66, 0.5), (0.38, 0.57, 0.48), (0.3, 0.53, 0.6), (0.25, 0.53, 0.73), (0.16, 0.43, 0.66)]
+    [
+        (0.6, 0.66, 0.45),
+        (0.52, 0.66, 0.5),
+        (0.38, 0.57, 0.48),
+        (0.26, 0.51, 0.6),
+        (0.25, 0.51, 0.69),
+        (0.16, 0.41, 0.62),
+    ]
 )
 """The grades of ground stone, from the palest malachite to the deepest azurite. Matched to the Thousand Li scroll."""
 _PLANT_GREEN = 0.5, 0.62, 0.46
@@ -45,8 +52,8 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
 
 
 def mineral_of(hand: Hand, hue: float) -> Color:
-    """Some stretches are mostly green and some mostly blue, and each form has a grade of its own."""
-    grade = hue ** (1.2 - 0.6 * hand.wetness) * (len(_MINERALS) - 1)
+    """The foreground and dry stretches are mostly green, the rest bluer, and each form has a grade of its own."""
+    grade = hue ** (1.15 - 0.5 * hand.wetness + 8 * max(0.2 - hand.distance, 0)) * (len(_MINERALS) - 1)
     red, green, blue = (np.interp(grade, range(len(_MINERALS)), channel) for channel in _MINERALS.T)
     return red, green, blue
 

@@ -28,13 +28,13 @@ def draw_footing(thing: Thing, half: float, land: np.ndarray | None, hand: Hand)
 @lru_cache(256)
 def _draw(seed: int, half: float, drops: tuple[float, float], hand: Hand) -> list[Figure]:
     """`drops` is the height of the face at its left and right ends, as shares of `half`. A bank has none."""
-    rng, is_bank, pen = rng_of(seed, "footing"), not any(drops), round(max(0.3 * half**0.3, 0.6), 1)
+    rng, is_bank, pen = rng_of(seed, "footing"), not any(drops), round(max(0.36 * half**0.3, 0.6), 1)
     kind: FormKind = "bank" if is_bank else "slope"
     height, outwards = half * max(*drops, 0.35), 1 if drops[1] > drops[0] else -1
     subject = Subject(False, seed)
 
     def fold(left: np.ndarray, right: np.ndarray) -> Figure:
-        form = Form(kind, int(rng.integers(2**31)), Form.pack(left, right), pen, 0.9, 0.3, rng.uniform(0.2, 0.5))
+        form = Form(kind, int(rng.integers(2**31)), Form.pack(left, right), pen, 1.1, 0.6, rng.uniform(0.3, 0.7))
         return paint_form(form, hand).of(subject)
 
     # A level top runs behind the building, and falls away more steeply on the side that faces out.
