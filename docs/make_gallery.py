@@ -46,17 +46,18 @@ def grey(rgb: np.ndarray) -> np.ndarray:
 def landscapes() -> None:
     landscaper = Landscaper()
     paint, scenes = landscaper.paint, {name: starter.scene() for name, starter in STARTERS.items()}
-    gorge = scenes["misty-gorge"]
-    manners = [replace(gorge, settings=PaintSettings(style=style)) for style in STYLES]
-    save("styles", [[landscaper.render(scene) for scene in manners]])
-    shore, labels = scenes["autumn-shore"], read_labels(asset("samples", "autumn-shore.png"))
-    detail = landscaper.render(shore, Bounds(70, 300, 270, 460), 4)
-    rows = [
-        [PALETTE[labels], paint(labels)],
-        [landscaper.render(shore), detail],
-        [landscaper.render(scenes["long-river"])],
-    ]
-    save("gallery-landscape", rows)
+    whole = {name: landscaper.render(scene) for name, scene in scenes.items()}
+    beside = np.vstack([whole["misty-gorge"], np.full((12, 640, 3), 255, np.uint8), whole["long-river"][:, 830:1470]])
+    detail = landscaper.render(scenes["high-peak"], Bounds(130, 190, 310, 478), 4)
+    save("works", [[whole["high-peak"], beside, detail]])
+    gorge, papers = scenes["misty-gorge"], ("#efe9db", "#efe6d2", "#c9ad78")
+    manners = [PaintSettings(style=style, paper=paper) for style, paper in zip(STYLES, papers, strict=True)]
+    save("styles", [[landscaper.render(replace(gorge, settings=manner)) for manner in manners]])
+    labels = read_labels(asset("samples", "autumn-shore.png"))
+    detail = landscaper.render(scenes["autumn-shore"], Bounds(70, 330, 270, 490), 4)
+    save(
+        "gallery-landscape", [[PALETTE[labels], paint(labels)], [whole["autumn-shore"], detail], [whole["long-river"]]]
+    )
     stroke, touching = np.zeros((2, 320, 320), np.uint8)
     cv2.polylines(
         stroke, [np.array([(20, 220), (110, 110), (170, 170), (220, 130), (300, 230)])], False, (Label.ROCK,), 6
