@@ -40,7 +40,7 @@ class CandidateStrip(QFrame):
         self._back = button(tr("Back"), lambda: candidates.show_page(candidates.first - PAGE), "compact")
         more = button(tr("More"), lambda: candidates.show_page(candidates.first + PAGE), "compact")
         done = button(tr("Done"), on_done, "compact")
-        self._tiles = [tile("", _THUMBNAIL, partial(self._choose, slot)) for slot in range(PAGE + 1)]
+        self._tiles = [tile(tr("Candidates"), _THUMBNAIL, partial(self._choose, slot)) for slot in range(PAGE + 1)]
         for widget in self._tiles:
             widget.setCheckable(True)
             widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
