@@ -17,6 +17,7 @@ from core_models.landscape.drawing.curves import (
     xy,
 )
 from core_models.landscape.drawing.marks import Clip, Figure, Sketch
+from core_models.landscape.drawing.marks.figure import Subject
 from core_models.landscape.drawing.mountains.brushwork import contour, paint_form
 from core_models.landscape.drawing.mountains.forms import Form, flank
 from core_models.landscape.drawing.mountains.growth import thicket
@@ -50,8 +51,9 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     pen = float(np.clip((width / 10) ** 0.4, 0.7, 2))
     # Crags stand on either side, and lean over the water in turn.
     places = [0.01, 0, *np.arange(0.3, 0.7, max(7 * width / length, 0.25))]
+    rock = Subject(False, count)
     crags = [
-        _crag(rng, hand, at_shares(course, np.array(place)), (-1) ** index, width, 0.6 * length, pen)
+        _crag(rng, hand, at_shares(course, np.array(place)), (-1) ** index, width, 0.6 * length, pen).of(rock)
         for index, place in enumerate(places)
     ]
     sketch = Sketch()
