@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core_models.runtime.device import half_precision, to_batch
+from core_models.runtime.device import quick_precision, to_batch
 from core_models.runtime.weights import Network, load_weights
 
 STRIDE = 16
@@ -21,6 +21,8 @@ STRIDE = 16
 class DamageConfig:
     widths: tuple[int, int, int, int] = (32, 48, 64, 96)
     """Channels at 1/2, 1/4, 1/8 and 1/16 of the input's size."""
+    deep_blocks: int = 0
+    """More residual blocks on the way up, at 1/16 and at 1/8, where a mark's whole shape is seen."""
 
 
 def with_medians(grey: np.ndarray) -> np.ndarray:
@@ -71,6 +73,13 @@ class DamageNet(Network):
         )
         self.up = nn.ModuleList(nn.Conv2d(coarse, fine, 1) for fine, coarse in pairwise(widths))
         self.decoder = nn.ModuleList(_Residual(width) for width in widths[:-1])
+        self.deep = nn.ModuleList(
+            nn.Sequential(*(_Residual(width) for _ in range(config.deep_blocks * (level >= 2))))
+            for level, width in enumerate(widths)
+        )
+        for name, weight in self.deep.named_parameters():
+            if "second" in name:  # So that they can be added to a trained network without changing it.
+                nn.init.zeros_(weight)
         self.head = nn.Conv2d(widths[0], 16, 1)
         for down in self.down:
             nn.init.kaiming_normal_(down.get_parameter("weight"))
@@ -89,7 +98,7 @@ class DamageNet(Network):
         for down, block in zip(self.down, self.encoder, strict=True):
             skips.append(features := block(functional.silu(down(features))))
         for level in reversed(range(len(self.up))):
-            coarse = functional.interpolate(self.up[level](features), scale_factor=2.0)
+            coarse = functional.interpolate(self.up[level](self.deep[level + 1](features)), scale_factor=2.0)
             features = self.decoder[level](functional.silu(skips[level] + coarse))
         logit, offset, narrow, wide = functional.pixel_shuffle(self.head(features), 2).float().contiguous().split(1, 1)
         change = torch.addcmul(0.1 * offset, narrow, to_median[:, 2:3]).addcmul(wide, to_median[:, 3:]) / 2
@@ -106,7 +115,7 @@ class Detector:
         """From float32 (H, W) grey in 0-1: the log-odds of damage and the change that undoes it, of the same shape."""
         height, width = grey.shape
         padded = cv2.copyMakeBorder(grey, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
-        with half_precision(self._device):
+        with quick_precision(self._device):
             both = torch.cat(self._network(to_batch(with_medians(padded), self._device)), 1)
         logit, change = both[0, :, :height, :width].contiguous().cpu().numpy()
         return logit, change

@@ -13,8 +13,10 @@ from tests.pictures import noise, small_photo
 from tests.training.running import train
 from trainers.damage.__main__ import main
 from trainers.damage.examples import DamageExamples
+from trainers.damage.mining import false_alarms
+from trainers.damage.props import with_prop
 from trainers.damage.sheets import Sheets
-from trainers.data import list_sources
+from trainers.data import Pool, list_sources
 
 
 @pytest.fixture
@@ -39,9 +41,27 @@ def test_labels_lie_where_the_photo_was_changed(photos):
     assert 0 < damage.any((1, 2, 3)).sum() < len(drawn)
 
 
+def test_props_show_and_are_never_labelled_as_damage(photos, monkeypatch):
+    rng, plain = np.random.default_rng(0), np.full((96, 96), 70, np.float32)
+    assert np.mean([np.ptp(with_prop(rng, plain)) > 20 for _ in range(60)]) > 0.8
+    for share in ("_PROP_SHARE", "_SOUND_SHARE_OF_DECOYS"):
+        monkeypatch.setattr(f"trainers.damage.examples.{share}", 1)
+    examples = DamageExamples(list_sources([photos]), [], [], Sheets(None))
+    assert not any(examples(rng, False)["damage"].any() for _ in range(10))
+
+
+def test_mining_finds_where_a_detector_is_misled():
+    grey = np.zeros((200, 200), np.uint8)
+    grey[118:123, 58:63] = grey[0, 150:160] = 255
+    pool = Pool([0, 1, 2], lambda _: {"grey": grey})
+    spots = false_alarms(lambda grey: (20 * grey - 10, -grey), pool)
+    assert len(spots) == 3 and all(abs(spot.row - 120) + abs(spot.column - 60) <= 2 for spot in spots)
+
+
 def test_the_trainer_s_weights_load_in_the_finder(photos, pack, tmp_path):
     assert train(main, photos, tmp_path / "run", "--damage", pack, "--old", photos) == 0
     assert DamageFinder(tmp_path / "run/model.safetensors", "cpu").find(Picture(small_photo())).shape == (96, 96)
+    assert train(main, photos, tmp_path / "mined", "--start", tmp_path / "run/model.safetensors") == 0
 
 
 def test_photos_are_refused_as_a_damage_pack(photos, tmp_path, capsys):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import torch
 
+from core_models.damage.network import Detector
 from trainers.command import make_parser, run_trainer
 from trainers.damage.examples import DamageExamples
 from trainers.damage.sheets import Sheets
@@ -15,7 +16,10 @@ from trainers.task import Task
 
 def make_task(options: argparse.Namespace, device: torch.device) -> Task:
     photos, faces, old = (list_sources(paths) for paths in (options.data, options.faces, options.old))
-    return DamageTask(DamageExamples(photos, faces, old, Sheets(options.damage)))
+    examples = DamageExamples(photos, faces, old, Sheets(options.damage))
+    if options.start:
+        examples.mine(Detector(options.start, device))
+    return DamageTask(examples)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -23,8 +23,8 @@ def smooth_noise(rng: np.random.Generator, side: int, cell: float) -> np.ndarray
 def cracks(rng: np.random.Generator) -> np.ndarray:
     """Creases and cracks in a print's emulsion: jagged, forked, in strands, and flaking where they are wide."""
     canvas = np.zeros((_FINE, _FINE), np.uint8)
-    width, jaggedness = log_uniform(rng, 0.7, 5), rng.uniform(0.05, 0.6)
-    for _ in range(rng.integers(2, 7)):
+    width, jaggedness = log_uniform(rng, 0.8, 5.5), rng.uniform(0.05, 0.5)
+    for _ in range(rng.integers(3, 8)):
         heading = rng.uniform(0, 2 * np.pi)
         trunk = _path(rng, rng.uniform(0, SHEET, 2), heading, rng.uniform(60, 300), jaggedness, 0.04)
         _stroke(canvas, rng, trunk, width * rng.uniform(0.5, 1.3), rng.uniform(0.15, 0.6))
@@ -55,16 +55,46 @@ def creases(rng: np.random.Generator) -> np.ndarray:
 def crazing(rng: np.random.Generator) -> np.ndarray:
     """A mesh of cracks, as along a print's worn edge, and the pieces that have fallen out of it."""
     canvas = np.zeros((_FINE, _FINE), np.uint8)
-    width = log_uniform(rng, 1, 3.2)
+    width, jaggedness = log_uniform(rng, 1, 3.4), rng.uniform(0.1, 0.3)
     for centre in rng.uniform(30, SHEET - 30, (3, 2)):
         heading = rng.uniform(0, np.pi)
-        for start in centre + (rng.normal(0, 1, (rng.integers(6, 28), 2)) * (35, 12)) @ _rotation(heading):
+        for start in centre + (rng.normal(0, 1, (rng.integers(6, 40), 2)) * (35, 12)) @ _rotation(heading):
             course = rng.normal(heading + np.pi * rng.integers(2), rng.choice([0.2, 1.3]))
-            crack = _path(rng, start, course, log_uniform(rng, 12, 80), 0.25, 0.07)
+            crack = _path(rng, start, course, log_uniform(rng, 12, 100), jaggedness, 0.07)
             _stroke(canvas, rng, crack, width * rng.uniform(0.5, 1.3), 0.3, int(rng.integers(140, 256)))
         if rng.random() < 0.4:
             _flake(canvas, rng, centre, log_uniform(rng, 5, 20), heading)
     return _worn(rng, _frayed(rng, _reduced(canvas)), rng.uniform(0.03, 0.3))
+
+
+def hairlines(rng: np.random.Generator) -> np.ndarray:
+    """One or two cracks that show only here and there, as dashes and flecks along a wandering line."""
+    canvas = np.zeros((_FINE, _FINE), np.uint8)
+    width = log_uniform(rng, 0.8, 2.6)
+    for _ in range(rng.integers(1, 4)):
+        heading, longest = rng.uniform(0, 2 * np.pi), log_uniform(rng, 3, 14)
+        start = rng.uniform(60, SHEET - 60, 2) - 150 * _rotation(heading)[0]
+        line = _path(rng, start, heading, 300, rng.uniform(0.15, 0.45), 0.02)
+        _stroke(canvas, rng, line, 0.6 * width, 0.4, int(rng.integers(10, 120)))
+        for first in rng.integers(0, len(line) - 2, int(rng.uniform(100, 280) / longest)):
+            dash = line[first : first + rng.integers(2, int(longest) + 1)] + rng.normal(0, 0.5, 2)
+            _stroke(canvas, rng, dash, width * rng.uniform(0.6, 1.5), 0.4, int(rng.integers(110, 256)))
+    return _worn(rng, _frayed(rng, _reduced(canvas)), 0.2)
+
+
+def flakes(rng: np.random.Generator) -> np.ndarray:
+    """Ragged losses of emulsion, with the crumbs and short cracks around them."""
+    canvas = np.zeros((_FINE, _FINE), np.uint8)
+    for centre in rng.uniform(20, SHEET - 20, (rng.integers(4, 9), 2)):
+        radius, heading = log_uniform(rng, 3, 13), rng.uniform(0, np.pi)
+        _flake(canvas, rng, centre, radius, heading)
+        for crumb in centre + rng.normal(0, 1.2 * radius, (rng.integers(0, 9), 2)):
+            _flake(canvas, rng, crumb, log_uniform(rng, 0.7, radius / 2), rng.uniform(0, np.pi))
+        for _ in range(rng.integers(0, 4)):
+            course = rng.normal(heading + np.pi * rng.integers(2), 0.5)
+            crack = _path(rng, centre, course, radius * rng.uniform(2, 7), 0.4, 0.08)
+            _stroke(canvas, rng, crack, log_uniform(rng, 1, 4), 0.5)
+    return _worn(rng, _frayed(rng, _frayed(rng, _reduced(canvas))), rng.uniform(0.02, 0.15))
 
 
 def scratches(rng: np.random.Generator) -> np.ndarray:

@@ -17,6 +17,7 @@ from trainers.data import list_sources
 
 _SHEETS = 3000
 """In all. Each is seen in many crops, turns and tones."""
+_ENLARGED_SHARE = 0.15
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,11 @@ class Sheets:
     def __init__(self, pack: Path | None) -> None:
         """`pack` is a zip of outlines.json, stamps/KIND/ and textures/. Without it, all damage is drawn."""
         self.kinds = [
-            Kind(drawing.cracks, 0.16, dark=0.06, edged=0.5),
+            Kind(drawing.cracks, 0.19, dark=0.06, edged=0.5),
             Kind(drawing.creases, 0.12, dark=0.04, edged=0.6),
-            Kind(drawing.crazing, 0.06, dark=0.02, edged=0.6),
+            Kind(drawing.crazing, 0.08, dark=0.02, edged=0.6),
+            Kind(drawing.hairlines, 0.06, dark=0.04, edged=0.4),
+            Kind(drawing.flakes, 0.04, dark=0.08, edged=0.4),
             Kind(drawing.scratches, 0.06, dark=0.15, edged=0.1),
             Kind(drawing.scuffs, 0.04, dark=0.25),
             Kind(drawing.hairs, 0.04, dark=0.5),
@@ -52,8 +55,10 @@ class Sheets:
         kind = self.kinds[self._kind_of_sheet[key[0]]]
         if key not in self._drawn:
             self._drawn[key] = kind.draw(np.random.default_rng(key))
-        corners = rng.integers(0, drawing.SHEET - side + 1, (2, 2))
-        part = max((self._drawn[key][y : y + side, x : x + side] for y, x in corners), key=cv2.countNonZero)
+        taken = int(side / rng.uniform(1, 2)) if rng.random() < _ENLARGED_SHARE else side
+        corners = rng.integers(0, drawing.SHEET - taken + 1, (2, 2))
+        part = max((self._drawn[key][y : y + taken, x : x + taken] for y, x in corners), key=cv2.countNonZero)
+        part = cv2.resize(part, (side, side), interpolation=cv2.INTER_CUBIC)
         part = part[:: rng.choice((1, -1)), :: rng.choice((1, -1))]
         return np.multiply(part.T if rng.random() < 0.5 else part, 1 / 255, dtype=np.float32, order="C"), kind
 
@@ -71,7 +76,7 @@ def _kinds_in(pack: Path) -> list[Kind]:
         raise InputError("{root} is not a zip of outlines.json, stamps and textures.", root=pack)
     outlines = [np.array(each["points"]) for each in json.loads(zipfile.Path(pack, "outlines.json").read_bytes())]
     return [
-        Kind(partial(drawing.dust, outlines=outlines), 0.28, dark=0.55, edged=0.05),
+        Kind(partial(drawing.dust, outlines=outlines), 0.27, dark=0.55, edged=0.05),
         Kind(partial(drawing.stamped, stamps=fine, sides=(100, 256)), 0.04, dark=0.3),
         # Any larger, and these blobs teach the network to erase collars and cuffs.
         Kind(partial(drawing.stamped, stamps=solid, sides=(16, 56)), 0.03, dark=0.4, edged=0.2),

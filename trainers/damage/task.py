@@ -41,15 +41,15 @@ class HardNegatives(nn.Module):
 
 
 class DamageTask(Task):
-    budget = Budget(batch_size=12, images=400_000, save_every=1000)
+    budget = Budget(batch_size=15, images=400_000, save_every=1000)
 
     def __init__(self, examples: Examples) -> None:
         super().__init__()
-        self.network, self.examples = DamageNet(DamageConfig()), examples
+        self.network, self.examples = DamageNet(DamageConfig(deep_blocks=1)), examples
         self.hard_negatives = HardNegatives()
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
-        return muon_and_adam(self.network, lr=8e-4, weight_decay=0.05, momentum=0.93)
+        return muon_and_adam(self.network, lr=7e-4, weight_decay=0.05, momentum=0.93)
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         fresh = torch.cat([batch["medians"], batch["change"], batch["damage"]], 1)
