@@ -9,7 +9,9 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.damage.filling import beyond_correction, corrected, tempered
+from core_models.damage.healing import heal_specks
 from core_models.damage.network import Detector
+from core_models.damage.rhythm import spare_rhythmic
 from core_models.damage.scoring import as_levels, damage_map
 from core_models.damage.tones import ToneCurve, luma
 from core_models.imaging import Picture
@@ -23,8 +25,10 @@ from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 _TILE, _CONTEXT = 768, 64
 _SMALLEST_SIDE = 500
 """A scan is halved while its longer side stays above this. Any smaller, and eyes and buttons are the size of dust."""
-_MIRRORED_UP_TO = 3_000_000
-"""Pixels. Up to this size a second look, at the mirror image, is worth its time."""
+_SMALL = 1_000_000
+"""Pixels. Up to this size the correction is averaged with that of the photo on its side, for about 0.1 dB."""
+_LARGE = 3_000_000
+"""Pixels. Up to this size a second look, at the mirror image, is worth its time. Beyond it, specks are healed."""
 
 
 class DamageFinder(Pipeline[Detector]):
@@ -45,6 +49,7 @@ class DamageFinder(Pipeline[Detector]):
                 levels[tile.slices] = as_levels(logit[tile.inside(window).slices])
                 done += tile.width * tile.height
         found = damage_map(scales)
+        spare_rhythmic(found, greys[0])
         if picture.alpha is not None:
             found[picture.alpha == 0] = 0
         return found
@@ -65,13 +70,18 @@ class DamageFinder(Pipeline[Detector]):
             raise ValueError(f"expected a boolean hole of shape {picture.pixels.shape[:2]}")
         if not hole.any():
             return picture
-        curve, pixels, rest = ToneCurve(picture), picture.pixels.copy(), np.zeros(hole.shape, bool)
-        tiles = [(tile, window) for tile, window in _tiles(hole) if hole[tile.slices].any()]
+        curve, healed = ToneCurve(picture), picture.pixels
+        if hole.size > _LARGE:
+            hole = heal_specks(healed := healed.copy(), hole, curve, part_of(progress, 0, 0.2))
+        pixels, rest = healed.copy(), np.zeros(hole.shape, bool)
+        tiles = _tiles(hole, around_marks=True)
         for done, (tile, window) in enumerate(tiles):
-            progress(0.6 * done / len(tiles))
-            stored, near, inner = picture.pixels[window.slices], hole[window.slices].copy(), tile.inside(window).slices
+            progress(0.2 + 0.4 * done / len(tiles))
+            stored, near, inner = healed[window.slices], hole[window.slices].copy(), tile.inside(window).slices
             grey = curve.shown(luma(stored))
             logit, change = self._look(grey, hole.size)
+            if hole.size <= _SMALL:
+                change = (change + self._look(grey.T.copy(), hole.size)[1].T) / 2
             change = tempered(logit, change)
             rest[tile.slices] = beyond_correction(near, logit, change)[inner]
             target = np.zeros_like(near)
@@ -85,13 +95,17 @@ class DamageFinder(Pipeline[Detector]):
 
     def _look(self, grey: np.ndarray, photo_pixels: int) -> tuple[np.ndarray, np.ndarray]:
         logit, change = self._within_memory(lambda: self._loaded(grey))
-        if photo_pixels > _MIRRORED_UP_TO:
+        if photo_pixels > _LARGE:
             return logit, change
         mirrored = self._within_memory(lambda: self._loaded(cv2.flip(grey, 1)))
         return (logit + mirrored[0][:, ::-1]) / 2, (change + mirrored[1][:, ::-1]) / 2
 
 
-def _tiles(image: np.ndarray) -> list[tuple[Bounds, Bounds]]:
-    """Each tile, and the window around it that the network sees."""
+def _tiles(image: np.ndarray, around_marks: bool = False) -> list[tuple[Bounds, Bounds]]:
+    """Each tile, and the window around it that the network sees. `around_marks` cuts each down to its set pixels."""
     whole = Bounds.of(image)
-    return [(tile, tile.grown(_CONTEXT).clipped(whole)) for tile in whole.tiles(_TILE, _TILE)]
+    tiles = list(whole.tiles(_TILE, _TILE))
+    if around_marks:
+        boxes = ((tile, Bounds.around(image[tile.slices])) for tile in tiles)
+        tiles = [box.moved(tile.left, tile.top).on_grid(_CONTEXT).clipped(tile) for tile, box in boxes if box]
+    return [(tile, tile.grown(_CONTEXT).clipped(whole)) for tile in tiles]

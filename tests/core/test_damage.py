@@ -10,9 +10,12 @@ import pytest
 from skimage import data
 
 from core_models.damage import pipeline
+from core_models.damage.healing import heal_specks
 from core_models.damage.masks import DamageSettings, mask
 from core_models.damage.scoring import as_levels, damage_map
+from core_models.damage.tones import ToneCurve
 from core_models.imaging import Picture
+from core_models.progress import no_progress
 from core_models.repair.pipeline import Repairer
 from tests.pictures import error, gap, grey, portrait, sepia
 
@@ -62,6 +65,52 @@ def test_eyes_writing_and_whiskers_stay(finder, repairer, sound):
     picture = Picture(sound)
     cleaned = finder.clean(picture, hole_in(finder, picture), repairer)
     assert (cv2.absdiff(cleaned.pixels, picture.pixels) > 20).mean() < 5e-4
+
+
+def hung(kind):
+    """A dark coat with a light thing hanging across it, as a lens would show it."""
+    across = np.linspace(-1, 1, 36 if kind == "rope" else 70)
+    reach, sag = (140, 25) if kind == "rope" else (35, 110)
+    fine = np.zeros((1000, 1000), np.uint8)
+    for x, y in zip(125 + reach * across, 150 - sag * across**2, strict=True):
+        strand = (12, 5) if kind == "rope" else (5, 5)
+        cv2.ellipse(fine, (round(4 * x), round(4 * y)), strand, 25, 0, 360, 255, -1)
+    cover = cv2.GaussianBlur(cv2.resize(fine, (250, 250), interpolation=cv2.INTER_AREA) / 255, (0, 0), 0.6)
+    return np.uint8(data.grass()[:250, :250] / 8 * (1 - cover) + 40 + 170 * cover), cover > 0.3
+
+
+@pytest.mark.parametrize("kind", ["rope", "chain"])
+def test_twisted_ropes_and_chains_stay_while_the_dust_around_them_goes(finder, kind):
+    photo, thing = hung(kind)
+    dust = np.zeros_like(photo)
+    for x, y in np.random.default_rng(1).integers(5, 245, (60, 2)):
+        if not thing[max(y - 12, 0) : y + 12, max(x - 12, 0) : x + 12].any():
+            dust[y : y + 2, x : x + 2 + x % 2] = 245
+    hole = hole_in(finder, Picture(np.maximum(photo, dust)))
+    assert hole[dust > 0].mean() > 0.9 and not hole[thing].any()
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_a_large_scan_s_specks_are_healed_with_its_grain_and_edges(finder, repairer, monkeypatch, dtype):
+    monkeypatch.setattr(pipeline, "_LARGE", 0)
+    monkeypatch.setattr(finder, "_look", None)
+    sound = np.random.default_rng(0).normal(80, 4, (120, 1200, 1))
+    sound[60:] += 70
+    dusty, hole = sound.copy(), np.zeros(sound.shape[:2], bool)
+    for y, x in [(0, 0), (20, 300), (53, 600), (90, 900), (92, 916)]:
+        dusty[y : y + 12, x : x + 12], hole[y : y + 14, x : x + 14] = 250, True
+    unit = np.iinfo(dtype).max // 255
+    picture = Picture(dtype(dusty * unit))
+    cleaned = finder.clean(picture, hole, repairer).pixels
+    assert np.array_equal(cleaned[~hole], picture.pixels[~hole]) and picture.pixels[0, 0] == 250 * unit
+    assert np.abs(cleaned / unit - sound).max() < 25 and 3 < (cleaned[20:34, 300:314] / unit).std() < 5
+
+
+def test_a_speck_on_something_unique_is_not_healed():
+    pixels, hole = np.full((100, 1200, 1), 200, np.uint8), np.zeros((100, 1200), bool)
+    cv2.circle(pixels, (600, 50), 9, 30, -1)
+    hole[44:56, 594:606] = True
+    assert np.array_equal(heal_specks(pixels, hole, ToneCurve(Picture(pixels)), no_progress), hole)
 
 
 def test_a_large_scan_s_wide_damage_is_found_at_a_smaller_scale(finder, monkeypatch):
