@@ -17,7 +17,7 @@ from core_models.imaging.xmp import ALTERED_PHOTO, marked
 from core_models.progress import Progress, no_progress, part_of
 from core_models.repair.blending import add_grain, join_at_edge, keep_toning, surround_of
 from core_models.repair.faces import find_faces, with_landmarks
-from core_models.repair.features.choices import Choices, Feature, face_unit, lost_features
+from core_models.repair.features.choices import Choices, Feature, face_unit, feature_cores, lost_features
 from core_models.repair.features.crops import UNIT, crop_bounds
 from core_models.repair.features.painter import FeaturePainter
 from core_models.repair.frame import Frame, turn_point
@@ -42,6 +42,8 @@ class _Planning:
     """The side of what one run fills outside faces, in the network's pixels."""
     tile_context: int = 32
     """What it sees around that."""
+    enlarged_below: float = 0.7
+    """A feature drawn at less than this scale lacks the scan's finest detail."""
     grain_reach: int = 48
     """How far around a drawn feature its grain is measured."""
 
@@ -204,12 +206,8 @@ class Repairer(Pipeline[RepairModel]):
             fill, drawn = self.painter.paint(image, hole, fill, _moved(patch.face, patch.window), patch.choices)
         fill, is_face = join_at_edge(fill, image, hole), patch.face is not None
         fill = add_texture(fill, target & ~drawn, ~masked[window], min(scale, 1), seed, on_face=is_face)
-        if patch.face and (box := Bounds.around(target & drawn)):
-            near = box.grown(_PLANNING.grain_reach).clipped(Bounds.of(hole)).slices
-            feature = target[near] & drawn[near]
-            surround = surround_of(feature, np.ascontiguousarray(masked[window][near]))
-            scale = UNIT / face_unit(patch.face.points)
-            fill[near] = add_grain(fill[near], feature, surround, scale, np.random.default_rng([seed, *box]))
+        if patch.face and (drawn := drawn & target).any():
+            fill = _enlarged_detail(fill, drawn, masked[window], _moved(patch.face, patch.window), seed)
         fill = keep_toning(fill, image, ~masked[window])[target]
         pixels[window][target] = quantise(fill.clip(0) ** (1 / exponent), pixels.dtype)
         still_open[window][target] = False
@@ -223,6 +221,22 @@ class Repairer(Pipeline[RepairModel]):
         upright = Frame(*centre, face.side)
         fill, scale = self._within_memory(lambda: self._loaded.inpaint(image, hole, patch.scale, upright))
         return np.ascontiguousarray(np.rot90(fill, -face.turns)), scale
+
+
+def _enlarged_detail(fill: np.ndarray, drawn: np.ndarray, masked: np.ndarray, face: Frame, seed: int) -> np.ndarray:
+    """On a face larger than the network's, give drawn features the scan's grain, and skin and hair its texture.
+
+    Enlarged, the network's own pores and whiskers would look like worms.
+    """
+    if (scale := UNIT / face_unit(face.points)) > _PLANNING.enlarged_below:
+        return fill
+    cores = drawn & feature_cores(face, drawn.shape)
+    fill = add_texture(fill, drawn & ~cores, ~masked, scale, seed, on_face=True)
+    near = (Bounds.around(drawn) or Bounds.of(drawn)).grown(_PLANNING.grain_reach).clipped(Bounds.of(drawn)).slices
+    if cores.any():
+        surround = surround_of(np.ascontiguousarray(drawn[near]), np.ascontiguousarray(masked[near]))
+        fill[near] = add_grain(fill[near], cores[near], surround, scale, np.random.default_rng(seed))
+    return fill
 
 
 def _moved(face: Frame, window: Bounds) -> Frame:

@@ -8,7 +8,7 @@ from core_models.repair.features.choices import OTHER_EYE, Feature, has_other_ey
 from core_models.repair.features.crops import crop_feature
 from core_models.repair.frame import Frame
 from core_models.repair.pipeline import Repairer
-from tests.pictures import error, grey, portrait
+from tests.pictures import error, grey, lab, portrait
 
 COLOR = portrait()[:220, 110:340]
 GREY = grey(COLOR)[..., None]
@@ -57,16 +57,22 @@ def test_the_other_eye_is_offered_only_if_it_is_there_and_sound():
     assert not has_other_eye(FACE, hole_over(Feature.MOUTH), Feature.MOUTH)
 
 
-@pytest.mark.parametrize("feature", [Feature.LEFT_EYE, Feature.RIGHT_EYE])
-def test_a_lost_feature_comes_back(repairer, feature):
+@pytest.mark.parametrize(("feature", "least"), [(Feature.LEFT_EYE, 0.6), (Feature.RIGHT_EYE, 0.6), (Feature.NOSE, 0.4)])
+def test_a_lost_feature_comes_back(repairer, feature, least):
     hole = hole_over(feature)
-    assert likeness(repaired(repairer, GREY, hole), GREY, hole) > 0.6
+    assert likeness(repaired(repairer, GREY, hole), GREY, hole) > least
 
 
 def test_both_eyes_can_be_lost(repairer):
     hole = hole_over(Feature.LEFT_EYE, Feature.RIGHT_EYE)
     result = repaired(repairer, GREY, hole, choices={(0, Feature.LEFT_EYE): OTHER_EYE})
     assert min(likeness(result, GREY, eye) for eye in (EYE, hole & ~EYE)) > 0.5
+
+
+def test_lips_in_colour_are_redder_than_the_cheek(repairer):
+    hole = hole_over(Feature.MOUTH)
+    redness = lab(repaired(repairer, COLOR, hole))[..., 1]
+    assert np.quantile(redness[hole], 0.9) > np.median(redness[115:128, 80:100]) + 2
 
 
 def test_a_tilted_face_gets_a_tilted_eye(repairer):

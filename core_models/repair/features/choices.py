@@ -6,6 +6,7 @@ A choice is a candidate's number, from 0 for the best, or OTHER_EYE.
 from collections.abc import Mapping
 from enum import IntEnum
 
+import cv2
 import numpy as np
 
 from core_models.repair.frame import Frame, face_axis
@@ -13,6 +14,7 @@ from core_models.repair.frame import Frame, face_axis
 OTHER_EYE = -1
 _CORE_RADII = np.array([(0.17, 0.09), (0.2, 0.15), (0.33, 0.1)])
 """Of the opening of an eye, the end of a nose and the lips, in units."""
+_CORE_MARGINS = 0.07, 0.05, 0
 _LOST_SHARE = 0.5
 _SOUND_SHARE = 0.1
 _SMALLEST_UNIT = 12
@@ -62,6 +64,16 @@ def hidden_share(face: Frame, hole: np.ndarray, feature: Feature) -> float:
     columns, rows = np.floor(feature.center(face.points) + offsets).astype(int).T
     inside = (columns >= 0) & (columns < hole.shape[1]) & (rows >= 0) & (rows < hole.shape[0])
     return np.count_nonzero(hole[rows[inside], columns[inside]]) / len(offsets)
+
+
+def feature_cores(face: Frame, shape: tuple[int, ...]) -> np.ndarray:
+    """Return a boolean map, of this height and width, of the eyes with their lids, the nose's end and the lips."""
+    cores, down = np.zeros(shape, np.uint8), face_axis(face.points)[1]
+    for feature in Feature:
+        axes = 2 * (_CORE_RADII[feature.kind] + _CORE_MARGINS[feature.kind]) * face_unit(face.points)
+        tilt = float(np.degrees(np.arctan2(-down[0], down[1])))
+        cv2.ellipse(cores, (feature.center(face.points).tolist(), axes.tolist(), tilt), (1,), cv2.FILLED)
+    return cores.view(bool)
 
 
 def lost_features(face: Frame, hole: np.ndarray) -> list[Feature]:

@@ -50,7 +50,10 @@ class FeaturePainter(Pipeline[Sampler]):
         is_old = is_monochrome(image, ~hole)
         for feature in sorted(touched, key=lambda each: each in lost):
             crop, matrix = _crop_at_any_size(photo, hole, points, feature)
-            aligned = crop.to_rgb(self._draw(crop, is_old, max(choices[feature], 0) if feature in lost else None))
+            aligned = self._draw(crop, is_old, max(choices[feature], 0) if feature in lost else None)
+            if feature is Feature.MOUTH:  # The flow's lips are paler than the generator's.
+                aligned = np.dstack([aligned[..., :1], crop.own[..., 1:]])
+            aligned = crop.to_rgb(aligned)
             aligned = aligned if image.shape[2] == 3 else aligned.mean(2, keepdims=True)
             if feature in copied:
                 aligned = copy_other_eye(photo, points, feature, aligned)
