@@ -71,7 +71,7 @@ class Dinov2Model:
             patches, summary = self._encoder(lightness)
             logits = self._head(patches, summary, lightness)
         # Distances between embeddings need more digits than half precision has.
-        affinity = self._head.affinity and self._head.affinity(patches.float(), lightness).cpu().flip(flips)
+        affinity = self._head.affinity(patches.float(), lightness).cpu().flip(flips) if self._head.affinity else None
         return View(logits.float().cpu().flip(flips), patches.float().cpu().flip(flips), affinity)
 
 
