@@ -83,6 +83,8 @@
 <message><source>Cancel</source><translation>取消</translation></message>
 <message><source>Cancel Download</source><translation>取消下载</translation></message>
 <message><source>Cancel Export</source><translation>取消导出</translation></message>
+<message><source>Candidate {number}</source><translation>候选 {number}</translation></message>
+<message><source>Candidates</source><translation>候选</translation></message>
 <message><source>Caption</source><translation>图注</translation></message>
 <message><source>Caption, Credit and Date</source><translation>图注、署名和日期</translation></message>
 <message><source>Caption, Credit and Date…</source><translation>图注、署名和日期…</translation></message>
@@ -99,6 +101,7 @@
 <message><source>Choose a folder of two or more paintings by one hand, scanned so that single strokes show. Danqing learns how its ink lies on the paper, wet or dry, in about 20 minutes. You can work meanwhile.</source><translation>请选择一个文件夹，内有同一画家的两幅以上作品，扫描须能看清单笔。丹青约用 20 分钟学习其墨色的干湿浓淡，其间您可以照常工作。</translation></message>
 <message><source>Choose a recipe, or open a photo and give it the steps that all should have.</source><translation>请选择配方，或先打开一张照片，为它加上所有照片都要用的步骤。</translation></message>
 <message><source>Choose a size</source><translation>选择尺寸</translation></message>
+<message><source>Choose for</source><translation>选择部位</translation></message>
 <message><source>Choose one or a few paintings</source><translation>选择一幅或几幅画作</translation></message>
 <message><source>Choose one, and click where it stands. Drag it to move it, or a corner to scale it.</source><translation>选一种，点击安放。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Choose…</source><translation>选择…</translation></message>
@@ -178,6 +181,7 @@
 <message><source>Draw roughly round a thing: the line moves to its edges.</source><translation>大致圈出物体，线条会贴合它的边缘。</translation></message>
 <message><source>Draw round a region, then drag it, or a corner. Other tools then paint only inside it.</source><translation>圈出一块区域，再拖动它或其角点。其他工具此后只在选区内作画。</translation></message>
 <message><source>Draw round a shape to fill it with the class.</source><translation>圈出形状，以所选景物填满。</translation></message>
+<message><source>Drawing candidates…</source><translation>正在生成候选…</translation></message>
 <message><source>Drawn</source><translation>手绘</translation></message>
 <message><source>Duplicate</source><translation>创建副本</translation></message>
 <message><source>Earthy</source><translation>土色</translation></message>
@@ -194,10 +198,16 @@
 <message><source>Exports and Recipes</source><translation>导出与配方</translation></message>
 <message><source>Export…</source><translation>导出…</translation></message>
 <message><source>Extend Canvas…</source><translation>扩展画布…</translation></message>
+<message><source>Eye on the left</source><translation>左侧的眼睛</translation></message>
+<message><source>Eye on the right</source><translation>右侧的眼睛</translation></message>
 <message><source>Eyedropper</source><translation>吸管</translation></message>
+<message><source>Face Points</source><translation>面部关键点</translation></message>
+<message><source>Face {number}: {feature}</source><translation>人脸 {number}：{feature}</translation></message>
+<message><source>Faces: {count}. Drag the points onto the eyes, the tip of the nose and the corners of the mouth. To add a face, drag from between its eyes to its mouth; to remove one, right-click it.</source><translation>人脸：{count} 张。把各点拖到双眼、鼻尖和嘴角上。要添加人脸，请从两眼之间拖到嘴部；要移除，请右键单击它。</translation></message>
 <message><source>Failed</source><translation>失败</translation></message>
 <message><source>Far</source><translation>远景</translation></message>
 <message><source>Farther layers are paler, and the farthest are a wash with no outline.</source><translation>越远越淡，最远处只渲染、不勾线。</translation></message>
+<message><source>Feature</source><translation>五官</translation></message>
 <message><source>File</source><translation>文件</translation></message>
 <message><source>Fill</source><translation>填充</translation></message>
 <message><source>Find Damage</source><translation>查找损伤</translation></message>
@@ -300,9 +310,11 @@
 <message><source>Midtones</source><translation>中间调</translation></message>
 <message><source>Mirror the source</source><translation>镜像取样</translation></message>
 <message><source>Misty gorge</source><translation>烟峡</translation></message>
+<message><source>More</source><translation>更多</translation></message>
 <message><source>Most of {name} differs from the map of {painting}; edit the map that “danqing label” makes of it.</source><translation>{name} 的大部分与 {painting} 的标签图不同；请修改“danqing label”为它生成的标签图。</translation></message>
 <message><source>Most social networks and messengers delete a picture's metadata.</source><translation>多数社交网站和聊天软件会删除图片的元数据。</translation></message>
 <message><source>Mountain</source><translation>山</translation></message>
+<message><source>Mouth</source><translation>嘴</translation></message>
 <message><source>Move</source><translation>移动</translation></message>
 <message><source>Name</source><translation>名称</translation></message>
 <message><source>Near</source><translation>近景</translation></message>
@@ -318,6 +330,7 @@
 <message><source>No seal was found in this picture. Use a red or black impression on light paper.</source><translation>这张图片中没有找到印章。请使用浅色纸上的红色或黑色印迹。</translation></message>
 <message><source>No separate prints were found. They need straight edges, and some plain lid around them.</source><translation>未找到单独的照片。照片须有直边，四周须露出一些素色盖板。</translation></message>
 <message><source>Non-commercial use only</source><translation>仅限非商业用途</translation></message>
+<message><source>Nose</source><translation>鼻子</translation></message>
 <message><source>Nothing has been done to this scan yet.</source><translation>尚未对这张扫描件做任何处理。</translation></message>
 <message><source>Nothing yet</source><translation>暂无</translation></message>
 <message><source>OK</source><translation>确定</translation></message>
@@ -381,6 +394,7 @@
 <message><source>Remove colour cast</source><translation>去除偏色</translation></message>
 <message><source>Remove “{name}” from your styles? Projects that use it keep their copy.</source><translation>要从您的风格中移除“{name}”吗？使用它的项目仍保留各自的副本。</translation></message>
 <message><source>Repair</source><translation>修复</translation></message>
+<message><source>Repair Again by These Points</source><translation>按这些点重新修复</translation></message>
 <message><source>Repair and Export</source><translation>修复并导出</translation></message>
 <message><source>Repair as each stroke ends</source><translation>每画一笔即修复</translation></message>
 <message><source>Repairing…</source><translation>正在修复…</translation></message>
@@ -517,6 +531,7 @@
 <message><source>Undo</source><translation>撤销</translation></message>
 <message><source>Until then a click colours only what is near it. The brush and the lasso work as usual.</source><translation>在此之前，点击只会给附近上色。画笔和套索照常可用。</translation></message>
 <message><source>Use This Style</source><translation>使用此风格</translation></message>
+<message><source>Use the other eye</source><translation>用另一只眼睛</translation></message>
 <message><source>Use the settings of the open photo or landscape</source><translation>使用当前照片或山水画的设置</translation></message>
 <message><source>Use {name}</source><translation>改用 {name}</translation></message>
 <message><source>Usual Font</source><translation>默认字体</translation></message>
