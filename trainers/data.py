@@ -117,7 +117,7 @@ def _file_names(root: Path) -> list[str]:
 
 def _hdf5_names(root: Path) -> list[str]:
     if not find_spec("h5py"):
-        raise InputError('HDF5 files need the “train” extra; in a checkout: pip install -e ".[train]"')
+        raise InputError("HDF5 files need the “train” extra: run “python run.py add train”.")
     import h5py
 
     file = _open_hdf5(root, os.getpid()) if h5py.is_hdf5(root) else {}

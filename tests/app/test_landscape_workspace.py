@@ -92,7 +92,7 @@ def test_style_paper_hues_and_variation_reach_the_export(opened, landscaper):
         opened.push(name)
     opened.slide("Warm foliage hue", 30)
     opened.slide("Cool foliage hue", -20)
-    assert gap(opened.export(), landscaper.paint(MAP, PaintSettings(1, "blue-green", "#dfc9a0", 30, -20))) <= 2
+    assert gap(opened.export(), landscaper.paint(MAP, PaintSettings(1, "blue-green", "#c9ad78", 30, -20))) <= 2
     opened.keys(*["Ctrl+Z"] * 5)
     assert gap(opened.export(), landscaper.paint(MAP)) <= 2
 

@@ -20,7 +20,7 @@ from desktop_app.widgets.controls import action, button, column, label, row, swa
 from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.landscape.manners.chooser import THUMBNAIL, MannerChooser, style_tile
 
-_PAPERS = {"#faf8f2": tr_noop("White paper"), "#efe6d2": tr_noop("Cream paper"), "#dfc9a0": tr_noop("Aged silk")}
+_PAPERS = {"#faf8f2": tr_noop("White paper"), "#efe6d2": tr_noop("Cream paper"), "#c9ad78": tr_noop("Aged silk")}
 
 
 class LookControls(QWidget):
