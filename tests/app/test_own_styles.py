@@ -75,10 +75,20 @@ def test_a_kept_style_is_changed_in_place_and_a_damaged_one_is_named(start, tmp_
     assert "cut.style is damaged" in studio.message
     studio.push("Violet")
     studio.push("Change This Style…")
-    studio.slide("Size on the canvas", 50)
+    studio.slide("Stroke size", 50)
     studio.push("Save Style")
     (kept,), _ = folder.read()
     assert kept == studio.document.scene.manner and kept.paintings[0].zoom == 2
+
+
+def test_a_style_from_numbered_scans_is_named_after_their_folder(start, tmp_path):
+    studio = start()
+    (tmp_path / "Lan Ying").mkdir()
+    studio.choose("Other Size…", (160, 160))
+    studio.push("Style from Pictures…", [saved(tmp_path / "Lan Ying" / "03.png", violet_painting()[0])])
+    dialog = studio.window.findChild(MannerDialog)
+    assert dialog.name.text() == "Lan Ying"
+    dialog.reject()
 
 
 def test_paint_like(painting, tmp_path, capsys):

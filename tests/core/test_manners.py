@@ -13,9 +13,10 @@ from core_models.bounds import Bounds
 from core_models.errors import DownloadError, InputError
 from core_models.imaging import Picture
 from core_models.landscape.classes import Label
-from core_models.landscape.drawing import changed_bounds
+from core_models.landscape.drawing import changed_bounds, rasterize
 from core_models.landscape.edits import add_mountain, with_labels
 from core_models.landscape.manners import painter, search
+from core_models.landscape.manners.guides import ripples_of
 from core_models.landscape.manners.making import check_rock, exemplar_of, in_manner, make_manner
 from core_models.landscape.manners.manner import Exemplar, encoded
 from core_models.landscape.manners.pieces import changed_pieces
@@ -52,6 +53,38 @@ def test_rock_and_paper_are_the_paintings_and_its_seals_are_never_copied(landsca
     assert blue > green + 8 and red > green + 8
     assert np.abs(painting[:, 300:].mean((0, 1)) - violet_painting()[0][0, 0]).max() < 8
     assert (painting[..., 1] - painting[..., 0]).max() < 25
+
+
+def manner_of(rgb, parts):
+    return make_manner("Other", [Exemplar(encoded(rgb, "WEBP"), encoded(parts, "PNG"), 1.5)])
+
+
+def test_a_stain_on_the_painting_is_not_copied(landscaper):
+    rgb, parts = violet_painting()
+    grey = rgb.mean(2, keepdims=True).repeat(3, 2)
+    for top, left in ((120, 240), (250, 150), (260, 400)):
+        grey[top : top + 26, left : left + 26] *= 0.7, 0.9, 1.1
+    painting = landscaper.render(in_manner(scene(), manner_of(grey.clip(0, 255).astype(np.uint8), parts))).astype(int)
+    assert (painting[..., 2] - painting[..., 0]).max() < 15
+
+
+def test_the_drawings_contours_lead(landscaper):
+    drawn, painted = rasterize(scene(), scene().bounds).flat().mean(2), landscaper.render(scene()).mean(2) / 255
+    ours, theirs = (1 - each / cv2.morphologyEx(each, cv2.MORPH_CLOSE, np.ones((5, 5))) for each in (drawn, painted))
+    assert np.median(theirs[ours > 0.4] / ours[ours > 0.4]) > 0.7
+
+
+def test_level_strokes_are_taken_for_water():
+    ripples = np.ones((64, 64, 3), np.float32)
+    ripples[::6] = 0.6
+    assert ripples_of(ripples).min() > 0.9 and ripples_of(ripples.transpose(1, 0, 2).copy()).max() == 0
+
+
+def test_the_thumbnail_shows_land_under_a_tall_sky():
+    rgb, parts = violet_painting()
+    rgb, parts = np.pad(rgb, ((600, 0), (0, 0), (0, 0)), "edge"), np.pad(parts, ((600, 0), (0, 0)))
+    parts[:9, :9] = Part.ROCK
+    assert (manner_of(rgb, parts).picture()[..., 1] < 200).mean() > 0.4
 
 
 def test_two_equal_mountains_differ(landscaper):

@@ -27,7 +27,7 @@ class Guide(IntEnum):
     CREST = 5
     """1 just under the sky, and falling from there."""
     THINGS = 6
-    """Huts and boats. A drawing's mountains and trees have none, so they are avoided."""
+    """Huts, boats and ripples. A drawing's mountains and trees have none, so they are avoided."""
     LOT_X, LOT_Y = 7, 8
     """A direction that turns slowly over the paintings. Each mountain draws one, and so copies from its own places."""
 
@@ -63,6 +63,13 @@ def lots_of(on_white: np.ndarray, land: np.ndarray) -> np.ndarray:
     rows, columns = np.indices(length.shape)
     turn = (columns + 0.6 * rows) * (4 * 2 * np.pi / _LOT_WIDTH)
     return cv2.resize(np.dstack([length * np.cos(turn), length * np.sin(turn)]).astype(np.float32), land.shape[::-1])
+
+
+def ripples_of(on_white: np.ndarray) -> np.ndarray:
+    """Return where nearly all strokes lie level, float32 (H, W) in 0-1. That is water, even if it was read as rock."""
+    grey = blur(cv2.transform(on_white, LUMA[None]), 0.7)
+    across, down = (blur(np.square(cv2.Sobel(grey, -1, *way)), 6) for way in ((1, 0), (0, 1)))
+    return (4 * ((down - across) / (down + across + 0.002) - 0.35)).clip(0, 1)
 
 
 def tone_of(on_white: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.landscape.manners.manner import MAX_PAINTINGS, MAX_PIXELS, Exemplar, Manner, encoded
-from core_models.landscape.manners.palette import Leaf, Palette, fullest, land_of
+from core_models.landscape.manners.palette import Leaf, Palette, densest, fullest, land_of
 from core_models.landscape.reading import Part, read_painting
 from core_models.landscape.reading.parts import resized, size_with_area
 from core_models.landscape.scene import Scene
@@ -74,12 +74,10 @@ def make_manner(name: str, paintings: Sequence[Exemplar]) -> Manner:
 
 
 def _thumbnail(leaf: Leaf) -> np.ndarray:
-    """Return the middle of the painting's skyline."""
+    """Return the part of the painting that holds the most land."""
     room = np.array(leaf.parts.shape[::-1])
     size = (np.multiply(_THUMBNAIL, min(room / _THUMBNAIL)) / 1.5).astype(int)
-    land = Bounds.around(land_of(leaf.parts)) or Bounds.of(leaf.parts)
-    left, top = np.clip([(land.left + land.right - size[0]) // 2, land.top], 0, room - size)
-    return resized(leaf.rgb[top : top + size[1], left : left + size[0]], _THUMBNAIL)
+    return resized(leaf.rgb[densest(land_of(leaf.parts), *size.tolist()).slices], _THUMBNAIL)
 
 
 def check_count(count: int) -> None:

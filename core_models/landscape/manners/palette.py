@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.landscape.manners.guides import Guide, blur, disc, guides_of, lots_of, strengths_of
+from core_models.landscape.manners.guides import Guide, blur, disc, guides_of, lots_of, ripples_of, strengths_of
+from core_models.landscape.manners.washes import Gamut, wash_of
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part, paper_of
 from core_models.landscape.reading.parts import resized
@@ -78,7 +79,7 @@ class Palette:
         on_white[self.parts >= Part.WRITING] = 1
         masks = (np.isin(self.parts, each) for each in ((Part.ROCK, Part.TREES, Part.THINGS), Part.TREES, Part.THINGS))
         land, trees, things = (mask.astype(np.float32) for mask in masks)
-        guides = guides_of(on_white, land, trees, cv2.dilate(things, disc(3)))
+        guides = guides_of(on_white, land, trees, np.maximum(cv2.dilate(things, disc(3)), ripples_of(on_white)))
         guides[..., Guide.LOT_X :] = lots_of(on_white, land)
         # Paper far from land would only slow the search. The margin is more than resampling spreads a character.
         near = cv2.dilate(
@@ -119,6 +120,11 @@ class Palette:
             return {}
         found = {part: self.source.guides[::2, ::2][self.parts[::2, ::2] == part] for part in (Part.ROCK, Part.TREES)}
         return {part: strengths_of(guides) for part, guides in found.items() if len(guides) > _FEWEST / 4}
+
+    @cached_property
+    def gamut(self) -> Gamut:
+        """That of the washes on its rock, of which it must have some."""
+        return Gamut.of(wash_of(self.sheet(1) / (255 * self.paper))[self.parts == Part.ROCK][::5])
 
     @cached_property
     def ink(self) -> np.ndarray:
@@ -163,10 +169,15 @@ def fullest(land: np.ndarray, most_pixels: float, longest: int) -> Bounds:
     across = min(box.width, box.height, int(most_pixels**0.5), longest)
     along = min(max(box.width, box.height), int(most_pixels / across), longest)
     width, height = (along, across) if box.width > box.height else (across, along)
-    sums = cv2.integral(land[box.slices].astype(np.uint8))
+    return densest(land[box.slices], width, height).moved(box.left, box.top)
+
+
+def densest(land: np.ndarray, width: int, height: int) -> Bounds:
+    """Return the box of this size that holds the most of a bool mask."""
+    sums = cv2.integral(land.astype(np.uint8))
     held = sums[height:, width:] - sums[:-height, width:] - sums[height:, :-width] + sums[:-height, :-width]
     top, left = divmod(int(held.argmax()), held.shape[1])
-    return Bounds(0, 0, width, height).moved(box.left + left, box.top + top)
+    return Bounds(0, 0, width, height).moved(left, top)
 
 
 def _packed(boxes: Sequence[Bounds]) -> tuple[list[Bounds], Bounds]:

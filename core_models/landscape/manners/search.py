@@ -71,11 +71,14 @@ MINERAL_ROCK = Likeness(
 """In blue-green, a form is made by its colour and not by its lines."""
 TREE = Likeness(
     Search(
-        patch=5,
+        patch=9,
         halvings=1,
-        coarse_guides=(1, 6, 0.3, 0.001, 0.01, 1e-5, 0.2, 0.002, 0.002),
-        fine_guides=(1, 6, 0.1, 1e-4, 0.003, 1e-5, 0.2, 1e-5, 1e-5),
-        coherence=1,
+        coarse_guides=(0.6, 6, 0.1, 0.001, 0.03, 1e-5, 0.5, 0.002, 0.002),
+        fine_guides=(0.1, 0.6, 0.01, 1e-4, 0.003, 1e-5, 0.2, 1e-5, 1e-5),
+        reuse=1,
+        boldness=0.5,
+        mirror=False,
+        coherence=1.5,
     ),
     emphasis=(1, 1.3, 1),
     working=0,
@@ -93,11 +96,7 @@ class Step(NamedTuple):
 class Searcher:
     def __init__(self, palette: Palette, style: Style, progress: Progress) -> None:
         """`style` is that of the drawing. `progress` is called often, so that it can cancel."""
-        self._palette, self._style, self._progress = palette, style, progress
-
-    def tone_gain(self, piece: Piece) -> float:
-        """Return how many times stronger the painter's tone is than the drawing's."""
-        return float((self._palette.strengths[piece.part] / _our_strengths(self._style)[piece.part])[Guide.TONE])
+        self._palette, self.style, self._progress = palette, style, progress
 
     def picture(self, piece: Piece, area: Bounds, scale: int) -> np.ndarray:
         """Return uint8 (H, W, 3) on the palette's paper, for `area` about the piece's origin."""
@@ -151,7 +150,7 @@ class Searcher:
         area, guides = box.moved(area.left, area.top), guides[box.slices].copy()
         seed = seed_of(piece.subject.seed, *area)
         usual = self._palette.strengths[piece.part]
-        asked = guides[..., MEASURED] / _our_strengths(self._style)[piece.part] * likeness.emphasis
+        asked = guides[..., MEASURED] / _our_strengths(self.style)[piece.part] * likeness.emphasis
         asked[..., Guide.LINES] += likeness.working * (1.5 * asked[..., Guide.TONE]).clip(0, 1)
         # Our near rock is darker than most painters', and would be given only their thickets.
         guides[..., MEASURED] = usual * _BOLDEST * np.tanh(asked / _BOLDEST)
@@ -177,7 +176,7 @@ class Searcher:
         return (255 * self._palette.paper).round().astype(np.uint8)
 
     def _remembered(self, key: object, search: Callable[[], list[Step]]) -> list[Step]:
-        known, key = self._palette.searches, (self._style, key)
+        known, key = self._palette.searches, (self.style, key)
         known[key] = steps = known.pop(key) if key in known else search()
         if len(known) > _REMEMBERED:
             del known[next(iter(known))]
@@ -224,15 +223,20 @@ def _guides(piece: Piece, drawn: Drawn) -> np.ndarray:
 
 
 @cache
-def _our_strengths(style: Style) -> dict[Part, np.ndarray]:
-    """Measure a typical mountain and its trees, as `Palette.strengths` does the painter's."""
+def typical_pieces(style: Style) -> list[tuple[Piece, Drawn]]:
+    """Draw a mountain and its trees, to be measured as the painter's are."""
     labels = np.zeros((200, 300), np.uint8)
     cv2.fillPoly(labels, [np.array([(10, 180), (70, 60), (100, 80), (150, 15), (220, 95), (290, 180)])], (Label.ROCK,))
     for x, label in zip(range(45, 300, 70), (Label.NEUTRAL, Label.FREEHAND, Label.COOL, Label.WARM), strict=True):
         cv2.circle(labels, (x, 120), 26, (label,), cv2.FILLED)
+    pieces = pieces_of(Scene(300, 200, PaintSettings(style=style), (Layer(labels, 0.25),)))
+    return [(piece, piece.drawn(piece.bounds)) for piece in pieces if piece.subject]
+
+
+@cache
+def _our_strengths(style: Style) -> dict[Part, np.ndarray]:
     found: dict[Part, list[np.ndarray]] = {Part.ROCK: [], Part.TREES: []}
-    for piece in pieces_of(Scene(300, 200, PaintSettings(style=style), (Layer(labels, 0.25),))):
-        if piece.subject:
-            guides = _guides(piece, piece.drawn(piece.bounds))
-            found[piece.part].append(guides[guides[..., Guide.LAND] > 0.8])
+    for piece, drawn in typical_pieces(style):
+        guides = _guides(piece, drawn)
+        found[piece.part].append(guides[guides[..., Guide.LAND] > 0.8])
     return {part: strengths_of(np.concatenate(guides)) for part, guides in found.items()}

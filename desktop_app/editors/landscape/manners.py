@@ -72,12 +72,14 @@ class Sheet:
     parts: np.ndarray
     rgb: np.ndarray
     """At twice the size of `parts`."""
+    title: str = ""
+    """What a style that begins with it is called at first."""
     earlier: list[np.ndarray] = field(default_factory=list)
 
     @staticmethod
-    def of(name: str, exemplar: Exemplar) -> "Sheet":
+    def of(name: str, exemplar: Exemplar, title: str = "") -> "Sheet":
         parts = exemplar.parts()
-        return Sheet(name, exemplar, parts, resized(exemplar.rgb(), (2 * parts.shape[1], 2 * len(parts))))
+        return Sheet(name, exemplar, parts, resized(exemplar.rgb(), (2 * parts.shape[1], 2 * len(parts))), title)
 
     def begin_stroke(self) -> None:
         self.earlier = [*self.earlier[-_UNDO_STEPS:], self.parts]
@@ -150,7 +152,9 @@ class MannerDraft(QObject):
         self._scheduler.cancel("manner")
 
     def _read(self, path: Path, progress: Progress) -> Sheet:
-        return Sheet.of(path.name, read_exemplar(path, self._scheduler.engines, progress))
+        is_named = any(letter.isalpha() for letter in path.stem)  # Scans are often only numbered.
+        title = path.stem if is_named else path.absolute().parent.name or path.stem
+        return Sheet.of(path.name, read_exemplar(path, self._scheduler.engines, progress), title)
 
     def _queue(self, jobs: list[Callable[[Progress], Sheet]]) -> None:
         is_idle = not self._waiting

@@ -37,6 +37,7 @@ _BRUSHES = {
     Part.WRITING: tr_noop("Never copy"),
 }
 _ICON = QSize(56, 42)
+_SIDE = 200
 
 
 class MannerDialog(QDialog):
@@ -48,12 +49,11 @@ class MannerDialog(QDialog):
         self._pictures = QListWidget()
         self._pictures.setAccessibleName(tr("Pictures"))
         self._pictures.setIconSize(_ICON)
-        self._pictures.setFixedWidth(200)
+        self._pictures.setFixedWidth(_SIDE)
         self._pictures.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._pictures.currentRowChanged.connect(self._show_sheet)
         self._add, self._remove = button(tr("Add…"), self._add_more), button(tr("Remove"), self._remove_shown)
-        self._stroke_size = Slider(tr("Size on the canvas"), 100 // ZOOMS[1], 100 // ZOOMS[0], "%", self._resize)
-        self._stroke_size.setToolTip(tr("How large this picture's strokes and rocks are in your painting."))
+        self._stroke_size = Slider(tr("Stroke size"), 100 // ZOOMS[1], 100 // ZOOMS[0], "%", self._resize)
         self.name = QLineEdit(manner.name if manner else "", maxLength=60)
         self.name.setAccessibleName(tr("Name"))
         self.name.textChanged.connect(self._refresh)
@@ -66,8 +66,17 @@ class MannerDialog(QDialog):
         scroller.setWidget(self.view)
         advice = tr("Brush over what was read wrongly. Writing, seals, mounts, buildings and boats are left out.")
         middle, layout = QHBoxLayout(), QVBoxLayout(self)
-        middle.addLayout(column(self._pictures, row(self._add, self._remove), self._stroke_size, spacing=6))
+        size_note = label(
+            tr("The scale at which this picture is copied. Raise it for broader strokes."), "note", wrap=True
+        )
+        size_note.setFixedWidth(_SIDE)
+        middle.addLayout(column(self._pictures, row(self._add, self._remove), self._stroke_size, size_note, spacing=6))
         middle.addLayout(column(self._brushes(), scroller, label(advice, "note", wrap=True), spacing=6), 1)
+        purpose = tr(
+            "This borrows the pictures' own strokes and colours at once. "
+            "Model → Train a Style learns only how ink lies on paper, in 20 minutes."
+        )
+        layout.addWidget(label(purpose, "note", wrap=True))
         layout.addLayout(middle, 1)
         layout.addWidget(self.message)
         layout.addLayout(
@@ -123,7 +132,7 @@ class MannerDialog(QDialog):
             self._pictures.addItem(QListWidgetItem(QPixmap.fromImage(icon), sheet.name))
         if draft.sheets and not count:
             self._pictures.setCurrentRow(0)
-            self.name.setText(self.name.text() or Path(draft.sheets[0].name).stem)
+            self.name.setText(self.name.text() or draft.sheets[0].title)
         lacks = draft.lacks()
         sentences = [tr(error.template, **error.values) for error in draft.refusals + lacks]
         sentences += [tr("Brush its rock in, or remove it.")] * bool(lacks)

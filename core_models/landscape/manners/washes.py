@@ -1,0 +1,55 @@
+"""The drawing's washes in a painter's colours. Copied colour would change at each join; this changes with the forms.
+
+A wash is measured as density: the logarithm of paint divided by its paper, so that 0 is bare.
+"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from core_models.landscape.manners.guides import blur
+from core_models.landscape.painting.sheet import LUMA
+
+_AXES = np.array([LUMA, (-0.5, 0, 0.5), (-0.25, 0.5, -0.25)])
+"""Tone, coolness and greenness. Each is matched given those before it, so ink alone takes only the hue of their ink."""
+_FAINTEST = 0.015
+"""A hue that varies less than this is noise, and is not strengthened."""
+_RARE = 0.02
+"""This share at each end of an axis is taken for stains and accents."""
+
+
+def density_of(on_white: np.ndarray) -> np.ndarray:
+    return np.log(on_white.clip(0.02))
+
+
+def without_lines(paint: np.ndarray, radius: int) -> np.ndarray:
+    return cv2.morphologyEx(paint, cv2.MORPH_CLOSE, np.ones((2 * radius + 1,) * 2, np.uint8))  # A square is quickest.
+
+
+def wash_of(on_white: np.ndarray, scale: int = 1) -> np.ndarray:
+    """Return the density under the lines, float32 (H, W, 3). The edges of forms stay."""
+    return blur(density_of(without_lines(blur(on_white, 0.6 * scale), 2 * scale)), 0.6 * scale)
+
+
+class Gamut(NamedTuple):
+    """The colours of some washes, along `_AXES`."""
+
+    spread: np.ndarray
+    """(3, 3): turns standard values into theirs."""
+    limits: np.ndarray
+    """(2, 3): the least and the most that are usual."""
+
+    @staticmethod
+    def of(washes: np.ndarray) -> "Gamut":
+        """`washes` are densities, (N, 3)."""
+        along = washes @ _AXES.T
+        spread = np.linalg.cholesky(along.T @ along / len(along) + _FAINTEST**2 * np.eye(3))
+        least, most = np.quantile(along, (_RARE, 1 - _RARE), 0)
+        return Gamut(spread, np.array([least.clip(max=0), most.clip(0)], np.float32))
+
+
+def recolored(wash: np.ndarray, ours: Gamut, theirs: Gamut) -> np.ndarray:
+    """Return a wash (H, W, 3) moved from one gamut to the other. Bare paper stays bare."""
+    along = cv2.transform(wash, theirs.spread @ np.linalg.inv(ours.spread) @ _AXES)
+    return cv2.transform(along.clip(*theirs.limits), np.linalg.inv(_AXES))
