@@ -35,13 +35,13 @@ class _Blend:
     """The share of rock's broad tone and colour that is the patches'. With much more, their joins show as stains."""
     copied_hue: float = 0.15
     """The share of its own hue that a copied stroke keeps. In a scan, much of that is noise."""
-    lines: float = 1.25
+    lines: float = 1.1
     """The strength of the drawing's contours over rock. They lead, and the copied strokes follow."""
     faintest_line: float = 0.1
     """Drawn lines that are fainter are texture, which is left to the painter."""
-    mineral_lines: float = 1.7
+    mineral_lines: float = 1.5
     """How many times stronger they are over opaque colour, for which they are drawn fine."""
-    leaves: float = 2.2
+    leaves: float = 1.6
     """The strength of the painter's leaves in a crown."""
     faintest_leaf: float = 0.16
     """The density below which a copied mark is haze, and no leaf."""
@@ -65,15 +65,15 @@ def blended(
     if not piece.subject or piece.part not in palette.strengths:
         drawn = piece.drawn(scaled(area, scale), scale)
         cover = _BLEND.drawn_cover * drawn.cover
-        lift = _lift(drawn.flat, palette, scale) * (1 - drawn.kept) * (1 - drawn.cover)
-        return _covering(_inked(drawn.flat, palette, scale), cover, palette) * (1 + lift[..., None]), drawn.kept, cover
+        lift = _lift(drawn.flat, palette, scale) * ((1 - drawn.kept) * (1 - drawn.cover))[..., None]
+        return _covering(_inked(drawn.flat, palette, scale), cover, palette) * (1 + lift), drawn.kept, cover
     drawn = piece.drawn(area)
     flat = drawn.flat if scale == 1 else rasterize_figures(piece.figures, scaled(area, scale), scale).flat()
     size, body = flat.shape[1::-1], piece.body(drawn)
     found, kept = searcher.picture(piece, area, scale) / (255 * palette.paper), resized(drawn.kept, size)
     if piece.is_tree:
         paint = _tree(_inked(flat, palette, scale), found, body, scale)
-        return paint * (1 + _lift(flat, palette, scale)[..., None]), kept, np.zeros_like(kept)
+        return paint * (1 + _lift(flat, palette, scale)), kept, np.zeros_like(kept)
     wash = recolored(_drawn_wash(drawn, palette), _our_gamut(searcher.style, palette), palette.gamut)
     # In mineral colours, land has a ground of its own, whatever the colour of the water round it.
     cover = 0.7 * palette.is_mineral * blur(cv2.erode(body, disc(3)), 2)
@@ -91,10 +91,10 @@ def _covering(paint: np.ndarray, cover: np.ndarray, palette: Palette) -> np.ndar
 
 
 def _lift(flat: np.ndarray, palette: Palette, scale: int) -> np.ndarray:
-    """Return by what share to lighten a drawing, (H, W): its colours on dark silk, and nothing on light paper."""
-    need = np.clip(6 * (_BLEND.dark_paper - palette.paper @ LUMA), 0, 1)
-    colors = cv2.split(blur(flat, 0.5 * scale))
-    return need * ((reduce(np.maximum, colors) - reduce(np.minimum, colors)) / 0.2).clip(0, 1)
+    """Return by what share to lighten a drawing, (H, W, 3): its colours on dark silk, and nothing on light paper."""
+    need = np.clip(3.5 * (_BLEND.dark_paper - palette.paper @ LUMA), 0, 0.6)
+    soft = blur(flat, _BLEND.softness * scale**0.5)
+    return need * ((soft - reduce(np.minimum, cv2.split(soft))[..., None]) / 0.3).clip(0, 1)
 
 
 def _drawn_wash(drawn: Drawn, palette: Palette) -> np.ndarray:
@@ -108,7 +108,7 @@ def _our_gamut(style: Style, palette: Palette) -> Gamut:
 
 
 def _rock(flat: np.ndarray, found: np.ndarray, wash: np.ndarray, body: np.ndarray, palette: Palette) -> np.ndarray:
-    """Return the copied strokes over the drawing's `wash`, under its contours. `wash` and `body` are at canvas scale."""
+    """Return the copied strokes over the drawing's `wash`, under its contours. `wash` and `body` are at 1×."""
     size, scale = flat.shape[1::-1], len(flat) // len(body)
     small = resized(found, body.shape[::-1])
     their_wash = blur(wash_of(small), 3)
