@@ -89,7 +89,7 @@ class CandidateStrip(QFrame):
 def _scaled(thumbnail: np.ndarray) -> QPixmap:
     """An icon is never drawn larger than it is, and a small face's would be. Twice the size serves a dense screen."""
     keep, smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-    return QPixmap.fromImage(to_image(thumbnail).scaled(2 * _THUMBNAIL, keep, smooth))
+    return QPixmap.fromImage(to_image(thumbnail).scaled(_THUMBNAIL * 2, keep, smooth))
 
 
 def _blank() -> QPixmap:

@@ -21,7 +21,7 @@ RGB, READING = scroll()
 
 @pytest.fixture
 def known_scroll(tmp_path, monkeypatch):
-    monkeypatch.setattr(painting, "read_painting", lambda rgb, progress: READING)
+    monkeypatch.setattr(painting, "read_painting", lambda *_: READING)
     return saved(tmp_path / "scroll.png", RGB)
 
 
