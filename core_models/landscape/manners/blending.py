@@ -82,7 +82,7 @@ def blended(
 
 def _inked(flat: np.ndarray, palette: Palette, scale: int) -> np.ndarray:
     """Return a drawing on white as it would look in the painter's ink."""
-    ink = palette.ink * min(palette.paper @ LUMA / _BLEND.dark_paper, 1) ** 3
+    ink = palette.ink * min(float(palette.paper @ LUMA) / _BLEND.dark_paper, 1) ** 3
     return blur(ink + (1 - ink) * flat, _BLEND.softness * scale**0.5)
 
 
