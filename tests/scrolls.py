@@ -22,7 +22,7 @@ def scroll():
         cv2.circle(parts, centre, radius, Part.TREES, -1)
         for angle, share in rng.random((radius**2 // 9, 2)):
             offset = (radius - 3) * share**0.5 * np.array([np.cos(6.3 * angle), np.sin(6.3 * angle)])
-            cv2.circle(paint, (centre + offset).astype(int).tolist(), 2, (0.25, 0.3, 0.3), -1)
+            cv2.circle(paint, (centre + offset).astype(int).tolist(), 2, (0.17, 0.32, 0.42), -1)
     parts[15:55, 330:370] = Part.WRITING
     cv2.rectangle(paint, (336, 21), (364, 49), (0.95, 0.2, 0.2), 4)
     grain = rng.normal(1, 0.015, (280, 400, 1))

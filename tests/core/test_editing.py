@@ -50,6 +50,59 @@ def test_foliage_changes_colour_and_keeps_its_strokes():
     assert all(np.corrcoef(each[..., 0].ravel(), was[..., 0].ravel())[0, 1] > 0.98 for each in now)
 
 
+def two_trees():
+    """A study in ink of a bare tree, whose limb crosses a far ridge and passes behind a pine's crown."""
+    tone, parts = np.ones(RGB.shape[:2], np.float32), np.zeros(RGB.shape[:2], np.uint8)
+    tone[110:150, :190], parts[110:150, :190] = 0.8, Part.ROCK
+    cv2.line(tone, (100, 100), (260, 170), 0.5, 9)
+    for end in (60, 140), (90, 160), (140, 75), (70, 80):
+        cv2.line(tone, (100, 100), end, 0.4, 3)
+    cv2.circle(tone, (270, 170), 45, 0.25, -1)
+    for angle in np.arange(0, 6.28, 0.2):
+        cv2.line(tone, (270, 170), (round(270 + 53 * np.cos(angle)), round(170 + 53 * np.sin(angle))), 0.25, 2)
+    parts[(disc((125, 120), 80) | disc((270, 170), 80)) > 0] = Part.TREES
+    rgb = tone[..., None] * np.random.default_rng(0).normal(1, 0.01, (*tone.shape, 1)) * (215, 205, 185)
+    return Study(Picture(rgb.astype(np.uint8)), Reading(parts, 1.0, False))
+
+
+def clicked(study, point):
+    area, mask = Masses(study.original).at(*point)
+    return Edit("mark", area, mask).over(study.original.area).astype(np.uint8)
+
+
+def test_ink_stays_ink_under_a_wash():
+    study = two_trees()
+    was = lab(study.original.pixels)
+    now = lab(edited("recolor", disc((270, 170), 70), study, foliage="warm").pixels)
+    chroma, ink = np.hypot(now[..., 1], now[..., 2]), disc((270, 170), 40) > 0
+    assert np.abs(now - was)[ink, 0].max() < 1 and chroma[ink].max() < 6
+    assert now[121:124, 265:275, 1].mean() > was[121:124, 265:275, 1].mean() + 5 and chroma.max() < 21
+
+
+def test_a_click_takes_a_limb_as_far_as_the_crown_that_hides_it():
+    mask = clicked(two_trees(), (100, 100))
+    assert mask[135, 180] and mask[146, 205] and not mask[disc((270, 170), 43) > 0].any()
+
+
+def test_a_removed_tree_leaves_the_wash_behind_it_and_its_neighbour():
+    study = two_trees()
+    result, crown = edited("remove", clicked(study, (100, 100)), study).pixels, disc((270, 170), 43) > 0
+    assert np.abs(result[120:142, 40:125, 0] / 215 - 0.8).max() < 0.08
+    assert result[60:170, 40:200, 0].min() > 0.72 * 215
+    assert (result == study.original.pixels)[crown].all()
+
+
+def test_a_hill_is_no_twin_of_its_neighbour_and_ends_with_its_stroke():
+    rgb, parts = np.hstack([RGB, RGB[:, ::-1]]), np.hstack([READING.parts, READING.parts[:, ::-1]])
+    rgb[:, :400][READING.parts == Part.ROCK] //= np.uint8([1, 1, 2])
+    study, mask = Study(Picture(rgb), Reading(parts, 1.0, False)), np.zeros(parts.shape, np.uint8)
+    cv2.fillPoly(mask, [np.array([(160, 135), (225, 55), (290, 135)])], 1)
+    result = edited("hill", mask, study).pixels
+    hill = around(result, (225, 100), 18).mean((0, 1))
+    assert hill.mean() < 0.95 * PAPER.mean() and hill[2] / hill[0] > 0.6
+    assert (result == rgb)[:, np.r_[:145, 306:800]].all()
+
+
 def test_what_is_erased_becomes_the_paper_with_its_grain():
     result = edited("erase", disc(HILL, 36))
     middle = around(result.pixels, HILL, 18)
@@ -80,6 +133,7 @@ def test_what_is_added_is_painted_like_its_kind(action, part):
 @pytest.mark.parametrize("action", ["recolor", "erase", "remove", "hill", "trees"])
 def test_a_deep_scan_stays_exact_on_its_seal_and_away_from_the_edit(action):
     deep = RGB * np.uint16(256) + np.random.default_rng(0).integers(0, 256, RGB.shape, np.uint16)
+    deep[35:65, 295:325] = around(deep, GROVE, 15)  # Leaves, for there to be something to recolour.
     result = edited(action, disc((325, 45), 40), Study(Picture(deep), READING), foliage="warm").pixels
     changed = (result != deep).any(2)
     assert result.dtype == np.uint16 and changed.any()

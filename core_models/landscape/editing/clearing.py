@@ -9,11 +9,11 @@ from core_models.bounds import Bounds
 from core_models.imaging.picture import as_float
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Patch
-from core_models.landscape.editing.shapes import depth_in, grown, is_protected, lengthened, mottling, soft
+from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, lengthened, mottling, soft
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
 from core_models.patches import Search, Source, synthesize
-from core_models.progress import Progress
+from core_models.progress import Progress, no_progress
 from core_models.repair.fill import smooth_fill, wide_blur
 
 # Sizes are in the painting's units: see `unit_of`.
@@ -29,6 +29,12 @@ _STRAY = 25
 """How far a twig may stick out of its tree's mass."""
 _TRUNK = 15
 """How far a trunk may reach below it."""
+_BOUGH = 6
+"""Half the width of the broadest stroke that is told from a wash by its shape."""
+_DARKEST_WASH, _OFF_TONE = 0.66, 0.06
+"""A wash is no darker than the first share of the paper's tone, and differs from it by at least the second."""
+_PLAIN = 0.04, 0.08
+"""Surroundings are a plain wash if less than the first share of them is strokes, and worked rock above the second."""
 _PATCH = 11
 _WEIGHTS = 0.035, 0.1, 0.003, 0.1, 0.1, 0.1, 4
 """Of the guides: rock, trees, height in the picture, red, green and blue, and busyness. Chosen by eye."""
@@ -71,10 +77,44 @@ def erased(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Prog
     return image + share * (bare_paper(study, now, hole, seed, progress) - image)
 
 
-def behind(study: Study, now: Patch, hole: np.ndarray) -> np.ndarray:
+def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """Return the area of `now`, and its parts, without a tree or a hut. What shows between its strokes stays."""
+    image, unit, mass = as_float(now.pixels), study.unit, with_strays(study, now, mass)
+    paint = wide_blur(image / study.paper(now.area), 0.7 * unit)
+    tone = paint.mean(2)
+    strokes, lines = ((tone < share * _wash(tone, unit)) | (tone < _DARKEST_WASH) for share in (0.88, 0.94))
+    busy = ramp(_carried_on(lines[..., None] * np.float32(1), ~mass & (now.parts <= Part.ROCK), 10 * unit), *_PLAIN)
+    # The wash round a thick crown is the tree's own.
+    crowns = grown(soft(strokes & mass, 16 * unit) > 0.55, 2 * _STRAY * unit)
+    gaps = mass & (busy[..., 0] < 1) & ~crowns & ~closed(grown(strokes, 2.5 * unit), 4 * unit)
+    shown = np.where(np.abs(wide_blur(paint, unit) - 1).max(2) > _OFF_TONE, Part.ROCK, Part.PAPER)
+    now, hole = replace(now, parts=np.where(gaps, shown, now.parts).astype(np.uint8)), mass & ~gaps
+    if not hole.any():
+        return image, now.parts
+    parts = _behind(study, now, hole)
+    # Where it touched another tree, that one's strokes fade, and do not end in steps.
+    share = np.maximum(hole, ramp(soft(hole, 2.5 * unit), 0.1, 0.55) * (now.parts == Part.TREES))
+    # Patch search would bring strokes to where there is only a wash. There the wash is stretched, and given grain.
+    made = np.zeros_like(image)
+    if busy[share > 0].min() < 1:
+        paper, bare = study.paper(now.area), bare_paper(study, now, hole, seed, no_progress)
+        wash = paper * _carried_on(image / paper, ~hole & ~grown(strokes, unit), 1.5 * unit)
+        made += (1 - busy) * wash * bare / _carried_on(bare, hole, 8 * unit).clip(0.02)
+    if busy[share > 0].max() > 0:
+        made += busy * _uncovered(study, now, hole, parts, seed, progress)
+    return image + share[..., None] * (made - image), np.where(hole, parts, now.parts)
+
+
+def _wash(tone: np.ndarray, unit: float) -> np.ndarray:
+    """Return the tone without its strokes. The edge of a wash stays sharp."""
+    side = 2 * round(_BOUGH * unit) + 1
+    return cv2.morphologyEx(tone, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8)).clip(max=1)
+
+
+def _behind(study: Study, now: Patch, hole: np.ndarray) -> np.ndarray:
     """Return the parts with the hole given to rock or paper, whichever surrounds it there."""
     # The reading's edges are coarse: the paper that shows beside a tree and between its boughs tells more.
-    off_tone = np.abs(wide_blur(as_float(now.pixels) / study.paper(now.area), study.unit) - 1).max(2) > 0.06
+    off_tone = np.abs(wide_blur(as_float(now.pixels) / study.paper(now.area), study.unit) - 1).max(2) > _OFF_TONE
     shows = grown(~grown(off_tone, 3 * study.unit), 4 * study.unit) & grown(hole, 8 * study.unit)
     pieces = cv2.connectedComponents(shows.view(np.uint8))[1]
     shows &= np.isin(pieces, pieces[now.parts == Part.PAPER])  # Rock, too, may be left the colour of the paper.
@@ -85,25 +125,28 @@ def behind(study: Study, now: Patch, hole: np.ndarray) -> np.ndarray:
     return np.where(hole, np.where(is_rock, Part.ROCK, Part.PAPER), parts).astype(np.uint8)
 
 
-def uncovered(
+def _uncovered(
     study: Study, now: Patch, hole: np.ndarray, parts: np.ndarray, seed: int, progress: Progress
 ) -> np.ndarray:
     """Return the area of `now` with the rock and paper around the hole carried on through it, as `parts` says."""
     unit = study.unit
     near = study.original.within(now.area.grown(round(_REACH * unit)).clipped(study.original.area))
+    here, near = now.area.inside(near.area).slices, replace(near, parts=near.parts.copy())
+    # What shows between the boughs is the best source of all.
+    np.copyto(near.parts[here], now.parts, where=(near.pixels[here] == now.pixels).all(2))
     allowed = ~is_protected(near.parts) & (near.parts != Part.THINGS)
-    allowed[now.area.inside(near.area).slices] &= ~hole & ~is_protected(now.parts)
+    allowed[here] &= ~hole & ~is_protected(now.parts)
     # Under rock the paper's tone is a guess, and its local changes would tint what is moved.
     tone = wide_blur(study.paper(near.area), _REACH * unit / 3)
     paint = as_float(near.pixels) / tone
-    # Stray twigs are avoided as trees are. To forbid them would leave no whole patch of paper at a coarse level.
-    strays = _strays(paint, near.parts, unit) & grown(near.parts == Part.TREES, _STRAY * unit)
-    source_parts = np.where(strays, Part.TREES, near.parts)
-    paper, image = tone[now.area.inside(near.area).slices], as_float(now.pixels)
+    # Twigs and ripples are avoided as trees are. To forbid them would leave no whole patch of paper at a coarse level.
+    source_parts = np.where(_strays(paint, near.parts, unit), Part.TREES, near.parts)
+    paper, image = tone[here], as_float(now.pixels)
     source = Source(paint, _guides(near, source_parts, paint, np.ones_like(allowed), unit), allowed)
     if not source.has_patches(_PATCH):
         return erased(study, now, hole, seed, progress)
-    guides = _guides(now, parts, image / paper, ~hole & ~grown(now.parts > Part.ROCK, 2 * unit), unit)
+    cleared = smooth_fill(image / paper, hole)  # Or the tree's own strokes would make its surroundings seem busy.
+    guides = _guides(now, parts, cleared, ~hole & ~grown(now.parts > Part.ROCK, 2 * unit), unit)
     halvings = int(np.log2(max(depth_in(hole).max() / 4, 1)))
     search = replace(_UNCOVERING, halvings=halvings, unsearched=_unsearched(study), seed=seed)
     made = paper * synthesize(source, image / paper, grown(hole, 2), guides, search, progress)
@@ -120,10 +163,16 @@ def with_strays(study: Study, now: Patch, hole: np.ndarray) -> np.ndarray:
     return hole | np.isin(pieces, np.setdiff1d(touching, [0, *going_on])) & (now.parts == Part.PAPER)
 
 
+def other_trees(now: Patch, mask: np.ndarray, unit: float) -> np.ndarray:
+    """Return the trees that were not chosen, as against the last leaves of those that were."""
+    pieces = cv2.connectedComponents((rest := (now.parts == Part.TREES) & ~mask).view(np.uint8))[1]
+    return np.isin(pieces, pieces[rest & ~grown(mask, _STRAY * unit)]) & ~grown(~rest & ~mask, 3 * unit)
+
+
 def _strays(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
     """Strokes on what was read as paper."""
     tone = wide_blur(paint.mean(2), 0.7 * unit)
-    return grown((wide_blur(tone, 5 * unit) - tone > 0.05) & (parts == Part.PAPER), 2 * unit)
+    return grown((_wash(tone, unit) - tone > 0.06) & (parts == Part.PAPER), 2 * unit)
 
 
 def _guides(place: Patch, parts: np.ndarray, paint: np.ndarray, known: np.ndarray, unit: float) -> np.ndarray:

@@ -5,7 +5,8 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.editing.edits import Patch
-from core_models.landscape.editing.shapes import depth_in
+from core_models.landscape.editing.shapes import closed, depth_in, grown
+from core_models.landscape.manners.guides import disc
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import resized, size_with_area
 
@@ -16,11 +17,20 @@ _NECK = {Part.ROCK: 1.8, Part.TREES: 2.0, Part.THINGS: 4, Part.WRITING: 8}
 _CONTOUR = 5
 """A strong contour between two rocks counts as a narrowing of this much."""
 _SMALLEST = 12
+_STROKE, _SOLID = 0.4, 0.68
+"""Of the way from the palest to the blackest among trees: where a stroke begins, and solid ink. Chosen by eye."""
+_CROWN = 100
+"""The least area of solid ink that is a crown, and not a knot in a trunk."""
+_LIMB = 40
+"""How far a limb is followed into the next mass."""
+_NEEDLE = 8
+"""How far a crown's black strokes stick out of it."""
 
 
 class Masses:
     def __init__(self, painting: Patch) -> None:
-        from skimage.morphology import h_maxima  # scikit-image takes long to import.
+        from scipy.ndimage import maximum  # These take long to import.
+        from skimage.morphology import h_maxima
         from skimage.segmentation import watershed
 
         self._parts = painting.parts
@@ -38,6 +48,12 @@ class Masses:
             height = 4 * np.sqrt(depth_in(mask)) - contours
             summits = h_maxima(cv2.GaussianBlur(height, (0, 0), 2.5), neck).astype(bool) & mask
             pieces = watershed(-height, cv2.connectedComponents(summits.view(np.uint8))[1], mask=mask)
+            # Those borders are straight. Grown again from their cores, they follow the painting.
+            cores = pieces * (height > np.r_[0, maximum(height, pieces, np.arange(pieces.max()) + 1)][pieces] - neck)
+            if part == Part.ROCK:
+                pieces = watershed(cv2.GaussianBlur(lines, (0, 0), 1), cores, mask=mask)
+            else:
+                pieces = _along_strokes(tone, pieces, cores)
             # A piece too small to have a summit is a mass too.
             rest = cv2.connectedComponents((mask & (pieces == 0)).view(np.uint8))[1]
             pieces = np.where(rest > 0, rest + pieces.max(), pieces)
@@ -58,3 +74,27 @@ class Masses:
         steps = [full / small for full, small in zip(self._parts.shape[::-1], mass.shape[::-1], strict=True)]
         area = Bounds(*(round(edge * step) for edge, step in zip(box, steps * 2, strict=True)))
         return area, cv2.resize(mass[box.slices] * np.float32(1), (area.width, area.height)) > 0.4
+
+
+def _along_strokes(tone: np.ndarray, pieces: np.ndarray, cores: np.ndarray) -> np.ndarray:
+    """Return the pieces parted between their strokes. A limb stays with its tree until it passes behind a crown."""
+    from skimage.segmentation import watershed
+
+    if not (mask := pieces > 0).any():
+        return pieces
+    black, pale = np.quantile(tone[mask], (0.05, 0.9))
+    darkness = (pale - tone) / max(pale - black, 1e-3)
+    strokes, density = closed(darkness > _STROKE, 1.5) & mask, cv2.GaussianBlur(darkness, (0, 0), 4)
+    solid = cv2.connectedComponents((strokes & (density > _SOLID)).view(np.uint8))[1]
+    crowns = np.zeros(mask.shape, np.float32)
+    for number in np.flatnonzero(np.bincount(solid.ravel())[1:] > _CROWN) + 1:
+        if (shares := np.bincount(pieces[solid == number])).max() > 0.9 * shares.sum():  # Or two groves share it.
+            crowns[solid == number] = shares.argmax()
+    borders = mask & (cv2.dilate(pieces.astype(np.float32), np.ones((3, 3))) != pieces)
+    seeds = np.where(grown(borders, _LIMB) & (cores == 0), crowns, pieces)
+    # Pale ink is flooded first, so borders lie on the crowns. The wash round a crown must not lead past it.
+    inked = watershed(cv2.dilate(density, disc(5)), seeds.astype(np.int32), mask=strokes)
+    for _ in range(_NEEDLE):
+        np.copyto(crowns, cv2.dilate(crowns, np.ones((3, 3))), where=(crowns == 0) & (darkness > _SOLID))
+    inked = np.where((crowns > 0) & (cores == 0), crowns, inked).astype(np.int32)
+    return watershed(depth_in(inked == 0), inked, mask=mask)

@@ -44,12 +44,10 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
     match edit.action:
         case "recolor":
             leaves = (mask | whole_mass & (parts != Part.ROCK)) & (parts != Part.THINGS)
-            made = recolored(image, study.paper(now.area), leaves, edit.foliage or "neutral", unit, seed)
+            made = recolored(study, now.area, image, leaves, edit.foliage or "neutral", seed)
         case "remove" if (parts[mask] > Part.ROCK).sum() > 0.4 * (parts[mask] == Part.ROCK).sum():
-            whole_mass = clearing.with_strays(study, now, whole_mass)
-            behind = clearing.behind(study, now, whole_mass)
-            made = clearing.uncovered(study, now, whole_mass, behind, seed, progress)
-            made, parts = np.where(whole_mass[..., None], made, image), np.where(whole_mass, behind, parts)
+            whole_mass &= ~clearing.other_trees(now, mask, unit)
+            made, parts = clearing.removed(study, now, whole_mass, seed, progress)
         case "remove" | "erase":
             hole = (
                 mask
