@@ -47,6 +47,14 @@ class PaintingEditor(Editor[PaintingDocument]):
         self.selection = None
         self.changed.emit()
 
+    def selected_parts(self) -> list[Part]:
+        """Return what the selection is read as, the largest share first. A loop's margin of paper is not counted."""
+        if not (self.selection and (work := self.document.snapshot()).reading):
+            return []
+        counts = np.bincount(work.within(self.selection.area).parts[self.selection.where], minlength=len(Part))
+        counts[Part.PAPER] *= counts[Part.PAPER] > 0.9 * counts.sum()
+        return [Part(each) for each in np.argsort(-counts) if counts[each] > 0.2 * counts.sum()]
+
     def mass_at(self, x: int, y: int) -> Region | None:
         found = self.masses.at(x, y) if self.masses else None
         return Region(*found) if found else None

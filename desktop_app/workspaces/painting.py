@@ -24,9 +24,9 @@ from desktop_app.workspaces.landscape.exporting import write_result
 from desktop_app.workspaces.workspace import FileAccess, Workspace
 
 _FOLIAGE: dict[Foliage, tuple[str, str, str]] = {
-    "neutral": (tr_noop("Neutral foliage"), "4", "#555555"),
-    "warm": (tr_noop("Warm foliage"), "5", "#c4522a"),
-    "cool": (tr_noop("Cool foliage"), "6", "#2f7d68"),
+    "neutral": (tr_noop("Neutral foliage (ink)"), "4", "#555555"),
+    "warm": (tr_noop("Warm foliage (autumn)"), "5", "#c4522a"),
+    "cool": (tr_noop("Cool foliage (summer)"), "6", "#2f7d68"),
 }
 _READINGS = {
     Part.TREES: tr_noop("Trees"),
@@ -34,6 +34,7 @@ _READINGS = {
     Part.PAPER: tr_noop("Paper"),
     Part.WRITING: tr_noop("Writing"),
 }
+_PART_NAMES = _READINGS | {Part.THINGS: tr_noop("Buildings, boats or people"), Part.MOUNT: tr_noop("Mount")}
 _PENDING = QColor(255, 255, 255, 70)
 
 
@@ -61,9 +62,11 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._original.toggled.connect(flip.setChecked)
         note = label(tr("Inscriptions and seals are left alone. An export is marked as altered."), "note", wrap=True)
         self._add_section(tr("Painting"), action_button(self._vary), flip, note)
+        to_scene = partial(button, tr("Back to Scenes"), lambda: self.switch_requested.emit(self.tab))
+        self._panel.addWidget(to_scene())
         advice = tr("Turn a grove to autumn, take a tree away or add a hill, in the painting's own brushwork.")
         choose = button(tr("From a Painting…"), partial(files.choose_file, self.task), "primary")
-        self._lay_out(Welcome(tr(self.title), advice, [choose]), self.canvas, [self.canvas])
+        self._lay_out(Welcome(tr(self.title), advice, [choose, to_scene()]), self.canvas, [self.canvas])
 
     def _build_tree_colors(self) -> QComboBox:
         box, choices = QComboBox(), [None, *_FOLIAGE]
@@ -84,9 +87,11 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         for widget, (_, _, color) in zip(buttons, _FOLIAGE.values(), strict=False):
             widget.setIcon(swatch(color))
         marks = [button(tr(name), partial(edit, "mark", None, part), "compact") for part, name in _READINGS.items()]
-        misread = label(tr("If it was read wrongly, say what it is:"), "note", wrap=True)
+        self._read_as = label(style="note", wrap=True)
         heading, part = label(tr("Selection"), "heading"), QWidget()
-        part.setLayout(column(heading, *buttons[:-2], row(*buttons[-2:], spacing=3), misread, row(*marks, spacing=2)))
+        part.setLayout(
+            column(heading, *buttons[:-2], row(*buttons[-2:], spacing=3), self._read_as, row(*marks, spacing=2))
+        )
         return part
 
     @property
@@ -111,6 +116,9 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._selection_part.setEnabled(self.editor.selection is not None)
         for each in self._need_selection:
             each.setEnabled(self.editor.selection is not None)
+        names = " + ".join(tr(_PART_NAMES[part]) for part in self.editor.selected_parts())
+        read_as = tr("Read as: {parts}. If that is wrong, say what it is:", parts=names)
+        self._read_as.setText(read_as if names else tr("Select something to see what it was read as."))
         selection, work = self.editor.selection, self.editor.document.snapshot()
         self._selected = outline_of(selection) if selection else None
         self._pending = [outline_of(Region(edit.area, edit.mask)) for edit in work.edits[len(work.patches) :]]

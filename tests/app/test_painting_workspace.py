@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from core_models.errors import InputError
 from core_models.imaging import read_picture
@@ -42,7 +43,7 @@ def redness(image, point):
 def test_a_grove_turns_a_tree_goes_and_a_hill_comes(opened, tmp_path):
     assert np.array_equal(shown(opened), RGB)
     opened.drag(GROVE)
-    opened.push("Warm foliage")
+    opened.push("Warm foliage (autumn)")
     opened.drag(TREE)
     opened.keys("Del", "A")
     opened.drag((180, 70), (220, 30), (260, 70))
@@ -70,6 +71,32 @@ def test_the_landscape_tab_holds_both_a_painting_and_a_scene(opened):
     assert opened.workspace is window.landscape
     opened.keys("Shift+F4")
     assert opened.workspace is window.painting and np.array_equal(shown(opened), RGB)
+
+
+def test_a_button_leads_back_to_the_scenes(opened):
+    opened.push("Back to Scenes")
+    assert opened.workspace is opened.window.landscape
+
+
+def test_the_panel_says_what_the_selection_was_read_as(opened):
+    def says(words):
+        return any(words in each.text() for each in opened.workspace.findChildren(QLabel))
+
+    opened.drag(GROVE)
+    assert says("Read as: Trees.")
+    opened.push("Rock")
+    assert not says("Read as")
+    opened.drag(GROVE)
+    assert says("Read as: Rock.")
+
+
+def test_no_key_means_another_thing_than_in_a_scene(opened):
+    scene, page = (
+        {each.shortcut().toString(): each.text() for each in [*workspace.tool_actions.values(), *workspace.commands]}
+        for workspace in (opened.window.landscape, opened.window.painting)
+    )
+    keys = [each.shortcut().toString() for each in opened.workspace.tool_actions.values()]
+    assert all(scene.get(key, page[key]) == page[key] for key in keys)
 
 
 def test_the_selection_grows_and_shrinks(opened):
@@ -101,7 +128,7 @@ def test_a_project_reopens_whole_and_finishes_what_was_pending(opened, tmp_path)
     for name in ("work.ora", "pending.ora"):
         opened.open("Colorize", tmp_path / name)
         assert np.array_equal(shown(opened), result) and not opened.document.is_modified
-    opened.keys("H")
+    opened.keys("O")
     opened.drag(HILL)
     assert np.array_equal(shown(opened)[HILL[::-1]], RGB[HILL[::-1]])
     write_project(replace(work, edits=()), tmp_path / "bad.ora")
@@ -110,6 +137,9 @@ def test_a_project_reopens_whole_and_finishes_what_was_pending(opened, tmp_path)
 
 
 def test_random_actions_leave_a_screen_that_equals_the_export(opened):
+    for each in opened.workspace.findChildren(QPushButton):
+        if each.text() == "Back to Scenes":  # The monkey is to stay on this page.
+            each.hide()
     run_monkey(opened, 0, ["landscape"], 50)
     assert np.array_equal(shown(opened), opened.export())
 

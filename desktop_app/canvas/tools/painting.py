@@ -62,7 +62,7 @@ class PaintingTool(Tool[PaintingEditor]):
 
 
 class SelectMass(PaintingTool):
-    title, key, icon = tr_noop("Select"), "V", "cursor-default-outline"
+    title, key, icon = tr_noop("Select"), "M", "cursor-default-outline"
     advice = tr_noop(
         "Click a grove or a mountain, or draw round it. Each adds to the selection; the right button takes away."
     )
@@ -138,5 +138,5 @@ class ErasePaint(PaintingBrush):
 
 
 class BringBack(PaintingBrush):
-    title, key, icon, action = tr_noop("Bring Back"), "H", "history", "restore"
+    title, key, icon, action = tr_noop("Bring Back"), "O", "history", "restore"
     advice = tr_noop("Brush over an edit to bring back the original painting there.")
