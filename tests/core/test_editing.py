@@ -92,6 +92,14 @@ def test_a_removed_tree_leaves_the_wash_behind_it_and_its_neighbour():
     assert (result == study.original.pixels)[crown].all()
 
 
+def test_a_tree_as_pale_as_a_wash_is_removed_too():
+    rgb = RGB.copy()
+    rgb[disc(GROVE, 36) > 0] = PAPER
+    rgb[disc(GROVE, 25) > 0] = 0.85 * PAPER
+    result = edited("remove", disc(GROVE, 34), Study(Picture(rgb), READING))
+    assert np.abs(around(result.pixels, GROVE, 15).mean((0, 1)) - PAPER).max() < 6
+
+
 def test_a_hill_is_no_twin_of_its_neighbour_and_ends_with_its_stroke():
     rgb, parts = np.hstack([RGB, RGB[:, ::-1]]), np.hstack([READING.parts, READING.parts[:, ::-1]])
     rgb[:, :400][READING.parts == Part.ROCK] //= np.uint8([1, 1, 2])

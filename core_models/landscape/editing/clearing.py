@@ -87,6 +87,7 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     # The wash round a thick crown is the tree's own.
     crowns = grown(soft(strokes & mass, 16 * unit) > 0.55, 2 * _STRAY * unit)
     gaps = mass & (busy[..., 0] < 1) & ~crowns & ~closed(grown(strokes, 2.5 * unit), 4 * unit)
+    gaps &= strokes[mass].mean() > 0.6 * (lines[mass].mean() + 0.05)  # Or it is a far tree, itself as pale as a wash.
     shown = np.where(np.abs(wide_blur(paint, unit) - 1).max(2) > _OFF_TONE, Part.ROCK, Part.PAPER)
     now, hole = replace(now, parts=np.where(gaps, shown, now.parts).astype(np.uint8)), mass & ~gaps
     if not hole.any():
