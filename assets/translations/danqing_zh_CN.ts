@@ -50,6 +50,7 @@
 <message><source>Autumn shore</source><translation>秋岸</translation></message>
 <message><source>Axe-cut</source><translation>斧劈皴</translation></message>
 <message><source>Back</source><translation>返回</translation></message>
+<message><source>Back to Scenes</source><translation>返回山水创作</translation></message>
 <message><source>Bamboo</source><translation>竹</translation></message>
 <message><source>Bare tree</source><translation>枯树</translation></message>
 <message><source>Batch</source><translation>批量处理</translation></message>
@@ -79,6 +80,7 @@
 <message><source>Brush size</source><translation>画笔大小</translation></message>
 <message><source>Brush to bring back the automatic colour.</source><translation>涂抹以恢复自动上的颜色。</translation></message>
 <message><source>Brush where the crowns go, and trees like this painting's own grow there.</source><translation>在树冠的位置涂抹，那里便长出与此画相仿的树。</translation></message>
+<message><source>Buildings, boats or people</source><translation>屋宇、舟船或人物</translation></message>
 <message><source>By height</source><translation>按高低</translation></message>
 <message><source>Cancel</source><translation>取消</translation></message>
 <message><source>Cancel Download</source><translation>取消下载</translation></message>
@@ -136,6 +138,7 @@
 <message><source>Colour an Object</source><translation>点选上色</translation></message>
 <message><source>Cool</source><translation>冷色</translation></message>
 <message><source>Cool foliage</source><translation>绿叶</translation></message>
+<message><source>Cool foliage (summer)</source><translation>绿叶（夏）</translation></message>
 <message><source>Cool foliage hue</source><translation>绿叶色相</translation></message>
 <message><source>Copy Result</source><translation>复制结果</translation></message>
 <message><source>Copy Selection</source><translation>复制所选内容</translation></message>
@@ -249,10 +252,8 @@
 <message><source>Hint {number} in {name} has a wrong “{key}”: {cause}.</source><translation>{name} 中第 {number} 个提示的“{key}”有误：{cause}。</translation></message>
 <message><source>Hint {number} in {name} is at ({x}, {y}), outside the photo's {width} × {height} pixels.</source><translation>{name} 中第 {number} 个提示位于 ({x}, {y})，超出了照片的 {width} × {height} 像素范围。</translation></message>
 <message><source>Hint {number} in {name} needs numbers for “x” and “y”, and a “color” such as “#aa3322”.</source><translation>{name} 中第 {number} 个提示的“x”和“y”应为数字，“color”应形如“#aa3322”。</translation></message>
-<message><source>How large this picture's strokes and rocks are in your painting.</source><translation>这幅图的笔触和山石在您的画中有多大。</translation></message>
 <message><source>How much a click takes: a sleeve, the coat, or the person (, and .)</source><translation>一次点击选多大：袖子、外套或整个人（, 和 . 键）</translation></message>
 <message><source>How the painting was read</source><translation>画作的识读结果</translation></message>
-<message><source>If it was read wrongly, say what it is:</source><translation>若识读有误，请指明它是：</translation></message>
 <message><source>Images</source><translation>图像</translation></message>
 <message><source>Images and projects</source><translation>图像和项目</translation></message>
 <message><source>Import…</source><translation>导入…</translation></message>
@@ -313,6 +314,7 @@
 <message><source>More</source><translation>更多</translation></message>
 <message><source>Most of {name} differs from the map of {painting}; edit the map that “danqing label” makes of it.</source><translation>{name} 的大部分与 {painting} 的标签图不同；请修改“danqing label”为它生成的标签图。</translation></message>
 <message><source>Most social networks and messengers delete a picture's metadata.</source><translation>多数社交网站和聊天软件会删除图片的元数据。</translation></message>
+<message><source>Mount</source><translation>裱边</translation></message>
 <message><source>Mountain</source><translation>山</translation></message>
 <message><source>Mouth</source><translation>嘴</translation></message>
 <message><source>Move</source><translation>移动</translation></message>
@@ -320,6 +322,7 @@
 <message><source>Near</source><translation>近景</translation></message>
 <message><source>Negative</source><translation>底片反转</translation></message>
 <message><source>Neutral foliage</source><translation>墨叶</translation></message>
+<message><source>Neutral foliage (ink)</source><translation>墨叶（水墨）</translation></message>
 <message><source>Never copy</source><translation>不取用</translation></message>
 <message><source>New Landscape</source><translation>新建山水</translation></message>
 <message><source>Next Variation</source><translation>整幅换一稿</translation></message>
@@ -376,6 +379,7 @@
 <message><source>Progress</source><translation>进度</translation></message>
 <message><source>Queue</source><translation>队列</translation></message>
 <message><source>Quit</source><translation>退出</translation></message>
+<message><source>Read as: {parts}. If that is wrong, say what it is:</source><translation>识读为：{parts}。若有误，请指明它是：</translation></message>
 <message><source>Reading a painting needs the {repo} encoder ({megabytes} MB), and it could not be downloaded ({cause}). Connect and try again, or set HF_ENDPOINT to a mirror of Hugging Face.</source><translation>识读画作需要 {repo} 编码器（{megabytes} MB），但无法下载（{cause}）。请联网后重试，或将 HF_ENDPOINT 设为 Hugging Face 的镜像。</translation></message>
 <message><source>Reading the paintings…</source><translation>正在读取画作…</translation></message>
 <message><source>Reading the painting…</source><translation>正在识读画作…</translation></message>
@@ -434,6 +438,7 @@
 <message><source>Seated figure</source><translation>坐者</translation></message>
 <message><source>Seed</source><translation>种子</translation></message>
 <message><source>Select</source><translation>选区</translation></message>
+<message><source>Select something to see what it was read as.</source><translation>选中一处，即可查看其识读结果。</translation></message>
 <message><source>Selection</source><translation>选区</translation></message>
 <message><source>Send Farther</source><translation>推远</translation></message>
 <message><source>Send to Colorize</source><translation>送去上色</translation></message>
@@ -445,7 +450,6 @@
 <message><source>Show the reading</source><translation>显示识读结果</translation></message>
 <message><source>Show what was invented</source><translation>显示补绘的部分</translation></message>
 <message><source>Side by Side</source><translation>并排显示</translation></message>
-<message><source>Size on the canvas</source><translation>在画布上的大小</translation></message>
 <message><source>Skin tone {number}</source><translation>肤色 {number}</translation></message>
 <message><source>Skipped</source><translation>已跳过</translation></message>
 <message><source>Smaller</source><translation>缩小</translation></message>
@@ -462,6 +466,7 @@
 <message><source>Stopped, with {minutes} min to go.</source><translation>已停止，还需 {minutes} 分钟。</translation></message>
 <message><source>Stopped. Start again to continue from here.</source><translation>已停止。再次开始即可从此处继续。</translation></message>
 <message><source>Straighten</source><translation>拉直</translation></message>
+<message><source>Stroke size</source><translation>笔触大小</translation></message>
 <message><source>Style</source><translation>风格</translation></message>
 <message><source>Style from Pictures…</source><translation>从图片制作风格…</translation></message>
 <message><source>Suggestion {number}</source><translation>建议 {number}</translation></message>
@@ -492,6 +497,7 @@
 <message><source>The outlining model (SAM 2.1) is not on this machine, so each click coloured only what lies near it. “danqing models fetch” brings it.</source><translation>本机没有轮廓模型（SAM 2.1），所以每次点击只给附近上了色。运行“danqing models fetch”即可获取。</translation></message>
 <message><source>The painting's own colours</source><translation>画作原有的颜色</translation></message>
 <message><source>The picture of an inscription or a seal is damaged.</source><translation>题款或印章的图像已损坏。</translation></message>
+<message><source>The scale at which this picture is copied. Raise it for broader strokes.</source><translation>取用这幅图时的缩放比例。调高则笔触更粗大。</translation></message>
 <message><source>The scan and the result side by side, as a sharing copy.</source><translation>扫描件与结果并排，存为分享副本。</translation></message>
 <message><source>The scan, the repairs and the colour at full depth, as a PSD for Photoshop, GIMP or Krita.</source><translation>扫描件、修复和色彩各占一层，保留位深，存为供 Photoshop、GIMP 或 Krita 使用的 PSD。</translation></message>
 <message><source>The steps of the open photo</source><translation>当前照片的步骤</translation></message>
@@ -502,6 +508,7 @@
 <message><source>There are no images in {name}.</source><translation>{name} 中没有图像。</translation></message>
 <message><source>There is not enough memory for this picture.</source><translation>内存不足，无法处理这张图。</translation></message>
 <message><source>Thing</source><translation>点景</translation></message>
+<message><source>This borrows the pictures' own strokes and colours at once. Model → Train a Style learns only how ink lies on paper, in 20 minutes.</source><translation>此功能直接借用图中的笔触和色彩，即刻可用。“模型 → 训练笔墨风格”只学习墨落在纸上的质感，需 20 分钟。</translation></message>
 <message><source>This cannot be saved as a {suffix} file, only as {kinds}.</source><translation>无法保存为 {suffix} 文件，只能保存为 {kinds}。</translation></message>
 <message><source>This computer ran out of memory. Close other programs, or use a smaller picture.</source><translation>电脑内存不足。请关闭其他程序，或换用较小的图片。</translation></message>
 <message><source>This file has several pages. Open:</source><translation>此文件有多页。要打开：</translation></message>
@@ -538,6 +545,7 @@
 <message><source>Varied</source><translation>多彩</translation></message>
 <message><source>Vary</source><translation>换一稿</translation></message>
 <message><source>Warm foliage</source><translation>红叶</translation></message>
+<message><source>Warm foliage (autumn)</source><translation>红叶（秋）</translation></message>
 <message><source>Warm foliage hue</source><translation>红叶色相</translation></message>
 <message><source>Warmth</source><translation>冷暖</translation></message>
 <message><source>Waterfall</source><translation>瀑布</translation></message>

@@ -22,6 +22,7 @@ GUIDES = {
     "deliver": tr_noop("Exports and Recipes"),
     "landscape": tr_noop("Landscape"),
     "paintings": tr_noop("Edit a Painting"),
+    "manners": tr_noop("Style from Pictures"),
     "command-line": tr_noop("Batches and the Command Line"),
 }
 """Pages of docs, and their titles in the Help menu."""
