@@ -63,7 +63,9 @@ ARCHITECTURES = (
     ),
     Architecture("repair", "repair-region-norm", "core_models.repair.inpainting:load", bundled=("repair-rn",)),
     Architecture("repair", "repair-region-net", "core_models.papers.yu_region_net:load", source="Yu et al."),
-    Architecture("features", "feature-flow", "core_models.repair.features.candidates:Sampler", bundled=("repair-features",)),
+    Architecture(
+        "features", "feature-flow", "core_models.repair.features.candidates:Sampler", bundled=("repair-features",)
+    ),
     Architecture(
         "landscape", "landscape-brush", "core_models.landscape.painting.brush:BrushModel", bundled=("landscape-spade",)
     ),

@@ -37,6 +37,7 @@
 <message><source>Album Leaf</source><translation>册页</translation></message>
 <message><source>All like this</source><translation>所有同类</translation></message>
 <message><source>Also recolour photos that already have colour</source><translation>已是彩色的照片也重新上色</translation></message>
+<message><source>An eye, nose or mouth was invented, so check the likeness.</source><translation>眼、鼻或口由模型虚构，请核对是否像本人。</translation></message>
 <message><source>An inscription holds up to {limit} characters.</source><translation>题款最多 {limit} 个字。</translation></message>
 <message><source>Any shape</source><translation>任意比例</translation></message>
 <message><source>Any tree</source><translation>任意树种</translation></message>
@@ -175,6 +176,7 @@
 <message><source>Downloading {name}, once only…</source><translation>正在下载 {name}，仅需一次…</translation></message>
 <message><source>Drag down a mountain, from the lip of the fall to its pool.</source><translation>沿山体向下拖动，从水口画到水潭。</translation></message>
 <message><source>Drag the marks to set the levels. Drag the line to bend it; right-click removes a point.</source><translation>拖动三角标记设定色阶。拖动线条使其弯曲；右键单击删除控制点。</translation></message>
+<message><source>Drag the points onto the eyes, the tip of the nose and the corners of the mouth. To add a face, drag from between its eyes to its mouth; to remove one, right-click it. Faces found: {count}</source><translation>把各点拖到双眼、鼻尖和两个嘴角。要添加人脸，从两眼之间拖到嘴；要删除，右键单击它。找到的人脸：{count}</translation></message>
 <message><source>Drag to crop. To straighten, right-drag along something level or upright.</source><translation>拖动以裁剪。沿水平或竖直的物体按住右键拖动，即可拉直。</translation></message>
 <message><source>Draw</source><translation>绘制</translation></message>
 <message><source>Draw a ridge line, and a hill in this painting's brushwork stands beneath it.</source><translation>画一条山脊线，其下便以此画的笔法立起一座山。</translation></message>
@@ -206,7 +208,6 @@
 <message><source>Eyedropper</source><translation>吸管</translation></message>
 <message><source>Face Points</source><translation>面部关键点</translation></message>
 <message><source>Face {number}: {feature}</source><translation>人脸 {number}：{feature}</translation></message>
-<message><source>Faces: {count}. Drag the points onto the eyes, the tip of the nose and the corners of the mouth. To add a face, drag from between its eyes to its mouth; to remove one, right-click it.</source><translation>人脸：{count} 张。把各点拖到双眼、鼻尖和嘴角上。要添加人脸，请从两眼之间拖到嘴部；要移除，请右键单击它。</translation></message>
 <message><source>Failed</source><translation>失败</translation></message>
 <message><source>Far</source><translation>远景</translation></message>
 <message><source>Farther layers are paler, and the farthest are a wash with no outline.</source><translation>越远越淡，最远处只渲染、不勾线。</translation></message>
@@ -468,6 +469,7 @@
 <message><source>Straighten</source><translation>拉直</translation></message>
 <message><source>Stroke size</source><translation>笔触大小</translation></message>
 <message><source>Style</source><translation>风格</translation></message>
+<message><source>Style from Pictures</source><translation>从图片制作风格</translation></message>
 <message><source>Style from Pictures…</source><translation>从图片制作风格…</translation></message>
 <message><source>Suggestion {number}</source><translation>建议 {number}</translation></message>
 <message><source>Swap Trees</source><translation>换树</translation></message>

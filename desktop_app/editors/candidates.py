@@ -52,6 +52,7 @@ class CandidateEditor(QObject):
         self._has_other_eye = False
         self._basis: object = None
         self._editor.cancel(_CHANNEL)
+        self.changed.emit()
 
     @property
     def offered(self) -> list[int]:

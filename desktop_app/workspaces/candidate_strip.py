@@ -2,9 +2,9 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QComboBox, QFrame, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QColor, QEnterEvent, QIcon, QPixmap
+from PySide6.QtWidgets import QApplication, QComboBox, QFrame, QVBoxLayout, QWidget
 
 from core_models.repair.features.choices import OTHER_EYE, Feature
 from core_models.settings import tr_noop
@@ -28,7 +28,7 @@ class CandidateStrip(QFrame):
 
     def __init__(self, candidates: CandidateEditor, canvas: QWidget, on_done: Callable[[], object]) -> None:
         super().__init__()
-        self._candidates = candidates
+        self._candidates, self._canvas = candidates, canvas
         self.setObjectName("bar")
         self.setAccessibleName(tr("Candidates"))
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
@@ -51,6 +51,10 @@ class CandidateStrip(QFrame):
         QVBoxLayout(canvas).addWidget(self, alignment=Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter)
         candidates.changed.connect(self._refresh)
         self.hide()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        """The pointer has not left the canvas for its child, so the brush's ring would stay on the eye."""
+        QApplication.sendEvent(self._canvas, QEvent(QEvent.Type.Leave))
 
     def _refresh(self) -> None:
         candidates = self._candidates

@@ -101,7 +101,8 @@ class PhotoWorkspace(Workspace[PhotoEditor]):
             self.divider.draw_comparison(surface, self._draw_scan, self._draw_result)
         else:
             self._draw_result(surface)
-        if isinstance(step := self.steps.selected, PatchStep):
+        # The tint would hide the candidate that is being chosen.
+        if isinstance(step := self.steps.selected, PatchStep) and not self.editor.candidates.part:
             self._draw_patches(surface, [step], INVENTED)
 
     def _draw_scan(self, surface: Surface) -> None:

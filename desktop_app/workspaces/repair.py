@@ -34,8 +34,8 @@ _TOOL_NOTES: dict[type[Tool[Any]], str] = {
     CloneBrush: tr_noop("Click a sound spot to copy from, then brush over the damage. Right-click to choose another."),
     RevertBrush: tr_noop("Brush over a bad repair to bring the scan back there."),
     FrameTool: tr_noop(
-        "Faces: {count}. Drag the points onto the eyes, the tip of the nose and the corners of the mouth. To add a "
-        "face, drag from between its eyes to its mouth; to remove one, right-click it."
+        "Drag the points onto the eyes, the tip of the nose and the corners of the mouth. To add a face, drag from "
+        "between its eyes to its mouth; to remove one, right-click it. Faces found: {count}"
     ),
 }
 

@@ -110,3 +110,14 @@ def test_part_of_a_patch_is_overwritten_across_tiles():
     step.overwritten(new[area.slices], area).paste(pasted, Bounds.of(old))
     wanted[area.slices] = new[area.slices]
     assert np.array_equal(pasted, wanted * hole[..., None])
+
+
+def test_the_strip_leaves_with_its_photo_and_no_tint_hides_a_candidate(studio, tmp_path):
+    repaired(studio, EYE)
+    assert "invented" in studio.document.snapshot().steps[-1].notes[0]
+    plain = studio.seen((107, 101))
+    studio.workspace.steps.select(RepairStep)
+    assert studio.workspace.strip.isVisible() and np.array_equal(studio.seen((107, 101)), plain)
+    studio.answers.append(1)
+    studio.drop(saved(tmp_path / "next.tif", TRUTH))
+    assert studio.document.name == "next" and not studio.workspace.strip.isVisible()

@@ -15,6 +15,7 @@ from desktop_app.runtime.engines import Engines
 from desktop_app.snapshots.steps.patch import PatchStep
 
 _NO_FACE = tr_noop("No face was found at the damage, so it was filled from its surroundings.")
+_DREW_FEATURES = tr_noop("An eye, nose or mouth was invented, so check the likeness.")
 
 
 class FacePart(NamedTuple):
@@ -35,10 +36,11 @@ class RepairStep(PatchStep, frozen=True, kw_only=True, tag="repair"):
     choices: tuple[tuple[FacePart, Annotated[int, Meta(ge=OTHER_EYE)]], ...] = ()
     """The candidates that the user has put in since."""
     found_no_face: bool = False
+    drew_features: bool = False
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (_NO_FACE,) * self.found_no_face
+        return (_NO_FACE,) * self.found_no_face + (_DREW_FEATURES,) * self.drew_features
 
     def computed(self, picture: Picture, engines: Engines, model: str | None, progress: Progress) -> Self:
         repairer, hole = engines.repairer(model), self.mask.dense()
@@ -47,8 +49,8 @@ class RepairStep(PatchStep, frozen=True, kw_only=True, tag="repair"):
         step = self.with_patch_from(repairer.repair(picture, hole, faces, progress, self.seed).pixels)
         found_no_face = self.faces is None and not faces_touching(faces, hole)
         faces = faces if repairer.painter else ()
-        made_by = repairer.made_by(hole, faces)
-        return replace(step, made_by=made_by, repaired_faces=faces, choices=(), found_no_face=found_no_face)
+        step = replace(step, made_by=repairer.made_by(hole, faces), repaired_faces=faces, choices=())
+        return replace(step, found_no_face=found_no_face, drew_features=bool(step.rebuilt_parts()))
 
     def rebuilt_parts(self) -> list[FacePart]:
         """Return the eyes, noses and mouths that it drew anew, and that so have candidates."""
