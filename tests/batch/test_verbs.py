@@ -267,6 +267,7 @@ def test_once_the_encoder_is_here_the_verbs_use_no_network_no_qt_and_no_display(
             "colorize-global",
             "colorize-dense",
             "repair-rn",
+            "repair-features",
             "landscape-spade",
             "damage-unet",
         )

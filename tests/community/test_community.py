@@ -91,7 +91,7 @@ def test_a_training_checkpoint_loads_and_none_of_its_code_runs(lama, tmp_path):
     assert np.array_equal(first.pixels, second.pixels) and not (tmp_path / "ran").exists()
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.filterwarnings("ignore:.*torch.jit")
 def test_a_wrong_file_is_refused_with_its_cause(tiny, tmp_path):
     torch.jit.save(torch.jit.trace(torch.nn.Linear(2, 2), torch.ones(2)), tmp_path / "program.pt")
     (tmp_path / "cut.pth").write_bytes(tiny[0].read_bytes()[:5000])
