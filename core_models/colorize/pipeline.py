@@ -12,15 +12,17 @@ import torch
 from torch import Tensor
 
 from core_models import hub
+from core_models.bounds import Bounds
 from core_models.colorize.analysis import Analysis
 from core_models.colorize.head import bin_colors, soft_bins
-from core_models.colorize.hints import Hint
+from core_models.colorize.hints import EXTENTS, Hint
 from core_models.colorize.prediction import ColorModel
 from core_models.colorize.regions.download import find_sam
 from core_models.colorize.regions.nearby import NearbyFinder
 from core_models.colorize.regions.objects import ObjectFinder
 from core_models.colorize.regions.sam import Sam
 from core_models.colorize.regions.selector import Selector, lab_of
+from core_models.colorize.regions.spill import without_spill
 from core_models.colorize.rendering import ColorField, render, small_lab
 from core_models.colorize.settings import ColorSettings
 from core_models.errors import DownloadError
@@ -111,6 +113,8 @@ class Colorizer(Pipeline[ColorModel]):
         has_clicks = any(hints[index].has_clicks for index in chosen)
         has_sam = has_clicks and self._has_sam(download)
         regions = self._within_memory(lambda: self._selector(analysis, has_sam).regions(hints, chosen, progress))
+        if masks := [region.mask for region in regions if hints[region.hint].extent in EXTENTS]:
+            field = ColorField.of(without_spill(chroma, masks, Bounds.of(picture.pixels)), self.model.name)
         return replace(field, regions=regions, size=picture.size, lacks_outlines=has_clicks and not has_sam)
 
     def object_finder(self, picture: Picture) -> ObjectFinder | None:

@@ -19,6 +19,7 @@ from core_models.colorize.hints import (
     transformed,
 )
 from core_models.colorize.regions.mask import Mask, box_around
+from core_models.colorize.regions.region import Region
 from core_models.colorize.rendering import has_real_colour
 from core_models.colorize.settings import ColorSettings
 from core_models.errors import InputError
@@ -52,6 +53,11 @@ class HintEditor:
         self.next_extent: Extent = "thing"
         self.erases_to_grey = False
         self.outlines = Outlines(editor)
+        self._removals: list[tuple[Mark, dict[Point, int]]] = []
+        """Right-clicks that wait for the regions, with the number of marks that the hint at each spot had then."""
+        self._awaits_alike: Point | None = None
+        """The spot of the hint for which like objects are being looked for."""
+        editor.changed.connect(self._catch_up)
 
     @property
     def settings(self) -> ColorSettings:
@@ -72,9 +78,17 @@ class HintEditor:
 
         Unlike the hints, they lie on the cropped and turned photo.
         """
+        return {region.hint: region.mask for region in self._regions}
+
+    @property
+    def _regions(self) -> tuple[Region, ...]:
         step = self._editor.document.find(ColorStep)
-        regions = step.field.regions if step and step.field and not (step.is_pending or step.hidden) else ()
-        return {region.hint: region.mask for region in regions}
+        return step.field.regions if step and step.field and not (step.is_pending or step.hidden) else ()
+
+    @property
+    def shown_color(self) -> str:
+        """The selected region's colour, or else the next one's."""
+        return self.color if self.selected is None else self.all[self.selected].color
 
     def select(self, index: int | None) -> None:
         self.deselect()
@@ -102,12 +116,56 @@ class HintEditor:
             self.outlines.download()
 
     def remove_object(self, point: Point, span: float) -> None:
-        """Take the object at a point from the region that colours it."""
-        framed = self._editor.document.framing.to_result(*point)
-        if under := [index for index, mask in self.masks.items() if mask.holds(framed)]:
+        """Take the object at a point from the region that colours it, as soon as the regions are known."""
+        if self.all:
+            mark = Mark("click", (point,), span, removes=True)
+            self._removals.append((mark, {hint.spot: len(hint.marks) for hint in self.all}))
+            self._editor.changed.emit()
+
+    @property
+    def clicks(self) -> list[Mark]:
+        """The further clicks on the current region, and those that wait for theirs."""
+        own = self.current.marks if self.current else ()
+        return [mark for mark in (*own, *(mark for mark, _ in self._removals)) if mark.kind == "click"]
+
+    def take_back(self, click: Mark) -> None:
+        """Forget one of `clicks`."""
+        self._removals = [each for each in self._removals if each[0] is not click]
+        if self.latest is not None and click in (hint := self.all[self.latest]).marks:
+            self.replace(self.latest, hint._replace(marks=tuple(mark for mark in hint.marks if mark != click)))
+        self._editor.changed.emit()
+
+    def forget_requests(self) -> None:
+        self._removals, self._awaits_alike = [], None
+
+    def _catch_up(self) -> None:
+        """Do what had to wait for the regions."""
+        if not (self._removals or self._awaits_alike):
+            return
+        step = self._editor.document.find(ColorStep)
+        if step and step.is_pending and not step.hidden:
+            return
+        asked, self._awaits_alike = self._awaits_alike, None
+        if asked and any(
+            self.all[each.hint].spot == asked and self.all[each.hint].alike and not each.like_objects
+            for each in self._regions
+        ):
+            self._editor.noticed.emit(tr("Nothing else like this was found. Shift-click the others to add them."), [])
+        while self._removals and not self._remove(*self._removals.pop(0)):
+            self._editor.noticed.emit(tr("No region colours that spot, so there is nothing to take away."), [])
+
+    def _remove(self, mark: Mark, counts: dict[Point, int]) -> bool:
+        """Return whether the click was on a region. What was done since the click stays after it."""
+        framed = self._editor.document.framing.to_result(*mark.points[0])
+        under = [index for index, mask in self.masks.items() if mask.holds(framed) and self.all[index].spot in counts]
+        if not under:
+            return False
+        if self.latest != under[-1] and all(hint.spot in counts for hint in self.all):
+            self.deselect()
             self.latest = under[-1]
-            self._mark({under[-1]}, Mark("click", (point,), span, removes=True))
-            self.outlines.download()
+        self._mark({under[-1]}, mark, counts[self.all[under[-1]].spot])
+        self.outlines.download()
+        return True
 
     def paint(self, stroke: Mark, color: str) -> None:
         """A stroke joins the current region if that has its colour, and otherwise begins a new one."""
@@ -148,10 +206,11 @@ class HintEditor:
     def use_alike(self, alike: bool) -> None:
         if self.latest is not None:
             self.replace(self.latest, self.all[self.latest]._replace(alike=alike))
+            self._awaits_alike = self.all[self.latest].spot if alike else None
 
-    def _mark(self, indices: Container[int | None], mark: Mark) -> None:
+    def _mark(self, indices: Container[int | None], mark: Mark, place: int = MAX_MARKS) -> None:
         hints = tuple(
-            hint._replace(marks=(*hint.marks, mark)) if index in indices else hint
+            hint._replace(marks=(*hint.marks[:place], mark, *hint.marks[place:])) if index in indices else hint
             for index, hint in enumerate(self.all)
         )
         if any(len(hint.marks) > MAX_MARKS for hint in hints):

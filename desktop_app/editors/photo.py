@@ -111,6 +111,7 @@ class PhotoEditor(Editor[PhotoDocument]):
         self.prepare.reset()
         self.candidates.reset()
         self.hints.deselect()
+        self.hints.forget_requests()
         self.hints.outlines.reset()
         self._found_faces, self._landmarked, self._computing = (), {}, None
         self.brush_size = min(max(max(snapshot.source.size) // 50, 4), LARGEST_BRUSH)

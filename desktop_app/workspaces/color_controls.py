@@ -5,8 +5,17 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QGridLayout, QListWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QGridLayout,
+    QListWidget,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from core_models.colorize.hints import Hint
 from core_models.settings import tr_noop
@@ -19,7 +28,7 @@ from desktop_app.widgets.controls import Slider, label, row, swatch, tile, tool_
 
 _TILE = QSize(16, 16)
 _SUGGESTIONS = 6
-_LISTED_ROWS = 3
+_LEAST_ROWS = 3
 _EXTENTS = {"part": tr_noop("Part"), "thing": tr_noop("Thing"), "whole": tr_noop("Whole")}
 _ADVICE: dict[type[Tool[Any]], str] = {
     HintTool: tr_noop("Click a thing. Shift-click adds to it, and right-click takes away."),
@@ -74,7 +83,7 @@ class Swatches(QWidget):
 
     def refresh(self) -> None:
         colors = self._hints.suggestions
-        self._current.setIcon(swatch(self._hints.color))
+        self._current.setIcon(swatch(self._hints.shown_color))
         self._likely.setEnabled(bool(colors))
         for index, widget in enumerate(self._suggestions):
             widget.setEnabled(index < len(colors))
@@ -92,20 +101,14 @@ class Swatches(QWidget):
 
 
 class RegionControls(QWidget):
-    def __init__(self, hints: HintEditor, brush_size: Slider, delete: QAction) -> None:
+    def __init__(self, hints: HintEditor, brush_size: Slider) -> None:
         super().__init__()
-        self._hints, self._brush_size, self._delete = hints, brush_size, delete
-        self._listed: tuple[Hint, ...] = ()
+        self._hints, self._brush_size = hints, brush_size
         self._advice = label(style="note", wrap=True)
         self._extents = Choices(_EXTENTS, hints.use_extent)
         self._extents.setToolTip(tr("How much a click takes: a sleeve, the coat, or the person (, and .)"))
         self._alike = _check_box(tr("All like this"), hints.use_alike)
         self._to_grey = _check_box(tr("Erase to grey"), partial(setattr, hints, "erases_to_grey"))
-        self._list, self._delete_button = QListWidget(), tool_button(delete)
-        self._list.setAccessibleName(tr("Regions"))
-        self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._list.currentRowChanged.connect(hints.select)
-        self._list.itemClicked.connect(lambda item: hints.select(self._list.row(item)))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
@@ -113,7 +116,6 @@ class RegionControls(QWidget):
         layout.addLayout(row(self._extents, self._alike, spacing=0))
         layout.addWidget(brush_size)
         layout.addWidget(self._to_grey)
-        layout.addLayout(row(self._list, self._delete_button, spacing=2))
 
     def show_tool(self, kind: type[Tool[Any]]) -> None:
         self._advice.setText(tr(_ADVICE.get(kind, "")))
@@ -127,6 +129,26 @@ class RegionControls(QWidget):
         self._extents.show_value(hints.extent)
         self._alike.setEnabled(current is not None and current.extent != "drawn")
         self._alike.setChecked(current is not None and current.alike)
+
+
+class RegionList(QWidget):
+    """Given a stretch, it grows into the panel's spare height until every region shows."""
+
+    def __init__(self, hints: HintEditor, delete: QAction) -> None:
+        super().__init__()
+        self._hints, self._delete = hints, delete
+        self._listed: tuple[Hint, ...] = ()
+        self._list, self._delete_button = QListWidget(), tool_button(delete)
+        self._list.setAccessibleName(tr("Regions"))
+        self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._list.currentRowChanged.connect(hints.select)
+        self._list.itemClicked.connect(lambda item: hints.select(self._list.row(item)))
+        self._list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.setLayout(line := row(self._list, self._delete_button, spacing=2))
+        line.setContentsMargins(0, 0, 0, 0)
+
+    def refresh(self) -> None:
+        hints, current = self._hints, self._hints.current
         self._delete.setEnabled(current is not None)
         with QSignalBlocker(self._list):
             if hints.all != self._listed:
@@ -134,15 +156,18 @@ class RegionControls(QWidget):
                 self._list.clear()
                 self._list.addItems([f"{number}. {_name(hint)}" for number, hint in enumerate(hints.all, 1)])
                 for index, hint in enumerate(hints.all):
-                    self._list.item(index).setIcon(swatch(hint.color))
+                    chip = swatch(hint.color)
+                    chip.addPixmap(chip.pixmap(96), QIcon.Mode.Selected)  # Qt would tint it with the highlight.
+                    self._list.item(index).setIcon(chip)
             self._list.setCurrentRow(-1 if hints.latest is None else hints.latest)
             if hints.selected is None:  # Only a highlighted region is recoloured by the swatches.
                 self._list.clearSelection()
             else:
                 self._list.item(hints.selected).setSelected(True)
-        self._list.setFixedHeight(min(len(hints.all), _LISTED_ROWS) * max(self._list.sizeHintForRow(0), 0) + 6)
-        self._list.setVisible(bool(hints.all))
-        self._delete_button.setVisible(bool(hints.all))
+        row_height, frame = max(self._list.sizeHintForRow(0), 0), 6
+        self._list.setMinimumHeight(min(len(hints.all), _LEAST_ROWS) * row_height + frame)
+        self.setMaximumHeight(max(len(hints.all) * row_height + frame, self._delete_button.sizeHint().height()))
+        self.setVisible(bool(hints.all))
 
 
 def _name(hint: Hint) -> str:

@@ -17,7 +17,7 @@ from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.controls import action_button, label
 from desktop_app.widgets.settings_form import SettingsForm
-from desktop_app.workspaces.color_controls import Choices, RegionControls, Swatches
+from desktop_app.workspaces.color_controls import Choices, RegionControls, RegionList, Swatches
 from desktop_app.workspaces.photo import PhotoWorkspace
 from desktop_app.workspaces.workspace import FileAccess, image_kinds
 
@@ -61,8 +61,10 @@ class ColorizeWorkspace(PhotoWorkspace):
         add(tr("Load Hints…"), self._load_hints)
         add(tr("Save Hints…"), self._save_hints)
         self._swatches = Swatches(hints, pick)
-        self._regions = RegionControls(hints, self._add_brush_size(), delete)
-        self._add_section(tr("Colour a thing"), self._swatches, self._regions)
+        self._regions = RegionControls(hints, self._add_brush_size())
+        self._list = RegionList(hints, delete)
+        self._add_section(tr("Colour a thing"), self._swatches, self._regions, self._list)
+        self._panel.setStretchFactor(self._list, 100)
 
     def choose_tool(self, kind: type[Tool[Any]]) -> None:
         super().choose_tool(kind)
@@ -85,6 +87,7 @@ class ColorizeWorkspace(PhotoWorkspace):
         self._palettes.setEnabled(settings.reference is None)
         self._swatches.refresh()
         self._regions.refresh()
+        self._list.refresh()
         self._drop_reference.setEnabled(settings.reference is not None)
         parts: tuple[QWidget, ...] = self._reference, self._drop_button
         for part in parts:
@@ -101,7 +104,7 @@ class ColorizeWorkspace(PhotoWorkspace):
         self.editor.document.adjust(ColorStep, gesture, **changes)
 
     def _choose_color(self) -> None:
-        if color := dialogs.ask_color(self, tr("Choose Colour…"), self._hints.color):
+        if color := dialogs.ask_color(self, tr("Choose Colour…"), self._hints.shown_color):
             self._hints.use_color(color)
 
     def _load_hints(self) -> None:

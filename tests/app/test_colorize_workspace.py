@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import tifffile
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QListWidget, QScrollArea
 
@@ -115,6 +116,39 @@ def test_a_region_is_resized_added_to_listed_and_saved_with_no_need_of_a_model(o
     assert np.array_equal(read_project(tmp_path / "work.danqing").result().pixels, result)
     opened.push("Delete Region")
     assert np.array_equal(opened.export(), plain)
+
+
+def test_a_right_click_waits_for_the_regions_shows_its_mark_and_is_taken_back(opened):
+    hints = opened.editor.hints
+    hints.paint(Mark("lasso", ((5, 5), (505, 5), (505, 505), (5, 505))), BLUE)
+    assert not hints.masks
+    hints.remove_object(HELMET, 0)
+    assert [click.removes for click in hints.clicks] == [True]
+    opened.settle()
+    assert hints.masks[0].holds(CHEEK) and not hints.masks[0].holds(HELMET)
+    opened.drag(HELMET, button=RIGHT)
+    assert hints.masks[0].holds(HELMET) and not hints.clicks
+
+
+def test_all_like_this_says_when_there_is_nothing_more(opened):
+    opened.pen(CHEEK)
+    opened.push("All like this")
+    assert opened.message.startswith("Nothing else like this")
+    opened.push("Dismiss")
+
+
+def test_the_list_uses_the_spare_height_and_a_row_shows_its_colour(opened):
+    opened.window.resize(1280, 1000)
+    hints = opened.editor.hints
+    for color in SKIN_TONES[:6]:
+        hints.paint(Mark("brush", ((50, 50),), 9), color)
+    hints.select(1)
+    opened.settle()
+    regions = opened.find(QListWidget, "Regions")
+    assert regions.verticalScrollBar().maximum() == 0 and regions.height() < 7 * regions.sizeHintForRow(0)
+    chip = regions.item(1).icon().pixmap(16, QIcon.Mode.Selected)
+    large = opened.find(QAbstractButton, "Choose Colour…").icon().pixmap(16)
+    assert {each.toImage().pixelColor(8, 8).name() for each in (chip, large)} == {SKIN_TONES[1]}
 
 
 def test_without_sam_strokes_work_and_a_click_stays_near_until_it_arrives(opened, tmp_path, monkeypatch):

@@ -59,10 +59,11 @@ def test_a_click_on_a_garment_leaves_bare_skin():
     assert taken((120, 18)) == {"cap"}
 
 
-def test_skin_is_taken_when_it_is_clicked_or_the_whole_person_is_asked_for():
+def test_skin_is_taken_only_when_it_is_clicked():
     assert "arm" in taken((182, 150))
     assert {"face", "ear"} <= taken((120, 36))
-    assert taken((120, 150), "whole") == set(PARTS)
+    assert taken((120, 150), "whole") == {"blouse"}
+    assert taken((120, 50), "whole") == set(PARTS)
 
 
 def test_with_nobody_in_the_photo_nothing_is_skin():

@@ -10,6 +10,7 @@ from core_models.colorize.hints import GREY, Hint, Mark, read_hints, transformed
 from core_models.colorize.pipeline import Colorizer
 from core_models.colorize.regions import mask as masks
 from core_models.colorize.regions import selector
+from core_models.colorize.regions.spill import without_spill
 from core_models.colorize.rendering import render
 from core_models.colorize.settings import ColorSettings
 from core_models.imaging import Picture
@@ -51,7 +52,7 @@ def test_a_click_changes_its_object_and_not_one_value_elsewhere(colorizer):
 def test_part_thing_and_whole_grow(colorizer):
     part, thing, whole = (changed(colorizer, PORTRAIT, Hint(*SUIT, BLUE, each)) for each in ("part", "thing", "whole"))
     assert 0 < part.sum() < thing.sum() < whole.sum()
-    assert not thing[FACE].any()
+    assert not thing[FACE].any() and not whole[FACE].any()
 
 
 def test_further_clicks_add_and_take_away(colorizer):
@@ -60,6 +61,67 @@ def test_further_clicks_add_and_take_away(colorizer):
     both = Mark("lasso", ((5, 5), (315, 5), (315, 235), (5, 235)))
     result = changed(colorizer, SHAPES, Hint(5, 5, RED, "drawn", (both, Mark("click", bar.points, removes=True))))
     assert result[DISC].all() and result[BAR].mean() < 0.01
+
+
+class Boxes:
+    """A skirt, a bodice and the belt between them. Thing on the belt is the dress, with a hat that floats above."""
+
+    SKIRT, BELT, BODICE, HAT = (
+        np.s_[140:220, 60:140],
+        np.s_[120:140, 60:140],
+        np.s_[60:120, 60:140],
+        np.s_[9:30, 60:140],
+    )
+
+    def object_at(self, point, extent, span, apart_from=None):
+        coverage = np.zeros((240, 320), np.uint8)
+        box = next(each for each in (self.SKIRT, self.BELT, self.BODICE) if each[0].start <= point[1] < each[0].stop)
+        if extent == "part":
+            coverage[box][:, :40] = 255
+        else:
+            for each in (self.SKIRT, self.BELT, self.BODICE, self.HAT) if box == self.BELT else (box,):
+                coverage[each] = 255
+        return masks.Mask(Bounds(0, 0, 320, 240), coverage)
+
+    def objects_like(self, mask):
+        return []
+
+    def without_hands(self, mask, click):
+        return mask
+
+
+def dress(extent, *clicks):
+    marks = tuple(Mark("click", ((70, y),), removes=removes) for y, removes in clicks)
+    hint = Hint(70, 200, RED, extent, marks)
+    (region,) = selector.Selector(SHAPES, Boxes()).regions([hint], [0], lambda _: None)
+    return region.mask.over(Bounds(0, 0, 320, 240), (320, 240)) > 127, region.lab
+
+
+def test_a_click_in_a_gap_fills_that_gap_and_leaves_the_shade():
+    (skirt, shade), (filled, same_shade) = dress("thing"), dress("thing", (80, False), (130, False))
+    assert filled[60:220, 60:140].all() and not filled[Boxes.HAT].any()
+    assert filled[skirt].all() and same_shade == shade
+
+
+def test_a_part_grows_by_parts():
+    assert dress("part", (80, False))[0].sum() == (80 + 60) * 40
+
+
+def test_a_right_click_never_takes_the_region_itself():
+    left = dress("thing", (130, False), (130, True))[0]
+    assert left[142:220, 60:140].all() and left[60:118, 60:140].all() and not left[130, 70]
+
+
+def test_a_vivid_colour_leaves_no_rim_round_a_region():
+    inside = np.zeros((60, 60), np.uint8)
+    inside[20:, 20:40] = 255
+    red = cv2.GaussianBlur(np.float32(inside > 0), (0, 0), 1)[..., None] * np.float32([45, 25])
+    red[:10] = (45, 25)
+    whole = Bounds(0, 0, 60, 60)
+    cleaned = without_spill(red, [masks.Mask(whole, inside)], whole)
+    assert red[40, 19, 0] > 12 and np.abs(cleaned[30:][inside[30:] == 0]).max() < 2
+    assert np.array_equal(cleaned[:18], red[:18])
+    assert np.array_equal(without_spill(red / 5, [masks.Mask(whole, inside)], whole), red / 5)
 
 
 def test_all_like_this_takes_the_other_coins_and_not_the_table(colorizer):

@@ -18,6 +18,8 @@ _MOST_CELLS = 1500**2
 """A mask with more pixels than this is kept smaller, and fitted to the scan's edges as it is drawn."""
 _EDGE_GAIN = 2.5
 """The guided filter blurs where the photo has no edge. This narrows the blur again."""
+_THREAD = 1 / 150
+"""Half the width of the thinnest gap that counts as one, as a share of its object's longer side."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,38 @@ def combined(parts: Sequence[tuple[Mask, bool]]) -> Mask | None:
             # Two outlines of one edge never quite agree, and the difference would be left as a thread of colour.
             coverage = cv2.subtract(coverage, cv2.dilate(part, np.ones((3, 3)))) if removes else cv2.add(coverage, part)
     return Mask(bounds, coverage) if coverage.max() > 127 else None
+
+
+def shared_area(first: Mask, second: Mask) -> float:
+    """In the photo's pixels."""
+    if (both := first.bounds.clipped(second.bounds)).is_empty:
+        return 0
+    size = grid_size(both, 256**2)
+    return Mask(both, np.minimum(first.over(both, size), second.over(both, size))).area
+
+
+def gap_at(point: Point, thing: Mask, region: Mask) -> Mask | None:
+    """Return the one piece of `thing` outside `region` that holds the point, with a seam that overlaps the region."""
+    size = thing.coverage.shape[::-1]
+    is_new = ((thing.coverage > 127) & (region.over(thing.bounds, size) <= 127)).astype(np.uint8)
+    # Two outlines of one edge differ by a thread, which would join all the gaps.
+    reach = max(round(_THREAD * max(size)), 1)
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)
+    column, row = np.floor(to_cells(point, thing.bounds, size)).astype(int).clip(0, np.subtract(size, 1))
+    for candidates in (cv2.morphologyEx(is_new, cv2.MORPH_OPEN, disc), is_new):
+        if candidates[row, column]:
+            pieces = cv2.connectedComponents(candidates)[1]
+            kept = thing.coverage * cv2.dilate((pieces == pieces[row, column]).astype(np.uint8), disc, iterations=2)
+            return _trimmed(Mask(thing.bounds, kept))
+    return None
+
+
+def _trimmed(mask: Mask) -> Mask | None:
+    if (cells := Bounds.around(mask.coverage > 0)) is None:
+        return None
+    cell = np.divide((mask.bounds.width, mask.bounds.height), mask.coverage.shape[::-1])
+    bounds = box_around(np.reshape(cells, (2, 2)) * cell + mask.bounds[:2], 0).clipped(mask.bounds)
+    return Mask(bounds, mask.over(bounds, grid_size(bounds)))
 
 
 def fitted_mask(picture: Picture, view: Bounds, logits: np.ndarray) -> Mask | None:

@@ -32,5 +32,8 @@ class NearbyFinder:
         pieces = cv2.connectedComponents((logits > 0).astype(np.uint8))[1]
         return fitted_mask(self._picture, whole, np.where(pieces == pieces[spot], logits, -np.abs(logits)))
 
+    def without_hands(self, mask: Mask, click: Point) -> Mask:
+        return mask
+
     def objects_like(self, mask: Mask) -> list[Mask]:
         return []

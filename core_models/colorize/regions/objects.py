@@ -75,9 +75,15 @@ class ObjectFinder:
         view = outline.view
         width = max(cells.width * view.width, cells.height * view.height) / len(outline.logits)
         if width < _TUNING.small_thing * max(view.width, view.height):
-            outline = self._closer(outline, point, extent, self._view(point, _TUNING.context * width))
+            outline = self._closer(outline, point, self._view(point, _TUNING.context * width))
         mask = fitted_mask(self._picture, *outline)
-        return without_small_skin(mask, point, self._picture, self._predict) if mask and extent != "whole" else mask
+        if mask and extent == "whole":
+            return self.without_hands(mask, point)
+        return mask and without_small_skin(mask, point, self._picture, self._predict)
+
+    def without_hands(self, mask: Mask, click: Point) -> Mask:
+        """Return a mask less the skin that only a close look at it shows, unless that was clicked."""
+        return without_small_skin(mask, click, self._picture, self._predict, self._skin.sees_people)
 
     def outline_at(self, point: Point, extent: Extent, span: float) -> Mask | None:
         """Return what `object_at` would, but for its closer looks, quickly enough to follow the pointer."""
@@ -124,22 +130,21 @@ class ObjectFinder:
             outline = Outline(view, options[index])
             if self._corrector and extent == "thing" and not apart_from:
                 outline = self._corrector.corrected(outline, options, point)
-            if not self._is_cut_off(outline := self._finished(outline, point, extent)):
+            if not self._is_cut_off(outline := self._finished(outline, point)):
                 break
         return outline
 
-    def _finished(self, outline: Outline, point: Point, extent: Extent) -> Outline:
-        """Whole is the person, skin and all."""
-        return tidied(outline if extent == "whole" else self._skin.without_skin(outline, point), point)
+    def _finished(self, outline: Outline, point: Point) -> Outline:
+        return tidied(self._skin.without_skin(outline, point), point)
 
-    def _closer(self, outline: Outline, point: Point, extent: Extent, view: Bounds) -> Outline:
+    def _closer(self, outline: Outline, point: Point, view: Bounds) -> Outline:
         """Return the same object's outline in a narrower view, if SAM finds it there."""
         if view.width * view.height >= outline.view.width * outline.view.height:
             return outline
         options = self._propose(view, point)
         before = resampled(outline.logits, outline.view, view, options.shape[1:]) > 0
         overlaps = ((options > 0) & before).sum((1, 2)) / ((options > 0) | before).sum((1, 2)).clip(1)
-        closer = self._finished(Outline(view, options[overlaps.argmax()]), point, extent)
+        closer = self._finished(Outline(view, options[overlaps.argmax()]), point)
         return closer if overlaps.max() > 0.3 and not self._is_cut_off(closer) else outline
 
     def _joins_two_things(self, part: np.ndarray, thing: np.ndarray) -> bool:

@@ -27,6 +27,8 @@ class Region:
     mask: Mask
     lab: tuple[float, float, float]
     """Where the scan has this L*, it gets this a* and b*. Shadows get less."""
+    like_objects: int = 0
+    """How many further objects a hint that asks for all like its own has found."""
 
     def painter(self, picture: Picture, size: tuple[int, int]) -> Painter:
         """Prepare to paint on a picture that is the photo of (width, height) `size`, or a smaller copy of it."""

@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.colorize.hints import Extent, Hint, Mark, Point
-from core_models.colorize.regions.mask import Mask, combined, grid_size, lightness_in
+from core_models.colorize.hints import EXTENTS, Extent, Hint, Mark, Point
+from core_models.colorize.regions.mask import Mask, combined, gap_at, grid_size, lightness_in, shared_area
 from core_models.colorize.regions.region import Region
 from core_models.colorize.regions.strokes import stroke_mask
 from core_models.imaging import Picture
@@ -20,13 +20,18 @@ _RIVAL_DISTANCE = 15
 _MOST_RIVALS = 8
 _WHITE = 108
 """The L* at which a thinned colour would vanish. It is past 100, so that white cloth still takes a tint."""
+_SAME_OBJECT = 0.25
+"""An added object that shares more with the region, of the smaller one's area, is no neighbour of it."""
 _CACHED_MASKS = 128
 
 
 class _Shape(NamedTuple):
     mask: Mask
+    first: Mask
+    """The click or stroke that began it. That alone sets its shade and its place, so further ones change neither."""
     lightness: float
-    """The scan's L* at a plain hint's spot, or its median over any other's mask."""
+    """The scan's L* at a plain hint's spot, or its median over any other's `first`."""
+    like_objects: int
 
 
 class Finder(Protocol):
@@ -34,13 +39,15 @@ class Finder(Protocol):
 
     def object_at(self, point: Point, extent: Extent, span: float, apart_from: Point | None = None) -> Mask | None: ...
     def objects_like(self, mask: Mask) -> list[Mask]: ...
+    def without_hands(self, mask: Mask, click: Point) -> Mask: ...
 
 
 class Selector:
     """Remembers one photo's masks, so that a change to one hint leaves the others' alone."""
 
     def __init__(self, picture: Picture, finder: Finder) -> None:
-        self._picture = picture
+        self._picture, self._finder = picture, finder
+        self._added = lru_cache(_CACHED_MASKS)(self._find_addition)
         self._object = lru_cache(_CACHED_MASKS)(finder.object_at)
         self._objects_like = lru_cache(8)(finder.objects_like)
         self._stroke = lru_cache(_CACHED_MASKS)(lambda mark: stroke_mask(picture, mark))
@@ -50,6 +57,7 @@ class Selector:
     def regions(self, hints: Sequence[Hint], chosen: Sequence[int], progress: Progress) -> tuple[Region, ...]:
         """Return the regions of the hints whose indices are `chosen`, from the bottom up."""
         regions: list[Region] = []
+        shapes: list[_Shape] = []
         labs, spots = np.array([lab_of(hint) for hint in hints]), np.array([hint.spot for hint in hints])
         chromas, is_plain, keys = labs[:, 1:], np.array([not hint.extent for hint in hints]), []
         for done, index in enumerate(chosen):
@@ -64,36 +72,57 @@ class Selector:
             if shape := self._shapes[key]:
                 a, b = chromas[index].tolist()
                 lab = _dyed(shape.lightness, labs[index]) if hint.extent else (shape.lightness, a, b)
-                regions.insert(_place(regions, hint, shape.mask), Region(index, shape.mask, lab))
+                place = _place(shapes, hint, shape.first)
+                shapes.insert(place, shape)
+                regions.insert(place, Region(index, shape.mask, lab, shape.like_objects))
         self._shapes = {key: self._shapes[key] for key in keys}
         return tuple(regions)
 
     def _shape(self, hint: Hint, rivals: Sequence[Point]) -> _Shape | None:
         """A plain hint leaves out the objects on which other plain hints ask for quite another colour."""
-        if (mask := self._make_mask(hint)) is None:
+        own = None if hint.extent == "drawn" else self._object(hint.spot, hint.extent or "thing", hint.span)
+        others = self._objects_like(own) if own and hint.alike else []
+        parts = [(each, False) for each in (own, *others) if each]
+        for mark in hint.marks:
+            if part := self._clicked(mark, hint, parts) if mark.kind == "click" else self._stroke(mark):
+                parts.append((part, mark.removes))
+        if (mask := combined(parts)) is None:
             return None
         for rival in rivals:
             if mask.holds(rival) and (theirs := self._object(rival, "thing", 0, hint.spot)):
                 mask = combined([(mask, False), (theirs, True)]) or mask
         if hint.extent:
-            return _Shape(mask, self._median_lightness(mask))
+            first = next(part for part, removes in parts if not removes)
+            return _Shape(mask, first, self._median_lightness(first), len(others))
         spot = Bounds(hint.x, hint.y, hint.x + 1, hint.y + 1).grown(2).clipped(Bounds.of(self._picture.pixels))
-        return _Shape(mask, float(lightness_in(self._picture, spot, (1, 1))[0, 0]))
+        return _Shape(mask, mask, float(lightness_in(self._picture, spot, (1, 1))[0, 0]), len(others))
 
-    def _make_mask(self, hint: Hint) -> Mask | None:
-        extent, parts = hint.extent or "thing", []
-        if extent != "drawn" and (own := self._object(hint.spot, extent, hint.span)):
-            parts = [(each, False) for each in (own, *(self._objects_like(own) if hint.alike else ()))]
-        for mark in hint.marks:
-            if mask := self._clicked(mark, hint) if mark.kind == "click" else self._stroke(mark):
-                parts.append((mask, mark.removes))
-        return combined(parts)
-
-    def _clicked(self, mark: Mark, hint: Hint) -> Mask | None:
+    def _clicked(self, mark: Mark, hint: Hint, parts: Sequence[tuple[Mask, bool]]) -> Mask | None:
         (x, y), (width, height) = mark.points[0], self._picture.size
         if not (0 <= x < width and 0 <= y < height):
             return None
-        return self._object((x, y), "thing", mark.size, hint.spot if mark.removes and hint.extent != "drawn" else None)
+        spot = None if hint.extent == "drawn" else hint.spot
+        if mark.removes:
+            return self._taken_away((x, y), mark.size, spot)
+        return self._added((x, y), "part" if hint.extent == "part" else "thing", mark.size, tuple(parts))
+
+    def _find_addition(
+        self, point: Point, extent: Extent, span: float, parts: tuple[tuple[Mask, bool], ...]
+    ) -> Mask | None:
+        """A click in a gap of the region finds the region's own object again, and is meant for that gap alone."""
+        thing, region = self._object(point, extent, span), combined(parts)
+        if thing and region and shared_area(thing, region) > _SAME_OBJECT * min(thing.area, region.area):
+            thing = gap_at(point, thing, region) if thing.holds(point) else None
+        if thing is None and extent != "part":
+            return self._find_addition(point, "part", span, parts)
+        return thing and self._finder.without_hands(thing, point)
+
+    def _taken_away(self, point: Point, span: float, spot: Point | None) -> Mask | None:
+        """Return the object at a point, or a part of it if the region's own `spot` is on it too."""
+        for extent in EXTENTS[1::-1]:
+            if (mask := self._object(point, extent, span)) and mask.holds(point) and not (spot and mask.holds(spot)):
+                return mask
+        return self._object(point, "thing", span, spot)
 
     def _median_lightness(self, mask: Mask) -> float:
         size = grid_size(mask.bounds, 128**2)
@@ -115,10 +144,10 @@ def _dyed(lightness: float, swatch: np.ndarray) -> tuple[float, float, float]:
     return max(lightness, own), strength * a, strength * b
 
 
-def _place(regions: Sequence[Region], hint: Hint, mask: Mask) -> int:
+def _place(shapes: Sequence[_Shape], hint: Hint, mask: Mask) -> int:
     """A new region goes on top, but a click on a coat leaves the colour of a tie that has one already."""
-    for index, region in enumerate(() if hint.extent == "drawn" else regions):
-        is_within = region.mask.area < mask.area / 2 and not region.mask.bounds.clipped(mask.bounds).is_empty
-        if is_within and not region.mask.holds(hint.spot):
+    for index, other in enumerate(() if hint.extent == "drawn" else shapes):
+        is_within = other.first.area < mask.area / 2 and not other.mask.bounds.clipped(mask.bounds).is_empty
+        if is_within and not other.mask.holds(hint.spot):
             return index
-    return len(regions)
+    return len(shapes)

@@ -54,6 +54,8 @@ class _Tuning:
     """A click where a close-up's weight passes the first is on that skin. Past the second, others leave it."""
     small_thing: float = 1 / 6
     """A thing narrower than this share of the photo is looked at closely, as the photo's view cannot see its face."""
+    small_figure: float = 1 / 2
+    """The same for a figure and its hands. The crop round a wider one is most of the photo."""
     least_photo: int = 512
     least_thing: int = 40
     """In pixels. With fewer, a close look shows nothing more."""
@@ -88,6 +90,10 @@ class SkinFinder:
             for face in prediction.faces:
                 points = points[np.linalg.norm(points - (face.x, face.y), axis=1) > _TUNING.face_radius * face.side]
             self._spots += [_Spot((x, y), None) for x, y in points.tolist()]
+
+    @property
+    def sees_people(self) -> bool:
+        return bool(self._spots)
 
     def is_on_head(self, part: Outline, thing: Outline, click: Point) -> bool:
         """Whether the part is a hat or hair, and the thing the head that wears it."""
@@ -148,10 +154,16 @@ class SkinFinder:
                 yield option
 
 
-def without_small_skin(mask: Mask, click: Point, picture: Picture, predict: Callable[[Picture], Prediction]) -> Mask:
-    """Return a small thing's mask less the skin seen in a crop round it, unless that was clicked."""
+def without_small_skin(
+    mask: Mask, click: Point, picture: Picture, predict: Callable[[Picture], Prediction], is_worn: bool = False
+) -> Mask:
+    """Return a small thing's mask less the skin seen in a crop round it, unless that was clicked.
+
+    A thing that `is_worn` may hold hands, and gets that look at a larger size too.
+    """
     width, longest = max(mask.bounds.width, mask.bounds.height), max(picture.size)
-    if longest <= _TUNING.least_photo or not _TUNING.least_thing < width < _TUNING.small_thing * longest:
+    widest = (_TUNING.small_figure if is_worn else _TUNING.small_thing) * longest
+    if longest <= _TUNING.least_photo or not _TUNING.least_thing < width < widest:
         return mask
     middle = np.reshape(mask.bounds, (2, 2)).mean(0, keepdims=True)
     crop = box_around(middle, 0.65 * width).clipped(Bounds.of(picture.pixels))

@@ -1,16 +1,16 @@
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPainterPath, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPainterPath, QPen, qGray
 
-from core_models.colorize.hints import Hint
+from core_models.colorize.hints import Hint, Point
 from core_models.colorize.regions.mask import Mask
 from core_models.settings import tr_noop
 from desktop_app.canvas.surface import Surface, path_of
 from desktop_app.canvas.tool import Pointer, Tool
 from desktop_app.editors.photo import PhotoEditor
 
-_RADIUS = 6
+_RADIUS, _MARK_RADIUS = 8, 6
 _DRAG_FROM = 4
 """In screen pixels. A hand that slips by less has clicked."""
 
@@ -19,6 +19,7 @@ class HintTool(Tool[PhotoEditor]):
     """Click to colour an object, Shift-click to add one and right-click to take one away.
 
     A hint's pin is clicked to select it, dragged to move it and right-clicked to delete it.
+    A further click's + or − is right-clicked to take it back.
     """
 
     title, key, icon = tr_noop("Colour an Object"), "B", "cursor-default-click-outline"
@@ -35,7 +36,10 @@ class HintTool(Tool[PhotoEditor]):
         hints, pin = self.editor.hints, self._pin_under(pointer)
         if pin is None and not (self._free_spot(pointer) and pointer.is_within(self.editor.document.size)):
             return
-        if pointer.erasing and pin is not None:
+        clicks = [click for click in hints.clicks if pointer.is_near(*click.points[0], _MARK_RADIUS + 1)]
+        if pointer.erasing and clicks:
+            hints.take_back(clicks[-1])
+        elif pointer.erasing and pin is not None:
             hints.delete(pin)
         elif pointer.erasing:
             hints.remove_object(pointer.point, self._span)
@@ -75,13 +79,12 @@ class HintTool(Tool[PhotoEditor]):
                 and (mask := hints.outlines.under(at, hints.next_extent, self._span))
             ):
                 framed.outline(self._path(mask))
+        for click in hints.clicks:
+            _draw_pin(surface, click.points[0], _MARK_RADIUS, QColor("#303030"), "−" if click.removes else "+")
         for index, hint in enumerate(hints.all):
             if hint.extent != "drawn":
-                radius = (_RADIUS + 3 * (index == hints.selected)) / surface.scale
-                surface.painter.setBrush(QColor(hint.color))
-                for color, width in ((QColor(0, 0, 0, 150), 4), (QColor("white"), 2)):
-                    surface.painter.setPen(QPen(color, width / surface.scale))
-                    surface.painter.drawEllipse(QPointF(*hint.spot), radius, radius)
+                radius = _RADIUS + 3 * (index == hints.selected)
+                _draw_pin(surface, hint.spot, radius, QColor(hint.color), str(index + 1))
 
     def _free_spot(self, pointer: Pointer) -> tuple[int, int] | None:
         """Return the pixel of the cropped photo at which a click would begin a region, if any."""
@@ -92,7 +95,26 @@ class HintTool(Tool[PhotoEditor]):
 
     def _pin_under(self, pointer: Pointer) -> int | None:
         pins = [(index, hint) for index, hint in enumerate(self.editor.hints.all) if hint.extent != "drawn"]
-        return next((index for index, hint in reversed(pins) if pointer.is_near(*hint.spot, _RADIUS + 3)), None)
+        return next((index for index, hint in reversed(pins) if pointer.is_near(*hint.spot, _RADIUS + 1)), None)
+
+
+def _draw_pin(surface: Surface, point: Point, radius: float, fill: QColor, text: str) -> None:
+    """It is drawn in screen pixels, so that its text stays upright on a turned or mirrored photo."""
+    painter = surface.painter
+    center = painter.transform().map(QPointF(*point))
+    painter.save()
+    painter.resetTransform()
+    painter.setBrush(fill)
+    for color, width in ((QColor(0, 0, 0, 150), 3.5), (QColor("white"), 1.5)):
+        painter.setPen(QPen(color, width))
+        painter.drawEllipse(center, radius, radius)
+    font = painter.font()
+    font.setBold(True)
+    font.setPixelSize(12 - 2 * (len(text) - 1))
+    painter.setFont(font)
+    painter.setPen(QColor("black" if qGray(fill.rgb()) > 150 else "white"))
+    painter.drawText(QRectF(center, center).adjusted(-20, -20, 20, 20), Qt.AlignmentFlag.AlignCenter, text)
+    painter.restore()
 
 
 def _outline_of(mask: Mask) -> QPainterPath:
