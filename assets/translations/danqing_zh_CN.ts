@@ -331,10 +331,12 @@
 <message><source>No face was found at the damage, so it was filled from its surroundings.</source><translation>损伤处未发现人脸，已根据周围内容填补。</translation></message>
 <message><source>No font on this computer has {characters}. Install a Chinese font, or choose a font file.</source><translation>这台电脑上没有包含 {characters} 的字体。请安装中文字体，或选择一个字体文件。</translation></message>
 <message><source>No painting has the name of {name}.</source><translation>没有与 {name} 同名的画作。</translation></message>
+<message><source>No region colours that spot, so there is nothing to take away.</source><translation>该处不属于任何区域，没有可去除的内容。</translation></message>
 <message><source>No seal was found in this picture. Use a red or black impression on light paper.</source><translation>这张图片中没有找到印章。请使用浅色纸上的红色或黑色印迹。</translation></message>
 <message><source>No separate prints were found. They need straight edges, and some plain lid around them.</source><translation>未找到单独的照片。照片须有直边，四周须露出一些素色盖板。</translation></message>
 <message><source>Non-commercial use only</source><translation>仅限非商业用途</translation></message>
 <message><source>Nose</source><translation>鼻子</translation></message>
+<message><source>Nothing else like this was found. Shift-click the others to add them.</source><translation>没有找到其他相似的物体。可按住 Shift 单击来添加。</translation></message>
 <message><source>Nothing has been done to this scan yet.</source><translation>尚未对这张扫描件做任何处理。</translation></message>
 <message><source>Nothing yet</source><translation>暂无</translation></message>
 <message><source>OK</source><translation>确定</translation></message>
