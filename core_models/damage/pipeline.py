@@ -23,8 +23,8 @@ from core_models.repair.pipeline import Repairer
 from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 
 _TILE, _CONTEXT = 768, 64
-_SMALLEST_SIDE = 500
-"""A scan is halved while its longer side stays above this. Any smaller, and eyes and buttons are the size of dust."""
+_SMALLEST_SIDE = 250
+"""A scan is halved while its longer side stays above this, about the size of the training photos."""
 _SMALL = 1_000_000
 """Pixels. Up to this size the correction is averaged with that of the photo on its side, for about 0.1 dB."""
 _LARGE = 3_000_000
@@ -40,15 +40,17 @@ class DamageFinder(Pipeline[Detector]):
         curve, greys = ToneCurve(picture), [luma(picture.pixels)]
         while max(greys[-1].shape) >= 2 * _SMALLEST_SIDE and min(greys[-1].shape) >= _CONTEXT:
             greys.append(cv2.resize(greys[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-        scales, done, total = [], 0, sum(grey.size for grey in greys)
+        scales, seen, done, total = [], [], 0, sum(grey.size for grey in greys)
         for grey in greys:
             scales.append(levels := np.empty(grey.shape, np.uint8))
+            seen.append(shown := np.empty_like(levels))
             for tile, window in _tiles(grey):
                 progress(done / total)
                 logit, _ = self._look(curve.shown(grey[window.slices]), grey.size)
                 levels[tile.slices] = as_levels(logit[tile.inside(window).slices])
+                shown[tile.slices] = quantise(curve.shown(grey[tile.slices]), shown.dtype)
                 done += tile.width * tile.height
-        found = damage_map(scales)
+        found = damage_map(scales, seen)
         spare_rhythmic(found, greys[0])
         if picture.alpha is not None:
             found[picture.alpha == 0] = 0

@@ -69,8 +69,8 @@ def test_eyes_writing_and_whiskers_stay(finder, repairer, sound):
 
 def hung(kind):
     """A dark coat with a light thing hanging across it, as a lens would show it."""
-    across = np.linspace(-1, 1, 36 if kind == "rope" else 70)
-    reach, sag = (140, 25) if kind == "rope" else (35, 110)
+    across = np.linspace(-1, 1, {"rope": 36, "smooth rope": 400, "chain": 70}[kind])
+    reach, sag = (35, 110) if kind == "chain" else (140, 25)
     fine = np.zeros((1000, 1000), np.uint8)
     for x, y in zip(125 + reach * across, 150 - sag * across**2, strict=True):
         strand = (12, 5) if kind == "rope" else (5, 5)
@@ -79,8 +79,8 @@ def hung(kind):
     return np.uint8(data.grass()[:250, :250] / 8 * (1 - cover) + 40 + 170 * cover), cover > 0.3
 
 
-@pytest.mark.parametrize("kind", ["rope", "chain"])
-def test_twisted_ropes_and_chains_stay_while_the_dust_around_them_goes(finder, kind):
+@pytest.mark.parametrize("kind", ["rope", "smooth rope", "chain"])
+def test_ropes_and_chains_stay_while_the_dust_around_them_goes(finder, kind):
     photo, thing = hung(kind)
     dust = np.zeros_like(photo)
     for x, y in np.random.default_rng(1).integers(5, 245, (60, 2)):
@@ -152,12 +152,53 @@ def test_slivers_are_handled(finder, repairer, shape):
     assert finder.clean(picture, hole_in(finder, picture), repairer) is picture
 
 
+def believed(logit, ground=None, sensitivity=50):
+    """The hole, where the network gave these log-odds to white marks on a ground."""
+    photo = np.uint8(np.where(logit > -6, 230, 90 if ground is None else ground))
+    return mask(damage_map([as_levels(logit)], [photo]), DamageSettings(sensitivity))
+
+
 def test_a_doubtful_mark_counts_only_in_a_photo_with_sure_ones():
     logit = np.full((200, 200), -6.0)
     logit[190, 190] = 1
-    assert not mask(damage_map([as_levels(logit)]), DamageSettings()).any()
+    assert not believed(logit).any()
     logit[10:100:12, 10:100:12] = 5
-    assert mask(damage_map([as_levels(logit)]), DamageSettings())[190, 190]
+    assert believed(logit)[190, 190]
+
+
+def test_a_doubtful_line_counts_among_sure_lines_and_not_among_dust():
+    logit = np.full((200, 200), -6.0)
+    logit[180:182, 20:180] = 0.5
+    logit[10:100:12, 10:190:12] = 5
+    assert not believed(logit)[170:].any() and believed(logit, sensitivity=100)[180, 20:180].all()
+    logit[10:100:12, 10:190] = 5
+    assert believed(logit)[180, 20:180].all()
+
+
+def test_a_line_is_no_evidence_for_itself():
+    logit = np.full((200, 200), -6.0)
+    logit[180:182] = 1.5
+    assert not believed(logit).any()
+    logit[20:22] = 1.5
+    assert believed(logit)[180].all()
+
+
+def test_dust_vouches_for_a_speck_on_calm_ground_and_not_for_one_among_twigs():
+    logit, twigs = np.full((200, 200), -6.0), np.full((200, 200), 90)
+    logit[10:100:12, 10:190:12] = 5
+    logit[160:163, 50:53] = logit[160:163, 150:153] = 0.5
+    twigs[130:, 100::9] = twigs[130:, 101::9] = 220
+    hole = believed(logit, twigs)
+    assert hole[161, 51] and not hole[130:, 100:].any()
+    assert believed(logit, twigs, sensitivity=100)[161, 151]
+
+
+def test_only_lines_count_where_eyes_are_the_size_of_dust():
+    logit = np.full((300, 300), -6.0)
+    logit[50:53, 50:53] = logit[200:202, 50:250] = 6
+    scales = [as_levels(np.full((600, 600), -6.0)), as_levels(logit)]
+    hole = mask(damage_map(scales, [np.full_like(each, 90) for each in scales]), DamageSettings())
+    assert hole[402, 100:500].all() and not hole[:300].any()
 
 
 def test_the_slider_needs_no_torch():
