@@ -51,6 +51,8 @@ class Scoring:
     for the last is soft, and shows much of its damage only there."""
     overview_side: int = 500
     """A halving smaller than this shows wide cracks, but eyes and buttons are the size of dust: only lines count."""
+    blob_width: int = 7
+    """A mark this wide there is a thing, such as a flower or a patch of light, and no crack."""
 
 
 SCORING = Scoring()
@@ -66,11 +68,25 @@ def damage_map(scales: Sequence[np.ndarray], greys: Sequence[np.ndarray], scorin
     """Join the network's levels at full size, half size and so on, given the uint8 greys it saw, into one map."""
     found = _score_marks(scales[0], greys[0], 0, scoring)
     for index, (levels, grey) in enumerate(zip(scales[1:], greys[1:], strict=True)):
-        overview = max(levels.shape) < scoring.overview_side
-        doubt = 0 if overview else scoring.coarse_doubts[min(index, len(scoring.coarse_doubts) - 1)]
-        coarse = _score_marks(levels, grey, doubt, scoring, lines_only=overview)
+        if max(levels.shape) < scoring.overview_side:
+            coarse = _wide_cracks(levels, grey, scales[index], scoring)
+        else:
+            doubt = scoring.coarse_doubts[min(index, len(scoring.coarse_doubts) - 1)]
+            coarse = _score_marks(levels, grey, doubt, scoring)
         np.maximum(found, cv2.resize(coarse, found.shape[::-1]), out=found)
     return cv2.dilate(found, _NEIGHBORS)
+
+
+def _wide_cracks(levels: np.ndarray, grey: np.ndarray, finer: np.ndarray, scoring: Scoring) -> np.ndarray:
+    """The scores of an overview's thin lines, at the size of the `finer` levels and only where those show a trace.
+
+    Its own outline is too broad: the hole would take in sound ground, and go to inpainting.
+    """
+    score = _score_marks(levels, grey, 0, scoring, lines_only=True)
+    marked = (levels > as_levels(np.array(scoring.faintest))).view(np.uint8)
+    blobs = cv2.erode(marked, np.ones((scoring.blob_width,) * 2, np.uint8))
+    score[cv2.dilate(blobs, _NEIGHBORS, iterations=scoring.blob_width + scoring.reach) > 0] = 0
+    return cv2.resize(score, finer.shape[::-1]) * (finer > as_levels(np.array(scoring.trace)))
 
 
 def _score_marks(

@@ -193,12 +193,13 @@ def test_dust_vouches_for_a_speck_on_calm_ground_and_not_for_one_among_twigs():
     assert believed(logit, twigs, sensitivity=100)[161, 151]
 
 
-def test_only_lines_count_where_eyes_are_the_size_of_dust():
-    logit = np.full((300, 300), -6.0)
-    logit[50:53, 50:53] = logit[200:202, 50:250] = 6
-    scales = [as_levels(np.full((600, 600), -6.0)), as_levels(logit)]
+def test_an_overview_adds_only_thin_lines_and_keeps_to_their_trace():
+    logit, finer = np.full((300, 300), -6.0), np.full((600, 600), -6.0)
+    logit[50:53, 50:53] = logit[40:80, 150:190] = logit[199:203, 50:250] = 6
+    finer[:200] = finer[400:404] = -2
+    scales = [as_levels(finer), as_levels(logit)]
     hole = mask(damage_map(scales, [np.full_like(each, 90) for each in scales]), DamageSettings())
-    assert hole[402, 100:500].all() and not hole[:300].any()
+    assert hole[400:404, 102:498].all() and not hole[:399].any() and not hole[405:].any()
 
 
 def test_the_slider_needs_no_torch():
