@@ -52,7 +52,7 @@ class Scoring:
     overview_side: int = 500
     """A halving smaller than this shows wide cracks, but eyes and buttons are the size of dust: only lines count."""
     blob_width: int = 7
-    """A mark this wide there is a thing, such as a flower or a patch of light, and no crack."""
+    """A mark this wide there is a thing in the scene, and no crack."""
 
 
 SCORING = Scoring()
