@@ -6,11 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from core_models.catalog import find_model
 from core_models.community.checkpoints import load_network
-from core_models.repair.inpainting import Inpainter, RepairModel
-from core_models.repair.network import RepairNetwork
-from core_models.runtime.weights import load_weights
+from core_models.repair.inpainting import Inpainter, RepairModel, bundled_finder
 
 _FACE_SIDE = 256
 """The size of the crops that it was trained on."""
@@ -29,5 +26,4 @@ def load(weights: Path, device: torch.device) -> RepairModel:
             padded = (functional.pad(each.float(), padding, "replicate").contiguous() for each in (rgb, hole))
             return network(*padded)[..., :height, :width]
 
-    finder = load_weights(find_model("repair", "repair-rn").path, [RepairNetwork], device).finder
-    return Inpainter(fill, finder, _FACE_SIDE, device)
+    return Inpainter(fill, bundled_finder(device), _FACE_SIDE, device)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from core_models.damage.tones import luma
+from core_models.imaging.filters import disc
 from core_models.repair.fill import smooth_fill
 
 _OPAQUE = 0.1
@@ -20,13 +21,13 @@ def beyond_correction(hole: np.ndarray, logit: np.ndarray, change: np.ndarray) -
     """Return the parts of a boolean hole that need inpainting: wide losses, and what the detector does not see."""
     unseen = hole & ~_grown(logit > _NOTICED, _RIM)
     solid = (hole & (np.abs(change) > _OPAQUE)).view(np.uint8)
-    wide = cv2.erode(solid, _disc(_WIDEST // 2), borderValue=0).view(bool)
+    wide = cv2.erode(solid, disc(_WIDEST // 2), borderValue=0).view(bool)
     return hole & _grown(wide | unseen | _brushed(hole, logit), _WIDEST // 2 + _RIM)
 
 
 def _brushed(hole: np.ndarray, logit: np.ndarray) -> np.ndarray:
     """Broad patches of the hole that the detector would not have drawn. Correcting them would leave a ghost."""
-    broad = cv2.morphologyEx(hole.view(np.uint8), cv2.MORPH_OPEN, _disc(_WIDEST // 2 + 2))
+    broad = cv2.morphologyEx(hole.view(np.uint8), cv2.MORPH_OPEN, disc(_WIDEST // 2 + 2))
     _, patches = cv2.connectedComponents(broad)
     inside = broad.view(bool)
     numbers, doubted = patches[inside], (logit < _NOTICED + 1)[inside]
@@ -40,7 +41,7 @@ def tempered(logit: np.ndarray, change: np.ndarray) -> np.ndarray:
     These are judged against the surest pixel nearby, so that a faint mark which the user wants gone does go.
     """
     doubtful = np.minimum(cv2.dilate(logit, np.ones((2 * _RIM + 1,) * 2, np.uint8)) - _LEAD, -0.5)
-    return change * (1 + np.tanh(0.75 * (cv2.dilate(logit, _disc(1)) - doubtful))) / 2
+    return change * (1 + np.tanh(0.75 * (cv2.dilate(logit, disc(1)) - doubtful))) / 2
 
 
 def corrected(image: np.ndarray, hole: np.ndarray, target: np.ndarray, grey: np.ndarray) -> np.ndarray:
@@ -58,9 +59,5 @@ def corrected(image: np.ndarray, hole: np.ndarray, target: np.ndarray, grey: np.
     return grey[:, None] + (1 - share) * tint[target] + share * around[target]
 
 
-def _disc(radius: int) -> np.ndarray:
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
-
-
 def _grown(mask: np.ndarray, radius: int) -> np.ndarray:
-    return cv2.dilate(mask.view(np.uint8), _disc(radius)).view(bool)
+    return cv2.dilate(mask.view(np.uint8), disc(radius)).view(bool)

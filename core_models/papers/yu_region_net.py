@@ -6,10 +6,8 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from core_models.catalog import find_model
 from core_models.layers.region_norm import BasicRegionNorm, LearnedRegionNorm
-from core_models.repair.inpainting import Inpainter, RepairModel
-from core_models.repair.network import RepairNetwork
+from core_models.repair.inpainting import Inpainter, RepairModel, bundled_finder
 from core_models.runtime.weights import Network, load_weights
 
 
@@ -64,5 +62,4 @@ class RegionNet(Network):
 def load(weights: Path, device: torch.device) -> RepairModel:
     """The paper's network expects its faces to be found for it, so it borrows the bundled finder."""
     network = load_weights(weights, [RegionNet], device)
-    finder = load_weights(find_model("repair", "repair-rn").path, [RepairNetwork], device).finder
-    return Inpainter(network.fill, finder, network.config.frame, device)
+    return Inpainter(network.fill, bundled_finder(device), network.config.frame, device)

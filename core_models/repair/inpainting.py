@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from core_models.catalog import find_model
 from core_models.repair.fill import shrink_damaged, smooth_fill
 from core_models.repair.frame import Frame
 from core_models.repair.network import STRIDE, Finder, RepairNetwork
@@ -81,3 +82,8 @@ def load(weights: Path, device: torch.device) -> RepairModel:
     return Inpainter(
         network.generator, network.finder, network.config.frame, device, leaves_features=True, closer_look=1.5
     )
+
+
+def bundled_finder(device: torch.device) -> Finder:
+    """Return the default model's finder, for a generator that has none of its own."""
+    return load_weights(find_model("repair", "repair-rn").path, [RepairNetwork], device).finder

@@ -13,13 +13,14 @@ import numpy as np
 from msgspec import Meta
 
 from core_models.errors import InputError
+from core_models.imaging.filters import blur
 from core_models.landscape.labelling import on_white_paper
 from core_models.landscape.painting.brush_net import conditions_of
 from core_models.landscape.raster import SCALES
 from core_models.landscape.settings import STYLES, Style
 from trainers.data import Arrays, Source, split_pools
 from trainers.landscape.sketches import drawn_planes
-from trainers.landscape.tracing import ZOOM, Tracing, blur, trace
+from trainers.landscape.tracing import ZOOM, Tracing, trace
 
 CROP = 96
 _SIDE_AT_SCALE_1 = 400

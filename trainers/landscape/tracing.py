@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 from skimage.morphology import skeletonize
 
+from core_models.imaging.filters import blur
+
 ZOOM = 4
 """Tracing is done at this zoom, where a stroke is about six pixels wide."""
 
@@ -73,7 +75,3 @@ def _mean_over(values: np.ndarray, where: np.ndarray, sigma: float) -> np.ndarra
 
 def _disc(side: int) -> np.ndarray:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
-
-
-def blur(image: np.ndarray, sigma: float) -> np.ndarray:
-    return cv2.GaussianBlur(image, (0, 0), sigma)

@@ -12,6 +12,7 @@ from core_models.bounds import Bounds
 from core_models.colorize.hints import Point
 from core_models.colorize.smoothing import fit_to_lightness
 from core_models.imaging import Picture
+from core_models.imaging.filters import disc
 from core_models.imaging.lab import lightness_of
 
 _MOST_CELLS = 1500**2
@@ -86,12 +87,13 @@ def gap_at(point: Point, thing: Mask, region: Mask) -> Mask | None:
     is_new = ((thing.coverage > 127) & (region.over(thing.bounds, size) <= 127)).astype(np.uint8)
     # Two outlines of one edge differ by a thread, which would join all the gaps.
     reach = max(round(_THREAD * max(size)), 1)
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)
     column, row = np.floor(to_cells(point, thing.bounds, size)).astype(int).clip(0, np.subtract(size, 1))
-    for candidates in (cv2.morphologyEx(is_new, cv2.MORPH_OPEN, disc), is_new):
+    for candidates in (cv2.morphologyEx(is_new, cv2.MORPH_OPEN, disc(reach)), is_new):
         if candidates[row, column]:
             pieces = cv2.connectedComponents(candidates)[1]
-            kept = thing.coverage * cv2.dilate((pieces == pieces[row, column]).astype(np.uint8), disc, iterations=2)
+            kept = thing.coverage * cv2.dilate(
+                (pieces == pieces[row, column]).astype(np.uint8), disc(reach), iterations=2
+            )
             return _trimmed(Mask(thing.bounds, kept))
     return None
 

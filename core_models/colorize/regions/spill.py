@@ -8,6 +8,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.colorize.regions.mask import Mask
+from core_models.imaging.filters import disc
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,14 @@ def without_spill(chroma: np.ndarray, masks: Sequence[Mask], whole: Bounds) -> n
     for mask in masks:
         covered = np.maximum(covered, mask.over(whole, chroma.shape[1::-1]))
     inside = (covered > 127).astype(np.uint8)
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * _TUNING.rim + 1,) * 2)
-    near = cv2.dilate(inside, disc)
+    near = cv2.dilate(inside, disc(_TUNING.rim))
     own, around = _local_mean(chroma, inside), _local_mean(chroma, 1 - near)
     strength = np.linalg.norm(own, axis=2)
     hue = own / (strength[..., None] + 1e-6)
     cosine = (chroma * hue).sum(2) / (np.linalg.norm(chroma, axis=2) + 1e-6)
     share = near * np.interp(strength, _TUNING.vivid, (0, 1)) * np.interp(cosine, _TUNING.same_hue, (0, 1))
     excess = ((chroma * hue).sum(2) - (around * hue).sum(2).clip(0)).clip(0)
-    is_rim = near > cv2.erode(inside, disc)
+    is_rim = near > cv2.erode(inside, disc(_TUNING.rim))
     return (chroma - (is_rim * share * excess)[..., None] * hue).astype(np.float32)
 
 

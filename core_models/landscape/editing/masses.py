@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.imaging.filters import disc
 from core_models.landscape.editing.edits import Patch
 from core_models.landscape.editing.shapes import closed, depth_in, grown
-from core_models.landscape.manners.guides import disc
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import resized, size_with_area
 

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.imaging.filters import blur, disc
 from core_models.landscape.drawing.marks import rasterize_figures
-from core_models.landscape.manners.guides import blur, disc, tone_of
+from core_models.landscape.manners.guides import tone_of
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Drawn, Piece
 from core_models.landscape.manners.search import Searcher, typical_pieces

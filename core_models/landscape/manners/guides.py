@@ -6,6 +6,7 @@ from functools import reduce
 import cv2
 import numpy as np
 
+from core_models.imaging.filters import blur, disc
 from core_models.landscape.painting.sheet import LUMA
 
 _CREST_DEPTH = 30
@@ -83,11 +84,3 @@ def strengths_of(guides: np.ndarray) -> np.ndarray:
     return np.sqrt(np.square(guides[:, MEASURED], dtype=np.float32).mean(0)) + np.array(
         [1e-3, 1e-4, 0.01], np.float32
     )  # Ink has no hue.
-
-
-def blur(image: np.ndarray, sigma: float) -> np.ndarray:
-    return cv2.GaussianBlur(image, (0, 0), sigma)
-
-
-def disc(radius: int) -> np.ndarray:
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.landscape.manners.guides import Guide, blur, disc, guides_of, lots_of, ripples_of, strengths_of
+from core_models.imaging.filters import blur, disc
+from core_models.landscape.manners.guides import Guide, guides_of, lots_of, ripples_of, strengths_of
 from core_models.landscape.manners.washes import Gamut, wash_of
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part, paper_of

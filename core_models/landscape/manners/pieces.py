@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.imaging.filters import blur, disc
 from core_models.landscape.drawing.composition import draw
 from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_figures
 from core_models.landscape.drawing.marks.figure import Subject
-from core_models.landscape.manners.guides import blur, disc
 from core_models.landscape.reading import Part
 from core_models.landscape.scene import Scene
 

@@ -13,9 +13,10 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.imaging.filters import blur, disc
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import seed_of
-from core_models.landscape.manners.guides import LOT, MEASURED, Guide, blur, disc, guides_of, strengths_of
+from core_models.landscape.manners.guides import LOT, MEASURED, Guide, guides_of, strengths_of
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Drawn, Piece, pieces_of
 from core_models.landscape.painting.sheet import scaled

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from core_models.landscape.manners.guides import blur
+from core_models.imaging.filters import blur
 from core_models.landscape.painting.sheet import LUMA
 
 _AXES = np.array([LUMA, (-0.5, 0, 0.5), (-0.25, 0.5, -0.25)])

@@ -10,6 +10,7 @@ import numpy as np
 
 from core_models import hub
 from core_models.catalog import asset
+from core_models.imaging.filters import disc
 from core_models.landscape.reading.paper import paper_of
 from core_models.landscape.reading.parts import Part, Reading, resized, size_with_area
 from core_models.progress import Progress, no_progress, part_of
@@ -77,7 +78,7 @@ def _settled(rgb: np.ndarray, odds: np.ndarray) -> np.ndarray:
     paper = paper_of(small, odds.argmax(2))
     paint = np.abs(np.log((small + np.float32(8)) / (255 * paper + 8))).max(2)
     # Closed, the strokes of a crown or a rock are one patch of paint.
-    paint = cv2.morphologyEx(cv2.GaussianBlur(paint, (0, 0), 0.8), cv2.MORPH_CLOSE, _disc(2))
+    paint = cv2.morphologyEx(cv2.GaussianBlur(paint, (0, 0), 0.8), cv2.MORPH_CLOSE, disc(2))
     guide = 60 * np.tanh(paint / 0.4)
     slope, offset = fit_to_lightness(guide, odds, cell)
     fitted = (odds + 3 * (slope * guide[..., None] + offset)) / 4
@@ -95,7 +96,7 @@ def _settled(rgb: np.ndarray, odds: np.ndarray) -> np.ndarray:
 def _writing(odds: np.ndarray) -> np.ndarray:
     faint, sure = (odds > least for least in _TUNING.writing)
     pieces = cv2.connectedComponents(faint.astype(np.uint8))[1]
-    return cv2.dilate(np.isin(pieces, np.unique(pieces[sure])).astype(np.uint8), _disc(_TUNING.cell // 2)) > 0
+    return cv2.dilate(np.isin(pieces, np.unique(pieces[sure])).astype(np.uint8), disc(_TUNING.cell // 2)) > 0
 
 
 def _mount(seen: np.ndarray) -> np.ndarray:
@@ -107,7 +108,7 @@ def _mount(seen: np.ndarray) -> np.ndarray:
         lines[:] = shares > 0.65
         for rim in (slice(_TUNING.cell // 2), slice(-_TUNING.cell // 2, None)):  # A narrow one is seen only in spots.
             lines[rim] |= shares[rim].max() > shares.min() + 0.12
-    return cv2.dilate((mount | rows[:, None] | columns).astype(np.uint8), _disc(_TUNING.cell // 3)) > 0
+    return cv2.dilate((mount | rows[:, None] | columns).astype(np.uint8), disc(_TUNING.cell // 3)) > 0
 
 
 def zoom_of(rgb: np.ndarray, parts: np.ndarray) -> float:
@@ -125,7 +126,3 @@ def zoom_of(rgb: np.ndarray, parts: np.ndarray) -> float:
     weights = (strengths / strengths.max()) ** 8
     width = np.exp(np.average(np.log(sigmas), weights=weights)) * parts.shape[1] / size[0]
     return round(float(np.clip(width / _TUNING.contour, 1, largest)), 2)
-
-
-def _disc(radius: int) -> np.ndarray:
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
