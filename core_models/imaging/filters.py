@@ -1,4 +1,4 @@
-"""OpenCV's Gaussian blur and round structuring element, by sigma and radius."""
+"""Gaussian blurs and a round structuring element, by sigma and radius."""
 
 import cv2
 import numpy as np
@@ -6,6 +6,14 @@ import numpy as np
 
 def blur(image: np.ndarray, sigma: float) -> np.ndarray:
     return cv2.GaussianBlur(image, (0, 0), sigma)
+
+
+def wide_blur(image: np.ndarray, sigma: float) -> np.ndarray:
+    """A Gaussian blur of a float32 image, in its shape, that takes no longer when `sigma` is large."""
+    height, width = image.shape[:2]
+    step = max(int(sigma / 3), 1)
+    small = cv2.resize(image, (-(-width // step), -(-height // step)), interpolation=cv2.INTER_AREA)
+    return cv2.resize(cv2.GaussianBlur(small, (0, 0), sigma / step), (width, height)).reshape(image.shape)
 
 
 def disc(radius: int) -> np.ndarray:

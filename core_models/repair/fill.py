@@ -35,11 +35,3 @@ def shrink_known(image: np.ndarray, hole: np.ndarray, size: tuple[int, int]) -> 
     share = cv2.resize(known.astype(np.float32), size, interpolation=method)
     total = cv2.resize(cv2.copyTo(image, known, np.zeros_like(image)), size, interpolation=method)
     return np.atleast_3d(total) / np.maximum(share, 1e-6)[..., None], share
-
-
-def wide_blur(image: np.ndarray, sigma: float) -> np.ndarray:
-    """A Gaussian blur of a float32 image, in its shape, that takes no longer when `sigma` is large."""
-    height, width = image.shape[:2]
-    step = max(int(sigma / 3), 1)
-    small = cv2.resize(image, (-(-width // step), -(-height // step)), interpolation=cv2.INTER_AREA)
-    return cv2.resize(cv2.GaussianBlur(small, (0, 0), sigma / step), (width, height)).reshape(image.shape)

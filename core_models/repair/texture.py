@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.imaging.filters import wide_blur
 from core_models.patches import Search, Source, synthesize
 from core_models.progress import Progress, no_progress
-from core_models.repair.fill import shrink_known, smooth_fill, wide_blur
+from core_models.repair.fill import shrink_known, smooth_fill
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
+from core_models.imaging.filters import wide_blur
 from core_models.imaging.picture import as_float
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import ramp, seed_of
@@ -21,7 +22,6 @@ from core_models.landscape.reading.parts import resized
 from core_models.landscape.scene import Layer, Scene
 from core_models.landscape.settings import SEEDS, PaintSettings
 from core_models.progress import Progress, no_progress
-from core_models.repair.fill import wide_blur
 
 _IN_FRONT = 0.4
 """A hill with this share of its crest on other paint stands in front of that. Any other stands behind."""

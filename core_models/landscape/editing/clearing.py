@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.imaging.filters import wide_blur
 from core_models.imaging.picture import as_float
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Patch
@@ -14,7 +15,7 @@ from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
 from core_models.patches import Search, Source, synthesize
 from core_models.progress import Progress, no_progress
-from core_models.repair.fill import smooth_fill, wide_blur
+from core_models.repair.fill import smooth_fill
 
 # Sizes are in the painting's units: see `unit_of`.
 _SAMPLE = 320

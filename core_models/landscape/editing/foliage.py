@@ -9,12 +9,13 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.imaging.filters import wide_blur
 from core_models.imaging.lab import from_lab, to_lab
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Foliage
 from core_models.landscape.editing.shapes import depth_in, mottling
 from core_models.landscape.editing.study import Study
-from core_models.repair.fill import smooth_fill, wide_blur
+from core_models.repair.fill import smooth_fill
 
 
 class _Pigment(NamedTuple):

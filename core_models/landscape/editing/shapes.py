@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
+from core_models.imaging.filters import wide_blur
 from core_models.landscape.reading import Part
-from core_models.repair.fill import wide_blur
 
 
 def depth_in(mask: np.ndarray) -> np.ndarray:
