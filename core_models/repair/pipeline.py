@@ -16,13 +16,15 @@ from core_models.imaging.profiles import display_exponent
 from core_models.imaging.xmp import ALTERED_PHOTO, marked
 from core_models.progress import Progress, no_progress, part_of
 from core_models.repair.blending import add_grain, join_at_edge, keep_toning, surround_of
+from core_models.repair.edges.drawing import continue_edges
 from core_models.repair.faces import find_faces, with_landmarks
 from core_models.repair.features.choices import Choices, Feature, face_unit, feature_cores, lost_features
 from core_models.repair.features.crops import UNIT, crop_bounds
 from core_models.repair.features.painter import FeaturePainter
+from core_models.repair.fill import smooth_fill
 from core_models.repair.frame import Frame, turn_point
 from core_models.repair.inpainting import RepairModel
-from core_models.repair.texture import add_texture
+from core_models.repair.texture import add_texture, copy_patches
 from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 
 
@@ -200,18 +202,37 @@ class Repairer(Pipeline[RepairModel]):
         if not target.any():
             return 0
         image = as_float(pixels[window]) ** exponent
-        fill, scale = self._inpaint_upright(image, hole, patch)
-        drawn = np.zeros_like(hole)
-        if patch.face and self.painter:
-            fill, drawn = self.painter.paint(image, hole, fill, _moved(patch.face, patch.window), patch.choices)
-        fill, is_face = join_at_edge(fill, image, hole), patch.face is not None
-        fill = add_texture(fill, target & ~drawn, ~masked[window], min(scale, 1), seed, on_face=is_face)
-        if patch.face and (drawn := drawn & target).any():
-            fill = _enlarged_detail(fill, drawn, masked[window], _moved(patch.face, patch.window), seed)
+        if patch.face:
+            fill = self._filled_face(image, hole, target, masked[window], patch, seed)
+        else:
+            fill = self._filled_ground(image, hole, target, masked[window], patch, seed)
         fill = keep_toning(fill, image, ~masked[window])[target]
         pixels[window][target] = quantise(fill.clip(0) ** (1 / exponent), pixels.dtype)
         still_open[window][target] = False
         return int(target.sum())
+
+    def _filled_face(
+        self, image: np.ndarray, hole: np.ndarray, target: np.ndarray, masked: np.ndarray, patch: _Patch, seed: int
+    ) -> np.ndarray:
+        assert patch.face
+        face, drawn = _moved(patch.face, patch.window), np.zeros_like(hole)
+        fill, scale = self._inpaint_upright(image, hole, patch)
+        if self.painter:
+            fill, drawn = self.painter.paint(image, hole, fill, face, patch.choices)
+        fill = add_texture(join_at_edge(fill, image, hole), target & ~drawn, ~masked, min(scale, 1), seed, on_face=True)
+        return _enlarged_detail(fill, drawn, masked, face, seed) if (drawn := drawn & target).any() else fill
+
+    def _filled_ground(
+        self, image: np.ndarray, hole: np.ndarray, target: np.ndarray, masked: np.ndarray, patch: _Patch, seed: int
+    ) -> np.ndarray:
+        if patch.scale < 1 and (edges := continue_edges(image, hole, target)):
+            # Between the edges the tone is even, and the generator would only add smudges.
+            fill = smooth_fill(edges.image, hole & ~edges.bands)
+            if (cores := edges.cores & target).any():
+                fill = _with_grain(fill, cores, target, masked, patch.scale, seed)
+            return copy_patches(fill, target & ~cores, ~masked, seed)
+        fill, scale = self._inpaint_upright(image, hole, patch)
+        return add_texture(join_at_edge(fill, image, hole), target, ~masked, min(scale, 1), seed)
 
     def _inpaint_upright(self, image: np.ndarray, hole: np.ndarray, patch: _Patch) -> tuple[np.ndarray, float]:
         """The networks know upright faces only, so the window is turned for them, and their fill turned back."""
@@ -232,10 +253,16 @@ def _enlarged_detail(fill: np.ndarray, drawn: np.ndarray, masked: np.ndarray, fa
         return fill
     cores = drawn & feature_cores(face, drawn.shape)
     fill = add_texture(fill, drawn & ~cores, ~masked, scale, seed, on_face=True)
+    return _with_grain(fill, cores, drawn, masked, scale, seed) if cores.any() else fill
+
+
+def _with_grain(
+    fill: np.ndarray, cores: np.ndarray, drawn: np.ndarray, masked: np.ndarray, scale: float, seed: int
+) -> np.ndarray:
+    """Give `cores`, in place, the grain that the photo has around `drawn`."""
     near = (Bounds.around(drawn) or Bounds.of(drawn)).grown(_PLANNING.grain_reach).clipped(Bounds.of(drawn)).slices
-    if cores.any():
-        surround = surround_of(np.ascontiguousarray(drawn[near]), np.ascontiguousarray(masked[near]))
-        fill[near] = add_grain(fill[near], cores[near], surround, scale, np.random.default_rng(seed))
+    surround = surround_of(np.ascontiguousarray(drawn[near]), np.ascontiguousarray(masked[near]))
+    fill[near] = add_grain(fill[near], cores[near], surround, scale, np.random.default_rng(seed))
     return fill
 
 

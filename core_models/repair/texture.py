@@ -36,6 +36,14 @@ class _Tuning:
     boldness: float = 0.3
     face_limit: float = 1.5
     """On a face, copied detail is at most this many times as strong as that around it, so no lash lands on a cheek."""
+    whole_tone: float = 0.4
+    """For patches that are copied whole: the weight of the fill's colour, its blur in depths, and the boldness."""
+    whole_guide_blur: float = 0.06
+    whole_boldness: float = 0.1
+    whole_depth: float = 9
+    """Their search starts where the hole is one to two times this deep. Any coarser, and wedges fill with scraps."""
+    shading: float = 0.08
+    """Such patches take the fill's tone where they differ from it by less than about this."""
     largest_searched: int = 1_500_000
     """In a window of more pixels, the full size is copied from the matches at half size."""
 
@@ -58,13 +66,10 @@ def add_texture(
     patches. A network knows more of a face than of a wall, so `on_face` replaces less of the fill.
     With no whole patch of sound pixels nearby, the fill comes back as it is.
     """
-    if (box := Bounds.around(target)) is None or target.all():
+    if not (reach := _within_reach(fill, target, sound)):
         return fill
-    depth = float(cv2.distanceTransform(np.ascontiguousarray(target).view(np.uint8), cv2.DIST_L2, 3).max())
-    near = box.grown(round(_TUNING.reach * depth) + _TUNING.least_reach).clipped(Bounds.of(fill)).slices
+    near, depth = reach
     window, hole, known = (np.ascontiguousarray(each[near]) for each in (fill, target, sound))
-    if not Source(window, allowed=known).has_patches(_TUNING.patch):
-        return fill
     share = _TUNING.kept_on_face * (1 - scale) if on_face else _TUNING.kept_by_depth
     sigma = max(_TUNING.finest_kept / scale, share * depth)
     base = wide_blur(window, sigma)
@@ -83,8 +88,7 @@ def add_texture(
         unsearched=int(hole.size > _TUNING.largest_searched),
         seed=seed,
     )
-    # One pixel more than the hole is made, so that the misfit there can be spread inwards.
-    wanted = cv2.dilate(hole.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
+    wanted = _with_rim(hole)
     made = synthesize(Source(image, guides, known), image, wanted, guides, search, progress)[..., :-1]
     made += smooth_fill(detail - made, hole)
     if on_face:
@@ -93,6 +97,55 @@ def add_texture(
     result = fill.copy()
     result[near][hole] = (base + made)[hole]
     return result
+
+
+def copy_patches(fill: np.ndarray, target: np.ndarray, sound: np.ndarray, seed: int = 0) -> np.ndarray:
+    """As `add_texture`, but patches bring their own tone, and the fill only steers them.
+
+    This is for a hole that strong edges meet. The fill is a fog between their two sides, and detail that is laid
+    over it gets halos.
+    """
+    if not (reach := _within_reach(fill, target, sound)):
+        return fill
+    near, depth = reach
+    window, hole, known = (np.ascontiguousarray(each[near]) for each in (fill, target, sound))
+    guides = wide_blur(window, max(_TUNING.whole_guide_blur * depth, 1))
+    weight = _TUNING.whole_tone / fill.shape[2]
+    search = Search(
+        patch=_TUNING.patch,
+        halvings=int(np.log2(max(depth / _TUNING.whole_depth, 1))),
+        coarse_guides=weight,
+        fine_guides=weight / 4,
+        reuse=0.1,
+        boldness=_TUNING.whole_boldness,
+        mirror=False,
+        unsearched=int(hole.size > _TUNING.largest_searched),
+        seed=seed,
+    )
+    made = synthesize(Source(window, guides, known), window, _with_rim(hole), guides, search)
+    made += smooth_fill(window - made, hole)
+    # Where the fill nearly agrees, it is no fog, and its shading is smoother than the patches'.
+    misfit = wide_blur(window - made, max(depth / 12, 2))
+    misfit *= np.exp(-((misfit.mean(2, keepdims=True) / _TUNING.shading) ** 2))
+    shading = wide_blur(misfit, max(depth / 5, 2))
+    made += shading - smooth_fill(shading, hole)
+    result = fill.copy()
+    result[near][hole] = made[hole]
+    return result
+
+
+def _within_reach(fill: np.ndarray, target: np.ndarray, sound: np.ndarray) -> tuple[tuple[slice, slice], float] | None:
+    """Return the part of the window that patches come from and the target's depth, or None if there is no patch."""
+    if (box := Bounds.around(target)) is None or target.all():
+        return None
+    depth = float(cv2.distanceTransform(np.ascontiguousarray(target).view(np.uint8), cv2.DIST_L2, 3).max())
+    near = box.grown(round(_TUNING.reach * depth) + _TUNING.least_reach).clipped(Bounds.of(fill)).slices
+    return (near, depth) if Source(fill[near], allowed=sound[near]).has_patches(_TUNING.patch) else None
+
+
+def _with_rim(hole: np.ndarray) -> np.ndarray:
+    """One pixel more than the hole is made, so that the misfit there can be spread inwards."""
+    return cv2.dilate(hole.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
 
 
 def _strength(detail: np.ndarray, where: np.ndarray, sigma: float) -> np.ndarray:
