@@ -1,13 +1,14 @@
 """The other eyes, noses and mouths that a repair could have drawn, made one by one in the background."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from core_models.bounds import Bounds
 from core_models.repair.features.choices import OTHER_EYE, has_other_eye
+from core_models.repair.features.crops import crop_bounds, preview_bounds
 from desktop_app.config.language import tr
 from desktop_app.documents.photo import PhotoDocument
 from desktop_app.editors.editor import Editor
@@ -18,7 +19,7 @@ from desktop_app.snapshots.steps.repair import FacePart, RepairStep
 
 PAGE = 4
 """The candidates that are offered at a time."""
-_THUMBNAIL_SIDE = 256
+_THUMBNAIL_SIDE = 288
 _CHANNEL = "candidates"
 
 
@@ -124,6 +125,9 @@ def _candidates(
     photo: PhotoSnapshot, step: RepairStep, engines: Engines, part: FacePart, wanted: list[int]
 ) -> Iterator[Candidate]:
     crops = step.candidates(photo.input_of(step), engines, photo.models.get(step.task), part, wanted)
-    for choice, (area, crop) in zip(wanted, crops, strict=True):
-        thumbnail = np.rot90(crop.shrunk(_THUMBNAIL_SIDE).srgb8(), step.repaired_faces[part.face].turns)
-        yield Candidate(choice, area, photo.as_scanned(crop.pixels), np.ascontiguousarray(thumbnail))
+    face = step.repaired_faces[part.face]
+    for choice, (box, crop) in zip(wanted, crops, strict=True):
+        area, shown = (bounds(face.points - 0.5, part.feature).clipped(box) for bounds in (crop_bounds, preview_bounds))
+        preview = replace(crop, pixels=np.ascontiguousarray(crop.pixels[shown.inside(box).slices]))
+        thumbnail = np.ascontiguousarray(np.rot90(preview.shrunk(_THUMBNAIL_SIDE).srgb8(), face.turns))
+        yield Candidate(choice, area, photo.as_scanned(crop.pixels[area.inside(box).slices]), thumbnail)

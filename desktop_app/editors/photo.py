@@ -86,8 +86,9 @@ class PhotoEditor(Editor[PhotoDocument]):
 
     def repair_again(self, step: RepairStep) -> None:
         """Do a repair over, by the faces as they now are."""
-        faces = self.document.faces and tuple(self.faces)
-        self.document.swap_patch(step, RepairStep(mask=step.mask, number=step.number, seed=step.seed, faces=faces))
+        self.document.swap_patch(step, step.to_redo(self.document.faces and tuple(self.faces)))
+        if step.choices:
+            self.noticed.emit(tr("Your chosen candidates are drawn again by these points, so check them."), [])
 
     def load_mask(self, path: Path) -> None:
         source, use = self.document.source, self.document.replace_mask

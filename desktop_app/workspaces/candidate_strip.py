@@ -14,7 +14,7 @@ from desktop_app.editors.candidates import PAGE, CandidateEditor
 from desktop_app.snapshots.steps.repair import FacePart
 from desktop_app.widgets.controls import button, label, row, tile
 
-_THUMBNAIL = QSize(112, 86)
+_THUMBNAIL = QSize(132, 86)
 _FEATURES = {
     Feature.LEFT_EYE: tr_noop("Eye on the left"),
     Feature.RIGHT_EYE: tr_noop("Eye on the right"),

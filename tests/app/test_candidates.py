@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox
 
 from core_models.bounds import Bounds
 from core_models.imaging import read_picture
-from core_models.repair.features.choices import OTHER_EYE
+from core_models.progress import no_progress
+from core_models.repair.features.choices import OTHER_EYE, Feature
+from core_models.repair.frame import Frame
 from desktop_app.cli.main import main
 from desktop_app.projects.files import read_project, write_project
 from desktop_app.snapshots.steps.negative import NegativeStep
@@ -101,6 +103,36 @@ def test_a_dragged_point_moves_the_eye_when_the_repair_is_done_again(studio):
     studio.push("Repair Again by These Points")
     (step,) = studio.document.steps
     assert step.repaired_faces == studio.document.faces and error(result(studio)[EYE], first[EYE]) > 5 * 256
+
+
+def test_repairing_again_keeps_the_chosen_candidate_and_says_so(studio):
+    first = repaired(studio, EYE)
+    studio.push("Candidate 3")
+    third, notices = result(studio), []
+    studio.editor.noticed.connect(lambda text, _: notices.append(text))
+    studio.keys("F")
+    studio.push("Repair Again by These Points")
+    assert is_checked(studio, "Candidate 3") and "chosen" in notices[0]
+    assert error(result(studio)[EYE], third[EYE]) < 64 < error(first[EYE], third[EYE])
+
+
+def test_a_choice_follows_its_face_when_the_faces_change_order(studio):
+    repaired(studio, EYE)
+    studio.push("Use the other eye")
+    (step,), photo = studio.document.steps, studio.document.snapshot()
+
+    def choices(*faces):
+        return step.to_redo(faces).computed(photo.input_of(step), studio.editor.engines, None, no_progress).choices
+
+    assert choices(Frame(40, 215, 60), *step.repaired_faces) == (((1, Feature.LEFT_EYE), OTHER_EYE),)
+    assert choices(Frame(40, 215, 60)) == ()
+
+
+def test_an_eye_s_thumbnail_shows_the_sound_eye_too(studio):
+    repaired(studio, EYE)
+    thumbnail = studio.editor.candidates.made[0].thumbnail[..., 0]
+    sound_eye = np.uint8(TRUTH[94:114, 139:164, 0] >> 8)
+    assert cv2.matchTemplate(np.ascontiguousarray(thumbnail), sound_eye, cv2.TM_CCOEFF_NORMED).max() > 0.98
 
 
 def test_part_of_a_patch_is_overwritten_across_tiles():

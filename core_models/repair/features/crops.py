@@ -19,6 +19,7 @@ MIRRORED_ORDER = [1, 0, 2, 4, 3]
 """The order of a face's points in its mirror image."""
 _TO_LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]], np.float32)
 _LEAST_CONTRAST = 0.02
+_AROUND_EYES = 0.38
 ANCHORS = np.array([[56, 44], [56, 50], [56, 40]])
 """Where each kind's centre lies in its crop."""
 
@@ -38,6 +39,14 @@ def crop_bounds(points: np.ndarray, feature: Feature) -> Bounds:
     back = cv2.invertAffineTransform(alignment(points, feature, feature is Feature.RIGHT_EYE))
     corners = np.array([(0, 0, 1), (WIDTH, 0, 1), (0, HEIGHT, 1), (WIDTH, HEIGHT, 1)]) @ back.T
     return Bounds(*np.floor(corners.min(0)).astype(int).tolist(), *np.ceil(corners.max(0)).astype(int).tolist())
+
+
+def preview_bounds(points: np.ndarray, feature: Feature) -> Bounds:
+    """Return the box of the photo by which a candidate is judged. For an eye it holds both."""
+    if not feature.is_eye:
+        return crop_bounds(points, feature)
+    corners = np.concatenate([points[:2].min(0), points[:2].max(0)]).round().astype(int)
+    return Bounds(*corners.tolist()).grown(round(_AROUND_EYES * face_unit(points)))
 
 
 @dataclass(frozen=True, eq=False)

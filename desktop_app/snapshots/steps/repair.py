@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from core_models.bounds import Bounds
 from core_models.imaging import Picture
 from core_models.progress import Progress, part_of
-from core_models.repair.features.choices import OTHER_EYE, Feature, lost_features
+from core_models.repair.features.choices import OTHER_EYE, Feature, has_other_eye, lost_features
 from core_models.repair.frame import Frame, faces_touching
 from core_models.settings import tr_noop
 from desktop_app.runtime.engines import Engines
@@ -46,11 +46,29 @@ class RepairStep(PatchStep, frozen=True, kw_only=True, tag="repair"):
         repairer, hole = engines.repairer(model), self.mask.dense()
         faces = repairer.find_faces(picture, hole, part_of(progress, 0, 0.2)) if self.faces is None else self.faces
         faces = tuple(repairer.with_landmarks(picture, hole, face) for face in faces)
-        step = self.with_patch_from(repairer.repair(picture, hole, faces, progress, self.seed).pixels)
+        kept = self._choices_among(faces, hole)
+        choices = {(face, feature): choice for (face, feature), choice in kept}
+        step = self.with_patch_from(repairer.repair(picture, hole, faces, progress, self.seed, choices).pixels)
         found_no_face = self.faces is None and not faces_touching(faces, hole)
         faces = faces if repairer.painter else ()
-        step = replace(step, made_by=repairer.made_by(hole, faces), repaired_faces=faces, choices=())
+        step = replace(step, made_by=repairer.made_by(hole, faces), repaired_faces=faces, choices=kept if faces else ())
         return replace(step, found_no_face=found_no_face, drew_features=bool(step.rebuilt_parts()))
+
+    def to_redo(self, faces: tuple[Frame, ...] | None) -> "RepairStep":
+        """Return a pending step for the same mask and the same choices, by these faces."""
+        step = RepairStep(mask=self.mask, number=self.number, seed=self.seed, faces=faces)
+        return replace(step, repaired_faces=self.repaired_faces, choices=self.choices)
+
+    def _choices_among(self, faces: Sequence[Frame], hole: np.ndarray) -> tuple[tuple[FacePart, int], ...]:
+        """Return the choices that still apply, by the indices of these faces, which may have moved or changed order."""
+        kept = {}
+        for (index, feature), choice in self.choices if faces else ():
+            for was in self.repaired_faces[index : index + 1]:
+                now = int(np.argmin([np.hypot(face.x - was.x, face.y - was.y) for face in faces]))
+                can_be_had = choice != OTHER_EYE or has_other_eye(faces[now], hole, feature)
+                if faces[now].overlaps(was) and feature in lost_features(faces[now], hole) and can_be_had:
+                    kept[FacePart(now, feature)] = choice
+        return tuple(kept.items())
 
     def rebuilt_parts(self) -> list[FacePart]:
         """Return the eyes, noses and mouths that it drew anew, and that so have candidates."""
