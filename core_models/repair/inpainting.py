@@ -1,7 +1,7 @@
 """Running the generator on one window of a photo. Images are float32 (H, W, C)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -13,6 +13,7 @@ from torch import Tensor
 from core_models.catalog import find_model
 from core_models.repair.fill import shrink_damaged, smooth_fill
 from core_models.repair.frame import Frame
+from core_models.repair.memo import Memo
 from core_models.repair.network import STRIDE, Finder, RepairNetwork
 from core_models.runtime.device import from_batch, half_precision, to_batch
 from core_models.runtime.weights import load_weights
@@ -54,6 +55,7 @@ class Inpainter:
     leaves_features: bool = False
     closer_look: float = 1
     """A face is also filled at this many times the scale, short of enlarging it, and the two fills are averaged."""
+    _recent: Memo = field(default_factory=lambda: Memo(4), init=False, compare=False)
 
     def inpaint(self, image: np.ndarray, hole: np.ndarray, scale: float, face: Frame) -> tuple[np.ndarray, float]:
         fill, closer = self._generated(image, hole, scale, face), min(self.closer_look * scale, 1)
@@ -65,16 +67,19 @@ class Inpainter:
         size = hole.shape[::-1]
         width, height = (max(round(side * scale / STRIDE), 1) * STRIDE for side in size)
         small, small_hole = shrink_damaged(image, hole, (width, height))
-        filled = to_batch(smooth_fill(small, small_hole), self.device).expand(-1, 3, -1, -1)
-        mask = to_batch(small_hole, self.device)
         across, down = width / size[0], height / size[1]
-        x, y, side = face.x * across, face.y * down, face.side * (across + down) / 2
-        frames = mask.new_tensor([[x, y, side], [width - x, y, side]])
-        with half_precision(self.device):
-            both = self.fill(torch.cat([filled, filled.flip(3)]), torch.cat([mask, mask.flip(3)]), frames)
-        result = from_batch((both[:1] + both[1:].flip(3)) / 2)
+        frame = face.x * across, face.y * down, face.side * (across + down) / 2
+        result = self._recent.get(lambda: self._run(small, small_hole, *frame), small, small_hole, frame)
         method = cv2.INTER_CUBIC if size[0] >= width else cv2.INTER_AREA
         return np.atleast_3d(cv2.resize(result if image.shape[2] == 3 else result.mean(2), size, interpolation=method))
+
+    def _run(self, image: np.ndarray, hole: np.ndarray, x: float, y: float, side: float) -> np.ndarray:
+        filled = to_batch(smooth_fill(image, hole), self.device).expand(-1, 3, -1, -1)
+        mask = to_batch(hole, self.device)
+        frames = mask.new_tensor([[x, y, side], [hole.shape[1] - x, y, side]])
+        with half_precision(self.device):
+            both = self.fill(torch.cat([filled, filled.flip(3)]), torch.cat([mask, mask.flip(3)]), frames)
+        return from_batch((both[:1] + both[1:].flip(3)) / 2)
 
 
 def load(weights: Path, device: torch.device) -> RepairModel:

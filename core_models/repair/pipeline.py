@@ -19,11 +19,12 @@ from core_models.repair.blending import add_grain, join_at_edge, keep_toning, su
 from core_models.repair.edges.drawing import continue_edges
 from core_models.repair.faces import find_faces, with_landmarks
 from core_models.repair.features.choices import Choices, Feature, face_unit, feature_cores, lost_features
-from core_models.repair.features.crops import UNIT, crop_bounds
+from core_models.repair.features.crops import UNIT, crop_bounds, preview_bounds
 from core_models.repair.features.painter import FeaturePainter
 from core_models.repair.fill import smooth_fill
 from core_models.repair.frame import Frame, turn_point
 from core_models.repair.inpainting import RepairModel
+from core_models.repair.network import STRIDE
 from core_models.repair.texture import add_texture, copy_patches
 from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 
@@ -143,10 +144,14 @@ class Repairer(Pipeline[RepairModel]):
         seed: int = 0,
         choices: Choices | None = None,
     ) -> Iterator[tuple[Bounds, Picture]]:
-        """For each wanted choice, yield the box round this feature of `faces[index]`, and what `repair` puts there."""
+        """For each wanted choice, yield the box round this feature of `faces[index]`, and what `repair` puts there.
+
+        The box of an eye holds both eyes.
+        """
         faces = [self.with_landmarks(picture, hole, face) for face in faces]
         window = faces[index].bounds(_PLANNING.face_context).clipped(Bounds.of(hole))
-        box = crop_bounds(faces[index].points - 0.5, feature).clipped(window)
+        points = faces[index].points - 0.5
+        box = crop_bounds(points, feature).joined(preview_bounds(points, feature)).clipped(window)
         part = Picture(picture.pixels[window.slices], profile=picture.profile)
         moved = [_moved(face, window) for face in faces]
         for choice in wanted:
@@ -172,10 +177,12 @@ class Repairer(Pipeline[RepairModel]):
             wanted = np.zeros(still_open.shape, bool)
             wanted[area.slices] = _wider_than(still_open[area.slices], _PLANNING.deepest_hole * (shrink // 2))
             for tile in area.tiles(_PLANNING.tile * shrink, _PLANNING.tile * shrink):
-                if wanted[tile.slices].any():
-                    window = tile.grown(_PLANNING.tile_context * shrink).clipped(whole)
+                if box := Bounds.around(wanted[tile.slices]):
+                    # A speck needs a fraction of a tile's work. A wide hole needs all that patches can come from.
+                    part = box.on_grid(STRIDE).moved(tile.left, tile.top).clipped(tile) if shrink == 1 else tile
+                    window = part.grown(_PLANNING.tile_context * shrink).clipped(whole)
                     target = np.zeros((window.height, window.width), bool)
-                    target[tile.inside(window).slices] = wanted[tile.slices]
+                    target[part.inside(window).slices] = wanted[part.slices]
                     yield _Patch(window, target, 1 / shrink)
 
     def _face_patch(self, still_open: np.ndarray, window: Bounds, face: Frame, faces: Sequence[Frame]) -> _Patch:
@@ -216,7 +223,10 @@ class Repairer(Pipeline[RepairModel]):
     ) -> np.ndarray:
         assert patch.face
         face, drawn = _moved(patch.face, patch.window), np.zeros_like(hole)
-        fill, scale = self._inpaint_upright(image, hole, patch)
+        if self.painter and self.painter.needs_no_fill(image, hole, target, face):
+            fill, scale = smooth_fill(image, hole), patch.scale
+        else:
+            fill, scale = self._inpaint_upright(image, hole, patch)
         if self.painter:
             fill, drawn = self.painter.paint(image, hole, fill, face, patch.choices)
         fill = add_texture(join_at_edge(fill, image, hole), target & ~drawn, ~masked, min(scale, 1), seed, on_face=True)
@@ -226,8 +236,7 @@ class Repairer(Pipeline[RepairModel]):
         self, image: np.ndarray, hole: np.ndarray, target: np.ndarray, masked: np.ndarray, patch: _Patch, seed: int
     ) -> np.ndarray:
         if patch.scale < 1 and (edges := continue_edges(image, hole, target)):
-            # Between the edges the tone is even, and the generator would only add smudges.
-            fill = smooth_fill(edges.image, hole & ~edges.bands)
+            fill = edges.fill  # Between the edges the tone is even, and the generator would only add smudges.
             if (cores := edges.cores & target).any():
                 fill = _with_grain(fill, cores, target, masked, patch.scale, seed)
             return copy_patches(fill, target & ~cores, ~masked, seed)

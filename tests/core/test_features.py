@@ -98,6 +98,15 @@ def test_a_choice_changes_its_own_feature_and_is_what_its_candidate_showed(repai
         assert error(result[EYE], plain[EYE]) > 3 > error(result[hole & ~EYE], plain[hole & ~EYE])
 
 
+@pytest.mark.parametrize(("feature", "runs"), [(Feature.LEFT_EYE, 0), (Feature.MOUTH, 2)])
+def test_the_generator_runs_only_where_it_shows_and_once_for_all_candidates(feature, runs):
+    repairer, calls = Repairer(device="cpu"), []
+    repairer._loaded.fill.register_forward_hook(lambda *_: calls.append(1))
+    repaired(repairer, COLOR, hole_over(feature))
+    assert len(list(repairer.candidates(Picture(COLOR), hole_over(feature), [FACE], 0, feature, range(4)))) == 4
+    assert len(calls) <= runs
+
+
 def test_the_feature_model_is_credited_only_if_it_drew(repairer):
     def record(hole):
         return repairer.repair(Picture(GREY), hole, [FACE]).metadata.xmp

@@ -42,7 +42,7 @@ def test_a_coloured_edge_keeps_its_colours_and_what_the_hole_held_has_no_say(rep
 def test_no_edge_is_drawn_in_grain_or_from_a_line_that_ends_in_the_hole():
     def drawn(shirt):
         edges = continue_edges(np.float32(scan(shirt)[1][..., None] / 255), HOLE, HOLE)
-        return bool(edges and edges.bands.any())
+        return bool(edges and edges.cores.any())
 
     assert not drawn(np.zeros_like(HOLE))
     assert not drawn((np.abs(COLUMNS - 260) < 3) & (ROWS < 200))

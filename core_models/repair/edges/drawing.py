@@ -18,12 +18,10 @@ _PROFILE_LENGTH = 6
 
 
 class Edges(NamedTuple):
-    image: np.ndarray
-    """The image with a band drawn along each edge that crosses the hole."""
-    bands: np.ndarray
-    """Boolean (H, W): the part of the hole that they fill."""
+    fill: np.ndarray
+    """The image with the edges drawn across its hole, which is smoothly filled between them."""
     cores: np.ndarray
-    """The part of that on the edges themselves."""
+    """Boolean (H, W): the part of the hole that lies on those edges."""
 
 
 def continue_edges(image: np.ndarray, hole: np.ndarray, target: np.ndarray) -> Edges | None:
@@ -50,7 +48,18 @@ def continue_edges(image: np.ndarray, hole: np.ndarray, target: np.ndarray) -> E
         swept = total[near][..., :-1] / np.maximum(total[near][..., -1:], 1e-30)
         swept += smooth_fill(image[near] - swept, hole[near] | ~bands[near])
         np.copyto(result[near], swept, where=(bands & hole)[near][..., None])
-    return Edges(result, bands & hole, cores & hole)
+    return Edges(_filled_apart(result, hole & ~bands, target, round(step)), cores & hole)
+
+
+def _filled_apart(image: np.ndarray, hole: np.ndarray, target: np.ndarray, rim: int) -> np.ndarray:
+    """Fill each part of the hole from its own rim alone. One membrane would let some tone through a narrow band."""
+    fill, (_, parts) = smooth_fill(image, hole), cv2.connectedComponents(hole.view(np.uint8), connectivity=4)
+    for number in np.unique(parts[hole & target]):
+        near = (Bounds.around(parts == number) or Bounds.of(hole)).grown(rim).clipped(Bounds.of(hole)).slices
+        part = parts[near] == number
+        around = cv2.dilate(part.view(np.uint8), np.ones((2 * rim + 1,) * 2, np.uint8)) > hole[near]
+        fill[near][part] = smooth_fill(image[near], ~around)[part]
+    return fill
 
 
 def _sweep(

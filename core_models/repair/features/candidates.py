@@ -1,6 +1,5 @@
 """Sampling a feature's candidates, and ranking them. Images are like `Crop.own`."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import torch
 from core_models.repair.features.crops import HEIGHT, WIDTH, Crop
 from core_models.repair.features.network import Evidence, FeatureFlow
 from core_models.repair.features.other_eye import resemblance
+from core_models.repair.memo import Memo
 from core_models.runtime.device import quick_precision, to_batch
 from core_models.runtime.weights import load_weights
 
@@ -36,7 +36,7 @@ class Sampler:
 
     def __init__(self, weights: Path, device: torch.device) -> None:
         self._network = load_weights(weights, [FeatureFlow], device)
-        self._rounds: dict[tuple[bytes, bool, int], np.ndarray] = {}
+        self._rounds = Memo(_REMEMBERED_ROUNDS)
 
     def mean(self, crop: Crop, is_old: bool) -> np.ndarray:
         """Return the mean of all that the hole could hold."""
@@ -45,14 +45,13 @@ class Sampler:
     def candidate(self, crop: Crop, is_old: bool, number: int) -> np.ndarray:
         """Return the candidate of this number. 0 is the best of the first round."""
         round_, rank = divmod(number, SAMPLING.round_size)
-        seen = (crop.own, crop.mirrored, crop.context, crop.holes, crop.pose)
-        key = hashlib.sha256(b"".join(each.tobytes() for each in seen)).digest(), is_old, round_
-        if (ranked := self._rounds.get(key)) is None:
-            shape = len(SAMPLING.times), SAMPLING.round_size, 1, HEIGHT, WIDTH
-            noises = np.random.default_rng([crop.feature, round_]).standard_normal(shape, np.float32)
-            ranked = best_first(self._sample(crop, is_old, noises), crop)
-            self._rounds = dict([*self._rounds.items(), (key, ranked)][-_REMEMBERED_ROUNDS:])
-        return ranked[rank]
+        seen = crop.own, crop.mirrored, crop.context, crop.holes, crop.pose
+        return self._rounds.get(lambda: self._round(crop, is_old, round_), *seen, is_old, str(round_))[rank]
+
+    def _round(self, crop: Crop, is_old: bool, number: int) -> np.ndarray:
+        shape = len(SAMPLING.times), SAMPLING.round_size, 1, HEIGHT, WIDTH
+        noises = np.random.default_rng([crop.feature, number]).standard_normal(shape, np.float32)
+        return best_first(self._sample(crop, is_old, noises), crop)
 
     def _sample(self, crop: Crop, is_old: bool, noises: np.ndarray) -> np.ndarray:
         device = self._network.device

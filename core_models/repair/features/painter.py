@@ -17,7 +17,7 @@ from core_models.repair.features.choices import (
     hidden_share,
     lost_features,
 )
-from core_models.repair.features.crops import HEIGHT, UNIT, WIDTH, Crop, crop_bounds, crop_feature
+from core_models.repair.features.crops import HEIGHT, UNIT, WIDTH, Crop, alignment, crop_bounds, crop_feature
 from core_models.repair.features.other_eye import copy_other_eye
 from core_models.repair.frame import Frame
 from core_models.runtime.pipeline import Pipeline, Warn, log_warning
@@ -68,6 +68,19 @@ class FeaturePainter(Pipeline[Sampler]):
                 is_final[area] |= done & (weight > 0.99)
                 hole[area] &= ~is_final[area]
         return fill, drawn
+
+    @staticmethod
+    def needs_no_fill(image: np.ndarray, hole: np.ndarray, target: np.ndarray, face: Frame) -> bool:
+        """Return whether `paint` replaces all of `target`, a part of the hole, so that any smooth fill will do."""
+        lost, points, left = lost_features(face, hole), face.points - 0.5, target.copy()
+        if Feature.MOUTH in lost and not is_monochrome(image, ~hole):
+            return False
+        right, bottom = WIDTH - 1 - _FEATHER, HEIGHT - 1 - _FEATHER
+        inner = np.array([(_FEATHER, _FEATHER, 1), (right, _FEATHER, 1), (right, bottom, 1), (_FEATHER, bottom, 1)])
+        for feature in lost:
+            back = cv2.invertAffineTransform(alignment(points, feature, feature is Feature.RIGHT_EYE))
+            cv2.fillConvexPoly(left.view(np.uint8), (inner @ back.T).round().astype(np.int32), (0,))
+        return not left.any()
 
     def _draw(self, crop: Crop, is_old: bool, number: int | None) -> np.ndarray:
         if number is None:
