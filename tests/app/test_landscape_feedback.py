@@ -56,7 +56,12 @@ def test_only_the_dialog_remembers_a_scale_and_only_for_one_painting(blank, monk
     blank.push("Export…", None)
     blank.choose("Other Size…", (64, 64))
     blank.push("Export…", None)
-    assert offered == [1, 2, 1]
+    assert offered == [4, 2, 4]
+
+
+def test_the_first_export_is_offered_at_300_ppi_and_a_sheet_keeps_its_size():
+    assert sheets.usual_print(sheets.CANVASES["Hanging Scroll"]) == PrintOptions(4, enlargement=2)
+    assert sheets.usual_print((874, 1240)) == PrintOptions(2)
 
 
 def test_a_larger_print_gets_the_pixels_that_it_needs(start):

@@ -98,7 +98,7 @@ def test_style_paper_hues_and_variation_reach_the_export(opened, landscaper):
 
 
 def test_enter_in_the_seed_box_gives_the_keyboard_back(blank):
-    blank.find(QSpinBox, "Seed").setFocus()
+    blank.find(QSpinBox, "Variation").setFocus()
     blank.keys("Ctrl+A", "4", "2", "Return", "5")
     assert (blank.document.settings.seed, blank.editor.label) == (42, Label.WARM)
 
@@ -130,7 +130,7 @@ def test_controls_that_the_model_ignores_are_gone(blank, monkeypatch):
     paper_network = next(each for each in ARCHITECTURES if each.name == "landscape-uspa-net")
     monkeypatch.setattr(blank.editor, "ignored_settings", lambda _: paper_network.ignores)
     blank.keys("N")
-    assert "Seed" in offered() and not controls & offered()
+    assert "Variation" in offered() and not controls & offered()
 
 
 def test_layers_hide_pale_and_change_places(blank):
@@ -279,7 +279,7 @@ def test_a_starter_has_distances_things_and_writing_and_can_be_saved(name, tmp_p
     assert scene.things and scene.inscriptions and scene.seals
 
 
-@pytest.mark.parametrize("item", ["Export Label Map…", "Export Label Map as Values 0-5…"])
+@pytest.mark.parametrize("item", ["Export Layout…", "Export Layout for Other Programs…"])
 def test_the_label_map_is_exported(opened, tmp_path, item):
     opened.choose(item, tmp_path / "out.png")
     assert np.array_equal(read_labels(tmp_path / "out.png"), MAP)

@@ -129,7 +129,7 @@ def test_swap_changes_one_class_in_a_grove_or_a_selection(opened, draw):
 
 
 def test_a_locked_class_is_not_painted_over(opened, draw):
-    opened.push("Lock Neutral foliage")
+    opened.push("Lock Ink foliage")
     opened.keys("6")
     draw((0, 100), (159, 100))
     assert np.array_equal(labels(opened)[100], np.where(MAP[100] == Label.NEUTRAL, Label.NEUTRAL, Label.COOL))

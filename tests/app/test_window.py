@@ -164,7 +164,7 @@ def test_controls_have_names_tools_show_their_keys_and_labels_are_plain(drawn):
         ]
         assert ours and [each for each in ours if not each.accessibleName()] == []
     tips = {action.toolTip() for action in window.findChildren(QAction)}
-    assert {"Brush (B)", "Eraser (E)", "Fill (G)", "Class Picker (I)", "Cool foliage (6)", "Undo (Ctrl+Z)"} <= tips
+    assert {"Brush (B)", "Eraser (E)", "Fill (G)", "Pick Subject (I)", "Cool foliage (6)", "Undo (Ctrl+Z)"} <= tips
     assert window.banner.message.textFormat() == Qt.TextFormat.PlainText
     assert {each.textFormat() for each in window.status.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 

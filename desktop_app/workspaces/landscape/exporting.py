@@ -29,7 +29,7 @@ def export_labels(files: FileAccess, work: LandscapeSnapshot, as_values: bool) -
         partial(write_labels, flat_labels(work.scene), as_values),
         {"PNG": [".png"], "TIFF": [".tif", ".tiff"]},
     )
-    files.write_file(tr("Export Label Map…"), kinds, f"{work.name}-labels.png", write)
+    files.write_file(tr("Export Layout…"), kinds, f"{work.name}-labels.png", write)
 
 
 def write_result(finished: Snapshot, path: Path, progress: Progress) -> None:

@@ -20,7 +20,12 @@ from desktop_app.widgets.controls import action, button, column, label, row, swa
 from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.landscape.manners.chooser import THUMBNAIL, MannerChooser, style_tile
 
-_PAPERS = {"#faf8f2": tr_noop("White paper"), "#efe6d2": tr_noop("Cream paper"), "#c9ad78": tr_noop("Aged silk")}
+_PAPERS = {
+    "#faf8f2": tr_noop("White paper"),
+    "#efe6d2": tr_noop("Cream paper"),
+    "#e0d3b8": tr_noop("Old paper"),
+    "#c9ad78": tr_noop("Aged silk"),
+}
 
 
 class LookControls(QWidget):
@@ -46,7 +51,7 @@ class LookControls(QWidget):
         self._form = SettingsForm(PaintSettings, self._adjust, skip=("seed", "style", "paper"))
         self._seed = QSpinBox(maximum=SEEDS - 1)
         self._seed.setKeyboardTracking(False)
-        self._seed.setAccessibleName(tr("Seed"))
+        self._seed.setAccessibleName(tr("Variation"))
         self._seed.setMaximumWidth(84)
         self._seed.valueChanged.connect(lambda seed: self._adjust(seed=seed))
         self._seed.editingFinished.connect(self._seed_finished)
@@ -57,7 +62,7 @@ class LookControls(QWidget):
                 row(*self.styles.values(), None, spacing=0),
                 self.manners,
                 row(self._paper_row[0], None, *self._paper_row[1:], spacing=0),
-                row(vary, None, label(tr("Seed"), "note"), self._seed),
+                row(vary, None, label(tr("Variation"), "note"), self._seed),
                 self._form,
                 spacing=1,
             )

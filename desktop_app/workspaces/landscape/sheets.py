@@ -52,6 +52,11 @@ def ask_margins(parent: QWidget) -> list[int] | None:
     )
 
 
+def usual_print(size: tuple[int, int]) -> PrintOptions:
+    """300 ppi. A canvas under A5, as the leaf and the scrolls are, prints at twice its size."""
+    return PrintOptions(4, enlargement=2) if min(size) < round(_SHEETS_CM["A5"][0] * _PER_CM) else PrintOptions(2)
+
+
 def ask_print(parent: QWidget, size: tuple[int, int], last: PrintOptions, is_format_1: bool) -> PrintOptions | None:
     dialog, form = _dialog(parent, tr("Export…"))
     fitting = [scale for scale in SCALES if scale**2 * size[0] * size[1] <= MAX_EXPORT_MEGAPIXELS * 10**6]
@@ -76,7 +81,7 @@ def ask_print(parent: QWidget, size: tuple[int, int], last: PrintOptions, is_for
     sheet.currentIndexChanged.connect(offer_scales)
     offer_scales()
     note = (
-        tr("Danqing 0.1 painted this, so larger sizes are resampled. Layers, or no paper, paint it anew.")
+        tr("Danqing 0.1 painted this, so larger sizes are only stretched. Layers, or no paper, paint it anew.")
         if is_format_1
         else tr("Larger sizes are the same picture, with finer brushwork.")
     )

@@ -27,7 +27,7 @@ class Stage(QSplitter):
     def __init__(self, editor: LandscapeEditor, viewport: Viewport) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._editor, self._viewport = editor, viewport
-        self.map_canvas = Canvas(viewport, tr("Label map"), self._draw_map)
+        self.map_canvas = Canvas(viewport, tr("Layout"), self._draw_map)
         self.painting_canvas = Canvas(viewport, tr("Painting"), self._draw_painting)
         self.addWidget(self.map_canvas)
         self.addWidget(self.painting_canvas)

@@ -30,8 +30,8 @@ COLORS = [QColor(*rgb) for rgb in PALETTE.tolist()]
 _CLASS_NAMES = (
     tr_noop("Cloud and water"),
     tr_noop("Rock"),
-    tr_noop("Freehand vegetation"),
-    tr_noop("Neutral foliage"),
+    tr_noop("Freehand foliage"),
+    tr_noop("Ink foliage"),
     tr_noop("Warm foliage"),
     tr_noop("Cool foliage"),
 )

@@ -35,10 +35,10 @@ from desktop_app.workspaces.workspace import FileAccess, Workspace
 
 _VIEWS = {
     "painting": (tr_noop("Painting Only"), "F7", "image-outline"),
-    "over": (tr_noop("Map over Painting"), "F6", "layers-outline"),
+    "over": (tr_noop("Layout over Painting"), "F6", "layers-outline"),
     "beside": (tr_noop("Side by Side"), "F5", "view-split-vertical"),
 }
-_HEADINGS = {Move: tr_noop("Change"), LabelBrush: tr_noop("Label map")}
+_HEADINGS = {Move: tr_noop("Change"), LabelBrush: tr_noop("Layout")}
 """The tool that each group of the rail begins with."""
 _SCALE_STEP = 1.15
 
@@ -52,14 +52,15 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         self.map_canvas, self.painting_canvas = self.stage.map_canvas, self.stage.painting_canvas
         self.new_actions = [self._beginnings.blanks, self._beginnings.starters, [self._beginnings.from_painting]]
         self.export_flow = self._export
-        self._size, self._print = (0, 0), PrintOptions()
+        self._size = 0, 0
+        self._print: PrintOptions | None = None
         self._brush_sizes: dict[type[LandscapeTool], int] = {}
         self._shown_tool: type[LandscapeTool] | None = None
         self._build_rail()
         self._build_panel()
         self._add_command(tr("Next Variation"), lambda: editor.vary(1), "N")
         self._add_command(tr("Extend Canvas…"), self._extend)
-        for text, as_values in ((tr("Export Label Map…"), False), (tr("Export Label Map as Values 0-5…"), True)):
+        for text, as_values in ((tr("Export Layout…"), False), (tr("Export Layout for Other Programs…"), True)):
             self._add_command(text, partial(self._export_labels, as_values))
         editor.label_chosen.connect(self._class_chosen)
         self._lay_out(self._beginnings.welcome(), self.stage, [self.map_canvas, self.painting_canvas])
@@ -94,7 +95,7 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         editor = self.editor
         self.classes, self.layers = ClassChooser(editor), LayersPanel(editor)
         self.look = LookControls(editor, self.files.preferences.home)
-        with self._submenu(tr("Class")):
+        with self._submenu(tr("Subject")):
             self.commands += self.classes.choosers
         self.brush_size = self._add_brush_size()
         self._options: dict[str, QWidget] = {
@@ -209,7 +210,7 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
             self.choose_tool(LabelBrush)
 
     def _loaded(self) -> None:
-        self._size, self._brush_sizes, self._shown_tool, self._print = (0, 0), {}, None, PrintOptions()
+        self._size, self._brush_sizes, self._shown_tool, self._print = (0, 0), {}, None, None
         super()._loaded()
 
     def _refresh(self) -> None:
@@ -250,7 +251,9 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
     def _export(self, scale: int | None = None) -> None:
         self.end_drag()
         document = self.editor.document
-        ask = partial(sheets.ask_print, self, document.size, self._print, document.painting.is_format_1)
+        is_format_1 = document.painting.is_format_1
+        offered = self._print or (PrintOptions() if is_format_1 else sheets.usual_print(document.size))
+        ask = partial(sheets.ask_print, self, document.size, offered, is_format_1)
         if options := PrintOptions(scale) if scale else ask():
             self._print = self._print if scale else options
             export_painting(self.files, document.snapshot(), options)

@@ -208,7 +208,7 @@ class SealTool(InscriptionTool):
 
 class Vary(LandscapeTool):
     title, key, icon = tr_noop("Vary"), "Q", "dice-multiple-outline"
-    advice = tr_noop("Click a mountain, a tree or a thing to draw it another way. The rest stays as it is.")
+    advice = tr_noop("Click a mountain, a tree, a boat or a hut to draw it another way. The rest stays as it is.")
     cursor = Qt.CursorShape.PointingHandCursor
 
     def press(self, pointer: Pointer) -> None:

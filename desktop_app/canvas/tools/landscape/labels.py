@@ -25,7 +25,9 @@ _TRAIL_OPACITY = 70
 
 
 class LabelBrush(Brush, LandscapeTool):
-    advice = tr_noop("Paint one class. New rock joins the mountain that it touches; cloud inside one is mist.")
+    advice = tr_noop(
+        "Block in rock, cloud or foliage. New rock joins the mountain it touches; cloud inside one is mist."
+    )
     options: ClassVar[tuple[str, ...]] = ("classes",)
     sizes = 36, LARGEST_BRUSH
     editor: LandscapeEditor
@@ -57,7 +59,7 @@ class LabelBrush(Brush, LandscapeTool):
 
 class LabelEraser(Eraser, LabelBrush):
     advice = tr_noop(
-        "Rub out rock and trees on this layer. Begin on an ink line, a fall or a thing to take those away."
+        "Rub out rock and trees on this layer. Begin on an ink line, a fall, a boat or a hut to take those away."
     )
     options = ()
     _erased: list[Item] | None = None
@@ -77,7 +79,7 @@ class LabelEraser(Eraser, LabelBrush):
 
 class LassoFill(LineTool):
     title, key, icon = tr_noop("Lasso Fill"), "L", "lasso"
-    advice = tr_noop("Draw round a shape to fill it with the class.")
+    advice = tr_noop("Draw round a shape to fill it with rock, cloud or foliage.")
     options = ("classes",)
 
     def release(self, pointer: Pointer) -> None:
@@ -91,7 +93,7 @@ class LassoFill(LineTool):
 
 class Fill(LandscapeTool):
     title, key, icon = tr_noop("Fill"), "G", "format-color-fill"
-    advice = tr_noop("Click an area of this layer to fill it with the class.")
+    advice = tr_noop("Click an area of this layer to fill it with rock, cloud or foliage.")
     options = ("classes",)
 
     def press(self, pointer: Pointer) -> None:
@@ -124,8 +126,8 @@ class Swap(LandscapeTool):
 
 
 class ClassPicker(LandscapeTool):
-    title, key, icon = tr_noop("Class Picker"), "I", "eyedropper"
-    advice = tr_noop("Click to take the class, and the layer, under the cursor.")
+    title, key, icon = tr_noop("Pick Subject"), "I", "eyedropper"
+    advice = tr_noop("Click rock, cloud or foliage to paint more of it, on its own layer.")
     options = ("classes",)
 
     def press(self, pointer: Pointer) -> None:
