@@ -106,7 +106,7 @@ STARTERS = {
     "misty-gorge": Starter(
         tr_noop("Misty gorge"),
         (640, 512),
-        PaintSettings(style="ink", paper="#efe9db", texture="axe-cut"),
+        PaintSettings(style="ink", paper="#e6dcc6", texture="axe-cut"),
         (
             Plan(_FAR, 0.75, ("300,210 322,140 346,150 368,92 398,84 420,150 450,190",)),
             Plan(
@@ -135,7 +135,7 @@ STARTERS = {
     "high-peak": Starter(
         tr_noop("High peak"),
         (512, 1152),
-        PaintSettings(style="light-crimson"),
+        PaintSettings(style="light-crimson", paper="#e0d3b8"),
         (
             Plan(_FAR, 0.8, ("320,340 366,262 404,280 448,224 480,240 512,300", "0,300 30,236 70,250 110,320")),
             Plan(

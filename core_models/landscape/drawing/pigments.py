@@ -40,13 +40,13 @@ _MANNERS: dict[Style, Pigments] = {
         neutral=(0.58, 0.59, 0.60),
     ),
     "light-crimson": Pigments(
-        ochre=(0.86, 0.70, 0.51),
-        indigo=(0.44, 0.57, 0.66),
+        ochre=(0.83, 0.68, 0.53),
+        indigo=(0.46, 0.57, 0.63),
         malachite=(0.60, 0.70, 0.60),
         azurite=(0.46, 0.60, 0.66),
         cinnabar=(0.80, 0.33, 0.24),
-        warm=(0.79, 0.46, 0.33),
-        cool=(0.36, 0.57, 0.49),
+        warm=(0.8, 0.485, 0.35),
+        cool=(0.36, 0.565, 0.51),
         neutral=(0.55, 0.55, 0.57),
     ),
     "blue-green": Pigments(

@@ -49,8 +49,8 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     count, width = int(length / 5) + 6, fall.width
     rng, course, along = rng_of("fall", count), resampled(points - points[0], count), np.linspace(0, 1, count)
     pen = float(np.clip((width / 10) ** 0.4, 0.7, 2))
-    # Crags stand on either side, and lean over the water in turn.
-    places = [0.01, 0, *np.arange(0.3, 0.7, max(7 * width / length, 0.25))]
+    # Crags stand on either side in turn. The gorge is darkened over them, or the water would be lost among them.
+    places = [0, 0.16, *np.arange(0.4, 0.7, max(7 * width / length, 0.25))]
     rock = Subject(False, count)
     crags = [
         _crag(rng, hand, at_shares(course, np.array(place)), (-1) ** index, width, 0.6 * length, pen).of(rock)
@@ -58,7 +58,7 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     ]
     sketch = Sketch()
     sketch.clip = Clip.ROCK
-    darks = [0.36 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.1)]
+    darks = [0.44 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.1)]
     sketch.strokes(course, 2.8 * width, darks, shape="even", dry=0, soft=0.6 * width, wash=True, smooth=1)
     # The wet walls of the gorge are cut with strokes that lean in towards the water.
     banks, sides = at_shares(course, rng.uniform(0, 0.85, count)), rng.choice([-1, 1], count)
@@ -76,7 +76,7 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
         shares = np.linspace(max(start - 0.8 * width / length, 0), end, count // tiers + 4)
         _tier(sketch, rng, hand, at_shares(course, shares), width * (0.6 + 0.9 * end), pen)
     _source(sketch, rng, hand, course[0], width, pen)
-    figures = [*crags[:2], sketch.finish(), *crags[2:]]
+    figures = [*crags, sketch.finish()]
     spray = Sketch()
     puffs = course[-1] + rng.normal(0, (1.1 * width, 0.3 * width), (5, 2))
     spray.dots(puffs, 5 * width, 2 * width, 0.95, pool=True, soft=1.8 * width, hide=True)
@@ -101,30 +101,43 @@ def _source(sketch: Sketch, rng: Rng, hand: Hand, lip: np.ndarray, width: float,
 
 def _crag(rng: Rng, hand: Hand, water: np.ndarray, side: int, width: float, tallest: float, pen: float) -> Figure:
     size = width * rng.uniform(1.6, 2.6)
-    apex, height = water + xy(0.85 * side, -0.5) * size, min(size * rng.uniform(3, 4.5), tallest)
-    flanks = (flank(rng, apex, way * size * (1.5 if way == side else 0.75), height, 0.7) for way in (-1, 1))
-    return paint_form(Form("cliff", int(rng.integers(2**31)), Form.pack(*flanks), pen, 1.3, 0.9, 0.3), hand)
+    apex, height = (
+        water + xy(0.85 * side * size + 0.5 * side * width, -0.5 * size),
+        min(size * rng.uniform(3, 4.5), tallest),
+    )
+    # Each turns a wall to the water, and slopes back into the mountain.
+    flanks = (
+        flank(rng, apex, way * size * 2.2, 0.7 * height, 0.1)
+        if way == side
+        else flank(rng, apex, way * size * 0.75, height, 1.05)
+        for way in (-1, 1)
+    )
+    return paint_form(
+        Form("cliff", int(rng.integers(2**31)), Form.pack(*flanks), pen, 1.2, 0.9, round(rng.random(), 1)), hand
+    )
 
 
 def _tier(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: float, pen: float) -> None:
     count, length = len(course), lengths_along(course)[-1]
     fallen = np.linspace(0, length, count)
     course = course + xy(rng.uniform(-0.6, 0.6) * width, 0) * (1 - ramp(fallen, 0, 1.5 * width))[:, None]
-    spread = 0.45 + 0.4 * ramp(fallen, 0, 0.8 * width) + 0.4 * fallen / length
+    spread = 0.25 + 0.6 * ramp(fallen, 0, 1.1 * width) + 0.4 * fallen / length
     spread *= 1 + 0.2 * wander(rng, count, length / (2 * width))
     course = course + xy(0.08 * width, 0) * wander(rng, count, length / (1.5 * width))[:, None]
     half = normals(course) * (width / 2 * spread)[:, None]
-    sketch.wash(np.vstack([course - half, (course + half)[::-1]]), hide=1, soft=0.3)
+    sketch.wash(np.vstack([course - half, (course + half)[::-1]]), hide=1, soft=0.5)
     # Lines of water start at the lip and part as they fall. The darkest split it into strands.
-    threads = int(width / (1.7 * pen)) + 2
+    threads = int(width / (2.8 * pen)) + 2
     starts = rng.uniform(-0.2, 0.4, (threads, 1)).clip(0)
     shares = starts + np.linspace(0, 1, 8) * (1 - starts) * rng.uniform(0.6, 1, (threads, 1))
     lanes = np.linspace(-0.8, 0.8, threads) + rng.normal(0, 0.08, threads)
     paths = at_shares(course, shares) + at_shares(half, shares) * lanes[:, None, None]
-    sketch.strokes(paths[::2], 0.2 * width, 0.18 * hand.body, shape="leaf", soft=0.5, color=hand.pigments.indigo)
-    sketch.strokes(paths, 0.9 * pen, hand.lines * rng.uniform(0.15, 0.5, threads), shape="leaf", dry=0.4)
-    for side in (-1, 1):
-        contour(sketch, rng, hand, course + 1.1 * side * half, 0.8 * pen, 0.8, fades=True, side=-side)
+    sketch.strokes(paths[::2], 0.2 * width, 0.1 * hand.body, shape="leaf", soft=0.5, color=hand.pigments.indigo)
+    sketch.strokes(paths, 0.9 * pen, hand.lines * rng.uniform(0.1, 0.42, threads), shape="leaf", dry=0.4)
+    contour(sketch, rng, hand, {1: course - half, -1: course + half}, 0.9 * pen, 0.9, fades=True)
+    # It comes over the lip between wet stones, which hide where one tier ends and the next begins.
+    lip = course[0] + width * (np.array([(-0.42, 0.1), (0.45, 0.2), (-0.6, 0.45)]) + rng.normal(0, 0.07, (3, 2)))
+    sketch.dots(lip, 0.6 * width, width * rng.uniform(0.25, 0.4, 3), 0.6 * hand.lines, angle=(2.2, 0.9, 1.9), dry=0.25)
     stones = course[-1] + rng.normal(0, (0.45 * width, 0.12 * width), (4, 2))
     sizes = width * rng.uniform(0.2, 0.45, 4)
     sketch.dots(stones, 1.5 * sizes, sizes, 0.75 * hand.lines, angle=rng.normal(0, 0.4, 4), dry=0.3)

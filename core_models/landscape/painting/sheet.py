@@ -14,11 +14,15 @@ from core_models.landscape.settings import PaintSettings, Style
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _GRAIN_SIDE = 768
 """The paper's grain repeats after this many output pixels. Its clouding never does."""
-_GRAIN = {1: 0.007, 2: 0.010, 4: 0.014}
-"""The grain's deviation in tone at each scale: a little under that of bare paper in the scrolls."""
+_GRAIN = {1: 0.008, 2: 0.013, 4: 0.018}
+"""The grain's deviation in tone at each scale: about that of bare paper in the scrolls."""
 _WEAVE = 1.25
 """Silk shows its threads this many times as strongly."""
-_CLOUDING = 0.012
+_CLOUDING = 0.024
+_YELLOWING = 0.85, 1, 1.3
+"""How much of the red, green and blue a stain takes."""
+_FLECKED_SIDE, _FLECKS = 640, 1100
+"""A square of paper of this side, in canvas pixels, has so many specks of bark and stray fibres. Most barely show."""
 
 
 class Brushwork(NamedTuple):
@@ -68,13 +72,14 @@ def bare_paper(settings: PaintSettings, bounds: Bounds, scale: int) -> np.ndarra
     area, color = scaled(bounds.moved(*settings.origin), scale), paper_color(settings)
     if color.min() == 1:
         return np.ones((area.height, area.width, 3), np.float32)
-    tone, noise = 1 + tooth(settings.style, area, scale), Noise(0)
-    if settings.style == "blue-green":  # Silk darkens in bands, where it has been rolled.
-        tone += _CLOUDING * noise.smooth("rolling", area, 11 * scale, 400 * scale)
-    tone += _CLOUDING * noise.smooth("sizing", area, 96 * scale) + _CLOUDING / 2 * noise.smooth(
-        "pulp", area, 19 * scale
-    )
-    return cv2.merge([tone * channel for channel in color])
+    is_silk, noise = settings.style == "blue-green", Noise(0)
+    # The sheet has yellowed unevenly: silk in bands, where it has been rolled, and paper in clouds.
+    toning = noise.smooth("sizing", area, 130 * scale) + 0.45 * noise.smooth("pulp", area, 23 * scale)
+    if is_silk:
+        toning += 0.45 * noise.smooth("rolling", area, 7 * scale, 300 * scale)
+    toning = _CLOUDING * toning - _tiled(_flecks(scale), area)
+    tone = 1 + tooth(settings.style, area, scale)
+    return cv2.merge([(tone + share * toning) * channel for share, channel in zip(_YELLOWING, color, strict=True)])
 
 
 def tooth(style: Style, area: Bounds, scale: int) -> np.ndarray:
@@ -82,8 +87,7 @@ def tooth(style: Style, area: Bounds, scale: int) -> np.ndarray:
 
     Blue-green is painted on silk, and the other manners on paper.
     """
-    rows = _grain(scale, style == "blue-green").take(np.arange(area.top, area.bottom) % _GRAIN_SIDE, 0)
-    return rows.take(np.arange(area.left, area.right) % _GRAIN_SIDE, 1)
+    return _tiled(_grain(scale, style == "blue-green"), area)
 
 
 def as_transparent(picture: np.ndarray, ground: np.ndarray | float = 1) -> np.ndarray:
@@ -91,6 +95,25 @@ def as_transparent(picture: np.ndarray, ground: np.ndarray | float = 1) -> np.nd
     change = picture - ground
     alpha = np.maximum(-change / np.maximum(ground, 1e-6), change / np.maximum(1 - ground, 0.05)).max(2, keepdims=True)
     return np.dstack([(ground + change / np.maximum(alpha, 1e-6)).clip(0, 1) * (alpha > 0), alpha])
+
+
+def _tiled(tile: np.ndarray, area: Bounds) -> np.ndarray:
+    rows, columns = np.arange(area.top, area.bottom) % len(tile), np.arange(area.left, area.right) % len(tile)
+    return tile[rows].take(columns, 1)
+
+
+@cache
+def _flecks(scale: int) -> np.ndarray:
+    """A tile of what was left in the pulp, the same at every scale, as the float32 tone that it takes away."""
+    rng, tile = np.random.default_rng(0), np.zeros((_FLECKED_SIDE * scale,) * 2, np.uint8)
+    for size, length, darkness in rng.random((_FLECKS, 3)) ** (5, 4, 5):
+        turns = rng.uniform(0, 7) + rng.normal(0, 0.5, 6).cumsum()
+        steps = np.column_stack([np.cos(turns), np.sin(turns)]) * (0.15 + 2.2 * length)
+        path = (rng.uniform(15, _FLECKED_SIDE - 15, 2) + steps.cumsum(0)) * scale
+        width = scale * (0.25 + 1.1 * size * (1 - length) ** 4)
+        shade = (28 + 200 * darkness * (1 - 0.7 * length)) * min(width, 1)
+        cv2.polylines(tile, [(16 * path).astype(np.int32)], False, (shade,), max(round(width), 1), cv2.LINE_AA, 4)
+    return cv2.GaussianBlur(tile, (3, 3), 0.18 * scale) * np.float32(0.3 / 255)
 
 
 @cache

@@ -18,7 +18,7 @@ from core_models.landscape.writing.tracing import draw_discs, trace
 from core_models.settings import tr_noop
 
 MAX_CHARACTERS = 16
-_CINNABAR = "#b5291f"
+_CINNABAR = "#a53e30"
 _CUT_LABELS = tr_noop("White on red"), tr_noop("Red on white")
 _SHAPE_LABELS = tr_noop("Square"), tr_noop("Tall")
 
@@ -152,5 +152,5 @@ def _impression(raised: np.ndarray, wear: float, rng: np.random.Generator) -> np
     edge = 0.46 + (0.03 + 0.07 * wear) * (mottle(rng, shape, 5 * unit) + 0.6 * mottle(rng, shape, 1.3 * unit))
     body = ((soft - edge - chips * min(3 * wear, 1.2)) * 7 + 0.5).clip(0, 1) * (soft > 0.05)
     pressure = mottle(rng, shape, 38 * unit)
-    starved = (mottle(rng, shape, 0.9 * unit) - 0.5 * pressure - 1.7 + 1.1 * wear).clip(0, 1)
-    return body * (0.88 + 0.04 * pressure + 0.03 * mottle(rng, shape, 2 * unit)) * (1 - 0.7 * starved)
+    starved = (mottle(rng, shape, 0.9 * unit) - 0.6 * pressure - 1.6 + 1.1 * wear).clip(0, 1)
+    return body * (0.85 + 0.06 * pressure + 0.05 * mottle(rng, shape, 2 * unit)) * (1 - 0.7 * starved)

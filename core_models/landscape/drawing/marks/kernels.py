@@ -126,8 +126,8 @@ def _lay_stroke(tile: Tile, mark: np.void, points: np.ndarray, rows: tuple[int, 
     # Hairs finer than a pixel blend into a paler tone.
     hair_width, tilt, length = mark["grain"], mark["tilt"], mark["length"]
     hairs, bite = min(1.2 * hair_width * scale, 1.0), 0.24 + 0.02 * min(scale, 4)
-    blot_size, sharpness = 1 / (3.2 * hair_width + soft), 1 / (2 * soft + max(pixel, 0.38))
-    lumps = 0.11 if length < 12 * hair_width else 0.055  # A stroke that travels draws its hairs together.
+    blot_size, sharpness = 1 / (3.6 * hair_width + soft), 1 / (2 * soft + max(pixel, 0.45))
+    lumps = 0.17 if length < 12 * hair_width else 0.085  # A stroke that travels draws its hairs together.
     wetness = max(1 - 4 * dry, 0.0)
     rim = 0.4 * wetness / (1 + soft)
     for row in range(*rows):
@@ -161,11 +161,11 @@ def _lay_stroke(tile: Tile, mark: np.void, points: np.ndarray, rows: tuple[int, 
                 hair = hairs * _cloud(clouds, along + seed, (0.6 * across + 1.6 * side * hair_width**2) / hair_width)
                 depth += min(0.3 * dry + 0.04, 0.14) * radius * min(hair, 0.5)
                 # Ink runs out towards the lift, and on the side of the brush's heel.
-                thirst = dry * (0.55 + 0.7 * run + 0.25 * side * side + 0.9 * (0.3 * abs(tilt) - tilt * side))
+                thirst = dry * (0.5 + 0.8 * run + 0.25 * side * side + 0.9 * (0.3 * abs(tilt) - tilt * side))
                 flow = 2.4 + 2 * wetness**2 - 4 * thirst + 0.75 * hair + 0.6 * tooth + 0.3 * blot
                 strength *= _step(0.5 + bite * flow) * (1 + 0.4 * tilt * side + 0.09 * hair * (1 - wetness))
             # Wet ink gathers at its edge as it dries.
-            strength *= 1 + (0.12 * blot + 0.05 * tooth + rim * (0.7 - _step(1.1 * depth))) * (1 - 0.8 * strength)
+            strength *= 1 + (0.16 * blot + 0.07 * tooth + rim * (0.7 - _step(1.1 * depth))) * (1 - 0.8 * strength)
             _deposit(cell, mark, kind, min(max(strength, 0.0), 1.0) * _step(0.5 + depth * sharpness))
         spans[row, 0], spans[row, 1] = depths.shape[1], 0
 
@@ -290,7 +290,7 @@ def _lay_fill(
                 + seed
             )
             tide = (0.5 - (coats - math.floor(coats))) * _step(0.4 + 0.5 * _cloud(clouds, 0.3 * v, 0.3 * u + seed))
-            uneven = share * max(pooled + mottle * (0.22 * blot + 0.5 * tide + 0.06 * tooth), 0.0)
+            uneven = share * max(pooled + mottle * (0.28 * blot + 0.6 * tide + 0.09 * tooth), 0.0)
             cell[_WASH] += min(wash * uneven, 1.0) * (1 - cell[_WASH])
             tint = min(tint * uneven, 1.0)
             for channel in range(3):

@@ -21,6 +21,8 @@ _PROFILES: dict[Shape, tuple[tuple[float, ...], tuple[float, ...], tuple[float, 
     "dot": ((0, 0.33, 0.67, 1), (0.4, 0.85, 1, 0.75), (1, 1, 0.95, 0.85)),
     "even": ((0, 1), (1, 1), (1, 1)),
 }
+_TIP = 0.55
+"""The radius of the brush's tip, in pixels. However a stroke tapers, it ends as bluntly as those in the scrolls do."""
 _KINDS = {"hide": Kind.HIDING_STROKE, "lift": Kind.LIFTING_STROKE, "wash": Kind.WASH_STROKE}
 _AS_COMPLEX = np.array([1, 1j], np.complex64)
 _TREMOR = np.random.default_rng(0).uniform(-1, 1, 16384).astype(np.float32)
@@ -80,9 +82,10 @@ class Sketch:
         curve, radii, strengths = _resampling(knots, smooth, shape)
         points = np.empty((count, len(curve), 4), np.float32)
         points[..., :2] = curve @ paths
+        widths = np.maximum(_along(width, curve), 0)
         if shape != "even":
-            radii = radii * ((1 + 0.28 * self._tremor(count * knots)).reshape(count, knots) @ curve.T)
-        points[..., 2] = np.maximum(_along(width, curve) * radii, 0)
+            radii = radii * ((1 + 0.36 * self._tremor(count * knots)).reshape(count, knots) @ curve.T)
+        points[..., 2] = np.maximum(widths * radii, np.minimum(0.36 * widths, _TIP))
         points[..., 3] = np.minimum(np.maximum(_along(strength, curve) * strengths, 1e-4), 1)
         is_pool = touch.get("pool", False)
         if is_pool:
@@ -92,7 +95,7 @@ class Sketch:
         marks = self._new(len(points), kind if color is None else Kind.PIGMENT_STROKE)
         by_column = np.ascontiguousarray(points.transpose(1, 0, 2))  # NumPy reduces the first axis much faster.
         low, high = np.minimum.reduce(by_column), np.maximum.reduce(by_column)
-        marks["count"], marks["soft"], marks["merge"] = points.shape[1], touch.get("soft", 0), touch.get("merge", 0.4)
+        marks["count"], marks["soft"], marks["merge"] = points.shape[1], touch.get("soft", 0), touch.get("merge", 0.55)
         marks["grain"] = np.maximum(0.5 * np.sqrt(high[:, 2]), 0.35)
         if not is_pool:
             marks["dry"], marks["tilt"] = touch.get("dry", 0.15), touch.get("tilt", 0)
@@ -116,10 +119,16 @@ class Sketch:
         """Touch the brush down at `centers` (S, 2). `angle` is in radians, clockwise from the right."""
         centers = np.reshape(centers, (-1, 1, 2))
         half = np.maximum(np.subtract(length, np.multiply(width, 0.6)), 0.1) / 2 * np.exp(1j * np.asarray(angle))
-        # Each curls a little, in its own way.
-        offsets = np.reshape(half, (-1, 1)) * ([-1, 0, 1] + self._tremor(len(centers))[:, None] * [0, 0.3j, 0])
+        if touch.get("pool"):  # Only the puddle's edge shows, so each touch can be as plain and quick as may be.
+            ends = np.reshape(half, (-1, 1)) * [-0.7, 0.7]
+            paths = centers + ends[..., None].view(float)
+            self.strokes(paths, np.multiply(width, 0.88), strength, smooth=1, **(Touch(shape="even") | touch))
+            return
+        # Each curls in its own way, and the brush leans to one side or the other.
+        curl, lean = self._tremor(2 * len(centers)).reshape(2, -1)
+        offsets = np.reshape(half, (-1, 1)) * ([-1, 0, 1] + curl[:, None] * [0, 0.45j, 0])
         paths = centers + offsets[..., None].view(float)
-        self.strokes(paths, width, strength, smooth=1, **(Touch(shape="dot", dry=0.1) | touch))
+        self.strokes(paths, width, strength, smooth=1, **(Touch(shape="dot", dry=0.14, tilt=0.6 * lean) | touch))
 
     def wash(
         self,

@@ -1,5 +1,6 @@
 """One form, painted in the painter's order: the hollow behind it, its washes, texture, contour and dots."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -31,14 +32,15 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     if form.kind != "bank" and form.cleft > 0.4:
         growth.scrub(sketch, rng, form, hand, crest)
     washes.wash_form(sketch, rng, form, hand, crest)
+    if hand.style == "light-crimson" and form.kind in ("slope", "cliff"):
+        washes.wash_flanks(sketch, rng, form, hand, crest)
     sketch.clip = Clip.ANYWHERE if hand.stroke == "mi-dots" else Clip.BODY  # Dots make the edge themselves.
     if form.kind != "bank":
         texture_form(sketch, rng_of(form.seed, "texture"), form, hand)
     if form.kind != "bank" and not form.is_boulder:
         growth.woods(sketch, rng, form, hand)
     sketch.clip = Clip.ANYWHERE
-    for side, line in ((-1, left), (1, right)):
-        contour(sketch, rng, hand, line, form.pen, form.tone, fades=not form.is_in_water, side=side)
+    contour(sketch, rng, hand, {-1: left, 1: right}, form.pen, form.tone, fades=not form.is_in_water)
     if form.kind == "stone":
         base = left[-1] + np.array([[-0.15], [0.2], [0.55], [0.9]]) * (right[-1] - left[-1])
         base[:, 1] += 0.1 * form.height * np.array([0.2, 1, 1.1, 0.8])
@@ -53,21 +55,23 @@ def paint_form(form: Form, hand: Hand) -> Figure:
 
 
 def contour(
-    sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float, tone: float, fades: bool, side: int = 1
+    sketch: Sketch, rng: Rng, hand: Hand, lines: Mapping[int, np.ndarray], pen: float, tone: float, fades: bool
 ) -> None:
-    """勾: a line in several breaths. Each stroke bites in, lifts, and is overlapped or just missed by the next.
+    """勾: each line in several breaths. Each stroke bites in, lifts, and is overlapped or just missed by the next.
 
-    `side` is 1 if the rock lies to the right of the way that the line runs, and -1 if to the left.
+    A line's key is 1 if the rock lies to the right of the way that it runs, and -1 if to the left.
     """
-    length, manner = lengths_along(line)[-1] + 1e-6, hand.manner
-    count = int(length * (0.4 + manner.rugged) / (26 * pen)) + 1
-    cuts = np.concatenate([[0], rng.uniform(0.35, 1.65, count).cumsum()])
-    cuts /= cuts[-1]
-    ends = cuts[1:] + rng.uniform(-1, 8, count) * pen / length
-    shares = cuts[:-1, None] + (ends - cuts[:-1])[:, None] * _BREATH
+    manner, breaths = hand.manner, []
+    for side, line in lines.items():
+        length = lengths_along(line)[-1] + 1e-6
+        cuts = np.append(0, rng.uniform(0.35, 1.65, int(length * (0.4 + manner.rugged) / (26 * pen)) + 1).cumsum())
+        cuts /= cuts[-1]
+        ends = cuts[1:] + rng.uniform(-1, 8, len(cuts) - 1) * pen / length
+        shares = cuts[:-1, None] + (ends - cuts[:-1])[:, None] * _BREATH
+        breaths.append((shares, at_shares(np.hstack([line, -side * normals(line)]), shares), np.full(len(ends), side)))
+    shares, placed, sides = map(np.concatenate, zip(*breaths, strict=True))
     # As it lifts, the brush turns in to the rock, and so begins a crease.
-    placed = at_shares(np.hstack([line, -side * normals(line)]), shares)
-    inwards = placed[..., 2:]
+    count, inwards = len(sides), placed[..., 2:]
     paths = placed[..., :2] + inwards * (manner.rugged * pen * rng.normal(1.5, 2.2, (count, 1)) * _BREATH**4)[..., None]
     pressure = np.exp(0.55 * manner.rugged * wander(rng, shares.size, 4 * count)).reshape(shares.shape)
     breadth = manner.breadth * pen * (1.1 - 0.4 * hand.distance)
@@ -76,10 +80,10 @@ def contour(
     # The side of the brush first, pale and rubbed inwards. Then its tip restates the edge, firmly only here and there.
     broad, soft = breadth * rng.uniform(1.2, 3.6, count), 0.5 * pen * hand.wetness * rng.random(count)
     first, dry = paths + inwards * 0.3 * broad[:, None, None], manner.dry * (1.4 - 0.8 * hand.wetness)
-    sketch.strokes(first, broad, 0.36 * darks, shape="leaf", dry=dry, tilt=0.9 * side, soft=soft, smooth=1)
+    sketch.strokes(first, broad, 0.36 * darks, shape="leaf", dry=dry, tilt=0.9 * sides, soft=soft, smooth=1)
     force = rng.uniform(0, 1, (count, 1))
-    widths, darks = breadth * (0.5 + 0.7 * force**2) * pressure, darks * (0.4 + 1.05 * force) * pressure**0.4
-    sketch.strokes(paths, widths, darks, dry=manner.dry * rng.uniform(0.3, 1.4, count), tilt=0.5 * side, smooth=1)
+    widths, darks = breadth * (0.6 + 0.55 * force**2) * pressure, darks * (0.5 + 0.9 * force) * pressure**0.4
+    sketch.strokes(paths, widths, darks, dry=manner.dry * rng.uniform(0.1, 1, count), tilt=0.3 * sides, smooth=1)
 
 
 def _waterline(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
@@ -110,5 +114,5 @@ def _table(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) 
     sketch.strokes(joints, 1.3 * form.pen, hand.lines * rng.uniform(0.25, 0.65, 9), shape="nail", dry=hand.manner.dry)
     # Only its outer lip is drawn. The other end runs into the slope, under bushes.
     front = front[:: rng.choice([-1, 1])]
-    contour(sketch, rng, hand, front, form.pen, 1, fades=True)
+    contour(sketch, rng, hand, {1: front}, form.pen, 1, fades=True)
     growth.thicket(sketch, rng, hand, at_shares(front, rng.uniform(0.65, 1, 36)), rng.random(36), form.pen)

@@ -101,10 +101,15 @@ def weathered(rng: Rng, line: np.ndarray, side: int, girth: float, pen: float, r
     length, girth = lengths_along(line)[-1], min(girth, 95 * pen)
     count = min(int(length / (2.2 * pen)) + 6, 160)
     line = resampled(line, count)
+    if roughness > 0.6:  # Hard rock breaks along planes: below its top, the curve gives way to a few straight runs.
+        steps = np.arange(count)
+        corners = np.sort([0, count - 1, *rng.integers(count, size=int(length / (0.4 * girth + 4)) + 1)])
+        facets = np.interp(steps, corners, line[corners] @ [1, 1j])[:, None].view(float)
+        line = line + (facets - line) * (min(0.8 * roughness, 1) * ramp(steps, 0, 0.3 * count))[:, None]
     # Each shoulder swells quickly from a notch, and sinks slowly to the next.
     shoulders = np.linspace(0, length / (0.24 * girth + 4), count) + 0.55 * wander(rng, count, length / (0.4 * girth))
     phase = (shoulders + rng.random()) % 1
     swell = (np.minimum(phase / 0.25, (1 - phase) / 0.75) - 0.5) * (0.65 + 0.6 * wander(rng, count, 3))
-    offset = 0.055 * girth * swell + 0.016 * girth * wander(rng, count, 5 * length / girth)
+    offset = 0.066 * girth * swell + 0.018 * girth * wander(rng, count, 5 * length / girth)
     offset += 0.55 * pen * wander(rng, count, length / (7 * pen))
     return line + normals(line) * (side * roughness * offset * ramp(np.arange(count), 0, 3))[:, None]

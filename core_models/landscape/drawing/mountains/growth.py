@@ -9,17 +9,21 @@ from core_models.landscape.drawing.mountains.hand import Hand
 
 
 def moss(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
-    """苔点: the darkest ink of all, in twos and threes that straddle the contour."""
+    """苔点: the darkest ink of all, jabbed down in runs across the contour. The brush empties as each run goes on."""
     length = lengths_along(crest)[-1]
-    clusters = rng.poisson(hand.manner.growth * length / (60 * form.pen))
-    middles = rng.normal(0.5, 0.17, clusters).repeat(rng.integers(1, 6, clusters))
-    places = at_shares(crest, middles + rng.normal(0, 5 * form.pen / length, len(middles)))
-    count = len(places)
-    places = places + rng.normal((0, 1.2 * form.pen), 1.2 * form.pen, (count, 2))
-    sizes = form.pen * hand.manner.breadth**0.4 * rng.uniform(0.78, 1.35, count) ** 2
-    angle = rng.choice([0.15, 1.3]) + rng.normal(0, 0.35, count)
-    lengths, darks = sizes * rng.uniform(1.1, 2, count), hand.lines * rng.uniform(0.45, 1.05, count)
-    sketch.dots(places, lengths, sizes, darks, angle=angle, dry=rng.uniform(0, 0.4, count))
+    runs = rng.geometric(0.2, rng.poisson(hand.manner.growth * length / (85 * form.pen))).clip(max=14)
+    if not (count := int(runs.sum())):
+        return
+    turn = np.arange(count) - (runs.cumsum() - runs).repeat(runs)
+    places = at_shares(
+        crest, rng.normal(0.5, 0.15, len(runs)).repeat(runs) + rng.normal(0, 3 * form.pen / length, count)
+    )
+    # A long run spills down the face, as none may hover above it.
+    places = places + form.pen * np.column_stack([rng.normal(0, 0.7, count), rng.random(count) * (1 + 0.8 * turn)])
+    sizes = form.pen * hand.manner.breadth**0.4 * rng.uniform(0.75, 1.3, count) ** 2
+    angle = np.where(rng.random(len(runs)) < 0.35, 0.2, 1.35).repeat(runs) + rng.normal(0, 0.3, count)
+    lengths, darks = sizes * rng.uniform(1, 1.6, count) ** 2, hand.lines * rng.uniform(0.7, 1.05, count) * 0.94**turn
+    sketch.dots(places, lengths, sizes, darks, angle=angle, dry=rng.uniform(0.05, 0.3, count) + 0.02 * turn)
 
 
 def woods(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
@@ -29,14 +33,17 @@ def woods(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
     )
     if not drifts:
         return
-    down = np.abs(rng.normal(0.05, 0.22, (drifts, 1))) + rng.normal(0, 7 * form.pen / form.girth, (drifts, 26))
+    down = np.abs(rng.normal(0.05, 0.22, (drifts, 1))) + rng.normal(0, 4 * form.pen / form.girth, (drifts, 26))
     places = form.surface(rng.beta(0.5, 0.5, (drifts, 1)), down).reshape(-1, 2)
     count = len(places)
-    places += rng.normal((0, 2 * form.pen), (3.2 * form.pen, 1.6 * form.pen), (count, 2))
-    _tint(sketch, hand, places[::3], 6 * form.pen)
+    places += rng.normal((0, 2 * form.pen), (2.4 * form.pen, 1.2 * form.pen), (count, 2))
+    _tint(sketch, hand, places[::5], 6 * form.pen)
     sizes = form.pen * hand.manner.breadth**0.6 * rng.uniform(0.7, 1.5, count)
-    darks, soft = hand.lines * rng.uniform(0.5, 0.97, count) ** 2, (0.2 + 0.5 * hand.wetness) * rng.random(count)
-    sketch.dots(places, 2.1 * sizes, sizes, darks, angle=rng.normal(0, 0.25, count), soft=soft)
+    # Most are pale and run together. Only a few dark ones can be counted.
+    load = rng.random(count) ** 3
+    darks, soft = hand.lines * (0.28 + 0.65 * load), (0.3 + 0.5 * hand.wetness) * (1 - load)
+    lengths = sizes * rng.uniform(1.3, 3, count)
+    sketch.dots(places, lengths, sizes * (1.25 - 0.5 * load), darks, angle=rng.normal(0.1, 0.3, count), soft=soft)
 
 
 def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
@@ -61,7 +68,7 @@ def thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, heights: np
     count = 2 * len(roots)
     rise = rng.random(count) * (0.2 + heights.repeat(2)) * pen * rng.uniform(5, 11)
     places = roots.repeat(2, 0) + np.array([rng.normal(0, 1.8 * pen, count), -rise]).T
-    _tint(sketch, hand, places[::4], 4 * pen)
+    _tint(sketch, hand, places[::6], 4.5 * pen)
     if blot := hand.wetness * hand.manner.dry * hand.lines:  # 破墨: the heart of a wet bush is one puddle of ink.
         sizes = pen * rng.uniform(2, 4.5, len(places[::3]))
         sketch.dots(places[::3] + xy(0, 2 * pen), 1.5 * sizes, sizes, 1.3 * blot, soft=0.4 * pen, pool=True, wash=True)
@@ -73,28 +80,29 @@ def thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, heights: np
 
 
 def grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
-    """Far trees: an upright stroke each, crossed by level dots that narrow to the top. Pale ones stand behind dark."""
-    count, tiers = len(roots), np.linspace(0.25, 0.93, hand.manner.tiers)
-    shape = count, len(tiers)
-    heights = pen * len(tiers) * rng.uniform(1.35, 2.1) * rng.uniform(0.55, 1.3, count)
-    rise = np.array([rng.normal(0, 0.04, count), -np.ones(count)]).T * heights[:, None]
-    darks = hand.lines * rng.uniform(0.5, 0.97, count) ** 2
-    _tint(sketch, hand, roots + 0.45 * rise, 0.4 * heights)
-    sketch.strokes(np.stack([roots + xy(0, 2), roots + 1.08 * rise], 1), 1.1 * pen, darks, shape="nail", dry=0.25)
-    places = roots[:, None] + rise[:, None] * tiers[:, None] + rng.normal(0, (0.6 * pen, 0.3 * pen), (*shape, 2))
-    lengths = (heights[:, None] * (0.42 - 0.3 * tiers) * rng.uniform(0.5, 1.35, shape)).ravel()
-    darks = (darks[:, None] * rng.uniform(0.7, 1.1, shape)).ravel()
-    widths = pen * rng.uniform(0.9, 1.5, len(darks))
-    sketch.dots(places, lengths, widths, darks, angle=rng.normal(0, 0.15, len(darks)), soft=0.15 * hand.wetness)
+    """Far trees: wet dabs, piled to either side of an upright stroke until they run together."""
+    count = len(roots)
+    shape = count, 5 * hand.manner.tiers // 4
+    heights = pen * hand.manner.tiers * rng.uniform(1.35, 2.1) * rng.uniform(0.5, 1.3, count)
+    rise = np.array([rng.normal(0, 0.06, count), -np.ones(count)]).T * heights[:, None]
+    darks = hand.lines * (0.28 + 0.55 * rng.random(count) ** 2)
+    _tint(sketch, hand, roots + 0.45 * rise, 0.45 * heights)
+    sketch.strokes(np.stack([roots + 0.9 * rise, roots + xy(0, 2)], 1), 1.15 * pen, darks, dry=0.3)
+    tiers = 0.28 + 0.72 * (np.arange(shape[1]) + rng.normal(0.5, 0.6, shape)).clip(0) / shape[1]
+    lengths = heights[:, None] * (0.36 - 0.24 * tiers) * rng.uniform(0.45, 1.3, shape)
+    places = roots[:, None] + rise[:, None] * tiers[..., None]
+    places[..., 0] += (aside := rng.normal(0, 0.3, shape)) * lengths
+    widths, darks = pen * rng.uniform(1.1, 2, shape), darks[:, None] * rng.uniform(0.6, 1.25, shape)
+    angle, soft = 0.5 * aside + rng.normal(0, 0.15, shape), 0.15 + 0.25 * hand.wetness
+    sketch.dots(places, lengths.ravel(), widths.ravel(), darks.ravel(), angle=angle.ravel(), soft=soft)
 
 
 def _grass(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
     count = len(roots)
-    blades = pen * rng.uniform(4, 12, (count, 1, 1)) * np.array([(0, 0.15), (0, -0.5), (0, -1)])
-    blades[..., 0] = rng.normal(rng.normal(0, 0.3), 0.35, (count, 1)) * blades[..., 1] * (0, 0.5, 1)
-    sketch.strokes(
-        roots[:, None] + blades, 0.8 * pen, hand.lines * rng.uniform(0.3, 0.8, count), shape="nail", dry=0.25
-    )
+    blades = pen * rng.uniform(2.5, 8, (count, 1, 1)) * np.array([(0, 0.15), (0, -0.6), (0, -1)])
+    blades[..., 0] = rng.normal(rng.normal(0, 0.5), 0.4, (count, 1)) * blades[..., 1] * (0, 0.4, 1.2)
+    darks = hand.lines * rng.uniform(0.25, 0.65, count)
+    sketch.strokes(roots[:, None] + blades, 0.75 * pen, darks, shape="leaf", dry=0.25)
 
 
 def _tint(sketch: Sketch, hand: Hand, places: np.ndarray, size: np.ndarray | float) -> None:

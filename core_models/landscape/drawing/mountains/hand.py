@@ -48,14 +48,14 @@ class Manner:
 
 _MANNERS: dict[Style, Manner] = {
     "ink": Manner(
-        outline=0.6,
+        outline=0.58,
         breadth=1.8,
         texture=0.38,
         folds=12,
         mottle=0.9,
         tiers=8,
-        sparseness=7,
-        shade=0.5,
+        sparseness=5,
+        shade=0.42,
         dry=0.36,
         growth=1.3,
         wooded=0.35,
@@ -66,14 +66,14 @@ _MANNERS: dict[Style, Manner] = {
         water=0,
     ),
     "light-crimson": Manner(
-        outline=0.54,
+        outline=0.52,
         breadth=1.6,
         texture=0.34,
         folds=12,
         mottle=0.7,
         tiers=8,
-        sparseness=7,
-        shade=0.38,
+        sparseness=5,
+        shade=0.36,
         dry=0.3,
         growth=1.2,
         wooded=0.4,
@@ -91,7 +91,7 @@ _MANNERS: dict[Style, Manner] = {
         mottle=0.75,
         tiers=5,
         sparseness=2,
-        shade=0.42,
+        shade=0.24,
         dry=0.2,
         growth=1.2,
         wooded=0.3,
@@ -99,7 +99,7 @@ _MANNERS: dict[Style, Manner] = {
         brush=0.95,
         shores=0.55,
         mist=0.5,
-        water=0.4,
+        water=0.55,
     ),
 }
 

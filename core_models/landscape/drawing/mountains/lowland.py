@@ -21,7 +21,7 @@ def sandbar(terrain: Terrain, seed: int, hand: Hand) -> tuple[Figure, ...]:
     if hand.lines:  # It has little but its line, so that stays firm.
         hand = replace(hand, distance=min(hand.distance, 0.35))
     sketch, pen = Sketch(seed), 0.95 - 0.4 * hand.distance
-    _lay_land(sketch, hand, terrain.edge[::2], 1)
+    _lay_land(sketch, hand, terrain.edge[::2], 0.6, soft=1.5)
     figures, tongues = [sketch.finish()], []
     for crest in terrain.crests:
         columns = (crest[:, 0] // _STRETCH).astype(int)
@@ -32,13 +32,16 @@ def sandbar(terrain: Terrain, seed: int, hand: Hand) -> tuple[Figure, ...]:
             sketch, middle = Sketch(seed + int(column)), line[rng.integers(len(line))]
             depth = float(terrain.at(terrain.below, middle + xy(0, 2 * terrain.step))) + 2
             if hand.lines:
-                contour(sketch, rng, hand, resampled(line, 12), 0.9 * pen, rng.uniform(0.4, 1), fades=False)
+                if rng.random() < 0.55:  # A line all along its top would close it into a lens.
+                    contour(sketch, rng, hand, {1: resampled(line, 12)}, pen, rng.uniform(0.3, 0.8), fades=True)
                 _plant(sketch, rng, hand, line, pen)
             figures.append(sketch.finish())
-            for down in rng.uniform((0.4, 0.9), (0.8, 1.5)):
-                place = middle + xy(rng.normal(0, 0.3 * _STRETCH), down * depth)
+            for down in rng.uniform((0.2, 0.9), (0.8, 1.5)):
+                place = middle + xy(rng.normal(0, 0.45 * _STRETCH), down * depth)
                 length = _STRETCH * rng.uniform(0.9, 2.2)
-                tongues.append((place[1], _tongue(rng, hand, place, length, min(0.3 * depth + 1, 4), pen)))
+                tongues.append(
+                    (place[1], _tongue(rng, hand, place, length, min(0.3 * depth + 1, 4) * rng.uniform(0.6, 1.7), pen))
+                )
     return (*figures, *(figure for _, figure in sorted(tongues, key=lambda entry: entry[0])))
 
 
@@ -77,52 +80,47 @@ def spits(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
 def _tongue(
     rng: Rng, hand: Hand, middle: np.ndarray, length: float, height: float, pen: float, clip: Clip = Clip.ANYWHERE
 ) -> Figure:
-    """A low strip of land with a level waterline, blunt at one end and drawn out to nothing at the other."""
-    sketch, along = Sketch(int(rng.integers(251))), np.linspace(0, 1, 24)
-    sketch.clip, head = clip, rng.uniform(0.05, 0.45)
-    rise = (ramp(along, 0, head) * (1 - ramp(along, head, 1.05)))[:: rng.choice([-1, 1])]
-    xs = length * (along - 0.5)
-    top = middle + np.column_stack([xs, -height * rise * (1 + 0.7 * wander(rng, 24, 7))])
-    # The waterline goes in and out, in coves and points.
-    base = middle + np.column_stack([xs, 0.3 * height * rise**0.5 * (1 + 0.6 * wander(rng, 24, 5))])
-    base[:, 0] += 0.09 * length * rise**0.5 * wander(rng, 24, 9)
-    _lay_land(sketch, hand, np.vstack([top, base[::-1]]), rng.uniform(0.6, 1))
-    # The side of the brush is dragged along it, and runs on past its ends into the shallows.
-    drags = (
-        middle
-        + rng.normal(0, (0.16 * length, 0.6 * height), (3, 1, 2))
-        + np.outer(np.linspace(-1, 1, 4), (0.4, 0)) * length
-    )
-    darks = hand.body * hand.manner.shade * rng.uniform(0.15, 0.4, 3)
-    sketch.strokes(
-        drags[:, :: rng.choice([-1, 1])], height * rng.uniform(0.4, 1, 3), darks, dry=0.4, tilt=0.6, wash=True
-    )
+    """A low strip of land: a hump at one end, from which wet, level strokes are drawn out into the shallows."""
+    sketch, along, side = Sketch(int(rng.integers(251))), np.linspace(0, 1, 24), rng.choice([-1, 1])
+    sketch.clip, head = clip, rng.uniform(0.06, 0.25)
+    rise = ramp(along, -0.02, head) * (1 - 0.9 * ramp(along, head, 0.85))
+    xs = side * length * (along - 0.5)
+    top = middle + np.column_stack([xs, -height * rise * (1 + 0.6 * wander(rng, 24, 9))])
+    base = middle + np.column_stack([xs, 0.35 * height * (1 + 0.6 * wander(rng, 24, 5))])
+    _lay_land(sketch, hand, np.vstack([top[:18], base[17::-1]]), rng.uniform(0.5, 0.9), soft=0.5)
+    starts = middle + np.column_stack([side * length * rng.uniform(-0.55, 0, 4), height * rng.uniform(-0.4, 1.1, 4)])
+    runs = side * length * rng.uniform(0.35, 0.8, (4, 1)) * np.linspace(0, 1, 6)
+    drags = starts[:, None] + np.dstack([runs, rng.normal(0, 0.1 * height, runs.shape)])
+    widths, dry = (height + 1) * rng.uniform(0.3, 0.9, 4), rng.uniform(0, 0.4, 4)
+    darks = hand.body * hand.manner.shade * rng.uniform(0.25, 0.7, 4)
+    sketch.strokes(drags, widths, darks, dry=dry, tilt=0.6 * side, soft=0.3, wash=True, smooth=2)
     if hand.lines:
-        starts = rng.uniform((0, 0.35, 0.1), (0.15, 0.55, 0.5))
-        shares = starts[:, None] + np.linspace(0, rng.uniform(0.3, 0.5, 3), 8).T
-        paths = [*at_shares(top, shares[:2]), at_shares(base, shares[2])]
-        darks = hand.lines**0.5 * hand.manner.outline * rng.uniform(0.5, 1.1, 3)
-        sketch.strokes(paths, 0.8 * hand.manner.breadth * pen, darks, shape="leaf", dry=hand.manner.dry, smooth=2)
+        shares = np.linspace((0, 0.2), rng.uniform((0.3, 0.5), (0.5, 0.8)), 8).T
+        paths = at_shares(top, shares) + np.array([[(0, 0)], [(0, 0.5 * height)]])
+        darks = hand.lines**0.5 * hand.manner.outline * rng.uniform((0.5, 0.2), (1, 0.6))
+        sketch.strokes(paths, 1.1 * hand.manner.breadth * pen, darks, dry=hand.manner.dry, tilt=0.5 * side, smooth=2)
         if rng.random() < 0.6:
-            _plant(sketch, rng, hand, top[5:-5], 0.8 * pen)
+            _plant(sketch, rng, hand, top[:12], 0.9 * pen)
     return sketch.finish()
 
 
-def _lay_land(sketch: Sketch, hand: Hand, outline: np.ndarray, strength: float) -> None:
+def _lay_land(sketch: Sketch, hand: Hand, outline: np.ndarray, strength: float, soft: float) -> None:
     """Green along its top, and bare earth towards the water."""
     (left, top), (_, bottom) = outline.min(0), outline.max(0)
     cells = rock_cells(hand, np.array([[0.0], [0.5], [1]]), 0.2, 1)
     cells[..., 1] += 0.25 * hand.manner.shade * hand.body * np.array([[1], [0.4], [0.2]])
+    if hand.manner.water:  # Against washed water it needs a full coat and a firm edge.
+        cells[..., 1], cells[..., 6], strength, soft = 0.02, 1.5 * cells[..., 6], 0.9, 0
     cells[..., [1, 2, 6]] *= strength
     grid, mineral = (left, top, (bottom - top) / 2 + 0.1), mineral_of(hand, 0.1)
-    sketch.graded_wash(outline, cells, grid, mottle=1, grain=10, stretch=5, mineral=mineral, rock=True)
+    sketch.graded_wash(outline, cells, grid, soft=soft, mottle=1, grain=10, stretch=5, mineral=mineral, rock=True)
 
 
 def _plant(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float) -> None:
     """A few dots along a line, and now and then a row of far trees."""
-    count = rng.integers(2, 8)
-    roots = at_shares(line, rng.normal(rng.uniform(0.3, 0.7), 0.16, count))
-    if rng.random() < 0.4:
+    count = rng.integers(3, 9)
+    roots = at_shares(line, rng.normal(rng.uniform(0.3, 0.7), 0.11, count))
+    if rng.random() < 0.3:
         growth.grove(sketch, rng, hand, roots, pen)
     else:
-        growth.thicket(sketch, rng, hand, roots, 0.3 * rng.random(count), 0.9 * pen)
+        growth.thicket(sketch, rng, hand, roots, 0.3 * rng.random(count), 1.1 * pen)

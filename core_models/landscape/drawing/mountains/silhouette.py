@@ -30,20 +30,20 @@ def silhouette(terrain: Terrain, size: float, hand: Hand, seed: int) -> Figure:
     sketch.graded_wash(outline[::2], cells, grid, mottle=1, grain=0.1 * size + 1, mineral=mineral, rock=True)
     deeper, steps = np.multiply(color, 0.85), np.array([(0, 0), (0.3, 0.25), (0.6, 0.62), (1, 1)])
     sketch.clip, is_crest = Clip.BODY, terrain.facing[1:, 1] < -0.2
-    for index in np.flatnonzero(np.diff(outline[:, 0] // (0.11 * size + 4)) * is_crest):
+    for index in np.flatnonzero(np.diff(outline[:, 0] // (0.14 * size + 9)) * is_crest):
         rng = rng_of(seed, "sweep", int(terrain.edge[index, 0]))
         run, tilt = terrain.lie(outline[index], 0.4 * size)
         side = 1 if tilt + rng.normal(0, 0.5) > 0 else -1
-        width, strength = size * rng.uniform(0.07, 0.24), hand.body * rng.uniform(0.2, 0.75)
+        width, strength = size * rng.uniform(0.1, 0.3), hand.body * rng.uniform(0.15, 0.6)
         # Some run along the crest, and make its edge. The rest start under it, and are nearer shoulders.
         start = outline[index] + xy(0, 0.3 * width + size * max(rng.uniform(-0.3, 0.4), 0))
         way = xy(side * min(run, 2.5) * rng.uniform(0.5, 1), 1) * size * rng.uniform(0.3, 0.6) / max(run, 1) ** 0.5
         path = start + way * steps + rng.normal(0, 0.02 * size, (4, 2))
         soft = 0.25 * width * max(rng.uniform(-1.5, 1), 0)
         sketch.strokes(
-            path, width, strength, shape="wedge", dry=0.4 * rng.random() ** 3, tilt=side, soft=soft, color=deeper
+            path, width, strength, shape="wedge", dry=0.45 * rng.random() ** 2, tilt=side, soft=soft, color=deeper
         )
-        if rng.random() < 0.45:  # A second, wet brushful leaves a knoll that stands a little proud.
+        if rng.random() < 0.25:  # A second, wet brushful leaves a knoll that stands a little proud.
             sketch.clip, heads = Clip.ANYWHERE, outline[index] + width * rng.normal((0, 0.35), 0.15, (3, 1, 2))
             drops = width * np.dstack(
                 [rng.normal(0.6 * tilt, 0.4, (3, 1)) * steps[:, 0], rng.uniform(1, 2.5, (3, 1)) * steps[:, 1]]

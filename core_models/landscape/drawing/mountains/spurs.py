@@ -76,11 +76,12 @@ class Spur:
             kind, width, slant = "terrace", size**0.68, rng.uniform(-0.18, 0.18)
             flanks = [mesa(rng, apex, width * reach, min(2 * width, room), slant) for reach in reaches + 0.3 * side]
         elif size > _RUGGED and self.has_stones(0.5 - 0.5 * run):
-            kind, roundness = "cliff", rng.uniform(0.7, 0.95)
-            flanks = [flank(rng, apex, 0.75 * spread * reach, height, roundness, 0.3 * lean) for reach in reaches]
+            kind, shoulders = "cliff", zip(reaches, rng.uniform((0.95, 0.35), (1.25, 0.7))[::side], strict=True)
+            flanks = [flank(rng, apex, 0.75 * spread * reach, height, each, 0.3 * lean) for reach, each in shoulders]
         else:
-            roundness = rng.uniform(0, 0.45)
-            flanks = [flank(rng, apex, spread * reach, height, roundness, lean) for reach in reaches]
+            # One side is a shoulder and the other a long slope. Alike, they would make a dome.
+            shoulders = zip(reaches, rng.uniform((0.25, -0.25), (0.8, 0.2))[::side], strict=True)
+            flanks = [flank(rng, apex, spread * reach, height, each, lean) for reach, each in shoulders]
         left, right = (terrain.fit(line, size * rng.uniform(-0.01, 0.03)) for line in flanks)
 
         if kind != "slope" and inland > 0.3:  # Out there it would be a lone pillar, so it is set into a slope.

@@ -27,29 +27,31 @@ def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
 
 def _rub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds, ink: float) -> None:
     """擦: the side of a nearly dry brush, dragged behind the folds."""
+    if form.girth < 22 * form.pen:  # There is no room for it between the lines.
+        return
     breadth = min(0.07 * form.girth + 1, 6 * form.pen)
-    paths, sides, weights = folds.bundles(2 * hand.manner.dry, 0.3, breadth)
+    paths, sides, weights = folds.bundles(2.6 * hand.manner.dry, 0.3, 1.5 * breadth)
     widths = breadth * rng.uniform(0.7, 1.7, len(paths))
-    sketch.strokes(paths, widths, 0.7 * ink * weights, shape="leaf", dry=0.72, tilt=-0.5 * sides, smooth=2, merge=0)
+    sketch.strokes(paths, widths, 0.7 * ink * weights, shape="leaf", dry=0.62, tilt=-0.5 * sides, smooth=2, merge=0)
 
 
 def _crease(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds, ink: float, knots: int) -> None:
     widths = hand.manner.breadth * form.pen * rng.uniform(0.35, 1.15, (folds.count, knots))
-    dry, darks = hand.manner.dry * rng.uniform(0.5, 1.3, folds.count), 1.7 * ink * folds.weight**2
+    dry, darks = hand.manner.dry * rng.uniform(0.2, 1.1, folds.count), 1.45 * ink * folds.weight**2
     sketch.strokes(folds.lines(knots=knots), widths, darks, dry=dry, tilt=-0.5 * folds.side, smooth=2)
 
 
 def _hemp_fibre(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds, ink: float) -> None:
     """披麻: long, slack lines, like combed-out hemp, pale ones first and a few dark ones over them."""
     _rub(sketch, rng, form, hand, folds, ink)
-    spread = min(0.07 * form.girth + 1.5, 7 * form.pen)
+    spread = min(0.09 * form.girth + 1.5, 8 * form.pen)
     paths, _, weights = folds.bundles(
-        min(2 + form.girth / (18 * form.pen), 5) / (0.5 + 0.5 * hand.manner.rugged), 0.3, spread
+        min(2 + form.girth / (16 * form.pen), 5) / (0.5 + 0.5 * hand.manner.rugged), 0.3, spread
     )
     fineness = rng.random(len(paths))
-    widths = hand.manner.breadth * form.pen * (1.4 - 0.85 * fineness)
-    dry = hand.manner.dry * rng.uniform(0.4, 1.5, len(paths))
-    sketch.strokes(paths, widths, ink * weights * (0.45 + 0.65 * fineness), shape="leaf", dry=dry, smooth=2, merge=0.3)
+    widths = hand.manner.breadth * form.pen * (1.2 - 0.65 * fineness)
+    dry = hand.manner.dry * rng.uniform(0.2, 1.3, len(paths))
+    sketch.strokes(paths, widths, ink * weights * (0.4 + 0.75 * fineness), shape="leaf", dry=dry, smooth=2, merge=0.3)
     _crease(sketch, rng, form, hand, folds, ink, 9)
 
 

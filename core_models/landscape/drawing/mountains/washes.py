@@ -13,11 +13,11 @@ from core_models.landscape.drawing.mountains.hand import Hand
 _MINERALS = np.array(
     [
         (0.6, 0.66, 0.45),
-        (0.52, 0.66, 0.5),
-        (0.38, 0.57, 0.48),
-        (0.26, 0.51, 0.6),
-        (0.25, 0.51, 0.69),
-        (0.16, 0.41, 0.62),
+        (0.5, 0.63, 0.47),
+        (0.42, 0.58, 0.47),
+        (0.33, 0.53, 0.56),
+        (0.28, 0.52, 0.68),
+        (0.22, 0.45, 0.64),
     ]
 )
 """The grades of ground stone, from the palest malachite to the deepest azurite. Matched to the Thousand Li scroll."""
@@ -39,7 +39,7 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
         cool = _mixed(pigments.malachite, pigments.indigo, np.array(0.7 * hue))
         coolness = 0.75 * ramp(hue + 0.45 * hand.wetness, 0.5, 1.3) * (1 - ramp(fall, 0, 0.6 + 0.45 * hand.wetness))
         color = _mixed(pigments.ochre, cool, coolness)
-        strength, ink = 0.16 + (0.22 + 0.16 * hand.wetness) * upper, 0.015 * upper
+        strength, ink = 0.14 + (0.14 + 0.12 * hand.wetness) * upper, 0.015 + 0.015 * upper
     else:
         color, strength, ink = np.ones(3), 0 * fall, 0.03 + (0.06 + 0.18 * hand.wetness) * hue**2 * upper**1.5
     if hand.stroke == "mi-dots":
@@ -87,27 +87,35 @@ def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarra
     )
 
 
+def wash_flanks(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
+    """A full brush, swept down each flank by eye. It runs over the contour here, and stops short of it there."""
+    line, width = resampled(crest, 16), min(0.17 * form.girth + 1, 16 * form.pen)
+    shares = 0.5 + np.array([[-1], [1]]) * (rng.uniform(-0.06, 0.1, (2, 1)) + np.linspace(0, 0.36, 4))
+    inset = 0.42 * width + form.pen * rng.normal(0, 1.3, (2, 4, 1))
+    placed = at_shares(np.hstack([line, normals(line)]), shares)
+    paths = placed[..., :2] - placed[..., 2:] * inset
+    color = _mixed(hand.pigments.ochre, hand.pigments.indigo, ramp(np.array(form.hue + hand.haze), 0.55, 1.2))
+    darks = hand.body * rng.uniform(0.14, 0.38, 2)
+    sketch.strokes(paths, width, darks, dry=rng.uniform(0, 0.3, 2), soft=0.4, color=0.95 * color, smooth=2)
+
+
 def wash_folds(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds) -> None:
     """Sweeps of dilute ink behind the folds, and then of colour, each dry before the next is laid."""
-    breadth, pigments = min(0.08 * form.girth + 1.5, 9 * form.pen), hand.pigments
+    breadth = min(0.08 * form.girth + 1.5, 9 * form.pen)
     strength = hand.manner.shade * hand.body * form.tone * (1 - 0.35 * hand.haze)
     widths, sides = breadth * rng.uniform(0.6, 1.6, folds.count), folds.side
     soft = widths * rng.random(folds.count) ** 2 * (0.1 + 0.2 * hand.wetness)
-    paths, darks = folds.lines(0.4 * widths[:, None], 6), 0.27 * strength * folds.weight
+    paths, darks = folds.lines(0.4 * widths[:, None], 4), 0.27 * strength * folds.weight
     sketch.strokes(paths, widths, darks, shape="leaf", dry=0.06, tilt=-sides, soft=soft, wash=True, smooth=2, merge=0.6)
     if form.is_boulder:
         return
-    paths, sides, weights = folds.bundles(0.4, 0.5, 1.3 * breadth)
-    widths = breadth * rng.uniform(0.9, 2, len(paths))
     if hand.style == "ink":
+        paths = folds.bundles(0.4, 0.5, 1.3 * breadth)[0]
+        widths = breadth * rng.uniform(0.9, 2, len(paths))
         # 破墨: a loaded brush, which runs into one puddle.
         darks = strength * (0.06 + (0.15 + 0.45 * hand.wetness) * form.hue**2)
         sketch.strokes(paths, widths, darks, shape="leaf", soft=hand.wetness, pool=True, wash=True, smooth=2, merge=0)
-    elif hand.style == "light-crimson":
-        color = pigments.indigo if form.hue > 0.6 else np.multiply(pigments.ochre, (0.97, 0.87, 0.8))
-        darks = 0.36 * (1 - hand.haze) * weights
-        sketch.strokes(paths, widths, darks, shape="leaf", dry=0.06, tilt=-0.6 * sides, color=color, smooth=2)
-    else:
+    elif hand.style == "blue-green":
         # The second coat of stone is brushed on the lit side of the upper folds.
         paths, color = (
             folds.lines(-0.6 * breadth, 5),
@@ -123,13 +131,13 @@ def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.nda
     """Darken the rock behind a form's edge, which is what makes the form stand out. It takes several sweeps."""
     strength = form.cleft * hand.manner.shade * hand.body * (1 - 0.8 * hand.haze)
     line, reach = resampled(crest, 16), min(0.11 * form.girth + 2, 15 * form.pen)
-    count = 2 if form.is_boulder else 5
+    count = 2 if form.is_boulder else 4
     # Each starts near the top and runs down one flank.
     sides, (start, span, breadth, dark) = (-1) ** np.arange(count), rng.random((4, count, 1))
-    shares = 0.5 + sides[:, None] * (0.3 * start**2 - 0.08 + (0.2 + 0.25 * span) * np.linspace(0, 1, 6))
+    shares = 0.5 + sides[:, None] * (0.3 * start**2 - 0.08 + (0.2 + 0.25 * span) * np.linspace(0, 1, 5))
     widths = reach * (0.6 + 1.3 * breadth)
     paths = at_shares(line, shares) + at_shares(normals(line), shares) * 0.3 * widths[..., None]
-    darks, soft = strength * (0.18 + 0.15 * hand.wetness + 0.3 * dark[:, 0]), 0.22 * widths[:, 0] * breadth[:, 0] ** 2
+    darks, soft = strength * (0.21 + 0.15 * hand.wetness + 0.3 * dark[:, 0]), 0.22 * widths[:, 0] * breadth[:, 0] ** 2
     sketch.strokes(
         paths, widths[:, 0], darks, shape="leaf", dry=0.08, tilt=-sides, soft=soft, wash=True, smooth=2, merge=0.65
     )

@@ -21,7 +21,7 @@ def draw_footing(thing: Thing, half: float, land: np.ndarray | None, hand: Hand)
         top = int(np.clip(thing.y, 0, len(land) - 1))
         for side, x in enumerate((thing.x - 0.9 * half, thing.x + 0.9 * half)):
             below = land[top : top + int(1.1 * half) + 1, int(np.clip(x, 0, land.shape[1] - 1))]
-            drops[side] = round(0.6 + (below.argmax() / half if below.any() else 0.6), 1)
+            drops[side] = round(0.4 + (below.argmax() / half if below.any() else 0.8), 1)
     return [figure.moved(thing.x, thing.y) for figure in _draw(thing.seed, max(half, 4), (drops[0], drops[1]), hand)]
 
 
@@ -46,8 +46,8 @@ def _draw(seed: int, half: float, drops: tuple[float, float], hand: Hand) -> lis
         flanks.append(np.vstack([top, face]) * (side, 1))
     figures = [fold(*flanks)]
     # Folds that lean one way cross its face. Lines that spread from its top would make it a stump.
-    for across, down in ((-0.55, 0.2), (0.5, 0.38)):
+    for across, down in ((-0.75, 0.08), (0.2, 0.55)):
         apex = xy(outwards * (across + rng.uniform(-0.15, 0.15)) * half, 0.08 * half + down * height)
-        reaches = (side * half * (1.2 if side == outwards else 0.7) for side in (-1, 1))
-        figures.append(fold(*(flank(rng, apex, reach, 0.75 * height, 0.2) for reach in reaches)))
+        reaches = (side * half * (1.7 if side == outwards else 0.55) for side in (-1, 1))
+        figures.append(fold(*(flank(rng, apex, reach, 0.8 * height, 0.45) for reach in reaches)))
     return [*figures, ripples(rng, hand, xy(0, 1.3 * height), 1.5 * half, pen)] if is_bank else figures

@@ -30,37 +30,39 @@ class Pen:
     def for_thing(thing: Thing, pigments: Pigments) -> "Pen":
         unit = np.array([-1 if thing.flipped else 1, -1]) * thing.size / 100
         rng = np.random.default_rng(thing.seed % 2**32)
-        pace, push = 0.09 / unit, 0.42 * unit
+        pace, push = 0.075 / unit, 0.7 * unit
         return Pen(Sketch(thing.seed), rng, pigments, np.zeros(2), unit, rng.normal(0, 1, (4, 5)) * [*pace, 3, *push])
 
     @property
     def width(self) -> float:
         """The usual line, in canvas pixels. It thickens more slowly than the thing grows."""
-        return float(1.35 * abs(self.unit[1]) ** 0.42)
+        return float(1.7 * abs(self.unit[1]) ** 0.5)
 
     def at(self, x: float, y: float, size: float, flipped: bool = False) -> "Pen":
         """Return a pen for a part that stands at (x, y) and is `size` of these hundredths large."""
         unit = self.unit * size / 100 * (-1 if flipped else 1, 1)
         return replace(self, origin=self.origin + self.unit * (x, y), unit=unit)
 
-    def line(self, paths: Path, weight: float = 1, tone: float = 0.8, shape: Shape = "line") -> None:
+    def line(self, paths: Path, weight: float = 1, tone: float = 0.7, shape: Shape = "line") -> None:
         """Draw each stroke as a curve through its points, a little unsteadily."""
         for path in _strokes(paths):
             points = self._placed(curve(path, 4 if len(path) == 2 else 2 * len(path) - 1))
-            points += self.rng.normal(0, min(0.16 * self.width, 0.02 * np.ptp(points, axis=0).max()), points.shape)
-            widths = self.width * weight * self.rng.uniform(0.75, 1.25, (1, len(points)))
-            widths *= self.rng.uniform(0.9, 1.25)
-            self.sketch.strokes(points, widths, tone * self.rng.uniform(0.7, 1.05), shape=shape, dry=0.25)
+            points += self.rng.normal(0, min(0.2 * self.width, 0.025 * np.ptp(points, axis=0).max()), points.shape)
+            # Each stroke is set down by eye, so that corners gape or cross.
+            points[[0, -1]] += (points[[0, -1]] - points[[1, -2]]) * self.rng.uniform(-0.25, 0.2, (2, 1))
+            widths = self.width * weight * self.rng.uniform(0.7, 1.3, (1, len(points))) * self.rng.uniform(0.8, 1.2)
+            tones = tone * self.rng.uniform(0.65, 1.1) * self.rng.uniform(0.75, 1.15, widths.shape)
+            self.sketch.strokes(points, widths, tones, shape=shape, dry=self.rng.uniform(0.05, 0.34))
 
     def fill(self, sides: str, color: Color | None = None, strength: float = 0.0, hide: float = 1.0) -> None:
         """Hide what lies behind the shape that these strokes go round, and wash it with a pigment or with ink."""
         outline = self._placed(np.concatenate([curve(side, 3 * len(side)) for side in _strokes(sides)]))
         self.sketch.wash(outline, hide=hide, soft=0.25)
         # The wash is laid loosely, with some ink in it, and thins as it goes down.
-        outline = outline + self.rng.normal(0, 0.35 * self.width, 2)
+        outline = outline + self.rng.normal(0, 0.55 * self.width, 2)
         top, bottom = outline[:, 1].min(), outline[:, 1].max()
-        fade = (0, top), (0, top + (bottom - top) * self.rng.uniform(2, 3))
-        for pigment, share in ((color, 0.85), (None, 0.2)) if color else ((None, 1.0),):
+        fade = (0, top), (0, top + (bottom - top) * self.rng.uniform(1.3, 2.4))
+        for pigment, share in ((color, 0.58), (None, 0.16)) if color else ((None, 1.0),):
             self.sketch.wash(outline, share * strength, pigment, soft=0.5, fade=fade, mottle=1, grain=6 * self.width)
 
     def shape(self, sides: str, color: Color | None = None, strength: float = 0.0, weight: float = 1) -> None:
@@ -76,7 +78,7 @@ class Pen:
         cuts = np.abs(self.rng.normal(0, ragged, (count, 2, 1))).clip(0, 0.45) * [[1], [-1]] + [[0], [1]]
         paths = self._placed(starts[:, None] + (ends - starts)[:, None] * cuts)
         paths += self.rng.normal(0, 0.3 * self.width, paths.shape)
-        self.sketch.strokes(paths, self.width * weight, tone * self.rng.uniform(0.65, 1.25, count), dry=0.25)
+        self.sketch.strokes(paths, self.width * weight, tone * self.rng.uniform(0.3, 1.1, count), dry=0.35)
 
     def dot(self, x: float, y: float, size: float, tone: float = 0.9) -> None:
         side = size * abs(self.unit[1])

@@ -24,7 +24,7 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
         _draw_snags(brush, spine, widths)
     # Even a freehand painter outlines a pine, and any trunk that is too broad for one stroke.
     is_loose = brush.tree.label == Label.FREEHAND and habit.bark != "scales"
-    if widths[9] < (3.4 if is_loose else 2.2) * brush.line:
+    if widths[9] < (3 if is_loose else 2) * brush.line:
         _draw_boneless(brush, wood, spine, widths, presence)
         return
     ochre = np.array(brush.pigments.ochre)
@@ -34,11 +34,11 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
 
     aside = 0.5j * unit(np.gradient(spine)) * widths
     edges = np.array([spine - aside, spine + aside])
-    edges += aside * brush.rng.normal(0, 0.09, edges.shape)
+    edges += aside * brush.rng.normal(0, 0.13, edges.shape)
     toes = _spread_roots(brush, edges, widths[2]) if brush.tree.is_rooted else np.empty(0)
     outline = xy(np.concatenate([edges[0], edges[1, ::-1], toes]))
     fade = None if brush.tree.is_rooted else (xy(spine[15]), xy(spine[0]))
-    brush.sketch.wash(outline, 0.5 * brush.ink, tuple(color), hide=1, fade=fade, mottle=0.8, grain=1.5 * widths[9])
+    brush.sketch.wash(outline, 0.36 * brush.ink, tuple(color), hide=1, fade=fade, mottle=0.8, grain=1.5 * widths[9])
     brush.sketch.wash(outline, 0.07 * brush.ink, fade=fade, mottle=1, grain=widths[9])
     if len(toes):
         brush.sketch.strokes(xy([toes[2::-1], toes[2:]]), brush.line, 0.7 * brush.ink, dry=0.3, smooth=2)
@@ -58,8 +58,8 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
         starts[0] = 0
         spans = starts[:, None] + np.arange(_STROKE)[::-1]
         paths = edge[spans] + brush.scatter(7, 0.3 * brush.line, 0)[:, None]
-        pressure = brush.vary(weight * brush.line, (7, 1), 0.35) * (0.6 + 0.5 * widths[spans] / widths[9])
-        tone = brush.vary(0.66 * brush.ink, (7, 1), 0.4) * (presence * (0.25 + 0.75 * is_clear))[spans]
+        pressure = brush.vary(weight * brush.line, spans.shape, 0.45) * (0.6 + 0.5 * widths[spans] / widths[9])
+        tone = brush.vary(0.56 * brush.ink, (7, 1), 0.45) * (presence * (0.25 + 0.75 * is_clear))[spans]
         brush.sketch.strokes(xy(paths), pressure, tone, dry=0.36, smooth=1)
     _draw_bark(brush, spine, widths, habit)
 
@@ -84,7 +84,8 @@ def _draw_snags(brush: Brush, spine: np.ndarray, widths: np.ndarray) -> None:
 def _draw_boneless(brush: Brush, wood: Wood, spine: np.ndarray, widths: np.ndarray, presence: np.ndarray) -> None:
     """没骨: the wood is the stroke itself."""
     sketch, ink = brush.sketch, brush.ink
-    sketch.strokes(xy(wood.limbs), 0.8 * wood.limb_widths, 0.72 * ink, shape="even", dry=0.3, smooth=2)
+    knuckles, tones = brush.vary(0.85 * wood.limb_widths, wood.limbs.shape, 0.4), brush.vary(0.6 * ink, len(wood.limbs))
+    sketch.strokes(xy(wood.limbs), knuckles, tones, shape="even", dry=0.3, smooth=1)
     sketch.strokes(xy(spine), 0.75 * widths[None], 0.9 * presence[None], shape="even", dry=0, hide=True, smooth=1)
     presence = presence * np.minimum(0.3 + np.arange(_POINTS) / 4, 1)  # The brush lifts as it reaches the roots.
     for side, breadth, tone in ((0, 0.85, 0.5), (0.2, 0.4, 0.68)):
@@ -105,13 +106,13 @@ def _draw_limbs(brush: Brush, wood: Wood, color: np.ndarray) -> None:
     aside = 0.5j * unit(np.gradient(paths, axis=1)) * np.maximum(widths - 0.6 * line, 0)
     for side, weight in ((-1, 0.85), (1, 1.1)):
         pressure = np.minimum(brush.vary(line * weight, paths.shape, 0.5), widths)
-        tone = brush.vary(0.62 * brush.ink, paths.shape, 0.35)
-        sketch.strokes(xy(paths + side * aside), pressure, tone, shape="even", dry=0.32, smooth=2)
+        tone = brush.vary(0.52 * brush.ink, paths.shape, 0.5)
+        sketch.strokes(xy(paths + side * aside), pressure, tone, shape="even", dry=0.34, smooth=1)
     # Clearing the inside of them all at once opens the outlines at each fork.
     thick = widths[:, 0] > 1.9 * line
     inside, core = xy(paths[thick]), np.maximum(widths[thick] - 1.5 * line, 0)
-    sketch.strokes(inside, core, 0.9, shape="even", dry=0, hide=True, smooth=2)
-    sketch.strokes(inside, 1.2 * core, 0.75 * brush.ink, shape="even", color=0.9 * color, smooth=2)
+    sketch.strokes(inside, core, 0.7, shape="even", dry=0.2, hide=True, smooth=1)
+    sketch.strokes(inside, 1.3 * core, 0.45 * brush.ink, shape="even", dry=0.25, color=0.85 * color, smooth=1)
 
 
 def _spread_roots(brush: Brush, edges: np.ndarray, girth: float) -> np.ndarray:
@@ -139,16 +140,16 @@ def _draw_bark(brush: Brush, spine: np.ndarray, widths: np.ndarray, habit: Habit
     along = heights[:, None] + brush.vary(girths, count, 0.6)[:, None] * [0, 0.9, 1.8]
     aside = np.interp(along, lengths, 0.34j * unit(np.gradient(spine)) * widths)
     rubs = xy(np.interp(along, lengths, spine) + aside * sides[:, None])
-    sketch.strokes(rubs, 0.3 * girths, brush.vary(0.24 * ink, count, 0.6), shape="leaf", dry=0.5, smooth=2)
-    moss = (centers + 0.55j * ways * girths * np.sign(sides))[: count // 7]
+    sketch.strokes(rubs, 0.3 * girths, brush.vary(0.28 * ink, count, 0.6), shape="leaf", dry=0.5, smooth=2)
+    moss = (centers + 0.55j * ways * girths * np.sign(sides))[: count // 3]
     sketch.dots(
         xy(moss),
-        brush.vary(2.2 * line, len(moss)),
-        1.2 * line,
-        0.8 * ink[: len(moss)],
+        brush.vary(1.8 * line, len(moss), 0.5),
+        brush.vary(line, len(moss), 0.4),
+        brush.vary(0.55 * ink[: len(moss)], len(moss), 0.6),
         angle=rng.normal(0, 0.6, len(moss)),
     )
-    if widths[9] < (2.8 if habit.bark == "scales" else 4) * line:
+    if widths[9] < (2.4 if habit.bark == "scales" else 3.4) * line:
         return
     tone = brush.vary(0.5 * ink, count, 0.4)
     if habit.bark == "scales":

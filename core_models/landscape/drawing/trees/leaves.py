@@ -23,42 +23,44 @@ def touch(brush: Brush, paths: np.ndarray, width: float, tones: ArrayLike, shape
     """Lay leaves (S, N, 2) in ink. On a coloured tree they are in pigment, and ink is dropped into the darker ones."""
     count = len(paths)
     tones = brush.vary(np.repeat(tones, count // max(np.size(tones), 1)), count, 0.18)
-    widths = brush.vary(width, count, 0.35)
+    # No group is complete or regular: the brush skips one touch, and presses or drags the next.
+    widths = width * brush.rng.lognormal(0.06, 0.26, count).clip(max=1.7) * (brush.rng.random(count) > 0.1)
+    paths = paths + brush.rng.normal(0, 0.22 * width, paths.shape)
     # Pale ink is wetter, and spreads.
     bleed = soft + 0.14 * width * (0.6 - tones).clip(0)
     if brush.is_colored:
-        strength, colors = (0.3 + 0.6 * tones) * brush.ink, brush.tints(count, 0.4)
+        strength, colors = (0.26 + 0.52 * tones) * brush.ink, brush.tints(count, 0.3)
         brush.sketch.strokes(paths, widths, strength, shape=shape, soft=bleed, color=colors, smooth=2)
         # The duller the pigment, the more the ink must say.
-        tones = (tones - min(1.2 * np.ptp(brush.color) + 0.16 * (brush.tree.label == Label.COOL), 0.56)) * 1.2
+        tones = (tones - min(1.2 * np.ptp(brush.color) + 0.16 * (brush.tree.label == Label.COOL), 0.5)) * 1.1
     inked = tones > 0.1
-    strength, dry = 0.88 * tones[inked] * brush.ink, 0.45 * brush.rng.random(inked.sum()) ** 2
-    brush.sketch.strokes(paths[inked], widths[inked], strength, shape=shape, soft=bleed[inked], dry=dry, merge=0.6)
+    strength, dry = 0.82 * tones[inked] * brush.ink, 0.1 + 0.4 * brush.rng.random(inked.sum()) ** 2
+    brush.sketch.strokes(paths[inked], widths[inked], strength, shape=shape, soft=bleed[inked], dry=dry, merge=0.8)
 
 
 def fans(brush: Brush, points: np.ndarray, angles: ArrayLike, length: float, gap: float = 0.15) -> np.ndarray:
     """Return strokes that radiate from each point. Angles run clockwise from straight down."""
     shape = len(points), np.size(angles)
-    turns = np.asarray(angles) + brush.rng.normal(0, 0.2, (len(points), 1)) + brush.rng.normal(0, 0.09, shape)
-    reaches = 1j * np.exp(1j * turns) * brush.vary(length, shape) * brush.vary(1, (len(points), 1), 0.2)
+    turns = np.asarray(angles) + brush.rng.normal(0, 0.27, (len(points), 1)) + brush.rng.normal(0, 0.14, shape)
+    reaches = 1j * np.exp(1j * turns) * brush.vary(length, shape, 0.35) * brush.vary(1, (len(points), 1), 0.3)
     return arcs(points[:, None] + gap * reaches, reaches, -0.09 * np.sin(turns))
 
 
 def needles(brush: Brush, points: np.ndarray, tones: np.ndarray, length: float) -> None:
     """松针: tufts that differ in spread, tilt, size and wetness. Their needles are blunt, and do not quite meet."""
     rng, tufts = brush.rng, (len(points), 1)
-    shape = len(points), int(np.clip(1.6 * length, 6, 11))
-    turns = np.linspace(-1, 1, shape[1]) * rng.uniform(0.85, 1.9, tufts) + rng.normal(0, 0.1, shape)
+    shape = len(points), int(np.clip(1.25 * length, 5, 9))
+    turns = np.linspace(-1, 1, shape[1]) * rng.uniform(0.7, 1.45, tufts) + rng.normal(0, 0.1, shape)
     ways = -1j * np.exp(1j * (turns + rng.normal(0.2 * np.sign(points.real)[:, None], 0.3, tufts)))
     reaches = (ways.real + 0.85j * ways.imag) * brush.vary(length, tufts, 0.3) * brush.vary(0.9, shape, 0.3)
     starts = points[:, None] + 0.35j * length + reaches * rng.uniform(0.05, 0.3, shape)
-    paths = arcs(starts + 0.1 * length * np.sin(turns), reaches, rng.normal(0, 0.05, shape))
+    paths = arcs(starts + 0.3 * length * np.sin(turns), 0.9 * reaches, rng.normal(0, 0.05, shape))
     loads = np.repeat(brush.vary(tones, len(points), 0.3), shape[1])
     wetness = np.repeat(rng.random(len(points)) ** 2, shape[1]) + (0.6 - loads).clip(0)
     widths = brush.vary(max(0.5 * brush.line, 0.6) * (0.85 + 0.45 * wetness), len(paths), 0.3)
-    strength = brush.vary(loads, len(paths), 0.3) * brush.ink * 0.7
-    dry = 0.3 * (1 - wetness).clip(0)
-    brush.sketch.strokes(paths, widths, strength, shape="dot", dry=dry, soft=0.25 * wetness, smooth=2)
+    strength = brush.vary(loads, len(paths), 0.3) * brush.ink * 0.72
+    dry = 0.05 + 0.25 * (1 - wetness).clip(0)
+    brush.sketch.strokes(paths, widths, strength, shape="dot", dry=dry, soft=0.25 * wetness, smooth=1, merge=0.6)
 
 
 def _pepper(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
@@ -105,9 +107,10 @@ def _outlined(brush: Brush, rings: np.ndarray, width: float, tones: np.ndarray, 
         leaves, tone = rings[turn::2], tones[turn::2]
         spines = arcs(0.75 * leaves[:, 0] + 0.25 * leaves.mean(1), 1.5 * (leaves.mean(1) - leaves[:, 0]))
         brush.sketch.strokes(spines, width, 0.85, shape="dot", dry=0, hide=True, smooth=1)
-        fill = brush.vary((0.55 if brush.is_colored else 0.25) * brush.ink, len(leaves), 0.6)
+        fill = brush.vary((0.45 if brush.is_colored else 0.2) * brush.ink, len(leaves), 0.8)
+        spines = spines + brush.rng.normal(0, 0.25 * width, (len(leaves), 1, 2))  # The colour is dabbed in loosely.
         brush.sketch.strokes(spines, 1.15 * width, fill, shape="dot", color=brush.tints(len(leaves)), smooth=1)
-        brush.sketch.strokes(xy(leaves), 0.48 * brush.line, (0.15 + 0.5 * tone) * brush.ink, dry=0.3, smooth=smooth)
+        brush.sketch.strokes(xy(leaves), 0.55 * brush.line, (0.15 + 0.42 * tone) * brush.ink, dry=0.3, smooth=smooth)
 
 
 def _outlined_rounds(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:

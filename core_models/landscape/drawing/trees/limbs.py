@@ -17,7 +17,7 @@ class Habit:
 
     rise: float = 0.75
     """The slope at which limbs like to leave their parent: upwards if positive."""
-    sag: float = 0.13
+    sag: float = 0.09
     """How far a limb's middle hangs below the straight way, as a share of its length. Negative arches it."""
     kink: float = 0.06
     """The size of a limb's elbows, as a share of its length."""
@@ -59,7 +59,7 @@ def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
     limbs, limb_widths, used = [], [], 10
     # The farthest go first, and so become the boughs from which the nearer ones fork.
     gaps = np.abs(targets[:, None] - stem).min(1)
-    kinks = rng.normal(0, habit.kink, (len(targets), _KNOTS)) * 0.55 + rng.normal(
+    kinks = rng.normal(0, habit.kink, (len(targets), _KNOTS)) * 0.45 + 0.9 * rng.normal(
         0, habit.kink, (len(targets), 1)
     ) * np.sin(6.3 * _ALONG)
     kinks[:, [0, -1]] = 0
@@ -73,7 +73,7 @@ def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
             continue
         limb = nodes[fork] + way * (_ALONG + 1j * kink) + 1j * habit.sag * abs(way.real) * np.sin(np.pi * _ALONG)
         base = min(0.78 * widths[fork], 0.5 * brush.line + 0.1 * habit.girth * abs(way))
-        width = base + (0.55 * brush.line - base) * _ALONG**1.1
+        width = base + (0.75 * brush.line - base) * _ALONG**1.1
         nodes[used : used + _KNOTS - 1], widths[used : used + _KNOTS - 1] = limb[1:], width[1:]
         travelled[used : used + _KNOTS - 1] = travelled[fork] + abs(way) * _ALONG[1:]
         used += _KNOTS - 1
@@ -85,7 +85,7 @@ def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
     share = np.array([0, 0.1, 0.3, 0.55, 0.8])
     bole = brush.tree.foot + way.real * share**0.9 + 1j * way.imag * share
     # It leaves the slope sideways and then turns up to the light, so that it is never a straight pole.
-    bole += np.copysign(0.07, way.real) * abs(way) * np.sin(np.pi * share**0.8)
+    bole += np.copysign(0.045, way.real) * abs(way) * np.sin(np.pi * share**0.8)
     bole += girth * rng.normal(0, 0.13, 5)
     flare = girth * np.array([1.35, 1.2, 1.1, 1.05, 1])
     trunk_widths = brush.vary(np.append(flare, widths[:10]), 15, 0.13)
@@ -99,11 +99,11 @@ def draw_twigs(brush: Brush, wood: Wood, claws: bool, count: int = 3) -> None:
     rng, limbs = brush.rng, np.vstack([wood.limbs, wood.trunk[-_KNOTS:]])
     rows, knots = np.repeat(np.arange(len(limbs)), count), rng.integers(2, _KNOTS, count * len(limbs))
     starts, ways = limbs[rows, knots], unit(limbs[rows, knots] - limbs[rows, knots - 2])
-    for size in (2.1, 1.15):
+    for size in (1.6, 0.8):
         sides = rng.choice([-1, 1], len(starts))
-        ways = unit(ways * np.exp(0.75j * sides) + (-0.55 if claws else 0.6) * UP)
+        ways = unit(ways * np.exp(0.7j * sides) + (-0.55 if claws else 0.6) * UP)
         reaches = ways * brush.vary(size * brush.leaf, len(starts), 0.45)
-        paths = arcs(starts, reaches, np.sign(ways.real) * (0.24 if claws else -0.14))
-        tone = brush.vary(0.78 * brush.ink, len(starts))
-        brush.sketch.strokes(paths, brush.line * (0.5 + 0.2 * size), tone, shape="nail", smooth=2)
+        paths = arcs(starts, reaches, np.sign(ways.real) * (0.2 if claws else -0.07))
+        tone, widths = (brush.vary(each, len(starts), 0.35) for each in (0.6 * brush.ink, brush.line))
+        brush.sketch.strokes(paths, widths * (0.62 + 0.2 * size), tone, shape="nail", dry=0.28, smooth=1)
         starts = paths[:, 1] @ [1, 1j]

@@ -35,7 +35,7 @@ def _broadleaf(brush: Brush) -> None:
     size = 0.7 * brush.radius**0.68
     masses = brush.spread(1.55 * size, 1.2 * size, 0.88)
     across, down = np.outer([1.12, 0.68], brush.vary(size, len(masses), 0.4))
-    habit = Habit(rise=rng.uniform(0.4, 1), sway=rng.uniform(0.03, 0.075))
+    habit = Habit(rise=rng.uniform(0.4, 1), sway=rng.uniform(0.015, 0.05))
     wood = grow(brush, masses, habit)
     gaps = 0.84 * pattern.across * brush.leaf, 0.84 * pattern.down * brush.leaf
 
@@ -60,17 +60,17 @@ def _pine(brush: Brush) -> None:
     is_lost = (pads.imag > 0.15 * brush.bottom) & (pads.real * rng.choice([-1, 1]) > -0.12 * brush.width)
     pads = pads[~is_lost | (rng.random(len(pads)) < 0.25) | (pads.imag == pads.imag.min())]
     across, down = np.outer([1.2, 0.36], brush.vary(size, len(pads), 0.35))
-    habit = Habit(rise=-0.25, sag=-0.1, kink=0.075, sway=rng.uniform(0.02, 0.08), girth=1, leader=1, bark="scales")
+    habit = Habit(rise=-0.25, sag=-0.05, kink=0.065, sway=rng.uniform(0.015, 0.05), girth=1, leader=1, bark="scales")
     wood = grow(brush, pads + 1j * down, habit)
-    needle = 1.05 * brush.leaf
-    points, owners = _fill(brush, pads, across, down, (0.82 * needle, 0.5 * needle))
+    needle = brush.leaf
+    points, owners = _fill(brush, pads, across, down, (0.72 * needle, 0.42 * needle))
     tones, in_front = (
-        rng.uniform(0.65, 1.15, len(pads))[owners],
+        rng.uniform(0.6, 1.15, len(pads))[owners],
         (rng.random(len(pads)) < 0.45 + 0.7 * pads.imag / brush.top)[owners],
     )
-    brush.underwash(points - 0.15j * needle, 0.95 * needle, 0.65 * needle, 1.05)
-    shade = 0.14 * brush.ink
-    brush.sketch.dots(xy(points + 0.1j * needle), 1.4 * needle, 0.5 * needle, shade, soft=0.4, pool=True, wash=True)
+    brush.underwash(points[::2], 1.45 * needle, 0.6 * needle, 1.05)
+    shade = 0.17 * brush.ink
+    brush.sketch.dots(xy(points[1::2] + 0.1j * needle), 2 * needle, 0.5 * needle, shade, soft=0.4, pool=True, wash=True)
     behind = points[::2] + brush.scatter(len(points[::2]), 1.3 * needle, 0.9 * needle)
     leaves.needles(brush, behind, np.full(len(behind), 0.36), 1.1 * needle)
     leaves.needles(brush, points[~in_front], 0.9 * tones[~in_front], needle)
@@ -82,7 +82,7 @@ def _pine(brush: Brush) -> None:
 def _bare(brush: Brush) -> None:
     rng, size = brush.rng, 0.62 * brush.radius**0.66
     claws = bool(rng.random() < 0.4)
-    habit = Habit(rise=0.45 if claws else 1.1, sag=-0.12 if claws else 0.16, kink=0.07, girth=1.15, leader=0.8)
+    habit = Habit(rise=0.45 if claws else 1.1, sag=-0.08 if claws else 0.08, kink=0.05, girth=1.15, leader=0.8)
     tips = brush.spread(1.35 * size, 1.35 * size, 0.92)
     wood = grow(brush, tips, habit)
     brush.underwash(tips, 1.3 * size, size, 0.7 if brush.is_colored else 0.2)
@@ -144,15 +144,15 @@ def _bamboo(brush: Brush) -> None:
 def _draw_spire(brush: Brush, top: complex, foot: complex, width: float, tone: float) -> None:
     """An upright stem, crossed by level dabs down most of its length."""
     rng, leaf, way = brush.rng, min(brush.leaf, 0.6 * width), foot - top
-    rows = int(abs(way) * 0.75 / (0.52 * leaf)) + 2
-    down = (np.linspace(0.05, 0.78, rows) + rng.normal(0, 0.2 / rows, rows)).clip(0)
-    reaches = brush.vary(width * (0.25 + 0.9 * down**0.7), rows, 0.45) * np.exp(1j * rng.normal(0, 0.12, rows))
-    centers = top + way * down + rng.normal(0, 0.1 * width, rows)
-    brush.underwash(centers[1::3], 0.6 * np.abs(reaches[1::3]), 0.9 * leaf, 0.9)
+    rows = int(abs(way) * 0.75 / (0.33 * leaf)) + 2
+    down = (np.linspace(0.05, 0.78, rows) + rng.normal(0, 0.4 / rows, rows)).clip(0)
+    reaches = brush.vary(width * (0.25 + 0.8 * down**0.7), rows, 0.55) * np.exp(1j * rng.normal(0, 0.2, rows))
+    centers = top + way * down + rng.normal(0, 0.2, rows) * np.abs(reaches)
+    brush.underwash(centers[1::4], 0.6 * np.abs(reaches[1::4]), 0.9 * leaf, 0.9)
     strength = tone * brush.ink * np.array([[0.85, 0.7, 0.35 if brush.tree.is_rooted else 0.1]])
     stem = arcs(top, way, rng.normal(0, 0.02))
     brush.sketch.strokes(stem, brush.line * np.array([[0.6, 1.1, 1.2]]), strength, shape="even", dry=0.3)
-    tones = tone * brush.vary(1 - 0.55 * down, rows)
+    tones = tone * brush.vary(0.9 - 0.5 * down, rows, 0.35)
     touch(brush, arcs(centers - 0.4 * reaches, 0.8 * reaches, 0.05), 0.56 * leaf, tones, "dot")
 
 
@@ -166,7 +166,7 @@ def _fir(brush: Brush) -> None:
     starts = np.interp(14 - 9 * down, range(15), wood.trunk)
     sides, swell = rng.choice([-1, 1], count), 1 + 0.3 * np.sin(down * rng.uniform(9, 16) + rng.uniform(0, 6))
     lengths = brush.vary(min(0.5 * brush.width, 0.25 * brush.height) * (0.18 + 0.85 * down**0.6) * swell, count, 0.4)
-    boughs = sides * lengths * np.exp(1j * sides * rng.normal(rng.choice([-0.3, 0.15, 0.45]), 0.12, count))
+    boughs = sides * lengths * np.exp(1j * sides * rng.normal(rng.choice([-0.4, 0.2, 0.45]), 0.18, count))
     owners = np.repeat(np.arange(count), (1.3 * lengths / leaf).astype(int) + 1)
     points = (
         starts[owners] + boughs[owners] * rng.uniform(0, 0.9, len(owners)) + brush.scatter(len(owners), 0, 0.4 * leaf)
@@ -174,9 +174,9 @@ def _fir(brush: Brush) -> None:
     reaches = unit(boughs[owners]) * brush.vary(leaf, len(owners), 0.4) * np.exp(1j * rng.normal(0, 0.2, len(owners)))
     paths, tones = arcs(points, reaches), (rng.uniform(0.4, 1.15, count) * (1.05 - 0.3 * down))[owners]
     brush.underwash((starts + 0.5 * boughs)[::2], 0.7 * lengths[::2], leaf, 0.6)
-    touch(brush, paths[tones < 0.7], 0.44 * leaf, tones[tones < 0.7], "dot")
+    touch(brush, paths[tones < 0.7], 0.56 * leaf, tones[tones < 0.7], "dot")
     draw_wood(brush, wood, habit)
-    touch(brush, paths[tones >= 0.7], 0.38 * leaf, tones[tones >= 0.7], "dot")
+    touch(brush, paths[tones >= 0.7], 0.44 * leaf, tones[tones >= 0.7], "dot")
 
 
 def _distant(brush: Brush) -> None:

@@ -44,8 +44,8 @@ class Brush:
         self.width, self.height = float(np.ptp(self.outline.real)), self.bottom - self.top
         self.radius = float(np.sqrt(np.mean(np.square(tree.reach))))
         # A painter keeps the same brush for a larger tree, and makes more marks with it.
-        self.leaf = 2.1 * self.radius**0.25
-        self.line = 0.65 * self.radius**0.19
+        self.leaf = 2.25 * self.radius**0.25
+        self.line = 0.8 * self.radius**0.19
         self.is_colored = tree.label in (Label.WARM, Label.COOL)
         color = {Label.WARM: pigments.warm, Label.COOL: pigments.cool}.get(tree.label, pigments.neutral)
         # No two trees get quite the same mixture: some have more gamboge, and some more rouge or indigo.
@@ -93,13 +93,13 @@ class Brush:
             hide=self.is_colored,
             lift=not self.is_colored,
         )
-        strength *= (0.39 if self.is_colored else 0.22) * (0.2 + 0.8 * self.ink)
+        strength *= (0.34 if self.is_colored else 0.2) * (0.2 + 0.8 * self.ink)
         # Each coat is a few wet touches to a mass, which run into one puddle.
-        for color, size in zip(self.tints(2, 0.12), (1.5, 1.05), strict=True):
+        for color, size in zip(self.tints(2, 0.25), (1.55, 1.0), strict=True):
             touches = self.scatter(2 * count).reshape(2, count) * 0.7
             touches = (centers + touches.real * across + 1j * touches.imag * down).ravel()
             lengths, widths = (self.vary(size * np.tile(each, 2), 2 * count, 0.4) for each in (1.15 * across, down))
-            angle, soft = self.rng.normal(0, 0.3, 2 * count), self.rng.uniform(0.05, 0.2) * down.mean()
+            angle, soft = self.rng.normal(0, 0.3, 2 * count), self.rng.uniform(0.08, 0.25) * down.mean()
             self.sketch.dots(xy(touches), lengths, widths, strength, angle=angle, soft=soft, pool=True, color=color)
 
 
