@@ -14,6 +14,7 @@ from msgspec import Meta
 
 from core_models.errors import InputError
 from core_models.imaging.filters import blur
+from core_models.landscape.drawing.marks.grain import surface
 from core_models.landscape.labelling import on_white_paper
 from core_models.landscape.painting.brush_net import conditions_of
 from core_models.landscape.raster import SCALES
@@ -26,6 +27,8 @@ CROP = 96
 _SIDE_AT_SCALE_1 = 400
 """A painting with no entry in the list is taken to have this short side at scale 1."""
 _MOST_ENLARGED = 1.4
+_PRACTISED = 1, 2, 4, 4, 4
+"""The scales, as often as each is drawn. The brush shows most at 4, for which only some scans are fine enough."""
 _CACHED_PAINTINGS = 64
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -78,8 +81,8 @@ class BrushExamples:
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
         painting = self._pools[validation].draw(rng)
         style = STYLES[rng.integers(len(STYLES)) if self._teaches_every_manner else int(painting["style"])]
-        scale = int(rng.choice([scale for scale in SCALES if f"at {scale}" in painting]))
-        drawn = _crops(rng, drawn_planes(rng, style, scale, self._drawings), 3)
+        scale = int(rng.choice([scale for scale in _PRACTISED if f"at {scale}" in painting]))
+        drawn = _crops(rng, drawn_planes(rng, style, scale, self._drawings), int(rng.integers(1, 5)))
         ours = max(drawn, key=lambda crop: crop[::3, ::3].std()) / np.float32(255)
         # Of several real crops, the nearest in tone: the discriminators should judge the brush, not the subject.
         tone = 255 * ((1 - ours[..., 0]) * (1 - ours[..., 1])).mean()
@@ -87,6 +90,8 @@ class BrushExamples:
         real = real[:, :: rng.choice([-1, 1])] / np.float32(255)
         if rng.random() < 0.5:  # Drawn washes are smoother than any median.
             real[..., 2] = blur(real[..., 2], scale * rng.uniform(0.5, 2))
+        # Our drawings show the paper's tooth. A network that has seen only smooth tracings reads it as marks.
+        real[..., 1:] *= 1 + rng.uniform(0, (0.12, 0.04)).astype(np.float32) * _crops(rng, surface(scale), 1)[0]
         strength = np.float32(rng.uniform(0.8, 1.35))
         return {
             "tone": real[..., :1] ** strength,

@@ -4,7 +4,6 @@ from types import MappingProxyType
 
 from torch import Tensor
 
-from core_models.landscape.painting.brush_net import BrushConfig
 from core_models.runtime.weights import Network
 from trainers.landscape.task import BrushTask
 from trainers.task import Batch, Budget
@@ -12,9 +11,8 @@ from trainers.task import Batch, Budget
 
 class StyleTask(BrushTask):
     budget = Budget(images=80_000, batch_size=8, minutes=20, save_every=100)
-    config = BrushConfig(is_restrained=False)
     loss_weights = MappingProxyType(
-        {"tone": 1, "features": 0.2, "texture": 2, "hand": 8, "drawing": 0.5, "lines": 6, "stipple": 3, "halo": 0}
+        {"tone": 1, "features": 0.2, "texture": 2, "hand": 8, "drawing": 0.5, "lines": 6, "stipple": 3, "beads": 0}
     )
     """Freer than the bundled network, or every hand would come out alike."""
 

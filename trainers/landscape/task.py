@@ -15,9 +15,26 @@ from trainers.task import Batch, Budget, Examples, Task, psnr, weighted_sum
 
 _STAGES = 2
 _SHIFT = 8
-_WEIGHTS = {"tone": 4, "features": 0.5, "texture": 3, "drawing": 3, "lines": 40, "stipple": 30, "halo": 8}
+_WEIGHTS = {
+    "tone": 4,
+    "features": 0.5,
+    "texture": 3,
+    "adversarial": 2.5,
+    "drawing": 3,
+    "lines": 14,
+    "stipple": 16,
+    "beads": 12,
+}
 """Chosen by eye. Held to the drawing's tones alone, the network stipples; held to nothing, it embosses."""
-_FREE_GRAIN = 0.02
+_LINE = 0.04
+"""The contrast from which a mark in the drawing counts wholly as a line."""
+_STRICTNESS = {1: 3.0, 2: 1.7, 4: 1.1}
+"""How firmly it is held at each scale. At 1 a stroke is a pixel or two wide, and any liberty breaks it."""
+_FREE_GRAIN = {1: 0.008, 2: 0.014, 4: 0.03}
+"""How far one pixel may stray from its neighbours, at each scale. Enlarged, real ink shows the paper's tooth. If the
+network may not paint that, it gives the discriminators their texture as coarser beads."""
+_FREE_MOTTLE = 0.02
+"""How far a few pixels together may stray, among marks. A plain wash gets none, or it would take a grain like cloth."""
 
 
 class BrushTask(Task):
@@ -54,8 +71,8 @@ class BrushTask(Task):
         }
         if "hand" in self.loss_weights:  # Our drawings take on the statistics of the real crops beside them.
             losses["hand"] = texture_gap(*([stage[half:] for stage in each] for each in (real_features, fake_features)))
-        for name, amounts in _departures(painted, planes).items():
-            losses[name] = amounts[half:].mean((1, 2, 3)).sum() / half
+        for name, amounts in _departures(painted[half:], planes[half:], conditions[half:]).items():
+            losses[name] = amounts.mean((1, 2, 3)).sum() / half
         return weighted_sum(losses, self.loss_weights), losses
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
@@ -79,23 +96,35 @@ def _real_tone(batch: Batch) -> Tensor:
     return flat.lerp(batch["tone"], wetted(flat))
 
 
-def _departures(painted: Tensor, planes: Tensor) -> dict[str, Tensor]:
+def _departures(painted: Tensor, planes: Tensor, conditions: Tensor) -> dict[str, Tensor]:
     """Return the ways in which paintings may not stray from their drawings, each (N, 1, H, W) or smaller."""
     flat = flat_tone(planes)
     change = painted - flat
-    lines = (_detail(flat, 5) / _FREE_GRAIN).clamp(-1, 1)
-    off_strokes = (1 - 4 * planes[:, :1]).relu()  # A dry stroke may skip, but a wash has no pale holes or rims.
-    return {
+    is_1, is_4 = conditions[:, -2:, None, None].split(1, 1)
+    free_grain, strictness = (
+        is_1 * at[1] + (1 - is_1 - is_4) * at[2] + is_4 * at[4] for at in (_FREE_GRAIN, _STRICTNESS)
+    )
+    # Enlarged, the drawing has a grain of its own. Taken for lines, that would be made ever stronger.
+    marks, swell = (_detail(_mean(each, 3), 9) for each in (flat, change))
+    lines = (marks.lerp(_detail(flat, 5), is_1) / _LINE).clamp(-1, 1)
+    off_lines, busy = 1 - 0.8 * lines.abs(), (3 * _mean(lines.abs(), 9)).clamp(max=1)
+    departures = {
         "drawing": functional.avg_pool2d(change, 8, 4).abs(),
         # A line may break here and there, but over a short way it keeps its contrast.
-        "lines": functional.avg_pool2d(-lines * _detail(change, 5), 8, 4).relu(),
-        "stipple": (1 - 0.7 * lines.abs()) * (_detail(change, 3).abs() - _FREE_GRAIN / 2).relu(),
-        "halo": off_strokes * (change - 2 * _FREE_GRAIN).relu(),
+        "lines": functional.avg_pool2d(-lines * swell.lerp(_detail(change, 5), is_1), 8, 4).relu(),
+        "stipple": off_lines * (_detail(change, 3).abs() - free_grain).relu(),
+        "beads": off_lines * (4 - 3 * busy) * (swell.abs() - busy * _FREE_MOTTLE / strictness).relu(),
     }
+    return {name: strictness * amounts for name, amounts in departures.items()}
+
+
+def _mean(tone: Tensor, side: int) -> Tensor:
+    across = functional.avg_pool2d(tone, (1, side), 1, (0, side // 2), count_include_pad=False)
+    return functional.avg_pool2d(across, (side, 1), 1, (side // 2, 0), count_include_pad=False)
 
 
 def _detail(tone: Tensor, side: int) -> Tensor:
-    return tone - functional.avg_pool2d(tone, side, 1, side // 2, count_include_pad=False)
+    return tone - _mean(tone, side)
 
 
 def _shifted_rgb(*tones: Tensor) -> list[Tensor]:

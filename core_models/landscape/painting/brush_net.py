@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import torch
 from torch import Tensor, nn
@@ -43,10 +44,11 @@ def flat_tone(planes: Tensor) -> Tensor:
 
 def wetted(flat: Tensor) -> Tensor:
     """Return how far the brush has touched each pixel, in 0-1, from the flat tone."""
-    with torch.autocast(flat.device.type, enabled=False):
-        side = 2 * BLEED + 1
-        box = flat.new_full((1, 1, 1, side), 1 / side)
-        near = functional.conv2d(functional.conv2d(1 - flat, box, padding="same"), box.mT, padding="same")
+    side, (height, width) = 2 * BLEED + 1, flat.shape[2:]
+    # Sums of shifted copies take a tenth of the time of a convolution with one channel.
+    marks = functional.pad(1 - flat, [BLEED] * 4)
+    rows = reduce(torch.add, (marks[..., shift : shift + width] for shift in range(side)))
+    near = reduce(torch.add, (rows[..., shift : shift + height, :] for shift in range(side))) / side**2
     return (torch.maximum(near, 1 - flat) / _PALEST).clamp(0, 1)
 
 
@@ -80,7 +82,9 @@ class BrushNet(Network):
             features = block(features, at_quarter)
         features = self.up1(upsample(self.narrow1(features)) + half, at_half)
         features = _activate(self.finish(_activate(upsample(self.narrow0(features)) + fine)))
-        return tone_of(planes, self.to_tone(features))
+        # As a convolution, its gradient would come back channels first, and slow the layers before it.
+        change = functional.linear(features.permute(0, 2, 3, 1), self.to_tone.weight.flatten(1), self.to_tone.bias)
+        return tone_of(planes, change.permute(0, 3, 1, 2))
 
 
 def inputs_of(planes: Tensor, conditions: Tensor, noise: Sequence[Tensor]) -> list[Tensor]:
