@@ -10,6 +10,7 @@ from core_models.colorize.prediction import CloseUp, Prediction
 from core_models.colorize.regions.mask import Mask
 from core_models.colorize.regions.objects import ObjectFinder
 from core_models.colorize.regions.outline import Outline, tidied
+from core_models.colorize.regions.removal import unwanted_piece
 from core_models.colorize.regions.skin import without_small_skin
 from core_models.imaging import Picture
 from core_models.repair.frame import Frame
@@ -74,6 +75,24 @@ def test_a_far_speck_goes_and_a_piece_beyond_a_strap_stays():
     far, near = np.s_[10:22, 10:22], np.s_[100:112, 174:186]
     logits = tidied(Outline(Bounds(0, 0, 256, 256), logits_of(BLOUSE, far, near)), (120, 150)).logits
     assert np.array_equal(logits > 0, logits_of(BLOUSE, near) > 0)
+
+
+def test_a_speck_beside_a_garment_goes():
+    logits = tidied(Outline(Bounds(0, 0, 256, 256), logits_of(BLOUSE, np.s_[100:104, 174:178])), (120, 150)).logits
+    assert np.array_equal(logits > 0, logits_of(BLOUSE) > 0)
+
+
+def test_a_right_click_takes_a_neighbours_sleeve_though_sam_sees_half_the_coat_there():
+    sleeve, upper_half = np.s_[80:96, 170:210], np.s_[70:140, 70:170]
+    confused = logits_of(sleeve, upper_half) / 6
+    piece = unwanted_piece(logits_of(BLOUSE, sleeve) > 0, (88, 195), [(180, 120)], [confused] * 4)
+    assert piece[80:96, 176:210].all() and not piece[:, :168].any()
+
+
+def test_a_right_click_takes_all_of_a_clear_object_and_leaves_no_thread():
+    answers = [logits_of(np.s_[30:70, 100:120]), *[logits_of(np.s_[11:70, 101:139])] * 3]
+    piece = unwanted_piece(logits_of(CAP, FACE, BLOUSE) > 0, (45, 112), [(180, 120)], answers)
+    assert piece[10:68, 100:140].all() and not piece[70:].any()
 
 
 def test_an_unsure_edge_is_smoothed():

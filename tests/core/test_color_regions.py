@@ -83,6 +83,9 @@ class Boxes:
                 coverage[each] = 255
         return masks.Mask(Bounds(0, 0, 320, 240), coverage)
 
+    def piece_at(self, point, span, region, kept):
+        return None
+
     def objects_like(self, mask):
         return []
 

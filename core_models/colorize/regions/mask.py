@@ -21,6 +21,8 @@ _EDGE_GAIN = 2.5
 """The guided filter blurs where the photo has no edge. This narrows the blur again."""
 _THREAD = 1 / 150
 """Half the width of the thinnest gap that counts as one, as a share of its object's longer side."""
+_SCRAP = 0.04
+"""A piece with less than this share of the largest one's area."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +98,18 @@ def gap_at(point: Point, thing: Mask, region: Mask) -> Mask | None:
             )
             return _trimmed(Mask(thing.bounds, kept))
     return None
+
+
+def without_scraps(mask: Mask, click: Point) -> Mask:
+    """Return a mask less the small pieces that a cut has left, such as an ear beside a face that was taken out."""
+    pieces = cv2.connectedComponents((mask.coverage > 127).astype(np.uint8))[1]
+    areas = np.bincount(pieces.ravel())
+    is_kept = areas >= _SCRAP * areas[1:].max()
+    if mask.holds(click):
+        column, row = to_cells(click, mask.bounds, pieces.shape[::-1]).astype(int)
+        is_kept[pieces[row, column]] = True
+    is_kept[0] = False
+    return Mask(mask.bounds, mask.coverage * cv2.dilate(is_kept[pieces].astype(np.uint8), disc(3)))
 
 
 def _trimmed(mask: Mask) -> Mask | None:

@@ -1,6 +1,6 @@
 """What a click colours without SAM: the spots that belong with it, within a bounded reach."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -31,6 +31,9 @@ class NearbyFinder:
         logits[spot] = max(logits[spot], 1)
         pieces = cv2.connectedComponents((logits > 0).astype(np.uint8))[1]
         return fitted_mask(self._picture, whole, np.where(pieces == pieces[spot], logits, -np.abs(logits)))
+
+    def piece_at(self, point: Point, span: float, region: Mask, kept: Sequence[Point]) -> Mask | None:
+        return None
 
     def without_hands(self, mask: Mask, click: Point) -> Mask:
         return mask

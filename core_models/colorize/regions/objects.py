@@ -16,6 +16,7 @@ from core_models.colorize.prediction import Prediction
 from core_models.colorize.regions.correction import Click, Corrector
 from core_models.colorize.regions.mask import Mask, fitted_mask, grid_size, lightness_in, resampled, to_cells
 from core_models.colorize.regions.outline import Outline, stability, tidied
+from core_models.colorize.regions.removal import depth_in, unwanted_piece
 from core_models.colorize.regions.sam import SIDE, Sam
 from core_models.colorize.regions.skin import SkinFinder, without_small_skin
 from core_models.imaging import Picture
@@ -46,6 +47,7 @@ class _Tuning:
 
 
 _TUNING = _Tuning()
+_PIECE_CELLS = 256
 
 
 class ObjectFinder:
@@ -80,6 +82,34 @@ class ObjectFinder:
         if mask and extent == "whole":
             return self.without_hands(mask, point)
         return mask and without_small_skin(mask, point, self._picture, self._predict)
+
+    def piece_at(self, point: Point, span: float, region: Mask, kept: Sequence[Point]) -> Mask | None:
+        """Return what a right-click should take from a region that was clicked at `kept`, if that is clear."""
+        view, size = self._view(point, span or math.inf), (_PIECE_CELLS, _PIECE_CELLS)
+        inside = region.over(view, size) > 127
+        cells = np.floor(to_cells(np.array([point, *kept]), view, size)).astype(int)
+        click, *held = [(row, column) for column, row in cells.tolist() if 0 <= row < size[1] and 0 <= column < size[0]]
+        if not inside.any():
+            return None
+        if not (held := [cell for cell in held if inside[cell]]):  # Its clicks are out of view.
+            rows, columns = np.indices(size)
+            far = depth_in(inside) * np.hypot(rows - click[0], columns - click[1])
+            held = [divmod(int(far.argmax()), size[0])]
+        shares, is_inside = (np.array([*held, click])[:, ::-1] + 0.5) / size, [True] * len(held) + [False]
+        prior, embedding = (
+            cv2.GaussianBlur(np.where(inside, 4, -4).astype(np.float32), (0, 0), 2),
+            self._embedding(view),
+        )
+        answers = (
+            *self._propose(view, point)[:2],
+            -self._sam.propose(embedding, shares, is_inside)[1],
+            -self._sam.redraw(embedding, shares, is_inside, prior),
+        )
+        if (piece := unwanted_piece(inside, click, held, [cv2.resize(each, size) for each in answers])) is None:
+            return None
+        # It reaches past the region's own edge, to take the soft rim there too.
+        nearer = np.minimum(depth_in(~(inside & ~piece)), 3) - depth_in(~piece)
+        return fitted_mask(self._picture, view, cv2.GaussianBlur(nearer.clip(-1, 1), (0, 0), 0.8))
 
     def without_hands(self, mask: Mask, click: Point) -> Mask:
         """Return a mask less the skin that only a close look at it shows, unless that was clicked."""

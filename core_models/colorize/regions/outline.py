@@ -25,6 +25,8 @@ class _Tuning:
     """A piece with less than this share of the largest one's area is a stray, unless it is near."""
     near: float = 0.12
     """As a share of the square root of the largest piece's area. A strap or a belt cuts a garment by less."""
+    speck: float = 2.5
+    """A near one is a stray all the same if SAM is sure of no cell that lies this many cells inside it."""
 
 
 _TUNING = _Tuning()
@@ -77,5 +79,9 @@ def _without_strays(outline: Outline, click: Point) -> Outline:
     large = 1 + np.flatnonzero(areas >= _TUNING.stray_share * areas.max())
     is_body = (pieces > 0) & np.isin(pieces, [*large, Outline(view, pieces).at(click)])
     distance = cv2.distanceTransform((~is_body).astype(np.uint8), cv2.DIST_L2, 3)
-    kept = np.unique(pieces[distance <= _TUNING.near * np.sqrt(areas.max())])
+    is_near = distance <= _TUNING.near * np.sqrt(areas.max())
+    is_thick = cv2.distanceTransform((logits > 0).astype(np.uint8), cv2.DIST_L2, 3) > _TUNING.speck
+    kept = np.union1d(
+        pieces[is_body], np.intersect1d(pieces[is_near], pieces[is_thick & (logits > _TUNING.sure_logit)])
+    )
     return Outline(view, np.where(np.isin(pieces, kept), logits, -abs(logits)))

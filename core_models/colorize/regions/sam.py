@@ -52,25 +52,39 @@ class Sam:
 
         They are float32 logits (3, h, w), stretched over the view and positive inside, the smallest first.
         """
+        logits = self._decode(embedding, points, is_inside)
+        return logits[(logits > 0).sum((1, 2)).argsort()]
+
+    def redraw(
+        self, embedding: list[Tensor], points: np.ndarray, is_inside: Sequence[bool], logits: np.ndarray
+    ) -> np.ndarray:
+        """Return a mask's `logits` (h, w), stretched over the view, drawn again to suit the points. See `propose`."""
+        prior = to_batch(cv2.resize(logits, embedding[0].shape[2:], interpolation=cv2.INTER_AREA), self._device)
+        return self._decode(embedding, points, is_inside, input_masks=prior, multimask_output=False)[0]
+
+    def _decode(
+        self, embedding: list[Tensor], points: np.ndarray, is_inside: Sequence[bool], **options: object
+    ) -> np.ndarray:
         side = embedding[0].shape[-1] * _STRIDES[0]
         with self._working_at(side):
             output = self._model(
                 image_embeddings=embedding,
                 input_points=torch.tensor(points * side - 0.5, dtype=torch.float32, device=self._device)[None, None],
                 input_labels=torch.tensor(is_inside, dtype=torch.int, device=self._device)[None, None],
+                **options,
             )
-        logits = output.pred_masks[0, 0].float().cpu().numpy()
-        return logits[(logits > 0).sum((1, 2)).argsort()]
+        return output.pred_masks[0, 0].float().cpu().numpy()
 
     @contextmanager
     def _working_at(self, side: int) -> Iterator[None]:
         if not self.load():
             raise DownloadError("SAM 2.1 is no longer on this machine; run “danqing models fetch”.")
         with self._turn, quick_precision(self._device), safe_layouts(self._device):
-            # No weight depends on the size of the image, but transformers fixes it in these three attributes.
+            # No weight depends on the size of the image, but transformers fixes it in these four attributes.
             self._model.backbone_feature_sizes = [[side // stride] * 2 for stride in _STRIDES]
             self._model.prompt_encoder.input_image_size = side
             self._model.prompt_encoder.image_embedding_size = (side // _STRIDES[-1],) * 2
+            self._model.prompt_encoder.mask_input_size = (side // _STRIDES[0],) * 2
             yield
 
 

@@ -38,6 +38,7 @@ class Finder(Protocol):
     """See `objects.ObjectFinder`."""
 
     def object_at(self, point: Point, extent: Extent, span: float, apart_from: Point | None = None) -> Mask | None: ...
+    def piece_at(self, point: Point, span: float, region: Mask, kept: Sequence[Point]) -> Mask | None: ...
     def objects_like(self, mask: Mask) -> list[Mask]: ...
     def without_hands(self, mask: Mask, click: Point) -> Mask: ...
 
@@ -48,6 +49,7 @@ class Selector:
     def __init__(self, picture: Picture, finder: Finder) -> None:
         self._picture, self._finder = picture, finder
         self._added = lru_cache(_CACHED_MASKS)(self._find_addition)
+        self._removed = lru_cache(_CACHED_MASKS)(self._find_removal)
         self._object = lru_cache(_CACHED_MASKS)(finder.object_at)
         self._objects_like = lru_cache(8)(finder.objects_like)
         self._stroke = lru_cache(_CACHED_MASKS)(lambda mark: stroke_mask(picture, mark))
@@ -101,9 +103,10 @@ class Selector:
         (x, y), (width, height) = mark.points[0], self._picture.size
         if not (0 <= x < width and 0 <= y < height):
             return None
-        spot = None if hint.extent == "drawn" else hint.spot
         if mark.removes:
-            return self._taken_away((x, y), mark.size, spot)
+            earlier = hint.marks[: hint.marks.index(mark)]
+            added = tuple(each.points[0] for each in earlier if each.kind == "click" and not each.removes)
+            return self._removed((x, y), mark.size, None if hint.extent == "drawn" else hint.spot, added, tuple(parts))
         return self._added((x, y), "part" if hint.extent == "part" else "thing", mark.size, tuple(parts))
 
     def _find_addition(
@@ -117,8 +120,22 @@ class Selector:
             return self._find_addition(point, "part", span, parts)
         return thing and self._finder.without_hands(thing, point)
 
-    def _taken_away(self, point: Point, span: float, spot: Point | None) -> Mask | None:
-        """Return the object at a point, or a part of it if the region's own `spot` is on it too."""
+    def _find_removal(
+        self,
+        point: Point,
+        span: float,
+        spot: Point | None,
+        added: tuple[Point, ...],
+        parts: tuple[tuple[Mask, bool], ...],
+    ) -> Mask | None:
+        """`spot` is the region's own click, and `added` are the further ones before this."""
+        if (region := combined(parts)) is None or not region.holds(point):
+            return None
+        # A right-click on an added object is meant for it, however near the click that added it.
+        kept = [spot] if spot else []
+        kept += [each for each in added if not ((thing := self._object(each, "thing", span)) and thing.holds(point))]
+        if spot and (piece := self._finder.piece_at(point, span, region, kept)):  # What was drawn is no one object.
+            return piece
         for extent in EXTENTS[1::-1]:
             if (mask := self._object(point, extent, span)) and mask.holds(point) and not (spot and mask.holds(spot)):
                 return mask
@@ -126,8 +143,10 @@ class Selector:
 
     def _median_lightness(self, mask: Mask) -> float:
         size = grid_size(mask.bounds, 128**2)
+        step = max(mask.bounds.width // size[0] // 2, 1)  # A sample has the median of the whole.
+        sample = Picture(self._picture.pixels[mask.bounds.slices][::step, ::step].copy(), None, self._picture.profile)
         coverage = mask.over(mask.bounds, size)
-        return float(np.median(lightness_in(self._picture, mask.bounds, size)[coverage >= coverage.max() / 2]))
+        return float(np.median(lightness_in(sample, Bounds.of(sample.pixels), size)[coverage >= coverage.max() / 2]))
 
 
 def lab_of(hint: Hint) -> np.ndarray:

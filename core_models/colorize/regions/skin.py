@@ -15,7 +15,7 @@ from core_models.colorize.close_ups import skin_probability
 from core_models.colorize.hints import Point
 from core_models.colorize.pooling import upsampled
 from core_models.colorize.prediction import Prediction
-from core_models.colorize.regions.mask import Mask, box_around, combined, fitted_mask, resampled
+from core_models.colorize.regions.mask import Mask, box_around, combined, fitted_mask, resampled, without_scraps
 from core_models.colorize.regions.outline import Outline, stability
 from core_models.imaging import Picture
 from core_models.repair.frame import Frame
@@ -178,7 +178,8 @@ def without_small_skin(
     spots = cv2.connectedComponents((belief > level).astype(np.uint8))[1]
     is_skin = (spots > 0) & np.isin(spots, spots[inside & (belief > _TUNING.least_peak)])
     skin = fitted_mask(picture, crop, np.where(is_skin, belief - level, -abs(belief - level)))
-    return (skin and combined([(mask, False), (skin, True)])) or mask
+    rest = skin and combined([(mask, False), (skin, True)])
+    return without_scraps(rest, click) if rest else mask
 
 
 def _is_above(click: Point, face: Frame) -> bool:
