@@ -36,4 +36,5 @@ class AffinityNet(nn.Module):
 
 def log_affinity(queries: Tensor, keys: Tensor) -> Tensor:
     """Return minus half the squared distances (..., Q, K) between embeddings (..., Q, C) and (..., K, C)."""
-    return queries @ keys.mT - queries.square().sum(-1)[..., None] / 2 - keys.square().sum(-1)[..., None, :] / 2
+    products = queries @ keys.mT
+    return products.sub_(queries.square().sum(-1)[..., None] / 2).sub_(keys.square().sum(-1)[..., None, :] / 2)

@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from core_models.bounds import Bounds
+from core_models.colorize.backdrop import without_halo
 from core_models.colorize.head import decode_chroma
 from core_models.colorize.palettes import palette_chroma
 from core_models.colorize.prediction import Prediction, grid_for
@@ -75,14 +76,17 @@ class Analysis:
 
     def _refined(self, predicted: Tensor) -> np.ndarray:
         chroma = self._smooth(_following(self._coarse_lightness, from_batch(predicted), 2))
+        chroma, backdrop = without_halo(chroma, self._coarse_lightness, self.prediction, self.picture.size[0])
         if self.lightness.shape != chroma.shape[:2]:
             chroma = _following(self.lightness, chroma, 2)
+        in_front = 1 - cv2.resize(backdrop, chroma.shape[1::-1])
         for close_up in self.prediction.close_ups:
             corners = to_cells(np.reshape(close_up.bounds, (2, 2)), Bounds.of(self.picture.pixels), chroma.shape[1::-1])
             if not (box := Bounds(*corners.round().astype(int).ravel().tolist())).is_empty:
                 values = np.dstack([close_up.chroma, close_up.weight])
                 values = _following(self.lightness[box.slices], values, 1)
-                chroma[box.slices] += values[..., 2:].clip(0, 1) * (values[..., :2] - chroma[box.slices])
+                weight = values[..., 2].clip(0, 1) * in_front[box.slices]
+                chroma[box.slices] += weight[..., None] * (values[..., :2] - chroma[box.slices])
         return chroma
 
 

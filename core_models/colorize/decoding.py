@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor
@@ -31,13 +32,21 @@ class _Decoding:
     """What red loses in log odds where the photo is dark. The head still expects more red cloth than there is."""
     dark: tuple[float, float] = (30, 45)
     """The L* up to which all of that applies, and from which none does."""
+    red_cloth_penalty: float = 3.0
+    cloth: tuple[float, float] = (50, 65)
+    """The same among people, where old film prints black cloth lighter still. It counts by the share of red nearby."""
+    cloth_sigma: float = 2
+    """How near, in cells. Lips and a tie are narrower, and keep most of their red."""
+    drab: tuple[float, float] = (3.5, 8)
+    """Under the first mean chroma a photo loses `grey_penalty` in the log odds of grey, and past the second nothing."""
+    grey_penalty: float = 2.2
     temperature: float = 0.62
     """Of the annealed mean."""
     halving_doubt: float = 85
     """A colour whose standard deviation in ab is this large is halved. Surer ones lose much less."""
     halved_cast: float = 100
     """An overall cast of this chroma is halved. Weaker ones lose less."""
-    contrast: float = 1.235
+    contrast: float = 1.195
     """The gain on colours' differences from the cast, in a photo of ordinary spread. More costs PSNR."""
     contrast_exponent: float = 0.35
     """How much more gain a photo gets when its colours hardly differ."""
@@ -50,23 +59,40 @@ class _Decoding:
 
 _DECODING = _Decoding()
 _RED = is_red(bin_colors(CPU))[:, None, None]
+_REDDISH = (bin_colors(CPU)[:, 0] > bin_colors(CPU)[:, 1].clamp_min(10))[:, None, None]
 
 
-def without_dark_red(logits: Tensor, lightness: np.ndarray) -> Tensor:
+def _near(color: tuple[float, float], width: float) -> Tensor:
+    return (-0.5 * (bin_colors(CPU) - torch.tensor(color)).square().sum(1) / width**2).exp()[:, None, None]
+
+
+_GREY = _near((0, 0), 6) + 0.6 * _near((10, -3), 6) - 0.4 * _near((4, 16), 8)
+"""What a drab photo has too much of. Plum counts, or it would take grey's place, and stone and wood count against."""
+
+
+def without_dark_red(logits: Tensor, lightness: np.ndarray, has_people: bool) -> Tensor:
     """Return logits (1, 256, h, w) with red less likely where the L* (h, w) is low."""
+    if has_people:
+        nearby = (2 * cv2.GaussianBlur(_redness(logits), (0, 0), _DECODING.cloth_sigma)).clip(0, 1)
+        is_cloth = _ramp(lightness, _DECODING.cloth) * torch.from_numpy(nearby)
+        logits = logits - _DECODING.red_cloth_penalty * is_cloth * _REDDISH
     return logits - _DECODING.dark_red_penalty * _ramp(lightness, _DECODING.dark) * _RED
+
+
+def enlivened(logits: Tensor) -> Tensor:
+    """Return logits in which grey is less likely if nearly all would be grey. Each thing then gets its next guess."""
+    drabness = np.interp(float(decoded(logits).norm(dim=1).mean()), _DECODING.drab, (1, 0))
+    return logits - float(_DECODING.grey_penalty * drabness) * _GREY
 
 
 def evened(logits: Tensor, affinity: Tensor, lightness: np.ndarray) -> Tensor:
     """Return the logits with those of each garment made alike. See `pooling.pooled`."""
     narrow = pooled(logits, affinity, _DECODING.pooling[0])
     wide = pooled(narrow, affinity, _DECODING.pooling[1], _DECODING.wide_hops)
-    a, b = bin_colors(CPU).T[..., None, None]
-    stains = ((a > 10) & (a > b)) * (narrow - wide).clamp_min(0)
+    stains = _REDDISH * (narrow - wide).clamp_min(0)
     # Ears, hands and what is surely red are often small, and a wide pool would drain them.
     is_cloth = _ramp(skin_probability(logits), _DECODING.skin) * _ramp(lightness, _DECODING.stained)
-    redness = (narrow.softmax(1) * _RED).sum(1)[0].numpy()
-    return narrow - is_cloth * _ramp(redness, _DECODING.sure_red) * stains
+    return narrow - is_cloth * _ramp(_redness(narrow), _DECODING.sure_red) * stains
 
 
 def decoded(logits: Tensor) -> Tensor:
@@ -95,6 +121,10 @@ def revived(chroma: Tensor, affinity: Tensor) -> Tensor:
     is_tinted = ((along / strength - 0.15) / 0.25).clamp(0, 1)
     has_hue = ((along / (chroma.norm(dim=1, keepdim=True) + 1e-3) - 0.8) / 0.15).clamp(0, 1)
     return chroma.lerp(common, _DECODING.revived_share * is_tinted * has_hue * (along < strength))
+
+
+def _redness(logits: Tensor) -> np.ndarray:
+    return (logits.softmax(1) * _RED).sum(1)[0].numpy()
 
 
 def _ramp(values: np.ndarray, ends: tuple[float, float]) -> Tensor:

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from core_models.colorize.close_ups import FaceFinder, View, close_ups, is_portrait
-from core_models.colorize.decoding import decoded, evened, revived, without_dark_red
+from core_models.colorize.decoding import decoded, enlivened, evened, revived, without_dark_red
 from core_models.colorize.encoder import PATCH, WIDTH, load_encoder
 from core_models.colorize.head import CELLS_PER_PATCH, ColorHead
 from core_models.colorize.heads import without_green_heads
@@ -54,12 +54,14 @@ class Dinov2Model:
         skins = close_ups(picture, faces, views[-1], lambda crop: self._view(crop, _VIEWS.face_scale))
         logits, (_, patches, affinity) = _merged(views), views[-1]
         lightness = small_lightness(picture, (logits.shape[3], logits.shape[2]))
-        logits = without_dark_red(logits, lightness)
+        logits = without_dark_red(logits, lightness, bool(faces))
         both, textures, objects = (functional.normalize(each, dim=1) for each in (patches, *patches.split(WIDTH, 1)))
         if affinity is None:
             chroma = decoded(logits)
         else:
-            chroma = revived(decoded(evened(logits, affinity, lightness)), affinity)
+            even = evened(logits, affinity, lightness)
+            # A studio's backdrop may well be grey, and would only turn patchy.
+            chroma = revived(decoded(even if is_portrait(picture, faces) else enlivened(even)), affinity)
             chroma = upsampled(without_green_heads(chroma, objects, affinity, faces, picture.size), affinity)
         return Prediction(chroma, logits, both, objects, textures, skins, tuple(faces), affinity)
 

@@ -29,6 +29,14 @@ _PUBLISHED_NAMES = {
 }
 
 
+def _attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+    """Map three of (N, heads, tokens, C) to (N, tokens, heads × C)."""
+    if query.is_cpu and query.dtype == torch.bfloat16:  # There the fused kernel takes twice as long.
+        heads = zip((query * query.shape[-1] ** -0.5).unbind(1), key.unbind(1), value.unbind(1), strict=True)
+        return torch.cat([(queries @ keys.mT).softmax(-1) @ values for queries, keys, values in heads], -1)
+    return functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
+
+
 class _Block(nn.Module):
     def __init__(self) -> None:
         super().__init__()
@@ -42,8 +50,7 @@ class _Block(nn.Module):
         query, key, value = (
             part(normed).unflatten(-1, (_HEADS, -1)).transpose(1, 2) for part in (self.query, self.key, self.value)
         )
-        attended = functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-        tokens = tokens + self.merge(attended) * self.layer_scale1
+        tokens = tokens + self.merge(_attention(query, key, value)) * self.layer_scale1
         return tokens + self.fc2(functional.gelu(self.fc1(self.norm2(tokens)))) * self.layer_scale2
 
 

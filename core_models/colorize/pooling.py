@@ -24,7 +24,7 @@ def pooled(values: Tensor, embedding: Tensor, temperature: float, hops: int = 0)
     """
     grid = functional.avg_pool2d(embedding, 2)[0] / temperature**0.5
     cells, anchors = (each.flatten(1).T for each in (grid, grid[:, 1::_ANCHOR_STRIDE, 1::_ANCHOR_STRIDE]))
-    weights, own = log_affinity(cells, anchors).clamp_min(_LEAST_LOG).exp(), values[0].flatten(1).T
+    weights, own = log_affinity(cells, anchors).clamp_min_(_LEAST_LOG).exp_(), values[0].flatten(1).T
     shared = weights.T @ own / weights.sum(0)[:, None]
     hop = log_affinity(anchors, anchors).clamp_min(_LEAST_LOG).softmax(1)
     for _ in range(hops):
@@ -41,12 +41,13 @@ def upsampled(values: Tensor, embedding: Tensor) -> Tensor:
     """
 
     def windows(cells: Tensor) -> Tensor:
-        padded = functional.pad(cells, (_WINDOW // 2,) * 4, mode="replicate")
-        return functional.unfold(padded, _WINDOW)[0].unflatten(0, (cells.shape[1], -1)).permute(2, 1, 0)
+        padded = functional.pad(cells, (_WINDOW // 2,) * 4, mode="replicate")[0].permute(1, 2, 0).contiguous()
+        squares = padded.unfold(0, _WINDOW, 1).unfold(1, _WINDOW, 1).permute(0, 1, 3, 4, 2)
+        return squares.reshape(-1, _WINDOW**2, cells.shape[1])
 
     spots = functional.pixel_unshuffle(embedding, 2)[0].flatten(1).unflatten(0, (-1, 4)).permute(2, 1, 0)
     offsets = (torch.cartesian_prod(x, x) for x in (torch.tensor([-0.25, 0.25]), torch.arange(_WINDOW) - _WINDOW // 2))
     nearness = log_affinity(*(each / _WINDOW_SIGMA for each in offsets))
     likeness = log_affinity(spots, windows(functional.avg_pool2d(embedding, 2))) / _WINDOW_TEMPERATURE
-    fine = (likeness + nearness).softmax(-1) @ windows(values)
+    fine = (likeness + nearness).log_softmax(-1).clamp_min(_LEAST_LOG).exp() @ windows(values)
     return functional.pixel_shuffle(fine.permute(2, 1, 0).reshape(1, -1, *values.shape[2:]), 2)

@@ -1,13 +1,16 @@
 """One colour for one thing, on made-up predictions."""
 
+import cv2
 import numpy as np
 import torch
 from torch.nn import functional
 
-from core_models.colorize.decoding import decoded, evened, revived
+from core_models.colorize.backdrop import without_halo
+from core_models.colorize.decoding import decoded, enlivened, evened, revived, without_dark_red
 from core_models.colorize.head import soft_bins
 from core_models.colorize.heads import without_green_heads
 from core_models.colorize.pooling import pooled, upsampled
+from core_models.colorize.prediction import Prediction
 from core_models.repair.frame import Frame
 
 COAT, SHOULDER, TIE = np.s_[12:30, 6:24], np.s_[12:16, 6:10], np.s_[14:16, 14:16]
@@ -43,6 +46,41 @@ def test_a_plum_shoulder_on_a_grey_coat_goes():
 def test_a_grey_coat_on_a_lawn_does_not_turn_plum():
     chroma = decoded(logits_of(cells((np.s_[:], [-20, 25]), (COAT, [0, 0])), 1e-6))
     assert chroma[0, 0][COAT].max() < 0.5 and chroma[0, 0, 0, 0] < -15
+
+
+def guesses(first, second, share):
+    """Return logits that give the `second` colours this share of the probability."""
+    return ((1 - share) * logits_of(first, 1e-6).exp() + share * logits_of(second, 1e-6).exp()).log()
+
+
+def test_among_people_a_doubtful_red_coat_is_muted_and_lips_are_not():
+    lips = np.s_[3, 14:16]
+    logits = guesses(cells((COAT, [0, 0])), cells((COAT, [40, 20]), (lips, [40, 20])), 0.7)
+    alone, worn = (decoded(without_dark_red(logits, np.full((30, 30), 48), each))[0, 0] for each in (False, True))
+    assert alone[20, 15] > 20 and worn[20, 15] < 3 and worn[lips].min() > 15
+
+
+def test_a_drab_photo_gets_its_next_guesses_and_a_colourful_one_is_left():
+    grey, next_guess = cells((COAT, [0, 0])), cells((np.s_[:], [4, 16]), (COAT, [-2, -16]))
+    drab, colourful = guesses(grey, next_guess, 0.25), guesses(grey, next_guess, 0.8)
+    before, after = (decoded(each)[0, 1] for each in (drab, enlivened(drab)))
+    assert before.abs().max() < 6 and after[0, 0] > 10 and after[20, 15] < -6
+    assert torch.equal(enlivened(colourful), colourful)
+
+
+def test_a_backdrop_keeps_its_colour_up_to_a_sitters_outline():
+    sitter = cv2.circle(np.zeros((240, 240), np.float32), (120, 90), 40, 1, -1)
+    sitter[125:, 70:170] = 1
+    lightness = 50 + sitter * np.random.default_rng(0).normal(12, 3, sitter.shape).astype(np.float32)
+    leaked = cv2.GaussianBlur(cv2.dilate(sitter, np.ones((7, 7))), (0, 0), 3)
+    chroma = np.float32([-3, -14]) + leaked[..., None] * np.float32([20, 32])
+    patches = torch.from_numpy(cv2.resize(leaked, (24, 24), interpolation=cv2.INTER_AREA))
+    features = functional.normalize(torch.stack([patches, 1 - patches])[None], dim=1)
+    result, _ = without_halo(chroma, lightness, Prediction(*[features] * 5, faces=(Frame(120, 85, 100),)), 240)
+    outside, inside = cv2.dilate(sitter, np.ones((7, 7))) == 0, cv2.erode(sitter, np.ones((5, 5))) > 0
+    assert chroma[outside][:, 1].max() > 0 and result[outside][:, 1].max() < -12
+    assert np.abs(result - chroma)[inside].max() < 1
+    assert np.array_equal(without_halo(chroma, lightness, Prediction(*[features] * 5), 240)[0], chroma)
 
 
 def test_upsampling_keeps_an_edge_sharp():

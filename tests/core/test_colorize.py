@@ -16,6 +16,7 @@ from core_models.errors import InputError
 from core_models.hub import DINOV2, find_encoder
 from core_models.imaging import Picture, read_picture
 from core_models.imaging.lab import lightness_of, pixels_from_lab, to_lab
+from core_models.runtime.device import CPU
 from tests.pictures import SHARED, chroma_of, deepened, gap, grey, lab, mean_chroma, noise, portrait, sepia, small_photo
 
 PHOTO = Picture(grey(portrait()))
@@ -33,6 +34,13 @@ def test_our_encoder_gives_the_published_features():
     patches, summary = load_encoder(find_encoder(), torch.device("cpu"))(image)
     assert torch.allclose(summary[0, 384:], wanted[0], atol=1e-3)
     assert torch.allclose(patches[0, 384:].flatten(1).T, wanted[1:], atol=1e-3)
+
+
+def test_the_encoder_gives_like_features_in_bf16():
+    image, encoder = torch.from_numpy(small_photo(56) / 255).float()[None, None], load_encoder(find_encoder(), CPU)
+    wanted = encoder(image)[0]
+    with torch.autocast("cpu", torch.bfloat16):
+        assert torch.cosine_similarity(encoder.bfloat16()(image)[0].float(), wanted).min() > 0.99
 
 
 def test_skin_becomes_skin_coloured(colorizer):
