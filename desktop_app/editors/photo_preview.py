@@ -39,11 +39,6 @@ class PhotoPreview(QObject):
         self._drawn_steps: set[Step] = set()
         self._full_size.stop()
 
-    @property
-    def is_current(self) -> bool:
-        """Whether `after` is at full size and follows from the steps."""
-        return not (self._full_size.isActive() or self._editor.is_busy("preview") or self._editor.is_busy("scan"))
-
     def color_at(self, x: float, y: float, of_scan: bool) -> str | None:
         """Return the colour on screen at a point of the scan, as `#rrggbb`; None outside the picture."""
         shown, framing = (self.before, None) if of_scan or not self.after else (self.after, self.after_framing)

@@ -69,7 +69,9 @@ def test_on_a_photo(studio, tmp_path, seed):
     run_monkey(studio, seed, ["repair", "repair", "colorize"], 70)
     studio.window.stack.switch_to("repair")
     preview = studio.editor.preview
-    studio.wait_until(lambda: preview.is_current)
+    studio.wait_until(
+        lambda: not (preview._full_size.isActive() or any(map(studio.editor.is_busy, ("preview", "scan"))))
+    )
     exported = studio.export("out.png", *[1] * bool(studio.document.mask.tiles.held))
     shown = (preview.after or preview.before).levels[0]
     if not preview.after_framing:  # The canvas crops and turns it.
