@@ -8,6 +8,7 @@ import numpy as np
 from skimage.segmentation import watershed
 
 from core_models.colorize.prediction import Prediction
+from core_models.colorize.smoothing import slope_of
 from core_models.imaging.filters import disc
 from core_models.runtime.device import from_batch
 
@@ -61,7 +62,7 @@ def without_halo(
     grid, patch = features.shape[1::-1], size[0] / features.shape[1]
     faces = [np.multiply((face.x, face.y, face.side), grid[0] / width) for face in prediction.faces]
     is_around, is_face, is_chest = _places(grid, [face for face in faces if face[2] > _TUNING.least_face])
-    slope = _slope(cv2.GaussianBlur(lightness, (0, 0), 0.8))
+    slope = slope_of(lightness)
     is_around &= cv2.resize((slope < _TUNING.plain).astype(np.float32), grid, interpolation=cv2.INTER_AREA) > 0.8
     if is_around.sum() < _TUNING.least_backdrop or not is_face.any():
         return chroma, np.zeros_like(lightness)
@@ -72,7 +73,7 @@ def without_halo(
     flat = _TUNING.grain + 2 * np.median(slope[cv2.resize(is_around.astype(np.float32), size) > 0.5])
     backdrop = _depth((slope < flat) & (margin > 1)) > 2
     sitter = (_depth(margin < -1) > _TUNING.inset * patch) | ((_depth(slope > flat) > 1.5) & (margin < 1))
-    heights = slope + _TUNING.color_weight * sum(map(_slope, cv2.split(chroma)))
+    heights = slope + _TUNING.color_weight * sum(map(slope_of, cv2.split(chroma)))
     in_doubt = cv2.dilate((~sitter & ~backdrop).astype(np.uint8), disc(1)) > 0  # The rest would only slow it.
     inside = (watershed(heights, np.where(sitter, 2, backdrop), mask=in_doubt) == 1) | (backdrop & ~sitter)
 
@@ -107,7 +108,3 @@ def _places(grid: Sequence[int], faces: list[np.ndarray]) -> tuple[np.ndarray, n
 
 def _depth(inside: np.ndarray) -> np.ndarray:
     return cv2.distanceTransform(inside.astype(np.uint8), cv2.DIST_L2, 3)
-
-
-def _slope(values: np.ndarray) -> np.ndarray:
-    return cv2.magnitude(*(cv2.Sobel(values, -1, *axis, scale=1 / 8) for axis in ((1, 0), (0, 1))))

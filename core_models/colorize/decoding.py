@@ -46,7 +46,7 @@ class _Decoding:
     """A colour whose standard deviation in ab is this large is halved. Surer ones lose much less."""
     halved_cast: float = 100
     """An overall cast of this chroma is halved. Weaker ones lose less."""
-    contrast: float = 1.195
+    contrast: float = 1.235
     """The gain on colours' differences from the cast, in a photo of ordinary spread. More costs PSNR."""
     contrast_exponent: float = 0.35
     """How much more gain a photo gets when its colours hardly differ."""

@@ -60,8 +60,9 @@ class Dinov2Model:
             chroma = decoded(logits)
         else:
             even = evened(logits, affinity, lightness)
-            # A studio's backdrop may well be grey, and would only turn patchy.
-            chroma = revived(decoded(even if is_portrait(picture, faces) else enlivened(even)), affinity)
+            # Snow, steel and a studio's backdrop may well be grey all over. A scene with people in it seldom is.
+            is_peopled_scene = bool(faces) and not is_portrait(picture, faces)
+            chroma = revived(decoded(enlivened(even) if is_peopled_scene else even), affinity)
             chroma = upsampled(without_green_heads(chroma, objects, affinity, faces, picture.size), affinity)
         return Prediction(chroma, logits, both, objects, textures, skins, tuple(faces), affinity)
 

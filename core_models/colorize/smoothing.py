@@ -45,3 +45,9 @@ def fit_to_lightness(lightness: np.ndarray, chroma: np.ndarray, radius: int) -> 
     variance = mean(lightness * lightness) - mean_lightness**2
     slope = (mean(lightness * chroma) - mean_lightness * mean_chroma) / (variance + _FLAT_VARIANCE)
     return mean(slope), mean(mean_chroma - slope * mean_lightness)
+
+
+def slope_of(values: np.ndarray) -> np.ndarray:
+    """Return how much values (H, W) change from cell to cell, less their grain."""
+    smooth = cv2.GaussianBlur(values, (0, 0), 0.8)
+    return cv2.magnitude(*(cv2.Sobel(smooth, -1, *axis, scale=1 / 8) for axis in ((1, 0), (0, 1))))

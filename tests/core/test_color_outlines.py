@@ -7,6 +7,7 @@ import torch
 from core_models.bounds import Bounds
 from core_models.colorize.head import soft_bins
 from core_models.colorize.prediction import CloseUp, Prediction
+from core_models.colorize.regions.ground import up_to_edges
 from core_models.colorize.regions.mask import Mask
 from core_models.colorize.regions.objects import ObjectFinder
 from core_models.colorize.regions.outline import Outline, tidied
@@ -93,6 +94,13 @@ def test_a_right_click_takes_all_of_a_clear_object_and_leaves_no_thread():
     answers = [logits_of(np.s_[30:70, 100:120]), *[logits_of(np.s_[11:70, 101:139])] * 3]
     piece = unwanted_piece(logits_of(CAP, FACE, BLOUSE) > 0, (45, 112), [(180, 120)], answers)
     assert piece[10:68, 100:140].all() and not piece[70:].any()
+
+
+def test_the_ground_reaches_a_figure_that_it_fades_before_and_goes_no_further_where_there_is_no_edge():
+    street, logits = np.full((256, 256), 170, np.uint8), np.full((256, 256), -1, np.float32)
+    street[BLOUSE], logits[120:], logits[:204, 66:174], logits[BLOUSE] = 50, 1, -1, -8
+    grown = up_to_edges(Outline(Bounds(0, 0, 256, 256), logits), Picture(street))
+    assert min(grown.at((68, 160)), grown.at((120, 202))) > 0 > max(grown.at((72, 160)), grown.at((20, 117)))
 
 
 def test_an_unsure_edge_is_smoothed():

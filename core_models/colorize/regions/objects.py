@@ -14,6 +14,7 @@ from core_models.bounds import Bounds
 from core_models.colorize.hints import EXTENTS, Extent, Point
 from core_models.colorize.prediction import Prediction
 from core_models.colorize.regions.correction import Click, Corrector
+from core_models.colorize.regions.ground import up_to_edges
 from core_models.colorize.regions.mask import Mask, fitted_mask, grid_size, lightness_in, resampled, to_cells
 from core_models.colorize.regions.outline import Outline, stability, tidied
 from core_models.colorize.regions.removal import depth_in, unwanted_piece
@@ -78,6 +79,8 @@ class ObjectFinder:
         width = max(cells.width * view.width, cells.height * view.height) / len(outline.logits)
         if width < _TUNING.small_thing * max(view.width, view.height):
             outline = self._closer(outline, point, self._view(point, _TUNING.context * width))
+        elif view == self._whole:
+            outline = up_to_edges(outline, self._picture)
         mask = fitted_mask(self._picture, *outline)
         if mask and extent == "whole":
             return self.without_hands(mask, point)
