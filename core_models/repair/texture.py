@@ -102,8 +102,7 @@ def add_texture(
 def copy_patches(fill: np.ndarray, target: np.ndarray, sound: np.ndarray, seed: int = 0) -> np.ndarray:
     """As `add_texture`, but patches bring their own tone, and the fill only steers them.
 
-    This is for a hole that strong edges meet. The fill is a fog between their two sides, and detail that is laid
-    over it gets halos.
+    This is for a hole that strong edges cross, where detail that is laid over a blurred fill gets halos.
     """
     if not (reach := _within_reach(fill, target, sound)):
         return fill

@@ -28,7 +28,7 @@ def continue_edges(image: np.ndarray, hole: np.ndarray, target: np.ndarray) -> E
     """Draw the edges that enter the boolean `hole` and leave it again, on the scale of its part `target`.
 
     A network that sees a wide hole at a small scale blurs them, and misses their ends by several pixels.
-    Return None if no edge crosses, and no strong one so much as enters.
+    Return None if no edge crosses.
     """
     depth = float(cv2.distanceTransform(target.view(np.uint8), cv2.DIST_L2, 3).max())
     size = np.ceil(np.array(hole.shape[::-1]) * min(DEPTH / depth, 1)).astype(int)
@@ -36,7 +36,7 @@ def continue_edges(image: np.ndarray, hole: np.ndarray, target: np.ndarray) -> E
     small, small_hole = shrink_damaged(image, hole, size.tolist())
     ends = find_ends(smooth_fill(small, small_hole).mean(2), small_hole)
     crossings = join_ends(ends, small_hole)
-    if not crossings and not any(end.is_strong for end in ends):
+    if not crossings:
         return None
     step, sound = float(steps.mean()), np.dstack([image * ~hole[..., None], ~hole]).astype(np.float32)
     total, cores, result = np.zeros_like(sound), np.zeros_like(hole), image.copy()

@@ -32,7 +32,7 @@ class _Tracing:
     """Nearly all along, it must have this share of its mean slope."""
     most_ends: int = 24
     most_skew: float = 0.3
-    """In radians: how far the two ends of a smooth curve may be from lying on one circle."""
+    """In radians: how far the two ends of a smooth curve may be from lying on one circle. Twice that if bold."""
     most_bend: float = 0.9
     """Two ends that turn by more radians than this meet in a corner."""
     sharpest_corner: float = 2.85
@@ -63,10 +63,6 @@ class End(NamedTuple):
     is_step: bool
     """Whether it parts two areas, and is not one side of a thin line."""
 
-    @property
-    def is_strong(self) -> bool:
-        return abs(self.slope) > _TRACING.strong_slope
-
 
 class Crossing(NamedTuple):
     curve: np.ndarray
@@ -83,7 +79,8 @@ def beside(heading: np.ndarray) -> np.ndarray:
 
 def sampled(image: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Return a float32 image's values at (h, w, 2) points. They are 0 outside it."""
-    return cv2.remap(image, *np.moveaxis(points.astype(np.float32), 2, 0), cv2.INTER_LINEAR)
+    x, y = np.moveaxis(points.astype(np.float32), 2, 0)
+    return cv2.remap(image, x, y, cv2.INTER_LINEAR)
 
 
 def join_ends(ends: list[End], hole: np.ndarray) -> list[Crossing]:
@@ -193,7 +190,7 @@ def _joins(first: End, second: End, bold: np.ndarray) -> Iterator[Crossing]:
     are_steps = first.is_step and second.is_step
     do_meet = leaving * arriving < 0 and 0.05 < bend < _TRACING.sharpest_corner
     reaches = length * np.abs(np.sin([arriving, leaving])) / np.sin(bend) if do_meet else np.full(2, length / 2)
-    if bend < _TRACING.most_bend and (skew < _TRACING.most_skew or do_meet):
+    if bend < _TRACING.most_bend and (skew < _TRACING.most_skew * (2 if slope > _TRACING.bold_slope else 1) or do_meet):
         yield Crossing(_bezier(first, second, 2 / 3 * reaches), cost)
     elif do_meet and are_steps and slope > _TRACING.strong_slope:
         corner = first.point + reaches[0] * first.heading
