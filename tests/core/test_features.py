@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from core_models.imaging import Picture
-from core_models.repair.features.candidates import best_first
+from core_models.repair.features.candidates import Sampler, best_first
 from core_models.repair.features.choices import OTHER_EYE, Feature, has_other_eye, lost_features
 from core_models.repair.features.crops import crop_feature
 from core_models.repair.frame import Frame
@@ -73,6 +73,19 @@ def test_lips_in_colour_are_redder_than_the_cheek(repairer):
     hole = hole_over(Feature.MOUTH)
     redness = lab(repaired(repairer, COLOR, hole))[..., 1]
     assert np.quantile(redness[hole], 0.9) > np.median(redness[115:128, 80:100]) + 2
+
+
+@pytest.mark.parametrize(("chance", "moustached"), [(0.2, [1]), (0.8, [0, 2, 3]), (0.001, [])])
+def test_a_mouth_has_a_whole_moustache_or_none_and_the_likelier_comes_first(monkeypatch, chance, moustached):
+    monkeypatch.setattr(Sampler, "moustache_chance", lambda *_: chance)
+    repairer, hole = Repairer(device="cpu"), cv2.ellipse(np.uint8(0 * EYE), (113, 141), (27, 13), 0, 0, 360, 1, -1) > 0
+    lips = [repaired(repairer, GREY, hole, seed=seed)[132:138, 100:128].mean() for seed in range(4)]
+    assert [seed for seed, lip in enumerate(lips) if lip < max(lips) - 15] == moustached
+
+
+def test_a_woman_s_hidden_lip_is_guessed_bare(repairer):
+    crop = crop_feature(np.float32(COLOR / 255), hole_over(Feature.MOUTH), POINTS, Feature.MOUTH)
+    assert repairer.painter._loaded.moustache_chance(crop, False) < 0.2
 
 
 def test_a_tilted_face_gets_a_tilted_eye(repairer):

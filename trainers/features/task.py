@@ -3,12 +3,13 @@
 from pathlib import Path
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from core_models.repair.features.candidates import SAMPLING
+from core_models.repair.features.choices import Feature
 from core_models.repair.features.crops import HEIGHT, WIDTH
-from core_models.repair.features.network import NOISE, Evidence, FeatureConfig, FeatureFlow
+from core_models.repair.features.network import NOISE, UNTOLD, Evidence, FeatureConfig, FeatureFlow
 from core_models.runtime.device import CPU, has_native_bf16
 from core_models.runtime.weights import Network
 from trainers.discriminators import Discriminators, feature_gap, texture_gap
@@ -16,8 +17,8 @@ from trainers.optimizers import muon_and_adam
 from trainers.resnet import FrozenResNet
 from trainers.task import Batch, Budget, Examples, Task, weighted_sum
 
-_LOSS_WEIGHTS = {"chroma": 0.5, "perceptual": 2, "texture": 2, "adversarial": 0.25}
-_PURE_NOISE_SHARE = 0.1
+_LOSS_WEIGHTS = {"chroma": 0.5, "perceptual": 2, "texture": 2, "adversarial": 0.35}
+_PURE_NOISE_SHARE = 0.08
 _JUDGED = 48, 80
 """The height and width of the middle of a crop, which is all that ResNet-18 sees. That halves its cost."""
 
@@ -34,21 +35,25 @@ class FeatureTask(Task):
         super().__init__()
         self.network, self.examples = FeatureFlow(FeatureConfig()), examples
         self.resnet = FrozenResNet(resnet)
+        for guessing in (self.network.guesser, self.network.to_moustache):
+            guessing.requires_grad_(False)
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
-        muon, adam = muon_and_adam(self.network, self.learning_rate, weight_decay=0.05, momentum=0.93)
+        drawing = nn.ParameterList(each for each in self.network.parameters() if each.requires_grad)
+        muon, adam = muon_and_adam(drawing, self.learning_rate, weight_decay=0.05, momentum=0.93)
         # In fp32 on a CPU, Muon's own arithmetic takes a quarter of each step.
         in_bf16 = torch.autocast("cpu", torch.bfloat16, has_native_bf16(CPU), cache_enabled=False)
         muon.step = in_bf16(muon.step)  # type: ignore[method-assign]
         return [muon, adam]
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
-        evidence = Evidence(**batch)
+        evidence = _evidence(batch)
         truth, hole = evidence.own[:, :1].contiguous(), evidence.holes[:, :1].contiguous()
         time = (self.middle_time + 1.2 * torch.randn(len(truth), device=truth.device)).sigmoid()
-        time = time.masked_fill(torch.rand_like(time) < _PURE_NOISE_SHARE, 1)
+        untold = (evidence.kind == Feature.MOUTH.kind) & (evidence.lip == UNTOLD)  # Only its mean is ever wanted.
+        time = time.masked_fill(untold | (torch.rand_like(time) < _PURE_NOISE_SHARE), 1)
         noisy = torch.lerp(truth, NOISE * torch.randn_like(truth), time.view(-1, 1, 1, 1))
-        luma, chroma = self.network(noisy, time, evidence, self.network.read(evidence))
+        luma, chroma = self.network(noisy, time, evidence, self.network.encoder.read(evidence))
         # A rim of sound pixels counts too, so that a seam can be measured there.
         near = functional.interpolate(functional.avg_pool2d(hole, 4), scale_factor=4).ceil()
         half_chroma, half_hole = (functional.avg_pool2d(each, 2) for each in (evidence.own[:, 1:], hole))
@@ -65,7 +70,7 @@ class FeatureTask(Task):
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
         assert isinstance(network, FeatureFlow)
-        evidence = Evidence(**batch)
+        evidence = _evidence(batch)
         truth, hole = evidence.own[:, :1], evidence.holes[:, :1]
         noises = torch.randn(len(SAMPLING.times), *truth.shape, device=truth.device)
         mean, drawn = (
@@ -92,7 +97,7 @@ class SharpenTask(FeatureTask):
 
     def __init__(self, examples: Examples, resnet: Path | None) -> None:
         super().__init__(examples, resnet)
-        self.discriminators = Discriminators(context_channels=6)
+        self.discriminators = Discriminators(context_channels=7)
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
         return [*super().make_optimizers(), self.discriminators.make_optimizer()]
@@ -106,15 +111,57 @@ class SharpenTask(FeatureTask):
         hole = evidence.holes[:, :1]
         rows, columns = (torch.linspace(-2, 2, side, device=hole.device) for side in hole.shape[2:])
         kind = functional.one_hot(evidence.kind.long(), 3)[..., None, None].expand(-1, -1, *hole.shape[2:])
-        context = torch.cat([hole, kind, rows[:, None].expand_as(hole), columns.expand_as(hole)], 1)[window]
+        lip = evidence.lip.view(-1, 1, 1, 1).expand_as(hole)
+        context = torch.cat([hole, kind, lip, rows[:, None].expand_as(hole), columns.expand_as(hole)], 1)[window]
         where = hole[window] * (time < 1).view(-1, 1, 1, 1)
         losses = self.discriminators.losses([images[0], *real], [images[1], *fake], context, where)
         return losses | {"perceptual": feature_gap(real, fake), "texture": texture_gap(real, fake)}
 
 
+class MoustacheTask(Task):
+    """The last stage: a copy of the flow's encoder learns whether a hidden lip has a moustache."""
+
+    budget = Budget(batch_size=32, images=32_000)
+    network: FeatureFlow
+
+    def __init__(self, examples: Examples) -> None:
+        super().__init__()
+        self.network, self.examples = FeatureFlow(FeatureConfig()).requires_grad_(False), examples
+        for guessing in (self.network.guesser, self.network.to_moustache):
+            guessing.requires_grad_(True)
+
+    def start_from(self, weights: Path) -> None:
+        super().start_from(weights)
+        self.network.guesser.load_state_dict(self.network.encoder.state_dict())
+
+    def make_optimizers(self) -> list[torch.optim.Optimizer]:
+        weights = [each for each in self.network.parameters() if each.requires_grad]
+        return [torch.optim.AdamW(weights, 3e-4, weight_decay=0.05)]
+
+    def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
+        logits = self.network.moustache_logit(_evidence(batch))
+        loss = functional.binary_cross_entropy_with_logits(logits, batch["has_moustache"].float())
+        return loss, {"moustache": loss}
+
+    def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
+        """The sheet shows what it saw, its chance as a grey, and the truth."""
+        assert isinstance(network, FeatureFlow)
+        evidence = _evidence(batch)
+        chance, truth = network.moustache_logit(evidence).sigmoid(), evidence.own[:, :1]
+        right = (chance > SAMPLING.moustache_above) == batch["has_moustache"].bool()
+        seen = _as_rgb(truth * (1 - evidence.holes[:, :1]))
+        return {"right": float(right.float().mean())}, [seen, chance.view(-1, 1, 1, 1).expand_as(seen), _as_rgb(truth)]
+
+
+def _evidence(batch: Batch) -> Evidence:
+    return Evidence(*(batch[name] for name in Evidence._fields))
+
+
 def _judged_window() -> tuple[slice, ...]:
     """It moves, or the strides of ResNet-18 would print their grid on the result."""
-    starts = (torch.tensor([HEIGHT, WIDTH]) - torch.tensor(_JUDGED)) // 2 + torch.randint(-6, 7, (2,))
+    starts = (torch.tensor([HEIGHT, WIDTH]) - torch.tensor(_JUDGED)) // 2 + torch.cat(
+        [torch.randint(-9, 8, (1,)), torch.randint(-12, 13, (1,))]
+    )
     return slice(None), slice(None), *(slice(at, at + side) for at, side in zip(starts.tolist(), _JUDGED, strict=True))
 
 

@@ -20,6 +20,8 @@ MIRRORED_ORDER = [1, 0, 2, 4, 3]
 _TO_LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]], np.float32)
 _LEAST_CONTRAST = 0.02
 _AROUND_EYES = 0.38
+_CONTEXT_RISE = 14
+"""A mouth's context reaches this many pixels farther up, since the training faces end just below the chin."""
 ANCHORS = np.array([[56, 44], [56, 50], [56, 40]])
 """Where each kind's centre lies in its crop."""
 
@@ -82,6 +84,8 @@ def crop_feature(rgb: np.ndarray, hole: np.ndarray, points: np.ndarray, feature:
         alignment(points, feature.fellow, not flip),
         alignment(points, feature.fellow, flip, 1 if feature.is_eye else 0.5),
     ]
+    if feature is Feature.MOUTH:
+        matrices[2][1, 2] += _CONTEXT_RISE
     mask = hole.view(np.uint8) * np.uint8(255)
     views = [cv2.transform(_warped(rgb, matrix, cv2.INTER_CUBIC), _TO_LUMA_CHROMA) for matrix in matrices]
     holes = [_warped(mask, matrix, cv2.INTER_LINEAR) > 0 for matrix in matrices]
