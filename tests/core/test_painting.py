@@ -11,13 +11,14 @@ from PIL import Image
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
+from core_models.imaging.filters import blur
 from core_models.landscape import edits
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing import changed_bounds, rasterize
 from core_models.landscape.painting.quick_brush import QuickBrush
 from core_models.landscape.painting.sheet import scaled
 from core_models.landscape.pipeline import Landscaper
-from core_models.landscape.scene import InkStroke, Scene
+from core_models.landscape.scene import InkStroke, Layer, Scene
 from core_models.landscape.settings import STYLES, PaintSettings
 from core_models.landscape.writing import Seal
 from core_models.landscape.writing.imprint import encode
@@ -92,11 +93,13 @@ def test_the_network_keeps_the_drawing_s_tones_and_adds_grain(landscaper, style)
     assert bare.mean() > 0.1 and painted[bare].min() == 255
 
 
-def test_an_unrestrained_network_shows_more_of_its_work(landscaper, monkeypatch):
-    scene, part = Scene.of(MAP, replace(ON_WHITE, style="ink")), Bounds(60, 80, 140, 160)
-    flat, damped = 255 * rasterize(scene, part, 4).flat(), landscaper.render(scene, part, 4)
-    monkeypatch.setattr(landscaper._loaded, "_is_restrained", False)
-    assert error(landscaper.render(scene, part, 4), flat) > 1.4 * error(damped, flat)
+@pytest.mark.parametrize("scale", [2, 4])
+def test_a_pale_wash_does_not_break_into_beads(landscaper, scale):
+    far = Layer(np.zeros((160, 200), np.uint8), distance=0.9)
+    ridge, part = [(20, 100), (100, 20), (180, 100)], Bounds(70, 40, 130, 90)
+    scene = edits.add_mountain(Scene(200, 160, replace(ON_WHITE, style="ink"), (far,)), 0, ridge)
+    change = np.float32(landscaper.render(scene, part, scale) - 255 * rasterize(scene, part, scale).flat()).mean(2)
+    assert np.std(blur(change, 1) - blur(change, 4)) < 1.5  # Weights that beaded gave over 2.
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -27,8 +27,8 @@ CROP = 96
 _SIDE_AT_SCALE_1 = 400
 """A painting with no entry in the list is taken to have this short side at scale 1."""
 _MOST_ENLARGED = 1.4
-_PRACTISED = 1, 2, 4, 4, 4
-"""The scales, as often as each is drawn. The brush shows most at 4, for which only some scans are fine enough."""
+_PRACTISED = 1, 1, 2, 4, 4, 4
+"""The scales, as often as each is drawn. 1 is the screen, and 4 the print, for which few scans will do."""
 _CACHED_PAINTINGS = 64
 Share = Annotated[float, Meta(ge=0, le=1)]
 

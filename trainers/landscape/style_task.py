@@ -12,7 +12,17 @@ from trainers.task import Batch, Budget
 class StyleTask(BrushTask):
     budget = Budget(images=80_000, batch_size=8, minutes=20, save_every=100)
     loss_weights = MappingProxyType(
-        {"tone": 1, "features": 0.2, "texture": 2, "hand": 8, "drawing": 0.5, "lines": 6, "stipple": 3, "beads": 0}
+        {
+            "tone": 1,
+            "features": 0.2,
+            "texture": 2,
+            "hand": 8,
+            "drawing": 0.5,
+            "lines": 6,
+            "stipple": 3,
+            "beads": 0,
+            "combing": 0,
+        }
     )
     """Freer than the bundled network, or every hand would come out alike."""
 

@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from core_models.landscape.painting.brush_net import CONDITIONS, NOISE, BrushConfig, BrushNet, flat_tone, wetted
+from core_models.landscape.settings import STYLES
 from core_models.runtime.weights import Network
 from trainers.discriminators import Discriminators, feature_gap, texture_gap
 from trainers.optimizers import muon_and_adam
@@ -19,17 +20,20 @@ _WEIGHTS = {
     "tone": 4,
     "features": 0.5,
     "texture": 3,
-    "adversarial": 2.5,
-    "drawing": 3,
+    "adversarial": 1.8,
+    "drawing": 9,
     "lines": 14,
     "stipple": 16,
     "beads": 12,
+    "combing": 20,
 }
 """Chosen by eye. Held to the drawing's tones alone, the network stipples; held to nothing, it embosses."""
 _LINE = 0.04
 """The contrast from which a mark in the drawing counts wholly as a line."""
-_STRICTNESS = {1: 3.0, 2: 1.7, 4: 1.1}
-"""How firmly it is held at each scale. At 1 a stroke is a pixel or two wide, and any liberty breaks it."""
+_STRICTNESS = {1: 0.7, 2: 1.5, 4: 1.1}
+"""How firmly it is held at each scale. At 1 the drawing shows no brush of its own, so the network must add most."""
+_STRICTER_ON_SILK = 3.0
+"""Added for blue-green at scale 1, whose ripples it would otherwise rub into smudges."""
 _FREE_GRAIN = {1: 0.008, 2: 0.014, 4: 0.03}
 """How far one pixel may stray from its neighbours, at each scale. Enlarged, real ink shows the paper's tooth. If the
 network may not paint that, it gives the discriminators their texture as coarser beads."""
@@ -104,18 +108,29 @@ def _departures(painted: Tensor, planes: Tensor, conditions: Tensor) -> dict[str
     free_grain, strictness = (
         is_1 * at[1] + (1 - is_1 - is_4) * at[2] + is_4 * at[4] for at in (_FREE_GRAIN, _STRICTNESS)
     )
+    strictness = strictness + _STRICTER_ON_SILK * is_1 * conditions[:, STYLES.index("blue-green"), None, None, None]
     # Enlarged, the drawing has a grain of its own. Taken for lines, that would be made ever stronger.
     marks, swell = (_detail(_mean(each, 3), 9) for each in (flat, change))
     lines = (marks.lerp(_detail(flat, 5), is_1) / _LINE).clamp(-1, 1)
     off_lines, busy = 1 - 0.8 * lines.abs(), (3 * _mean(lines.abs(), 9)).clamp(max=1)
+    plainness = 5 - 4 * busy
     departures = {
-        "drawing": functional.avg_pool2d(change, 8, 4).abs(),
         # A line may break here and there, but over a short way it keeps its contrast.
         "lines": functional.avg_pool2d(-lines * swell.lerp(_detail(change, 5), is_1), 8, 4).relu(),
-        "stipple": off_lines * (_detail(change, 3).abs() - free_grain).relu(),
-        "beads": off_lines * (4 - 3 * busy) * (swell.abs() - busy * _FREE_MOTTLE / strictness).relu(),
+        "stipple": off_lines * plainness * (_detail(change, 3).abs() - free_grain).relu(),
+        "beads": off_lines * plainness * (swell.abs() - busy * _FREE_MOTTLE / strictness).relu(),
+        # Nor may it add streaks of its own, which would comb every level stroke into upright teeth.
+        "combing": (_streaks(change) - _streaks(flat) - free_grain / 3).relu(),
     }
-    return {name: strictness * amounts for name, amounts in departures.items()}
+    # Its broad tones are held alike at every scale, so that an enlargement is the same picture.
+    tones = functional.avg_pool2d(plainness * change, 4, 2).abs()
+    return {"drawing": tones} | {name: strictness * amounts for name, amounts in departures.items()}
+
+
+def _streaks(tone: Tensor) -> Tensor:
+    """Return the contrast of upright and of level streaks in square crops, as two channels."""
+    both = functional.avg_pool2d(torch.cat([tone, tone.mT], 1), (4, 1), (2, 1))
+    return (both[..., 2:] - both[..., :-2]).abs() / 2
 
 
 def _mean(tone: Tensor, side: int) -> Tensor:

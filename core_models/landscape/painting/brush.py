@@ -21,9 +21,6 @@ _BLACK = 0.02
 _GRID = max(stride for stride, _ in NOISE)
 _WORKED_DENSITY = 0.25
 """The most optical density of a colour that the network works. The rest lies evenly, as a mineral pigment does."""
-_SHARE, _MOST_LIFTED = 0.6, 0.025
-"""Enlarged, the drawing shows a grain of its own. So only this share of a restrained network's work shows there, and it
-lightens a tone only so far. With more, pale strokes break into beads."""
 _SETTLING = 2.5
 """That even body settles into the paper's grain, and shows it this many times as strongly."""
 _MOST_POOLING = 1.5
@@ -35,7 +32,7 @@ class BrushModel:
 
     def __init__(self, weights: Path, device: torch.device) -> None:
         network = load_weights(weights, [BrushNet], device)
-        self._brush, self._device, self._is_restrained = QuickBrush(network), device, network.config.is_restrained
+        self._brush, self._device = QuickBrush(network), device
 
     def paint(self, scene: Scene, tile: Bounds, scale: int) -> Brushwork | None:
         x, y = scene.settings.origin
@@ -58,9 +55,6 @@ class BrushModel:
         tone = np.ones((wanted.height, wanted.width), np.float32)
         tone[marked.inside(wanted).slices] = from_batch(result)[..., 0][marked.inside(painted).slices]
         inner = wanted.inside(area).slices
-        if self._is_restrained and scale > 1:
-            flat = (1 - planes[inner][..., 0]) * (1 - planes[inner][..., 1])
-            tone = flat + np.minimum(_SHARE * (tone - flat), _MOST_LIFTED)
         grain, cover = tooth(scene.settings.style, wanted, scale), np.asarray(raster.cover)[inner]
         return _in_color(tone.clip(_BLACK, 1), planes[inner], raster.pigment[inner], grain)._replace(cover=cover)
 

@@ -28,8 +28,6 @@ _PALEST = 0.12
 @dataclass(frozen=True)
 class BrushConfig:
     width: int = 32
-    is_restrained: bool = True
-    """Whether its work is damped at scales 2 and 4. A style that should show strongly is not restrained."""
 
 
 def conditions_of(style: Style, scale: int) -> list[float]:

@@ -26,10 +26,10 @@ def write(face: Face, text: str, em: int, load: float, rng: np.random.Generator)
     # A threshold on the blurred shape swells and thins the line, and pools ink in the corners.
     soft = cv2.GaussianBlur(shape, (0, 0), em * 0.007)
     fibres = mottle(rng, shape.shape, max(em / 60, 1.3))
-    edge = 0.52 - 0.16 * load + 0.1 * mottle(rng, shape.shape, em / 3) + 0.035 * fibres
+    edge = 0.52 - 0.16 * load + 0.1 * mottle(rng, shape.shape, em / 3) + 0.06 * fibres
     body = ((soft - edge) * em / 30 + 0.5).clip(0, 1) * (soft > 0.08)
-    dry = (fibres * 0.5 + mottle(rng, shape.shape, em / 4) * 0.5 - 0.7 - 1.6 * load).clip(0, 0.7)
-    tone = 0.8 + 0.17 * load + 0.045 * mottle(rng, shape.shape, em / 4)
+    dry = (fibres * 0.5 + mottle(rng, shape.shape, em / 4) * 0.5 - 0.3 - 1.2 * load).clip(0, 0.7)
+    tone = 0.72 + 0.22 * load + 0.06 * mottle(rng, shape.shape, em / 4) + 0.03 * fibres
     bleed = 0.16 * load * cv2.GaussianBlur(body, (0, 0), em * 0.016)
     return np.maximum(body * tone * (1 - dry), bleed).clip(0, 1)
 

@@ -16,7 +16,7 @@ from core_models.landscape.writing import fonts, hand
 from core_models.landscape.writing.imprint import Imprint, encode
 
 MAX_CHARACTERS = 300
-_INK = "#17151a"
+_INK = "#1b1815"
 _COLUMN_PITCH, _ROW_PITCH, _MARGIN = 1.36, 1.08, 0.8
 """In ems. Columns stand farther apart than the characters in them, as in Lan Ying's colophons."""
 _MAX_PIXELS = 24 * 10**6
