@@ -56,10 +56,7 @@ def landscapes() -> None:
     landscaper = Landscaper()
     paint, scenes = landscaper.paint, {name: starter.scene() for name, starter in STARTERS.items()}
     whole = {name: landscaper.render(scene) for name, scene in scenes.items()}
-    beside = np.vstack([whole["misty-gorge"], np.full((12, 640, 3), 255, np.uint8), whole["long-river"][:, 830:1470]])
-    detail = landscaper.render(scenes["high-peak"], Bounds(130, 190, 310, 478), 4)
-    save("works", [[whole["high-peak"], beside, detail]])
-    gorge, papers = scenes["misty-gorge"], ("#efe9db", "#efe6d2", "#c9ad78")
+    gorge, papers = scenes["misty-gorge"], ("#e6dcc6", "#e0d3b8", "#c9ad78")
     manners = [PaintSettings(style=style, paper=paper) for style, paper in zip(STYLES, papers, strict=True)]
     save("styles", [[landscaper.render(replace(gorge, settings=manner)) for manner in manners]])
     labels = read_labels(asset("samples", "autumn-shore.png"))
