@@ -93,6 +93,7 @@ class HintEditor:
     def select(self, index: int | None) -> None:
         self.deselect()
         self.selected = self.latest = index
+        self.suggest()
         self._editor.changed.emit()
 
     def deselect(self) -> None:
@@ -216,6 +217,8 @@ class HintEditor:
         if any(len(hint.marks) > MAX_MARKS for hint in hints):
             self._editor.noticed.emit(tr("A region can have up to {limit} strokes and clicks.", limit=MAX_MARKS), [])
         elif hints != self.all:
+            if self._picks_color_first:  # As after a click that begins a region.
+                self.selected = None
             self._editor.document.adjust(ColorStep, hints=hints)
 
     def replace(self, index: int, hint: Hint, gesture: object = None) -> None:
@@ -243,7 +246,7 @@ class HintEditor:
         """Ask the model for colours that suit the latest hint's spot."""
         editor, photo = self._editor, self._editor.document.snapshot()
         step = next((each for each in photo.steps if isinstance(each, ColorStep)), None)
-        if step is None or self.latest is None:
+        if step is None or step.hidden or self.latest is None:
             return
         hint = transformed(self.all[self.latest], photo.framing.matrix, photo.framing.size)
         model = photo.models.get(step.task)

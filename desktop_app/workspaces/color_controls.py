@@ -1,5 +1,6 @@
 """Colorize's swatches, the options of its tools, and its list of regions."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
@@ -17,7 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core_models.colorize.hints import Hint
+from core_models.colorize.hints import GREY, Hint
+from core_models.colorize.regions.selector import lab_of
 from core_models.settings import tr_noop
 from desktop_app.canvas.tool import Tool
 from desktop_app.canvas.tools.color_strokes import ColorBrush, ColorEraser, ColorLasso
@@ -28,7 +30,17 @@ from desktop_app.widgets.controls import Slider, label, row, swatch, tile, tool_
 
 _TILE = QSize(16, 16)
 _SUGGESTIONS = 6
-_LEAST_ROWS = 3
+_LEAST_ROWS, _MOST_ROWS = 3, 8
+_HUES = (
+    (45, tr_noop("Red")),
+    (70, tr_noop("Orange")),
+    (108, tr_noop("Yellow")),
+    (200, tr_noop("Green")),
+    (300, tr_noop("Blue")),
+    (340, tr_noop("Purple")),
+    (361, tr_noop("Red")),
+)
+"""The angle in ab at which each name ends."""
 _EXTENTS = {"part": tr_noop("Part"), "thing": tr_noop("Thing"), "whole": tr_noop("Whole")}
 _ADVICE: dict[type[Tool[Any]], str] = {
     HintTool: tr_noop("Click a thing. Shift-click adds to it, and right-click takes away."),
@@ -108,7 +120,7 @@ class RegionControls(QWidget):
         self._extents = Choices(_EXTENTS, hints.use_extent)
         self._extents.setToolTip(tr("How much a click takes: a sleeve, the coat, or the person (, and .)"))
         self._alike = _check_box(tr("All like this"), hints.use_alike)
-        self._to_grey = _check_box(tr("Erase to grey"), partial(setattr, hints, "erases_to_grey"))
+        self._to_grey = _check_box(tr("Erase to grey"), self._erase_to_grey)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
@@ -118,7 +130,8 @@ class RegionControls(QWidget):
         layout.addWidget(self._to_grey)
 
     def show_tool(self, kind: type[Tool[Any]]) -> None:
-        self._advice.setText(tr(_ADVICE.get(kind, "")))
+        is_greying = kind is ColorEraser and self._hints.erases_to_grey
+        self._advice.setText(tr("Brush to take all colour away.") if is_greying else tr(_ADVICE.get(kind, "")))
         self._extents.setVisible(kind is HintTool)
         self._alike.setVisible(kind is HintTool)
         self._brush_size.setVisible(kind in (ColorBrush, ColorEraser))
@@ -130,9 +143,13 @@ class RegionControls(QWidget):
         self._alike.setEnabled(current is not None and current.extent != "drawn")
         self._alike.setChecked(current is not None and current.alike)
 
+    def _erase_to_grey(self, is_on: bool) -> None:
+        self._hints.erases_to_grey = is_on
+        self.show_tool(ColorEraser)
+
 
 class RegionList(QWidget):
-    """Given a stretch, it grows into the panel's spare height until every region shows."""
+    """Given a stretch, it takes some of the panel's spare height. Its rows must not move what lies below."""
 
     def __init__(self, hints: HintEditor, delete: QAction) -> None:
         super().__init__()
@@ -146,6 +163,10 @@ class RegionList(QWidget):
         self._list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setLayout(line := row(self._list, self._delete_button, spacing=2))
         line.setContentsMargins(0, 0, 0, 0)
+        self._row_height, frame = max(self.fontMetrics().height(), _TILE.height()) + 4, 6
+        self._list.setIconSize(_TILE)
+        self._list.setMinimumHeight(_LEAST_ROWS * self._row_height + frame)
+        self.setMaximumHeight(_MOST_ROWS * self._row_height + frame)
 
     def refresh(self) -> None:
         hints, current = self._hints, self._hints.current
@@ -159,21 +180,35 @@ class RegionList(QWidget):
                     chip = swatch(hint.color)
                     chip.addPixmap(chip.pixmap(96), QIcon.Mode.Selected)  # Qt would tint it with the highlight.
                     self._list.item(index).setIcon(chip)
+                    self._list.item(index).setSizeHint(QSize(0, self._row_height))
             self._list.setCurrentRow(-1 if hints.latest is None else hints.latest)
             if hints.selected is None:  # Only a highlighted region is recoloured by the swatches.
                 self._list.clearSelection()
             else:
                 self._list.item(hints.selected).setSelected(True)
-        row_height, frame = max(self._list.sizeHintForRow(0), 0), 6
-        self._list.setMinimumHeight(min(len(hints.all), _LEAST_ROWS) * row_height + frame)
-        self.setMaximumHeight(max(len(hints.all) * row_height + frame, self._delete_button.sizeHint().height()))
-        self.setVisible(bool(hints.all))
 
 
 def _name(hint: Hint) -> str:
+    if hint.extent == "drawn" and hint.color == GREY:
+        return tr("Erased to grey")
     if hint.extent == "drawn":
-        return tr("Drawn")
-    return tr("All like this") if hint.alike else tr(_EXTENTS[hint.extent]) if hint.extent else tr("Hint")
+        return f"{_color_name(hint)} · {tr('Drawn')}"
+    if hint.alike or hint.extent in ("part", "whole"):
+        return f"{_color_name(hint)} · {tr('All like this') if hint.alike else tr(_EXTENTS[hint.extent or 'thing'])}"
+    return _color_name(hint)
+
+
+def _color_name(hint: Hint) -> str:
+    if hint.color in SKIN_TONES:
+        return tr("Skin tone {number}", number=SKIN_TONES.index(hint.color) + 1)
+    lightness, a, b = lab_of(hint).tolist()
+    if math.hypot(a, b) < 6:
+        return tr("Grey")
+    hue = math.degrees(math.atan2(b, a)) % 360
+    name = next(name for end, name in _HUES if hue < end)
+    if name in ("Orange", "Yellow") and lightness < 55:
+        return tr("Brown")
+    return tr("Pink") if name == "Red" and lightness > 60 else tr(name)
 
 
 def _check_box(text: str, on_click: Callable[[bool], object]) -> QCheckBox:

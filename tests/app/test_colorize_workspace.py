@@ -139,13 +139,16 @@ def test_all_like_this_says_when_there_is_nothing_more(opened):
 
 def test_the_list_uses_the_spare_height_and_a_row_shows_its_colour(opened):
     opened.window.resize(1280, 1000)
-    hints = opened.editor.hints
+    opened.settle()
+    hints, below = opened.editor.hints, opened.find(QAbstractButton, "Earthy")
+    place = below.mapTo(opened.window, QPoint())
     for color in SKIN_TONES[:6]:
         hints.paint(Mark("brush", ((50, 50),), 9), color)
     hints.select(1)
     opened.settle()
     regions = opened.find(QListWidget, "Regions")
-    assert regions.verticalScrollBar().maximum() == 0 and regions.height() < 7 * regions.sizeHintForRow(0)
+    assert regions.verticalScrollBar().maximum() == 0 and below.mapTo(opened.window, QPoint()) == place
+    assert regions.item(1).text() == "2. Skin tone 2 · Drawn" and hints.suggestions
     chip = regions.item(1).icon().pixmap(16, QIcon.Mode.Selected)
     large = opened.find(QAbstractButton, "Choose Colour…").icon().pixmap(16)
     assert {each.toImage().pixelColor(8, 8).name() for each in (chip, large)} == {SKIN_TONES[1]}
@@ -169,6 +172,7 @@ def test_without_sam_strokes_work_and_a_click_stays_near_until_it_arrives(opened
         opened.push("Erase to grey")
         opened.drag(CHEEK)
         assert np.abs(at(opened.export(), CHEEK)).max() < 1
+        assert opened.find(QListWidget, "Regions").item(1).text() == "2. Erased to grey"
         opened.keys("B")
         opened.drag((150, 400))
         assert "could not be downloaded" in opened.message and "only what is near it" in opened.message
@@ -204,6 +208,12 @@ def test_a_colour_may_be_chosen_after_the_click_or_before_it_and_the_swatches_st
         opened.pen(point)
     assert [hint.color for hint in opened.editor.hints.all] == [BLUE, "#4f7f3f", "#d9a23c"]
     assert place() == before
+    hints, regions = opened.editor.hints, opened.find(QListWidget, "Regions")
+    assert [regions.item(row).text() for row in range(3)] == ["1. Blue", "2. Green", "3. Yellow"]
+    hints.select(0)
+    hints.add_object((150, 400), 0)
+    opened.push("#b23a2e")
+    assert hints.all[0].color == BLUE and hints.latest == 0
 
 
 def test_the_panel_fits_a_small_screen(opened):
