@@ -11,6 +11,7 @@ from torch.nn import functional
 from core_models.bounds import Bounds
 from core_models.colorize.backdrop import without_halo
 from core_models.colorize.head import decode_chroma
+from core_models.colorize.heads import hair_colored
 from core_models.colorize.palettes import palette_chroma
 from core_models.colorize.prediction import Prediction, grid_for
 from core_models.colorize.regions.mask import to_cells
@@ -83,6 +84,9 @@ class Analysis:
         for close_up in self.prediction.close_ups:
             corners = to_cells(np.reshape(close_up.bounds, (2, 2)), Bounds.of(self.picture.pixels), chroma.shape[1::-1])
             if not (box := Bounds(*corners.round().astype(int).ravel().tolist())).is_empty:
+                if close_up.head is not None:
+                    head = _following(self.lightness[box.slices], close_up.head, 2)[..., 0].clip(0, 1)
+                    chroma[box.slices] = hair_colored(chroma[box.slices], head * in_front[box.slices])
                 values = np.dstack([close_up.chroma, close_up.weight])
                 values = _following(self.lightness[box.slices], values, 1)
                 weight = values[..., 2].clip(0, 1) * in_front[box.slices]

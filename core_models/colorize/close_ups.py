@@ -13,7 +13,9 @@ from torch.nn import functional
 
 from core_models.bounds import Bounds
 from core_models.catalog import find_model
+from core_models.colorize.encoder import WIDTH
 from core_models.colorize.head import bin_colors, decode_chroma
+from core_models.colorize.heads import head_shares
 from core_models.colorize.prediction import CloseUp
 from core_models.colorize.regions.mask import grid_size, lightness_in, to_cells
 from core_models.imaging import Picture
@@ -40,6 +42,8 @@ class _Tuning:
     crop: float = 2.2
     head: tuple[float, float] = (0.42, 0.56)
     """The half axes of the oval that may take skin, with room for the ears and the neck."""
+    bare: tuple[float, float] = (0.5, 0.7)
+    """Within the first share of that oval, what has the tone and the look of the face is skin, whatever its odds."""
     tones: tuple[float, ...] = (0.45, 0.75, 1.4, 1.8)
     """Skin has between the middle two of these times the L* + 16 of the cheeks, and never the outer two."""
     spot_sigmas: tuple[float, float] = (0.9, 3.5)
@@ -151,13 +155,17 @@ def _look_closely(picture: Picture, face: Frame, trust: _Trust, view_of: Callabl
 
 def _skin(picture: Picture, face: Frame, trust: _Trust, bounds: Bounds, view: View) -> CloseUp | None:
     """Return the skin in a frame, given a view of `bounds`, or None if the model sees none there."""
-    logits, patches, _ = view
+    logits, patches, affinity = view
     size = grid_size(bounds, _CELLS**2)
     skin, lightness = cv2.resize(skin_probability(logits), size), lightness_in(picture, bounds, size)
-    center = to_cells((face.x, face.y + _BELOW_EYES * face.side), bounds, size)
     across, down = np.ogrid[: size[0], : size[1]]
-    radius = np.hypot((across + 0.5 - center[0]) / _TUNING.head[0], (down + 0.5 - center[1]) / _TUNING.head[1]).T
-    radius *= bounds.width / size[0] / face.side
+
+    def oval(below_eyes: float) -> np.ndarray:
+        x, y = to_cells((face.x, face.y + below_eyes * face.side), bounds, size)
+        cells = np.hypot((across + 0.5 - x) / _TUNING.head[0], (down + 0.5 - y) / _TUNING.head[1]).T
+        return cells * bounds.width / size[0] / face.side
+
+    radius = oval(_BELOW_EYES)
     core = np.exp(-np.square(radius / 0.35)) * (skin**2 + 1e-6)
     on_face, around = np.average(skin, weights=core), np.average(skin, weights=(radius > 1.3) + 1e-9)
     if on_face < max(trust.least_skin, trust.standing_out * around):
@@ -168,19 +176,26 @@ def _skin(picture: Picture, face: Frame, trust: _Trust, bounds: Bounds, view: Vi
     typical = np.tensordot(cv2.resize(core, features.shape[1::-1], interpolation=cv2.INTER_AREA), features)
     likeness = cv2.resize(features @ (typical / np.linalg.norm(typical)), size)
     tone = np.average(lightness, weights=core)
-    weight = (
-        np.interp(radius, (0.85, 1.2), (1, 0))
-        * np.interp(skin / on_face, (0.35, 0.7), (0, 1))
-        * np.interp(likeness, trust.likeness, (0, 1))
-        * np.interp((lightness + 16) / (tone + 16), _TUNING.tones, (0, 1, 1, 0))
-    )
+    is_like = np.interp(likeness, trust.likeness, (0, 1))
+    is_like *= np.interp((lightness + 16) / (tone + 16), _TUNING.tones, (0, 1, 1, 0))
+    weight = is_like * np.interp(radius, (0.85, 1.2), (1, 0)) * np.interp(skin / on_face, (0.35, 0.7), (0, 1))
     bonus = trust.bonus
     if trust is _LARGE_FACE:  # The photo's own colours show lips and beard better, if they have skin at all.
         weight *= np.interp(on_face, _TUNING.pale_face, (1, 0))
         bonus += max(np.log(_TUNING.pale_face[0] / on_face), 0)
     chroma = cv2.resize(from_batch(decode_chroma(logits + bonus * _skin_bins()[:, None, None])), size)
     chroma = chroma / (np.linalg.norm(chroma, axis=2, keepdims=True) / trust.most_chroma).clip(1)
-    return CloseUp(bounds, chroma, weight.astype(np.float32), trust in (_FACE, _CLEAR_SPOT))
+    head = None
+    if trust is _FACE:
+        bare = is_like * np.interp(oval(0), _TUNING.bare, (1, 0))
+        missed = (bare - weight).clip(0)
+        cheeks, weight = np.average(chroma, (0, 1), core), weight + missed
+        chroma = (chroma + (missed / weight.clip(1e-6))[..., None] * (cheeks - chroma)).astype(np.float32)
+        if affinity is not None:
+            objects = functional.normalize(patches[:, WIDTH:], dim=1)
+            frame = Frame(face.x - bounds.left, face.y - bounds.top, face.side)
+            head = cv2.resize(head_shares(objects, affinity, [frame], (bounds.width, bounds.height)), size)
+    return CloseUp(bounds, chroma, weight.astype(np.float32), trust in (_FACE, _CLEAR_SPOT), head)
 
 
 def _skin_bins() -> Tensor:

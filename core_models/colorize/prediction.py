@@ -22,6 +22,8 @@ class CloseUp:
     """(h, w): how far they replace the coarse ones, from 0 to 1."""
     is_clear: bool = True
     """Whether it is surely skin, which a click on a garment must leave alone."""
+    head: np.ndarray | None = None
+    """For a face, each cell's share in its head, hair and all, from 0 to 1."""
 
 
 @dataclass(frozen=True, eq=False)

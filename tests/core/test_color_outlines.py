@@ -1,5 +1,6 @@
 """SAM's masks are made up here, with the faults that it has on faded prints."""
 
+import cv2
 import numpy as np
 import pytest
 import torch
@@ -8,11 +9,12 @@ from core_models.bounds import Bounds
 from core_models.colorize.head import soft_bins
 from core_models.colorize.prediction import CloseUp, Prediction
 from core_models.colorize.regions.ground import up_to_edges
-from core_models.colorize.regions.mask import Mask
+from core_models.colorize.regions.hands import fitted_to_hands, hole_at
+from core_models.colorize.regions.mask import Mask, combined
 from core_models.colorize.regions.objects import ObjectFinder
 from core_models.colorize.regions.outline import Outline, tidied
 from core_models.colorize.regions.removal import unwanted_piece
-from core_models.colorize.regions.skin import without_small_skin
+from core_models.colorize.regions.skin import SkinFinder
 from core_models.imaging import Picture
 from core_models.repair.frame import Frame
 
@@ -170,6 +172,37 @@ def test_a_close_look_finds_the_face_of_a_small_figure_that_the_whole_photo_miss
         logits = (soft_bins(is_skin * torch.tensor([16.0, 20.0])) + 1e-6).log().permute(2, 0, 1)[None]
         return Prediction(*[logits] * 5)
 
-    shawl, face = (without_small_skin(figure, click, Picture(street), predict) for click in ((520, 470), (520, 410)))
+    skin = SkinFinder(Picture(street), predict(Picture(street[:16, :16])), lambda *_: None)
+    shawl, face = (skin.fitted(figure, click, predict, False, None) for click in ((520, 470), (520, 410)))
     assert shawl.holds((520, 430)) and shawl.holds((503, 410)) and not shawl.holds((520, 410))
     assert face.holds((520, 410))
+
+
+WHOLE, HAND, ROUND_HAND = Bounds(0, 0, 256, 256), np.s_[130:146, 108:132], np.s_[122:154, 100:140]
+
+
+def lap(cloth, hand, hole):
+    """A photo of a hand on a dress, and the dress's mask with or without too large a hole."""
+    pixels, coverage = np.full((256, 256), cloth, np.uint8), np.uint8(255 * (logits_of(BLOUSE) > 0))
+    pixels[HAND], coverage[ROUND_HAND] = hand, 0 if hole else 255
+    return Picture(pixels), Mask(WHOLE, coverage)
+
+
+def ends_at_the_hand(mask):
+    inside = mask.over(WHOLE, (256, 256)) > 127
+    cloth = (logits_of(BLOUSE) > 0) & (logits_of(np.s_[128:148, 106:134]) < 0)
+    return inside[cloth].all() and not inside[HAND].any() and not inside[logits_of(BLOUSE) < 0].any()
+
+
+@pytest.mark.parametrize("hole", [False, True])
+@pytest.mark.parametrize("tones", [(50, 190), (220, 90)])
+def test_a_garment_ends_at_the_edge_of_a_hand_though_the_skin_is_a_blur(tones, hole):
+    picture, dress = lap(*tones, hole)
+    belief = Outline(WHOLE, cv2.GaussianBlur(np.float32(logits_of(HAND) > 0), (0, 0), 7))
+    assert ends_at_the_hand(fitted_to_hands(dress, (120, 90), picture, belief, (), cuts=True))
+
+
+def test_a_click_in_a_hole_fills_all_of_its_cloth():
+    picture, dress = lap(50, 190, True)
+    assert ends_at_the_hand(combined([(dress, False), (hole_at((103, 125), dress, picture), False)]))
+    assert hole_at((60, 125), dress, picture) is None

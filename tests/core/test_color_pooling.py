@@ -5,12 +5,15 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from core_models.bounds import Bounds
+from core_models.colorize.analysis import Analysis
 from core_models.colorize.backdrop import without_halo
 from core_models.colorize.decoding import decoded, enlivened, evened, revived, without_dark_red
 from core_models.colorize.head import soft_bins
 from core_models.colorize.heads import without_green_heads
 from core_models.colorize.pooling import pooled, upsampled
-from core_models.colorize.prediction import Prediction
+from core_models.colorize.prediction import CloseUp, Prediction
+from core_models.imaging import Picture
 from core_models.repair.frame import Frame
 
 COAT, SHOULDER, TIE = np.s_[12:30, 6:24], np.s_[12:16, 6:10], np.s_[14:16, 14:16]
@@ -93,6 +96,17 @@ def test_green_hair_turns_brown_and_the_leaves_stay_green():
     chroma, features = cells((np.s_[:], [-15, 20])), cells((np.s_[:], [0, 1]), (head, [1, 0]))
     result = without_green_heads(chroma, features, embedding_of(head), [Frame(150, 130, 160)], (300, 300))[0, 0]
     assert result[head].min() > 0 and (result[:, :10] == -15).all()
+
+
+def test_a_small_faces_hair_is_neither_green_nor_blue():
+    head = np.zeros((40, 40), np.float32)
+    head[10:30, 10:30] = 1
+    close_up = CloseUp(Bounds(20, 20, 60, 60), np.zeros((40, 40, 2), np.float32), 0 * head, head=head)
+    for color in ([-15, 20], [-2, -20]):
+        field = cells((np.s_[:], color))
+        prediction = Prediction(field, torch.zeros(1, 256, 8, 8), *[torch.ones(1, 1, 8, 8)] * 3, (close_up,))
+        chroma = Analysis(Picture(np.full((80, 80), 90, np.uint8)), prediction).chroma("likely")
+        assert chroma[36:44, 36:44].min() > -0.1 and np.allclose(chroma[5, 5], color, atol=0.1)
 
 
 def test_a_faded_shoulder_gets_its_garments_strength_and_a_badge_keeps_its_hue():

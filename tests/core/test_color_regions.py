@@ -89,7 +89,7 @@ class Boxes:
     def objects_like(self, mask):
         return []
 
-    def without_hands(self, mask, click):
+    def up_to_hands(self, mask, click, region):
         return mask
 
 
@@ -178,7 +178,16 @@ def test_a_swatch_is_thinned_on_a_light_surface_and_dimmed_on_a_dark_one(coloriz
         for tone in (45, 102, 190)
     )
     assert same == pytest.approx(np.hypot(*chroma_of(RED)), abs=2)
-    assert 15 < dark < 0.8 * same and 15 < light < 0.55 * same
+    assert 15 < dark < 0.5 * same and 15 < light < 0.55 * same
+
+
+def test_no_part_of_a_dyed_garment_is_more_vivid_or_more_saturated_than_the_swatch(colorizer):
+    folds = Picture(np.tile(np.uint8(np.linspace(15, 230, 64)), (64, 1)))
+    hint = Hint(0, 0, "#4f7f3f", "drawn", (Mark("brush", ((32, 32),), 200),))
+    lightness, a, b = lab(colorizer.colorize(folds, ColorSettings((hint,))).pixels)[32].T
+    own, *chroma = selector.lab_of(hint)
+    assert (np.hypot(a, b) < np.hypot(*chroma) * np.minimum((lightness + 4) / (own + 4), 1) + 1).all()
+    assert np.hypot(a, b).max() > 0.85 * np.hypot(*chroma)
 
 
 def test_changing_one_of_many_hints_works_out_only_that_one(colorizer, monkeypatch):

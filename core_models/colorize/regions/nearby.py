@@ -35,7 +35,7 @@ class NearbyFinder:
     def piece_at(self, point: Point, span: float, region: Mask, kept: Sequence[Point]) -> Mask | None:
         return None
 
-    def without_hands(self, mask: Mask, click: Point) -> Mask:
+    def up_to_hands(self, mask: Mask, click: Point, region: Mask | None) -> Mask:
         return mask
 
     def objects_like(self, mask: Mask) -> list[Mask]:

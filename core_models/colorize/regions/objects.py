@@ -19,7 +19,7 @@ from core_models.colorize.regions.mask import Mask, fitted_mask, grid_size, ligh
 from core_models.colorize.regions.outline import Outline, stability, tidied
 from core_models.colorize.regions.removal import depth_in, unwanted_piece
 from core_models.colorize.regions.sam import SIDE, Sam
-from core_models.colorize.regions.skin import SkinFinder, without_small_skin
+from core_models.colorize.regions.skin import SkinFinder
 from core_models.imaging import Picture
 from core_models.runtime.device import from_batch
 
@@ -82,9 +82,7 @@ class ObjectFinder:
         elif view == self._whole:
             outline = up_to_edges(outline, self._picture)
         mask = fitted_mask(self._picture, *outline)
-        if mask and extent == "whole":
-            return self.without_hands(mask, point)
-        return mask and without_small_skin(mask, point, self._picture, self._predict)
+        return mask and self._skin.fitted(mask, point, self._predict, extent == "whole", None)
 
     def piece_at(self, point: Point, span: float, region: Mask, kept: Sequence[Point]) -> Mask | None:
         """Return what a right-click should take from a region that was clicked at `kept`, if that is clear."""
@@ -114,9 +112,9 @@ class ObjectFinder:
         nearer = np.minimum(depth_in(~(inside & ~piece)), 3) - depth_in(~piece)
         return fitted_mask(self._picture, view, cv2.GaussianBlur(nearer.clip(-1, 1), (0, 0), 0.8))
 
-    def without_hands(self, mask: Mask, click: Point) -> Mask:
-        """Return a mask less the skin that only a close look at it shows, unless that was clicked."""
-        return without_small_skin(mask, click, self._picture, self._predict, self._skin.sees_people)
+    def up_to_hands(self, mask: Mask, click: Point, region: Mask | None) -> Mask:
+        """Return a mask that is to join a region, with the cloth round the hands between them and less their skin."""
+        return self._skin.fitted(mask, click, self._predict, True, region)
 
     def outline_at(self, point: Point, extent: Extent, span: float) -> Mask | None:
         """Return what `object_at` would, but for its closer looks, quickly enough to follow the pointer."""

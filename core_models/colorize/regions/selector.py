@@ -8,8 +8,9 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.colorize.hints import EXTENTS, Extent, Hint, Mark, Point
+from core_models.colorize.regions.hands import hole_at
 from core_models.colorize.regions.mask import Mask, combined, gap_at, grid_size, lightness_in, shared_area
-from core_models.colorize.regions.region import Region
+from core_models.colorize.regions.region import Region, dyed
 from core_models.colorize.regions.strokes import stroke_mask
 from core_models.imaging import Picture
 from core_models.imaging.lab import to_lab
@@ -18,8 +19,6 @@ from core_models.progress import Progress
 _RIVAL_DISTANCE = 15
 """In ab. Two plain hints that differ by more are meant for different objects."""
 _MOST_RIVALS = 8
-_WHITE = 108
-"""The L* at which a thinned colour would vanish. It is past 100, so that white cloth still takes a tint."""
 _SAME_OBJECT = 0.25
 """An added object that shares more with the region, of the smaller one's area, is no neighbour of it."""
 _CACHED_MASKS = 128
@@ -40,7 +39,7 @@ class Finder(Protocol):
     def object_at(self, point: Point, extent: Extent, span: float, apart_from: Point | None = None) -> Mask | None: ...
     def piece_at(self, point: Point, span: float, region: Mask, kept: Sequence[Point]) -> Mask | None: ...
     def objects_like(self, mask: Mask) -> list[Mask]: ...
-    def without_hands(self, mask: Mask, click: Point) -> Mask: ...
+    def up_to_hands(self, mask: Mask, click: Point, region: Mask | None) -> Mask: ...
 
 
 class Selector:
@@ -73,10 +72,10 @@ class Selector:
                 self._shapes[key] = self._shape(*key)
             if shape := self._shapes[key]:
                 a, b = chromas[index].tolist()
-                lab = _dyed(shape.lightness, labs[index]) if hint.extent else (shape.lightness, a, b)
+                lab = dyed(shape.lightness, labs[index]) if hint.extent else (shape.lightness, a, b)
                 place = _place(shapes, hint, shape.first)
                 shapes.insert(place, shape)
-                regions.insert(place, Region(index, shape.mask, lab, shape.like_objects))
+                regions.insert(place, Region(index, shape.mask, lab, shape.like_objects, bool(hint.extent)))
         self._shapes = {key: self._shapes[key] for key in keys}
         return tuple(regions)
 
@@ -116,9 +115,11 @@ class Selector:
         thing, region = self._object(point, extent, span), combined(parts)
         if thing and region and shared_area(thing, region) > _SAME_OBJECT * min(thing.area, region.area):
             thing = gap_at(point, thing, region) if thing.holds(point) else None
-        if thing is None and extent != "part":
+        hole = region and hole_at(point, region, self._picture)
+        if thing is None and hole is None and extent != "part":
             return self._find_addition(point, "part", span, parts)
-        return thing and self._finder.without_hands(thing, point)
+        thing = thing and self._finder.up_to_hands(thing, point, region)
+        return combined([(each, False) for each in (thing, hole) if each])
 
     def _find_removal(
         self,
@@ -151,16 +152,6 @@ class Selector:
 
 def lab_of(hint: Hint) -> np.ndarray:
     return to_lab(np.array([[list(bytes.fromhex(hint.color[1:]))]], np.float32) / 255)[0, 0]
-
-
-def _dyed(lightness: float, swatch: np.ndarray) -> tuple[float, float, float]:
-    """Return `Region.lab` for a swatch on a surface of another L*, where its whole strength would glow.
-
-    On a darker surface it is as if in shadow, and on a lighter one as if thinned with white.
-    """
-    own, a, b = swatch.tolist()
-    strength = min((_WHITE - lightness) / (_WHITE - own), 1)
-    return max(lightness, own), strength * a, strength * b
 
 
 def _place(shapes: Sequence[_Shape], hint: Hint, mask: Mask) -> int:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 import torch
 from skimage.feature import peak_local_max
@@ -15,7 +14,8 @@ from core_models.colorize.close_ups import skin_probability
 from core_models.colorize.hints import Point
 from core_models.colorize.pooling import upsampled
 from core_models.colorize.prediction import Prediction
-from core_models.colorize.regions.mask import Mask, box_around, combined, fitted_mask, resampled, without_scraps
+from core_models.colorize.regions.hands import fitted_to_hands
+from core_models.colorize.regions.mask import Mask, box_around, resampled
 from core_models.colorize.regions.outline import Outline, stability
 from core_models.imaging import Picture
 from core_models.repair.frame import Frame
@@ -59,8 +59,11 @@ class _Tuning:
     least_photo: int = 512
     least_thing: int = 40
     """In pixels. With fewer, a close look shows nothing more."""
-    close_skin: tuple[float, float] = (0.2, 2)
-    """There, skin has at least the first probability, and the second times the thing's median."""
+    sleeve: tuple[float, float] = (0.1, 1.3)
+    """An outline is a hand with its sleeve if over the first share of it is out of the garment already, and that
+    has the second times the rest's probability of skin."""
+    parted: float = 0.5
+    """SAM has found the edge of a hand if it took less than this share of its close-up."""
     largest_limb: float = 0.3
     """As a share of what was clicked."""
 
@@ -83,6 +86,7 @@ class SkinFinder:
         self._propose = lru_cache(32)(propose)
         self._belief = Outline(Bounds.of(picture.pixels), skin_probability(prediction.logits))
         self._close_ups = [Outline(each.bounds, each.weight) for each in prediction.close_ups if each.is_clear]
+        self._picture, self._faces = picture, prediction.faces
         self._spots = [_Spot((face.x, face.y + _TUNING.nose * face.side), face) for face in prediction.faces]
         if self._spots:  # With nobody in the photo, what has the colour of skin is sand, wood or fur.
             peaks = peak_local_max(self._belief.logits, 2, _TUNING.least_peak, exclude_border=False)
@@ -90,10 +94,6 @@ class SkinFinder:
             for face in prediction.faces:
                 points = points[np.linalg.norm(points - (face.x, face.y), axis=1) > _TUNING.face_radius * face.side]
             self._spots += [_Spot((x, y), None) for x, y in points.tolist()]
-
-    @property
-    def sees_people(self) -> bool:
-        return bool(self._spots)
 
     def is_on_head(self, part: Outline, thing: Outline, click: Point) -> bool:
         """Whether the part is a hat or hair, and the thing the head that wears it."""
@@ -120,6 +120,26 @@ class SkinFinder:
         tilt = np.interp(belief - self._belief.at(click), _TUNING.tilt, (0, _TUNING.most_tilt))
         return Outline(outline.view, outline.logits - tilt.astype(np.float32))
 
+    def fitted(
+        self, mask: Mask, click: Point, predict: Callable[[Picture], Prediction], is_worn: bool, beside: Mask | None
+    ) -> Mask:
+        """Return a mask that ends at the edge of the skin on it, unless that was clicked. See `fitted_to_hands`.
+
+        A small thing is looked at in a crop. One that `is_worn` may hold hands, and gets that look at a larger size.
+        """
+        picture, width = self._picture, max(mask.bounds.width, mask.bounds.height)
+        widest = (_TUNING.small_figure if is_worn and self._faces else _TUNING.small_thing) * max(picture.size)
+        if max(picture.size) > _TUNING.least_photo and _TUNING.least_thing < width < widest:
+            middle = np.reshape(mask.bounds, (2, 2)).mean(0, keepdims=True)
+            crop = box_around(middle, 0.65 * width).clipped(self._belief.view)
+            close = predict(Picture(picture.pixels[crop.slices], None, picture.profile))
+            faces = [*self._faces, *(Frame(face.x + crop.left, face.y + crop.top, face.side) for face in close.faces)]
+            belief = Outline(crop, _sharp_belief(close))
+            return fitted_to_hands(mask, click, picture, belief, faces, cuts=True, beside=beside)
+        if self._faces:
+            return fitted_to_hands(mask, click, picture, self._belief, self._faces, cuts=False, beside=beside)
+        return mask
+
     def _without_close_ups(self, outline: Outline, click: Point) -> Outline:
         """SAM cannot part a small face from the shawl round it, but the colour model's close look has."""
         (view, logits), (on_skin, is_skin) = outline, _TUNING.close_up_weight
@@ -128,6 +148,9 @@ class SkinFinder:
         for each in self._close_ups:
             if not each.view.clipped(view).is_empty:
                 weight = Mask(each.view, (255 * each.logits).astype(np.uint8)).over(view, logits.shape[::-1])
+                is_face = any(each.at(spot.point) > 0 for spot in self._spots if spot.face)
+                if not is_face and weight[logits > 0].sum() < _TUNING.parted * weight.sum():
+                    continue
                 logits = np.where(weight > 0, np.minimum(logits, 30 * (is_skin - weight / np.float32(255))), logits)
         return Outline(view, logits)
 
@@ -149,37 +172,23 @@ class SkinFinder:
                     stability(logits) > _TUNING.clear_limb
                     and option.area < _TUNING.largest_limb * clicked.area
                     and belief[logits > 0].mean() > _TUNING.standing_out * belief[rest].mean()
+                    and not _has_sleeve(belief[logits > 0], clicked.logits[logits > 0] > 0)
                 )
             if is_skin:
                 yield option
 
 
-def without_small_skin(
-    mask: Mask, click: Point, picture: Picture, predict: Callable[[Picture], Prediction], is_worn: bool = False
-) -> Mask:
-    """Return a small thing's mask less the skin seen in a crop round it, unless that was clicked.
+def _has_sleeve(belief: np.ndarray, is_taken: np.ndarray) -> bool:
+    """Given the cells of a limb's outline: whether its skin is out of the garment already, and the rest is cloth."""
+    share, times = _TUNING.sleeve
+    return bool(0 < is_taken.mean() < 1 - share and belief[~is_taken].mean() > times * belief[is_taken].mean())
 
-    A thing that `is_worn` may hold hands, and gets that look at a larger size too.
-    """
-    width, longest = max(mask.bounds.width, mask.bounds.height), max(picture.size)
-    widest = (_TUNING.small_figure if is_worn else _TUNING.small_thing) * longest
-    if longest <= _TUNING.least_photo or not _TUNING.least_thing < width < widest:
-        return mask
-    middle = np.reshape(mask.bounds, (2, 2)).mean(0, keepdims=True)
-    crop = box_around(middle, 0.65 * width).clipped(Bounds.of(picture.pixels))
-    prediction = predict(Picture(picture.pixels[crop.slices], None, picture.profile))
+
+def _sharp_belief(prediction: Prediction) -> np.ndarray:
     belief = skin_probability(prediction.logits)
-    if prediction.affinity is not None:
-        belief = upsampled(torch.from_numpy(belief)[None, None], prediction.affinity)[0, 0].numpy()
-    if not (inside := mask.over(crop, belief.shape[::-1]) > 127).any():
-        return mask
-    least, times = _TUNING.close_skin
-    level = max(least, times * float(np.median(belief[inside])), Outline(crop, belief).at(click) / _TUNING.on_skin)
-    spots = cv2.connectedComponents((belief > level).astype(np.uint8))[1]
-    is_skin = (spots > 0) & np.isin(spots, spots[inside & (belief > _TUNING.least_peak)])
-    skin = fitted_mask(picture, crop, np.where(is_skin, belief - level, -abs(belief - level)))
-    rest = skin and combined([(mask, False), (skin, True)])
-    return without_scraps(rest, click) if rest else mask
+    if prediction.affinity is None:
+        return belief
+    return upsampled(torch.from_numpy(belief)[None, None], prediction.affinity)[0, 0].numpy()
 
 
 def _is_above(click: Point, face: Frame) -> bool:
