@@ -28,7 +28,7 @@ from core_models.repair.frame import Frame
 
 @dataclass(frozen=True)
 class _Tuning:
-    """Chosen by eye, on old portraits and family groups. A spot's size is the square root of its area."""
+    """Chosen by eye, on old portraits, groups and a street. A spot's size is the square root of its area."""
 
     least_skin: float = 0.2
     over_garment: float = 2
