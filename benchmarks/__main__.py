@@ -9,20 +9,27 @@ from pathlib import Path
 
 import torch
 
-from benchmarks import files, interaction, launch, network
+from benchmarks import files, interfaces, landscape, launch, network, photos, pipelines, stalls
 from benchmarks.measuring import Row, Setting
 from core_models.landscape.pipeline import Landscaper
 
 CASES: dict[str, Callable[[Setting], Iterator[Row]]] = {
     "landscape": network.whole_landscape,
-    "dab": interaction.dab,
-    "hint": interaction.moved_hint,
-    "repair": interaction.repair_stroke,
+    "stroke": landscape.stroke,
+    "dab": landscape.dab,
+    "portrait": pipelines.colorized_portrait,
+    "hint": photos.moved_hint,
+    "outline": photos.outlines,
+    "tone": photos.tone_slider,
+    "repair": photos.repair_stroke,
+    "clean": pipelines.cleaned_scan,
     "scan": files.huge_scan,
     "folder": files.folder,
     "launch": launch.launch,
-    "stalls": interaction.stalls,
+    "stalls": stalls.stalls,
+    "interfaces": interfaces.each_interface,
 }
+_VERDICTS = {True: "yes", False: "no", None: ""}
 
 
 def main() -> None:
@@ -38,7 +45,7 @@ def main() -> None:
     for name in options.cases or CASES:
         with tempfile.TemporaryDirectory() as folder:
             for row in CASES[name](Setting(Path(folder), options.device)):
-                print(f"| {' | '.join(row[:-1])} | {'yes' if row.is_met else 'no'} |", flush=True)
+                print(f"| {' | '.join(row[:-1])} | {_VERDICTS[row.is_met]} |", flush=True)
 
 
 if __name__ == "__main__":

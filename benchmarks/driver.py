@@ -61,6 +61,11 @@ class Driver:
     def release(self, x: float, y: float, button: Qt.MouseButton = LEFT) -> None:
         self._send(QEvent.Type.MouseButtonRelease, x, y, button)
 
+    def stroke(self, start: tuple[float, float], end: tuple[float, float]) -> None:
+        self.press(*start)
+        self.move(*end)
+        self.release(*end)
+
     def _send(self, kind: QEvent.Type, x: float, y: float, button: Qt.MouseButton) -> None:
         canvases = self.window.stack.front.canvases
         canvas = next((each for each in canvases if each.isVisible()), canvases[0])  # None is, until a file has opened.

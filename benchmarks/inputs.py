@@ -25,3 +25,12 @@ def portrait(width: int, height: int, seed: int = 0) -> np.ndarray:
 def saved_scan(pixels: np.ndarray, path: Path) -> Path:
     tifffile.imwrite(path, pixels)
     return path
+
+
+def dusty(scan: np.ndarray, specks: int) -> np.ndarray:
+    """A copy with light and dark specks of up to a 400th of its width."""
+    rng, scan = np.random.default_rng(0), scan.copy()
+    for centre in rng.integers(scan.shape[::-1], size=(specks, 2)).tolist():
+        axes = rng.integers(1, max(scan.shape[1] // 800, 2) + 1, 2).tolist()
+        cv2.ellipse(scan, centre, axes, rng.uniform(0, 180), 0, 360, (int(rng.choice((3000, 62000))),), -1)
+    return scan

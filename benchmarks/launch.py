@@ -1,12 +1,11 @@
 """From starting Python to a window that has been drawn and has answered an event."""
 
-import os
 import subprocess
 import sys
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.measuring import Row, Setting, medians, seconds, within
+from benchmarks.measuring import Row, Setting, medians, seconds, user_environment, within
 
 _LEAVE_ONCE_SHOWN = """
 import os
@@ -26,7 +25,7 @@ _OURS = "from desktop_app.cli.main import main; raise SystemExit(main([]))"
 
 
 def launch(setting: Setting) -> Iterator[Row]:
-    run = partial(subprocess.run, check=True, env=os.environ | {"DANQING_HOME": str(setting.folder)})
+    run = partial(subprocess.run, check=True, env=user_environment(setting))
     trials = (
         partial(seconds, partial(run, [sys.executable, "-c", _LEAVE_ONCE_SHOWN + code])) for code in (_OURS, _EMPTY)
     )

@@ -1,8 +1,12 @@
+import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+FRAME, MOUSE_RATE = 1 / 60, 125
+_AT_ONCE = 0.1
 
 
 class Setting(NamedTuple):
@@ -16,7 +20,13 @@ class Row(NamedTuple):
     baseline: str
     result: str
     aim: str
-    is_met: bool
+    is_met: bool | None
+    """None where there is no aim."""
+
+
+def user_environment(setting: Setting) -> dict[str, str]:
+    """For a new process. Containers often forbid cached bytecode, and every start would then compile our source."""
+    return os.environ | {"DANQING_HOME": str(setting.folder), "PYTHONDONTWRITEBYTECODE": ""}
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -47,3 +57,13 @@ def within(case: str, ours: float, baseline: str, theirs: float, most: float) ->
     return Row(
         case, duration(ours), f"{baseline}: {duration(theirs)}", f"{ratio:.2f}× the time", f"≤ {most}", ratio <= most
     )
+
+
+def at_once(case: str, ours: float) -> Row:
+    return Row(case, duration(ours), "", "", f"≤ {duration(_AT_ONCE)}", ours <= _AT_ONCE)
+
+
+def mostly_within(case: str, times: Sequence[float], baseline: str, limit: float, least: float) -> Row:
+    share = sum(each <= limit for each in times) / len(times)
+    ours = f"median {duration(median(times))}, longest {duration(max(times))}"
+    return Row(case, ours, baseline, f"{share:.1%} of {len(times)} events", f"≥ {least:.0%}", share >= least)

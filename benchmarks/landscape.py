@@ -1,0 +1,80 @@
+"""What a painter waits for in the window, from the mouse event to the result on screen."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+from statistics import median
+
+import numpy as np
+
+from benchmarks.driver import Driver, open_window
+from benchmarks.inputs import label_map
+from benchmarks.measuring import FRAME, MOUSE_RATE, Row, Setting, faster, mostly_within, seconds, within
+from benchmarks.network import frame_times
+from core_models.landscape.classes import Label
+from core_models.landscape.label_maps import write_labels
+from desktop_app.canvas.tools.landscape.drawing import InkBrush, MountainTool, TreeTool
+
+_SMALL, _LARGE = (512, 512), (4096, 1024)
+
+
+def stroke(setting: Setting) -> Iterator[Row]:
+    with open_window(setting) as driver:
+        workspace = driver.window.landscape
+
+        def move(x: float, y: float) -> None:
+            driver.move(x, y)
+            driver.wait_until(lambda: not workspace.editor.is_busy("sketch"))
+
+        for tool in (InkBrush, TreeTool, MountainTool):
+            times = []
+            for size in (_SMALL, _LARGE):
+                _open_map(driver, setting, size)
+                workspace.choose_tool(tool)
+                driver.press(60, 300)
+                for x in range(72, 420, 12):
+                    times.append(seconds(partial(move, x, 300 - 90 * np.sin((x - 60) / 115) + 12 * np.sin(x / 17))))
+                    time.sleep(1 / MOUSE_RATE)
+                driver.release(420, 300)
+            yield mostly_within(f"A stroke, to its drawing: {tool.title}", times, "two frames", 2 * FRAME, 0.95)
+
+
+def dab(setting: Setting) -> Iterator[Row]:
+    with open_window(setting) as driver:
+        workspace = driver.window.landscape
+
+        def dab_at(x: int) -> None:
+            driver.press(x, 256)
+            driver.release(x, 256)
+            driver.settle()
+
+        def dabs_on(size: tuple[int, int]) -> float:
+            _open_map(driver, setting, size)
+            workspace.classes.choosers[Label.COOL].trigger()
+            times = []
+            for x in range(200, 320, 15):
+                driver.give_up_work()
+                driver.rest()
+                times.append(seconds(partial(dab_at, x)))
+            return median(times)
+
+        def redraw() -> None:
+            workspace.editor.document.choose_model("landscape", None)
+            driver.settle()
+
+        small, large = dabs_on(_SMALL), dabs_on(_LARGE)
+        dabbed = workspace.editor.document.painting.pixels.astype(np.int16)
+        whole = seconds(redraw)
+        gap = np.abs(workspace.editor.document.painting.pixels - dabbed).max()
+    frame = frame_times(setting.device)["OpenVINO"]
+    yield within("A dab at 512 × 512, to finished brushwork", small, "a frame in OpenVINO", frame, 1.5)
+    yield faster("The same at 4096 × 1024", large, "redrawing it", whole, 10)
+    yield within("The same", large, "at 512 × 512", small, 1.3)
+    yield Row("The same, against the redraw", "", "", f"{gap} levels apart", "≤ 2", gap <= 2)
+
+
+def _open_map(driver: Driver, setting: Setting, size: tuple[int, int]) -> None:
+    write_labels(label_map(*size), False, path := setting.folder / "map.png")
+    driver.open(path, "landscape")
+    driver.window.landscape.viewport.fit()
+    driver.rest()
