@@ -15,6 +15,7 @@
 <message><source>A canvas can be up to {side} pixels a side and {area} megapixels.</source><translation>画布每边最多 {side} 像素，总计最多 {area} 百万像素。</translation></message>
 <message><source>A dry brush skips; a wet one bleeds.</source><translation>干笔飞白，湿笔洇晕。</translation></message>
 <message><source>A landscape is painted at scale 1, 2 or 4, not {scale}.</source><translation>山水画只能按 1、2 或 4 倍绘制，不能按 {scale} 倍。</translation></message>
+<message><source>A moustache or a shaven lip is a guess. If it is wrong, try Candidate 2.</source><translation>有无唇髭只是猜测。若不对，请试试候选 2。</translation></message>
 <message><source>A new line starts a new column</source><translation>换行即另起一列</translation></message>
 <message><source>A painting in this style is damaged.</source><translation>此风格中的一幅画已损坏。</translation></message>
 <message><source>A photo can have up to {limit} hints.</source><translation>一张照片最多可有 {limit} 个颜色提示。</translation></message>
@@ -51,6 +52,7 @@
 <message><source>Autumn shore</source><translation>秋岸</translation></message>
 <message><source>Axe-cut</source><translation>斧劈皴</translation></message>
 <message><source>Back</source><translation>返回</translation></message>
+<message><source>Back to Mask</source><translation>退回蒙版</translation></message>
 <message><source>Back to Scenes</source><translation>返回山水创作</translation></message>
 <message><source>Bamboo</source><translation>竹</translation></message>
 <message><source>Bare tree</source><translation>枯树</translation></message>
@@ -61,6 +63,8 @@
 <message><source>Before / after</source><translation>原图 / 结果</translation></message>
 <message><source>Before and after</source><translation>前后对比</translation></message>
 <message><source>Black point</source><translation>黑场</translation></message>
+<message><source>Block in rock, cloud or foliage. New rock joins the mountain it touches; cloud inside one is mist.</source><translation>铺出山石、云水或树叶。新的山石并入相接的山；山中的云即是雾。</translation></message>
+<message><source>Blue</source><translation>蓝色</translation></message>
 <message><source>Blue-green</source><translation>青绿</translation></message>
 <message><source>Boats and Huts</source><translation>点景</translation></message>
 <message><source>Both {first} and {second} match {name}.</source><translation>{first} 和 {second} 都与 {name} 匹配。</translation></message>
@@ -72,6 +76,7 @@
 <message><source>Bring back a faded print's contrast and colours.</source><translation>恢复褪色照片的对比度和颜色。</translation></message>
 <message><source>Bring colour to an old photo</source><translation>为老照片添上颜色</translation></message>
 <message><source>Broadleaf</source><translation>阔叶树</translation></message>
+<message><source>Brown</source><translation>棕色</translation></message>
 <message><source>Brush</source><translation>画笔</translation></message>
 <message><source>Brush its rock in, or remove it.</source><translation>请用画笔标出其中的山石，或将其移除。</translation></message>
 <message><source>Brush over a bad repair to bring the scan back there.</source><translation>涂抹修复不当之处，即可恢复该处的原图。</translation></message>
@@ -80,6 +85,7 @@
 <message><source>Brush over what was read wrongly. Writing, seals, mounts, buildings and boats are left out.</source><translation>用画笔涂改识读有误之处。题字、印章、装裱、屋宇和舟船不会被取用。</translation></message>
 <message><source>Brush size</source><translation>画笔大小</translation></message>
 <message><source>Brush to bring back the automatic colour.</source><translation>涂抹以恢复自动上的颜色。</translation></message>
+<message><source>Brush to take all colour away.</source><translation>涂抹以去除所有颜色。</translation></message>
 <message><source>Brush where the crowns go, and trees like this painting's own grow there.</source><translation>在树冠的位置涂抹，那里便长出与此画相仿的树。</translation></message>
 <message><source>Buildings, boats or people</source><translation>屋宇、舟船或人物</translation></message>
 <message><source>By height</source><translation>按高低</translation></message>
@@ -108,19 +114,17 @@
 <message><source>Choose one or a few paintings</source><translation>选择一幅或几幅画作</translation></message>
 <message><source>Choose one, and click where it stands. Drag it to move it, or a corner to scale it.</source><translation>选一种，点击安放。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Choose…</source><translation>选择…</translation></message>
-<message><source>Class</source><translation>景物</translation></message>
-<message><source>Class Picker</source><translation>景物吸管</translation></message>
 <message><source>Clean</source><translation>除尘</translation></message>
 <message><source>Clear</source><translation>清空</translation></message>
 <message><source>Clear Mask</source><translation>清除蒙版</translation></message>
 <message><source>Click a grove or a mountain, or draw round it. Each adds to the selection; the right button takes away.</source><translation>点击一片树林或一座山，或把它圈起来。每次都会加入选区；右键则从选区中去除。</translation></message>
-<message><source>Click a mountain, a tree or a thing to draw it another way. The rest stays as it is.</source><translation>点击一座山、一棵树或一件景物，换一种画法，其余不变。</translation></message>
 <message><source>Click a mountain, a tree or anything on them. Drag it to move it, or a corner to scale it.</source><translation>点选山、树或其上的景物。拖动可移动，拖动角点可缩放。</translation></message>
+<message><source>Click a mountain, a tree, a boat or a hut to draw it another way. The rest stays as it is.</source><translation>点击一座山、一棵树、一条船或一间屋，换一种画法。其余不变。</translation></message>
 <message><source>Click a sound spot to copy from, then brush over the damage. Right-click to choose another.</source><translation>先点击完好处取样，再涂抹损伤。右键可重新取样。</translation></message>
 <message><source>Click a thing. Shift-click adds to it, and right-click takes away.</source><translation>点击一件东西。按住 Shift 点击可添加，右键点击可去掉。</translation></message>
-<message><source>Click an area of this layer to fill it with the class.</source><translation>点击本图层的一片区域，以所选景物填满。</translation></message>
+<message><source>Click an area of this layer to fill it with rock, cloud or foliage.</source><translation>点击本层的一块区域，填以山石、云水或树叶。</translation></message>
+<message><source>Click rock, cloud or foliage to paint more of it, on its own layer.</source><translation>点击山石、云水或树叶，即可在它所在的图层上接着画。</translation></message>
 <message><source>Click to take a colour from the picture.</source><translation>点击以从图中取色。</translation></message>
-<message><source>Click to take the class, and the layer, under the cursor.</source><translation>点击以选取光标处的景物和图层。</translation></message>
 <message><source>Click trees to give them this foliage and kind, in that grove or all through the selection.</source><translation>点击树木，把这一丛或整个选区换成所选的叶色与树种。</translation></message>
 <message><source>Clockwise, in degrees.</source><translation>顺时针，单位为度。</translation></message>
 <message><source>Clone</source><translation>仿制</translation></message>
@@ -154,7 +158,7 @@
 <message><source>Cut</source><translation>剪切</translation></message>
 <message><source>Dab where the crown goes, and the trunk finds the ground. Drag for a wood.</source><translation>在树冠处点一笔，树干自会落地。拖动成林。</translation></message>
 <message><source>Danqing 0.1 painted this, so all of it is painted anew. Undo brings it back.</source><translation>此画由丹青 0.1 绘制，因此整幅重绘。撤销即可恢复。</translation></message>
-<message><source>Danqing 0.1 painted this, so larger sizes are resampled. Layers, or no paper, paint it anew.</source><translation>此画由丹青 0.1 绘制，放大时只做重采样。分层或去掉纸色则会重绘。</translation></message>
+<message><source>Danqing 0.1 painted this, so larger sizes are only stretched. Layers, or no paper, paint it anew.</source><translation>此画由丹青 0.1 所绘，更大的尺寸只是拉伸放大。分层或不带纸导出时会重新绘制。</translation></message>
 <message><source>Danqing Help</source><translation>丹青帮助</translation></message>
 <message><source>Danqing closed with unsaved work on {names}, last changed {time}. Recover it?</source><translation>丹青关闭时 {names} 尚未保存，最后修改于 {time}。要恢复吗？</translation></message>
 <message><source>Danqing {version}. The code is MIT licensed; the bundled weights are for non-commercial use. Photos never leave this machine.</source><translation>丹青 {version}。代码采用 MIT 许可；内置权重仅限非商业用途。照片绝不会离开本机。</translation></message>
@@ -185,19 +189,20 @@
 <message><source>Draw everything another way (N)</source><translation>整幅换一种画法 (N)</translation></message>
 <message><source>Draw roughly round a thing: the line moves to its edges.</source><translation>大致圈出物体，线条会贴合它的边缘。</translation></message>
 <message><source>Draw round a region, then drag it, or a corner. Other tools then paint only inside it.</source><translation>圈出一块区域，再拖动它或其角点。其他工具此后只在选区内作画。</translation></message>
-<message><source>Draw round a shape to fill it with the class.</source><translation>圈出形状，以所选景物填满。</translation></message>
+<message><source>Draw round a shape to fill it with rock, cloud or foliage.</source><translation>圈出形状，填以山石、云水或树叶。</translation></message>
 <message><source>Drawing candidates…</source><translation>正在生成候选…</translation></message>
 <message><source>Drawn</source><translation>手绘</translation></message>
 <message><source>Duplicate</source><translation>创建副本</translation></message>
 <message><source>Earthy</source><translation>土色</translation></message>
 <message><source>Edit a Painting</source><translation>修改画作</translation></message>
 <message><source>Erase to grey</source><translation>擦成灰色</translation></message>
+<message><source>Erased to grey</source><translation>已擦成灰色</translation></message>
 <message><source>Eraser</source><translation>橡皮</translation></message>
 <message><source>Everywhere</source><translation>通用</translation></message>
 <message><source>Export</source><translation>导出</translation></message>
 <message><source>Export All Prints…</source><translation>导出全部照片…</translation></message>
-<message><source>Export Label Map as Values 0-5…</source><translation>导出布局稿（0-5 灰度值）…</translation></message>
-<message><source>Export Label Map…</source><translation>导出布局稿…</translation></message>
+<message><source>Export Layout for Other Programs…</source><translation>导出底稿供其他程序使用…</translation></message>
+<message><source>Export Layout…</source><translation>导出底稿…</translation></message>
 <message><source>Export as It Is</source><translation>按现状导出</translation></message>
 <message><source>Export at {times}× for Print…</source><translation>以 {times}× 导出供打印…</translation></message>
 <message><source>Exports and Recipes</source><translation>导出与配方</translation></message>
@@ -219,6 +224,7 @@
 <message><source>Find Prints</source><translation>查找照片</translation></message>
 <message><source>Find and remove dust and scratches</source><translation>查找并去除灰尘和划痕</translation></message>
 <message><source>Find, crop and straighten each print on this scan.</source><translation>找出这幅扫描上的每张照片，并裁剪、拉直。</translation></message>
+<message><source>Finding damage needs the {repo} encoder ({megabytes} MB), and it could not be downloaded ({cause}). Connect and try again, or run “danqing models fetch --to FOLDER” on a connected machine and choose that folder here (on the command line, with --encoder FOLDER). A brushed mask is repaired without it.</source><translation>查找损伤需要 {repo} 编码器（{megabytes} MB），但未能下载（{cause}）。请联网后重试，或在联网的电脑上运行“danqing models fetch --to FOLDER”，再在此选择该文件夹（命令行用 --encoder FOLDER）。修复手涂的蒙版不需要它。</translation></message>
 <message><source>Finished.</source><translation>已完成。</translation></message>
 <message><source>Fir</source><translation>杉</translation></message>
 <message><source>Fishing skiff</source><translation>渔舟</translation></message>
@@ -235,11 +241,13 @@
 <message><source>Font…</source><translation>字体…</translation></message>
 <message><source>For sharing</source><translation>分享选项</translation></message>
 <message><source>Format</source><translation>格式</translation></message>
-<message><source>Freehand vegetation</source><translation>写意草木</translation></message>
+<message><source>Freehand foliage</source><translation>写意点叶</translation></message>
 <message><source>From a Painting…</source><translation>从画作生成…</translation></message>
 <message><source>From far to near</source><translation>由远及近</translation></message>
 <message><source>Full size</source><translation>原尺寸</translation></message>
 <message><source>Full size and depth, with all of the scan's metadata, including any location.</source><translation>保留原尺寸、位深和扫描件的全部元数据，包括位置信息。</translation></message>
+<message><source>Green</source><translation>绿色</translation></message>
+<message><source>Grey</source><translation>灰色</translation></message>
 <message><source>Guide to This Workspace</source><translation>本工作区指南（英文）</translation></message>
 <message><source>Guides</source><translation>指南（英文）</translation></message>
 <message><source>Handscroll</source><translation>手卷</translation></message>
@@ -249,7 +257,6 @@
 <message><source>High peak</source><translation>高峰</translation></message>
 <message><source>Higher finds fainter damage, and may also mark fine detail that belongs to the photo.</source><translation>调高可找到更淡的损伤，但也可能误标照片本身的细节。</translation></message>
 <message><source>Higher on the paper is farther</source><translation>位置越高越远</translation></message>
-<message><source>Hint</source><translation>提示</translation></message>
 <message><source>Hint {number} in {name} has a wrong “{key}”: {cause}.</source><translation>{name} 中第 {number} 个提示的“{key}”有误：{cause}。</translation></message>
 <message><source>Hint {number} in {name} is at ({x}, {y}), outside the photo's {width} × {height} pixels.</source><translation>{name} 中第 {number} 个提示位于 ({x}, {y})，超出了照片的 {width} × {height} 像素范围。</translation></message>
 <message><source>Hint {number} in {name} needs numbers for “x” and “y”, and a “color” such as “#aa3322”.</source><translation>{name} 中第 {number} 个提示的“x”和“y”应为数字，“color”应形如“#aa3322”。</translation></message>
@@ -261,6 +268,7 @@
 <message><source>In the new style</source><translation>新风格</translation></message>
 <message><source>Ink</source><translation>水墨</translation></message>
 <message><source>Ink Brush</source><translation>墨笔</translation></message>
+<message><source>Ink foliage</source><translation>墨叶</translation></message>
 <message><source>Inputs</source><translation>输入</translation></message>
 <message><source>Inscription</source><translation>题款</translation></message>
 <message><source>Inscriptions and seals are left alone. An export is marked as altered.</source><translation>题跋和印章保持不动。导出的图片会标记为已修改。</translation></message>
@@ -273,7 +281,6 @@
 <message><source>Kept from an earlier run</source><translation>沿用上次的结果</translation></message>
 <message><source>Keys</source><translation>快捷键</translation></message>
 <message><source>Kind of tree</source><translation>树种</translation></message>
-<message><source>Label map</source><translation>布局稿</translation></message>
 <message><source>Landscape</source><translation>山水</translation></message>
 <message><source>Larger</source><translation>放大</translation></message>
 <message><source>Larger Brush</source><translation>加大画笔</translation></message>
@@ -283,6 +290,8 @@
 <message><source>Layer {number}</source><translation>图层 {number}</translation></message>
 <message><source>Layer: {name}</source><translation>图层：{name}</translation></message>
 <message><source>Layers</source><translation>图层</translation></message>
+<message><source>Layout</source><translation>底稿</translation></message>
+<message><source>Layout over Painting</source><translation>底稿叠在画上</translation></message>
 <message><source>Left</source><translation>左</translation></message>
 <message><source>Levels and curve</source><translation>色阶与曲线</translation></message>
 <message><source>Light</source><translation>浅色</translation></message>
@@ -301,7 +310,6 @@
 <message><source>Makes blacks, greys and whites neutral, so that the print's own colours come back.</source><translation>让黑、灰、白恢复中性，找回照片原有的颜色。</translation></message>
 <message><source>Making the style…</source><translation>正在制作风格…</translation></message>
 <message><source>Map of invented pixels</source><translation>补绘像素图</translation></message>
-<message><source>Map over Painting</source><translation>布局稿叠于画上</translation></message>
 <message><source>Marks were removed unattended. Check fine light lines, such as chains and wires.</source><translation>已自动去除痕迹，未经人工确认。请检查项链、电线等浅色细线。</translation></message>
 <message><source>Mask</source><translation>蒙版</translation></message>
 <message><source>Match the surrounding tone</source><translation>匹配周围色调</translation></message>
@@ -322,7 +330,6 @@
 <message><source>Name</source><translation>名称</translation></message>
 <message><source>Near</source><translation>近景</translation></message>
 <message><source>Negative</source><translation>底片反转</translation></message>
-<message><source>Neutral foliage</source><translation>墨叶</translation></message>
 <message><source>Neutral foliage (ink)</source><translation>墨叶（水墨）</translation></message>
 <message><source>Never copy</source><translation>不取用</translation></message>
 <message><source>New Landscape</source><translation>新建山水</translation></message>
@@ -340,12 +347,14 @@
 <message><source>Nothing has been done to this scan yet.</source><translation>尚未对这张扫描件做任何处理。</translation></message>
 <message><source>Nothing yet</source><translation>暂无</translation></message>
 <message><source>OK</source><translation>确定</translation></message>
+<message><source>Old paper</source><translation>旧纸</translation></message>
 <message><source>Open Recent</source><translation>最近打开</translation></message>
 <message><source>Open a Photo…</source><translation>打开照片…</translation></message>
 <message><source>Open or drop a grey or sepia photo. Danqing colours it; click anything to give it another colour.</source><translation>打开或拖入一张黑白或棕褐色照片，丹青会为它上色；点击任意物体可更改其颜色。</translation></message>
 <message><source>Open or drop a photo, brush over scratches, stains or tears, and press Repair. Nothing else changes.</source><translation>打开或拖入照片，涂抹划痕、污渍或破损处，再按“修复”。其余部分保持不变。</translation></message>
 <message><source>Opening…</source><translation>正在打开…</translation></message>
 <message><source>Open…</source><translation>打开…</translation></message>
+<message><source>Orange</source><translation>橙色</translation></message>
 <message><source>Other Paper Tone…</source><translation>其他纸色…</translation></message>
 <message><source>Other Size…</source><translation>其他尺寸…</translation></message>
 <message><source>Other weights, {model}, painted this, so all of it is painted anew. Undo brings it back.</source><translation>此画由另一套权重 {model} 绘制，因此整幅重绘。撤销即可恢复。</translation></message>
@@ -354,7 +363,6 @@
 <message><source>Page {number} of {count}</source><translation>第 {number} 页，共 {count} 页</translation></message>
 <message><source>Pagoda</source><translation>塔</translation></message>
 <message><source>Paint a Chinese landscape</source><translation>画一幅中国山水</translation></message>
-<message><source>Paint one class. New rock joins the mountain that it touches; cloud inside one is mist.</source><translation>涂画一种景物。新画的山石并入相连的山；山中的云水化作烟岚。</translation></message>
 <message><source>Paint the Last Edit Another Way</source><translation>换一种画法重画上一步</translation></message>
 <message><source>Paint with the brushwork of your own paintings, or of any that you admire.</source><translation>用您自己的画作或您欣赏的画作的笔墨来作画。</translation></message>
 <message><source>Painting</source><translation>画作</translation></message>
@@ -371,15 +379,18 @@
 <message><source>Pasted picture</source><translation>粘贴的图片</translation></message>
 <message><source>Pavilion</source><translation>亭</translation></message>
 <message><source>Photo</source><translation>照片</translation></message>
+<message><source>Pick Subject</source><translation>拾取景物</translation></message>
 <message><source>Picture {number}</source><translation>图片 {number}</translation></message>
 <message><source>Pictures</source><translation>图片</translation></message>
 <message><source>Pine</source><translation>松</translation></message>
+<message><source>Pink</source><translation>粉色</translation></message>
 <message><source>Plank bridge</source><translation>板桥</translation></message>
 <message><source>Prepare</source><translation>整理</translation></message>
 <message><source>Preparing outlines…</source><translation>正在准备轮廓…</translation></message>
 <message><source>Print size</source><translation>打印尺寸</translation></message>
 <message><source>Print the caption and credit below it</source><translation>在图片下方印上图注和署名</translation></message>
 <message><source>Progress</source><translation>进度</translation></message>
+<message><source>Purple</source><translation>紫色</translation></message>
 <message><source>Queue</source><translation>队列</translation></message>
 <message><source>Quit</source><translation>退出</translation></message>
 <message><source>Read as: {parts}. If that is wrong, say what it is:</source><translation>识读为：{parts}。若有误，请指明它是：</translation></message>
@@ -391,6 +402,7 @@
 <message><source>Recipes</source><translation>配方</translation></message>
 <message><source>Recolour</source><translation>重新上色</translation></message>
 <message><source>Recover</source><translation>恢复</translation></message>
+<message><source>Red</source><translation>红色</translation></message>
 <message><source>Red on white</source><translation>朱文</translation></message>
 <message><source>Redo</source><translation>重做</translation></message>
 <message><source>Regions</source><translation>区域</translation></message>
@@ -416,7 +428,7 @@
 <message><source>Rotate Left</source><translation>向左旋转</translation></message>
 <message><source>Rotate Right</source><translation>向右旋转</translation></message>
 <message><source>Rub out marks that are not damage.</source><translation>擦去并非损伤的标记。</translation></message>
-<message><source>Rub out rock and trees on this layer. Begin on an ink line, a fall or a thing to take those away.</source><translation>擦除本图层的山石与树。从墨线、瀑布或点景上起笔，则擦除它们。</translation></message>
+<message><source>Rub out rock and trees on this layer. Begin on an ink line, a fall, a boat or a hut to take those away.</source><translation>擦去本层的山石和树。从墨线、瀑布、舟或屋上起笔，则去掉它们。</translation></message>
 <message><source>SAM 2.1 is no longer on this machine; run “danqing models fetch”.</source><translation>本机上已没有 SAM 2.1；请运行“danqing models fetch”。</translation></message>
 <message><source>Sailing boat</source><translation>帆船</translation></message>
 <message><source>Same as each input</source><translation>与各输入文件相同</translation></message>
@@ -473,6 +485,7 @@
 <message><source>Style</source><translation>风格</translation></message>
 <message><source>Style from Pictures</source><translation>从图片制作风格</translation></message>
 <message><source>Style from Pictures…</source><translation>从图片制作风格…</translation></message>
+<message><source>Subject</source><translation>景物</translation></message>
 <message><source>Suggestion {number}</source><translation>建议 {number}</translation></message>
 <message><source>Swap Trees</source><translation>换树</translation></message>
 <message><source>Switch Between Scene and Painting</source><translation>在场景与画作之间切换</translation></message>
@@ -546,6 +559,7 @@
 <message><source>Use the settings of the open photo or landscape</source><translation>使用当前照片或山水画的设置</translation></message>
 <message><source>Use {name}</source><translation>改用 {name}</translation></message>
 <message><source>Usual Font</source><translation>默认字体</translation></message>
+<message><source>Variation</source><translation>变体</translation></message>
 <message><source>Varied</source><translation>多彩</translation></message>
 <message><source>Vary</source><translation>换一稿</translation></message>
 <message><source>Warm foliage</source><translation>红叶</translation></message>
@@ -572,6 +586,9 @@
 <message><source>With the paper</source><translation>带纸色</translation></message>
 <message><source>Without it the ground is clear, for printing on real paper.</source><translation>不带纸则背景透明，便于印在真纸上。</translation></message>
 <message><source>Writing</source><translation>题跋</translation></message>
+<message><source>Wrong Place? Move the Points</source><translation>位置不对？移动五官定位点</translation></message>
+<message><source>Yellow</source><translation>黄色</translation></message>
+<message><source>Your chosen candidates are drawn again by these points, so check them.</source><translation>已按这些点重新绘制您选定的候选，请再检查一遍。</translation></message>
 <message><source>Your own line, over every layer. A pen's pressure sets its width. The right button erases.</source><translation>自己的笔墨，位于所有图层之上。笔压决定粗细。右键擦除。</translation></message>
 <message><source>Your paintings</source><translation>您的画作</translation></message>
 <message><source>Zoom In</source><translation>放大</translation></message>

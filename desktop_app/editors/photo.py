@@ -115,7 +115,9 @@ class PhotoEditor(Editor[PhotoDocument]):
         self.hints.forget_requests()
         self.hints.outlines.reset()
         self._found_faces, self._landmarked, self._computing = (), {}, None
-        self.brush_size = min(max(max(snapshot.source.size) // 50, 4), LARGEST_BRUSH)
+        # The brush keeps its share of the photo from one scan to the next.
+        share = self.brush_size / max(self.document.size) if self.has_document else 1 / 50
+        self.brush_size = min(max(round(share * max(snapshot.source.size)), 4), LARGEST_BRUSH)
         self.scan_share = 0.5 if snapshot.is_pending else 0
         return PhotoDocument(snapshot)
 

@@ -26,7 +26,13 @@ _FEATURES = {
 class CandidateStrip(QFrame):
     """It floats over the foot of the canvas, so that the photo does not move under the brush when it appears."""
 
-    def __init__(self, candidates: CandidateEditor, canvas: QWidget, on_done: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        candidates: CandidateEditor,
+        canvas: QWidget,
+        on_done: Callable[[], object],
+        on_points: Callable[[], object],
+    ) -> None:
         super().__init__()
         self._candidates, self._canvas = candidates, canvas
         self.setObjectName("bar")
@@ -40,14 +46,17 @@ class CandidateStrip(QFrame):
         self._back = button(tr("Back"), lambda: candidates.show_page(candidates.first - PAGE), "compact")
         more = button(tr("More"), lambda: candidates.show_page(candidates.first + PAGE), "compact")
         done = button(tr("Done"), on_done, "compact")
+        points = button(tr("Wrong Place? Move the Points"), on_points, "compact")
+        self._guess = label(tr("A moustache or a shaven lip is a guess. If it is wrong, try Candidate 2."), "note")
         self._tiles = [tile(tr("Candidates"), _THUMBNAIL, partial(self._choose, slot)) for slot in range(PAGE + 1)]
         for widget in self._tiles:
             widget.setCheckable(True)
             widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 6, 8, 6)
-        layout.addLayout(row(self._title, self._parts, None, self._back, more, done))
+        layout.addLayout(row(self._title, self._parts, None, points, self._back, more, done))
         layout.addLayout(row(*self._tiles, spacing=2))
+        layout.addWidget(self._guess)
         QVBoxLayout(canvas).addWidget(self, alignment=Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter)
         candidates.changed.connect(self._refresh)
         self.hide()
@@ -68,6 +77,7 @@ class CandidateStrip(QFrame):
         self._parts.setCurrentIndex(candidates.parts.index(candidates.part))
         self._parts.setVisible(len(names) > 1)
         self._title.setText(names[0] if len(names) == 1 else tr("Choose for"))
+        self._guess.setVisible(candidates.part.feature == Feature.MOUTH)
         self._back.setEnabled(candidates.first > 0)
         self._tiles[PAGE].setVisible(OTHER_EYE in candidates.offered)
         for widget, choice in zip(self._tiles, candidates.offered, strict=False):

@@ -57,7 +57,9 @@ class RepairWorkspace(PhotoWorkspace):
         face_buttons.setLayout(column(action_button(self._repair_again), action_button(self._find_again)))
         self._dismissed: Tiles | None = None
         """The mask of the repair whose candidates the user is done with."""
-        self.strip = CandidateStrip(editor.candidates, self.canvas, self._dismiss_candidates)
+        self.strip = CandidateStrip(
+            editor.candidates, self.canvas, self._dismiss_candidates, self.tool_actions[FrameTool].trigger
+        )
         self.steps.selection_changed.connect(self._follow_repair)
         send_on = add(tr("Send to Colorize"), self._colorize)
         self._sensitivity = SettingsForm(DamageSettings, editor.damage.adjust)

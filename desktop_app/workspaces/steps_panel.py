@@ -94,6 +94,8 @@ class StepsPanel(QWidget):
             widget.setVisible(bool(steps))
             widget.setEnabled(step is not None)
         self._buttons[0].setEnabled(step is not None and not step.only_measures)
+        self._buttons[0].setText(name := tr("Back to Mask") if isinstance(step, PatchStep) else tr("Change"))
+        self._buttons[0].setAccessibleName(name)
         for kind, form in self._forms.items():
             form.setVisible(type(step) is kind)
             if step and type(step) is kind:

@@ -4,12 +4,14 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox
 
 from core_models.bounds import Bounds
-from core_models.imaging import read_picture
+from core_models.imaging import Picture, read_picture
 from core_models.progress import no_progress
 from core_models.repair.features.choices import OTHER_EYE, Feature
 from core_models.repair.frame import Frame
+from desktop_app.canvas.tools.face_frames import FrameTool
 from desktop_app.cli.main import main
 from desktop_app.projects.files import read_project, write_project
+from desktop_app.snapshots.photo import PhotoSnapshot
 from desktop_app.snapshots.steps.negative import NegativeStep
 from desktop_app.snapshots.steps.repair import RepairStep
 from desktop_app.snapshots.tiles import Tiles
@@ -153,3 +155,12 @@ def test_the_strip_leaves_with_its_photo_and_no_tint_hides_a_candidate(studio, t
     studio.answers.append(1)
     studio.drop(saved(tmp_path / "next.tif", TRUTH))
     assert studio.document.name == "next" and not studio.workspace.strip.isVisible()
+
+
+def test_the_strip_leads_to_the_face_s_points_and_the_brush_outlasts_the_photo(studio):
+    repaired(studio, MOUTH)
+    studio.push("Wrong Place? Move the Points")
+    assert studio.workspace.tool is FrameTool
+    studio.editor.brush_size = 35
+    studio.editor.load(PhotoSnapshot(name="larger", source=Picture(cv2.resize(TRUTH, (512, 512)))))
+    assert studio.editor.brush_size == 70

@@ -75,7 +75,7 @@ def test_next_week_any_step_is_hidden_changed_or_removed(start, worked, tmp_path
     later.push("Remove")
     assert later.export("grey.png", AS_IT_IS).shape[2] == 1
     click_row(later, 1)
-    later.push("Change")
+    later.push("Back to Mask")
     assert later.workspace.task == "repair" and later.document.mask.values[25, 95]
     assert [is_scratched(later.export("a.png", AS_IT_IS), ends) for ends in (FIRST, SECOND)] == [False, True]
     later.keys("Ctrl+Z")

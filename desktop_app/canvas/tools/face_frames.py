@@ -67,7 +67,8 @@ class FrameTool(Tool[PhotoEditor]):
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
         for face in self.editor.faces:
             left_eye, right_eye, nose, left_corner, right_corner = points = face.points
-            lines = [(left_eye, right_eye), (points[:2].mean(0), nose), (left_corner, right_corner)]
+            # They show which point is which, and leave the eyes and the lips in view.
+            lines = [(left_eye, nose, right_eye), (left_corner, nose, right_corner)]
             surface.outline(path_of(lines, is_closed=False), dashed=True)
             handles = QPainterPath()
             for x, y in points:
