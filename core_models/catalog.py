@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.resources import files
 from importlib.util import find_spec
@@ -18,6 +18,14 @@ from core_models.settings import tr_noop
 WEIGHTS_FORMAT = 1
 _BUNDLED_LICENSE = tr_noop("Non-commercial use only")
 _UNKNOWN_LICENSE = tr_noop("The terms of its training data")
+_DAMAGE_ENCODER = replace(
+    DINOV2,
+    failure=tr_noop(
+        "Finding damage needs the {repo} encoder ({megabytes} MB), and it could not be downloaded ({cause}). Connect "
+        "and try again, or run “danqing models fetch --to FOLDER” on a connected machine and choose that folder here "
+        "(on the command line, with --encoder FOLDER). A brushed mask is repaired without it."
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +85,13 @@ ARCHITECTURES = (
         source="Lin, Chen and Ye",
         ignores=("style", "paper", "warm_hue", "cool_hue", "foliage_strength", "texture"),
     ),
-    Architecture("damage", "damage-unet", "core_models.damage.network:Detector", bundled=("damage-unet",)),
+    Architecture(
+        "damage",
+        "damage-unet",
+        "core_models.damage.network:Detector",
+        bundled=("damage-unet",),
+        downloads=(_DAMAGE_ENCODER,),
+    ),
 )
 
 BUNDLED_MODELS = {

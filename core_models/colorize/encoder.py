@@ -1,5 +1,6 @@
 """DINOv2-small (Oquab et al. 2023), frozen. The parameter names are those of the published file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import safetensors
@@ -63,8 +64,8 @@ class Encoder(nn.Module):
         self.blocks = nn.ModuleList(_Block() for _ in range(max(TAPPED_LAYERS)))
         self.layernorm = nn.LayerNorm(WIDTH, 1e-6)
 
-    def forward(self, lightness: Tensor) -> tuple[Tensor, Tensor]:
-        """Map L*/100 as (N, 1, 14h, 14w) to patch features (N, 768, h, w) and a summary (N, 768)."""
+    def forward(self, lightness: Tensor, layers: Sequence[int] = TAPPED_LAYERS) -> tuple[Tensor, Tensor]:
+        """Map L*/100 as (N, 1, 14h, 14w) to patch features (N, C, h, w) and a summary (N, C): 384 for each layer."""
         patches = self.patches(imagenet_normalised(lightness))
         count, _, rows, columns = patches.shape
         grid = self.position_embeddings[:, 1:].unflatten(1, (_POSITION_GRID, _POSITION_GRID)).permute(0, 3, 1, 2)
@@ -72,9 +73,9 @@ class Encoder(nn.Module):
         first = (self.cls_token + self.position_embeddings[:, :1]).expand(count, -1, -1)
         tokens = torch.cat([first, patches.flatten(2).transpose(1, 2)], 1)
         tapped = []
-        for depth, block in enumerate(self.blocks, 1):
+        for depth, block in enumerate(self.blocks[: max(layers)], 1):
             tokens = block(tokens)
-            if depth in TAPPED_LAYERS:
+            if depth in layers:
                 tapped.append(functional.layer_norm(self.layernorm(tokens), (WIDTH,)))
         features = torch.cat(tapped, -1)
         return features[:, 1:].unflatten(1, (rows, columns)).permute(0, 3, 1, 2), features[:, 0]

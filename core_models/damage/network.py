@@ -10,19 +10,23 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core_models.runtime.device import quick_precision, to_batch
+from core_models.colorize.encoder import PATCH, WIDTH, Encoder, load_encoder
+from core_models.hub import WEIGHTS_FILE
+from core_models.runtime.device import quick_precision, quickest_float, to_batch
 from core_models.runtime.weights import Network, load_weights
 
 STRIDE = 16
 """The sides of the network's input are multiples of this."""
+_LAYERS = (4, 7, 10)
+"""Of DINOv2. Early layers alone tell a crack from a twig little better than the U-Net does."""
 
 
 @dataclass(frozen=True)
 class DamageConfig:
     widths: tuple[int, int, int, int] = (32, 48, 64, 96)
     """Channels at 1/2, 1/4, 1/8 and 1/16 of the input's size."""
-    deep_blocks: int = 0
-    """More residual blocks on the way up, at 1/16 and at 1/8, where a mark's whole shape is seen."""
+    scene_width: int = 128
+    """Channels in which DINOv2's features meet the U-Net's."""
 
 
 def with_medians(grey: np.ndarray) -> np.ndarray:
@@ -31,6 +35,13 @@ def with_medians(grey: np.ndarray) -> np.ndarray:
     quarter = cv2.resize(median, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
     wide = cv2.resize(cv2.medianBlur(quarter, 5), grey.shape[::-1])
     return cv2.merge([grey, cv2.medianBlur(grey, 3), median, wide])
+
+
+def describe_scene(encoder: Encoder, grey: Tensor) -> Tensor:
+    """DINOv2's features of (N, 1, H, W) grey in 0-1, with one patch to each STRIDE pixels."""
+    size = [side // STRIDE * PATCH for side in grey.shape[2:]]
+    resized = functional.interpolate(grey.contiguous(), size, mode="bicubic")
+    return encoder(resized.to(encoder.cls_token.dtype), _LAYERS)[0].float()
 
 
 class _Residual(nn.Module):
@@ -54,6 +65,22 @@ class _Context(nn.Module):
         return features + self.told(functional.avg_pool2d(seen, 9, 1, 4, count_include_pad=False))
 
 
+class _Scene(nn.Module):
+    """Turns what DINOv2 sees at a place into shifts of the U-Net's features there: a twig is no crack."""
+
+    def __init__(self, deepest: int, width: int, shifted: int) -> None:
+        super().__init__()
+        self.described, self.seen = nn.Conv2d(WIDTH * len(_LAYERS), width, 1), nn.Conv2d(deepest, width, 1)
+        self.around, self.told = nn.Conv2d(width, width, 3, padding=1), nn.Conv2d(width, shifted, 1)
+        for weight in self.told.parameters():  # So that it starts as the U-Net alone.
+            nn.init.zeros_(weight)
+
+    def forward(self, features: Tensor, scene: Tensor) -> Tensor:
+        mixed = functional.silu(self.described(scene) + self.seen(features[: len(scene)]))
+        shifts = self.told(mixed + functional.silu(self.around(mixed)))
+        return functional.pad(shifts, (0, 0, 0, 0, 0, 0, 0, len(features) - len(scene)))
+
+
 class DamageNet(Network):
     architecture = "damage-unet"
     config_type = DamageConfig
@@ -73,21 +100,18 @@ class DamageNet(Network):
         )
         self.up = nn.ModuleList(nn.Conv2d(coarse, fine, 1) for fine, coarse in pairwise(widths))
         self.decoder = nn.ModuleList(_Residual(width) for width in widths[:-1])
-        self.deep = nn.ModuleList(
-            nn.Sequential(*(_Residual(width) for _ in range(config.deep_blocks * (level >= 2))))
-            for level, width in enumerate(widths)
-        )
-        for name, weight in self.deep.named_parameters():
-            if "second" in name:  # So that they can be added to a trained network without changing it.
-                nn.init.zeros_(weight)
+        self.deep = nn.ModuleList([nn.Identity(), _Residual(widths[2]), _Residual(widths[3])])
+        self._shifted = [widths[3], widths[1], 1]
+        self.scene = _Scene(widths[3], config.scene_width, sum(self._shifted))
         self.head = nn.Conv2d(widths[0], 16, 1)
         for down in self.down:
             nn.init.kaiming_normal_(down.get_parameter("weight"))
 
-    def forward(self, medians: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, medians: Tensor, scene: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """From a batch of `with_medians`: the logit of damage, and the change of grey that undoes it, (N, 1, H, W).
 
         The change assumes that there is damage at or beside the pixel. Elsewhere it means nothing.
+        `scene` is `describe_scene` of the batch, or of its first examples. Without it the logit is far less telling.
         """
         grey = medians[:, :1]
         to_median = medians - grey
@@ -97,25 +121,37 @@ class DamageNet(Network):
         skips = []
         for down, block in zip(self.down, self.encoder, strict=True):
             skips.append(features := block(functional.silu(down(features))))
+        verdict: Tensor | float = 0
+        if scene is not None:
+            deep, fine, whole = self.scene(features, scene).split(self._shifted, 1)
+            features = features + deep
+            skips[1] = skips[1] + functional.interpolate(fine, scale_factor=STRIDE / 4, mode="bilinear")
+            verdict = functional.interpolate(whole.float(), scale_factor=float(STRIDE), mode="bilinear")
         for level in reversed(range(len(self.up))):
-            coarse = functional.interpolate(self.up[level](self.deep[level + 1](features)), scale_factor=2.0)
+            coarse = functional.interpolate(self.up[level](self.deep[level](features)), scale_factor=2.0)
             features = self.decoder[level](functional.silu(skips[level] + coarse))
         logit, offset, narrow, wide = functional.pixel_shuffle(self.head(features), 2).float().contiguous().split(1, 1)
         change = torch.addcmul(0.1 * offset, narrow, to_median[:, 2:3]).addcmul(wide, to_median[:, 3:]) / 2
-        return 2 * logit - 4, change
+        return 2 * (logit + verdict) - 4, change
 
 
 class Detector:
     """The network on a device, for arrays of any size."""
 
-    def __init__(self, weights: Path, device: torch.device) -> None:
+    def __init__(self, weights: Path, device: torch.device, encoder_folder: Path) -> None:
         self._network, self._device = load_weights(weights, [DamageNet], device), device
+        self._encoder = load_encoder(encoder_folder / WEIGHTS_FILE, device).to(quickest_float(device))
 
-    def __call__(self, grey: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """From float32 (H, W) grey in 0-1: the log-odds of damage and the change that undoes it, of the same shape."""
+    def __call__(self, grey: np.ndarray, in_scene: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """From float32 (H, W) grey in 0-1: the log-odds of damage and the change that undoes it, of the same shape.
+
+        `in_scene` asks DINOv2 too. That takes four times as long, and is for about 224 pixels a side.
+        """
         height, width = grey.shape
         padded = cv2.copyMakeBorder(grey, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
         with quick_precision(self._device):
-            both = torch.cat(self._network(to_batch(with_medians(padded), self._device)), 1)
+            medians = to_batch(with_medians(padded), self._device)
+            scene = describe_scene(self._encoder, medians[:, :1]) if in_scene else None
+            both = torch.cat(self._network(medians, scene), 1)
         logit, change = both[0, :, :height, :width].contiguous().cpu().numpy()
         return logit, change

@@ -2,57 +2,70 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from core_models.damage.ground import busyness
 from core_models.damage.masks import EVEN_ODDS, LEVELS_PER_LOGIT
 
 _NEIGHBORS = np.ones((3, 3), np.uint8)
 
 
+class Survey(NamedTuple):
+    """What the network made of a photo at one scale, each (H, W)."""
+
+    levels: np.ndarray
+    is_light: np.ndarray
+    """Whether damage there would be lighter than the photo."""
+
+
 @dataclass(frozen=True)
 class Scoring:
-    """In log-odds and pixels. Chosen on held-out training photos, sound and with drawn damage."""
+    """In log-odds and pixels. Chosen on photos outside the training set, sound and with drawn damage."""
 
     faintest: float = -1.0
     gap: int = 3
     """A mark is the pixels above `faintest`, joined across such gaps."""
-    lengths: tuple[float, float] = (18, 36)
+    motes: tuple[float, float] = (5, 9)
+    faintest_mote: float = -1.5
+    """A mote is a speck up to the first length, and partly one up to the second. It counts from these log-odds."""
+    lengths: tuple[float, float] = (12, 28)
     """A mark is a speck or a short hair up to the first, a line from the second, and between them partly each."""
-    trace: float = -2.4
-    """A speck that a line of such pixels runs through is no speck, but a link of a chain or the end of a rope."""
-    busy: tuple[float, float] = (0.02, 0.08)
-    """Likewise, the `busyness` up to which its ground is calm, and from which it is busy."""
     stretch: int = 21
     """A line is judged by its mean over this far: a chain has a few links that look just like dust."""
-    sure_speck: float = 1.0
-    sure_line: float = 0.6
+    sure_speck: float = 1.2
+    sure_line: float = 1.2
     """Sound photos seldom have a mark that the network is this sure of."""
-    dust_benefit: float = 3.1
-    """Added to specks on calm ground in a photo with many sure ones, since its doubtful ones are then likely dust."""
-    crack_benefit: float = 3.2
-    """Added to any mark in a photo with many other sure lines. Dust earns none of it: most old photos have some."""
-    caution: float = 0.6
-    """Taken off lines and marks on busy ground, as an erased rope or leaf costs more than an erased pebble."""
+    dust_benefit: float = 2.3
+    """Added to specks in a photo with many sure ones, since its doubtful ones are then likely dust."""
+    mote_benefit: float = 3.4
+    """Likewise for motes. Only a third of those that this lets in are dust, but the loss of the rest hardly shows."""
+    hair_benefit: float = 2.4
+    hairs: tuple[float, float] = (60, 160)
+    """Likewise for lines up to the first length, and partly to the second, but only among very much dust. One in
+    seven marks on dusty film is a hair."""
+    crack_benefit: float = 2.5
+    """Added to any mark in a photo with many other sure lines."""
+    caution: float = 0.8
+    """Taken off lines, as an erased rope costs more than an erased pebble."""
     chance_marks: float = 5
     pixels_per_chance_mark: float = 40_000
     """So many sure marks, and one more for each such area, earn half of the dust's benefit."""
     chance_length: float = 0.9
     """Sure lines of this length in all, as a share of the photo's side, earn half of the cracks' benefit."""
-    rim_offset: float = 5.0
-    rim_slope: float = 2.5
+    rim_offset: float = 3.0
+    rim_slope: float = 1.7
     """A mark spreads over pixels whose log-odds x slope + offset reach the threshold: its rim and faint parts."""
-    reach: int = 8
+    reach: int = 6
     """How far it spreads. At 32 it ran from a crack along an ear, a collar or an eyelid."""
-    coarse_doubts: tuple[float, ...] = (0.75, 1.25, 0.25)
+    coarse_doubts: tuple[float, ...] = (0.5, 0.5, 0.25)
     """Taken off at 1/2, 1/4, and 1/8 or less, where buttons and glints look more like dust. A scan large enough
     for the last is soft, and shows much of its damage only there."""
     overview_side: int = 500
-    """A halving smaller than this shows wide cracks, but eyes and buttons are the size of dust: only lines count."""
-    blob_width: int = 7
-    """A mark this wide there is a thing in the scene, and no crack."""
+    trace: float = -5.0
+    """A smaller halving's outlines are too broad, so it counts only where the scale above sees this much."""
 
 
 SCORING = Scoring()
@@ -64,62 +77,43 @@ def as_levels(logit: np.ndarray) -> np.ndarray:
     return (EVEN_ODDS + 0.5 + LEVELS_PER_LOGIT * logit).clip(0, 255).astype(np.uint8)
 
 
-def damage_map(scales: Sequence[np.ndarray], greys: Sequence[np.ndarray], scoring: Scoring = SCORING) -> np.ndarray:
-    """Join the network's levels at full size, half size and so on, given the uint8 greys it saw, into one map."""
-    found = _score_marks(scales[0], greys[0], 0, scoring)
-    for index, (levels, grey) in enumerate(zip(scales[1:], greys[1:], strict=True)):
-        if max(levels.shape) < scoring.overview_side:
-            coarse = _wide_cracks(levels, grey, scales[index], scoring)
-        else:
-            doubt = scoring.coarse_doubts[min(index, len(scoring.coarse_doubts) - 1)]
-            coarse = _score_marks(levels, grey, doubt, scoring)
+def damage_map(surveys: Sequence[Survey], scoring: Scoring = SCORING) -> np.ndarray:
+    """Join the surveys at full size, half size and so on into one uint8 map."""
+    found = _score_marks(surveys[0], 0, scoring)
+    for index, (finer, survey) in enumerate(pairwise(surveys)):
+        coarse = _score_marks(survey, scoring.coarse_doubts[min(index, len(scoring.coarse_doubts) - 1)], scoring)
+        if max(survey.levels.shape) < scoring.overview_side:
+            coarse = cv2.resize(coarse, finer.levels.shape[::-1]) * _above(finer.levels, scoring.trace)
         np.maximum(found, cv2.resize(coarse, found.shape[::-1]), out=found)
     return cv2.dilate(found, _NEIGHBORS)
 
 
-def _wide_cracks(levels: np.ndarray, grey: np.ndarray, finer: np.ndarray, scoring: Scoring) -> np.ndarray:
-    """The scores of an overview's thin lines, at the size of the `finer` levels and only where those show a trace.
-
-    Its own outline is too broad: the hole would take in sound ground, and go to inpainting.
-    """
-    score = _score_marks(levels, grey, 0, scoring, lines_only=True)
-    marked = (levels > as_levels(np.array(scoring.faintest))).view(np.uint8)
-    blobs = cv2.erode(marked, np.ones((scoring.blob_width,) * 2, np.uint8))
-    score[cv2.dilate(blobs, _NEIGHBORS, iterations=scoring.blob_width + scoring.reach) > 0] = 0
-    return cv2.resize(score, finer.shape[::-1]) * (finer > as_levels(np.array(scoring.trace)))
-
-
-def _score_marks(
-    levels: np.ndarray, grey: np.ndarray, doubt: float, scoring: Scoring, lines_only: bool = False
-) -> np.ndarray:
+def _score_marks(survey: Survey, doubt: float, scoring: Scoring) -> np.ndarray:
     """Hysteresis thresholding for every threshold at once (a grey reconstruction), so that a slider only compares."""
-    marked = levels > as_levels(np.array(scoring.faintest))
-    judged, is_line, faint_benefit = _judged(levels, grey, marked, scoring)
-    score = cv2.LUT(levels, as_levels(_LOGITS + faint_benefit - doubt))
-    score[marked] = as_levels(judged - doubt)
-    if lines_only:
-        score[~marked] = 0
-        score[marked] *= is_line == 1
+    levels = survey.levels
+    marked, score = _above(levels, scoring.faintest), np.zeros_like(levels)
+    labels, lengths = _marks(faint := _above(levels, scoring.faintest_mote), 1)
+    marked[faint] |= lengths[labels[faint]] <= scoring.motes[1]
+    score[marked] = as_levels(_judged(survey, marked, scoring) - doubt)
     ceiling = cv2.LUT(levels, as_levels(_LOGITS * scoring.rim_slope + scoring.rim_offset - doubt))
+    np.maximum(ceiling, score, out=ceiling)
     for _ in range(scoring.reach):
         np.minimum(cv2.dilate(score, _NEIGHBORS), ceiling, out=score)
     return score
 
 
-def _judged(
-    levels: np.ndarray, grey: np.ndarray, marked: np.ndarray, scoring: Scoring
-) -> tuple[np.ndarray, np.ndarray, float]:
-    """The log-odds of the `marked` pixels, how much of a line each is part of, and what fainter pixels gain.
+def _judged(survey: Survey, marked: np.ndarray, scoring: Scoring) -> np.ndarray:
+    """The log-odds of the `marked` pixels.
 
-    A speck on calm ground is judged boldly. A line, and any mark on busy ground, is judged cautiously.
+    Like vouches for like: light dust for light specks, and light cracks for any light mark.
     """
-    labels, boxes, line_shares = _marks(marked, scoring)
+    levels = survey.levels
+    labels, lengths = _marks(marked, scoring.gap)
+    cut_off = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    lengths[cut_off] = lengths[cut_off].clip(scoring.hairs[1])  # At the photo's edge, a speck may be a rope's end.
     mark, logit = labels[marked], _LOGITS[levels[marked]]
-    is_line = line_shares[mark]
-    traces, _, trace_shares = _marks(levels > as_levels(np.array(scoring.trace)), scoring)
-    is_speck = 1 - trace_shares[traces[marked]]
-    sure = levels > as_levels(np.array(scoring.sure_speck))
-    is_calm = np.interp(busyness(grey, labels, boxes, sure), scoring.busy, (1, 0))[mark]
+    is_line, is_light = np.interp(lengths, scoring.lengths, (0, 1))[mark], survey.is_light[marked]
+    dust_benefit = np.interp(lengths, scoring.motes, (scoring.mote_benefit, scoring.dust_benefit))[mark]
     # The mean of its ridge, or a crack's soft rim would count against it.
     ridge = cv2.dilate(levels, np.ones((5, 5), np.uint8)) * marked
     total, weight = (
@@ -127,22 +121,29 @@ def _judged(
         for each in (ridge, marked.view(np.uint8))
     )
     along = (total / weight - EVEN_ODDS) / LEVELS_PER_LOGIT
-
-    sure_marks = len(np.unique(mark[sure[marked]]))
-    dusty = sure_marks / (sure_marks + scoring.chance_marks + levels.size / scoring.pixels_per_chance_mark)
     on_outline = cv2.erode(marked.view(np.uint8), _NEIGHBORS)[marked] == 0
-    sure_lengths = np.bincount(mark, is_line * (on_outline & (along > scoring.sure_line)), len(boxes)) / 2
-    # A rope must not vouch for itself. Only a net of cracks is longer than the photo.
-    others = sure_lengths.sum() - np.minimum(sure_lengths, levels.size**0.5)
-    gains = scoring.crack_benefit * others**2 / (others**2 + scoring.chance_length**2 * levels.size) - scoring.caution
-    cautious = logit + is_line * (along - logit) + gains[mark]
-    bold = logit + max(scoring.dust_benefit * dusty, gains[0])
-    return cautious + is_calm * is_speck * (bold - cautious), is_line, gains[0]
+    judged = logit + is_line * (along - logit)
+    for alike in (is_light, ~is_light):
+        sure_marks = len(np.unique(mark[alike & (logit > scoring.sure_speck)]))
+        dusty = sure_marks / (sure_marks + scoring.chance_marks + levels.size / scoring.pixels_per_chance_mark)
+        is_sure_line = alike & on_outline & (along > scoring.sure_line)
+        sure_lengths = np.bincount(mark, is_line * is_sure_line, len(lengths)) / 2
+        # A rope must not vouch for itself. Only a net of cracks is longer than the photo.
+        others = sure_lengths.sum() - np.minimum(sure_lengths, levels.size**0.5)
+        cracked = others**2 / (others**2 + scoring.chance_length**2 * levels.size)
+        hairy = dusty**4 * np.interp(lengths, scoring.hairs, (1, 0))
+        vouched = np.maximum(scoring.crack_benefit * cracked, scoring.hair_benefit * hairy)[mark]
+        gain = vouched - scoring.caution * is_line
+        judged += alike * (gain + (1 - is_line) * (dust_benefit * dusty - gain).clip(0))
+    return judged
 
 
-def _marks(pixels: np.ndarray, scoring: Scoring) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Join boolean pixels into marks: their labels, each one's box, and how much of a line each is, in 0-1."""
-    joined = cv2.dilate(pixels.view(np.uint8), np.ones((scoring.gap, scoring.gap), np.uint8))
+def _above(levels: np.ndarray, logit: float) -> np.ndarray:
+    return levels > as_levels(np.array(logit))
+
+
+def _marks(pixels: np.ndarray, gap: int) -> tuple[np.ndarray, np.ndarray]:
+    """Join boolean pixels into marks: their labels, and the length of each."""
+    joined = cv2.dilate(pixels.view(np.uint8), np.ones((gap, gap), np.uint8))
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(joined)
-    lengths = np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT]) - scoring.gap
-    return labels, boxes[:, :4], np.interp(lengths, scoring.lengths, (0, 1))
+    return labels, np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT]) - gap

@@ -66,7 +66,7 @@ def verb_parser() -> argparse.ArgumentParser:
     paint.add_argument(
         "--from", dest="painting", type=Path, help="change this real painting as its label map, IN, has been changed"
     )
-    for verb in (colorize, restore, paint):
+    for verb in (colorize, repair, restore, paint):
         verb.add_argument("--encoder", type=Path, metavar="FOLDER", help="made by “danqing models fetch --to”")
     add_verb("label", "Make the label maps of paintings.", uses_model=False)
     models = verbs.add_parser("models", description="List the models, or fetch what they need for offline use.")

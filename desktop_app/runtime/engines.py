@@ -66,11 +66,12 @@ class Engines:
                 "choose another model.",
                 name=model,
             )
-        options = {"encoder_folder": self.encoder_folder} if task == "colorize" and self.encoder_folder else {}
         found = find_model(task, model)
-        for download in found.downloads:
-            if (download is found.origin or not options) and not hub.cached(download):
-                self.download(download)
+        if found.origin and not hub.cached(found.origin):
+            self.download(found.origin)
+        for download in found.architecture.downloads:
+            self.encoder(download)
+        options = {"encoder_folder": self.encoder_folder} if task in ("colorize", "damage") else {}
         pipeline = resolve_name(_PIPELINES[task])(model, self.device, warn=self.warn, **options)
         self._loaded[task] = (model, self.device), pipeline
 

@@ -66,7 +66,7 @@ class ModelMenu(QMenu):
             (tr("Try Again"), partial(self._use_encoder_folder, None)),
             (tr("Choose Encoder Folder…"), self._choose_encoder_folder),
         ]
-        if (editor := self._stack.by_task["colorize"].editor).has_document:
+        if self._stack.front.task == "colorize" and (editor := self._stack.front.editor).has_document:
             for name in BUNDLED_MODELS["colorize"][1:]:
                 remedies.append((tr("Use {name}", name=name), partial(editor.use_model, "colorize", name)))
         return remedies

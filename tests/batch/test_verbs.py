@@ -233,6 +233,9 @@ def test_models_fetch_makes_a_folder_that_serves_an_offline_machine(danqing, tmp
     assert status == 1 and "danqing models fetch --to FOLDER" in said
     assert danqing("colorize a.png -o b.png --encoder stick")[0] == 0
     assert danqing("colorize a.png -o c.png --model colorize-global")[0] == 0
+    status, said = danqing("repair a.png -o d.png --clean")
+    assert status == 1 and "Finding damage needs" in said
+    assert danqing("repair a.png -o d.png --clean --encoder stick")[0] == 0
     (tmp_path / "h.json").write_text('[{"x": 9, "y": 9, "color": "#2040ff"}]')
     for name, flags in (("with", "--encoder stick"), ("without", "--model colorize-global")):
         assert danqing(f"colorize a.png b.png -o {name} --hints h.json {flags}")[0] == 0

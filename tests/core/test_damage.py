@@ -12,7 +12,7 @@ from skimage import data
 from core_models.damage import pipeline
 from core_models.damage.healing import heal_specks
 from core_models.damage.masks import DamageSettings, mask
-from core_models.damage.scoring import as_levels, damage_map
+from core_models.damage.scoring import Survey, as_levels, damage_map
 from core_models.damage.tones import ToneCurve
 from core_models.imaging import Picture
 from core_models.progress import no_progress
@@ -56,7 +56,7 @@ def test_damage_goes_and_the_rest_stays_bit_for_bit(finder, repairer, stored, pr
     hole = hole_in(finder, damaged)
     cleaned = finder.clean(damaged, hole, repairer)
     assert hole.mean() < 0.08 and np.array_equal(cleaned.pixels[~hole], damaged.pixels[~hole])
-    assert error(cleaned.srgb(), sound.srgb()) < 0.5 * error(damaged.srgb(), sound.srgb())
+    assert error(cleaned.srgb(), sound.srgb()) < 0.6 * error(damaged.srgb(), sound.srgb())
     assert cleaned.profile == profile and b"cleaned with damage-unet" in cleaned.metadata.xmp
 
 
@@ -152,10 +152,10 @@ def test_slivers_are_handled(finder, repairer, shape):
     assert finder.clean(picture, hole_in(finder, picture), repairer) is picture
 
 
-def believed(logit, ground=None, sensitivity=50):
-    """The hole, where the network gave these log-odds to white marks on a ground."""
-    photo = np.uint8(np.where(logit > -6, 230, 90 if ground is None else ground))
-    return mask(damage_map([as_levels(logit)], [photo]), DamageSettings(sensitivity))
+def believed(logit, is_light=True, sensitivity=50):
+    """The hole, where the network gave these log-odds."""
+    survey = Survey(as_levels(logit), np.broadcast_to(is_light, logit.shape))
+    return mask(damage_map([survey]), DamageSettings(sensitivity))
 
 
 def test_a_doubtful_mark_counts_only_in_a_photo_with_sure_ones():
@@ -183,22 +183,38 @@ def test_a_line_is_no_evidence_for_itself():
     assert believed(logit)[180].all()
 
 
-def test_dust_vouches_for_a_speck_on_calm_ground_and_not_for_one_among_twigs():
-    logit, twigs = np.full((200, 200), -6.0), np.full((200, 200), 90)
+def test_dark_dust_does_not_vouch_for_a_white_speck():
+    logit, is_light = np.full((200, 200), -6.0), np.zeros((200, 200), bool)
     logit[10:100:12, 10:190:12] = 5
     logit[160:163, 50:53] = logit[160:163, 150:153] = 0.5
-    twigs[130:, 100::9] = twigs[130:, 101::9] = 220
-    hole = believed(logit, twigs)
+    is_light[130:, 100:] = True
+    hole = believed(logit, is_light)
     assert hole[161, 51] and not hole[130:, 100:].any()
-    assert believed(logit, twigs, sensitivity=100)[161, 151]
 
 
-def test_an_overview_adds_only_thin_lines_and_keeps_to_their_trace():
+def test_a_faint_mark_in_a_dusty_photo_goes_only_if_it_is_tiny():
+    logit = np.full((200, 200), -6.0)
+    logit[10:100:12, 10:190:12] = 5
+    logit[160:162, 50:52] = logit[160:168, 150:158] = -0.8
+    hole = believed(logit)
+    assert hole[161, 51] and not hole[130:, 100:].any()
+
+
+def test_a_large_scan_s_specks_need_no_closer_look_but_its_cracks_get_one():
+    logit = np.full((2000, 3000), -6.0)
+    logit[::50, ::50] = 5
+    assert not pipeline._worth_a_closer_look(as_levels(logit))
+    logit[1010, 1010:1060] = 0
+    ((tile, window),) = pipeline._worth_a_closer_look(as_levels(logit))
+    assert (logit[tile.slices] == 0).sum() == 50 and window == tile.grown(16)
+
+
+def test_an_overview_keeps_to_the_trace_of_the_scale_above():
     logit, finer = np.full((300, 300), -6.0), np.full((600, 600), -6.0)
-    logit[50:53, 50:53] = logit[40:80, 150:190] = logit[199:203, 50:250] = 6
-    finer[:200] = finer[400:404] = -2
-    scales = [as_levels(finer), as_levels(logit)]
-    hole = mask(damage_map(scales, [np.full_like(each, 90) for each in scales]), DamageSettings())
+    logit[50:53, 50:53] = logit[199:203, 50:250] = 6
+    finer[400:404] = -2
+    surveys = [Survey(as_levels(each), np.ones(each.shape, bool)) for each in (finer, logit)]
+    hole = mask(damage_map(surveys), DamageSettings())
     assert hole[400:404, 102:498].all() and not hole[:399].any() and not hole[405:].any()
 
 

@@ -55,7 +55,8 @@ def test_mining_finds_where_a_detector_is_misled():
     grey[118:123, 58:63] = grey[0, 150:160] = 255
     pool = Pool([0, 1, 2], lambda _: {"grey": grey})
     spots = false_alarms(lambda grey: (20 * grey - 10, -grey), pool)
-    assert len(spots) == 3 and all(abs(spot.row - 120) + abs(spot.column - 60) <= 2 for spot in spots)
+    assert [spot.is_inverted for spot in spots] == [False, False, True]
+    assert all(abs(spot.row - 120) + abs(spot.column - 60) <= 2 for spot in spots[:2])
 
 
 def test_the_trainer_s_weights_load_in_the_finder(photos, pack, tmp_path):

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import torch
 
+from core_models.colorize.encoder import load_encoder
 from core_models.damage.network import Detector
+from core_models.hub import find_encoder
 from trainers.command import make_parser, run_trainer
 from trainers.damage.examples import DamageExamples
 from trainers.damage.sheets import Sheets
@@ -17,9 +19,11 @@ from trainers.task import Task
 def make_task(options: argparse.Namespace, device: torch.device) -> Task:
     photos, faces, old = (list_sources(paths) for paths in (options.data, options.faces, options.old))
     examples = DamageExamples(photos, faces, old, Sheets(options.damage))
+    encoder_file = find_encoder(options.encoder)
     if options.start:
-        examples.mine(Detector(options.start, device))
-    return DamageTask(examples)
+        examples.mine(Detector(options.start, device, encoder_file.parent))
+    encoder = load_encoder(encoder_file, device)
+    return DamageTask(examples, encoder.bfloat16() if options.precision == "bf16" else encoder)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -28,6 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add("--faces", type=Path, nargs="+", default=[], metavar="PATH", help="sound portraits")
     add("--old", type=Path, nargs="+", default=[], metavar="PATH", help="old photos, which may have a little dust")
     add("--damage", type=Path, metavar="ZIP", help="outlines of real dust, stamps and textures; default: all drawn")
+    add("--encoder", type=Path, metavar="FOLDER", help="holds the encoder, on an offline machine")
     return run_trainer(parser, make_task, arguments)
 
 

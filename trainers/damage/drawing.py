@@ -85,8 +85,8 @@ def hairlines(rng: np.random.Generator) -> np.ndarray:
 def flakes(rng: np.random.Generator) -> np.ndarray:
     """Ragged losses of emulsion, with the crumbs and short cracks around them."""
     canvas = np.zeros((_FINE, _FINE), np.uint8)
-    for centre in rng.uniform(20, SHEET - 20, (rng.integers(4, 9), 2)):
-        radius, heading = log_uniform(rng, 3, 13), rng.uniform(0, np.pi)
+    for centre in rng.uniform(20, SHEET - 20, (rng.integers(2, 8), 2)):
+        radius, heading = log_uniform(rng, 3, 22), rng.uniform(0, np.pi)
         _flake(canvas, rng, centre, radius, heading)
         for crumb in centre + rng.normal(0, 1.2 * radius, (rng.integers(0, 9), 2)):
             _flake(canvas, rng, crumb, log_uniform(rng, 0.7, radius / 2), rng.uniform(0, np.pi))

@@ -13,12 +13,12 @@ from trainers.damage.props import with_prop
 from trainers.damage.sheets import Sheets
 from trainers.data import Arrays, Source, split_pools
 
-CROP = 96
+CROP = 160
 _LONGEST_SIDE = 512
-_OLD_SHARE, _FACE_SHARE, _MINED_SHARE = 0.2, 0.25, 0.19
+_OLD_SHARE, _FACE_SHARE, _MINED_SHARE = 0.12, 0.13, 0.45
 """Of the photos. The rest are scenes."""
-_PROP_SHARE = 0.12
-_SOUND_SHARE, _SOUND_SHARE_OF_DECOYS = 0.07, 0.4
+_PROP_SHARE = 0.1
+_SOUND_SHARE, _SOUND_SHARE_OF_DECOYS = 0.14, 0.4
 """Decoys are mined crops and those with props. Some are damaged too, as a cracked print's necklace must also stay."""
 _WORST_ALARM = 30
 """A spot is drawn more often the worse its alarm, and at most this many times as often as the mildest."""
@@ -38,7 +38,7 @@ class DamageExamples:
         )
         self._sheets = sheets
         rng = np.random.default_rng(0)
-        self._noises = [smooth_noise(rng, 4 * CROP, cell) for cell in (1, 1, 1.5, 2, 3, 6)]
+        self._noises = [smooth_noise(rng, 4 * CROP, cell) for cell in (1, 1, 1.5, 2, 3, 6, 70)]
         self._spots: list[Spot] = []
 
     def mine(self, detector: Detector) -> None:
@@ -56,7 +56,7 @@ class DamageExamples:
         is_mined = pick > 1 - _MINED_SHARE and bool(self._spots) and not validation
         spot = self._spots[rng.integers(len(self._spots))] if is_mined else None
         photo = _read_grey(pools[0].sources[spot.photo]) if spot else pools[validation].draw(rng)
-        sound = _printed(rng, _framed(rng, photo["grey"], spot))
+        sound = _printed(rng, _framed(rng, ~photo["grey"] if spot and spot.is_inverted else photo["grey"], spot))
         if has_prop := not is_mined and rng.random() < _PROP_SHARE:
             sound = with_prop(rng, sound)
         damaged = sound
@@ -83,6 +83,8 @@ class DamageExamples:
 
     def _damaged(self, rng: np.random.Generator, photo: np.ndarray, validation: bool) -> np.ndarray:
         cover, kind = self._sheets.crop(rng, CROP, validation)
+        if rng.random() < 0.3:  # A crack is often the only one in sight.
+            cover *= (3 * self._noise(rng, 6, 6) - rng.uniform(0, 1.5)).clip(0, 1)
         if rng.random() < 0.3:
             cover = cv2.GaussianBlur(cover, (0, 0), rng.uniform(0.4, 1)) * rng.uniform(1, 1.4)
         if kind.edged > 0.3 and rng.random() < 0.35:  # Bare paper, burnt out in the scan, has a smooth, hard outline.

@@ -8,7 +8,8 @@ import numpy as np
 from core_models.damage.network import Detector
 from trainers.data import Pool
 
-_SCALES = (1, 1, 1.43)
+_SCALES = (1, 1, 1, 1.43)
+_INVERTED_EVERY = 3
 _TENT = np.bartlett(43)
 
 
@@ -20,6 +21,8 @@ class Spot:
     column: int
     scale: float
     """By how much the photo was enlarged when it misled the detector."""
+    is_inverted: bool
+    """Few photos have sunlit twigs, which look like cracks. The negative of any bare tree does."""
     alarm: float
     """The change of grey that a repair would make, weighted by its likelihood and summed around the spot."""
 
@@ -32,10 +35,11 @@ def false_alarms(detector: Detector, pool: Pool) -> list[Spot]:
             continue
         scale = _SCALES[index % len(_SCALES)]
         grey = cv2.resize(arrays["grey"], None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
-        logit, change = detector(grey / np.float32(255))
+        is_inverted = index % _INVERTED_EVERY == _INVERTED_EVERY - 1
+        logit, change = detector((255 - grey if is_inverted else grey) / np.float32(255))
         harm = (np.tanh(logit / 2) / 2 + 0.35).clip(0) * np.abs(change)
         _, alarm, _, (column, row) = cv2.minMaxLoc(
             cv2.sepFilter2D(harm, -1, _TENT, _TENT, borderType=cv2.BORDER_CONSTANT)
         )
-        spots.append(Spot(index, int(row / scale), int(column / scale), scale, alarm))
+        spots.append(Spot(index, int(row / scale), int(column / scale), scale, is_inverted, alarm))
     return spots

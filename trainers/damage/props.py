@@ -11,15 +11,15 @@ import numpy as np
 
 from trainers.damage.drawing import log_uniform, smooth_noise
 
-_SIDE, _OVERSAMPLING = 128, 3
-_SHEETS = 4000
+_SIDE, _OVERSAMPLING = 176, 3
+_SHEETS = 2000
 """Each is drawn once, and seen in many crops and tones."""
 _STROKES = (0.5, 0.8, 1, 1, 1, 2.4), (-0.6, 0, 0.4, 0.9)
 """The heights of a pen's strokes, and how far each loops back."""
 
 
 def with_prop(rng: np.random.Generator, photo: np.ndarray) -> np.ndarray:
-    """Return a square float32 photo in 0-255, of up to 128 pixels, with one kind of thing put into the scene."""
+    """Return a square float32 photo in 0-255, of up to 176 pixels, with one kind of thing put into the scene."""
     side = len(photo)
     top, left = rng.integers(0, _SIDE - side + 1, 2)
     sheet = _sheet(int(rng.integers(_SHEETS)))[top : top + side, left : left + side][:, :: rng.choice((1, -1))]
@@ -58,7 +58,7 @@ class _Canvas:
 @cache
 def _sheet(number: int) -> np.ndarray:
     rng, canvas = np.random.default_rng(number), _Canvas()
-    kinds = [_ropes] * 6 + [_chains] * 6 + [_writing] * 2 + [_handwriting, _beads, _beads, _lace, _net, _twigs]
+    kinds = [_ropes] * 6 + [_chains] * 6 + [_writing] * 2 + [_handwriting, _beads, _beads, _lace, _net] + [_twigs] * 3
     kinds[number % len(kinds)](canvas, rng)
     sheet = cv2.resize(canvas.planes, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
     daylight = 0.9 + rng.uniform(0, 0.25) * smooth_noise(rng, _SIDE, log_uniform(rng, 8, 60))

@@ -1,17 +1,22 @@
 """Training the damage detector, with its false alarms shown to it again."""
 
+from functools import partial
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core_models.damage.network import DamageConfig, DamageNet
+from core_models.colorize.encoder import Encoder
+from core_models.damage.network import DamageConfig, DamageNet, describe_scene
 from core_models.runtime.weights import Network
 from trainers.damage.examples import CROP
 from trainers.optimizers import muon_and_adam
 from trainers.task import Batch, Budget, Examples, Task, psnr, weighted_sum
 
 _LOSS_WEIGHTS = {"change": 28.0}
-_REMEMBERED, _REPLAYED = 768, 1
+_REMEMBERED, _REPLAYED = 256, 1
+_UNDESCRIBED = 2
+"""Examples in a batch that go without DINOv2, as the first look at a photo does."""
 
 
 class HardNegatives(nn.Module):
@@ -32,37 +37,43 @@ class HardNegatives(nn.Module):
         return slots, examples.mT if torch.rand(()) < 0.3 else examples
 
     def update(self, slots: Tensor, fresh: Tensor, alarms: Tensor) -> None:
-        """`alarms` are those of the `fresh` examples, and then of the replayed ones."""
-        self.alarms[slots] = alarms[len(fresh) :]
+        """`alarms` are those of the replayed examples, and then of the `fresh` ones."""
+        self.alarms[slots], alarms = alarms[: len(slots)], alarms[len(slots) :]
         self.alarms *= 0.998  # An old score overstates what the network would do now.
-        worst, mildest = alarms[: len(fresh)].argmax(), self.alarms.argmin()
+        worst, mildest = alarms.argmax(), self.alarms.argmin()
         if alarms[worst] > self.alarms[mildest]:
             self.examples[mildest], self.alarms[mildest] = fresh[worst], alarms[worst]
 
 
 class DamageTask(Task):
-    budget = Budget(batch_size=15, images=400_000, save_every=1000)
+    budget = Budget(batch_size=11, images=400_000, save_every=500)
 
-    def __init__(self, examples: Examples) -> None:
+    def __init__(self, examples: Examples, encoder: Encoder) -> None:
         super().__init__()
-        self.network, self.examples = DamageNet(DamageConfig(deep_blocks=1)), examples
+        self.network, self.examples = DamageNet(DamageConfig()), examples
+        self._describe = partial(describe_scene, encoder)  # Not a submodule, so checkpoints leave it out.
         self.hard_negatives = HardNegatives()
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
-        return muon_and_adam(self.network, lr=7e-4, weight_decay=0.05, momentum=0.93)
+        parts = dict(self.network.named_children())
+        return [
+            *muon_and_adam(parts.pop("scene"), lr=2e-3, weight_decay=0.05, momentum=0.93),
+            *muon_and_adam(nn.ModuleDict(parts), lr=6e-4, weight_decay=0.05, momentum=0.93),
+        ]
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         fresh = torch.cat([batch["medians"], batch["change"], batch["damage"]], 1)
         slots, replayed = self.hard_negatives.draw()
-        examples = torch.cat([fresh, replayed.contiguous(memory_format=torch.channels_last)])
+        examples = torch.cat([replayed.contiguous(memory_format=torch.channels_last), fresh])
         medians = examples[:, :4].contiguous(memory_format=torch.channels_last)
         true_change, damage = examples[:, 4:].contiguous().split(1, 1)
-        logit, change = self.network(medians)
+        described = max(len(medians) - _UNDESCRIBED, _REPLAYED + 1)
+        logit, change = self.network(medians, self._describe(medians[:described, :1]))
         near = _grown(damage)
         # A miss costs as much as the damage shows, and a false alarm as much as its repair would.
         cost = 0.4 + 14 * torch.lerp(change.detach().abs(), true_change.abs(), damage).clamp_max(0.25)
         # An old photo has dust of its own, so what the network finds there may well be right.
-        is_old = 1 - functional.pad(batch["spotless"], (0, _REPLAYED), value=1).view(-1, 1, 1, 1)
+        is_old = 1 - functional.pad(batch["spotless"], (_REPLAYED, 0), value=1).view(-1, 1, 1, 1)
         cost = cost * (1 - 0.9 * is_old * (1 - near) * (logit > -1))
         # Or a few ruined crops would drown out the lone specks in all the others.
         balance = (0.5 + 12 * damage.mean((1, 2, 3), keepdim=True)).rsqrt()
@@ -71,13 +82,14 @@ class DamageTask(Task):
         losses = {"damage": (balance * mistakes).mean(), "change": (balance * misfit * (near + 0.05)).mean()}
         with torch.no_grad():
             alarms = ((logit.sigmoid() - 0.3).relu() * change.abs() * (1 - near)).sum((1, 2, 3))
-            alarms[: len(fresh)] *= batch["spotless"]
+            alarms[_REPLAYED:] *= batch["spotless"]
+            alarms[described:] = 0
             self.hard_negatives.update(slots, fresh, alarms)
         return weighted_sum(losses, _LOSS_WEIGHTS), losses
 
     def evaluate(self, network: Network, batch: Batch) -> tuple[dict[str, float], list[Tensor]]:
         grey, damage = batch["medians"][:, :1], batch["damage"] > 0.5
-        logit, change = network(batch["medians"])
+        logit, change = network(batch["medians"], self._describe(grey))
         found, truth = logit > 0, grey + batch["change"]
         cleaned = grey + change * _grown(found.float())
         scores = {
