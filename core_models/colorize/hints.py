@@ -13,6 +13,7 @@ import numpy as np
 from msgspec import Meta
 
 from core_models.errors import InputError
+from core_models.imaging.lab import to_lab
 from core_models.imaging.reading import open_input
 from core_models.imaging.writing import open_output
 
@@ -156,3 +157,7 @@ def write_hints(hints: Iterable[Hint], path: Path) -> None:
     )
     with open_output(path) as file:
         file.write(b"[\n" + b",\n".join(map(msgspec.json.encode, entries)) + b"\n]\n")
+
+
+def lab_of(hint: Hint) -> np.ndarray:
+    return to_lab(np.array([[list(bytes.fromhex(hint.color[1:]))]], np.float32) / 255)[0, 0]

@@ -15,13 +15,13 @@ from core_models import hub
 from core_models.bounds import Bounds
 from core_models.colorize.analysis import Analysis
 from core_models.colorize.head import bin_colors, soft_bins
-from core_models.colorize.hints import EXTENTS, Hint
+from core_models.colorize.hints import EXTENTS, Hint, lab_of
 from core_models.colorize.prediction import ColorModel
 from core_models.colorize.regions.download import find_sam
 from core_models.colorize.regions.nearby import NearbyFinder
 from core_models.colorize.regions.objects import ObjectFinder
 from core_models.colorize.regions.sam import Sam
-from core_models.colorize.regions.selector import Selector, lab_of
+from core_models.colorize.regions.selector import Selector
 from core_models.colorize.regions.spill import without_spill
 from core_models.colorize.rendering import ColorField, render, small_lab
 from core_models.colorize.settings import ColorSettings

@@ -18,8 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core_models.colorize.hints import GREY, Hint
-from core_models.colorize.regions.selector import lab_of
+from core_models.colorize.hints import GREY, Hint, lab_of
 from core_models.settings import tr_noop
 from desktop_app.canvas.tool import Tool
 from desktop_app.canvas.tools.color_strokes import ColorBrush, ColorEraser, ColorLasso

@@ -87,7 +87,7 @@ def test_in_a_turned_view_the_brush_lands_under_the_cursor_and_before_lines_up(s
 
 def test_a_hint_stays_on_its_spot_through_a_crop_and_a_turn(studio):
     document = opened(studio, PHOTO).document
-    hint = Hint(40, 100, "#35598f", "drawn", (Mark("brush", ((40.0, 100.0),), 14),))
+    hint = Hint(40, 100, "#2040ff", "drawn", (Mark("brush", ((40.0, 100.0),), 14),))
     hints = hint, Hint(150, 5, "#35598f", "thing")  # The second is cropped away.
     document.adjust(ColorStep, hints=hints)
     document.reframe(Geometry(turns=1, box=(70, 75, 100, 90)))

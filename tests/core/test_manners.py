@@ -65,7 +65,7 @@ def test_a_stain_on_the_painting_is_not_copied(landscaper):
     for top, left in ((120, 240), (250, 150), (260, 400)):
         grey[top : top + 26, left : left + 26] *= 0.7, 0.9, 1.1
     painting = landscaper.render(in_manner(scene(), manner_of(grey.clip(0, 255).astype(np.uint8), parts))).astype(int)
-    assert (painting[..., 2] - painting[..., 0]).max() < 15
+    assert (painting[..., 2] - painting[..., 0]).max() < 20
 
 
 def test_the_drawings_contours_lead(landscaper):

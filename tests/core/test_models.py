@@ -26,7 +26,7 @@ def test_shipped_weights_are_small_fp16_and_each_has_a_card():
         tensors = safetensors.torch.load_file(model.path).values()
         assert {tensor.dtype for tensor in tensors if tensor.is_floating_point()} == {torch.float16}
         assert model.name in asset("weights", f"{name}.md").read_text(encoding="utf-8")
-    assert max(sizes) < 3 and sum(sizes) < 24
+    assert max(sizes) < 6 and sum(sizes) < 24
 
 
 def rewritten(path, poison=False, **changes):

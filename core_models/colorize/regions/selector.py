@@ -7,13 +7,12 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.colorize.hints import EXTENTS, Extent, Hint, Mark, Point
+from core_models.colorize.hints import EXTENTS, Extent, Hint, Mark, Point, lab_of
 from core_models.colorize.regions.hands import hole_at
 from core_models.colorize.regions.mask import Mask, combined, gap_at, grid_size, lightness_in, shared_area
 from core_models.colorize.regions.region import Region, dyed
 from core_models.colorize.regions.strokes import stroke_mask
 from core_models.imaging import Picture
-from core_models.imaging.lab import to_lab
 from core_models.progress import Progress
 
 _RIVAL_DISTANCE = 15
@@ -148,10 +147,6 @@ class Selector:
         sample = Picture(self._picture.pixels[mask.bounds.slices][::step, ::step].copy(), None, self._picture.profile)
         coverage = mask.over(mask.bounds, size)
         return float(np.median(lightness_in(sample, Bounds.of(sample.pixels), size)[coverage >= coverage.max() / 2]))
-
-
-def lab_of(hint: Hint) -> np.ndarray:
-    return to_lab(np.array([[list(bytes.fromhex(hint.color[1:]))]], np.float32) / 255)[0, 0]
 
 
 def _place(shapes: Sequence[_Shape], hint: Hint, mask: Mask) -> int:
