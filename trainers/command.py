@@ -49,6 +49,10 @@ def add_resnet_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--resnet", type=Path, metavar="FILE", help=f"{RESNET.repo}'s weights, on an offline machine")
 
 
+def add_encoder_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoder", type=Path, metavar="FOLDER", help="holds the encoder, on an offline machine")
+
+
 def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     """Return an argparse type for numbers above zero."""
 

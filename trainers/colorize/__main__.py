@@ -1,7 +1,6 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 
@@ -10,7 +9,7 @@ from core_models.hub import find_encoder
 from trainers.colorize.affinity import AffinityTask
 from trainers.colorize.examples import EncodedPhotos
 from trainers.colorize.task import PRESETS, ColorizeTask
-from trainers.command import make_parser, run_trainer
+from trainers.command import add_encoder_option, make_parser, run_trainer
 from trainers.data import list_sources
 from trainers.task import Task
 
@@ -32,7 +31,7 @@ def make_task(options: argparse.Namespace, device: torch.device) -> Task:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = make_parser("trainers.colorize", "Train Colorize's head on colour photos.", [*PRESETS, "affinity"])
-    parser.add_argument("--encoder", type=Path, metavar="FOLDER", help="holds the encoder, on an offline machine")
+    add_encoder_option(parser)
     return run_trainer(parser, make_task, arguments)
 
 

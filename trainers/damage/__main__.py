@@ -8,7 +8,7 @@ import torch
 from core_models.colorize.encoder import load_encoder
 from core_models.damage.network import Detector
 from core_models.hub import find_encoder
-from trainers.command import make_parser, run_trainer
+from trainers.command import add_encoder_option, make_parser, run_trainer
 from trainers.damage.examples import DamageExamples
 from trainers.damage.sheets import Sheets
 from trainers.damage.task import DamageTask
@@ -32,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add("--faces", type=Path, nargs="+", default=[], metavar="PATH", help="sound portraits")
     add("--old", type=Path, nargs="+", default=[], metavar="PATH", help="old photos, which may have a little dust")
     add("--damage", type=Path, metavar="ZIP", help="outlines of real dust, stamps and textures; default: all drawn")
-    add("--encoder", type=Path, metavar="FOLDER", help="holds the encoder, on an offline machine")
+    add_encoder_option(parser)
     return run_trainer(parser, make_task, arguments)
 
 
