@@ -9,7 +9,7 @@ from skimage.segmentation import watershed
 
 from core_models.colorize.prediction import Prediction
 from core_models.colorize.smoothing import slope_of
-from core_models.imaging.filters import disc
+from core_models.imaging.filters import disc, distance_to
 from core_models.runtime.device import from_batch
 
 
@@ -107,4 +107,4 @@ def _places(grid: Sequence[int], faces: list[np.ndarray]) -> tuple[np.ndarray, n
 
 
 def _depth(inside: np.ndarray) -> np.ndarray:
-    return cv2.distanceTransform(inside.astype(np.uint8), cv2.DIST_L2, 3)
+    return distance_to(inside == 0)

@@ -18,3 +18,8 @@ def wide_blur(image: np.ndarray, sigma: float) -> np.ndarray:
 
 def disc(radius: int) -> np.ndarray:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
+
+
+def distance_to(cells: np.ndarray) -> np.ndarray:
+    """Return each cell's distance from the nearest true one of the boolean (H, W) `cells`."""
+    return cv2.distanceTransform((~cells).astype(np.uint8), cv2.DIST_L2, 3)

@@ -22,7 +22,7 @@ from core_models.colorize.regions.mask import (
 from core_models.colorize.regions.outline import Outline
 from core_models.colorize.regions.removal import depth_in
 from core_models.imaging import Picture
-from core_models.imaging.filters import disc
+from core_models.imaging.filters import disc, distance_to
 from core_models.repair.frame import Frame
 
 
@@ -78,7 +78,7 @@ def fitted_to_hands(
     skin, cloth = np.zeros_like(inside), np.zeros_like(inside)
     heads = [Mask(face.bounds(0.6), np.full((1, 1), 255, np.uint8)).over(view, size) > 0 for face in faces]
     for spot in _spots(odds, inside, belief.at(click)):
-        near = _distance_to(spot) < _TUNING.reach * np.sqrt(spot.sum())
+        near = distance_to(spot) < _TUNING.reach * np.sqrt(spot.sum())
         if not (around := near & garment & ~spot).any():
             continue
         core = spot & (odds >= np.median(odds[spot]))
@@ -133,14 +133,10 @@ def _hollows(inside: np.ndarray) -> np.ndarray:
     """Return the holes and narrow bays of a boolean shape."""
     radius = _TUNING.hollow * np.sqrt(inside.sum())
     margin = int(radius) + 2
-    closed = depth_in(_distance_to(np.pad(inside, margin)) <= radius) > radius + 1
+    closed = depth_in(distance_to(np.pad(inside, margin)) <= radius) > radius + 1
     return closed[margin:-margin, margin:-margin] & ~inside
-
-
-def _distance_to(cells: np.ndarray) -> np.ndarray:
-    return cv2.distanceTransform((~cells).astype(np.uint8), cv2.DIST_L2, 3)
 
 
 def _joined_to(cells: np.ndarray, body: np.ndarray) -> np.ndarray:
     pieces = cv2.connectedComponents(cells.astype(np.uint8))[1]
-    return cells & np.isin(pieces, pieces[_distance_to(body) < 2])
+    return cells & np.isin(pieces, pieces[distance_to(body) < 2])

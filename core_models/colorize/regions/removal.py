@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from scipy.special import expit
 
-from core_models.imaging.filters import disc
+from core_models.imaging.filters import disc, distance_to
 
 Cell = tuple[int, int]
 """A row and a column."""
@@ -66,7 +66,7 @@ def unwanted_piece(region: np.ndarray, click: Cell, kept: list[Cell], answers: l
 
 def depth_in(inside: np.ndarray) -> np.ndarray:
     """Return each cell's distance from the nearest one that is not `inside`."""
-    return cv2.distanceTransform(np.pad(inside, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    return distance_to(np.pad(inside, 1) == 0)[1:-1, 1:-1]
 
 
 def _piece_at(click: Cell, region: np.ndarray, taken: np.ndarray, kept: list[Cell]) -> np.ndarray | None:
