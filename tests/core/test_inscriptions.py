@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging.picture import Picture, quantise
+from core_models.landscape.drawing.curves import runs
 from core_models.landscape.writing import (
     Inscription,
     InscriptionSettings,
@@ -68,6 +69,15 @@ def test_a_latin_word_lies_on_its_side():
 
 def test_pasted_text_is_written_as_typed_text():
     assert written("\ufeff山\u200b水\ufe0f\r\n月\r\n").png == written("山水\n月").png
+
+
+def test_size_weight_and_spacing_vary_down_a_column():
+    column = ink(written("口" * 12, column_length=12))
+    rows = [run for run in runs(column.max(1) > 0.2) if run.stop - run.start > 10]
+    heights, steps = [run.stop - run.start for run in rows], np.diff([run.start + run.stop for run in rows])
+    weights = [column[run].sum() for run in rows]
+    assert len(rows) == 12
+    assert max(heights) > 1.25 * min(heights) and max(steps) > 1.2 * min(steps) and max(weights) > 2 * min(weights)
 
 
 def test_no_character_is_written_twice_alike_but_a_seed_repeats():

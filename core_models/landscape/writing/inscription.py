@@ -3,7 +3,9 @@
 import re
 import unicodedata
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Annotated
 
 import cv2
@@ -63,14 +65,9 @@ def write_inscription(settings: InscriptionSettings, x: float = 0, y: float = 0)
     # Enough for a 4× export, and for enlarging a small inscription afterwards.
     em = int(min(max(4 * settings.size, 128), (_MAX_PIXELS / width / height) ** 0.5))
     sheet = np.zeros((round(height * em), round(width * em)), np.float32)
-    load = 1.0
-    for index, (token, across, down) in enumerate(places):
+    for index, (token, across, down, mood) in enumerate(_by_hand(places, settings.seed)):
         rng = np.random.default_rng([settings.seed, index, zlib.crc32(token.encode())])
-        # A column is not ruled: it sways, and its characters crowd and part.
-        column = across - left + 0.055 * np.sin(0.9 * down + 5 * across + settings.seed)
-        row = down + 0.07 * np.sin(1.9 * down + 3 * across + settings.seed)
-        _put(sheet, hand.write(faces[token], token, em, load, rng), token, column * em, row * em, em, load, rng)
-        load = load - rng.uniform(0.1, 0.25) if load > 0.25 else 1.0
+        _put(sheet, hand.write(faces[token], token, em, mood, rng), token, (across - left) * em, down * em, em, rng)
     return Inscription(png=encode(sheet), color=_INK, x=x, y=y, height=height * settings.size, settings=settings)
 
 
@@ -115,15 +112,36 @@ def _lay_out(lines: list[list[str]], faces: dict[str, fonts.Face], length: int) 
     return places
 
 
-def _put(
-    sheet: np.ndarray, ink: np.ndarray, token: str, x: float, y: float, em: int, load: float, rng: np.random.Generator
-) -> None:
+def _by_hand(places: list[tuple[str, float, float]], seed: int) -> Iterator[tuple[str, float, float, hand.Mood]]:
+    """Yield each token where a hand would put it. Columns sway, and go in phrases, each from one dip of the brush."""
+    rng, load = np.random.default_rng(seed), 1.0
+    for across, entries in groupby(places, lambda place: place[1]):
+        tokens, _, ruled = zip(*entries, strict=True)
+        loads = np.empty(len(tokens))
+        for index in range(len(tokens)):
+            loads[index], load = load, load - rng.uniform(0.13, 0.32)
+            load = load if load > 0.08 else rng.uniform(0.85, 1)
+        # A full brush writes large. As it runs dry the characters shrink and crowd, and there is a pause to dip it.
+        sizes = (0.9 + 0.2 * loads**2) * rng.uniform(0.88, 1.12, len(tokens))
+        gaps = np.diff(ruled)
+        steps = gaps * ((sizes[1:] + sizes[:-1]) / 2 + 0.14 * (np.diff(loads) > 0) + rng.normal(0, 0.04, len(gaps)))
+        is_free = np.array([len(token) == 1 for token in tokens])  # A word on its side needs all of its room.
+        steps = np.where(is_free[1:] & is_free[:-1], steps, gaps)
+        drift = np.append(0, (steps - gaps).cumsum())
+        drift += np.linspace(0, np.clip(drift[-1], -0.25, 0.1) - drift[-1], len(drift)) + rng.uniform(-0.02, 0.08)
+        sway = 0.07 * np.sin(rng.uniform(0.6, 1.3) * np.array(ruled) + rng.uniform(0, 6.3))
+        tails = np.append(np.full(len(gaps), 0.1), 0.3)
+        for index, token in enumerate(tokens):
+            mood = hand.Mood(loads[index], sizes[index], tails[index])
+            yield token, across + sway[index], ruled[index] + drift[index], mood
+
+
+def _put(sheet: np.ndarray, ink: np.ndarray, token: str, x: float, y: float, em: int, rng: np.random.Generator) -> None:
     freedom = 1 / len(token)
-    turn = rng.normal(1.5, 2.6) * freedom - 90 * _is_turned(token)
+    turn = rng.normal(1, 3.4) * freedom - 90 * _is_turned(token)
     x += em * (0.3 * (token in _PAUSES) + rng.normal(0, 0.025))
     centre = np.array(ink.shape[::-1]) / 2
-    # A full brush writes larger than one that is running dry.
-    matrix = cv2.getRotationMatrix2D(tuple(centre), turn, 1 + (0.06 * load - 0.04 + rng.uniform(-0.03, 0.03)) * freedom)
+    matrix = cv2.getRotationMatrix2D(tuple(centre), turn, 1)
     area = Bounds(0, 0, 0, 0).grown(max(ink.shape) // 2).moved(round(x), round(y)).clipped(Bounds.of(sheet))
     matrix[:, 2] += (x - area.left, y - area.top) - centre
     sheet[area.slices] = np.maximum(sheet[area.slices], cv2.warpAffine(ink, matrix, (area.width, area.height)))
