@@ -10,19 +10,21 @@ from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, EDGE, MARK
 
 Color = tuple[float, float, float]
 """What a pigment at full strength lets through of the paper, sRGB in 0-1."""
-Shape = Literal["line", "nail", "leaf", "wedge", "dot", "even"]
+Shape = Literal["line", "nail", "leaf", "petal", "wedge", "dot", "even"]
 
 _PROFILES: dict[Shape, tuple[tuple[float, ...], tuple[float, ...], tuple[float, ...]]] = {
     # The share of the way along, and the width and the strength there.
     "line": ((0, 0.08, 0.3, 0.7, 1), (0.45, 1.1, 0.95, 0.8, 0.15), (1, 1, 0.92, 0.85, 0.55)),
     "nail": ((0, 0.1, 0.4, 1), (0.9, 1.1, 0.7, 0.08), (1, 1, 0.9, 0.6)),
     "leaf": ((0, 0.2, 0.45, 0.75, 1), (0.15, 0.8, 1, 0.7, 0.08), (0.8, 1, 1, 0.9, 0.7)),
+    "petal": ((0, 0.25, 0.55, 0.8, 1), (0.1, 0.62, 1, 0.85, 0.22), (0.75, 0.95, 1, 1, 0.9)),
     "wedge": ((0, 0.12, 0.3, 1), (0.45, 1, 0.95, 0.4), (1, 1, 0.85, 0.3)),
     "dot": ((0, 0.33, 0.67, 1), (0.4, 0.85, 1, 0.75), (1, 1, 0.95, 0.85)),
     "even": ((0, 1), (1, 1), (1, 1)),
 }
 _TIP = 0.55
 """The radius of the brush's tip, in pixels. However a stroke tapers, it ends as bluntly as those in the scrolls do."""
+_FINE_TIP = 0.14
 _KINDS = {"hide": Kind.HIDING_STROKE, "lift": Kind.LIFTING_STROKE, "wash": Kind.WASH_STROKE}
 _AS_COMPLEX = np.array([1, 1j], np.complex64)
 _TREMOR = np.random.default_rng(0).uniform(-1, 1, 16384).astype(np.float32)
@@ -34,6 +36,8 @@ class Touch(TypedDict, total=False):
 
     shape: Shape
     """Gives the width and the strength a start and a lift."""
+    pointed: bool
+    """It is a new, fine brush, whose strokes taper to a hair."""
     dry: ArrayLike
     """From 0 to 1, for all or (S,): breaks the stroke on the paper's tooth, and more so towards its end."""
     soft: ArrayLike
@@ -85,7 +89,9 @@ class Sketch:
         widths = np.maximum(_along(width, curve), 0)
         if shape != "even":
             radii = radii * ((1 + 0.36 * self._tremor(count * knots)).reshape(count, knots) @ curve.T)
-        points[..., 2] = np.maximum(widths * radii, np.minimum(0.36 * widths, _TIP))
+        points[..., 2] = np.maximum(
+            widths * radii, np.minimum(0.36 * widths, _FINE_TIP if touch.get("pointed") else _TIP)
+        )
         points[..., 3] = np.minimum(np.maximum(_along(strength, curve) * strengths, 1e-4), 1)
         is_pool = touch.get("pool", False)
         if is_pool:

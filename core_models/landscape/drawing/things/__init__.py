@@ -11,7 +11,7 @@ from core_models.errors import InputError
 from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
-from core_models.landscape.drawing.things import birds, boats, bridges, buildings, people
+from core_models.landscape.drawing.things import birds, boats, bridges, buildings, houses, people
 from core_models.landscape.drawing.things.footing import draw_footing
 from core_models.landscape.drawing.things.pen import Pen
 from core_models.landscape.scene import Thing
@@ -32,7 +32,7 @@ THINGS = {
     "skiff": ThingKind(tr_noop("Fishing skiff"), boats.skiff, 72),
     "covered-boat": ThingKind(tr_noop("Covered boat"), boats.covered_boat, 84),
     "sailing-boat": ThingKind(tr_noop("Sailing boat"), boats.sailing_boat, 72),
-    "cottage": ThingKind(tr_noop("Thatched cottage"), buildings.cottage, 84, 0.62),
+    "cottage": ThingKind(tr_noop("Thatched cottage"), houses.cottage, 84, 0.62),
     "pavilion": ThingKind(tr_noop("Pavilion"), buildings.pavilion, 60, 0.6),
     "temple": ThingKind(tr_noop("Temple"), buildings.temple, 64, 0.58),
     "pagoda": ThingKind(tr_noop("Pagoda"), buildings.pagoda, 80, 0.26),

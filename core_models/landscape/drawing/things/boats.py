@@ -6,7 +6,11 @@ from core_models.landscape.drawing.things.pen import Pen
 
 def skiff(pen: Pen) -> None:
     _hull(pen.at(-10, 0, 80))
-    _awning(pen.at(-20, 3.4, 24))
+    if pen.rng.random() < 0.65:
+        _awning(pen.at(pen.rng.uniform(-24, -14), 3.4, pen.rng.uniform(20, 28)))
+    else:  # An open boat, with a creel and a paddle.
+        pen.shape("-19,4 -20,9 -17,12 | -17,12 -13,12 | -13,12 -10,9 -11,4", pen.pigments.ochre, 0.7, 0.7)
+        pen.line("-26,11 -40,4 -52,-2", 0.8, shape="even")
     people.fisherman(pen.at(13, 4, 20))
     pen.line("19,10 36,21 55,26", 0.7, shape="nail")
     pen.line("55,26 56,12 55.5,-1", 0.4, 0.4, "even")
@@ -16,8 +20,9 @@ def skiff(pen: Pen) -> None:
 
 def covered_boat(pen: Pen) -> None:
     _hull(pen)
-    _awning(pen.at(-5, 4, 36))
-    people.seated(pen.at(25, 4.5, 17))
+    _awning(pen.at(pen.rng.uniform(-9, -4), 4, pen.rng.uniform(29, 38)))
+    for x in (20, 34)[: pen.rng.integers(1, 3)]:
+        people.seated(pen.at(x, 0.2 * x, 17, flipped=x > 30))
     _side(pen)
     people.boatman(pen.at(-36, 8, 25, flipped=True))
 

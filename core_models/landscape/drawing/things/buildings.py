@@ -1,56 +1,63 @@
 """Buildings, seen from a little above and in parallel projection."""
 
+import numpy as np
+
 from core_models.landscape.drawing.things import people
 from core_models.landscape.drawing.things.pen import Pen
 
 
-def cottage(pen: Pen) -> None:
-    """A study with its window open, a second roof behind it, and a fence."""
-    _house(pen.at(-24, 13, 56, flipped=True), is_open=False)
-    _house(pen.at(6, 0, 78), is_open=True)
-    pen.hatch("-54,12 -40,8 -24,8", "-54,3 -40,-2 -24,-2", 11, 0.75, 0.7)
-    pen.line("-53,8 -40,4 -25,4", 0.7, 0.6)
-    pen.shrubs("40,6 -53,3")
-
-
 def pavilion(pen: Pen) -> None:
-    pen.shape("-42,7 -22,17 | -22,17 42,14 | 42,14 26,3 | 26,3 -42,7", pen.pigments.ochre, 0.45, 0.7)
-    pen.shape("-42,7 -42,2 | -42,2 26,-2 | 26,-2 42,9 | 42,9 42,14 | 42,14 26,3 | 26,3 -42,7", None, 0.15, 0.8)
-    pen.fill("-31,10 -31,52 | 33,52 33,14", hide=0.75)
-    _posts(pen, "-16,15 -16,52 | 32,14 32,52")
-    pen.line("-16,25 32,23 | -31,19 -16,25", 0.7, 0.6)
-    pen.hatch("-16,25 32,23", "-16,16 32,14", 6)
-    if pen.rng.random() < 0.7:
-        people.seated(pen.at(0, 9, 27))
-    _posts(pen, "-31,8 -31,52 | 20,5 20,50")
-    pen.line("-31,44 20,41 | 20,41 32,47", 0.8)
-    eaves = "-50,54 -32,49 0,46 29,47"
-    pen.shape(f"{eaves} | 29,47 41,51 50,58 | 50,58 22,68 2,88 | -2,88 -22,66 -50,54", pen.pigments.ochre, 0.95, 1.15)
-    pen.fill("29,47 41,51 50,58 | 50,58 22,68 2,88 | 2,88 12,64 29,47", strength=0.22, hide=0)
-    pen.line("1,87 12,64 29,47", 0.9)
-    pen.hatch("-14,72 -4,70 7,70", eaves, 15, ragged=0.2)
-    pen.hatch("-2,86 1,86", "-17,69 8,67", 4, ragged=0.2)
-    pen.dot(0, 89, 4.5, 0.75)
-    pen.shrubs("-42,2 36,3")
+    """Four posts under thatch or tiles, on a terrace or the bare ground."""
+    rng, ochre = pen.rng, pen.pigments.ochre
+    is_tiled, high = rng.random() < 0.35, rng.uniform(40, 54)
+    if is_tiled or rng.random() < 0.4:
+        pen.shape("-42,7 -22,17 | -22,17 42,14 | 42,14 26,3 | 26,3 -42,7", ochre, 0.45, 0.7)
+        pen.shape("-42,7 -42,2 | -42,2 26,-2 | 26,-2 42,9 | 42,9 42,14 | 42,14 26,3 | 26,3 -42,7", None, 0.15, 0.8)
+    else:
+        pen.line("-46,6 -20,3 6,1 | 12,2 30,3 46,11", 0.9, 0.5, "leaf")
+    pen.fill(f"-31,10 -31,{high} | 33,{high} 33,14", hide=0.75)
+    _posts(pen, f"-16,15 -16,{high} | 32,14 32,{high}")
+    if rng.random() < 0.6:
+        pen.line("-16,25 32,23 | -31,19 -16,25", 0.7, 0.6)
+        pen.hatch("-16,25 32,23", "-16,16 32,14", int(rng.integers(3, 8)))
+    for x, is_facing_left in (((-13, False), (12, True)), ((0, False),), ())[rng.integers(3)]:
+        people.seated(pen.at(x, 9, 24, is_facing_left))
+    _posts(pen, f"-32,8 -31,{high} | 21,5 20,{high - 2}")
+    pen.line(f"-31,{high - 8} 20,{high - 11} | 20,{high - 11} 32,{high - 5}", 0.8)
+    # Tiles sweep up at the corners. Thatch hangs, and bellies out.
+    corner, belly = (5, -5) if is_tiled else (rng.uniform(-4, 1), rng.uniform(-3, 3))
+    apex = complex(rng.normal(0, 2), high + rng.uniform(24, 37))
+    left, near, right = np.array([-50 + 1j * corner, 27 - 6j + 0.5j * corner, 49 + 3j + 1j * corner]) + 1j * high
+    eaves, side = [left, -14 + 1j * (high - 6), near], [near, 39 + 1j * (high - 2), right]
+    hips = [[apex, (apex + end) / 2 + 1j * belly, end] for end in (right, near, left)]
+    pen.shape([eaves, side, hips[0][::-1], hips[2]], pen.pigments.indigo if is_tiled else ochre, 0.9, 1.1)
+    pen.fill([side, hips[0][::-1], hips[1]], strength=0.22, hide=0)
+    pen.line(hips[1:2], 0.9, 0.7 if is_tiled else 0.4)
+    waist = np.array([0.3 * left + 0.7 * apex, 0.3 * near + 0.7 * apex]) + 0.8j * belly
+    pen.hatch([waist], [np.subtract(eaves, 0 if is_tiled else 2j)], 17, ragged=0.05 if is_tiled else 0.25)
+    pen.hatch([[apex - 2, apex + 1]], [waist], 4, ragged=0.2)
+    pen.dot(apex.real, apex.imag + 1, 4.2, 0.7)
+    pen.shrubs([rng.uniform([-46, 20], [-25, 44]) + 2j])
 
 
 def temple(pen: Pen) -> None:
-    """A hall with two tiers of tiled eaves."""
+    """A hall with two tiers of tiled eaves, and often a lower wing behind it."""
+    for side in pen.rng.permutation([-1, 1])[: pen.rng.integers(3)]:
+        wing = pen.at(side * pen.rng.uniform(26, 34), pen.rng.uniform(5, 16), pen.rng.uniform(42, 54))
+        _storey(wing, 30)
+        _roof(wing.at(0, -22, 112))
+    pen = pen.at(0, 0, pen.rng.uniform(86, 100))
     pen.shape("-42,0 -41,5 | -41,5 41,5 | 41,5 42,0 | 42,0 -42,0", None, 0.25, 0.8)
     _storey(pen.at(0, 5, 100), 22)
     _storey(pen.at(0, 34, 76), 17)
-    roof = "-38,52 -26,56 -20,63 -19,72 | -19,72 0,70.5 19,72 | 19,72 20,63 26,56 38,52 | 38,52 24,47.5 -24,47.5 -38,52"
-    pen.shape(roof, pen.pigments.indigo, 0.9)
-    pen.hatch("-19,70 19,70", "-30,49 0,47 30,49", 15, 0.6, 0.6, 0.04)
-    pen.line("-21,77 -19,72 0,70.5 19,72 21,77", 1.6, shape="even")
+    _roof(pen)
     pen.line("-7,5 -9,-3 | 7,5 9,-3 | -7,2 7,2 | -9,-2 9,-2", 0.7)
     pen.shrubs("-41,4 -33,1 -24,0 34,1 42,4")
 
 
 def pagoda(pen: Pen) -> None:
-    height = 0.0
-    for level in range(6):
-        size = 37 - 3.3 * level
+    height, levels = 0.0, pen.rng.choice([5, 7])
+    for size in np.linspace(1.27, 0.73, levels) * 172 / levels:
         _storey(pen.at(0, height, size), 34)
         height += 0.45 * size
     pen.shape(
@@ -62,27 +69,12 @@ def pagoda(pen: Pen) -> None:
     pen.shrubs("-13,2")
 
 
-def _house(pen: Pen, is_open: bool) -> None:
-    ochre = pen.pigments.ochre
-    pen.shape("-38,30 -38,3 | -38,3 18,0 | 18,0 42,9 | 42,9 42,34 | 42,34 30,52 | 30,52 -38,30", ochre, 0.5)
-    pen.fill("18,0 42,9 | 42,34 30,52 | 30,52 18,28", strength=0.22, hide=0)
-    pen.line("18,30 18,0 | 15.5,28 15.5,1 | -35,28 -35,3 | 20,30 41,35 | 30,48 30,33", 0.8)
-    pen.shape("26,14 26,24 | 26,24 35,27 | 35,27 35,17 | 35,17 26,14", None, 0.25, 0.7)
-    pen.hatch("26,24 35,27", "26,14 35,17", 2, tone=0.7)
-    if is_open:
-        pen.fill("-28,8 -28,27 | 7,26 7,6", strength=0.2)
-        people.seated(pen.at(-11, 7, 19))
-        pen.line("-28,28 -28,3 | 7,27 7,1 | -28,8 7,6", 0.85)
-    else:
-        pen.shape("-16,2 -16,22 | -16,22 -4,22 | -4,22 -4,1", None, 0.45, 0.8)
-    pen.fill("-38,30 -38,21 | 18,19 18,28", strength=0.25, hide=0)  # The shade of the eaves.
-    eaves, ridge = "-49,29 -18,26 16,25", "-31,55 0,53 30,55"
-    pen.shape("30,55 42,43 51,34 | 51,34 47,32 | 47,32 30,49", ochre, 1, 0.9)
-    pen.fill(f"{ridge} | 30,55 24,39 16,25 | 16,25 -18,26 -49,29 | -49,29 -39,40 -31,55", ochre, 0.95)
-    pen.line(f"{ridge} | 30,55 24,39 16,25 | -31,55 -39,40 -49,29", 1.3)
-    pen.line(eaves, 0.9, 0.6)
-    pen.hatch("-39,41 24,39", "-49,27.5 -18,24.5 16,23.5", 24, 0.6, 0.5, 0.22)
-    pen.hatch(ridge, "-37,44 25,42", 15, 0.55, 0.35, 0.25)
+def _roof(pen: Pen) -> None:
+    """The topmost, hipped and gabled."""
+    roof = "-38,52 -26,56 -20,63 -19,72 | -19,72 0,70.5 19,72 | 19,72 20,63 26,56 38,52 | 38,52 24,47.5 -24,47.5 -38,52"
+    pen.shape(roof, pen.pigments.indigo, 0.9)
+    pen.hatch("-19,70 19,70", "-30,49 0,47 30,49", 15, 0.6, 0.6, 0.04)
+    pen.line("-21,77 -19,72 0,70.5 19,72 21,77", 1.6, shape="even")
 
 
 def _storey(pen: Pen, height: float) -> None:

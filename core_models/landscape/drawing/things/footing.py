@@ -41,7 +41,7 @@ def _draw(seed: int, half: float, drops: tuple[float, float], hand: Hand) -> lis
     flanks = []
     for side in (-1, 1):
         run = 1.2 if is_bank else 0.55 if side == outwards else 1.0
-        top = half * np.array([(0, -0.2), (0.6, -0.18), (0.95, -0.08)])
+        top = half * np.array([(0, -0.28), (0.65, -0.25), (0.97, -0.1)])
         face = xy(half, 0) + np.array([(0.12, 0.1), (0.4, 0.5), (1, 1)]) * (run * max(height, half), height)
         flanks.append(np.vstack([top, face]) * (side, 1))
     figures = [fold(*flanks)]

@@ -1,18 +1,21 @@
 """A brush for small things, in hundredths of the thing's size from where it stands, with y up.
 
-A path is a string of points as SVG writes them, "0,0 10,5", or an array (N, 2). In a string, "|" starts a new stroke.
+A path is a string of points as SVG writes them, "0,0 10,5", in which "|" starts a new stroke. Strokes that are
+worked out are a sequence of complex points each.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core_models.landscape.drawing.marks import Sketch
 from core_models.landscape.drawing.marks.sketch import Color, Shape
 from core_models.landscape.drawing.pigments import Pigments
 from core_models.landscape.scene import Thing
 
-Path = str | np.ndarray
+Path = str | Sequence[ArrayLike]
 
 
 @dataclass(frozen=True)
@@ -48,13 +51,15 @@ class Pen:
         for path in _strokes(paths):
             points = self._placed(curve(path, 4 if len(path) == 2 else 2 * len(path) - 1))
             points += self.rng.normal(0, min(0.2 * self.width, 0.025 * np.ptp(points, axis=0).max()), points.shape)
-            # Each stroke is set down by eye, so that corners gape or cross.
+            # Each stroke is set down by eye, so that it bows, and corners gape or cross.
+            bow = (points[-1] - points[0])[::-1] * (1, -1) * self.rng.normal(0, 0.022)
+            points += np.sin(np.linspace(0, np.pi, len(points)))[:, None] * bow
             points[[0, -1]] += (points[[0, -1]] - points[[1, -2]]) * self.rng.uniform(-0.25, 0.2, (2, 1))
-            widths = self.width * weight * self.rng.uniform(0.7, 1.3, (1, len(points))) * self.rng.uniform(0.8, 1.2)
-            tones = tone * self.rng.uniform(0.65, 1.1) * self.rng.uniform(0.75, 1.15, widths.shape)
-            self.sketch.strokes(points, widths, tones, shape=shape, dry=self.rng.uniform(0.05, 0.34))
+            widths = self.width * weight * self.rng.uniform(0.65, 1.35, (1, len(points))) * self.rng.uniform(0.65, 1.15)
+            tones = tone * self.rng.uniform(0.55, 1.12) * self.rng.uniform(0.75, 1.15, widths.shape)
+            self.sketch.strokes(points, widths, tones, shape=shape, dry=self.rng.uniform(0.05, 0.4), pointed=True)
 
-    def fill(self, sides: str, color: Color | None = None, strength: float = 0.0, hide: float = 1.0) -> None:
+    def fill(self, sides: Path, color: Color | None = None, strength: float = 0.0, hide: float = 1.0) -> None:
         """Hide what lies behind the shape that these strokes go round, and wash it with a pigment or with ink."""
         outline = self._placed(np.concatenate([curve(side, 3 * len(side)) for side in _strokes(sides)]))
         self.sketch.wash(outline, hide=hide, soft=0.25)
@@ -65,20 +70,23 @@ class Pen:
         for pigment, share in ((color, 0.58), (None, 0.16)) if color else ((None, 1.0),):
             self.sketch.wash(outline, share * strength, pigment, soft=0.5, fade=fade, mottle=1, grain=6 * self.width)
 
-    def shape(self, sides: str, color: Color | None = None, strength: float = 0.0, weight: float = 1) -> None:
+    def shape(self, sides: Path, color: Color | None = None, strength: float = 0.0, weight: float = 1) -> None:
         """Fill a shape, and draw its sides."""
         self.fill(sides, color, strength)
         self.line(sides, weight)
 
     def hatch(
-        self, first: str, second: str, count: int, weight: float = 0.55, tone: float = 0.45, ragged: float = 0.1
+        self, first: Path, second: Path, count: int, weight: float = 0.55, tone: float = 0.45, ragged: float = 0.1
     ) -> None:
         """Draw strokes from places along one curve to the same places along another: thatch, tiles, planks."""
         starts, ends = (curve(_strokes(side)[0], count + 2)[1:-1] for side in (first, second))
         cuts = np.abs(self.rng.normal(0, ragged, (count, 2, 1))).clip(0, 0.45) * [[1], [-1]] + [[0], [1]]
+        # They crowd and part, as a hand's do.
+        slips = self.rng.normal(0, min(2 * ragged, 0.4), (count, 1))
+        starts, ends = (side + slips * np.gradient(side, axis=0) for side in (starts, ends))
         paths = self._placed(starts[:, None] + (ends - starts)[:, None] * cuts)
         paths += self.rng.normal(0, 0.3 * self.width, paths.shape)
-        self.sketch.strokes(paths, self.width * weight, tone * self.rng.uniform(0.3, 1.1, count), dry=0.35)
+        self.sketch.strokes(paths, self.width * weight, tone * self.rng.uniform(0.3, 1.1, count), dry=0.3, pointed=True)
 
     def dot(self, x: float, y: float, size: float, tone: float = 0.9) -> None:
         side = size * abs(self.unit[1])
@@ -89,9 +97,9 @@ class Pen:
         for depth in (0.8, 3.2, 6):
             start = self.rng.uniform(left, 0.75 * left + 0.25 * right) + 2 * depth
             across = np.linspace(start, start + (right - left) * self.rng.uniform(0.55, 0.9) - 4 * depth, 6)
-            self.line(np.column_stack([across, 0.35 * (-1) ** np.arange(6) - depth]), 0.65, 0.38 - 0.03 * depth, "leaf")
+            self.line([across + 1j * (0.35 * (-1) ** np.arange(6) - depth)], 0.65, 0.38 - 0.03 * depth, "leaf")
 
-    def shrubs(self, places: str) -> None:
+    def shrubs(self, places: Path) -> None:
         """Tufts of dots, which tie a building to its ground."""
         for place in _strokes(places)[0]:
             points = self._placed(place + self.rng.normal(0, (3, 1.8), (16, 2)))
@@ -114,5 +122,5 @@ def curve(points: np.ndarray, count: int) -> np.ndarray:
 
 def _strokes(paths: Path) -> list[np.ndarray]:
     if not isinstance(paths, str):
-        return [paths]
+        return [np.column_stack([np.real(stroke), np.imag(stroke)]) for stroke in paths]
     return [np.array([point.split(",") for point in stroke.split()], float) for stroke in paths.split("|")]
