@@ -43,6 +43,8 @@ class TreeChoice:
     """How far it has been moved. Its brushwork is that of the place where it was painted."""
     outline: tuple[tuple[int, int], ...] = ()
     """The tree's own foliage, counted from (x, y). It is kept so that dabs painted against it become other trees."""
+    distance: float | None = None
+    """How far away it stood before it was moved, which decides whether it is one tree or a stand of small ones."""
 
 
 @dataclass(frozen=True, eq=False)

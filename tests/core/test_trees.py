@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -57,7 +58,7 @@ def test_a_dab_becomes_a_crown_on_a_trunk_on_a_bank(species):
     ink = marked(picture(labels, (TreeChoice(200, 100, species=species),)))
     assert ink[labels > 0].mean() > 0.35
     assert ink[100:170].any(1).all()
-    assert ink[150].sum() < 60 < ink[160:200].sum(1).max()
+    assert ink[150:158].sum(1).min() < 60 < ink[160:200].sum(1).max()
     assert not ink[:35].any()
 
 
@@ -112,11 +113,12 @@ def test_varying_one_tree_keeps_its_species_and_the_other_tree():
 
 
 @pytest.mark.parametrize("length", [0, 150])
-def test_moved_foliage_keeps_its_strokes(length):
+@pytest.mark.parametrize("distance", [0, 0.5])
+def test_moved_foliage_keeps_its_strokes(length, distance):
     labels = cv2.line(dabs(), (80, 80), (80 + length, 90), int(Label.COOL), 56)
-    choices = move_trees(Layer(labels), labels > 0, 37, 53)
-    moved = figures(np.roll(labels, (53, 37), (0, 1)), choices)
-    assert [figure.key for figure in moved] == [figure.moved(37, 53).key for figure in figures(labels)]
+    choices = move_trees(Layer(labels), labels > 0, 37, 53, lambda x, y: distance)
+    moved = figures(np.roll(labels, (53, 37), (0, 1)), choices, distance)
+    assert [figure.key for figure in moved] == [figure.moved(37, 53).key for figure in figures(labels, (), distance)]
 
 
 def plots(layer):
@@ -136,7 +138,9 @@ def test_dabs_that_touch_a_tree_stand_beside_it_and_a_touch_up_keeps_its_kind(x)
         assert clumps[0] == tree and len(clumps) == count and not clumps[-1][0].in_wood
     layer = replace(scene.layers[0], trees=with_species(scene.layers[0], dabs((x + 80, 100, 30, 1)) > 0, "bare"))
     assert plots(layer)[:2] == clumps[:2] and plots(layer)[2][0].species == "bare"
-    moved = Layer(np.roll(layer.labels, (9, 21), (0, 1)), trees=move_trees(layer, layer.labels > 0, 21, 9))
+    moved = Layer(
+        np.roll(layer.labels, (9, 21), (0, 1)), trees=move_trees(layer, layer.labels > 0, 21, 9, lambda x, y: 0)
+    )
     assert plots(moved) == plots(layer)
 
 
@@ -165,6 +169,35 @@ def test_far_trees_are_paler():
     assert far > near + 0.2
 
 
+def crowns(drawn):
+    return [figure.bounds for figure in drawn if figure.subject and figure.subject.is_tree]
+
+
+@pytest.mark.parametrize("ground", [100, 140, 165, 300])
+def test_a_dab_in_the_middle_distance_is_a_stand_of_small_trees_on_the_ground(ground):
+    labels = dabs((200, 100, 28, Label.COOL))
+    labels[ground:][labels[ground:] == 0] = Label.ROCK
+    near, middle = (crowns(figures(labels, distance=distance)) for distance in (0, 0.5))
+    assert len(middle) >= 2
+    assert max(box.height for box in middle) < 0.7 * max(box.height for box in near)
+    assert ground == 300 or all(box.bottom >= ground for box in middle)
+
+
+def test_a_tree_that_is_moved_far_off_stays_one_tree_until_it_is_varied():
+    layer = Layer(dabs((200, 100, 28, Label.COOL)), trees=(TreeChoice(200, 100, species="pine"),))
+    layer = replace(layer, trees=move_trees(layer, layer.labels > 0, 0, 0, lambda x, y: 0))
+    assert len(crowns(figures(layer.labels, layer.trees, 0.5))) == 1
+    assert len(crowns(figures(layer.labels, choose_tree(layer, 200, 100), 0.5))) > 2
+
+
+def test_no_two_cottages_have_the_same_outline():
+    black = Sketch()
+    black.wash([(0, 0), (400, 0), (400, 300), (0, 300)], 1, mottle=0)
+    huts = (draw_thing(Thing("cottage", 60, 80, 84, seed=seed), PaintSettings()) for seed in range(6))
+    shapes = [rasterize_figures([black.finish(), hut], Bounds(0, 0, 120, 100)).wash < 0.7 for hut in huts]
+    assert all((one & other).sum() < 0.85 * (one | other).sum() for one, other in combinations(shapes, 2))
+
+
 @pytest.mark.parametrize("kind", THINGS)
 def test_a_thing_is_placed_scaled_and_flipped(kind):
     def ink(**changes):
@@ -184,7 +217,7 @@ def test_a_hut_hides_what_is_behind_it():
     hut = draw_thing(Thing("cottage", 200, 220, 200), PaintSettings())
     alone, over = (rasterize_figures(drawn, CANVAS, 1).flat() for drawn in ([hut], [black.finish(), hut]))
     assert over[20, 20].max() < 0.1
-    assert np.allclose(over[150:205, 180:235], alone[150:205, 180:235], atol=0.02)
+    assert np.allclose(over[130:190, 200:250], alone[130:190, 200:250], atol=0.02)
 
 
 def test_an_unknown_thing_is_named():

@@ -97,12 +97,12 @@ def _draw_layer(
     figures += map(_draw_cloud, found.clouds)
     lands = ((thing, found.land if _is_on_rock(thing, layer) else None) for thing in buildings)
     built = tuple(
-        (thing, draw_building(thing, land, settings, _distance_at(layer, thing.x, thing.y))) for thing, land in lands
+        (thing, draw_building(thing, land, settings, distance_at(layer, thing.x, thing.y))) for thing, land in lands
     )
     if found.is_traced:
         return figures + [figure for _, parts in built for figure in parts]
     return figures + draw_trees(
-        Site(layer.labels, found.land, settings, layer.trees, partial(_distance_at, layer), built)
+        Site(layer.labels, found.land, settings, layer.trees, partial(distance_at, layer), built)
     )
 
 
@@ -131,7 +131,7 @@ def _distance_of(mass: Mass, layer: Layer) -> float:
     return min(round(distance + 0.18 * lowness, 2), 0.7)
 
 
-def _distance_at(layer: Layer, x: float, y: float) -> float:
+def distance_at(layer: Layer, x: float, y: float) -> float:
     if mass := mass_at(layer, x, y, reach=40):
         return _distance_of(mass, layer)
     return round(0.7 * max(1 - y / len(layer.labels), 0), 1) if layer.distance is None else layer.distance

@@ -9,6 +9,7 @@ from core_models.imaging.filters import wide_blur
 from core_models.imaging.picture import as_float
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import ramp, seed_of
+from core_models.landscape.drawing.trees.choices import find_patches
 from core_models.landscape.editing.clearing import bare_paper
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.editing.foliage import recolored
@@ -19,7 +20,7 @@ from core_models.landscape.manners.palette import Palette
 from core_models.landscape.raster import SCALES
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import resized
-from core_models.landscape.scene import Layer, Scene
+from core_models.landscape.scene import Layer, Scene, TreeChoice
 from core_models.landscape.settings import SEEDS, PaintSettings
 from core_models.progress import Progress, no_progress
 
@@ -130,7 +131,9 @@ def _painted(
     width, height = size = tuple(max(round(side / study.reading.zoom), 1) for side in labels.shape[::-1])
     small = cv2.resize(labels.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST_EXACT)
     settings = PaintSettings(seed_of(seed, *now.area) % SEEDS, study.palette.style)
-    scene = Scene(width, height, settings, (Layer(small, float(np.interp(foot, _HEIGHTS, _DISTANCES))),))
+    # Each crown is as large as it was drawn, however far off it stands.
+    trees = tuple(patch.pinned(TreeChoice(0, 0, distance=0)) for patch in find_patches(small))
+    scene = Scene(width, height, settings, (Layer(small, float(np.interp(foot, _HEIGHTS, _DISTANCES)), trees=trees),))
     scale = next((each for each in SCALES if each >= study.reading.zoom), SCALES[-1])
     ground, paper = (resized(each, (width * scale, height * scale)) for each in (as_float(now.pixels), behind))
     # Only the change is resampled, so what it leaves alone stays exact.

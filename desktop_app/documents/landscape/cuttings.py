@@ -1,13 +1,14 @@
 """Selections, and what they hold once it is lifted to be moved, flipped, scaled, copied or thrown away."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 
 import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing.composition import distance_at
 from core_models.landscape.drawing.masses import as_points, box_of, mask_of, mass_at, survey
 from core_models.landscape.drawing.trees.choices import claim_of, find_patches, move_trees
 from core_models.landscape.edits import with_layer
@@ -119,7 +120,7 @@ def cut(scene: Scene, target: Target, selection: Selection, close_gap: bool = Tr
         np.copyto(labels[gap.area.slices], surroundings(np.minimum(old, Label.ROCK), gap), "unsafe", gap.where)
     keeps_ground = close_gap or not (selection.is_lasso and is_rock_free)
     labels[lifted & found.land & behind.view(bool) & (whole | (is_foliage & keeps_ground))] = Label.ROCK
-    choices = move_trees(layer, lifted, 0, 0)
+    choices = move_trees(layer, lifted, 0, 0, partial(distance_at, layer))
     trees = tuple(choice for choice in choices if lifted[int(choice.y), int(choice.x)])
     masses = tuple(mass for place, mass in enumerate(found.masses) if place not in going)
     kept = tuple(choice for choice in choices if choice not in trees)

@@ -34,7 +34,7 @@ def draw_wood(brush: Brush, wood: Wood, habit: Habit) -> None:
 
     aside = 0.5j * unit(np.gradient(spine)) * widths
     edges = np.array([spine - aside, spine + aside])
-    edges += aside * brush.rng.normal(0, 0.13, edges.shape)
+    edges += aside * brush.rng.normal(0, 0.07, edges.shape)
     toes = _spread_roots(brush, edges, widths[2]) if brush.tree.is_rooted else np.empty(0)
     outline = xy(np.concatenate([edges[0], edges[1, ::-1], toes]))
     fade = None if brush.tree.is_rooted else (xy(spine[15]), xy(spine[0]))
@@ -84,11 +84,11 @@ def _draw_snags(brush: Brush, spine: np.ndarray, widths: np.ndarray) -> None:
 def _draw_boneless(brush: Brush, wood: Wood, spine: np.ndarray, widths: np.ndarray, presence: np.ndarray) -> None:
     """没骨: the wood is the stroke itself."""
     sketch, ink = brush.sketch, brush.ink
-    knuckles, tones = brush.vary(0.85 * wood.limb_widths, wood.limbs.shape, 0.4), brush.vary(0.6 * ink, len(wood.limbs))
+    knuckles, tones = brush.vary(wood.limb_widths, wood.limbs.shape, 0.2), brush.vary(0.6 * ink, len(wood.limbs))
     sketch.strokes(xy(wood.limbs), knuckles, tones, shape="even", dry=0.3, smooth=1)
     sketch.strokes(xy(spine), 0.75 * widths[None], 0.9 * presence[None], shape="even", dry=0, hide=True, smooth=1)
     presence = presence * np.minimum(0.3 + np.arange(_POINTS) / 4, 1)  # The brush lifts as it reaches the roots.
-    for side, breadth, tone in ((0, 0.85, 0.5), (0.2, 0.4, 0.68)):
+    for side, breadth, tone in ((0, 0.85, 0.56), (0.2, 0.45, 0.78)):
         strength = ink * presence * _dense(brush.vary(tone, 8, 0.4))
         sketch.strokes(
             xy(spine + side * widths), breadth * widths[None], strength[None], shape="even", dry=0.36, smooth=1
@@ -105,12 +105,12 @@ def _draw_limbs(brush: Brush, wood: Wood, color: np.ndarray) -> None:
     sketch, line, paths, widths = brush.sketch, brush.line, wood.limbs, wood.limb_widths
     aside = 0.5j * unit(np.gradient(paths, axis=1)) * np.maximum(widths - 0.6 * line, 0)
     for side, weight in ((-1, 0.85), (1, 1.1)):
-        pressure = np.minimum(brush.vary(line * weight, paths.shape, 0.5), widths)
-        tone = brush.vary(0.52 * brush.ink, paths.shape, 0.5)
-        sketch.strokes(xy(paths + side * aside), pressure, tone, shape="even", dry=0.34, smooth=1)
+        pressure = np.minimum(brush.vary(line * weight, paths.shape, 0.3), widths)
+        tone = brush.vary(brush.vary(0.54 * brush.ink, (len(paths), 1), 0.35), paths.shape)
+        sketch.strokes(xy(paths + side * aside), pressure, tone, shape="even", dry=0.24, smooth=1)
     # Clearing the inside of them all at once opens the outlines at each fork.
-    thick = widths[:, 0] > 1.9 * line
-    inside, core = xy(paths[thick]), np.maximum(widths[thick] - 1.5 * line, 0)
+    thick = widths[:, 0] > 2.2 * line
+    inside, core = xy(paths[thick]), (widths[thick] - 1.4 * line) * (widths[thick] > 2.2 * line)
     sketch.strokes(inside, core, 0.7, shape="even", dry=0.2, hide=True, smooth=1)
     sketch.strokes(inside, 1.3 * core, 0.45 * brush.ink, shape="even", dry=0.25, color=0.85 * color, smooth=1)
 
@@ -140,8 +140,8 @@ def _draw_bark(brush: Brush, spine: np.ndarray, widths: np.ndarray, habit: Habit
     along = heights[:, None] + brush.vary(girths, count, 0.6)[:, None] * [0, 0.9, 1.8]
     aside = np.interp(along, lengths, 0.34j * unit(np.gradient(spine)) * widths)
     rubs = xy(np.interp(along, lengths, spine) + aside * sides[:, None])
-    sketch.strokes(rubs, 0.3 * girths, brush.vary(0.28 * ink, count, 0.6), shape="leaf", dry=0.5, smooth=2)
-    moss = (centers + 0.55j * ways * girths * np.sign(sides))[: count // 3]
+    sketch.strokes(rubs, 0.3 * girths, brush.vary(0.17 * ink, count, 0.7), shape="leaf", dry=0.5, smooth=2)
+    moss = (centers + 0.55j * ways * girths * np.sign(sides))[: count // 5]
     sketch.dots(
         xy(moss),
         brush.vary(1.8 * line, len(moss), 0.5),

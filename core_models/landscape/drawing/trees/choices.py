@@ -1,6 +1,6 @@
 """Patches of foliage, and what the artist has chosen for each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -41,6 +41,15 @@ class Patch:
         x, y = cv2.minMaxLoc(depth_inside(self.mask))[3]
         x, y = self.bounds.left + x, self.bounds.top + y
         return replace(choice, x=x, y=y, outline=as_points(claim_of(choice) - (x, y)))
+
+    def distance(self, choice: TreeChoice, distance_at: Callable[[float, float], float]) -> float:
+        """Return how far away the ground beneath it is, or was before it was moved."""
+        left, _, right, bottom = self.bounds
+        return (
+            distance_at((left + right) / 2, bottom + 0.3 * self.bounds.height)
+            if choice.distance is None
+            else choice.distance
+        )
 
     def crown(self) -> np.ndarray:
         """Return the mask with what an older tree hides of it."""
@@ -141,11 +150,13 @@ def choose_tree(layer: Layer, x: float, y: float, species: str | None = None) ->
     if patch is None:
         return layer.trees
     old = patch.choice(layer.trees)
-    new = replace(old, seed=old.seed + 1) if species is None else replace(old, species=species)
+    new = replace(old, seed=old.seed + 1, distance=None) if species is None else replace(old, species=species)
     return (*(choice for choice in layer.trees if not patch.holds(choice.x, choice.y)), patch.pinned(new))
 
 
-def move_trees(layer: Layer, selection: np.ndarray, dx: int, dy: int) -> tuple[TreeChoice, ...]:
+def move_trees(
+    layer: Layer, selection: np.ndarray, dx: int, dy: int, distance_at: Callable[[float, float], float]
+) -> tuple[TreeChoice, ...]:
     """Return the choices that keep the brushwork of the foliage in `selection`, bool (H, W), once it is moved."""
     kept, moved = [], []
     for patch in find_patches(layer.labels, layer.trees):
@@ -153,8 +164,7 @@ def move_trees(layer: Layer, selection: np.ndarray, dx: int, dy: int) -> tuple[T
         if (staying := patch.mask & ~selected).any() and choice in layer.trees:
             kept.append(replace(patch, mask=staying).pinned(choice))
         if (going := patch.mask & selected).any():
-            shifted = replace(
-                choice, x=choice.x + dx, y=choice.y + dy, shift=(choice.shift[0] + dx, choice.shift[1] + dy)
-            )
+            shift, distance = (choice.shift[0] + dx, choice.shift[1] + dy), patch.distance(choice, distance_at)
+            shifted = replace(choice, x=choice.x + dx, y=choice.y + dy, shift=shift, distance=distance)
             moved.append(Patch(patch.label, patch.bounds.moved(dx, dy), going).pinned(shifted))
     return (*kept, *moved)

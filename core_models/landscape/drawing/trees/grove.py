@@ -13,7 +13,7 @@ from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.marks.figure import Kind, Subject
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.drawing.site import Site
-from core_models.landscape.drawing.trees.choices import find_patches
+from core_models.landscape.drawing.trees.choices import Patch, find_patches
 from core_models.landscape.drawing.trees.ground import draw_ground, draw_mist, draw_reserve
 from core_models.landscape.drawing.trees.planting import SIGNS, Plot, plant
 from core_models.landscape.drawing.trees.species import DRAWERS
@@ -37,10 +37,9 @@ def draw_trees(site: Site) -> list[Figure]:
     crowns: list[tuple[complex, float]] = []
     for patch in find_patches(site.labels, site.choices):
         choice = patch.choice(site.choices)
-        for plot in plant(patch, choice, site.settings):
+        plots = plant(patch, choice, site.settings, patch.distance(choice, site.distance_at))
+        for plot, step, ground in (_settled if plots[0].in_stand else _rooted)(site, patch, plots):
             x, y = patch.bounds.left + plot.x, patch.bounds.top + plot.y
-            if plot.bank:  # Guests follow their host, which comes first.
-                step, ground = _find_ground(site, plot, x, y)
             foot = plot.foot + step
             distance = round(site.distance_at(x + foot.real, y + foot.imag) * 8) / 8
             species = _species(plot, ground, is_far=distance > _FAR and choice.species == "auto")
@@ -70,6 +69,35 @@ def draw_trees(site: Site) -> list[Figure]:
         level = max([thing.y, *(foot + 1 for crown, foot in crowns if abs(crown - middle) < 0.3 * thing.size)])
         placed += [(level, round(thing.x), figure) for figure in figures]
     return [figure for *_, figure in sorted(placed, key=lambda entry: entry[:2])]
+
+
+def _rooted(site: Site, patch: Patch, plots: tuple[Plot, ...]) -> Iterator[tuple[Plot, complex, Ground]]:
+    """Yield each plot with how far its foot must move, and what it then stands on."""
+    for plot in plots:
+        if plot.bank:  # Guests follow their host, which comes first.
+            found = _find_ground(site, plot, patch.bounds.left + plot.x, patch.bounds.top + plot.y)
+        yield plot, *found
+
+
+def _settled(site: Site, patch: Patch, plots: tuple[Plot, ...]) -> list[tuple[Plot, complex, Ground]]:
+    """Move each tree of a stand up or down to its own place on the slope. Those beyond the rock are left out."""
+    box, settled = patch.bounds, []
+    for plot in plots:
+        x, tall = box.left + plot.x + plot.foot.real, plot.reach[12] + plot.foot.imag
+        rows = np.arange(max(box.top + 0.8 * tall, box.bottom - 0.3 * tall), box.bottom + 1.3 * box.height)
+        firm = rows[_at(site.land, x + 1j * rows[:, None] + [0, -2j]).all(1) & (rows < len(site.land))]
+        if len(firm):
+            firm = firm[firm <= max(box.bottom + 0.2 * tall, firm[0] + 0.3 * tall)]
+            y = int(firm[len(firm) * (plot.seed % 11) // 11] - plot.foot.imag) - box.top
+            settled.append(replace(plot, y=y, bank=0))
+    if len(settled) > 1:
+        return [(plot, 0, "rock") for plot in settled]
+    # The whole stand goes to rock that is near, or else shares one bank.
+    step, ground = _find_ground(site, plots[0], box.left + plots[0].x, box.top + plots[0].y)
+    if ground != "rock":
+        return [(plot, 0, ground) for plot in plots]
+    host = replace(plots[0], x=plots[0].x + int(step.real), y=plots[0].y + int(step.imag))
+    return [(plot, 0, "rock") for plot in (host, *(each for each in settled if each.seed != host.seed))]
 
 
 def _species(plot: Plot, ground: Ground, is_far: bool) -> str:

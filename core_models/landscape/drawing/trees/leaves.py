@@ -24,18 +24,28 @@ def touch(brush: Brush, paths: np.ndarray, width: float, tones: ArrayLike, shape
     count = len(paths)
     tones = brush.vary(np.repeat(tones, count // max(np.size(tones), 1)), count, 0.18)
     # No group is complete or regular: the brush skips one touch, and presses or drags the next.
-    widths = width * brush.rng.lognormal(0.06, 0.26, count).clip(max=1.7) * (brush.rng.random(count) > 0.1)
-    paths = paths + brush.rng.normal(0, 0.22 * width, paths.shape)
+    widths = width * brush.rng.lognormal(0, 0.24, count).clip(max=1.6) * (brush.rng.random(count) > 0.1)
+    paths = paths + brush.rng.normal(0, 0.25 * width, (count, 1, 2)) + brush.rng.normal(0, 0.07 * width, paths.shape)
     # Pale ink is wetter, and spreads.
     bleed = soft + 0.14 * width * (0.6 - tones).clip(0)
     if brush.is_colored:
-        strength, colors = (0.26 + 0.52 * tones) * brush.ink, brush.tints(count, 0.3)
-        brush.sketch.strokes(paths, widths, strength, shape=shape, soft=bleed, color=colors, smooth=2)
+        strength, colors = (0.27 + 0.52 * tones) * brush.ink, brush.tints(count, 0.3)
+        brush.sketch.strokes(paths, widths, strength, shape=shape, soft=bleed, color=colors, smooth=2, pointed=True)
         # The duller the pigment, the more the ink must say.
         tones = (tones - min(1.2 * np.ptp(brush.color) + 0.16 * (brush.tree.label == Label.COOL), 0.5)) * 1.1
     inked = tones > 0.1
-    strength, dry = 0.82 * tones[inked] * brush.ink, 0.1 + 0.4 * brush.rng.random(inked.sum()) ** 2
-    brush.sketch.strokes(paths[inked], widths[inked], strength, shape=shape, soft=bleed[inked], dry=dry, merge=0.8)
+    strength, dry = 0.82 * tones[inked] * brush.ink, 0.06 + 0.36 * brush.rng.random(inked.sum()) ** 3
+    brush.sketch.strokes(
+        paths[inked],
+        widths[inked],
+        strength,
+        shape=shape,
+        soft=bleed[inked],
+        dry=dry,
+        merge=0.7,
+        smooth=2,
+        pointed=True,
+    )
 
 
 def fans(brush: Brush, points: np.ndarray, angles: ArrayLike, length: float, gap: float = 0.15) -> np.ndarray:
@@ -47,57 +57,72 @@ def fans(brush: Brush, points: np.ndarray, angles: ArrayLike, length: float, gap
 
 
 def needles(brush: Brush, points: np.ndarray, tones: np.ndarray, length: float) -> None:
-    """松针: tufts that differ in spread, tilt, size and wetness. Their needles are blunt, and do not quite meet."""
+    """松针: fans that differ in spread, tilt, size and wetness. Their needles do not quite meet."""
     rng, tufts = brush.rng, (len(points), 1)
-    shape = len(points), int(np.clip(1.25 * length, 5, 9))
-    turns = np.linspace(-1, 1, shape[1]) * rng.uniform(0.7, 1.45, tufts) + rng.normal(0, 0.1, shape)
-    ways = -1j * np.exp(1j * (turns + rng.normal(0.2 * np.sign(points.real)[:, None], 0.3, tufts)))
-    reaches = (ways.real + 0.85j * ways.imag) * brush.vary(length, tufts, 0.3) * brush.vary(0.9, shape, 0.3)
-    starts = points[:, None] + 0.35j * length + reaches * rng.uniform(0.05, 0.3, shape)
-    paths = arcs(starts + 0.3 * length * np.sin(turns), 0.9 * reaches, rng.normal(0, 0.05, shape))
+    shape = len(points), int(np.clip(1.7 * length, 5, 10))
+    turns = np.linspace(-1, 1, shape[1]) * rng.uniform(1.05, 1.65, tufts) + rng.normal(0, 0.06, shape)
+    ways = -1j * np.exp(1j * (turns + rng.normal(0.15 * np.sign(points.real)[:, None], 0.2, tufts)))
+    reaches = (ways.real + 0.8j * ways.imag) * brush.vary(length, tufts, 0.28) * brush.vary(0.95, shape, 0.18)
+    starts = points[:, None] + 0.35j * length + reaches * rng.uniform(0.14, 0.34, shape)
+    paths = arcs(starts, 0.85 * reaches, rng.normal(0, 0.04, shape))
     loads = np.repeat(brush.vary(tones, len(points), 0.3), shape[1])
     wetness = np.repeat(rng.random(len(points)) ** 2, shape[1]) + (0.6 - loads).clip(0)
-    widths = brush.vary(max(0.5 * brush.line, 0.6) * (0.85 + 0.45 * wetness), len(paths), 0.3)
-    strength = brush.vary(loads, len(paths), 0.3) * brush.ink * 0.72
-    dry = 0.05 + 0.25 * (1 - wetness).clip(0)
-    brush.sketch.strokes(paths, widths, strength, shape="dot", dry=dry, soft=0.25 * wetness, smooth=1, merge=0.6)
+    widths = brush.vary(0.42 * brush.line * (0.85 + 0.45 * wetness), len(paths), 0.25)
+    strength = brush.vary(loads, len(paths), 0.25) * brush.ink * 0.7
+    soft = 0.3 * (0.6 - loads).clip(0)
+    brush.sketch.strokes(paths, widths, strength, shape="leaf", dry=0.1, soft=soft, smooth=2, merge=0.6, pointed=True)
 
 
 def _pepper(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
-    """胡椒点: close round dots."""
-    reaches = brush.vary(0.36 * brush.leaf, len(points), 0.6) * np.exp(1j * brush.rng.normal(1.1, 0.6, len(points)))
-    touch(brush, arcs(points, reaches), 0.42 * brush.leaf, tones, "dot")
+    """胡椒点: close small dots, each with the point where the tip landed."""
+    reaches = brush.vary(0.5 * brush.leaf, len(points), 0.45) * np.exp(1j * brush.rng.normal(1.1, 0.45, len(points)))
+    touch(brush, arcs(points, reaches), 0.37 * brush.leaf, tones, "petal")
+
+
+def _upturned(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+    """仰头点: short arcs that turn up at both ends."""
+    reaches = brush.vary(1.3 * brush.leaf, len(points), 0.4) * np.exp(1j * brush.rng.normal(0, 0.2, len(points)))
+    touch(brush, arcs(points - reaches / 2, reaches, -0.22), 0.27 * brush.leaf, tones, "leaf")
+
+
+def _paulownia(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+    """梧桐点: broad leaves that hang in threes."""
+    touch(brush, fans(brush, points, [-0.8, 0, 0.8], 0.85 * brush.leaf, 0.2), 0.42 * brush.leaf, tones, "petal")
 
 
 def _jie(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
     """介字点: four falling strokes, like the character 介."""
     paths = fans(brush, points - 0.5j * brush.leaf, [-1.05, -0.33, 0.3, 1.0], 1.15 * brush.leaf)
-    touch(brush, paths, 0.36 * brush.leaf, tones, "leaf")
+    touch(brush, paths, 0.3 * brush.leaf, tones, "leaf")
 
 
 def _chrysanthemum(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
     """菊花点: a rosette."""
     touch(
-        brush, fans(brush, points, np.linspace(-2.3, 2.3, 6), 0.76 * brush.leaf, 0.22), 0.33 * brush.leaf, tones, "leaf"
+        brush,
+        fans(brush, points, np.linspace(-2.3, 2.3, 6), 0.76 * brush.leaf, 0.22),
+        0.28 * brush.leaf,
+        tones,
+        "petal",
     )
 
 
 def _level(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
     """平头点: level dashes, one above another."""
     reaches = brush.vary(1.5 * brush.leaf, len(points), 0.4) * np.exp(1j * brush.rng.normal(0, 0.09, len(points)))
-    touch(brush, arcs(points - reaches / 2, reaches, -0.07), 0.38 * brush.leaf, tones, "leaf")
+    touch(brush, arcs(points - reaches / 2, reaches, -0.07), 0.3 * brush.leaf, tones, "leaf")
 
 
 def _hanging(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
     """垂叶点: long leaves that hang side by side."""
     paths = fans(brush, points - 0.8j * brush.leaf, [-0.28, 0, 0.28], 1.25 * brush.leaf, 0.45)
-    touch(brush, paths - [0, 0.4 * brush.leaf], 0.3 * brush.leaf, tones, "leaf")
+    touch(brush, paths - [0, 0.4 * brush.leaf], 0.27 * brush.leaf, tones, "petal")
 
 
 def _wet(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
     """混点: wet ovals from the side of the brush, which run together."""
-    reaches = brush.vary(0.95 * brush.leaf, len(points), 0.4) * np.exp(1j * brush.rng.normal(0.05, 0.18, len(points)))
-    touch(brush, arcs(points - reaches / 2, reaches), 0.66 * brush.leaf, 0.85 * tones, "dot", 0.03 * brush.leaf)
+    reaches = brush.vary(1.1 * brush.leaf, len(points), 0.45) * np.exp(1j * brush.rng.normal(0.05, 0.18, len(points)))
+    touch(brush, arcs(points - reaches / 2, reaches), 0.56 * brush.leaf, 0.9 * tones, "petal", 0.03 * brush.leaf)
 
 
 def _outlined(brush: Brush, rings: np.ndarray, width: float, tones: np.ndarray, smooth: int) -> None:
@@ -110,7 +135,7 @@ def _outlined(brush: Brush, rings: np.ndarray, width: float, tones: np.ndarray, 
         fill = brush.vary((0.45 if brush.is_colored else 0.2) * brush.ink, len(leaves), 0.8)
         spines = spines + brush.rng.normal(0, 0.25 * width, (len(leaves), 1, 2))  # The colour is dabbed in loosely.
         brush.sketch.strokes(spines, 1.15 * width, fill, shape="dot", color=brush.tints(len(leaves)), smooth=1)
-        brush.sketch.strokes(xy(leaves), 0.55 * brush.line, (0.15 + 0.42 * tone) * brush.ink, dry=0.3, smooth=smooth)
+        brush.sketch.strokes(xy(leaves), 0.5 * brush.line, (0.12 + 0.45 * tone) * brush.ink, dry=0.2, smooth=smooth)
 
 
 def _outlined_rounds(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
@@ -132,9 +157,11 @@ def _outlined_jie(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
     _outlined(brush, rings, 0.42 * brush.leaf, tones, 2)
 
 
-WET = Pattern(_wet, 1.15, 0.62)
+WET = Pattern(_wet, 1.15, 0.68)
 DOTTED = (
-    Pattern(_pepper, 0.5, 0.5),
+    Pattern(_pepper, 0.56, 0.56),
+    Pattern(_upturned, 1.15, 0.5),
+    Pattern(_paulownia, 1.25, 1.05),
     Pattern(_jie, 1.4, 1.0),
     Pattern(_chrysanthemum, 1.35, 1.25),
     Pattern(_level, 1.3, 0.45),

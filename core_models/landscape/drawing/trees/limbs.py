@@ -5,10 +5,15 @@ from typing import Literal
 
 import numpy as np
 
+from core_models.landscape.drawing.curves import wander
 from core_models.landscape.drawing.trees.tree import UP, Brush, arcs, unit
 
 _KNOTS = 7
 _ALONG = np.linspace(0, 1, _KNOTS)
+_ELBOWS = np.array(
+    [np.interp(range(_KNOTS), (0, *knots, _KNOTS - 1), (0, 1, -0.8, 0)) for knots in ((1, 3), (2, 3), (2, 4), (3, 5))]
+)
+"""A limb runs straight from one elbow to the next."""
 
 
 @dataclass(frozen=True)
@@ -42,14 +47,14 @@ class Wood:
 def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
     """Raise a trunk through the crown, and reach each target with a limb from the wood that is already there."""
     rng = brush.rng
-    summit = brush.outline[10:15][np.argmin(brush.outline.imag[10:15] + rng.normal(0, 0.06 * brush.height, 5))]
-    start = 1j * brush.bottom + rng.normal(0, 0.04) * brush.width + 0.6 * brush.tree.lean
-    if len(targets):  # The trunk ends among the leaves.
-        summit = (summit + targets[np.argmin(np.abs(targets - summit))] * 3) / 4
-    else:
-        summit = 1j * brush.top + 0.5 * start.real
+    summit = brush.outline[10:15][np.argmin(brush.outline.imag[10:15] + rng.normal(0, 0.1 * brush.width, 5))]
+    # It crosses the crown on a slant.
+    start = 1j * brush.bottom + (rng.normal(0, 0.05) * brush.width - 0.3 * summit.real) * bool(len(targets))
+    start += 0.6 * brush.tree.lean
+    # The trunk ends among the leaves.
+    summit = targets[np.argmin(np.abs(targets - summit))] if len(targets) else 1j * brush.top + 0.5 * start.real
     along = np.linspace(0, 1, 10)
-    wind = np.sin(along * rng.uniform(4, 7.5) + rng.uniform(0, 6.3)) + rng.normal(0, 0.28, 10)
+    wind = np.sin(along * rng.uniform(4, 7.5) + rng.uniform(0, 6.3)) + 0.9 * wander(rng, 10, 4)
     stem = start + (summit - start) * habit.leader * along + habit.sway * brush.height * wind
     girth = habit.girth * (0.9 + 0.048 * brush.height**0.5 * (2 * brush.radius) ** 0.5)
 
@@ -59,10 +64,8 @@ def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
     limbs, limb_widths, used = [], [], 10
     # The farthest go first, and so become the boughs from which the nearer ones fork.
     gaps = np.abs(targets[:, None] - stem).min(1)
-    kinks = rng.normal(0, habit.kink, (len(targets), _KNOTS)) * 0.45 + 0.9 * rng.normal(
-        0, habit.kink, (len(targets), 1)
-    ) * np.sin(6.3 * _ALONG)
-    kinks[:, [0, -1]] = 0
+    kinks = _ELBOWS[rng.integers(len(_ELBOWS), size=len(targets))]
+    kinks *= habit.kink * brush.vary(rng.choice([-1.3, 1.3], (len(targets), 1)), (len(targets), 1), 0.5)
     for target, kink in zip(targets[np.argsort(-gaps * brush.vary(1, len(gaps)))], kinks, strict=True):
         ways = target - nodes[:used]
         # A limb likes to be short, to leave at its own slope, and not to hang from a long chain of others.
@@ -72,8 +75,9 @@ def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
         if abs(way) < 0.6 * brush.leaf:
             continue
         limb = nodes[fork] + way * (_ALONG + 1j * kink) + 1j * habit.sag * abs(way.real) * np.sin(np.pi * _ALONG)
-        base = min(0.78 * widths[fork], 0.5 * brush.line + 0.1 * habit.girth * abs(way))
-        width = base + (0.75 * brush.line - base) * _ALONG**1.1
+        base = min(0.78 * widths[fork], 0.7 * brush.line + 0.095 * habit.girth * abs(way))
+        width = base + (0.55 * brush.line - base) * _ALONG**0.9
+        width *= 0.85 + 0.3 * np.abs(kink) / np.abs(kink).max()  # The brush pauses at each elbow.
         nodes[used : used + _KNOTS - 1], widths[used : used + _KNOTS - 1] = limb[1:], width[1:]
         travelled[used : used + _KNOTS - 1] = travelled[fork] + abs(way) * _ALONG[1:]
         used += _KNOTS - 1
@@ -94,16 +98,21 @@ def grow(brush: Brush, targets: np.ndarray, habit: Habit) -> Wood:
     )
 
 
-def draw_twigs(brush: Brush, wood: Wood, claws: bool, count: int = 3) -> None:
-    """End the limbs in twigs that rise like a deer's horns (鹿角), or hook down like a crab's claws (蟹爪)."""
-    rng, limbs = brush.rng, np.vstack([wood.limbs, wood.trunk[-_KNOTS:]])
-    rows, knots = np.repeat(np.arange(len(limbs)), count), rng.integers(2, _KNOTS, count * len(limbs))
-    starts, ways = limbs[rows, knots], unit(limbs[rows, knots] - limbs[rows, knots - 2])
-    for size in (1.6, 0.8):
-        sides = rng.choice([-1, 1], len(starts))
-        ways = unit(ways * np.exp(0.7j * sides) + (-0.55 if claws else 0.6) * UP)
-        reaches = ways * brush.vary(size * brush.leaf, len(starts), 0.45)
-        paths = arcs(starts, reaches, np.sign(ways.real) * (0.2 if claws else -0.07))
-        tone, widths = (brush.vary(each, len(starts), 0.35) for each in (0.6 * brush.ink, brush.line))
-        brush.sketch.strokes(paths, widths * (0.62 + 0.2 * size), tone, shape="nail", dry=0.28, smooth=1)
-        starts = paths[:, 1] @ [1, 1j]
+def draw_twigs(brush: Brush, wood: Wood, claws: bool, counts: tuple[float, ...] = (1, 1)) -> None:
+    """End the limbs in twigs that rise like a deer's horns (鹿角), or hook down like a crab's claws (蟹爪).
+
+    They fork as often as there are `counts`, each of which is the number of twigs to a parent.
+    """
+    rng, parents = brush.rng, np.vstack([wood.limbs, wood.trunk[-_KNOTS:]])[:, 2:]
+    for order, count in enumerate(counts):
+        rows = np.resize(rng.permutation(len(parents)), max(round(count * len(parents)), 1))
+        knots, size = rng.integers(1, parents.shape[1], len(rows)), 0.62**order
+        starts, ways = parents[rows, knots], unit(parents[rows, knots] - parents[rows, knots - 1])
+        turns = rng.choice([-1, 1], len(rows)) * rng.uniform(0.4, 1, len(rows))
+        ways = unit(ways * np.exp(1j * turns) + (-0.3 - 0.4 * order if claws else 0.5) * UP)
+        reaches = ways * brush.vary(size * min(2 * brush.leaf, 0.25 * brush.radius), len(rows), 0.55)
+        paths = arcs(starts, reaches, np.sign(ways.real) * brush.vary(0.17 if claws else -0.1, len(rows), 0.8))
+        tone = brush.vary((0.4 + 0.3 * size) * brush.ink, len(rows), 0.45)
+        widths = brush.vary(brush.line * (0.3 + 0.55 * size), len(rows), 0.3)
+        brush.sketch.strokes(paths, widths, tone, shape="nail", dry=0.2, smooth=1, pointed=True)
+        parents = paths @ [1, 1j]

@@ -33,6 +33,8 @@ class Sizes:
     """Less than this far inside a wood, some trees rise above its edge."""
     deep_wood: float = 200
     """This far inside, trees come from a repertoire, which bounds the time and memory that a vast forest takes."""
+    tallest: tuple[tuple[float, int], ...] = ((0.62, 17), (0.45, 23), (0.28, 31))
+    """From each distance on, the height of the tallest crown. A larger dab there is a stand of several trees."""
 
 
 SIZES = Sizes()
@@ -63,9 +65,11 @@ class Plot:
     """The size of the ground that is drawn for it. A guest has none, as it shares its host's."""
     in_mist: bool = False
     in_wood: bool = False
+    in_stand: bool = False
+    """Whether the whole tree goes to its ground, where another only stretches its trunk."""
 
 
-def plant(patch: Patch, choice: TreeChoice, settings: PaintSettings) -> tuple[Plot, ...]:
+def plant(patch: Patch, choice: TreeChoice, settings: PaintSettings, distance: float = 0) -> tuple[Plot, ...]:
     x, y = np.subtract(settings.origin, choice.shift).tolist()
     # A tree that has been touched up is seeded by the place that it first had.
     first = (box_of(claim_of(choice)) if choice.outline else patch.bounds).moved(x, y)
@@ -73,20 +77,46 @@ def plant(patch: Patch, choice: TreeChoice, settings: PaintSettings) -> tuple[Pl
         ((first.left + first.right) // 24, (first.top + first.bottom) // 24),
         seed_of(settings.seed, choice.seed),
     )
-    return _plant(
-        np.packbits(patch.crown()).tobytes(), patch.bounds.moved(x, y), place, patch.label, choice.species, seed
-    )
+    tallest = next((height for least, height in SIZES.tallest if distance >= least), None)
+    packed = np.packbits(patch.crown()).tobytes()
+    return _plant(packed, patch.bounds.moved(x, y), place, patch.label, choice.species, seed, tallest)
 
 
 @lru_cache(4096)
 def _plant(
-    packed: bytes, home: Bounds, place: tuple[int, int], label: Label, species: str, seed: int
+    packed: bytes, home: Bounds, place: tuple[int, int], label: Label, species: str, seed: int, tallest: int | None
 ) -> tuple[Plot, ...]:
     bits = np.unpackbits(np.frombuffer(packed, np.uint8), count=home.width * home.height)
     mask = bits.reshape(home.height, home.width).view(bool)
     is_wood = max(mask.shape) >= 2 * SIZES.lattice and not is_clump(mask)
     plots = _wood(mask, depth_inside(mask), home, label, species, seed) if is_wood else []
-    return tuple(plots or _clump(mask, label, species, seed_of(seed, label, *place)))
+    seed = seed_of(seed, label, *place)
+    if not plots and tallest and home.height > tallest:
+        plots = _stand(home.width, home.height, max(tallest, 0.45 * home.height), label, species, seed)
+    return tuple(plots or _clump(mask, label, species, seed))
+
+
+def _stand(width: int, height: int, tallest: float, label: Label, species: str, seed: int) -> list[Plot]:
+    """Slender trees in a close group and a smaller one apart, the tallest first, with their feet below the patch."""
+    rng = np.random.default_rng(seed)
+    count = int(np.clip(1.5 + 2.1 * (width * height) ** 0.5 / tallest, 3, 8))
+    gaps = rng.uniform(0.5, 1.1, count)
+    gaps[rng.choice([1, count - 1])] = 2
+    across = (gaps.cumsum() - gaps[0]) / gaps[1:].sum() - 0.5
+    heights = tallest * rng.permutation(np.linspace(1.05, 0.5, count)) * (1 - 0.8 * across**2)
+    chances = rng.random(2)
+    plots: list[Plot] = []
+    for index in np.argsort(-heights).tolist():
+        tall = heights[index]
+        kind = _kind(label, species, 0.45 * tall + 3, chances[len(plots) % 3 // 2])
+        reach = 1 / np.hypot(RAYS.real / rng.uniform(0.27, 0.4), RAYS.imag / 0.5) * tall
+        lean = tall * (rng.normal(0, 0.08) - 0.2 * across[index])
+        foot = complex(round(lean), round(tall * (0.5 + 1.25 * _bole(kind, rng.random()))))
+        x, y = int(width * (0.5 + 0.8 * across[index])), int(height + rng.uniform(0, 0.12) * tallest - foot.imag)
+        ink, bank = (rng.uniform(0.55, 0.95), 0) if plots else (1, 0.48 * width)
+        reaches = tuple(reach.round(1).tolist())
+        plots.append(Plot(x, y, reaches, kind, int(rng.integers(2**31)), foot, ink, bank, in_stand=True))
+    return plots
 
 
 def _clump(mask: np.ndarray, label: Label, species: str, seed: int) -> list[Plot]:

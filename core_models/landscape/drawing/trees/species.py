@@ -14,17 +14,21 @@ from core_models.settings import tr_noop
 
 
 def _fill(
-    brush: Brush, masses: np.ndarray, across: np.ndarray, down: np.ndarray, gaps: tuple[float, float]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return points `gaps` apart that fill elliptical masses, and the index of each one's mass."""
-    counts = (5.5 * across * down / (gaps[0] * gaps[1])).astype(int) + 2
-    owners = brush.rng.permutation(np.repeat(np.arange(len(masses)), counts))
-    offsets = brush.scatter(len(owners)) * brush.vary(1, len(owners), 0.25)
-    points = masses[owners] + offsets.real * across[owners] + 1j * offsets.imag * down[owners]
-    # Leaves fall away from the trunk.
-    points += 0.22j * offsets.real * across[owners] * np.sign(masses.real[owners])
+    brush: Brush, masses: np.ndarray, across: np.ndarray, down: np.ndarray, gaps: tuple[float, float], droop: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return points at least `gaps` apart in sprays, the index of each one's spray, and how far out in it each lies.
+
+    A spray is close at its heart and strays at its edge. It falls away from the trunk by the slope `droop`.
+    """
+    rng, counts = brush.rng, (5.5 * across * down / (gaps[0] * gaps[1])).astype(int) + 2
+    owners = rng.permutation(np.repeat(np.arange(len(masses)), counts))
+    offsets = brush.scatter(len(owners)) * (0.85 + 0.55 * rng.random(len(owners)) ** 4)
+    outwards = offsets.real * np.sign(masses.real[owners])
+    slopes = rng.normal(droop, 0.16, len(masses))[owners] + 0.15 * outwards
+    points = masses[owners] + offsets.real * across[owners]
+    points += 1j * (offsets.imag * down[owners] * (1 - 0.35 * outwards) + slopes * outwards * across[owners])
     kept = spaced(points.real / gaps[0] + 1j * points.imag / gaps[1])
-    return points[kept], owners[kept]
+    return points[kept], owners[kept], np.abs(offsets[kept])
 
 
 def _broadleaf(brush: Brush) -> None:
@@ -32,64 +36,66 @@ def _broadleaf(brush: Brush) -> None:
     is_outlined = brush.radius > 15 and rng.random() < {Label.WARM: 0.35, Label.COOL: 0.2}.get(label, 0.08)
     patterns = (leaves.WET,) if label == Label.FREEHAND else leaves.OUTLINED if is_outlined else leaves.DOTTED
     pattern = patterns[rng.integers(len(patterns))]
-    size = 0.7 * brush.radius**0.68
-    masses = brush.spread(1.55 * size, 1.2 * size, 0.88)
-    across, down = np.outer([1.12, 0.68], brush.vary(size, len(masses), 0.4))
-    habit = Habit(rise=rng.uniform(0.4, 1), sway=rng.uniform(0.015, 0.05))
+    brush = brush.with_leaf(rng.uniform(0.85, 1.1))
+    size, flat = 0.66 * brush.radius**0.68, rng.uniform(0.85, 1.2)
+    masses = brush.lopsided(brush.spread(1.25 * size * flat, 1.02 * size / flat, 0.92))
+    across, down = np.outer([1.15 * flat, 0.64 / flat], brush.vary(size, len(masses), 0.45))
+    habit = Habit(rise=rng.uniform(0.4, 1), sag=0.04, sway=rng.uniform(0.015, 0.04), leader=0.82)
     wood = grow(brush, masses, habit)
-    gaps = 0.84 * pattern.across * brush.leaf, 0.84 * pattern.down * brush.leaf
+    gaps, droop = (0.74 * pattern.across * brush.leaf, 0.74 * pattern.down * brush.leaf), rng.uniform(-0.25, 0.45)
 
-    brush.underwash(masses, across, down * 1.15)
-    behind, _ = _fill(brush, masses + brush.scatter(len(masses), size, size) * 0.5, across, down, gaps)
-    if pattern not in leaves.OUTLINED:
-        pattern.draw(brush, behind, brush.vary(0.33, len(behind), 0.4))
-    points, owners = _fill(brush, masses, across, down, gaps)
-    tones = rng.uniform(0.6, 1.15, len(masses))[owners]
+    brush.underwash(masses, across, 1.2 * down)
+    if pattern not in leaves.OUTLINED:  # The first coat is pale and wet, and the dark is dropped into it (破墨).
+        aside = masses + brush.scatter(len(masses), size, size) * 0.6
+        behind = _fill(brush, aside, across, down, gaps, droop)[0]
+        pattern.draw(brush.with_leaf(1.12), behind, brush.vary(0.28, len(behind), 0.45))
+    points, owners, out = _fill(brush, masses, across, down, gaps, droop)
+    # The brush is dipped for one spray, and does a few more as it runs low.
+    tones = (1.3 - 0.22 * (np.arange(len(masses)) % 4))[owners] * (1 - 0.3 * out)
     # The trunk shows through the crown, and only some of the upper masses cross it.
     in_front = (rng.random(len(masses)) < 0.4 + 0.7 * masses.imag / brush.top)[owners]
-    pattern.draw(brush, points[~in_front], 0.85 * tones[~in_front])
+    pattern.draw(brush, points[~in_front], tones[~in_front])
     draw_wood(brush, wood, habit)
-    draw_twigs(brush, wood, claws=False, count=1)
-    pattern.draw(brush, points[in_front], np.maximum(tones[in_front], 0.75))
+    draw_twigs(brush, wood, droop > 0.3, (0.6, 0.6))
+    pattern.draw(brush, points[in_front], np.maximum(tones[in_front], 0.65))
 
 
 def _pine(brush: Brush) -> None:
-    rng, size = brush.rng, 0.72 * brush.radius**0.72
-    pads = brush.spread(1.65 * size, 1.05 * size, 0.95)
+    rng, size = brush.rng, 0.68 * brush.radius**0.72
+    pads = brush.lopsided(brush.spread(1.35 * size, 0.9 * size, 0.95))
     # An old pine is flat-topped, and has lost its lower boughs on one side.
-    is_lost = (pads.imag > 0.15 * brush.bottom) & (pads.real * rng.choice([-1, 1]) > -0.12 * brush.width)
+    is_lost = (pads.imag > 0.3 * brush.bottom) & (pads.real * rng.choice([-1, 1]) > -0.12 * brush.width)
     pads = pads[~is_lost | (rng.random(len(pads)) < 0.25) | (pads.imag == pads.imag.min())]
-    across, down = np.outer([1.2, 0.36], brush.vary(size, len(pads), 0.35))
-    habit = Habit(rise=-0.25, sag=-0.05, kink=0.065, sway=rng.uniform(0.015, 0.05), girth=1, leader=1, bark="scales")
+    across, down = np.outer([1.2, 0.38], brush.vary(size, len(pads), 0.45))
+    habit = Habit(rise=-0.3, sag=-0.05, kink=0.08, sway=rng.uniform(0.015, 0.045), leader=1, bark="scales")
     wood = grow(brush, pads + 1j * down, habit)
-    needle = brush.leaf
-    points, owners = _fill(brush, pads, across, down, (0.72 * needle, 0.42 * needle))
-    tones, in_front = (
-        rng.uniform(0.6, 1.15, len(pads))[owners],
-        (rng.random(len(pads)) < 0.45 + 0.7 * pads.imag / brush.top)[owners],
-    )
-    brush.underwash(points[::2], 1.45 * needle, 0.6 * needle, 1.05)
-    shade = 0.17 * brush.ink
-    brush.sketch.dots(xy(points[1::2] + 0.1j * needle), 2 * needle, 0.5 * needle, shade, soft=0.4, pool=True, wash=True)
-    behind = points[::2] + brush.scatter(len(points[::2]), 1.3 * needle, 0.9 * needle)
-    leaves.needles(brush, behind, np.full(len(behind), 0.36), 1.1 * needle)
+    needle = 1.05 * brush.leaf
+    points, owners, out = _fill(brush, pads, across, down, (0.9 * needle, 0.48 * needle), rng.uniform(0.05, 0.3))
+    points, owners = points[out < 1.15], owners[out < 1.15]  # A stray tuft would hang in the air.
+    tones = rng.uniform(0.6, 1.2, len(pads))[owners]
+    in_front = (rng.random(len(pads)) < 0.45 + 0.7 * pads.imag / brush.top)[owners]
+    brush.underwash(points[::2], 1.3 * needle, 0.65 * needle, 1.05)
+    shade = 0.15 * brush.ink
+    brush.sketch.dots(xy(points + 0.1j * needle), 1.7 * needle, 0.5 * needle, shade, soft=0.9, pool=True, wash=True)
+    behind = points[::2] + brush.scatter(len(points[::2]), needle, 0.7 * needle)
+    leaves.needles(brush, behind, np.full(len(behind), 0.34), 1.1 * needle)
     leaves.needles(brush, points[~in_front], 0.9 * tones[~in_front], needle)
     draw_wood(brush, wood, habit)
-    draw_twigs(brush, wood, claws=True, count=1)
+    draw_twigs(brush, wood, claws=True)
     leaves.needles(brush, points[in_front], tones[in_front], needle)
 
 
 def _bare(brush: Brush) -> None:
     rng, size = brush.rng, 0.62 * brush.radius**0.66
     claws = bool(rng.random() < 0.4)
-    habit = Habit(rise=0.45 if claws else 1.1, sag=-0.08 if claws else 0.08, kink=0.05, girth=1.15, leader=0.8)
-    tips = brush.spread(1.35 * size, 1.35 * size, 0.92)
+    habit = Habit(rise=0.5 if claws else 1.2, sag=-0.05 if claws else 0.04, kink=0.055, girth=1.15, leader=0.75)
+    tips = brush.lopsided(brush.spread(1.2 * size, 1.25 * size, 0.9))
     wood = grow(brush, tips, habit)
-    brush.underwash(tips, 1.3 * size, size, 0.7 if brush.is_colored else 0.2)
+    brush.underwash(tips, 1.3 * size, size, 0.7 if brush.is_colored else 0.3)
     draw_wood(brush, wood, habit)
-    draw_twigs(brush, wood, claws)
+    draw_twigs(brush, wood, claws, (3, 1.7, 0.8))
     if brush.is_colored:  # Blossom, or the first leaves.
-        buds = np.repeat(tips, 9) + brush.scatter(9 * len(tips), 1.3 * size, size)
+        buds = np.repeat(tips, 12) + brush.scatter(12 * len(tips), 1.3 * size, size)
         leaves.DOTTED[0].draw(brush, buds, rng.uniform(0.1, 0.6, len(buds)))
 
 
@@ -113,7 +119,9 @@ def _willow(brush: Brush) -> None:
     veil = brush.vary(0.075 * brush.ink, len(strands))
     brush.sketch.strokes(xy(strands[:, 1:]), 0.9 * brush.leaf, veil, soft=0.3 * brush.leaf, color=brush.color)
     draw_wood(brush, wood, habit)
-    brush.sketch.strokes(xy(strands), 0.52 * brush.line, rng.uniform(0.15, 0.55, len(strands)) * brush.ink)
+    brush.sketch.strokes(
+        xy(strands), 0.45 * brush.line, rng.uniform(0.15, 0.55, len(strands)) * brush.ink, pointed=True
+    )
     places = rng.uniform(2, 5, (len(strands), 9)) + 6 * np.arange(len(strands))[:, None]
     points = np.interp(places.ravel(), np.arange(strands.size), strands.ravel())
     blades = fans(brush, points, [0.0], 0.85 * brush.leaf, 0)
@@ -153,12 +161,12 @@ def _draw_spire(brush: Brush, top: complex, foot: complex, width: float, tone: f
     stem = arcs(top, way, rng.normal(0, 0.02))
     brush.sketch.strokes(stem, brush.line * np.array([[0.6, 1.1, 1.2]]), strength, shape="even", dry=0.3)
     tones = tone * brush.vary(0.9 - 0.5 * down, rows, 0.35)
-    touch(brush, arcs(centers - 0.4 * reaches, 0.8 * reaches, 0.05), 0.56 * leaf, tones, "dot")
+    touch(brush, arcs(centers - 0.4 * reaches, 0.9 * reaches, 0.05), 0.56 * leaf, tones, "petal")
 
 
 def _fir(brush: Brush) -> None:
     """杉: a straight trunk, with short boughs in uneven tiers."""
-    rng, leaf = brush.rng, 0.82 * brush.leaf
+    rng, leaf = brush.rng, 0.88 * brush.leaf
     habit = Habit(sway=0.008, girth=0.8, leader=1.05)
     wood = grow(brush, np.empty(0, complex), habit)
     count = int(3.6 * brush.height / leaf**1.15) + 4
@@ -174,9 +182,9 @@ def _fir(brush: Brush) -> None:
     reaches = unit(boughs[owners]) * brush.vary(leaf, len(owners), 0.4) * np.exp(1j * rng.normal(0, 0.2, len(owners)))
     paths, tones = arcs(points, reaches), (rng.uniform(0.4, 1.15, count) * (1.05 - 0.3 * down))[owners]
     brush.underwash((starts + 0.5 * boughs)[::2], 0.7 * lengths[::2], leaf, 0.6)
-    touch(brush, paths[tones < 0.7], 0.56 * leaf, tones[tones < 0.7], "dot")
+    touch(brush, paths[tones < 0.7], 0.5 * leaf, tones[tones < 0.7], "petal")
     draw_wood(brush, wood, habit)
-    touch(brush, paths[tones >= 0.7], 0.44 * leaf, tones[tones >= 0.7], "dot")
+    touch(brush, paths[tones >= 0.7], 0.42 * leaf, tones[tones >= 0.7], "petal")
 
 
 def _distant(brush: Brush) -> None:

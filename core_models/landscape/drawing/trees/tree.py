@@ -1,5 +1,6 @@
 """One tree, and the brush that draws it. Points are complex numbers x + iy from the crown's centre, with y down."""
 
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,8 +45,8 @@ class Brush:
         self.width, self.height = float(np.ptp(self.outline.real)), self.bottom - self.top
         self.radius = float(np.sqrt(np.mean(np.square(tree.reach))))
         # A painter keeps the same brush for a larger tree, and makes more marks with it.
-        self.leaf = 2.25 * self.radius**0.25
-        self.line = 0.8 * self.radius**0.19
+        self.leaf = 1.92 * self.radius**0.27
+        self.line = 0.66 * self.radius**0.22
         self.is_colored = tree.label in (Label.WARM, Label.COOL)
         color = {Label.WARM: pigments.warm, Label.COOL: pigments.cool}.get(tree.label, pigments.neutral)
         # No two trees get quite the same mixture: some have more gamboge, and some more rouge or indigo.
@@ -53,6 +54,20 @@ class Brush:
         self.color = np.clip(
             color + lean * np.array([0.02, 0.06, -0.04] if tree.label == Label.WARM else [0.1, 0.05, -0.22]), 0, 1
         )
+
+    def with_leaf(self, share: float) -> "Brush":
+        """Return a brush for the same sketch whose leaves are this many times as large."""
+        other = copy(self)
+        other.leaf *= share
+        return other
+
+    def lopsided(self, points: np.ndarray) -> np.ndarray:
+        """Open two bays in a crown's points, and push out a bough below one of them, so that it is no ball."""
+        side, rng = self.rng.choice([-1, 1]), self.rng
+        ways, depths = unit(side * points.real + 1j * points.imag), self.depth(points)
+        upper, lower, bough = np.exp(1j * rng.normal([-0.4, 2.5, 0.35], 0.22))
+        is_lost = (np.minimum(np.abs(ways - upper), np.abs(ways - lower)) < 0.36) & (depths > 0.48)
+        return (points * (1 + 0.16 * np.exp(-4 * np.abs(ways - bough) ** 2)))[~is_lost | (len(points) < 5)]
 
     def depth(self, points: np.ndarray) -> np.ndarray:
         """Return how far out in the crown the points lie: 0 at its centre and 1 at its edge."""
@@ -93,13 +108,13 @@ class Brush:
             hide=self.is_colored,
             lift=not self.is_colored,
         )
-        strength *= (0.34 if self.is_colored else 0.2) * (0.2 + 0.8 * self.ink)
+        strength *= (0.37 if self.is_colored else 0.2) * (0.2 + 0.8 * self.ink)
         # Each coat is a few wet touches to a mass, which run into one puddle.
         for color, size in zip(self.tints(2, 0.25), (1.55, 1.0), strict=True):
             touches = self.scatter(2 * count).reshape(2, count) * 0.7
             touches = (centers + touches.real * across + 1j * touches.imag * down).ravel()
             lengths, widths = (self.vary(size * np.tile(each, 2), 2 * count, 0.4) for each in (1.15 * across, down))
-            angle, soft = self.rng.normal(0, 0.3, 2 * count), self.rng.uniform(0.08, 0.25) * down.mean()
+            angle, soft = self.rng.normal(0, 0.3, 2 * count), self.rng.uniform(0.14, 0.34) * down.mean()
             self.sketch.dots(xy(touches), lengths, widths, strength, angle=angle, soft=soft, pool=True, color=color)
 
 
