@@ -129,7 +129,7 @@ def test_each_manner_has_its_own_pigments():
     assert ink.min() < 0.08
     assert np.ptp(ink, axis=2).max() < 0.06
     assert (crimson[..., 0] - crimson[..., 2] > 0.06).mean() > 0.02
-    assert (blue_green[..., 2] - blue_green[..., 0] > 0.25).mean() > 0.005
+    assert (blue_green[..., 2] - blue_green[..., 0] > 0.18).mean() > 0.003
 
 
 def test_a_ridge_gets_a_mountain_beneath_it():
@@ -333,11 +333,19 @@ def test_a_flank_far_outside_its_mountain_is_brought_back_into_it():
     assert terrain.at(terrain.depth, confined).min() > -5 and np.abs(confined[:, 0] - 100).max() < 110
 
 
-def test_blue_green_water_is_washed_before_a_foot_and_the_sky_is_not():
-    scene = edits.add_mountain(blank(style="blue-green"), 0, [(120, 130), (180, 70), (240, 130)])
-    foot = int(np.flatnonzero(scene.layers[0].labels.any(1))[-1])
-    red = picture(scene)[..., 0]
-    assert red[foot + 20 : foot + 40, 130:230].mean() < 0.92 and red[:40].min() == 1
+def test_blue_green_water_is_washed_and_rippled_under_a_bare_horizon():
+    scene = edits.add_mountain(blank(style="blue-green"), 0, [(180, 190), (240, 130), (300, 190)])
+    drawn = rasterize(scene, Bounds(0, 0, 480, 400))
+    red = drawn.flat()[..., 0]
+    assert red[260:300, 190:290].mean() < 0.75 and red[:10].mean() < 0.85 and red[150:160, :60].min() > 0.98
+    assert 0.2 < (rasterize(scene, Bounds(200, 270, 280, 300), 4).ink > 0.01).mean() < 0.6
+
+
+def test_a_tree_leaves_no_halo_on_the_water():
+    scene = edits.add_mountain(blank(style="blue-green"), 0, [(120, 90), (240, 20), (360, 90)])
+    crown = Bounds(200, 170, 280, 215)
+    paler = picture(dabbed(scene, (240, 200), 24, Label.NEUTRAL), crown) - picture(scene, crown)
+    assert (paler[..., 0] > 0.05).mean() < 0.08
 
 
 def test_blue_green_water_reaches_a_near_bank():

@@ -90,7 +90,8 @@ def test_the_network_keeps_the_drawing_s_tones_and_adds_grain(landscaper, style)
     assert error(blurred(painted, 8)[rock], blurred(flat, 8)[rock]) < 8
     assert error(painted[rock], flat[rock]) > 3
     bare = cv2.erode(np.uint8(flat.min(2) == 255), np.ones((9, 9)), borderValue=0) > 0
-    assert bare.mean() > 0.1 and painted[bare].min() == 255
+    if style != "blue-green":  # Its sky and water are washed.
+        assert bare.mean() > 0.1 and painted[bare].min() == 255
 
 
 @pytest.mark.parametrize("scale", [2, 4])

@@ -41,7 +41,9 @@ def draw(scene: Scene) -> list[Figure]:
         layers = [layer for layer in scene.layers if layer.visible]
         homes = {fall: _home(fall, layers) for fall in scene.waterfalls}
         lots = {thing: _lot(thing, layers) for thing in scene.things if is_building(thing)}
-        figures: list[Figure] = []
+        near = Hand(scene.settings.style, scene.settings.texture, 0)
+        shores = (box for layer in layers for box in _shores(layer))
+        figures = draw_river(shores, scene.settings.origin) if near.manner.has_water else []
         for layer in layers:
             falls = tuple((fall, home[1]) for fall, home in homes.items() if home and home[0] is layer)
             buildings = tuple(thing for thing, lot in lots.items() if (lot or layers[-1]) is layer)
@@ -49,9 +51,6 @@ def draw(scene: Scene) -> list[Figure]:
             if _layers.get(layer, (None,))[0] != contents:
                 _layers[layer] = contents, _draw_layer(layer, *contents)
             figures += _layers[layer][1]
-        near = Hand(scene.settings.style, scene.settings.texture, 0)
-        if near.manner.water:
-            figures += draw_river((box for layer in layers for box in _shores(layer)), near, scene.settings.origin)
         figures += [figure for fall, home in homes.items() if not home for figure in draw_waterfall(fall, near)]
         if not layers:
             figures += [figure for thing in lots for figure in draw_building(thing, None, scene.settings)]

@@ -26,6 +26,11 @@ def ramp(values: np.ndarray | float, start: float, end: float) -> np.ndarray:
     return share * share * (3 - 2 * share)
 
 
+def mixed(first: np.ndarray | tuple, second: np.ndarray | tuple, share: np.ndarray) -> np.ndarray:
+    """Colours (..., 3) that are the share (...) of the way from the first to the second."""
+    return first + share[..., None] * np.subtract(second, first)
+
+
 def lengths_along(line: np.ndarray) -> np.ndarray:
     """The distance from the start to each point."""
     steps = line[1:] - line[:-1]

@@ -1,5 +1,6 @@
 """Water: ripples and falls."""
 
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -18,10 +19,12 @@ from core_models.landscape.drawing.curves import (
 )
 from core_models.landscape.drawing.marks import Clip, Figure, Sketch
 from core_models.landscape.drawing.marks.figure import Subject
-from core_models.landscape.drawing.mountains.brushwork import contour, paint_form
-from core_models.landscape.drawing.mountains.forms import Form, flank
+from core_models.landscape.drawing.mountains.boulders import Heap, paint_heap, strew
+from core_models.landscape.drawing.mountains.brushwork import paint_form
+from core_models.landscape.drawing.mountains.forms import Form, flank, wall
 from core_models.landscape.drawing.mountains.growth import thicket
 from core_models.landscape.drawing.mountains.hand import Hand
+from core_models.landscape.drawing.mountains.washes import rock_cells
 from core_models.landscape.scene import Waterfall
 
 
@@ -41,104 +44,127 @@ def ripples(rng: Rng, hand: Hand, shore: np.ndarray, reach: float, pen: float) -
 
 @lru_cache(64)
 def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
-    """A fall is bare paper between darkened walls. It drops in stages, past rocks, into its spray and a pool."""
+    """A fall is bare paper between dark walls. It issues from a cleft, and drops in steps into stones and spray."""
     points = np.array(fall.points, float).reshape(-1, 2)
     if len(points) < 2 or (length := lengths_along(points)[-1]) < 4:
         return ()
     points = points if points[0, 1] <= points[-1, 1] else points[::-1]
     count, width = int(length / 5) + 6, fall.width
-    rng, course, along = rng_of("fall", count), resampled(points - points[0], count), np.linspace(0, 1, count)
-    pen = float(np.clip((width / 10) ** 0.4, 0.7, 2))
-    # Crags stand on either side in turn. The gorge is darkened over them, or the water would be lost among them.
-    places = [0, 0.16, *np.arange(0.4, 0.7, max(7 * width / length, 0.25))]
-    rock = Subject(False, count)
-    crags = [
-        _crag(rng, hand, at_shares(course, np.array(place)), (-1) ** index, width, 0.6 * length, pen).of(rock)
-        for index, place in enumerate(places)
+    rng, course = rng_of("fall", count), resampled(points - points[0], count)
+    pen = round(float(np.clip((width / 10) ** 0.4, 0.7, 2)) * hand.manner.brush**0.5, 1)
+    hand = replace(hand, distance=min(hand.distance, 0.55))
+    # The steps are short at the top, and the last is the long drop.
+    drops = rng.uniform(0.6, 1.3, min(int(length / (5 * width)) + 1, 3 + int(length / (25 * width))))
+    drops[-1] *= 3
+    cuts, side, rock = np.append(0, drops.cumsum()) / drops.sum(), int(rng.choice([-1, 1])), Subject(False, count)
+    # Crags stand on either side in turn, and never opposite each other.
+    crags = np.arange(rng.uniform(0.2, 0.7) * width, 0.72 * length, max(2.6 * width, length / 9))
+    walls = [
+        _wall(rng, hand, at_shares(course, start / length), side * (-1) ** index, width, length - start, pen)
+        for index, start in enumerate(crags)
     ]
-    sketch = Sketch()
+    gorge, water, stones = Sketch(count), Sketch(count), []
+    _darken(gorge, rng, hand, course, width)
+    for start, end in pairwise(cuts):
+        side, breadth = -side, width * (0.5 + 0.6 * end)
+        tier = at_shares(course, np.linspace(start, end, 14)) + xy(0.3 * side * width * (end < 1), 0)
+        _pour(water, rng, hand, tier, breadth, side, pen, is_last=end == 1)
+        stones.append(_lip(rng, hand, tier[0] - xy(0.3 * side * breadth, 0), side, 0.8 * width, pen).of(rock))
+    # Bushes hang over the cleft, so that the stream has come from somewhere.
+    roots = course[0] + width * rng.normal((0, -0.2), (0.8, 0.2), (22, 2))
+    thicket(water, rng, hand, roots, 0.6 * rng.random(22), 0.8 * pen)
+    figures = [
+        _backing(hand, course, width).of(rock),
+        *(wall.of(rock) for wall in walls),
+        gorge.finish(),
+        water.finish(),
+        *stones,
+    ]
+    figures += _pool(rng, hand, course[-1], width, pen, rock)
+    return tuple(figure.moved(*points[0]) for figure in figures)
+
+
+def _backing(hand: Hand, course: np.ndarray, width: float) -> Figure:
+    """The back of the gorge, so that a fall which runs past its mountain's foot still has rock behind it."""
+    sketch, half = Sketch(), normals(course) * 1.4 * width
+    cells = rock_cells(hand, np.ones((6, 1)), 0.5, 1)
+    cells[[0, -1], :, :3] = 0
+    grid = 0, course[0, 1], max(np.ptp(course[:, 1]), 1) / 4.6
+    sketch.graded_wash(np.vstack([course - half, (course + half)[::-1]]), cells, grid, soft=0.5 * width, rock=True)
+    return sketch.finish()
+
+
+def _darken(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: float) -> None:
+    """The wet rock to either side, which alone makes the water show."""
+    count = len(course)
+    fading = 1 - (0.3 if hand.distance < hand.manner.shores else 0.8) * ramp(np.linspace(0, 1, count), 0.6, 1)
+    darks = hand.body * hand.manner.shade**0.5 * (0.95 + 0.25 * wander(rng, count, count / 4)) * fading
+    widths = width * (2.9 + 0.8 * wander(rng, count, count / 3))
     sketch.clip = Clip.ROCK
-    darks = [0.44 * hand.body * (1 + 0.5 * wander(rng, count, length / 40)) * ramp(along, -0.05, 0.1)]
-    sketch.strokes(course, 2.8 * width, darks, shape="even", dry=0, soft=0.6 * width, wash=True, smooth=1)
-    # The wet walls of the gorge are cut with strokes that lean in towards the water.
-    banks, sides = at_shares(course, rng.uniform(0, 0.85, count)), rng.choice([-1, 1], count)
-    heads = banks + np.column_stack([sides * width * rng.uniform(0.9, 2.2, count), np.zeros(count)])
-    tails = heads + width * np.column_stack([-0.5 * sides, rng.uniform(1, 2.6, count)])
-    tones = hand.lines * rng.uniform(0.15, 0.5, count)
-    sketch.strokes(
-        np.stack([heads, tails], 1), 0.35 * width * rng.uniform(0.4, 1, count), tones, shape="nail", dry=0.35
-    )
-    sketch.clip = Clip.ANYWHERE
-    # It falls in tiers, each of which starts narrow, a little to one side, and spreads.
-    tiers = int(length / (7 * width)) + 1
-    cuts = np.concatenate([[0], np.sort(rng.uniform(0.35, 1.9, tiers)).cumsum()])
-    for start, end in reversed(list(pairwise(cuts / cuts[-1]))):
-        shares = np.linspace(max(start - 0.8 * width / length, 0), end, count // tiers + 4)
-        _tier(sketch, rng, hand, at_shares(course, shares), width * (0.6 + 0.9 * end), pen)
-    _source(sketch, rng, hand, course[0], width, pen)
-    figures = [*crags, sketch.finish()]
-    spray = Sketch()
-    puffs = course[-1] + rng.normal(0, (1.1 * width, 0.3 * width), (5, 2))
-    spray.dots(puffs, 5 * width, 2 * width, 0.95, pool=True, soft=1.8 * width, hide=True)
-    pool = ripples(rng, hand, course[-1] + xy(0, 0.9 * width), 4 * width, pen)
-    return tuple(figure.moved(*points[0]) for figure in (*figures, spray.finish(), pool))
+    sketch.strokes(course, [widths], [darks], shape="even", dry=0, soft=0.55 * width, wash=True, smooth=1)
+    shares = rng.uniform(0, 0.8, 2 * count)
+    aside = rng.choice([-1, 1], 2 * count) * width * (0.5 + rng.exponential(0.45, 2 * count))
+    heads = at_shares(course, shares) + np.outer(aside, (1, 0))
+    tails = heads + width * np.column_stack([rng.normal(0, 0.15, 2 * count), rng.uniform(0.8, 2.4, 2 * count)])
+    widths, darks = 0.3 * width * rng.uniform(0.3, 1, 2 * count), rng.uniform(0.3, 1, 2 * count) * (1 - 0.7 * shares)
+    sketch.strokes(np.stack([heads, tails], 1), widths, darks * hand.lines * hand.manner.outline, shape="nail", dry=0.4)
 
 
-def _source(sketch: Sketch, rng: Rng, hand: Hand, lip: np.ndarray, width: float, pen: float) -> None:
-    """水口: the stream winds out of a dark, wooded gully, and comes over the lip between stones."""
-    steps = np.array([(1.5, -1.9), (0.75, -1.65), (0.7, -1.05), (0.1, -0.75), (0, -0.1), (0, 0.6)])
-    stream = lip + width * steps * (rng.choice([-1, 1]), 1)
-    sketch.clip = Clip.ROCK
-    sketch.strokes(stream, 2.2 * width, 0.4 * hand.body, shape="leaf", dry=0, soft=0.6 * width, wash=True)
-    sketch.strokes(stream, [width * np.linspace(0.15, 0.5, 6)], [np.linspace(0.4, 1, 6)], shape="even", hide=True)
-    sketch.strokes(stream + rng.normal(0, 0.07 * width, (3, 6, 2)), 0.7 * pen, 0.35 * hand.lines, shape="leaf", dry=0.4)
-    stones = stream[1:5] + (stream[:4] - stream[1:5]) * (1.1, 0) + rng.normal(0, 0.08 * width, (4, 2))
-    sizes = width * rng.uniform(0.3, 0.5, 4)
-    sketch.dots(stones, 1.6 * sizes, sizes, 0.65 * hand.lines, angle=rng.normal(0, 0.4, 4), dry=0.3)
-    thicket(sketch, rng, hand, stream[0] + rng.normal(0, (0.8 * width, 0.2 * width), (36, 2)), rng.random(36), pen)
-    sketch.clip = Clip.ANYWHERE
-
-
-def _crag(rng: Rng, hand: Hand, water: np.ndarray, side: int, width: float, tallest: float, pen: float) -> Figure:
-    size = width * rng.uniform(1.6, 2.6)
-    apex, height = (
-        water + xy(0.85 * side * size + 0.5 * side * width, -0.5 * size),
-        min(size * rng.uniform(3, 4.5), tallest),
-    )
-    # Each turns a wall to the water, and slopes back into the mountain.
-    flanks = (
-        flank(rng, apex, way * size * 2.2, 0.7 * height, 0.1)
-        if way == side
-        else flank(rng, apex, way * size * 0.75, height, 1.05)
-        for way in (-1, 1)
-    )
-    return paint_form(
-        Form("cliff", int(rng.integers(2**31)), Form.pack(*flanks), pen, 1.2, 0.9, round(rng.random(), 1)), hand
-    )
-
-
-def _tier(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: float, pen: float) -> None:
-    count, length = len(course), lengths_along(course)[-1]
-    fallen = np.linspace(0, length, count)
-    course = course + xy(rng.uniform(-0.6, 0.6) * width, 0) * (1 - ramp(fallen, 0, 1.5 * width))[:, None]
-    spread = 0.25 + 0.6 * ramp(fallen, 0, 1.1 * width) + 0.4 * fallen / length
-    spread *= 1 + 0.2 * wander(rng, count, length / (2 * width))
-    course = course + xy(0.08 * width, 0) * wander(rng, count, length / (1.5 * width))[:, None]
-    half = normals(course) * (width / 2 * spread)[:, None]
-    sketch.wash(np.vstack([course - half, (course + half)[::-1]]), hide=1, soft=0.5)
-    # Lines of water start at the lip and part as they fall. The darkest split it into strands.
-    threads = int(width / (2.8 * pen)) + 2
-    starts = rng.uniform(-0.2, 0.4, (threads, 1)).clip(0)
-    shares = starts + np.linspace(0, 1, 8) * (1 - starts) * rng.uniform(0.6, 1, (threads, 1))
-    lanes = np.linspace(-0.8, 0.8, threads) + rng.normal(0, 0.08, threads)
+def _pour(
+    sketch: Sketch, rng: Rng, hand: Hand, tier: np.ndarray, width: float, side: int, pen: float, is_last: bool
+) -> None:
+    """One step: the water arches out from behind a stone, and spreads as it drops. It has no outline of its own."""
+    fallen = lengths_along(tier)[-1] * np.linspace(0, 1, 20) ** 1.7
+    along = fallen / fallen[-1]
+    course = at_shares(tier, along) - np.outer(np.exp(-fallen / (0.6 * width)), (0.75 * side * width, 0))
+    half = normals(course) * (width / 2 * (0.3 + 0.4 * ramp(fallen, 0, width) + 0.5 * along))[:, None]
+    edges = (course + way * half * (1 + 0.16 * wander(rng, 20, 6))[:, None] for way in (-1, 1))
+    outline = np.vstack([next(edges), next(edges)[::-1]])
+    # On silk it is painted in shell white.
+    cells = np.tile([1, 0, 0, 1, 1, 1, 0.28 * hand.manner.has_water], (6, 1, 1))
+    cells[-1, :, [0, 6]] *= not is_last
+    grid = 0, course[0, 1], max(np.ptp(course[:, 1]), 1) / 5
+    sketch.graded_wash(outline, cells, grid, soft=0.2, mottle=0.6, stretch=0.15, mineral=(0.86, 0.84, 0.72))
+    # A few threads follow it over the lip, and give out. The rest is paper.
+    shares = rng.uniform(0, 0.4, (5, 1)) + np.linspace(0, 1, 6) * rng.uniform(0.25, 0.6, (5, 1))
+    lanes = np.linspace(-0.7, 0.7, 5) + rng.normal(0, 0.14, 5)
     paths = at_shares(course, shares) + at_shares(half, shares) * lanes[:, None, None]
-    sketch.strokes(paths[::2], 0.2 * width, 0.1 * hand.body, shape="leaf", soft=0.5, color=hand.pigments.indigo)
-    sketch.strokes(paths, 0.9 * pen, hand.lines * rng.uniform(0.1, 0.42, threads), shape="leaf", dry=0.4)
-    contour(sketch, rng, hand, {1: course - half, -1: course + half}, 0.9 * pen, 0.9, fades=True)
-    # It comes over the lip between wet stones, which hide where one tier ends and the next begins.
-    lip = course[0] + width * (np.array([(-0.42, 0.1), (0.45, 0.2), (-0.6, 0.45)]) + rng.normal(0, 0.07, (3, 2)))
-    sketch.dots(lip, 0.6 * width, width * rng.uniform(0.25, 0.4, 3), 0.6 * hand.lines, angle=(2.2, 0.9, 1.9), dry=0.25)
-    stones = course[-1] + rng.normal(0, (0.45 * width, 0.12 * width), (4, 2))
-    sizes = width * rng.uniform(0.2, 0.45, 4)
-    sketch.dots(stones, 1.5 * sizes, sizes, 0.75 * hand.lines, angle=rng.normal(0, 0.4, 4), dry=0.3)
-    sketch.dots(at_shares(course, np.array(0.9)), 2.6 * width, 0.8 * width, 0.5, dry=0, soft=0.8 * width, hide=True)
+    sketch.strokes(paths, 0.6 * pen, hand.lines * rng.uniform(0.06, 0.28, 5), shape="leaf", dry=0.35)
+
+
+def _wall(rng: Rng, hand: Hand, water: np.ndarray, side: int, width: float, drop: float, pen: float) -> Figure:
+    """A crag that turns its wall to the water, and slopes back into the mountain."""
+    reach, height = min(width * rng.uniform(1, 2.2), 0.6 * drop), min(1.05 * drop, width * rng.uniform(5, 9))
+    apex = water + xy(side * (reach + 0.3 * width), 0)
+    flanks = (
+        wall(rng, apex, -side * reach, height),
+        flank(rng, apex, side * (reach + rng.uniform(0.1, 0.5) * height), 0.8 * height, 0.3),
+    )
+    packed = Form.pack(*flanks[::side])
+    return paint_form(Form("cliff", int(rng.integers(2**31)), packed, pen, 1.3, 0.4, round(rng.random(), 1)), hand)
+
+
+def _lip(rng: Rng, hand: Hand, lip: np.ndarray, side: int, width: float, pen: float) -> Figure:
+    """水口: the stones that a step comes out between, which hide the foot of the one above."""
+    stones = np.array([(1, 0.35, 1.1, 0.95), (-0.75, 1.05, 1.25, 1.15), (-1.5, 1.3, 0.9, 0.7), (-0.4, 1.45, 0.5, 0.5)])
+    stones = width * stones * rng.uniform(0.85, 1.15, (4, 4)) * (side, 1, 1, 1) + (*lip, 0, 0)
+    return paint_heap(Heap(int(rng.integers(2**31)), Heap.pack(stones), 0.9 * pen, 1.3, 0.6, 0.1 * side), hand)
+
+
+def _pool(rng: Rng, hand: Hand, foot: np.ndarray, width: float, pen: float, rock: Subject) -> list[Figure]:
+    """Spray, and where the mountain has a shore, the stones that the water breaks on."""
+    spray, has_shore = Sketch(), hand.distance < hand.manner.shores
+    reach = width * (0.55 if has_shore else 1.1)
+    puffs = foot + rng.normal((0, -0.3 * reach), (1.2 * reach, 0.3 * reach), (5, 2))
+    spray.clip = Clip.ROCK
+    spray.dots(puffs, 5 * reach, 2 * reach, 0.95, pool=True, soft=1.8 * reach, hide=True)
+    if not has_shore:
+        return [spray.finish()]
+    lines = (foot + width * np.array([(0.6 * side, -0.1), (2.8 * side, 0.3)]) for side in (-1, 1))
+    stones = np.vstack([strew(rng, line, 0.9 * width, 6, 0.25, 0.8) for line in lines])
+    heap = Heap(int(rng.integers(2**31)), Heap.pack(stones), pen, 1.2, 0.9, 0.1, is_in_water=True)
+    return [
+        spray.finish(),
+        ripples(rng, hand, foot + xy(0, 0.6 * width), 3 * width, pen),
+        paint_heap(heap, hand).of(rock),
+    ]

@@ -8,11 +8,12 @@ import numpy as np
 from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, ramp, resampled, rng_of, wander
 from core_models.landscape.drawing.marks import Clip, Figure, Sketch
 from core_models.landscape.drawing.mountains import growth, washes
-from core_models.landscape.drawing.mountains.forms import Form, weathered
+from core_models.landscape.drawing.mountains.forms import Form
 from core_models.landscape.drawing.mountains.hand import Hand
+from core_models.landscape.drawing.mountains.minerals import turf_of
 from core_models.landscape.drawing.mountains.textures import texture_form
 
-_ROUGHNESS = {"slope": 1.0, "cliff": 1.3, "terrace": 0.45, "boulder": 0.55, "stone": 0.55, "bank": 0.5}
+_ROUGHNESS = {"slope": 1.0, "cliff": 0.8, "terrace": 0.45, "headland": 1.0, "bank": 0.5}
 _STROKE_ROUGHNESS = {"hemp-fibre": 1.0, "axe-cut": 1.45, "mi-dots": 0.6}
 _BREATH = np.linspace(0, 1, 12)
 
@@ -21,8 +22,7 @@ _BREATH = np.linspace(0, 1, 12)
 def paint_form(form: Form, hand: Hand) -> Figure:
     rng, sketch = rng_of(form.seed), Sketch(form.seed)
     roughness = _ROUGHNESS[form.kind] * _STROKE_ROUGHNESS[hand.stroke] * (0.3 + 0.7 * hand.manner.rugged)
-    left, right = (weathered(rng, form.flanks[k], 2 * k - 1, form.girth, form.pen, roughness) for k in (0, 1))
-    crest = np.vstack([left[:0:-1], right])
+    left, right, crest = form.weathered(rng, roughness)
     if form.misty:
         washes.mist_behind(sketch, rng, form, hand, crest)
     else:
@@ -37,19 +37,13 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     sketch.clip = Clip.ANYWHERE if hand.stroke == "mi-dots" else Clip.BODY  # Dots make the edge themselves.
     if form.kind != "bank":
         texture_form(sketch, rng_of(form.seed, "texture"), form, hand)
-    if form.kind != "bank" and not form.is_boulder:
+    if form.kind == "slope" and hand.distance > 0.1:
         growth.woods(sketch, rng, form, hand)
+    if form.kind == "terrace":
+        _table(sketch, rng, form, hand)
     sketch.clip = Clip.ANYWHERE
     contour(sketch, rng, hand, {-1: left, 1: right}, form.pen, form.tone, fades=not form.is_in_water)
-    if form.kind == "stone":
-        base = left[-1] + np.array([[-0.15], [0.2], [0.55], [0.9]]) * (right[-1] - left[-1])
-        base[:, 1] += 0.1 * form.height * np.array([0.2, 1, 1.1, 0.8])
-        sketch.strokes(base, 1.3 * form.pen, 0.5 * hand.lines, shape="leaf", dry=hand.manner.dry)
-    if form.kind == "terrace":
-        _table(sketch, rng, form, hand, crest)
-    if form.kind == "bank":
-        _waterline(sketch, rng, form, hand)
-    else:
+    if form.kind != "bank":
         growth.moss(sketch, rng, form, hand, crest)
     return sketch.finish()
 
@@ -76,7 +70,7 @@ def contour(
     pressure = np.exp(0.55 * manner.rugged * wander(rng, shares.size, 4 * count)).reshape(shares.shape)
     breadth = manner.breadth * pen * (1.1 - 0.4 * hand.distance)
     darks = manner.outline * hand.lines * tone**0.8 * (0.4 if hand.stroke == "mi-dots" else 1)
-    darks = darks * (1 - 0.75 * fades * ramp(shares, 0.65, 1))
+    darks = darks * (1 - fades * ramp(shares, 0.65, 1))
     # The side of the brush first, pale and rubbed inwards. Then its tip restates the edge, firmly only here and there.
     broad, soft = breadth * rng.uniform(1.2, 3.6, count), 0.5 * pen * hand.wetness * rng.random(count)
     first, dry = paths + inwards * 0.3 * broad[:, None, None], manner.dry * (1.4 - 0.8 * hand.wetness)
@@ -86,33 +80,37 @@ def contour(
     sketch.strokes(paths, widths, darks, dry=manner.dry * rng.uniform(0.1, 1, count), tilt=0.3 * sides, smooth=1)
 
 
-def _waterline(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
-    """The dark, level touches where a bank is wet."""
-    count = 4
-    paths = form.surface(rng.uniform(0, 0.65, (count, 1)) + np.linspace(0, 0.35, 4), rng.uniform(0.6, 1, (count, 1)))
-    paths += rng.normal(0, 0.4, paths.shape)
-    darks = hand.body * hand.manner.shade * rng.uniform(0.12, 0.3, count)
-    sketch.strokes(paths, 0.3 * form.height, darks, shape="leaf", dry=0.4, soft=0.5, wash=True)
-    sketch.strokes(paths[:2], 1.1 * form.pen, 0.55 * hand.lines, shape="leaf", dry=hand.manner.dry)
-
-
-def _table(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
-    """The level top of a terrace, seen from above, and the joints that fall from its near edge."""
-    first, last = (int(np.hypot(*(crest - corner).T).argmin()) for corner in form.flanks[:, 7])
-    back = crest[first : last + 1]
-    if len(back) < 4:
-        return
-    along = np.sort(np.concatenate([[0, 1], rng.uniform(0.1, 0.9, 4)]))[:, None]
-    front = back[0] + along * (back[-1] - back[0])
-    front[1:-1, 1] += form.width * rng.uniform(0, 0.09, 4)
+def _table(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
+    """平台: the level top of a terrace, seen from above and left bare, over a dark wall of upright joints."""
+    apex, drops = form.flanks[0, 0], form.flanks[:, 6, 1]
+    side = 1 if drops[1] < drops[0] else -1
+    outer = form.flanks[int(side > 0)]
+    back = outer[: int((side * outer[:13, 0]).argmax()) + 1]
+    reach = abs(back[-1, 0] - apex[0]) + 1
+    corners = np.array([(0.8, 0.27), (0.6, 0.22), (0.45, 0.27), (0.15, 0.19), (-0.3, 0.12)])
+    front = np.vstack([back[-1], apex + (corners + rng.normal(0, (0.05, 0.015), (5, 2))) * (side * reach, reach)])
     front = resampled(front, 24)
-    heads = at_shares(front, rng.random((9, 1)))
-    drops = form.height * rng.uniform(0.2, 0.7, (9, 1, 1)) * np.linspace((0, 0), (0, 1), 4)
-    joints = heads + drops + rng.normal(0, 0.6 * form.pen, drops.shape)
-    shade = 0.22 * hand.manner.shade * hand.body
-    sketch.strokes(joints, 0.12 * form.width, shade, shape="wedge", dry=0.3, soft=0.6, wash=True)
-    sketch.strokes(joints, 1.3 * form.pen, hand.lines * rng.uniform(0.25, 0.65, 9), shape="nail", dry=hand.manner.dry)
-    # Only its outer lip is drawn. The other end runs into the slope, under bushes.
-    front = front[:: rng.choice([-1, 1])]
-    contour(sketch, rng, hand, {1: front}, form.pen, 1, fades=True)
-    growth.thicket(sketch, rng, hand, at_shares(front, rng.uniform(0.65, 1, 36)), rng.random(36), form.pen)
+    heads = at_shares(front, rng.random((12, 1)))
+    joints = heads + reach * rng.uniform(0.1, 0.55, (12, 1, 1)) * np.linspace((0, 0), (-0.35 * side, 1), 4)
+    joints += rng.normal(0, 0.5 * form.pen, joints.shape)
+    shade = hand.manner.shade * hand.body * rng.uniform(0.3, 1, 12)
+    sketch.clip = Clip.BODY
+    sketch.strokes(joints, 0.16 * reach, shade, shape="wedge", dry=0.25, soft=0.4, wash=True)
+    sketch.strokes(
+        joints,
+        1.3 * form.pen,
+        hand.lines * hand.manner.outline * rng.uniform(0.3, 1, 12),
+        shape="nail",
+        dry=hand.manner.dry,
+    )
+    cells = washes.rock_cells(hand, np.zeros((1, 1)), 0.35, 0.3)
+    cells[..., 2] *= 1.4 if hand.style == "light-crimson" else 1
+    sketch.clip = Clip.ANYWHERE
+    sketch.graded_wash(np.vstack([back, front]), cells, (0, 0, 1), stretch=5, mineral=turf_of(hand, 1), rock=True)
+    lanes = (
+        at_shares(back, rng.random((4, 1)))
+        + (0, 0.05 * reach)
+        + np.linspace(0, -0.5 * side * reach, 3)[:, None] * (1, 0)
+    )
+    sketch.strokes(lanes, 0.04 * reach, 0.5 * shade[:4], shape="leaf", dry=0.4, wash=True)
+    contour(sketch, rng, hand, {side: front}, 0.85 * form.pen, 1.1, fades=False)

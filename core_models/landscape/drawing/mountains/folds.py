@@ -15,8 +15,11 @@ class Folds:
     The rock is shaded above and behind a fold, and left bare just under it.
     """
 
-    def __init__(self, rng: Rng, form: Form, spacing: float, crookedness: float) -> None:
-        """Folds lie about `spacing` pixels apart, and each strays by the share `crookedness` of its length."""
+    def __init__(self, rng: Rng, form: Form, spacing: float, crookedness: float, ridged: float) -> None:
+        """Folds lie about `spacing` pixels apart, and each strays by the share `crookedness` of its length.
+
+        The share `ridged` of them start on the spine and run far down, like the ribs of a leaf.
+        """
         self._rng = rng
         self.count = count = min(int((form.girth / spacing) ** 1.25 + rng.uniform(1, 2)), 40)
         # Their heads are spread evenly down the face and round it, but most are on one side, which is the shaded one.
@@ -25,18 +28,25 @@ class Folds:
         across = ((0.618 * order + rng.random() + rng.normal(0, 0.07, count)) % 1) ** 1.3
         across = across if rng.random() < 0.5 else 1 - across
         # They fall away to either side of a spine that winds down the face.
-        aside = across - 0.5 - 0.2 * np.sin(rng.uniform(0, 6) + 9 * level)
+        spine, is_rib = 0.5 + 0.2 * np.sin(rng.uniform(0, 6) + 9 * level), rng.random(count) < ridged
+        across = spine + (across - spine) * np.where(is_rib, 0.15, 1)
+        aside = across - spine
         self.side, out = np.where(aside > 0, 1, -1), np.minimum(2 * np.abs(aside), 1)[:, None]
         left, right = form.flanks @ [1, 1j]
         reach = np.where(self.side > 0, abs(right[-1] - right[0]), abs(left[-1] - left[0])) + 1
         span = np.minimum(form.pen * rng.uniform(22, 60, count) / reach, rng.uniform(0.35, 0.7, count))
+        span = np.where(is_rib, (1 - level) * rng.uniform(0.3, 1, count), span)
         down = np.minimum(level[:, None] * out**0.5, 1 - span[:, None]) + span[:, None] * _ALONG
         flanks = np.where(
             self.side[:, None, None] > 0, at_shares(form.flanks[1], down), at_shares(form.flanks[0], down)
         )
         echoes = (flanks - flanks[:, :1]) @ [1, 1j]
         heads = form.surface(across, level) @ [1, 1j]
-        lines = heads[:, None] + echoes.real * (0.55 + 0.35 * out - 0.15 * _ALONG) + 1j * echoes.imag
+        lines = (
+            heads[:, None]
+            + echoes.real * (0.55 + 0.35 * out + 0.2 * is_rib[:, None] - 0.15 * _ALONG)
+            + 1j * echoes.imag
+        )
         ways = lines[:, -1] - lines[:, 0]
         self.lengths = np.abs(ways) + 1e-3
         self._outwards = -1j * self.side * ways / self.lengths

@@ -8,8 +8,8 @@ import numpy as np
 
 from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, ramp, resampled, wander
 
-FormKind = Literal["slope", "cliff", "terrace", "boulder", "stone", "bank"]
-"""A stone is a boulder that lies in the water, and so shows its base."""
+FormKind = Literal["slope", "cliff", "terrace", "headland", "bank"]
+"""A headland and a bank stand in the water, and so show their base."""
 FLANK_POINTS = 20
 ALONG = np.linspace(0, 1, FLANK_POINTS)
 
@@ -51,12 +51,8 @@ class Form:
         return max(float(np.ptp(self.flanks[..., 0])), 1)
 
     @property
-    def is_boulder(self) -> bool:
-        return self.kind in ("boulder", "stone")
-
-    @property
     def is_in_water(self) -> bool:
-        return self.kind in ("stone", "bank")
+        return self.kind in ("headland", "bank")
 
     @property
     def girth(self) -> float:
@@ -68,35 +64,42 @@ class Form:
         left, right = at_shares(self.flanks[0], down), at_shares(self.flanks[1], down)
         return left + across[..., None] * (right - left)
 
+    def weathered(self, rng: Rng, roughness: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the left and right flanks as they are painted, and the crest that they make from left to right."""
+        left, right = (_weathered(rng, self.flanks[k], 2 * k - 1, self.girth, self.pen, roughness) for k in (0, 1))
+        return left, right, np.vstack([left[:0:-1], right])
+
 
 def flank(rng: Rng, apex: np.ndarray, reach: float, height: float, roundness: float, lean: float = 0) -> np.ndarray:
     """A flank that ends `reach` to the right of the apex. `roundness` is 0 for a cone and 1 for a pillar."""
     down = ALONG**1.9
     flare = rng.uniform(0.1, 0.45) * (1 - roundness)
-    out = (1 - flare) * down ** (0.78 - 0.58 * roundness) + flare * down**3
+    out = (1 - flare) * down ** (0.76 - 0.52 * roundness) + flare * down**3
+    # No slope is one curve: it has a shoulder, and a hollow above or below that.
+    out = out + rng.uniform(0.02, 0.09) * np.sin(rng.uniform(5, 10) * down + rng.uniform(0, 7)) * ramp(down, 0, 0.25)
     return apex + np.array([reach * out + lean * height * down**1.25, height * down]).T
 
 
-def block(rng: Rng, apex: np.ndarray, width: float, height: float, lean: float) -> tuple[np.ndarray, np.ndarray]:
-    """The flanks of a boulder: a slanting top, a shoulder and a steep side each."""
-    corners = np.array([(0, 0), (0.6, 0.07), (0.92, 0.3), (1, 0.7), (1.04, 1)])
-    sides = corners + rng.uniform(-1, 1, (2, 5, 2)) * [(0, 0), (0.25, 0.08), (0.14, 0.14), (0.12, 0.1), (0.2, 0.05)]
-    sides *= np.array([(-rng.uniform(0.3, 0.7), 1), (rng.uniform(0.3, 0.7), 1)])[:, None] * (width, height)
-    sides[..., 0] += lean * sides[..., 1]
-    return apex + sides[0], apex + sides[1]
+def wall(rng: Rng, apex: np.ndarray, reach: float, height: float) -> np.ndarray:
+    """A cliff's flank: a blunt brow, and under it a wall that is cut back in steps."""
+    steps = np.array([(0, 0), (0.6, 0.02), (0.95, 0.1), (1.1, 0.27), (0.8, 0.36), (0.9, 0.55), (0.62, 0.64), (0.8, 1)])
+    corners = steps + rng.uniform(-1, 1, (8, 2)) * (0.13, 0.035) * (steps[:, 1:] > 0)
+    return resampled(apex + corners * (reach, height), FLANK_POINTS)
 
 
-def mesa(rng: Rng, apex: np.ndarray, reach: float, height: float, tilt: float) -> np.ndarray:
-    """A terrace's flank: the far edge of its level top, and then a wall."""
-    width = abs(reach)
-    flare = rng.uniform(0.95, 1.6)
-    corners = np.array([(0, 0), (0.55, 0.04), (1, 0.24), (0.4 + 0.55 * flare, 0), (flare, 0)]) * (reach, width)
-    corners[3:, 1] = 0.6 * height, height
-    line = corners + rng.normal(0, 0.03 * width, (5, 2))
-    return resampled(apex + line - line[0] + line[:, :1] * (0, tilt), FLANK_POINTS)
+def ledge(rng: Rng, apex: np.ndarray, reach: float, height: float) -> np.ndarray:
+    """A terrace's outer flank: the far edge of its level top, out to a lip, and then the wall under that."""
+    width, foot = abs(reach), rng.uniform(0.6, 1.15)
+    corners = np.array([(0, 0), (0.55, 0.06), (1, 0.2), (0.86, 0.3), (0.3 + 0.6 * foot, 0), (foot, 0)]) * (
+        reach,
+        width,
+    )
+    corners[4:, 1] = 0.3 * width + np.array([0.45, 1]) * max(height - 0.3 * width, 1)
+    line = corners + rng.normal(0, 0.02 * width, (6, 2))
+    return resampled(apex + line - line[0], FLANK_POINTS)
 
 
-def weathered(rng: Rng, line: np.ndarray, side: int, girth: float, pen: float, roughness: float) -> np.ndarray:
+def _weathered(rng: Rng, line: np.ndarray, side: int, girth: float, pen: float, roughness: float) -> np.ndarray:
     """A flank with shoulders, notches and small corners. `side` is -1 for a left flank and 1 for a right one."""
     length, girth = lengths_along(line)[-1], min(girth, 95 * pen)
     count = min(int(length / (2.2 * pen)) + 6, 160)

@@ -10,13 +10,17 @@ from core_models.landscape.drawing.mountains.hand import Hand
 
 def moss(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
     """苔点: the darkest ink of all, jabbed down in runs across the contour. The brush empties as each run goes on."""
+    if hand.style == "blue-green" and hand.distance > 0.1:
+        fringe(sketch, rng, crest, form.pen, 0.85 * hand.lines)
+        return
     length = lengths_along(crest)[-1]
     runs = rng.geometric(0.2, rng.poisson(hand.manner.growth * length / (85 * form.pen))).clip(max=14)
     if not (count := int(runs.sum())):
         return
     turn = np.arange(count) - (runs.cumsum() - runs).repeat(runs)
     places = at_shares(
-        crest, rng.normal(0.5, 0.15, len(runs)).repeat(runs) + rng.normal(0, 3 * form.pen / length, count)
+        crest,
+        rng.normal(0.5, 0.13, len(runs)).clip(0.25, 0.75).repeat(runs) + rng.normal(0, 3 * form.pen / length, count),
     )
     # A long run spills down the face, as none may hover above it.
     places = places + form.pen * np.column_stack([rng.normal(0, 0.7, count), rng.random(count) * (1 + 0.8 * turn)])
@@ -24,6 +28,19 @@ def moss(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) ->
     angle = np.where(rng.random(len(runs)) < 0.35, 0.2, 1.35).repeat(runs) + rng.normal(0, 0.3, count)
     lengths, darks = sizes * rng.uniform(1, 1.6, count) ** 2, hand.lines * rng.uniform(0.7, 1.05, count) * 0.94**turn
     sketch.dots(places, lengths, sizes, darks, angle=angle, dry=rng.uniform(0.05, 0.3, count) + 0.02 * turn)
+
+
+def fringe(sketch: Sketch, rng: Rng, crest: np.ndarray, pen: float, ink: float, is_wash: bool = False) -> None:
+    """The woods on a far crest, as the court painters gave them: a close band of the finest dots."""
+    length = lengths_along(crest)[-1] + 1
+    if not (bands := rng.poisson(min(length / (75 * pen), 3))):
+        return
+    along = rng.uniform(-1, 1, (bands, 44))
+    shares = rng.normal(0.5, 0.09, (bands, 1)) + along * rng.uniform(4, 12, (bands, 1)) * pen / length
+    places = at_shares(crest, shares)
+    places[..., 1] += pen * (0.6 - (3.6 - 2.4 * along**2) * rng.random(along.shape) ** 1.5)
+    sizes, darks = pen * rng.uniform(0.6, 1.05, along.size), ink * rng.uniform(0.3, 0.8, along.size)
+    sketch.dots(places, 1.7 * sizes, sizes, darks, angle=rng.choice([0, 1.5], along.size), wash=is_wash)
 
 
 def woods(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
@@ -50,12 +67,21 @@ def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -
     """Thickets, groves and grass that rise from the hollow behind a form."""
     length = lengths_along(crest)[-1]
     # Little grows on a sheer wall.
-    footing = np.maximum(-normals(crest)[:, 1], 0.05) ** 2 * np.hanning(len(crest) + 2)[1:-1] ** 0.5
-    for _ in range(rng.poisson(hand.manner.growth * form.cleft * min(max(length / (70 * form.pen) - 0.4, 0), 4))):
+    footing = np.maximum(-normals(crest)[:, 1], 0.05) ** 2
+    # Nor where the flanks melt away, as it would be left floating.
+    footing *= np.abs(np.linspace(-1, 1, len(crest))) < 0.55
+    for _ in range(
+        rng.poisson(
+            hand.manner.growth
+            * form.cleft
+            * min(max(length / (60 * form.pen) - 0.4, 0), 4)
+            * (0.3 + 0.7 * hand.manner.rugged)
+        )
+    ):
         middle = rng.choice(len(crest), p=footing / footing.sum()) / (len(crest) - 1)
         sides = rng.normal(0, 1, rng.integers(20, 48)).clip(-2, 2)
         roots, luck = at_shares(crest, middle + sides * rng.uniform(5, 13) * form.pen / length), rng.random()
-        if luck > 0.62:
+        if luck > 0.55 and hand.style != "blue-green":
             thicket(sketch, rng, hand, roots, np.exp(-(sides**2) / 2), form.pen)
         elif hand.distance <= 0.1:  # A far tree on a near rock would turn that rock into a mountain.
             _grass(sketch, rng, hand, roots[::2], form.pen)
@@ -80,21 +106,23 @@ def thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, heights: np
 
 
 def grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
-    """Far trees: wet dabs, piled to either side of an upright stroke until they run together."""
-    count = len(roots)
-    shape = count, 5 * hand.manner.tiers // 4
-    heights = pen * hand.manner.tiers * rng.uniform(1.35, 2.1) * rng.uniform(0.5, 1.3, count)
-    rise = np.array([rng.normal(0, 0.06, count), -np.ones(count)]).T * heights[:, None]
-    darks = hand.lines * (0.28 + 0.55 * rng.random(count) ** 2)
-    _tint(sketch, hand, roots + 0.45 * rise, 0.45 * heights)
-    sketch.strokes(np.stack([roots + 0.9 * rise, roots + xy(0, 2)], 1), 1.15 * pen, darks, dry=0.3)
-    tiers = 0.28 + 0.72 * (np.arange(shape[1]) + rng.normal(0.5, 0.6, shape)).clip(0) / shape[1]
-    lengths = heights[:, None] * (0.36 - 0.24 * tiers) * rng.uniform(0.45, 1.3, shape)
+    """Far trees: an upright stroke each, and level dabs across it that shorten towards its tip."""
+    count, is_fine = len(roots), hand.style == "blue-green"
+    shape = count, hand.manner.tiers
+    heights = pen * rng.uniform(8, 14) * rng.uniform(0.55, 1.3, count)
+    rise = np.array([rng.normal(0, 0.07, count), -np.ones(count)]).T * heights[:, None]
+    darks = hand.lines * (0.75 if is_fine else 1) * (0.35 + 0.55 * rng.random(count) ** 1.5)
+    _tint(sketch, hand, roots + 0.6 * rise, 0.4 * heights)
+    trunks = np.stack([roots + 0.95 * rise, roots + xy(0, 1.5)], 1)
+    sketch.strokes(trunks, 0.55 * hand.manner.breadth * pen + 0.2, darks + 0.1 * hand.lines, dry=0.15)
+    bare = 0.5 if is_fine else 0.25
+    tiers = bare + (1 - bare) * (np.arange(shape[1]) + rng.normal(0.5, 0.35, shape)).clip(0) / shape[1]
+    lengths = heights[:, None] * (0.46 - 0.34 * tiers) * rng.uniform(0.5, 1.25, shape)
     places = roots[:, None] + rise[:, None] * tiers[..., None]
-    places[..., 0] += (aside := rng.normal(0, 0.3, shape)) * lengths
-    widths, darks = pen * rng.uniform(1.1, 2, shape), darks[:, None] * rng.uniform(0.6, 1.25, shape)
-    angle, soft = 0.5 * aside + rng.normal(0, 0.15, shape), 0.15 + 0.25 * hand.wetness
-    sketch.dots(places, lengths.ravel(), widths.ravel(), darks.ravel(), angle=angle.ravel(), soft=soft)
+    places[..., 0] += (aside := rng.normal(0, 0.55 if is_fine else 0.25, shape)) * lengths
+    widths = pen * hand.manner.breadth**0.6 * rng.uniform(0.7, 1.15, shape)
+    darks, angle = darks[:, None] * rng.uniform(0.6, 1.2, shape), 0.5 * aside + rng.normal(0, 0.15, shape)
+    sketch.dots(places, lengths.ravel(), widths.ravel(), darks.ravel(), angle=angle.ravel(), soft=0.15 * hand.wetness)
 
 
 def _grass(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:

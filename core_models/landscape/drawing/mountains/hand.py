@@ -20,6 +20,8 @@ class Manner:
     """How dark a texture stroke is."""
     folds: float
     """About how many pixels apart the folds of a face lie."""
+    ridged: float
+    """The share of those that branch from a form's spine."""
     mottle: float
     """How unevenly a wash dries."""
     shade: float
@@ -42,8 +44,8 @@ class Manner:
     """Mountains nearer than this stand on a shore, and farther ones in mist."""
     mist: float
     """How much of what lies behind a crest the mist hides. Opaque colour would only look faded under it."""
-    water: float
-    """How strong the wash on the water is. The literati manners leave it bare."""
+    has_water: bool
+    """Whether water and sky are washed. The literati manners leave them bare."""
 
 
 _MANNERS: dict[Style, Manner] = {
@@ -52,9 +54,10 @@ _MANNERS: dict[Style, Manner] = {
         breadth=1.8,
         texture=0.38,
         folds=12,
+        ridged=0.3,
         mottle=0.9,
         tiers=8,
-        sparseness=5,
+        sparseness=4,
         shade=0.42,
         dry=0.36,
         growth=1.3,
@@ -63,16 +66,17 @@ _MANNERS: dict[Style, Manner] = {
         brush=1.45,
         shores=0.23,
         mist=1,
-        water=0,
+        has_water=False,
     ),
     "light-crimson": Manner(
         outline=0.5,
         breadth=1.8,
         texture=0.34,
         folds=12,
+        ridged=0.3,
         mottle=0.7,
         tiers=8,
-        sparseness=5,
+        sparseness=4,
         shade=0.33,
         dry=0.35,
         growth=1.2,
@@ -81,25 +85,26 @@ _MANNERS: dict[Style, Manner] = {
         brush=1.35,
         shores=0.23,
         mist=1,
-        water=0,
+        has_water=False,
     ),
     "blue-green": Manner(
-        outline=0.42,
-        breadth=0.95,
-        texture=0.28,
-        folds=8,
-        mottle=0.75,
-        tiers=5,
-        sparseness=2,
-        shade=0.24,
-        dry=0.2,
-        growth=1.2,
-        wooded=0.3,
+        outline=0.33,
+        breadth=0.85,
+        texture=0.22,
+        folds=5.5,
+        ridged=0.7,
+        mottle=0.4,
+        tiers=8,
+        sparseness=4,
+        shade=0.25,
+        dry=0.16,
+        growth=1.1,
+        wooded=0.2,
         rugged=0.5,
         brush=0.95,
-        shores=0.55,
-        mist=0.5,
-        water=0.55,
+        shores=2,
+        mist=0.25,
+        has_water=True,
     ),
 }
 
@@ -123,7 +128,8 @@ class Hand:
     @property
     def lines(self) -> float:
         """The share of their darkness that lines keep. The farthest hills have none."""
-        return float(np.interp(self.distance, (0, 0.2, 0.4, 0.55, 0.69, 0.7), (1, 0.95, 0.76, 0.48, 0.3, 0)))
+        kept = float(np.interp(self.distance, (0, 0.2, 0.4, 0.55, 0.69, 0.7), (1, 0.95, 0.76, 0.48, 0.3, 0)))
+        return kept**0.55 if self.style == "blue-green" else kept  # Its fine lines would be lost in the colour.
 
     @property
     def body(self) -> float:

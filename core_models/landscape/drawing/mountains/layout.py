@@ -20,7 +20,7 @@ from core_models.landscape.drawing.curves import (
     xy,
 )
 from core_models.landscape.drawing.mountains.forms import ALONG, FLANK_POINTS, flank
-from core_models.landscape.drawing.mountains.spurs import Detail, Spur
+from core_models.landscape.drawing.mountains.spurs import Detail, Part, Spur
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.noise import Noise
 
@@ -28,11 +28,11 @@ _SMALLEST = 7
 """Rock lower than this many pixels has no forms of its own."""
 
 
-def lay_out(terrain: Terrain, seed: int, detail: Detail) -> list[Spur]:
-    """Return the mountain's spurs from back to front."""
+def lay_out(terrain: Terrain, seed: int, detail: Detail) -> list[tuple[float, Part]]:
+    """Return the mountain's parts from back to front, each with its `Spur.order`."""
     layout = _Layout(terrain, seed, detail)
-    spurs = [spur for crest in terrain.crests for spur in layout.along_crest(crest)]
-    return sorted([*spurs, *layout.over_face()], key=lambda spur: spur.order)
+    spurs = [*(spur for crest in terrain.crests for spur in layout.along_crest(crest)), *layout.over_face()]
+    return sorted((entry for spur in spurs for entry in spur.parts), key=lambda entry: entry[0])
 
 
 class _Layout:
@@ -51,9 +51,9 @@ class _Layout:
         for index in peaks:
             if sizes[index] >= _SMALLEST:
                 yield self._peak(crest, index, sizes[index])
-                yield from self._main_ridge(crest[index], sizes[index])
+                yield self._main_ridge(crest[index], sizes[index])
         luck = Noise(self.seed).at("shoulder", (crest / self.terrain.step).round().astype(int))
-        gaps = (0.24 * spans + 26 / self.terrain.step) * self.detail.spacing**0.85
+        gaps = (0.24 * spans + 14 / self.terrain.step) * self.detail.spacing**0.85
         taken = np.array(peaks, int)
         for index in np.argsort(-luck, kind="stable")[: len(crest) // 2 + 1].tolist():
             if sizes[index] >= _SMALLEST and (np.abs(taken - index) > gaps[index]).all():
@@ -78,10 +78,12 @@ class _Layout:
             sizes = stepped(terrain.at(terrain.size, points))
             fits = (np.abs(np.log2(sizes) - octave) <= 0.5) & (terrain.at(terrain.depth, points) > 0.05 * sizes)
             fits &= terrain.at(terrain.below, points) > 0.1 * sizes
-            taken = np.reshape(self._taken, (-1, 2))
             for point, size in zip(points[fits], sizes[fits], strict=True):
-                if not (np.hypot(*(taken - point).T) < 0.2 * size + 6).any():
-                    yield self._spur(point, size)
+                if not (np.hypot(*(np.reshape(self._taken, (-1, 2)) - point).T) < 0.22 * size + 6).any():
+                    spur = self._start("spur", point, size)
+                    side = 1 if terrain.lie(point, 0.75 * size)[1] + spur.rng.uniform(-0.7, 0.7) > 0 else -1
+                    self._taken += spur.descend(point, side, 2, 0)[1:]
+                    yield spur
 
     def _start(self, name: str, apex: np.ndarray, size: float) -> Spur:
         rng = rng_of(self.seed, name, *(apex / 4).round().astype(int))
@@ -91,33 +93,48 @@ class _Layout:
         spur = self._start("peak", crest[index], size)
         self._taken.append(crest[index])
         height = 0.8 * size
-        left, right = (self._down_crest(spur.rng, crest, index, side, height, 1.6 * size) for side in (-1, 1))
-        spur.fold(spur.add("slope", left, right, 1.15, 0.4, spur.rng.uniform(0.6, 1)), int(spur.rng.integers(1, 3)))
+        rng = spur.rng
+        left, right = (
+            self._sunk(self._down_crest(rng, crest, index, side, height, 1.6 * size), side, size, proud, sunk)
+            for side, proud, sunk in zip((-1, 1), *rng.permutation([(0.025, 0.05), (-0.02, 0.035)]).T, strict=True)
+        )
+        form = spur.add("slope", left, right, 1.15, 0.4, rng.uniform(0.6, 1))
+        if size > 60 and spur.has_stones(0.7):
+            side = rng.choice([-1, 1])
+            spur.heap(form.flanks[int(side > 0), :6] + xy(-0.3 * side, 0.35) * spur.boulder, side, 0.25, tall=1.25)
+        spur.fold(form, 1)
         return spur
 
+    def _sunk(self, line: np.ndarray, side: int, size: float, proud: float, sunk: float) -> np.ndarray:
+        """A stretch of crest that swells at its top and then falls away inside the rest, so that the skyline steps."""
+        along = ALONG * lengths_along(line)[-1] / size
+        offsets = proud * ramp(along, 0, 0.08) - (proud + sunk) * ramp(along, 0.1, 0.42)
+        return line + normals(line) * (side * size * min((150 / size) ** 0.3, 1) * offsets)[:, None]
+
     def _shoulder(self, crest: np.ndarray, index: int, size: float) -> Spur:
-        """A form that stands a little proud of the crest, and follows it down."""
+        """A knoll that stands proud of the crest, and follows it down."""
         spur, terrain = self._start("shoulder", crest[index], size), self.terrain
         rng, side = spur.rng, 1 if crest[min(index + 3, len(crest) - 1), 1] > crest[max(index - 3, 0), 1] else -1
-        height = min(
-            rng.uniform(0.45, 0.7) * size + 10, float(terrain.at(terrain.below, crest[index] + (-side * 4, 4)))
-        )
-        height = max(height, 0.4 * size + 8)
+        room = float(terrain.at(terrain.below, crest[index] + (-side * 4, 4)))
+        height = max(min(rng.uniform(0.45, 0.7) * size + 10, room), 0.3 * size + 4)
+        run, _ = terrain.lie(crest[index], 0.5 * size)
+        proud = rng.uniform(0.03, 0.13) * size**0.8 / max(run, 1)
         outer = self._down_crest(rng, crest, index, side, height, 1.1 * size + 50)
-        proud = rng.uniform(0.04, 0.14) * size**0.75 + 1
-        outer += normals(outer) * side * proud * (1 - 2.4 * ramp(ALONG, 0.1, 0.9))[:, None]
-        run, _ = terrain.lie(outer[0], 0.5 * size)
-        apex = outer[0] + (-side * rng.uniform(0.1, 0.25) * size**0.75, -0.04 * size**0.75)
-        inner = flank(
-            rng, apex, -side * height * min(max(run, 0.6), 1.5) * rng.uniform(0.3, 0.8), height, rng.uniform(0.1, 0.6)
-        )
-        outer, inner = np.vstack([apex, outer]), terrain.fit(inner, -proud)
+        outer = self._sunk(outer, side, size, 0, 0.05) + xy(0.6 * side, -0.7) * proud * ramp(ALONG, 0.6, 0.05)[:, None]
+        crown = rng.uniform(0.14, 0.3) * size**0.75
+        apex = outer[0] + xy(-side * crown, -0.5 * crown / max(run, 0.8))
+        brow = apex + (outer[0] - apex) * np.array([(0, 0), (0.4, 0.12), (0.75, 0.5)])
+        reach = -side * height * min(max(run, 0.6), 2) * rng.uniform(0.45, 0.9)
+        inner = terrain.fit(flank(rng, apex, reach, height, rng.uniform(0.1, 0.5)), -2 * proud - crown)
         self._taken.append(apex)
-        left, right = (inner, outer)[::side]
-        if size > 70 and spur.has_stones(0.35):
-            spur.heap(resampled(outer, FLANK_POINTS)[:6], side, 0)
-        form = spur.add("slope", left, right, rng.uniform(0.8, 1.2), rng.uniform(0.3, 1), rng.random())
-        spur.fold(form, int(rng.integers(2)))
+        left, right = (inner, np.vstack([brow, outer]))[::side]
+        if size > 50 and spur.has_stones(0.3):
+            spur.heap(inner[2:13] + xy(-0.2 * side, -0.3) * spur.boulder, side, 0.35)
+        form = spur.add("slope", left, right, rng.uniform(0.8, 1.2), rng.uniform(0.4, 1), rng.random())
+        if size > 50 and spur.has_stones(0.22):
+            spur.heap(outer[:7] + xy(-0.3 * side, 0.3) * spur.boulder, side, 0.25, tall=1.2)
+        else:
+            spur.fold(form, int(rng.random() < 0.3))
         return spur
 
     def _down_crest(self, rng: Rng, crest: np.ndarray, index: int, side: int, drop: float, most: float) -> np.ndarray:
@@ -135,20 +152,12 @@ class _Layout:
             line = np.vstack([line, self.terrain.fit(onward[1:], 0)])
         return resampled(line, FLANK_POINTS)
 
-    def _main_ridge(self, summit: np.ndarray, size: float) -> Iterator[Spur]:
-        """龙脉: a chain of knolls that swings from side to side on its way down."""
-        rng, terrain = self._start("ridge", summit, size).rng, self.terrain
-        phase, sway = rng.uniform(0, 2 * np.pi), rng.uniform(0.07, 0.15) * size
-        for share in (0.14, 0.32, 0.54) if size > 120 else (0.35,) if size > 60 else ():
-            down = share + rng.uniform(-0.03, 0.03)
-            point = summit + xy(sway * math.sin(phase + 8 * down) * min(down * 4, 1), down * size)
-            if terrain.at(terrain.depth, point) > 0.03 * size and terrain.at(terrain.below, point) > 0.15 * size:
-                self._taken.append(point)
-                yield self._spur(point, size, 0.65 + down)
-
-    def _spur(self, apex: np.ndarray, size: float, bulk: float = 1) -> Spur:
-        spur = self._start("spur", apex, size)
-        spur.rise(apex, bulk)
+    def _main_ridge(self, summit: np.ndarray, size: float) -> Spur:
+        """A chain of knolls that swings from side to side on its way down."""
+        spur = self._start("ridge", summit, size)
+        side = int(spur.rng.choice([-1, 1]))
+        start = summit + xy(0.03 * side, spur.rng.uniform(0.13, 0.2)) * size
+        self._taken += spur.descend(start, side, 6 if size > 36 else 0, 0.4)
         return spur
 
 

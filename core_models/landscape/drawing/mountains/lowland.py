@@ -1,4 +1,4 @@
-"""平远: sandbars, and the spits and shallows that run out from a mountain's foot."""
+"""平远: flat land. Sandbars, and the ground that a mountain stands on and the spits that run out from it."""
 
 from dataclasses import replace
 
@@ -6,121 +6,126 @@ import numpy as np
 
 from core_models.landscape.drawing.curves import Rng, at_shares, ramp, resampled, rng_of, wander, xy
 from core_models.landscape.drawing.marks import Clip, Figure, Sketch
+from core_models.landscape.drawing.marks.figure import CELL_CHANNELS
 from core_models.landscape.drawing.mountains import growth
-from core_models.landscape.drawing.mountains.brushwork import contour
 from core_models.landscape.drawing.mountains.hand import Hand
+from core_models.landscape.drawing.mountains.minerals import EARTH, turf_of
 from core_models.landscape.drawing.mountains.terrain import Terrain
-from core_models.landscape.drawing.mountains.washes import mineral_of, rock_cells
 
-_STRETCH = 46
-"""A sandbar has a tongue of land and a chance of trees every so many pixels."""
+_STRETCH = 64
+"""A sandbar has a flat of its own every so many pixels."""
 
 
 def sandbar(terrain: Terrain, seed: int, hand: Hand) -> tuple[Figure, ...]:
-    """Flat land: a wash under a slack line, with tongues that lap over one another, and dots and far trees on it."""
+    """Flats that lap over one another, with dots and far trees on them."""
     if hand.lines:  # It has little but its line, so that stays firm.
         hand = replace(hand, distance=min(hand.distance, 0.35))
-    sketch, pen = Sketch(seed), 0.95 - 0.4 * hand.distance
-    _lay_land(sketch, hand, terrain.edge[::2], 0.6, soft=1.5)
-    figures, tongues = [sketch.finish()], []
+    flats, pen = [], 0.95 - 0.4 * hand.distance
     for crest in terrain.crests:
         columns = (crest[:, 0] // _STRETCH).astype(int)
         for column in np.unique(columns):
             rng, line = rng_of(seed, "bar", column), crest[columns == column]
-            if len(line) < 6:
+            if len(line) < 4:
                 continue
-            sketch, middle = Sketch(seed + int(column)), line[rng.integers(len(line))]
+            middle = line[len(line) // 2]
             depth = float(terrain.at(terrain.below, middle + xy(0, 2 * terrain.step))) + 2
-            if hand.lines:
-                if rng.random() < 0.55:  # A line all along its top would close it into a lens.
-                    contour(sketch, rng, hand, {1: resampled(line, 12)}, pen, rng.uniform(0.3, 0.8), fades=True)
-                _plant(sketch, rng, hand, line, pen)
-            figures.append(sketch.finish())
-            for down in rng.uniform((0.2, 0.9), (0.8, 1.5)):
-                place = middle + xy(rng.normal(0, 0.45 * _STRETCH), down * depth)
-                length = _STRETCH * rng.uniform(0.9, 2.2)
-                tongues.append(
-                    (place[1], _tongue(rng, hand, place, length, min(0.3 * depth + 1, 4) * rng.uniform(0.6, 1.7), pen))
-                )
-    return (*figures, *(figure for _, figure in sorted(tongues, key=lambda entry: entry[0])))
+            top, length = middle + xy(0, rng.uniform(-0.2, 0.15) * depth), np.ptp(line[:, 0]) * rng.uniform(1.6, 2.2)
+            flats.append((top[1], flat(rng, hand, top, length + 12, depth * rng.uniform(0.8, 1.3), pen, 0.85)))
+    return tuple(figure for _, figure in sorted(flats, key=lambda entry: entry[0]))
 
 
-def waves(plan: Terrain, seed: int, hand: Hand) -> Figure:
-    """Drifts of ripples on the water before a foot."""
-    rng, sketch = rng_of(seed, "river"), Sketch(seed)
-    (left, top), (right, foot) = plan.extent
-    reach = min(1.3 * (foot - top), 200)
-    middle, half = xy((left + right) / 2, foot), (right - left) / 2 + 0.9 * reach
-    drifts = middle + rng.uniform((-0.9 * half, 0.08 * reach), (0.9 * half, 0.65 * reach), (int(half / 45) + 1, 1, 2))
-    starts = (drifts + rng.normal(0, (18, 4), (len(drifts), 9, 2))).reshape(-1, 1, 2)
-    crests = np.column_stack([np.linspace(-1, 1, 7), 0.05 * (-1) ** np.arange(7)])
-    paths = starts + crests * rng.uniform(7, 20, (len(starts), 1, 1))
-    sketch.strokes(paths, 0.7, hand.lines * rng.uniform(0.06, 0.2, len(paths)), shape="leaf", dry=0.2, smooth=2)
-    return sketch.finish()
+def apron(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
+    """The level ground under a foot, which the slopes run down to."""
+    reach, pen = 9 * size**0.5, 0.85 - 0.3 * hand.distance
+    return [
+        flat(
+            rng,
+            hand,
+            place - xy(0, 0.1 * reach),
+            reach * rng.uniform(1.5, 2.3),
+            reach * rng.uniform(0.13, 0.22),
+            pen,
+            0.5,
+        )
+        for place, rng in sorted(terrain.along_foot(seed, "apron", 0.7 * reach), key=lambda entry: entry[0][1])
+    ]
 
 
 def spits(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
-    """Tongues of land that step out from each end of a foot. They pass behind any rock that is in their way."""
-    foot = terrain.edge[(terrain.facing[:, 1] > 0.6) & (terrain.edge[:, 1] > terrain.edge[:, 1].max() - 0.3 * size)]
-    if len(foot) < 8:
-        return []
-    figures, reach = [], min(9 * round(size**0.5), 0.45 * np.ptp(foot[:, 0]) // 8 * 8 + 8)
-    for side in (-1, 1):
-        root = foot[(side * foot[:, 0]).argmax()] // 4 * 4
+    """Tongues of land that step out from each end of a foot."""
+    figures, reach = [], 8 * min(size, 300) ** 0.5
+    for side, root in terrain.ends():
         rng = rng_of(seed, "spit", side, int(root[0] // 64))
-        for step in range(rng.integers(1, 4)):
-            place = root + reach * xy(side * (rng.uniform(-0.25, 0.3) + 0.2 * step), 0.03 + 0.1 * step)
-            length = reach * rng.uniform(0.9, 1.7) * 0.8**step
-            figures.append(
-                _tongue(rng, hand, place, length, 0.04 * length + 0.5, 0.85 - 0.3 * hand.distance, Clip.OPEN)
-            )
+        for step in range(rng.integers(1, 3)):
+            place = root + reach * xy(side * (rng.uniform(-0.1, 0.2) + 0.35 * step), 0.1 * step - 0.02)
+            length = reach * rng.uniform(1, 1.6) * 0.7**step
+            figures.append(flat(rng, hand, place, length, 0.07 * length + 2, 0.85 - 0.3 * hand.distance, 0.6))
     return figures
 
 
-def _tongue(
-    rng: Rng, hand: Hand, middle: np.ndarray, length: float, height: float, pen: float, clip: Clip = Clip.ANYWHERE
-) -> Figure:
-    """A low strip of land: a hump at one end, from which wet, level strokes are drawn out into the shallows."""
-    sketch, along, side = Sketch(int(rng.integers(251))), np.linspace(0, 1, 24), rng.choice([-1, 1])
-    sketch.clip, head = clip, rng.uniform(0.06, 0.25)
-    rise = ramp(along, -0.02, head) * (1 - 0.9 * ramp(along, head, 0.85))
-    xs = side * length * (along - 0.5)
-    top = middle + np.column_stack([xs, -height * rise * (1 + 0.6 * wander(rng, 24, 9))])
-    base = middle + np.column_stack([xs, 0.35 * height * (1 + 0.6 * wander(rng, 24, 5))])
-    _lay_land(sketch, hand, np.vstack([top[:18], base[17::-1]]), rng.uniform(0.5, 0.9), soft=0.5)
-    starts = middle + np.column_stack([side * length * rng.uniform(-0.55, 0, 4), height * rng.uniform(-0.4, 1.1, 4)])
-    runs = side * length * rng.uniform(0.35, 0.8, (4, 1)) * np.linspace(0, 1, 6)
-    drags = starts[:, None] + np.dstack([runs, rng.normal(0, 0.1 * height, runs.shape)])
-    widths, dry = (height + 1) * rng.uniform(0.3, 0.9, 4), rng.uniform(0, 0.4, 4)
-    darks = hand.body * hand.manner.shade * rng.uniform(0.25, 0.7, 4)
-    sketch.strokes(drags, widths, darks, dry=dry, tilt=0.6 * side, soft=0.3, wash=True, smooth=2)
+def flat(rng: Rng, hand: Hand, top: np.ndarray, length: float, depth: float, pen: float, wooded: float = 0) -> Figure:
+    """A piece of level land below `top`. It is opaque, so its lines and those of the next never cross."""
+    sketch, (outline, banks) = Sketch(int(rng.integers(251))), _shoreline(rng, length, depth)
+    outline, banks, is_colored = outline + top, banks + top, hand.style == "blue-green"
+    cells = np.zeros((3, 1, CELL_CHANNELS), np.float32)
+    cells[..., 0], shade = 1, hand.manner.shade * hand.body
+    if is_colored:
+        cells[:, 0, 1], cells[..., 2], cells[..., 3:6] = (0.1, 0.06, 0.03), 0.8 * hand.body, EARTH
+        cells[:, 0, 6] = rng.uniform(0.6, 0.95) * np.array([0.8, 1, 0.6])
+    else:
+        cells[:, 0, 1] = shade * rng.uniform(0.6, 1.1) * np.array([0.5, 0.12, 0.16])
+        cells[..., 2] = 0.16 * hand.body * (hand.style != "ink")
+        cells[..., 3:6] = hand.pigments.ochre if hand.lines else hand.pigments.indigo
+    grid, turf = (top[0], top[1], depth / 2), turf_of(hand, rng.random())
+    sketch.graded_wash(outline, cells, grid, mottle=1, grain=9, stretch=6, mineral=turf, rock=True)
+    # The side of the brush is drawn along each bank, and on out into the shallows.
+    count = len(banks)
+    widths = min(0.25 * depth + 1.2, 4.5) * rng.uniform(0.5, 1.4, count)
+    if is_colored:
+        sketch.clip = Clip.BODY
+        sketch.strokes(banks, widths, 0.8, shape="leaf", dry=0.1, soft=0.5, color=np.multiply(EARTH, 0.92))
+        sketch.clip = Clip.ANYWHERE
+    else:
+        drags = banks + np.column_stack([rng.normal(0, 0.06 * length, count), rng.uniform(0, 1, count)])[:, None]
+        darks = shade * rng.uniform(0.3, 0.9, count)
+        sketch.strokes(drags, widths, darks, shape="leaf", dry=0.15, tilt=0.5, soft=0.4, wash=True, smooth=2)
     if hand.lines:
-        shares = np.linspace((0, 0.2), rng.uniform((0.3, 0.5), (0.5, 0.8)), 8).T
-        paths = at_shares(top, shares) + np.array([[(0, 0)], [(0, 0.5 * height)]])
-        darks = hand.lines**0.5 * hand.manner.outline * rng.uniform((0.5, 0.2), (1, 0.6))
-        sketch.strokes(paths, 1.1 * hand.manner.breadth * pen, darks, dry=hand.manner.dry, tilt=0.5 * side, smooth=2)
-        if rng.random() < 0.6:
-            _plant(sketch, rng, hand, top[:12], 0.9 * pen)
+        darks = hand.lines**0.5 * hand.manner.outline * rng.random(count) ** 2
+        sketch.strokes(banks, 0.8 * hand.manner.breadth * pen, darks, shape="leaf", dry=hand.manner.dry, smooth=2)
+        for _ in range(rng.poisson(wooded * length / 60)):
+            _plant(sketch, rng, hand, resampled(outline[:9], 12) + xy(0, rng.uniform(0.1, 0.4) * depth), pen)
     return sketch.finish()
 
 
-def _lay_land(sketch: Sketch, hand: Hand, outline: np.ndarray, strength: float, soft: float) -> None:
-    """Green along its top, and bare earth towards the water."""
-    (left, top), (_, bottom) = outline.min(0), outline.max(0)
-    cells = rock_cells(hand, np.array([[0.0], [0.5], [1]]), 0.2, 1)
-    cells[..., 1] += 0.25 * hand.manner.shade * hand.body * np.array([[1], [0.4], [0.2]])
-    if hand.manner.water:  # Against washed water it needs a full coat and a firm edge.
-        cells[..., 1], cells[..., 6], strength, soft = 0.02, 1.5 * cells[..., 6], 0.9, 0
-    cells[..., [1, 2, 6]] *= strength
-    grid, mineral = (left, top, (bottom - top) / 2 + 0.1), mineral_of(hand, 0.1)
-    sketch.graded_wash(outline, cells, grid, soft=soft, mottle=1, grain=10, stretch=5, mineral=mineral, rock=True)
+def _shoreline(rng: Rng, length: float, depth: float) -> tuple[np.ndarray, np.ndarray]:
+    """Seen low, a shore runs out and back in long points. Return it (N, 2), and its near edges (S, 6, 2)."""
+    along, points = np.linspace(0, 1, 6), min(int(depth / 9 + rng.uniform(0.7, 1.4)) or 1, 3)
+    sides, banks = [], []
+    for side in (1, -1):
+        levels = np.append(0, rng.uniform(0.5, 1.5, 2 * points).cumsum())
+        xs = np.empty(len(levels))
+        xs[1::2] = rng.uniform(0.28, 0.6, points)
+        xs[::2] = rng.uniform(0.08, 0.28, points + 1)
+        corners = np.column_stack([side * length * xs, depth * levels / levels[-1]])
+        steps = np.diff(corners, axis=0)[:, None]
+        edges = corners[:-1, None] + steps * along[:, None]
+        # Its points and bays are blunt.
+        edges[..., 0] = corners[:-1, None, 0] + steps[..., 0] * (0.4 * along + 0.6 * ramp(along, 0, 1))
+        edges[:, 1:-1, 1] += rng.normal(0, 0.16 * depth / len(levels), (len(edges), 4))
+        sides.append(edges[:, :-1].reshape(-1, 2)[::side])
+        banks.append(edges[1::2])
+    back = np.linspace(sides[1][-1], sides[0][0], 9)
+    back[1:-1, 1] -= min(0.2 * depth, 2.5) * (0.6 + wander(rng, 7, 4))
+    front = np.linspace(banks[0][-1, -1], banks[1][-1, -1], 6)
+    front[1:-1, 1] += rng.normal(0.04 * depth, 0.04 * depth, 4)
+    return np.vstack([back, sides[0], front, sides[1]]), np.vstack([*banks, front[None]])
 
 
 def _plant(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float) -> None:
-    """A few dots along a line, and now and then a row of far trees."""
-    count = rng.integers(3, 9)
-    roots = at_shares(line, rng.normal(rng.uniform(0.3, 0.7), 0.11, count))
-    if rng.random() < 0.3:
-        growth.grove(sketch, rng, hand, roots, pen)
+    """A few dots along a line, or a row of far trees."""
+    count = rng.integers(4, 11)
+    roots = at_shares(line, rng.normal(rng.uniform(0.2, 0.8), 0.2, count))
+    if rng.random() < 0.5 or hand.style == "blue-green":
+        growth.grove(sketch, rng, hand, roots, 0.8 * pen)
     else:
         growth.thicket(sketch, rng, hand, roots, 0.3 * rng.random(count), 1.1 * pen)

@@ -8,20 +8,23 @@ import numpy as np
 
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.marks import Figure
-from core_models.landscape.drawing.mountains import feet, lowland
+from core_models.landscape.drawing.mountains import feet, lowland, outliers
+from core_models.landscape.drawing.mountains.boulders import Heap, paint_heap
 from core_models.landscape.drawing.mountains.brushwork import paint_form
 from core_models.landscape.drawing.mountains.forms import Form
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.layout import lay_out, stepped
 from core_models.landscape.drawing.mountains.revision import revise
-from core_models.landscape.drawing.mountains.silhouette import silhouette
-from core_models.landscape.drawing.mountains.spurs import BACKGROUND, FOREGROUND, MIDDLE_DISTANCE, Detail, Spur
+from core_models.landscape.drawing.mountains.silhouette import paint_silhouette
+from core_models.landscape.drawing.mountains.spurs import BACKGROUND, FOREGROUND, MIDDLE_DISTANCE, Detail, Part
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.drawing.mountains.washes import rock_cells
 from core_models.landscape.drawing.outlines import box_of, is_a_bank, is_a_line, mask_of, outlines_of
 
 _LOFTY = 240
 """A mountain taller than this, in pixels, rises out of cloud unless it is near."""
+_ATTENDED = 50
+"""One taller than this has guest peaks behind it, unless it is near."""
 _GIRDLED = 200
 """One taller than this has cloud round its waist, behind its lower spurs."""
 
@@ -37,57 +40,72 @@ def draw_mountain(
     """
     if is_a_bank(_polygon(plan)):
         return lowland.sandbar(Terrain(_polygon(outline), plan=Terrain(_polygon(plan))), seed, hand)
-    detail = FOREGROUND if hand.distance <= 0.1 else MIDDLE_DISTANCE if hand.distance < 0.5 else BACKGROUND
-    rugged, brush = hand.manner.rugged, hand.manner.brush
-    detail = replace(
-        detail,
-        spacing=detail.spacing * brush * (1.5 - 0.35 * rugged),
-        pen=detail.pen * brush,
-        stones=detail.stones * rugged,
-    )
-    terrain, spurs, is_line = _planned(plan, seed, detail, largest)
-    planned = terrain
-    size, forms = float(stepped(terrain.size.max())) + 1, [form for spur in spurs for form in spur.forms]
+    detail = _detail_of(hand)
+    planned, parts, is_line = _planned(plan, seed, detail, largest)
+    terrain, size = planned, float(stepped(planned.size.max())) + 1
     if outline != plan:
-        edited = Terrain(_beneath_a_line(_polygon(outline)) if is_line else _polygon(outline), largest, terrain)
-        terrain, forms = edited, revise(terrain, spurs, edited, lay_out(edited, seed, detail))
-    is_near = hand.distance < 0.23
-    has_water = has_foot and not is_line and (is_near or size < _LOFTY or hand.manner.water > 0)
-    has_shore = has_water and hand.distance < hand.manner.shores
-    mist = 0.7 if is_line else 0.12 if is_near or has_shore else 0.28 + 0.45 * hand.distance
-    if hand.lines:
-        body = [_ground(terrain, size, hand), *(paint_form(form, _wetted(hand, seed, form)) for form in forms)]
-        if size > _GIRDLED and detail.has_mist and has_foot and not is_line and not hand.manner.water:
-            level = planned.extent[1, 1] // 16 * 16 - 0.42 * size
-            lower = {form for spur in spurs if spur.order > level for form in spur.forms}
-            place = next((index for index, form in enumerate(forms) if form in lower), None)
-            if place is not None:
-                body.insert(place + 1, feet.mist_at_waist(terrain, seed, size, level))
-                mist = min(mist, 0.28)
-    else:
-        body = [silhouette(terrain, size, hand, seed)]
-    return (
-        feet.mist_behind(terrain, size, hand),
-        *body,
-        feet.mist_at_foot(terrain, seed, size, mist),
-        *([lowland.waves(planned, seed, hand)] if has_foot and not is_line and hand.manner.water else ()),
-        *(lowland.spits(terrain, seed, size, hand) if has_water else ()),
-        *(feet.shore(terrain, seed, size, hand) if has_shore else ()),
+        terrain = Terrain(_beneath_a_line(_polygon(outline)) if is_line else _polygon(outline), largest, planned)
+        parts = revise(planned, parts, terrain, lay_out(terrain, seed, detail))
+    has_foot, is_near, manner = has_foot and not is_line, hand.distance < 0.23, hand.manner
+    has_spits = has_foot and (is_near or size < _LOFTY or manner.has_water)
+    has_shore = has_spits and hand.distance < manner.shores
+    mist = 0.7 if is_line else 0.12 if is_near else 0.28 + 0.45 * hand.distance
+    if has_foot and not has_shore:  # A top that barely cleared the mist would float by itself.
+        heights = terrain.spread(terrain.below)
+        parts = [entry for entry in parts if terrain.at(heights, _top_of(entry[1])) > 0.62 * mist * size]
+    body = [_paint(part, hand, seed) for _, part in parts]
+    if size > _GIRDLED and detail.has_mist and has_foot and not manner.has_water:
+        level = planned.extent[1, 1] // 16 * 16 - 0.42 * size
+        if (place := sum(order <= level for order, _ in parts)) < len(parts):
+            body.insert(place, feet.mist_at_waist(terrain, seed, size, level))
+            mist = min(mist, 0.28)
+    figures = [feet.mist_behind(terrain, size, hand)]
+    if has_foot and not is_near and size > _ATTENDED:
+        farther = replace(hand, distance=min(round(hand.distance + (0.1 if has_shore else 0.3), 2), 1))
+        guests = outliers.guests(planned, terrain, seed, size, detail, "headland" if has_shore else "slope")
+        figures += [_paint(form, farther, seed) for form in guests]
+    spits = lowland.spits(terrain, seed, size, hand) if has_spits else []
+    if has_shore:
+        figures += [*spits, *lowland.apron(terrain, seed, size, hand)]
+    figures += [_ground(terrain, size, hand), *body] if hand.lines else body
+    if has_shore and not hand.lines:
+        return tuple(figures)
+    if has_shore:
+        return *figures, *(_paint(part, hand, seed) for part in outliers.headlands(terrain, seed, size, detail))
+    return *figures, feet.mist_at_foot(terrain, seed, size, mist), *spits
+
+
+def _top_of(part: Part) -> np.ndarray:
+    return part.flanks[0, 0] if isinstance(part, Form) else part.stones[0, :2]
+
+
+def _detail_of(hand: Hand) -> Detail:
+    detail = FOREGROUND if hand.distance <= 0.1 else MIDDLE_DISTANCE if hand.distance < 0.55 else BACKGROUND
+    rugged, brush = hand.manner.rugged, hand.manner.brush
+    return replace(
+        detail,
+        spacing=detail.spacing * (1.15 if hand.lines else 1.8),
+        pen=detail.pen * brush,
+        stones=detail.stones * rugged**1.5,
+        boulder=detail.boulder * brush**0.8,
     )
 
 
 @lru_cache(16)
-def _planned(plan: bytes, seed: int, detail: Detail, largest: float) -> tuple[Terrain, list[Spur], bool]:
+def _planned(plan: bytes, seed: int, detail: Detail, largest: float) -> tuple[Terrain, list[tuple[float, Part]], bool]:
     outline = _polygon(plan)
     is_line = is_a_line(outline)
     terrain = Terrain(_beneath_a_line(outline) if is_line else outline, largest)
     return terrain, lay_out(terrain, seed, detail), is_line
 
 
-def _wetted(hand: Hand, seed: int, form: Form) -> Hand:
+def _paint(part: Part, hand: Hand, seed: int) -> Figure:
     """The brush is wet over some stretches of a range, and dry over others."""
-    x, y = form.flanks[0, 0]
-    return replace(hand, wetness=round(1 + math.sin(x / 70 + y / 130 + seed % 44)) / 2)
+    x, y = _top_of(part)
+    hand = replace(hand, wetness=round(1 + math.sin(x / 70 + y / 130 + seed % 44)) / 2)
+    if isinstance(part, Heap):
+        return paint_heap(part, hand)
+    return paint_form(part, hand) if hand.lines else paint_silhouette(part, hand)
 
 
 def _polygon(packed: bytes) -> np.ndarray:
@@ -107,7 +125,7 @@ def _beneath_a_line(outline: np.ndarray) -> np.ndarray:
 
 def _ground(terrain: Terrain, size: float, hand: Hand) -> Figure:
     """The rock that shows between the forms."""
-    fall = 0.35 + np.minimum(1.5 * terrain.depth[::4, ::4] / size, 0.3)
+    fall = 0.35 + 0.65 * ramp(terrain.below[::4, ::4], 0.5 * size, 0)
     cells = rock_cells(hand, fall, 0.3, 1)
-    cells[..., [0, 1, 2, 6]] *= ramp(terrain.depth[::4, ::4], 0.02 * size, 0.08 * size)[..., None] * (1, 0.6, 0.6, 0)
+    cells[..., [0, 1, 2, 6]] *= ramp(terrain.depth[::4, ::4], 0.03 * size, 0.1 * size)[..., None] * (1, 1, 1, 0)
     return terrain.lay_wash(cells, 4, rock=True)

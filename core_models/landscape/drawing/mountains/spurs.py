@@ -1,12 +1,15 @@
-"""A spur is a form with all that belongs to it: the folds that echo it, its outcrops and its boulders."""
+"""A spur is a chain of forms that runs down a mountain, with the folds, cliffs, terraces and boulders along it."""
 
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, ramp, resampled, xy
-from core_models.landscape.drawing.mountains.forms import FLANK_POINTS, Form, FormKind, block, flank, mesa
+from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, ramp, xy
+from core_models.landscape.drawing.mountains.boulders import Heap, strew
+from core_models.landscape.drawing.mountains.forms import Form, FormKind, flank, ledge, wall
 from core_models.landscape.drawing.mountains.terrain import Terrain
+
+Part = Form | Heap
 
 
 @dataclass(frozen=True)
@@ -18,17 +21,19 @@ class Detail:
     pen: float
     """The brush, as a share of what the mountain's size asks for."""
     stones: float
-    """How often there are boulders, outcrops, cliffs and terraces, as a share of the middle distance's."""
+    """How often there are boulders, cliffs and terraces, as a share of the middle distance's."""
+    boulder: float
+    """How large a boulder is, likewise."""
     has_mist: bool
 
 
-FOREGROUND = Detail(spacing=1.25, pen=1.1, stones=0.7, has_mist=False)
-MIDDLE_DISTANCE = Detail(spacing=1, pen=1, stones=1, has_mist=True)
-BACKGROUND = Detail(spacing=1.5, pen=1, stones=0, has_mist=False)
-SHORE = Detail(spacing=1, pen=0.8, stones=1, has_mist=False)
+FOREGROUND = Detail(spacing=1.1, pen=1.05, stones=1.6, boulder=1.9, has_mist=False)
+MIDDLE_DISTANCE = Detail(spacing=1, pen=0.9, stones=1, boulder=1, has_mist=True)
+BACKGROUND = Detail(spacing=1.2, pen=0.9, stones=0, boulder=1, has_mist=False)
 
-_RUGGED = 90
-"""A mountain lower than this many pixels is all slopes."""
+_RUGGED = 70
+"""A mountain lower than this many pixels has no cliffs or terraces."""
+_SQUEEZES = np.array([1, 0.8, 0.62, 0.45])
 
 
 def pen_for(size: float) -> float:
@@ -44,107 +49,119 @@ class Spur:
     size: float
     """How large the mountain is where it stands."""
     order: float
-    """Spurs are painted in this order, which is their height on the paper."""
-    forms: list[Form] = field(default_factory=list)
-    """From back to front."""
+    """Parts are painted in this order, which is about their height on the paper. It grows as the spur descends."""
+    parts: list[tuple[float, Part]] = field(default_factory=list)
+    """From back to front, each with its order."""
 
     @property
     def pen(self) -> float:
         return round(pen_for(self.size) * self.detail.pen, 1)
 
+    @property
+    def boulder(self) -> float:
+        return 0.62 * self.size**0.64 * self.detail.boulder
+
     def add(self, kind: FormKind, left: np.ndarray, right: np.ndarray, tone: float, cleft: float, hue: float) -> Form:
         seed, packed = int(self.rng.integers(2**31)), Form.pack(left, right)
-        self.forms.append(Form(kind, seed, packed, self.pen, round(tone, 1), round(cleft, 1), round(hue, 1)))
-        return self.forms[-1]
+        form = Form(kind, seed, packed, self.pen, round(tone, 1), round(cleft, 1), round(hue, 1))
+        self.parts.append((self.order, form))
+        return form
 
-    def rise(self, apex: np.ndarray, bulk: float = 1) -> None:
-        """Build a spur on the mountain's face, as steep as the crest around it and leaning the way that it falls."""
-        rng, terrain, size = self.rng, self.terrain, self.size
-        run, tilt = terrain.lie(apex, 0.75 * size)
-        rank, room = float(terrain.at(terrain.above, apex)) / size, float(terrain.at(terrain.below, apex))
-        # Far below the crest its slope is no guide, and spurs are ranges of their own.
-        run += (0.9 - run) * float(ramp(rank, 0.7, 1.1))
-        height = min(rng.uniform(0.4, 0.72) * size * bulk, room)
-        spread = height * min(max(run, 0.5), 2.6) * rng.uniform(0.6, 1.05) * (1.35 if height == room else 1)
-        inland = float(ramp(rank, 0.7, 1.2))
-        spread = max(spread, min((0.24 + 0.42 * inland * self.detail.spacing) * size, (1.3 + 0.7 * inland) * height))
-        side = 1 if tilt + rng.uniform(-0.6, 0.6) > 0 else -1
-        lean = (0.35 * tilt + rng.uniform(0.1, 0.55) * side) * min(run + 0.2, 1.4)
-        reaches = rng.uniform(0.7, 1.2, 2) * (-1, 1)
-        kind: FormKind = "slope"
-        if size > _RUGGED and bulk == 1 and room > 0.25 * size and self.has_stones(0.12):
-            kind, width, slant = "terrace", size**0.68, rng.uniform(-0.18, 0.18)
-            flanks = [mesa(rng, apex, width * reach, min(2 * width, room), slant) for reach in reaches + 0.3 * side]
-        elif size > _RUGGED and self.has_stones(0.5 - 0.5 * run):
-            kind, shoulders = "cliff", zip(reaches, rng.uniform((0.95, 0.35), (1.25, 0.7))[::side], strict=True)
-            flanks = [flank(rng, apex, 0.75 * spread * reach, height, each, 0.3 * lean) for reach, each in shoulders]
-        else:
-            # One side is a shoulder and the other a long slope. Alike, they would make a dome.
-            shoulders = zip(reaches, rng.uniform((0.25, -0.25), (0.8, 0.2))[::side], strict=True)
-            flanks = [flank(rng, apex, spread * reach, height, each, lean) for reach, each in shoulders]
-        left, right = (terrain.fit(line, size * rng.uniform(-0.01, 0.03)) for line in flanks)
-
-        if kind != "slope" and inland > 0.3:  # Out there it would be a lone pillar, so it is set into a slope.
-            top = apex + xy(0.3 * side * spread, -0.15 * height)
-            slope = (terrain.fit(flank(rng, top, 1.1 * spread * reach, 1.1 * height, 0.2), 0) for reach in reaches)
-            self.add("slope", next(slope), next(slope), 0.9, 0.7, rng.random())
-            left, right = (apex + (line - apex) * (0.6 if kind == "cliff" else 1, 1) for line in (left, right))
-
-        has_valley = self.detail.has_mist and size > 130 and kind == "slope" and rank > 0.3 and room > 0.2 * size
-        is_misty = has_valley and rng.random() < min(0.25 + 0.35 * rank, 0.65)
-        if not is_misty and self.has_stones(min(size / 400, 0.6)):
-            self.heap(resampled((left, right)[side < 0], FLANK_POINTS)[: rng.integers(6, 12)], -side, 0.5)
-        form = self.add(kind, left, right, rng.uniform(0.55, 1.25), rng.uniform(0.35, 1), rng.random())
-        if is_misty:
-            form = self.forms[-1] = replace(form, misty=True, cleft=1, tone=1.2, hue=0.9)
-        if kind != "terrace":
-            self.fold(form, int(rng.integers(2)) + (size > _RUGGED))
-        if kind == "slope" and self.has_stones(min((size - 120) / 500, 0.35)):
-            self.heap(self.forms[-1].flanks[int(side > 0), :5], side, 0)
+    def add_heap(self, stones: np.ndarray, lean: float, hue: float, is_in_water: bool = False) -> None:
+        if len(stones):
+            seed, tone = int(self.rng.integers(2**31)), round(self.rng.uniform(0.85, 1.2), 1)
+            heap = Heap(seed, Heap.pack(stones), self.pen, tone, round(hue, 1), round(lean, 2), is_in_water)
+            self.parts.append((self.order, heap))
 
     def has_stones(self, odds: float) -> bool:
         return self.rng.random() < odds * self.detail.stones
 
+    def descend(self, apex: np.ndarray, side: int, links: int, turning: float) -> list[np.ndarray]:
+        """龙脉: each knoll rises from the long flank of the last. Return their tops.
+
+        The chain runs down to one `side`, and turns back with the odds `turning`.
+        """
+        rng, terrain, size, tops, hue = self.rng, self.terrain, self.size, [], self.rng.random()
+        for _ in range(links):
+            room = float(terrain.at(terrain.below, apex))
+            if terrain.at(terrain.depth, apex) < 0.025 * size or room < 0.1 * size + 3:
+                break
+            tops.append(apex)
+            self.order, hue = apex[1], (hue + rng.uniform(0.25, 0.6)) % 1
+            form = self._knoll(apex, side, room, hue)
+            side = -side if rng.random() < turning else side
+            line = form.flanks[int(side > 0)]
+            drop = size * rng.uniform(0.1, 0.2) * self.detail.spacing + 4
+            onward = at_shares(line, np.array(min((line[:, 1] < apex[1] + drop).mean(), 0.55)))
+            apex = xy(onward[0] + side * rng.uniform(-0.05, 0.04) * size, apex[1] + drop)
+            if self.has_stones(0.42):  # Boulders gather in the saddle, and spill down the gully behind the knoll.
+                way = xy(-side * rng.uniform(0.1, 0.3), rng.uniform(0.05, 0.3)) * size
+                self.heap(apex + xy(0, -0.3 * self.boulder) + np.array([-0.35 * way, way]), side, 0.42)
+        return tops
+
+    def _knoll(self, apex: np.ndarray, side: int, room: float, hue: float) -> Form:
+        """One form, as steep as the crest around it, with a long slope to one side and a shoulder or wall behind."""
+        rng, terrain, size = self.rng, self.terrain, self.size
+        run, _ = terrain.lie(apex, 0.75 * size)
+        rank = float(terrain.at(terrain.above, apex)) / size
+        # Far below the crest its slope is no guide, and spurs are ranges of their own.
+        run = min(max(run + (1 - run) * float(ramp(rank, 0.45, 1)), 0.5), 2.2)
+        height = min(rng.uniform(0.36, 0.75) * size, room)
+        spread = height * run * (1.25 if height == room else 1)
+        kind: FormKind = "slope"
+        lean = side * rng.uniform(0, 0.3)
+        long = flank(rng, apex, side * spread * rng.uniform(0.75, 1.25), height, rng.uniform(0, 0.4), lean)
+        if size > _RUGGED and room > 0.2 * size and rank > 0.22 and self.has_stones(0.16 / self.detail.boulder):
+            kind, width = "terrace", 2.2 * size**0.6
+            long = ledge(rng, apex, side * width, min(1.1 * width, room))
+            short = flank(rng, apex, -side * 0.9 * width, min(width, room), 0.5)
+        elif size > _RUGGED and self.has_stones(0.42 - 0.2 * run):
+            kind, short = "cliff", wall(rng, apex, -side * height * rng.uniform(0.25, 0.42), height)
+        else:
+            short = flank(
+                rng, apex, -side * height * run**0.6 * rng.uniform(0.4, 0.75), height, rng.uniform(0.3, 0.7), lean
+            )
+        left, right = (self._within(line) for line in (short, long)[::side])
+        form = self.add(kind, left, right, rng.uniform(0.7, 1.2), rng.uniform(0.5, 1), hue)
+        has_valley = self.detail.has_mist and size > 150 and kind == "slope" and rank > 0.35 and room > 0.2 * size
+        if has_valley and rng.random() < 0.2:
+            self.parts[-1] = self.order, replace(form, misty=True, cleft=1, tone=1.2)
+        if kind == "slope" and rng.random() < 0.4:
+            self.fold(form, 1)
+        if kind == "terrace":  # Its inner end runs in behind boulders, or it would stand like a table.
+            self.heap(apex + width * np.array([(-0.3 * side, 0.12), (0, 0.6)]), side, 0.25)
+        if kind == "cliff":  # Pillars that have split from its wall stand before it.
+            line = form.flanks[int(side < 0), 10:17] + xy(0.25 * side * self.boulder, 0)
+            self.heap(line, side, 0.3, tall=1.9)
+        return form
+
+    def _within(self, line: np.ndarray) -> np.ndarray:
+        """A flank, made steeper until it fits the rock. Pressed against the outline, it would double that."""
+        terrain, slack = self.terrain, 0.03 * self.size
+        tries = line[0] + (line - line[0]) * np.column_stack([_SQUEEZES, _SQUEEZES**0])[:, None]
+        fits = terrain.at(terrain.depth, tries[:, :-3]).min(1) > -slack
+        return terrain.fit(tries[fits.argmax() if fits.any() else -1], -slack)
+
     def fold(self, form: Form, count: int) -> None:
         """Put smaller forms before one, which echo it, each a step down and to one side."""
         rng, first = self.rng, form
-        across = rng.choice([0.22, 0.78])
+        across = rng.choice([0.25, 0.75])
         for _ in range(count):
-            if form.girth < 40 * self.detail.spacing:
+            if form.girth < 44 * self.detail.spacing:
                 break
-            apex = form.surface(np.array(across + rng.uniform(-0.15, 0.15)), np.array(rng.uniform(0.16, 0.34)))
-            shrink = max(1 - 0.8 * (apex[1] - form.flanks[0, 0, 1]) / form.height, 0.4)
-            left, right = self._echo(form, apex, shrink)
-            tone, hue = first.tone * rng.uniform(0.55, 0.95), (form.hue + rng.uniform(0.45, 0.85)) % 1
-            form = self.add(form.kind, left, right, tone, 0.55 * first.cleft, hue)
-        self._outcrops(first if rng.random() < 0.5 else form)
+            apex = form.surface(np.array(across + rng.uniform(-0.15, 0.15)), np.array(rng.uniform(0.2, 0.38)))
+            shrink = max(1 - 0.9 * (apex[1] - form.flanks[0, 0, 1]) / form.height, 0.4)
+            flanks = apex + (form.flanks - form.flanks[0, 0]) * shrink * rng.uniform((0.55, 0.9), (1, 1.05), (2, 1, 2))
+            left, right = map(self._within, flanks)
+            hue = (form.hue + rng.uniform(0.45, 0.85)) % 1
+            form = self.add(form.kind, left, right, first.tone * rng.uniform(0.6, 0.95), 0.55 * first.cleft, hue)
 
-    def heap(self, line: np.ndarray, side: int, depth: float) -> None:
-        """矾头: boulders, large among small, along a flank. With `depth` they pile up behind it."""
-        rng, terrain = self.rng, self.terrain
-        unit = 0.55 * self.size**0.64 * self.detail.spacing * rng.uniform(0.8, 1.2)
-        count = min(int(2.6 * lengths_along(line)[-1] / unit) + 2, 14)
-        widths = unit * rng.uniform(0.72, 1.25, count) ** 2
-        lifts = rng.uniform(0.4, 0.9 + 2.2 * depth, count)
-        tops = at_shares(line, rng.random(count)) + (lifts * widths)[:, None] * (0.3 * side, -0.75)
-        lean, hue = rng.uniform(-0.1, 0.3) * side, rng.uniform(0.3, 1)
-        for index in np.argsort(tops[:, 1]):
-            left, right = block(rng, tops[index], widths[index], widths[index] * (0.9 + 0.6 * lifts[index]), lean)
-            if terrain.at(terrain.depth, np.array([left[-1], right[-1]])).min() > 0.1 * unit:
-                self.add("boulder", left, right, rng.uniform(0.8, 1.2), 0.5, hue)
-
-    def _outcrops(self, form: Form) -> None:
-        """A large face would be bare, so a chain of small knolls and boulders breaks out along it."""
-        rng, count = self.rng, min(int(self.detail.stones * form.girth / (62 * self.pen**0.5)) - 1, 6)
-        across, drift = rng.uniform(0.25, 0.75), rng.uniform(-0.6, 0.6)
-        for down in np.sort(rng.uniform(0.04, 0.55, max(count, 0))):
-            apex = form.surface(np.clip(across + drift * down + rng.normal(0, 0.12), 0.05, 0.95), np.array(down))
-            left, right = self._echo(form, apex, rng.uniform(0.22, 0.45))
-            if self.has_stones(0.3):
-                self.heap(left[:9] if drift > 0 else right[:9], -1 if drift > 0 else 1, 0.1)
-            self.add(form.kind, left, right, form.tone, rng.uniform(0.4, 0.9), form.hue)
-
-    def _echo(self, form: Form, apex: np.ndarray, shrink: float) -> list[np.ndarray]:
-        stretch = shrink * self.rng.uniform((0.55, 0.9), (1, 1.05), (2, 1, 2))
-        flanks = apex + (form.flanks - form.flanks[0, 0]) * stretch
-        return [self.terrain.fit(line, 0.012 * self.size * self.rng.uniform(-1, 1)) for line in flanks]
+    def heap(self, line: np.ndarray, side: int, depth: float, tall: float = 1) -> None:
+        """矾头: boulders along a line, and `depth` of a boulder to either side of it."""
+        rng, terrain, unit = self.rng, self.terrain, self.boulder * self.rng.uniform(0.8, 1.2)
+        count = min(int((2 + 6 * depth) * lengths_along(line)[-1] / unit) + 3, 26)
+        stones = strew(rng, line, unit, count, depth, tall)
+        feet = stones[:, None, :2] + stones[:, None, 2:3] * np.array([(-0.4, 0), (0.4, 0)])
+        stands = terrain.at(terrain.depth, feet).min(1) > 0.05 * self.size  # The skyline dips inside the outline.
+        stands &= terrain.at(terrain.depth, stones[:, :2] - stones[:, 3:] * (0, 1)) > -0.35 * unit
+        self.add_heap(stones[stands], -side * rng.uniform(0, 0.3) / tall, rng.uniform(0.3, 1))

@@ -6,8 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from core_models.landscape.drawing.curves import lengths_along, normals, rectangle, runs
-from core_models.landscape.drawing.marks import Figure, Sketch
+from core_models.landscape.drawing.curves import Rng, lengths_along, normals, rectangle, rng_of, runs
+from core_models.landscape.drawing.marks import Clip, Figure, Sketch
 
 _MOST_CELLS = 90_000
 _OVERHANG = 0.42
@@ -52,10 +52,10 @@ class Terrain:
         self._crest_points = np.concatenate([np.empty((0, 2)), *(crest[1:] for crest in self.crests)])
         self._crest_steps = np.concatenate([np.empty((0, 2)), *(np.diff(crest, axis=0) for crest in self.crests)])
 
-    def lay_wash(self, cells: np.ndarray, stride: int, rock: bool = False) -> Figure:
+    def lay_wash(self, cells: np.ndarray, stride: int, rock: bool = False, clip: Clip = Clip.ANYWHERE) -> Figure:
         """A wash over the whole grid, from cells (H, W, CELL_CHANNELS) for every `stride`-th row and column."""
         sketch, far_corner = Sketch(), self.corner + np.array(self.mask.shape[::-1]) * self.step
-        left, top = self.corner
+        (left, top), sketch.clip = self.corner, clip
         outline, grid = rectangle(left, top, *far_corner), (left, top, stride * self.step)
         sketch.graded_wash(outline, cells, grid, mottle=0.9, grain=14, stretch=3, ragged=False, rock=rock)
         return sketch.finish()
@@ -101,6 +101,26 @@ class Terrain:
         weights = np.maximum(1 - np.square(self._crest_points - point).sum(1) / reach**2, 0) ** 2
         run, rise = weights @ np.abs(self._crest_steps) + 0.07 * reach
         return round(run / rise, 1), round(weights @ self._crest_steps[:, 1] / rise, 1)
+
+    def ends(self) -> list[tuple[int, np.ndarray]]:
+        """The left (-1) and right (1) ends of the foot."""
+        foot = self._foot
+        return [(side, foot[(side * foot[:, 0]).argmax()] // 4 * 4) for side in (-1, 1) if len(foot) >= 8]
+
+    def along_foot(self, seed: int, name: str, spacing: float) -> list[tuple[np.ndarray, Rng]]:
+        """Places on the foot about `spacing` apart, each with chance of its own."""
+        columns, places = (self._foot[:, 0] // spacing).astype(int), []
+        for column in np.unique(columns):
+            rng, stretch = rng_of(seed, name, column), self._foot[columns == column]
+            gaps = np.abs(stretch[:, 0] - (column + rng.uniform(0.2, 0.8)) * spacing)
+            if gaps.min() < 0.25 * spacing:
+                places.append((stretch[gaps.argmin()].round(), rng))
+        return places
+
+    @cached_property
+    def _foot(self) -> np.ndarray:
+        is_low = self.edge[:, 1] > self.edge[:, 1].max() - 0.4 * self.size.max()
+        return self.edge[(self.facing[:, 1] > 0.6) & is_low]
 
     def _edge(self) -> np.ndarray:
         from scipy.ndimage import gaussian_filter1d  # SciPy is slow to import.

@@ -16,8 +16,9 @@ from core_models.landscape.settings import TextureStroke
 def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
     """Crease the face, and gather washes and texture strokes behind each crease. The rest stays bare."""
     # A sunlit face is left nearly bare, to rest the eye between the crowded ones.
-    spacing = hand.manner.folds * form.pen * (1.4 if form.hue < 0.2 or form.is_boulder else 1)
-    folds = Folds(rng, form, spacing, (0.04 if hand.stroke == "axe-cut" else 0.025) * (0.3 + 0.7 * hand.manner.rugged))
+    spacing = hand.manner.folds * form.pen * (1.4 if form.hue < 0.2 else 1)
+    crookedness = (0.04 if hand.stroke == "axe-cut" else 0.025) * (0.3 + 0.7 * hand.manner.rugged)
+    folds = Folds(rng, form, spacing, crookedness, hand.manner.ridged)
     if hand.stroke != "mi-dots":
         wash_folds(sketch, rng, form, hand, folds)
     # A small stone is mostly its outline.
@@ -27,7 +28,7 @@ def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
 
 def _rub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds, ink: float) -> None:
     """擦: the side of a nearly dry brush, dragged behind the folds."""
-    if form.girth < 22 * form.pen:  # There is no room for it between the lines.
+    if form.girth < 22 * form.pen or hand.distance > 0.5:  # There is no room for it, or it is too far to see.
         return
     breadth = min(0.07 * form.girth + 1, 6 * form.pen)
     paths, sides, weights = folds.bundles(2.6 * hand.manner.dry, 0.3, 1.5 * breadth)
@@ -45,9 +46,7 @@ def _hemp_fibre(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds, 
     """披麻: long, slack lines, like combed-out hemp, pale ones first and a few dark ones over them."""
     _rub(sketch, rng, form, hand, folds, ink)
     spread = min(0.09 * form.girth + 1.5, 8 * form.pen)
-    paths, _, weights = folds.bundles(
-        min(2 + form.girth / (16 * form.pen), 5) / (0.5 + 0.5 * hand.manner.rugged), 0.3, spread
-    )
+    paths, _, weights = folds.bundles(min(2 + form.girth / (16 * form.pen), 5) * hand.manner.folds / 12, 0.3, spread)
     fineness = rng.random(len(paths))
     widths = hand.manner.breadth * form.pen * (1.2 - 0.65 * fineness)
     dry = hand.manner.dry * rng.uniform(0.2, 1.3, len(paths))

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core_models.landscape.drawing.marks import Figure, Sketch
+from core_models.landscape.drawing.marks import Clip, Figure, Sketch
 from core_models.landscape.drawing.pigments import Pigments
 from core_models.landscape.drawing.trees.tree import RAYS, arcs, xy
 
@@ -13,6 +13,7 @@ from core_models.landscape.drawing.trees.tree import RAYS, arcs, xy
 def draw_reserve(reach: tuple[float, ...], foot: complex) -> Figure:
     """Quieten the rock behind a crown and its trunk: a painter draws the tree first, and the rock round it."""
     sketch, radius = Sketch(), float(np.mean(reach))
+    sketch.clip = Clip.ROCK  # On washed water it would be a halo.
     sketch.wash(xy(0.92 * RAYS * reach), hide=max(0.4, 0.8 - radius / 50), soft=0.3 * radius)
     spine, widths = (
         [-0.35j * reach[12], 0.35j * reach[4], 0.55 * foot + 0.45j * reach[4], 0.92 * foot],
