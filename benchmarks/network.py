@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from benchmarks.inputs import label_map
 from benchmarks.measuring import Row, Setting, faster, medians, seconds, within
+from core_models.landscape.drawing.marks import forget_rasters
 from core_models.landscape.painting.brush_net import NOISE, REACH, BrushNet, conditions_of
 from core_models.landscape.painting.quick_brush import QuickBrush
 from core_models.landscape.pipeline import Landscaper
@@ -45,12 +47,17 @@ def frame_times(device: str) -> dict[str, float]:
     eager = _eager(landscaper.model.path, landscaper.device)
     runs: dict[str, Callable[[], object]] = {
         "ours": lambda: quick(packed[0], conditions, packed[1:]).cpu(),
-        "whole": partial(landscaper.paint, label_map(_SIDE, _SIDE)),
+        "whole": partial(_paint_afresh, landscaper, label_map(_SIDE, _SIDE)),
         "eager": lambda: eager(plain[0], conditions, plain[1:]).cpu(),
         **_other_runtimes(_eager(landscaper.model.path, CPU), [inputs[0], conditions.cpu(), *inputs[1:]]),
     }
     # One at a time: each runtime's idle threads spin for a while, and would slow the next.
     return {name: medians(15, partial(seconds, run))[0] for name, run in runs.items()}
+
+
+def _paint_afresh(landscaper: Landscaper, labels: np.ndarray) -> None:
+    forget_rasters()
+    landscaper.paint(labels)
 
 
 def _eager(weights: Path, device: torch.device) -> BrushNet:

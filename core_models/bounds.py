@@ -55,6 +55,11 @@ class Bounds(NamedTuple):
         left, top = max(self.left, other.left), max(self.top, other.top)
         return Bounds(left, top, max(min(self.right, other.right), left), max(min(self.bottom, other.bottom), top))
 
+    def meets(self, other: "Bounds") -> bool:
+        return (
+            self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
+        )
+
     def joined(self, other: "Bounds") -> "Bounds":
         return Bounds(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 

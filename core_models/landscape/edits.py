@@ -12,7 +12,7 @@ import numpy as np
 
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import resampled, seed_of
-from core_models.landscape.drawing.masses import identify, mass_at, survey
+from core_models.landscape.drawing.masses import hand_down_survey, identify, mass_at, survey
 from core_models.landscape.drawing.outlines import outlines_of
 from core_models.landscape.drawing.ridge import mountain_mask
 from core_models.landscape.drawing.trees import choose_tree, keep_trees
@@ -82,4 +82,5 @@ def _share_inside(points: list[Point], outline: np.ndarray) -> float:
 def with_layer(scene: Scene, index: int, **changes: Any) -> Scene:
     layers = list(scene.layers)
     layers[index] = replace(layers[index], **changes)
+    hand_down_survey(scene.layers[index], layers[index])
     return replace(scene, layers=tuple(layers))

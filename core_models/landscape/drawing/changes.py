@@ -13,14 +13,21 @@ from core_models.landscape.scene import Scene
 
 def changed_bounds(before: Scene, after: Scene) -> list[Bounds]:
     """Return separate boxes on `after`'s canvas, outside which the two scenes have the same drawing."""
-    old, new = ([(_frame(figure), figure) for figure in draw(scene)] for scene in (before, after))
-    shared = {frame for frame, _ in old} & {frame for frame, _ in new}
-    boxes = [figure.bounds for frame, figure in old + new if frame not in shared]
-    for pair in zip_longest(*([entry for entry in side if entry[0] in shared] for side in (old, new))):
-        if None in pair or pair[0][0] != pair[1][0]:
-            boxes += [entry[1].bounds for entry in pair if entry]
-        elif pair[0][1].digest != pair[1][1].digest:
-            boxes.append(_changed_cells(pair[0][1], pair[1][1]))
+    old, new = draw(before), draw(after)
+    old_frames, new_frames = [figure.frame for figure in old], [figure.frame for figure in new]
+    shared = set(old_frames).intersection(new_frames)
+    boxes: list[Bounds] = []
+    kept: tuple[list[Figure], list[Figure]] = [], []
+    for figures, frames, side in zip((old, new), (old_frames, new_frames), kept, strict=True):
+        for figure, frame in zip(figures, frames, strict=True):
+            side.append(figure) if frame in shared else boxes.append(figure.bounds)
+    for first, second in zip_longest(*kept):
+        if first is second:
+            continue
+        if first is None or second is None or first.frame != second.frame:
+            boxes += [figure.bounds for figure in (first, second) if figure]
+        elif first.digest != second.digest:
+            boxes.append(_changed_cells(first, second))
     merged: list[Bounds] = []
     for box in (box.clipped(after.bounds) for box in boxes):
         while touched := [other for other in merged if not other.clipped(box).is_empty]:
@@ -29,13 +36,6 @@ def changed_bounds(before: Scene, after: Scene) -> list[Bounds]:
         if not box.is_empty:
             merged.append(box)
     return merged
-
-
-def _frame(figure: Figure) -> tuple[bytes, float, float]:
-    """What must be equal for two figures to be compared. A lone wash, such as mist, is compared cell by cell."""
-    if len(figure.marks) == 1 and len(figure.cells) > 1:
-        return figure.marks.tobytes() + figure.points.tobytes(), figure.x, figure.y
-    return figure.key
 
 
 def _changed_cells(old: Figure, new: Figure) -> Bounds:

@@ -10,7 +10,7 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import ramp, seed_of
 from core_models.landscape.drawing.ink import draw_strokes
-from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_figures
+from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_changed, rasterize_figures
 from core_models.landscape.drawing.marks.figure import Subject
 from core_models.landscape.drawing.masses import mass_at, past_the_edges, survey
 from core_models.landscape.drawing.mountains.hand import Hand
@@ -32,6 +32,8 @@ _layers: WeakKeyDictionary[Layer, tuple[object, list[Figure]]] = WeakKeyDictiona
 
 def rasterize(scene: Scene, bounds: Bounds, scale: float = 1) -> Raster:
     """Return the drawing within `bounds` (canvas pixels, which may overhang), enlarged by `scale`."""
+    if scale == 1:
+        return rasterize_changed(draw(scene), bounds)
     return rasterize_figures(draw(scene), Bounds(*(round(edge * scale) for edge in bounds)), scale)
 
 
@@ -100,9 +102,8 @@ def _draw_layer(
     )
     if found.is_traced:
         return figures + [figure for _, parts in built for figure in parts]
-    return figures + draw_trees(
-        Site(layer.labels, found.land, settings, layer.trees, partial(distance_at, layer), built)
-    )
+    distances = partial(distance_at, layer), built, (layer.distance, found.masses)
+    return figures + draw_trees(Site(layer.labels, found.land, settings, layer.trees, *distances))
 
 
 @lru_cache(256)

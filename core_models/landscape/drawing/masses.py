@@ -30,10 +30,16 @@ class Survey:
     clouds: tuple[np.ndarray, ...]
     """The outlines (N, 2) of the holes in the land."""
     is_traced: bool
+    is_all_claimed: bool
+    """Whether all of its rock belongs to the layer's own masses."""
 
     @cached_property
     def outlines(self) -> list[np.ndarray]:
         return [np.array(mass.outline, np.int32) for mass in self.masses]
+
+    @cached_property
+    def boxes(self) -> list[Bounds]:
+        return [box_of(outline) for outline in self.outlines]
 
 
 _surveys: WeakKeyDictionary[Layer, Survey] = WeakKeyDictionary()
@@ -45,11 +51,36 @@ def survey(layer: Layer) -> Survey:
     return _surveys[layer]
 
 
+def hand_down_survey(old: Layer, new: Layer) -> None:
+    """Spare an edited layer its survey, where that would find the same. Most dabs of foliage leave the land alone."""
+    found = _surveys.get(old)
+    if found is None or new.masses != old.masses or new.labels.shape != old.labels.shape:
+        return
+    if new.labels is not old.labels and (box := Bounds.around(new.labels != old.labels)):
+        if not found.is_all_claimed or found.masses != old.masses:
+            return
+        claimed, labels = np.zeros((box.height, box.width), np.uint8), new.labels[box.slices]
+        for outline, own in zip(found.outlines, found.boxes, strict=True):
+            if own.meets(box):
+                # Drawn whole, as in a survey: a polygon that is clipped can differ by a pixel.
+                shared, whole = own.clipped(box), own.clipped(Bounds.of(new.labels))
+                claimed[shared.inside(box).slices] |= mask_of(outline, whole)[shared.inside(whole).slices]
+        land = np.where(claimed, labels != Label.CLOUD.value, labels == Label.ROCK.value)
+        if (land != found.land[box.slices]).any() or is_traced(new.labels):
+            return
+    _surveys[new] = found
+
+
 def mass_at(layer: Layer, x: float, y: float, reach: float = 0) -> Mass | None:
     """Return the nearest mountain that covers a point or, failing that, the closest one within `reach` of it."""
     found = survey(layer)
-    gaps = [max(-cv2.pointPolygonTest(outline, (float(x), float(y)), True), 0) for outline in found.outlines]
-    closest = min(reversed(range(len(gaps))), key=gaps.__getitem__, default=None)
+    around = Bounds(int(x), int(y), int(x), int(y)).grown(int(reach) + 2)
+    gaps = {
+        index: max(-cv2.pointPolygonTest(found.outlines[index], (float(x), float(y)), True), 0)
+        for index, box in enumerate(found.boxes)
+        if box.meets(around)
+    }
+    closest = min(reversed(gaps), key=gaps.__getitem__, default=None)
     return None if closest is None or gaps[closest] > reach else found.masses[closest]
 
 
@@ -102,7 +133,7 @@ def _survey(layer: Layer) -> Survey:
     if not traced:
         _span_foliage(labels, loose)
     pieces = outlines_of(loose)
-    land, kept = loose, []
+    land, kept, is_all_claimed = loose, [], not (pieces or traced)
     for (mass, outline), added in zip(claims, _share_out(pieces, [outline for _, outline in claims]), strict=True):
         box = box_of(np.vstack([outline, *added])).clipped(canvas)
         if box.is_empty:
@@ -114,7 +145,7 @@ def _survey(layer: Layer) -> Survey:
     pieces = sorted(_sizeable(pieces), key=lambda outline: outline[:, 1].max())
     masses = [mass for outline in pieces for mass in _ranges(outline, canvas)]
     clouds = [] if traced else _sizeable(_holes(land))
-    return Survey(land.view(bool), (*masses, *kept), tuple(clouds), traced)
+    return Survey(land.view(bool), (*masses, *kept), tuple(clouds), traced, is_all_claimed)
 
 
 def _ranges(outline: np.ndarray, canvas: Bounds) -> list[Mass]:

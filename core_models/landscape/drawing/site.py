@@ -22,3 +22,5 @@ class Site:
     """How far away something that stands at (x, y) is, from 0 (the foreground) to 1 (a pale wash)."""
     buildings: tuple[tuple[Thing, list[Figure]], ...] = ()
     """Those that stand among these trees, each with its figures."""
+    depth_key: object = None
+    """All that `distance_at` depends on. If it is given, the arrays must never change, and trees may be reused."""

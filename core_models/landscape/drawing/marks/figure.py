@@ -2,9 +2,11 @@
 
 import hashlib
 import math
+import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -99,17 +101,29 @@ class Figure:
 
     def moved(self, x: float, y: float) -> "Figure":
         """The same brushwork elsewhere. It shares this figure's arrays."""
-        return replace(self, x=self.x + x, y=self.y + y)
+        return Figure(self.marks, self.points, self.cells, self.box, self.digest, self.x + x, self.y + y, self.subject)
 
     def of(self, subject: Subject) -> "Figure":
         return replace(self, subject=subject)
 
-    @property
+    @cached_property
     def key(self) -> tuple[bytes, float, float]:
         """Equal for figures that give the same pixels."""
         return self.digest, self.x, self.y
 
-    @property
+    @cached_property
+    def frame(self) -> tuple[bytes, float, float]:
+        """What must be equal for two figures to be compared. A lone wash, such as mist, is compared cell by cell."""
+        if len(self.marks) == 1 and len(self.cells) > 1:
+            return self.marks.tobytes() + self.points.tobytes(), self.x, self.y
+        return self.key
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Its `key` in 64 bits. The key's own hash would not do, as -1 and -2 share theirs."""
+        return hash(self.digest + struct.pack("dd", self.x, self.y))
+
+    @cached_property
     def bounds(self) -> Bounds:
         """The canvas pixels that it can touch at a scale of 1 or more."""
         left, top, right, bottom = self.box

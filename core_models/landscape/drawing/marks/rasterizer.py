@@ -1,7 +1,9 @@
 """Figures as pixels."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
+import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
@@ -10,6 +12,8 @@ from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, Figure
 from core_models.landscape.raster import Raster
 
 _BARE_PAPER = np.array([0, 0, 1, 1, 1, 0, 0, 0], np.float32)
+_SMALLEST_STRIP = 2500
+"""In pixels. A smaller one is not worth a thread."""
 
 
 def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 1) -> Raster:
@@ -17,19 +21,40 @@ def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 
 
     A pixel depends on its position alone, so tiles join exactly.
     """
+    left, top, right, bottom = (edge / scale for edge in bounds.grown(2))
+    figures = [
+        each
+        for each in figures
+        if each.box[0] + each.x < right
+        and each.box[2] + each.x > left
+        and each.box[1] + each.y < bottom
+        and each.box[3] + each.y > top
+    ]
+    planes = np.empty((bounds.height, bounds.width, len(_BARE_PAPER)), np.float32)
+    cores = min(cv2.getNumThreads(), bounds.width * bounds.height // _SMALLEST_STRIP, len(figures))
+    if cores < 2:
+        _lay(figures, bounds, scale, planes)
+    else:
+        # Sky is quicker than rock, so a large area has more strips than there are cores.
+        strips = bounds.tiles(bounds.width, min(-(-bounds.height // cores), max(bounds.height // (2 * cores), 96)))
+        with ThreadPoolExecutor(cores) as pool:
+            list(pool.map(lambda strip: _lay(figures, strip, scale, planes[strip.inside(bounds).slices]), strips))
+    return Raster(planes[..., 0], planes[..., 1], planes[..., 2:5], planes[..., 5])
+
+
+def _lay(figures: list[Figure], bounds: Bounds, scale: float, planes: np.ndarray) -> None:
     from core_models.landscape.drawing.marks.kernels import Tile, lay_marks  # numba takes long to import.
     from core_models.landscape.drawing.marks.occlusion import note_rock
 
-    planes = np.empty((bounds.height, bounds.width, len(_BARE_PAPER)), np.float32)
     planes.reshape(bounds.height, bounds.width * len(_BARE_PAPER))[:] = np.tile(_BARE_PAPER, bounds.width)
     depth, place = np.zeros((2, bounds.height, bounds.width), np.float32)
     spans = np.tile([bounds.width, 0], (bounds.height, 1))
     noise = grain.surface(1 if scale < 1.5 else 2 if scale < 3 else 4), grain.clouds()
-    left, top, right, bottom = (edge / scale for edge in bounds.grown(2))
+    top, bottom = (bounds.top - 2) / scale, (bounds.bottom + 2) / scale
     front, seen = np.zeros((bounds.height, bounds.width), np.int32), []
     for number, figure in enumerate(figures):
         box, x, y = figure.box, float(figure.x), float(figure.y)
-        if box[0] + x < right and box[2] + x > left and box[1] + y < bottom and box[3] + y > top:
+        if box[1] + y < bottom and box[3] + y > top:
             view = bounds.left - x * scale, bounds.top - y * scale, float(scale)
             note_rock(front, number, figure.marks, figure.points, figure.cells, view)
             seen.append((number, figure, view))
@@ -37,4 +62,3 @@ def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 
         room = np.empty(len(figure.points)), np.empty((len(figure.cells) + 1, CELL_CHANNELS), np.float32)
         tile = Tile(planes, depth, place, spans, front, number, *room, *noise)
         lay_marks(tile, figure.marks, figure.points, figure.cells, view)
-    return Raster(planes[..., 0], planes[..., 1], planes[..., 2:5], planes[..., 5])

@@ -1,6 +1,6 @@
 """The brush: strokes, dots and washes in canvas pixels, with x to the right and y down."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Literal, TypedDict, Unpack
 
 import numpy as np
@@ -26,7 +26,6 @@ _TIP = 0.55
 """The radius of the brush's tip, in pixels. However a stroke tapers, it ends as bluntly as those in the scrolls do."""
 _FINE_TIP = 0.14
 _KINDS = {"hide": Kind.HIDING_STROKE, "lift": Kind.LIFTING_STROKE, "wash": Kind.WASH_STROKE}
-_AS_COMPLEX = np.array([1, 1j], np.complex64)
 _TREMOR = np.random.default_rng(0).uniform(-1, 1, 16384).astype(np.float32)
 """How the hand's pressure wavers, from one knot to the next."""
 
@@ -78,38 +77,34 @@ class Sketch:
 
         `width` and `strength` (0-1) are numbers, (S,) for each stroke or (S, N) for each point.
         """
-        paths = np.asarray(paths, np.float32)
+        from core_models.landscape.drawing.marks.paths import measure, sample  # numba takes long to import.
+
+        paths = np.asarray(paths)
         if not paths.size:
             return
         paths = paths.reshape(-1, *paths.shape[-2:])
-        (count, knots), shape, color = paths.shape[:2], touch.get("shape", "line"), touch.get("color")
-        curve, radii, strengths = _resampling(knots, smooth, shape)
-        points = np.empty((count, len(curve), 4), np.float32)
-        points[..., :2] = curve @ paths
-        widths = np.maximum(_along(width, curve), 0)
-        if shape != "even":
-            radii = radii * ((1 + 0.36 * self._tremor(count * knots)).reshape(count, knots) @ curve.T)
-        points[..., 2] = np.maximum(
-            widths * radii, np.minimum(0.36 * widths, _FINE_TIP if touch.get("pointed") else _TIP)
+        (count, length), shape, color = paths.shape[:2], touch.get("shape", "line"), touch.get("color")
+        knots = np.empty((count, length, 4), np.float32)
+        knots[..., :2], knots[..., 2], knots[..., 3] = paths, _for_knots(width), _for_knots(strength)
+        profile, tremor = (
+            _profile(max((length - 1) * smooth + 1, 2), shape),
+            self._tremor(count * length * (shape != "even")),
         )
-        points[..., 3] = np.minimum(np.maximum(_along(strength, curve) * strengths, 1e-4), 1)
+        points = sample(knots, smooth, profile, tremor, _FINE_TIP if touch.get("pointed") else _TIP)
         is_pool = touch.get("pool", False)
         if is_pool:
             points[1:, 0, 3] *= -1
             points = points.reshape(1, -1, 4)
         kind = next((kind for name, kind in _KINDS.items() if touch.get(name)), Kind.INK_STROKE)
         marks = self._new(len(points), kind if color is None else Kind.PIGMENT_STROKE)
-        by_column = np.ascontiguousarray(points.transpose(1, 0, 2))  # NumPy reduces the first axis much faster.
-        low, high = np.minimum.reduce(by_column), np.maximum.reduce(by_column)
         marks["count"], marks["soft"], marks["merge"] = points.shape[1], touch.get("soft", 0), touch.get("merge", 0.55)
-        marks["grain"] = np.maximum(0.5 * np.sqrt(high[:, 2]), 0.35)
+        sizes = measure(points, smooth, SWELL, EDGE + marks["soft"])
+        marks["box"], marks["grain"] = sizes[:, :4], sizes[:, 4]
         if not is_pool:
             marks["dry"], marks["tilt"] = touch.get("dry", 0.15), touch.get("tilt", 0)
-            marks["length"] = np.abs(np.diff(paths @ _AS_COMPLEX)).sum(1) + 0.1
+            marks["length"] = sizes[:, 5]
         if color is not None:
             marks["color"][:, :3], marks["color"][:, 3] = color, touch.get("cover", 0)
-        reach = (SWELL * high[:, 2] + EDGE + marks["soft"])[:, None]
-        marks["box"][:, :2], marks["box"][:, 2:] = low[:, :2] - reach, high[:, :2] + reach
         self._points.append(points.reshape(-1, 4))
 
     def dots(
@@ -206,33 +201,14 @@ class Sketch:
         return marks
 
 
-def _along(values: ArrayLike, curve: np.ndarray) -> np.ndarray:
-    values = np.asarray(values, np.float32)
-    return values @ curve.T if values.ndim == 2 else values[..., None]
+def _for_knots(values: ArrayLike) -> np.ndarray:
+    values = np.asarray(values)
+    return values if values.ndim == 2 else values[..., None]
 
 
-def _resampling(knots: int, steps: int, shape: Shape) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    curve = _catmull_rom(knots, steps) if knots <= 64 else _catmull_rom.__wrapped__(knots, steps)
-    return curve, *_profile(len(curve), shape)
-
-
-@cache
-def _profile(count: int, shape: Shape) -> tuple[np.ndarray, np.ndarray]:
+@lru_cache(1024)
+def _profile(count: int, shape: Shape) -> np.ndarray:
+    """Return (2, count): the radius as a share of the width, and the strength."""
     shares, widths, strengths = _PROFILES[shape]
     along = np.linspace(0, 1, count)
-    return np.interp(along, shares, widths).astype("f4") / 2, np.interp(along, shares, strengths).astype("f4")
-
-
-@cache
-def _catmull_rom(knots: int, steps: int) -> np.ndarray:
-    """The matrix that takes a path's knots to points on a spline through them."""
-    if knots == 1:
-        return np.ones((2, 1), np.float32)
-    along = np.linspace(0, knots - 1, (knots - 1) * steps + 1)
-    index = np.minimum(along.astype(int), knots - 2)
-    t = along - index
-    weights = (-t * (1 - t) ** 2, 2 - 5 * t**2 + 3 * t**3, t + 4 * t**2 - 3 * t**3, t**2 * (t - 1))
-    matrix = np.zeros((len(along), knots), np.float32)
-    for offset, weight in enumerate(weights):
-        matrix[np.arange(len(along)), (index + offset - 1).clip(0, knots - 1)] += weight / 2
-    return matrix
+    return np.array([np.interp(along, shares, widths) / 2, np.interp(along, shares, strengths)])

@@ -1,7 +1,9 @@
 """Patches of foliage, and what the artist has chosen for each."""
 
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -15,6 +17,8 @@ _LARGEST_CLUMP = 340
 """A compact patch up to this many pixels long is one tree or a few."""
 _TOUCH_UP = 0.2
 """Foliage that adds less than this share to a tree is part of that tree."""
+_found: "dict[int, list[Patch]]" = {}
+"""The patches of each read-only label map that is still alive, by its id."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,15 +83,39 @@ def depth_inside(mask: np.ndarray) -> np.ndarray:
 
 def find_patches(labels: np.ndarray, choices: Sequence[TreeChoice] = ()) -> Iterator[Patch]:
     """Yield each patch of foliage. A tree whose outline is among `choices` stays apart from what touches it."""
+    claims = [choice for choice in choices if choice.outline]
+    for patch in _whole_patches(labels):
+        own = tuple(claim for claim in claims if patch.holds(claim.x, claim.y))
+        yield from _trees_of(patch, own) if own else (patch,)
+
+
+def _whole_patches(labels: np.ndarray) -> list[Patch]:
+    """Foliage that an edit left alone is the very same patch as before, so what is known of it can be looked up."""
+    if id(labels) in _found:
+        return _found[id(labels)]
     # Outlines are found far more quickly than components, so those are sought only where there is foliage.
-    outlines = cv2.findContours((labels >= Label.FREEHAND).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    for outline in outlines[0]:
+    foliage, patches = (labels >= Label.FREEHAND.value).view(np.uint8), []
+    for outline in cv2.findContours(foliage, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)
         inside = cv2.fillPoly(np.zeros((height, width), np.uint8), [outline], (1,), offset=(-x, -y))
-        inside *= labels[y : y + height, x : x + width]
-        for label in (Label.FREEHAND, Label.NEUTRAL, Label.WARM, Label.COOL):
-            for patch in _pieces(label, inside == label, x, y):
-                yield from _parted(patch, [each for each in choices if each.outline and patch.holds(each.x, each.y)])
+        inside *= labels[y : y + height, x : x + width] * foliage[y : y + height, x : x + width]
+        find = _classes_in if inside.size < _LARGEST_CLUMP**2 else _classes_in.__wrapped__
+        patches += find(inside.tobytes(), width, x, y)
+    if not labels.flags.writeable:
+        _found[id(labels)] = patches
+        weakref.finalize(labels, _found.pop, id(labels), None)
+    return patches
+
+
+@lru_cache(2048)
+def _classes_in(packed: bytes, width: int, x: int, y: int) -> list[Patch]:
+    labels = np.frombuffer(packed, np.uint8).reshape(-1, width)
+    return [patch for label in Label if label >= Label.FREEHAND for patch in _pieces(label, labels == label, x, y)]
+
+
+@lru_cache(512)
+def _trees_of(patch: Patch, claims: tuple[TreeChoice, ...]) -> list[Patch]:
+    return list(_parted(patch, claims))
 
 
 def _pieces(label: Label, mask: np.ndarray, x: int, y: int) -> Iterator[Patch]:
@@ -114,10 +142,17 @@ def _parted(patch: Patch, claims: Sequence[TreeChoice]) -> Iterator[Patch]:
     yield from _pieces(patch.label, own, *corner)
 
 
+def _patches_near(layer: Layer, where: np.ndarray) -> list[Patch]:
+    box = Bounds.around(where)
+    return (
+        [patch for patch in find_patches(layer.labels, layer.trees) if patch.bounds.meets(box.grown(1))] if box else []
+    )
+
+
 def keep_trees(layer: Layer, labels: np.ndarray) -> tuple[TreeChoice, ...]:
     """Return the layer's choices with the outlines of the trees that new `labels` touch, which then stay."""
     choices = list(layer.trees)
-    for patch in find_patches(layer.labels, layer.trees):
+    for patch in _patches_near(layer, labels != layer.labels):
         around, choice = patch.bounds.grown(1).clipped(Bounds.of(labels)).slices, patch.choice(layer.trees)
         is_touched = ((labels[around] == patch.label) != (layer.labels[around] == patch.label)).any()
         left = patch.mask & (labels[patch.bounds.slices] == patch.label)
@@ -136,7 +171,7 @@ def with_species(layer: Layer, painted: np.ndarray, species: str) -> tuple[TreeC
     A tree that it only brushed against keeps its own.
     """
     choices = layer.trees
-    for patch in find_patches(layer.labels, layer.trees):
+    for patch in _patches_near(layer, painted):
         choice, share = patch.choice(choices), painted[patch.bounds.slices][patch.mask].mean()
         if choice.species != species and share > 0.7 * bool(choice.outline):
             others = (other for other in choices if not patch.holds(other.x, other.y))

@@ -1,12 +1,15 @@
 """Stands a layer's trees on their ground, and draws them from far to near."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import Literal
+from operator import itemgetter
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.marks import Figure
@@ -18,6 +21,7 @@ from core_models.landscape.drawing.trees.ground import draw_ground, draw_mist, d
 from core_models.landscape.drawing.trees.planting import SIGNS, Plot, plant
 from core_models.landscape.drawing.trees.species import DRAWERS
 from core_models.landscape.drawing.trees.tree import RAYS, Brush, Tree
+from core_models.landscape.scene import TreeChoice
 
 Ground = Literal["rock", "bank", "hidden"]
 """What is at a foot: rock, nothing so that a bank is needed, or other foliage or mist."""
@@ -31,44 +35,71 @@ _MELT = 20
 """A wood with no ground fades over this many pixels above its lower edge."""
 
 
+class _Grown(NamedTuple):
+    """The trees of one patch."""
+
+    placed: list[tuple[float, int, Figure]]
+    """Each figure, after the height and the column that decide its turn."""
+    crowns: list[tuple[complex, float]]
+    """Each crown's centre, and the height of its foot."""
+    seen: Bounds
+    """The part of the site in which they looked for their ground."""
+
+
+_last: deque[tuple[Site, dict[tuple[Patch, TreeChoice], _Grown]]] = deque(maxlen=1)
+"""An edit is most often to the layer that was drawn last."""
+
+
 def draw_trees(site: Site) -> list[Figure]:
     """Return the figures for all of a layer's foliage and buildings, from far to near. Trees come from a cache."""
-    pigments, placed = pigments_for(site.settings), []
-    crowns: list[tuple[complex, float]] = []
-    for patch in find_patches(site.labels, site.choices):
-        choice = patch.choice(site.choices)
-        plots = plant(patch, choice, site.settings, patch.distance(choice, site.distance_at))
-        for plot, step, ground in (_settled if plots[0].in_stand else _rooted)(site, patch, plots):
-            x, y = patch.bounds.left + plot.x, patch.bounds.top + plot.y
-            foot = plot.foot + step
-            distance = round(site.distance_at(x + foot.real, y + foot.imag) * 8) / 8
-            species = _species(plot, ground, is_far=distance > _FAR and choice.species == "auto")
-            ink = round(plot.ink * (1 - 0.45 * distance**2), 2)
-            tree = Tree(
-                species,
-                patch.label,
-                plot.seed,
-                _lowered(plot.reach, foot),
-                foot,
-                plot.foot.real,
-                ink,
-                ground != "hidden",
-            )
-            if ground == "hidden" or species in SIGNS:
-                tree = replace(tree, mist=_mist_under(site, plot, x, y))
-            parts = _figures(tree, plot, ground, pigments, haze=min(distance / 0.6, 1))
-            placed += [(y + level, x, figure.moved(x, y)) for level, figure in parts]
-            if ground == "rock" and plot.bank and not plot.in_wood and species not in (*SIGNS, "bamboo"):
-                for other, place in _companion(site, tree, complex(x, y)):
-                    figure = _draw_tree(other, pigments, min(distance / 0.6, 1)).moved(place.real, place.imag)
-                    placed.append((y + foot.imag - 1, x, figure))
-            crowns.append((complex(x, y), y + foot.imag))
+    known = _undisturbed(site)
+    plants = ((patch, patch.choice(site.choices)) for patch in find_patches(site.labels, site.choices))
+    grown = {each: known.get(each) or _grow(site, *each) for each in plants}
+    _last.append((site, grown))
+    placed = [entry for each in grown.values() for entry in each.placed]
     for thing, figures in site.buildings:
         # Trees that stand lower are in front, unless their crown would hide the building's very middle.
-        middle = complex(thing.x, thing.y - 0.35 * thing.size)
+        middle, crowns = (
+            complex(thing.x, thing.y - 0.35 * thing.size),
+            (c for each in grown.values() for c in each.crowns),
+        )
         level = max([thing.y, *(foot + 1 for crown, foot in crowns if abs(crown - middle) < 0.3 * thing.size)])
         placed += [(level, round(thing.x), figure) for figure in figures]
-    return [figure for *_, figure in sorted(placed, key=lambda entry: entry[:2])]
+    return [entry[2] for entry in sorted(placed, key=itemgetter(0, 1))]
+
+
+def _undisturbed(site: Site) -> dict[tuple[Patch, TreeChoice], _Grown]:
+    """Return those trees of the last site whose surroundings are the same in this one."""
+    if site.depth_key is None or not _last:
+        return {}
+    old, grown = _last[0]
+    if (old.settings, old.labels.shape, old.depth_key) != (site.settings, site.labels.shape, site.depth_key):
+        return {}
+    pairs = (old.labels, site.labels), (old.land, site.land)
+    boxes = [box for before, after in pairs if before is not after and (box := Bounds.around(before != after))]
+    return {key: each for key, each in grown.items() if not any(map(each.seen.meets, boxes))}
+
+
+def _grow(site: Site, patch: Patch, choice: TreeChoice) -> _Grown:
+    pigments, placed, crowns = pigments_for(site.settings), [], []
+    plots = plant(patch, choice, site.settings, patch.distance(choice, site.distance_at))
+    for plot, step, ground in (_settled if plots[0].in_stand else _rooted)(site, patch, plots):
+        x, y, foot = patch.bounds.left + plot.x, patch.bounds.top + plot.y, plot.foot + step
+        distance = round(site.distance_at(x + foot.real, y + foot.imag) * 8) / 8
+        species = _species(plot, ground, is_far=distance > _FAR and choice.species == "auto")
+        ink, reach = round(plot.ink * (1 - 0.45 * distance**2), 2), _lowered(plot.reach, foot)
+        tree = Tree(species, patch.label, plot.seed, reach, foot, plot.foot.real, ink, ground != "hidden")
+        if ground == "hidden" or species in SIGNS:
+            tree = replace(tree, mist=_mist_under(site, plot, x, y))
+        parts = _figures(tree, plot, ground, pigments, haze=min(distance / 0.6, 1))
+        placed += [(y + level, x, figure.moved(x, y)) for level, figure in parts]
+        if ground == "rock" and plot.bank and not plot.in_wood and species not in (*SIGNS, "bamboo"):
+            for other, place in _companion(site, tree, complex(x, y)):
+                figure = _draw_tree(other, pigments, min(distance / 0.6, 1)).moved(place.real, place.imag)
+                placed.append((y + foot.imag - 1, x, figure))
+        crowns.append((complex(x, y), y + foot.imag))
+    search = max(2 * _MELT, *(abs(plot.foot) + 1.45 * (plot.reach[4] + plot.reach[12]) + 8 for plot in plots))
+    return _Grown(placed, crowns, patch.bounds.grown(int(search + 1.3 * patch.bounds.height * plots[0].in_stand)))
 
 
 def _rooted(site: Site, patch: Patch, plots: tuple[Plot, ...]) -> Iterator[tuple[Plot, complex, Ground]]:

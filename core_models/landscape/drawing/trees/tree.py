@@ -120,7 +120,7 @@ class Brush:
 
 def xy(points: ArrayLike) -> np.ndarray:
     """Return complex points as (..., 2), for a `Sketch`."""
-    return np.stack([np.real(points), np.imag(points)], -1)
+    return np.array(points, complex, order="C")[..., None].view(float)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -129,14 +129,14 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 def arcs(starts: ArrayLike, reaches: ArrayLike, bends: ArrayLike = 0) -> np.ndarray:
     """Return (S, 3, 2) paths from `starts` to `starts + reaches`, bowed clockwise by the share `bends` of that."""
-    starts, reaches, bends = (part.ravel() for part in np.broadcast_arrays(starts, reaches, bends))
-    return xy(np.stack([starts, starts + reaches * (0.5 - 1j * bends), starts + reaches], 1))
+    middles = np.multiply(reaches, 0.5 - np.multiply(1j, bends)) + starts
+    paths = np.empty((*np.shape(middles), 3), complex)
+    paths[..., 0], paths[..., 1], paths[..., 2] = starts, middles, np.add(starts, reaches)
+    return xy(paths.reshape(-1, 3))
 
 
-def spaced(points: np.ndarray) -> list[int]:
+def spaced(points: np.ndarray) -> np.ndarray:
     """Return the indices of those points that lie at least 1 from every earlier one that is kept."""
-    kept, free = [], np.arange(len(points))
-    while len(free):
-        kept.append(int(free[0]))
-        free = free[np.abs(points[free] - points[free[0]]) >= 1]
-    return kept
+    from core_models.landscape.drawing.marks import paths  # numba takes long to import.
+
+    return paths.spaced(points)
