@@ -41,6 +41,13 @@ class Driver:
             time.sleep(0.002)
             quiet_since = time.monotonic() if self.window.scheduler.is_busy() else quiet_since
 
+    def pass_time(self, wait: float) -> None:
+        """Handle events for so many seconds."""
+        end = time.monotonic() + wait
+        while time.monotonic() < end:
+            QApplication.processEvents()
+            time.sleep(0.001)
+
     def give_up_work(self) -> None:
         """So that opening something else asks no question, and nothing is autosaved."""
         if (editor := self.window.stack.front.editor).has_document:

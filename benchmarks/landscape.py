@@ -1,6 +1,5 @@
 """What a painter waits for in the window, from the mouse event to the result on screen."""
 
-import time
 from collections.abc import Iterator
 from functools import partial
 from statistics import median
@@ -9,9 +8,10 @@ import numpy as np
 
 from benchmarks.driver import Driver, open_window
 from benchmarks.inputs import label_map
-from benchmarks.measuring import FRAME, MOUSE_RATE, Row, Setting, faster, mostly_within, seconds, within
+from benchmarks.measuring import FRAME, MOUSE_RATE, Row, Setting, duration, faster, mostly_within, seconds, within
 from benchmarks.network import frame_times
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing.marks import forget_rasters
 from core_models.landscape.label_maps import write_labels
 from desktop_app.canvas.tools.landscape.drawing import InkBrush, MountainTool, TreeTool
 
@@ -21,22 +21,34 @@ _SMALL, _LARGE = (512, 512), (4096, 1024)
 def stroke(setting: Setting) -> Iterator[Row]:
     with open_window(setting) as driver:
         workspace = driver.window.landscape
+        editor = workspace.editor
+
+        def is_shown() -> bool:
+            roughs = editor.easel.roughs
+            return any(rough.draft == roughs.drafts for rough in roughs.shown.values())
 
         def move(x: float, y: float) -> None:
             driver.move(x, y)
-            driver.wait_until(lambda: not workspace.editor.is_busy("sketch"))
+            driver.wait_until(is_shown)
+
+        def lift(x: float, y: float) -> None:
+            driver.release(x, y)
+            driver.wait_until(lambda: editor.document.painting.scene is editor.document.scene)
 
         for tool in (InkBrush, TreeTool, MountainTool):
-            times = []
-            for size in (_SMALL, _LARGE):
+            times, lifts = [], []
+            for size, zoom in ((_SMALL, 1), (_LARGE, 1), (_LARGE, 3)):
                 _open_map(driver, setting, size)
                 workspace.choose_tool(tool)
-                driver.press(60, 300)
+                driver.press(60 * zoom, 300 * zoom)
                 for x in range(72, 420, 12):
-                    times.append(seconds(partial(move, x, 300 - 90 * np.sin((x - 60) / 115) + 12 * np.sin(x / 17))))
-                    time.sleep(1 / MOUSE_RATE)
-                driver.release(420, 300)
-            yield mostly_within(f"A stroke, to its drawing: {tool.title}", times, "two frames", 2 * FRAME, 0.95)
+                    y = 300 - 90 * np.sin((x - 60) / 115) + 12 * np.sin(x / 17)
+                    times.append(seconds(partial(move, x * zoom, y * zoom)))
+                    # The hand hesitates once, and goes on while the full drawing is being made.
+                    driver.pass_time(0.15 if x == 240 else 1 / MOUSE_RATE)
+                lifts.append(seconds(partial(lift, 420 * zoom, 300 * zoom)))
+            yield mostly_within(f"A stroke, to its rough drawing: {tool.title}", times, "two frames", 2 * FRAME, 0.95)
+            yield Row("The same, from its end to the full drawing", ", ".join(map(duration, lifts)), "", "", "", None)
 
 
 def dab(setting: Setting) -> Iterator[Row]:
@@ -59,6 +71,7 @@ def dab(setting: Setting) -> Iterator[Row]:
             return median(times)
 
         def redraw() -> None:
+            forget_rasters()
             workspace.editor.document.choose_model("landscape", None)
             driver.settle()
 

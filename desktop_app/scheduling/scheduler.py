@@ -28,6 +28,8 @@ class Lane(Enum):
     """The only one that may use the engines."""
     FILES = auto()
     SCREEN = auto()
+    STROKE = auto()
+    """Follows a stroke that is being made, and so waits for nothing else."""
     DOWNLOADS = auto()
     OUTLINES = auto()
     """Finds the object under the pointer, which takes seconds the first time."""

@@ -39,6 +39,21 @@ def test_the_status_bar_tells_of_a_drawing_that_is_waiting(blank, hold):
     assert blank.window.status.activity.text() == ""
 
 
+@pytest.mark.parametrize("tool", ["Mountain", "Trees", "Ink Brush"])
+def test_a_stroke_shows_roughly_until_its_full_drawing_comes(blank, hold, tool):
+    def tone():
+        return min(blank.seen((55, y)).mean() for y in range(23, 28))
+
+    blank.push(tool)
+    bare, roughs, gate = tone(), blank.editor.easel.roughs, hold(Lane.SCREEN)
+    blank.drag((20, 70), (45, 24), (65, 24), (90, 70), wait=False)
+    blank.wait_until(lambda: roughs.shown and not blank.editor.is_busy("rough"))
+    assert tone() < bare - 10 and blank.document.painting.scene is not blank.document.scene
+    gate.set()
+    blank.settle()
+    assert not roughs.shown
+
+
 def test_an_export_can_be_cancelled(blank, hold, tmp_path):
     gate = hold(Lane.MODELS)
     blank.answers.append(tmp_path / "a.png")

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.edits import with_layer
 from core_models.landscape.scene import Layer, Scene
 from core_models.landscape.settings import PaintSettings, Style
@@ -15,7 +16,7 @@ from desktop_app.documents.document import Document
 from desktop_app.documents.history import Edit
 from desktop_app.documents.landscape.cuttings import Cutting, Selection, cut, paste
 from desktop_app.documents.landscape.items import Placement, items_of
-from desktop_app.documents.landscape.layers import Target, painted, reframed
+from desktop_app.documents.landscape.layers import Target, painted, reframed, rough_marks
 from desktop_app.documents.landscape.packing import PackedScene
 from desktop_app.documents.landscape.painting import Painting
 from desktop_app.documents.regions import Region
@@ -55,6 +56,8 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
         self.selection: Selection | None = None
         self.draft: Callable[[], Scene] | None = None
         """Makes the scene as it will be if the stroke ends now. Any thread may call it."""
+        self.rough: Callable[[], list[Figure]] | None = None
+        """Draws what that stroke adds, lightly and by itself. A stroke that takes something away has none."""
         self.packed = PackedScene.of(self.scene)
         self._opened = snapshot, self.packed
         self._marks: tuple[tuple[Region, int], ...] = ()
@@ -114,14 +117,15 @@ class LandscapeDocument(Document[LandscapeSnapshot]):
         self.selection, self.active = selection or self.selection, self.active if active is None else active
         self._record(Edit(undo, partial(self._restore, self.packed, self.active), self.packed.size, gesture))
 
-    def propose(self, draft: Callable[[], Scene]) -> None:
-        self.draft = draft
+    def propose(self, draft: Callable[[], Scene], rough: Callable[[], list[Figure]] | None = None) -> None:
+        self.draft, self.rough = cache(draft), rough
         self.drafted.emit()
 
     def draw(self, area: Bounds, where: np.ndarray, value: int, species: str | None = None) -> None:
         """Add to the stroke under way."""
         self._marks += ((Region(area, where), value),)
-        self.propose(partial(painted, self.scene, self.target, self._marks, species))
+        stroke = self.scene, self.target, self._marks
+        self.propose(partial(painted, *stroke, species), partial(rough_marks, *stroke) if value > Label.CLOUD else None)
 
     def end_stroke(self) -> None:
         draft, self.draft, self._marks = self.draft, None, ()

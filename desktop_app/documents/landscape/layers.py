@@ -5,13 +5,17 @@ Painting on a hidden layer shows it, or the stroke would seem to do nothing.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.masses import as_points, mask_of, outlines_of, survey
+from core_models.landscape.drawing.ridge import mountain_mask
+from core_models.landscape.drawing.rough import draw_rough
 from core_models.landscape.drawing.trees import with_species
 from core_models.landscape.edits import add_mountain, with_labels, with_layer
 from core_models.landscape.scene import Layer, Mass, Point, Scene
@@ -34,7 +38,9 @@ class Target:
 
     def allows(self, labels: np.ndarray, area: Bounds) -> np.ndarray:
         """Return which pixels of `area` may change, as bool (H, W)."""
-        unlocked = np.array([label not in self.locked for label in Label])[labels[area.slices]]
+        unlocked = np.ones((area.height, area.width), bool)
+        for label in self.locked:
+            unlocked &= labels[area.slices] != label.value
         return unlocked & self.within.over(area) if self.within else unlocked
 
 
@@ -70,6 +76,23 @@ def with_mountain(scene: Scene, target: Target, ridge: Sequence[Point], distance
         masses = [mass if mass in survey(old).masses else _cut_to(mass, target.within) for mass in new.masses]
         raised = with_layer(raised, target.index, labels=labels, masses=tuple(filter(None, masses)))
     return raised if scene.layers[target.index].visible else with_layer(raised, target.index, visible=True)
+
+
+def rough_marks(scene: Scene, target: Target, marks: Sequence[tuple[Region, int]]) -> list[Figure]:
+    """Draw roughly what `painted` adds, for marks of one class."""
+    box = reduce(Bounds.joined, (region.area for region, _ in marks))
+    mask = np.zeros((box.height, box.width), bool)
+    for (area, where), _ in marks:
+        mask[area.inside(box).slices] |= where
+    return draw_rough(marks[-1][1], box, mask & target.allows(scene.layers[target.index].labels, box), scene.settings)
+
+
+def rough_mountain(scene: Scene, target: Target, ridge: Sequence[Point]) -> list[Figure]:
+    """Draw roughly what `with_mountain` adds."""
+    box, mask = mountain_mask(ridge, scene.bounds)
+    if box.is_empty or Label.CLOUD in target.locked:
+        return []
+    return draw_rough(Label.ROCK, box, mask & target.within.over(box) if target.within else mask, scene.settings)
 
 
 def layer_for(scene: Scene, active: int, distance: float) -> int:

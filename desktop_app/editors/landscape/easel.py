@@ -1,4 +1,4 @@
-"""Keeps the picture on the screen following the document: first the drawing, then brushwork, then finer brushwork."""
+"""Keeps the picture on the screen following the document: a rough, the drawing, brushwork, then finer brushwork."""
 
 import math
 from functools import partial
@@ -13,6 +13,7 @@ from core_models.landscape.scene import Scene
 from core_models.progress import Progress
 from desktop_app.config.language import tr
 from desktop_app.documents.landscape.painting import Painting, centre_of
+from desktop_app.editors.landscape.roughs import Roughs
 from desktop_app.editors.landscape.sketching import Sketched, sketch_changes
 from desktop_app.editors.pyramid import Pyramid
 from desktop_app.scheduling.scheduler import Lane
@@ -20,6 +21,8 @@ from desktop_app.scheduling.scheduler import Lane
 if TYPE_CHECKING:
     from desktop_app.editors.landscape.editor import LandscapeEditor
 
+_RESTING_MS = 120
+"""A stroke that has a rough is drawn in full once the pen has been still for this long."""
 _DETAIL_AFTER_MS = 350
 _DETAIL_SIDE = 384
 """Of a tile of finer brushwork, in its own pixels."""
@@ -44,6 +47,9 @@ class Easel(QObject):
         """Tiles of the canvas as a larger export would have them, for a view that is zoomed in."""
         self.detail_timer = QTimer(self, singleShot=True, interval=_DETAIL_AFTER_MS)
         self.detail_timer.timeout.connect(self._paint_detail)
+        self.roughs = Roughs(editor)
+        self._moving = QTimer(self, singleShot=True, interval=_RESTING_MS)
+        self._moving.timeout.connect(self.advance)
 
     @property
     def pyramid(self) -> Pyramid:
@@ -60,21 +66,30 @@ class Easel(QObject):
         self._view, self._scale = view, scale
         self.detail_timer.start()
 
+    def follow_stroke(self) -> None:
+        self._follow_document()
+        self.roughs.follow()
+        self._moving.start() if self._editor.document.rough else self._moving.stop()
+        self.advance()
+
     def advance(self) -> None:
         """Start the next job. A drawing is never cancelled, or nothing would show until the stroke's end."""
         editor, document, painting = self._editor, self._editor.document, self._follow_document()
         if self._notice and not document.draft:  # A banner would shift the canvas under the brush.
             editor.noticed.emit(self._notice, [])
             self._notice = ""
-        if editor.is_busy("sketch"):
+        if editor.is_busy("sketch") or (document.draft and self._moving.isActive()):
             return
         if document.draft is not self._sketched or (not document.draft and painting.scene is not document.scene):
             scene = document.scene
             job = partial(sketch_changes, painting.scene, document.draft or (lambda: scene), painting.is_format_1)
-            editor.submit(Lane.SCREEN, "sketch", job, partial(self._show_sketch, document.draft), tr("Painting…"))
-        elif document.draft or editor.is_busy("brushwork"):
+            drawn = partial(self._show_sketch, document.draft, self.roughs.drafts)
+            editor.submit(Lane.SCREEN, "sketch", job, drawn, tr("Painting…"))
             return
-        elif painting.is_finished:
+        self.roughs.drop(self.roughs.drafts)
+        if document.draft or editor.is_busy("brushwork"):
+            return
+        if painting.is_finished:
             self.detail_timer.start()
         elif painting.reach is None:
             ask = partial(self._describe, self._model)
@@ -95,6 +110,7 @@ class Easel(QObject):
             self._painting, self._pyramid = painting, Pyramid.over(painting.pixels)
             self._sketched, self._piece, self._notice = None, None, ""
             self.details.clear()
+            self.roughs.drop(self.roughs.drafts)
         return painting
 
     def _describe(self, model: str | None, progress: Progress) -> tuple[str, int]:
@@ -104,12 +120,13 @@ class Easel(QObject):
     def _render(self, model: str | None, scene: Scene, area: Bounds, scale: int, progress: Progress) -> np.ndarray:
         return self._editor.engines.landscaper(model).render(scene, area, scale, progress)
 
-    def _show_sketch(self, draft: object, sketched: Sketched) -> None:
+    def _show_sketch(self, draft: object, number: int, sketched: Sketched) -> None:
         painting, self._sketched = self._editor.document.painting, draft
         if painting.is_format_1 and sketched.parts:
             self._notice = tr("Danqing 0.1 painted this, so all of it is painted anew. Undo brings it back.")
         painting.show_drawing(sketched.scene, sketched.parts)
         painting.outdate(sketched.touched)
+        self.roughs.drop(number)
         for area, _ in sketched.parts:
             self.pyramid.follow_base(area)
         for area in [area for area, _ in sketched.parts] + sketched.touched:

@@ -114,7 +114,7 @@ class LandscapeEditor(Editor[LandscapeDocument]):
 
     def _open(self, snapshot: LandscapeSnapshot) -> LandscapeDocument:
         document = LandscapeDocument(snapshot)
-        document.drafted.connect(self.easel.advance)
+        document.drafted.connect(self.easel.follow_stroke)
         return document
 
     def _document_changed(self) -> None:

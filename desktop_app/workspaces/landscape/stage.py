@@ -63,6 +63,7 @@ class Stage(QSplitter):
 
     def _draw_map(self, surface: Surface) -> None:
         self._draw_labels(surface)
+        self._draw_roughs(surface)
         self._draw_selection(surface)
 
     def _draw_painting(self, surface: Surface) -> None:
@@ -72,11 +73,22 @@ class Stage(QSplitter):
         for tile, pixels in easel.details.items():
             if not tile.clipped(surface.visible).is_empty:
                 painter.drawImage(QRectF(tile.left, tile.top, tile.width, tile.height), to_image(pixels))
+        self._draw_roughs(surface)
         if self._view == "over":
             painter.setOpacity(_MAP_OPACITY)
             self._draw_labels(surface)
             painter.setOpacity(1)
         self._draw_selection(surface)
+
+    def _draw_roughs(self, surface: Surface) -> None:
+        painter = surface.painter
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        # Where part of the stroke is drawn in full already, that is not darkened a second time.
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Darken)
+        for area, pixels, _ in self._editor.easel.roughs.shown.values():
+            painter.drawImage(QRectF(area.left, area.top, area.width, area.height), to_image(pixels))
+        painter.restore()
 
     def _draw_selection(self, surface: Surface) -> None:
         selection = self._editor.document.selection

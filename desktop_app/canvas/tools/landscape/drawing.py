@@ -1,5 +1,6 @@
 """The tools that draw mountains, trees, falls and the artist's own line."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 from typing import ClassVar
@@ -9,6 +10,8 @@ from PySide6.QtGui import QColor
 
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing.ink import draw_strokes
+from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.scene import InkStroke, Waterfall
 from core_models.settings import tr_noop
 from desktop_app.canvas.surface import Surface
@@ -16,7 +19,7 @@ from desktop_app.canvas.tool import Pointer
 from desktop_app.canvas.tools.landscape.base import NEAR, LineTool, draw_ring, draw_trail
 from desktop_app.canvas.tools.landscape.labels import LabelBrush
 from desktop_app.documents.landscape.items import Item, exchanged, items_at
-from desktop_app.documents.landscape.layers import UNCOVER, layer_for, with_mountain
+from desktop_app.documents.landscape.layers import UNCOVER, layer_for, rough_mountain, with_mountain
 from desktop_app.documents.regions import capsule
 from desktop_app.editors.editor import LARGEST_BRUSH
 
@@ -44,7 +47,8 @@ class MountainTool(LineTool):
     def follow(self) -> None:
         document = self.document
         if not self.path[0].erasing:
-            document.propose(partial(with_mountain, document.scene, document.target, self.points, self.editor.distance))
+            ridge = document.scene, document.target, self.points
+            document.propose(partial(with_mountain, *ridge, self.editor.distance), partial(rough_mountain, *ridge))
             return
         start, end = self.points[-2:][0], self.points[-1]
         region = capsule(start, end, _ERASER_RADIUS, _ERASER_RADIUS, document.scene.bounds)
@@ -85,6 +89,10 @@ class _ItemLineTool(LineTool):
         """`runs` are the parts of the path that lie within the selection."""
         raise NotImplementedError
 
+    def rough(self, items: list[Item]) -> Callable[[], list[Figure]] | None:
+        """Return what draws the new items by themselves, if they look the same over anything."""
+        return None
+
     def press(self, pointer: Pointer) -> None:
         self._erased: list[Item] = []
         super().press(pointer)
@@ -101,7 +109,7 @@ class _ItemLineTool(LineTool):
             runs = groupby(self.path, lambda each: not within or bool(within.contains(*each.pixel)))
             removed, added = (), self.items([list(run) for is_inside, run in runs if is_inside])
         if removed or added:
-            self.document.propose(partial(exchanged, scene, removed, added))
+            self.document.propose(partial(exchanged, scene, removed, added), self.rough(added) if added else None)
 
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
         draw_ring(surface, hover, self.editor.brush_size)
@@ -132,10 +140,8 @@ class InkBrush(_ItemLineTool):
         lines = [_rounded([(at.x, at.y, at.pressure) for at in run]) for run in runs]
         return [InkStroke(line, width, ink.wetness, ink.darkness) for line in lines]
 
-    def paint(self, surface: Surface, hover: Pointer | None) -> None:
-        if self.path and not self.path[0].erasing:
-            draw_trail(surface, self.points, QColor(20, 20, 20, 70), 0.3 * self.editor.brush_size)
-        super().paint(surface, hover)
+    def rough(self, items: list[Item]) -> Callable[[], list[Figure]]:
+        return partial(draw_strokes, [item for item in items if isinstance(item, InkStroke)])
 
 
 def _rounded(points: list[tuple[float, float, float]]) -> tuple[tuple[float, float, float], ...]:

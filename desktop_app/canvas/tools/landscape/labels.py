@@ -21,7 +21,7 @@ from desktop_app.documents.regions import connected, polygon
 from desktop_app.editors.editor import LARGEST_BRUSH
 from desktop_app.editors.landscape.editor import LandscapeEditor
 
-_TRAIL_OPACITY = 70
+_TRAIL = QColor(*[*PALETTE[Label.CLOUD].tolist(), 70])
 
 
 class LabelBrush(Brush, LandscapeTool):
@@ -51,9 +51,8 @@ class LabelBrush(Brush, LandscapeTool):
         super().release(pointer)
 
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
-        color = QColor(*PALETTE[0 if self._last.erasing else self.value].tolist())
-        color.setAlpha(_TRAIL_OPACITY)
-        draw_trail(surface, self._trail, color, self.editor.brush_size)
+        if self._last.erasing or not self.value:  # Any other stroke has its rough drawing.
+            draw_trail(surface, self._trail, _TRAIL, self.editor.brush_size)
         super().paint(surface, hover)
 
 
