@@ -93,7 +93,7 @@ def _draw_boneless(brush: Brush, wood: Wood, spine: np.ndarray, widths: np.ndarr
         sketch.strokes(
             xy(spine + side * widths), breadth * widths[None], strength[None], shape="even", dry=0.36, smooth=1
         )
-    if brush.tree.is_rooted:
+    if brush.tree.is_rooted and brush.radius > 13:  # No painter draws the roots of a small, far tree.
         roots = arcs(
             spine[2], spine[0] - spine[2] + widths[0] * brush.vary(np.array([-1 + 0.4j, 1 + 0.3j]), 2), [-0.15, 0.15]
         )

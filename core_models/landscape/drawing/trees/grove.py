@@ -99,7 +99,8 @@ def _grow(site: Site, patch: Patch, choice: TreeChoice) -> _Grown:
                 placed.append((y + foot.imag - 1, x, figure))
         crowns.append((complex(x, y), y + foot.imag))
     search = max(2 * _MELT, *(abs(plot.foot) + 1.45 * (plot.reach[4] + plot.reach[12]) + 8 for plot in plots))
-    return _Grown(placed, crowns, patch.bounds.grown(int(search + 1.3 * patch.bounds.height * plots[0].in_stand)))
+    seen, drop = patch.bounds.grown(int(search)), int(1.3 * patch.bounds.height) * plots[0].in_stand
+    return _Grown(placed, crowns, seen.joined(seen.moved(0, drop)))
 
 
 def _rooted(site: Site, patch: Patch, plots: tuple[Plot, ...]) -> Iterator[tuple[Plot, complex, Ground]]:

@@ -134,7 +134,7 @@ def _clump(mask: np.ndarray, label: Label, species: str, seed: int) -> list[Plot
             layout = [(0.02, -0.06, 0.34, 0.58, 1.0), (-0.3, 0.06, 0.27, 0.48, 0.92), (0.31, 0.1, 0.25, 0.42, 0.8)]
     plots: list[Plot] = []
     base = complex(width * (0.5 + rng.normal(0, 0.07)), height * (1 + _bole(kinds[0], rng.random())))
-    splay = rng.spawn(1)[0].choice([0.7, 0.35, -0.3])  # The feet stand apart, close, or so that the trunks cross.
+    splay = rng.spawn(1)[0].choice([0.9, 0.6, 0.75, -0.5])  # The feet stand apart, close, or so that the trunks cross.
     for (across, down, wide, tall, ink), kind in zip(layout, kinds, strict=False):
         x = int(width * (0.5 + side * across))
         rows = np.flatnonzero(mask[:, x])
