@@ -68,6 +68,7 @@
 <message><source>Blue-green</source><translation>青绿</translation></message>
 <message><source>Boats and Huts</source><translation>点景</translation></message>
 <message><source>Both {first} and {second} match {name}.</source><translation>{first} 和 {second} 都与 {name} 匹配。</translation></message>
+<message><source>Bottle green</source><translation>墨绿</translation></message>
 <message><source>Bottom</source><translation>下</translation></message>
 <message><source>Boy with a zither</source><translation>抱琴童子</translation></message>
 <message><source>Bring Back</source><translation>恢复原画</translation></message>
@@ -106,6 +107,7 @@
 <message><source>Choose Colour…</source><translation>选择颜色…</translation></message>
 <message><source>Choose Encoder Folder…</source><translation>选择编码器文件夹…</translation></message>
 <message><source>Choose Paintings…</source><translation>选择画作…</translation></message>
+<message><source>Choose a colour and click a thing. Shift-click adds, right-click takes away.</source><translation>先选颜色，再点击一件东西。按住 Shift 点击可添加，右键点击可去掉。</translation></message>
 <message><source>Choose a folder of masks, or have the dust and scratches found.</source><translation>请选择蒙版文件夹，或勾选查找灰尘和划痕。</translation></message>
 <message><source>Choose a folder of two or more paintings by one hand, scanned so that single strokes show. Danqing learns how its ink lies on the paper, wet or dry, in about 20 minutes. You can work meanwhile.</source><translation>请选择一个文件夹，内有同一画家的两幅以上作品，扫描须能看清单笔。丹青约用 20 分钟学习其墨色的干湿浓淡，其间您可以照常工作。</translation></message>
 <message><source>Choose a recipe, or open a photo and give it the steps that all should have.</source><translation>请选择配方，或先打开一张照片，为它加上所有照片都要用的步骤。</translation></message>
@@ -121,7 +123,6 @@
 <message><source>Click a mountain, a tree or anything on them. Drag it to move it, or a corner to scale it.</source><translation>点选山、树或其上的景物。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Click a mountain, a tree, a boat or a hut to draw it another way. The rest stays as it is.</source><translation>点击一座山、一棵树、一条船或一间屋，换一种画法。其余不变。</translation></message>
 <message><source>Click a sound spot to copy from, then brush over the damage. Right-click to choose another.</source><translation>先点击完好处取样，再涂抹损伤。右键可重新取样。</translation></message>
-<message><source>Click a thing. Shift-click adds to it, and right-click takes away.</source><translation>点击一件东西。按住 Shift 点击可添加，右键点击可去掉。</translation></message>
 <message><source>Click an area of this layer to fill it with rock, cloud or foliage.</source><translation>点击本层的一块区域，填以山石、云水或树叶。</translation></message>
 <message><source>Click rock, cloud or foliage to paint more of it, on its own layer.</source><translation>点击山石、云水或树叶，即可在它所在的图层上接着画。</translation></message>
 <message><source>Click to take a colour from the picture.</source><translation>点击以从图中取色。</translation></message>
@@ -266,6 +267,7 @@
 <message><source>Images and projects</source><translation>图像和项目</translation></message>
 <message><source>Import…</source><translation>导入…</translation></message>
 <message><source>In the new style</source><translation>新风格</translation></message>
+<message><source>Indigo</source><translation>靛蓝</translation></message>
 <message><source>Ink</source><translation>水墨</translation></message>
 <message><source>Ink Brush</source><translation>墨笔</translation></message>
 <message><source>Ink foliage</source><translation>墨叶</translation></message>
@@ -280,6 +282,7 @@
 <message><source>Keep the brush's centre on the thing: the colour stops at its edges.</source><translation>让画笔中心留在物体上，颜色会止于它的边缘。</translation></message>
 <message><source>Kept from an earlier run</source><translation>沿用上次的结果</translation></message>
 <message><source>Keys</source><translation>快捷键</translation></message>
+<message><source>Khaki</source><translation>卡其</translation></message>
 <message><source>Kind of tree</source><translation>树种</translation></message>
 <message><source>Landscape</source><translation>山水</translation></message>
 <message><source>Larger</source><translation>放大</translation></message>
@@ -307,6 +310,7 @@
 <message><source>Looking for damage…</source><translation>正在查找损伤…</translation></message>
 <message><source>Looking for faces…</source><translation>正在查找人脸…</translation></message>
 <message><source>Looking for prints…</source><translation>正在查找照片…</translation></message>
+<message><source>Madder red</source><translation>茜红</translation></message>
 <message><source>Makes blacks, greys and whites neutral, so that the print's own colours come back.</source><translation>让黑、灰、白恢复中性，找回照片原有的颜色。</translation></message>
 <message><source>Making the style…</source><translation>正在制作风格…</translation></message>
 <message><source>Map of invented pixels</source><translation>补绘像素图</translation></message>
@@ -314,6 +318,7 @@
 <message><source>Mask</source><translation>蒙版</translation></message>
 <message><source>Match the surrounding tone</source><translation>匹配周围色调</translation></message>
 <message><source>Matched to the photos by name</source><translation>按文件名与照片对应</translation></message>
+<message><source>Mauve</source><translation>藕紫</translation></message>
 <message><source>Mend a damaged face</source><translation>修复破损的面容</translation></message>
 <message><source>Mi dots</source><translation>米点皴</translation></message>
 <message><source>Middle</source><translation>中景</translation></message>
@@ -347,6 +352,7 @@
 <message><source>Nothing has been done to this scan yet.</source><translation>尚未对这张扫描件做任何处理。</translation></message>
 <message><source>Nothing yet</source><translation>暂无</translation></message>
 <message><source>OK</source><translation>确定</translation></message>
+<message><source>Ochre</source><translation>土黄</translation></message>
 <message><source>Old paper</source><translation>旧纸</translation></message>
 <message><source>Open Recent</source><translation>最近打开</translation></message>
 <message><source>Open a Photo…</source><translation>打开照片…</translation></message>
@@ -453,6 +459,7 @@
 <message><source>Seated figure</source><translation>坐者</translation></message>
 <message><source>Seed</source><translation>种子</translation></message>
 <message><source>Select</source><translation>选区</translation></message>
+<message><source>Select a region to give it another colour.</source><translation>选中一个区域，即可给它换色。</translation></message>
 <message><source>Select something to see what it was read as.</source><translation>选中一处，即可查看其识读结果。</translation></message>
 <message><source>Selection</source><translation>选区</translation></message>
 <message><source>Send Farther</source><translation>推远</translation></message>
@@ -481,6 +488,7 @@
 <message><source>Stopped, with {minutes} min to go.</source><translation>已停止，还需 {minutes} 分钟。</translation></message>
 <message><source>Stopped. Start again to continue from here.</source><translation>已停止。再次开始即可从此处继续。</translation></message>
 <message><source>Straighten</source><translation>拉直</translation></message>
+<message><source>Strength</source><translation>浓淡</translation></message>
 <message><source>Stroke size</source><translation>笔触大小</translation></message>
 <message><source>Style</source><translation>风格</translation></message>
 <message><source>Style from Pictures</source><translation>从图片制作风格</translation></message>
@@ -562,6 +570,7 @@
 <message><source>Variation</source><translation>变体</translation></message>
 <message><source>Varied</source><translation>多彩</translation></message>
 <message><source>Vary</source><translation>换一稿</translation></message>
+<message><source>Walnut brown</source><translation>胡桃棕</translation></message>
 <message><source>Warm foliage</source><translation>红叶</translation></message>
 <message><source>Warm foliage (autumn)</source><translation>红叶（秋）</translation></message>
 <message><source>Warm foliage hue</source><translation>红叶色相</translation></message>

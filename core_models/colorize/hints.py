@@ -20,6 +20,7 @@ from core_models.imaging.writing import open_output
 MAX_HINTS = 1000
 MAX_MARKS = 1000
 """For one hint."""
+MAX_STRENGTH = 2
 GREY = "#808080"
 _MAX_BYTES = 16 * 2**20
 _DECIMAL = re.compile(r"-?\d{1,9}(\.\d+)?")
@@ -60,6 +61,8 @@ class Hint(NamedTuple):
     """Whether the objects that resemble this one take the colour too."""
     span: _Length = 0
     """The object is looked for in a view about this many pixels wide. 0 is the whole photo."""
+    strength: Annotated[float, Meta(ge=0, le=MAX_STRENGTH)] = 1
+    """Multiplies the colour's chroma."""
 
     @property
     def spot(self) -> Point:
@@ -160,4 +163,6 @@ def write_hints(hints: Iterable[Hint], path: Path) -> None:
 
 
 def lab_of(hint: Hint) -> np.ndarray:
-    return to_lab(np.array([[list(bytes.fromhex(hint.color[1:]))]], np.float32) / 255)[0, 0]
+    """Return its colour at its strength."""
+    lab = to_lab(np.array([[list(bytes.fromhex(hint.color[1:]))]], np.float32) / 255)[0, 0]
+    return lab * np.array([1, hint.strength, hint.strength], np.float32)

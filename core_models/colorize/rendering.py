@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.colorize.hints import MAX_STRENGTH
 from core_models.colorize.regions.region import Region
 from core_models.colorize.smoothing import fit_to_lightness
 from core_models.imaging import Picture
@@ -59,7 +60,7 @@ class ColorField:
         for region in self.regions:
             bounds, coverage = region.mask.bounds, region.mask.coverage
             is_inside = not bounds.is_empty and bounds.clipped(Bounds(0, 0, *self.size)) == bounds
-            is_color = -1 < region.lab[0] < 101 and np.hypot(*region.lab[1:]) < 200
+            is_color = -1 < region.lab[0] < 101 and np.hypot(*region.lab[1:]) < 150 * MAX_STRENGTH
             if not (is_inside and is_color) or (coverage.dtype, coverage.ndim) != (np.uint8, 2):
                 raise ValueError("a region does not fit its photo")
 

@@ -24,6 +24,7 @@ from core_models.colorize.rendering import has_real_colour
 from core_models.colorize.settings import ColorSettings
 from core_models.errors import InputError
 from core_models.imaging import Picture, read_picture
+from core_models.settings import tr_noop
 from desktop_app.config.language import tr
 from desktop_app.documents.photo import PhotoDocument
 from desktop_app.editors.editor import Editor
@@ -31,7 +32,17 @@ from desktop_app.editors.outlines import Outlines
 from desktop_app.scheduling.scheduler import Lane
 from desktop_app.snapshots.steps.color import ColorStep
 
-SWATCHES = ("#b23a2e", "#d9a23c", "#4f7f3f", "#35598f", "#8a5a3c", "#8a8a8a")
+DYES = {
+    "#974e47": tr_noop("Madder red"),
+    "#705440": tr_noop("Walnut brown"),
+    "#bf9b61": tr_noop("Ochre"),
+    "#908363": tr_noop("Khaki"),
+    "#47654f": tr_noop("Bottle green"),
+    "#405979": tr_noop("Indigo"),
+    "#745b75": tr_noop("Mauve"),
+    "#8a8a8a": tr_noop("Grey"),
+}
+"""As weak as worn cloth and paint look in a photo, with a chroma of 18 to 36."""
 SKIN_TONES = ("#f1d3c2", "#e6b79c", "#dcb28a", "#c99873", "#b57f5f", "#99694a", "#7a4e38", "#54382c")
 """Only their a* and b* are used. How dark a face is stays as the scan has it."""
 _REFERENCE_SIDE = 512
@@ -40,13 +51,11 @@ _REFERENCE_SIDE = 512
 class HintEditor:
     def __init__(self, editor: Editor[PhotoDocument]) -> None:
         self._editor = editor
-        self.color = SWATCHES[0]
+        self.color = next(iter(DYES))
         """The colour of the next hint."""
         self.selected: int | None = None
-        """The hint that a swatch recolours."""
-        self._picks_color_first = False
-        """Some users click a thing and then its colour. Others pick the colour first, and for them a new hint is not
-        selected, or picking the next one's colour would recolour it."""
+        """The hint that a swatch recolours. Only choosing it selects it, and shaping it ends that, or picking the next
+        thing's colour would recolour the last."""
         self.latest: int | None = None
         self.suggestions: list[str] = []
         """The model's likely colours for the latest hint's spot."""
@@ -105,7 +114,7 @@ class HintEditor:
             self._editor.noticed.emit(tr("A photo can have up to {limit} hints.", limit=MAX_HINTS), [])
             return
         self.latest = len(self.all)
-        self.selected = None if self._picks_color_first or hint.extent == "drawn" else self.latest
+        self.selected = None
         self._editor.document.adjust(ColorStep, gesture, hints=(*self.all, hint))
         if hint.has_clicks:
             self.outlines.download()
@@ -209,6 +218,15 @@ class HintEditor:
             self.replace(self.latest, self.all[self.latest]._replace(alike=alike))
             self._awaits_alike = self.all[self.latest].spot if alike else None
 
+    def use_strength(self, strength: float, gesture: object) -> None:
+        if self.latest is not None:
+            self.replace(self.latest, self.all[self.latest]._replace(strength=strength), gesture)
+
+    def move(self, x: int, y: int, gesture: object) -> None:
+        if self.latest is not None:
+            self.selected = None
+            self.replace(self.latest, self.all[self.latest]._replace(x=x, y=y), gesture)
+
     def _mark(self, indices: Container[int | None], mark: Mark, place: int = MAX_MARKS) -> None:
         hints = tuple(
             hint._replace(marks=(*hint.marks[:place], mark, *hint.marks[place:])) if index in indices else hint
@@ -217,8 +235,7 @@ class HintEditor:
         if any(len(hint.marks) > MAX_MARKS for hint in hints):
             self._editor.noticed.emit(tr("A region can have up to {limit} strokes and clicks.", limit=MAX_MARKS), [])
         elif hints != self.all:
-            if self._picks_color_first:  # As after a click that begins a region.
-                self.selected = None
+            self.selected = None
             self._editor.document.adjust(ColorStep, hints=hints)
 
     def replace(self, index: int, hint: Hint, gesture: object = None) -> None:
@@ -238,7 +255,6 @@ class HintEditor:
 
     def use_color(self, color: str) -> None:
         self.color = color
-        self._picks_color_first |= self.selected is None
         self.recolor(self.selected, color)
         self._editor.changed.emit()
 

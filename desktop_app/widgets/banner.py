@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout
+from PySide6.QtCore import QRect
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from desktop_app.config.language import tr
 from desktop_app.widgets.controls import action, button, label, tool_button
@@ -9,10 +10,12 @@ Remedy = tuple[str, Callable[[], object]]
 
 
 class Banner(QFrame):
-    """A sentence above the canvas, with buttons for what might put it right. It blocks nothing."""
+    """A sentence with buttons for what might put it right. It lies over the canvas, which must not move."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, stage: Callable[[], QRect]) -> None:
+        """`stage` returns the part of the parent along whose top it lies."""
+        super().__init__(parent)
+        self._stage = stage
         self.message = label(wrap=True)
         self._remedies = QHBoxLayout()
         layout = QHBoxLayout(self)
@@ -33,4 +36,12 @@ class Banner(QFrame):
             widget = button(name, self.hide)
             widget.clicked.connect(lambda _=False, remedy=remedy: remedy())
             self._remedies.addWidget(widget)
+            widget.show()  # Now, so that it counts in the height.
         self.show()
+        self.follow_stage()
+
+    def follow_stage(self) -> None:
+        if not self.isHidden():
+            stage = self._stage()
+            self.setGeometry(stage.left(), stage.top(), stage.width(), self.heightForWidth(stage.width()))
+            self.raise_()

@@ -166,7 +166,14 @@ class Slider(QWidget):
     """A named slider that shows its value. `gesture` is one object all through a drag, for undo."""
 
     def __init__(
-        self, name: str, low: int, high: int, unit: str, on_change: Callable[[int], object], steps_per_unit: int = 1
+        self,
+        name: str,
+        low: int,
+        high: int,
+        unit: str,
+        on_change: Callable[[int], object],
+        steps_per_unit: int = 1,
+        is_one_line: bool = False,
     ) -> None:
         super().__init__()
         self._steps_per_unit = steps_per_unit
@@ -183,8 +190,13 @@ class Slider(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(label(name), 0, 0)
-        layout.addWidget(self._shown, 0, 1, Qt.AlignmentFlag.AlignRight)
-        layout.addWidget(self.bar, 1, 0, 1, 2)
+        layout.addWidget(self._shown, 0, 2, Qt.AlignmentFlag.AlignRight)
+        if is_one_line:
+            layout.addWidget(self.bar, 0, 1)
+            layout.setHorizontalSpacing(8)
+            layout.setColumnMinimumWidth(2, self.fontMetrics().horizontalAdvance(f"{high}{unit} "))
+        else:
+            layout.addWidget(self.bar, 1, 0, 1, 3)
         self.show_value(self.value)
 
     @property

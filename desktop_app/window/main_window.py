@@ -1,10 +1,10 @@
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QMargins, QMimeData, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QImage
+from PySide6.QtCore import QByteArray, QMargins, QMimeData, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QImage, QResizeEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFrame, QMainWindow, QVBoxLayout, QWidget
 
 from core_models.catalog import asset
@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         self.landscape = LandscapeWorkspace(self.landscape_editor, landscape_view, self.files)
         self.painting = PaintingWorkspace(self.painting_editor, Viewport(self), self.files)
         self.stack = WorkspaceStack([self.colorize, self.repair, self.landscape, self.painting])
-        self.banner, self.status = Banner(), StatusBar(self.scheduler)
+        self.banner, self.status = Banner(self, self._stage), StatusBar(self.scheduler)
         self.batch = BatchDialog(self, self.files, self.photo_editor, self.landscape_editor)
         self.model_menu = ModelMenu(self, self.stack, self.files, self.scheduler)
         commands = WindowCommands(
@@ -71,11 +71,13 @@ class MainWindow(QMainWindow):
         self._connect()
         for viewport in (photo_view, landscape_view, self.painting.viewport):
             viewport.changed.connect(self._describe_picture)
+            viewport.changed.connect(self.banner.follow_stage)
         self._lay_out()
         self.stack.switch_to(preferences.get("workspace"))
 
     def _connect(self) -> None:
         self.stack.changed.connect(self._refresh)
+        self.stack.changed.connect(self.banner.follow_stage)
         self.scheduler.failed.connect(self.report)
         self.files.opened.connect(self.stack.switch_to)
         self.files.asking_about.connect(self.stack.show_editor)
@@ -89,6 +91,11 @@ class MainWindow(QMainWindow):
 
     def _say(self, text: str, remedies: list[Remedy]) -> None:
         self.banner.say(text, *remedies)
+
+    def _stage(self) -> QRect:
+        """Return where the front workspace shows its pictures, clear of its controls."""
+        parts = [canvas for canvas in self.stack.front.canvases if canvas.isVisible()] or [self.stack]
+        return reduce(QRect.united, (QRect(part.mapTo(self, QPoint()), part.size()) for part in parts))
 
     def _watch_edits(self, editor: Editor[Any]) -> None:
         """A message goes once the user has moved on. Whatever is still wrong then says so again."""
@@ -108,7 +115,7 @@ class MainWindow(QMainWindow):
         down = QVBoxLayout(centre)
         down.setContentsMargins(0, 0, 0, 0)
         down.setSpacing(0)
-        for part in (bar, self.banner, self.stack):
+        for part in (bar, self.stack):
             down.addWidget(part, part is self.stack)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
@@ -141,6 +148,10 @@ class MainWindow(QMainWindow):
         else:
             self.batch.form.add(paths)
             self.show_batch()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.banner.follow_stage()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if clipboard.local_files(event.mimeData()) or event.mimeData().hasImage():

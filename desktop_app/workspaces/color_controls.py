@@ -9,7 +9,6 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import (
     QButtonGroup,
-    QCheckBox,
     QGridLayout,
     QListWidget,
     QSizePolicy,
@@ -18,14 +17,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core_models.colorize.hints import GREY, Hint, lab_of
+from core_models.colorize.hints import GREY, MAX_STRENGTH, Hint, lab_of
 from core_models.settings import tr_noop
 from desktop_app.canvas.tool import Tool
 from desktop_app.canvas.tools.color_strokes import ColorBrush, ColorEraser, ColorLasso
 from desktop_app.canvas.tools.hints import Eyedropper, HintTool
 from desktop_app.config.language import tr
-from desktop_app.editors.hints import SKIN_TONES, SWATCHES, HintEditor
-from desktop_app.widgets.controls import Slider, label, row, swatch, tile, tool_button
+from desktop_app.editors.hints import DYES, SKIN_TONES, HintEditor
+from desktop_app.widgets.controls import Slider, checkbox, column, label, row, swatch, tile, tool_button
 
 _TILE = QSize(16, 16)
 _SUGGESTIONS = 6
@@ -42,7 +41,7 @@ _HUES = (
 """The angle in ab at which each name ends."""
 _EXTENTS = {"part": tr_noop("Part"), "thing": tr_noop("Thing"), "whole": tr_noop("Whole")}
 _ADVICE: dict[type[Tool[Any]], str] = {
-    HintTool: tr_noop("Click a thing. Shift-click adds to it, and right-click takes away."),
+    HintTool: tr_noop("Choose a colour and click a thing. Shift-click adds, right-click takes away."),
     ColorBrush: tr_noop("Keep the brush's centre on the thing: the colour stops at its edges."),
     ColorLasso: tr_noop("Draw roughly round a thing: the line moves to its edges."),
     ColorEraser: tr_noop("Brush to bring back the automatic colour."),
@@ -83,7 +82,7 @@ class Swatches(QWidget):
             for index in range(_SUGGESTIONS)
         ]
         skin_names = (tr("Skin tone {number}", number=number + 1) for number in range(len(SKIN_TONES)))
-        rows = self._tiles(SWATCHES, SWATCHES), self._tiles(SKIN_TONES, skin_names), self._suggestions
+        rows = self._tiles(DYES, map(tr, DYES.values())), self._tiles(SKIN_TONES, skin_names), self._suggestions
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
@@ -118,8 +117,8 @@ class RegionControls(QWidget):
         self._advice = label(style="note", wrap=True)
         self._extents = Choices(_EXTENTS, hints.use_extent)
         self._extents.setToolTip(tr("How much a click takes: a sleeve, the coat, or the person (, and .)"))
-        self._alike = _check_box(tr("All like this"), hints.use_alike)
-        self._to_grey = _check_box(tr("Erase to grey"), self._erase_to_grey)
+        self._alike = checkbox(tr("All like this"), hints.use_alike)
+        self._to_grey = checkbox(tr("Erase to grey"), self._erase_to_grey)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
@@ -160,16 +159,24 @@ class RegionList(QWidget):
         self._list.currentRowChanged.connect(hints.select)
         self._list.itemClicked.connect(lambda item: hints.select(self._list.row(item)))
         self._list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.setLayout(line := row(self._list, self._delete_button, spacing=2))
-        line.setContentsMargins(0, 0, 0, 0)
+        self._list.setToolTip(tr("Select a region to give it another colour."))
+        self._strength = Slider(tr("Strength"), 0, 100 * MAX_STRENGTH, "%", self._use_strength, is_one_line=True)
+        self.setLayout(column(line := row(self._list, self._delete_button, spacing=2), self._strength))
+        self._strength.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        line.setAlignment(self._delete_button, Qt.AlignmentFlag.AlignTop)
         self._row_height, frame = max(self.fontMetrics().height(), _TILE.height()) + 4, 6
         self._list.setIconSize(_TILE)
         self._list.setMinimumHeight(_LEAST_ROWS * self._row_height + frame)
-        self.setMaximumHeight(_MOST_ROWS * self._row_height + frame)
+        self.setMaximumHeight(_MOST_ROWS * self._row_height + frame + self._strength.sizeHint().height())
+
+    def _use_strength(self, percent: int) -> None:
+        self._hints.use_strength(percent / 100, self._strength.gesture)
 
     def refresh(self) -> None:
         hints, current = self._hints, self._hints.current
         self._delete.setEnabled(current is not None)
+        self._strength.setEnabled(current is not None)
+        self._strength.show_value(round(100 * current.strength) if current else 100)
         with QSignalBlocker(self._list):
             if hints.all != self._listed:
                 self._listed = hints.all
@@ -198,9 +205,11 @@ def _name(hint: Hint) -> str:
 
 
 def _color_name(hint: Hint) -> str:
+    if hint.color in DYES:
+        return tr(DYES[hint.color])
     if hint.color in SKIN_TONES:
         return tr("Skin tone {number}", number=SKIN_TONES.index(hint.color) + 1)
-    lightness, a, b = lab_of(hint).tolist()
+    lightness, a, b = lab_of(hint._replace(strength=1)).tolist()
     if math.hypot(a, b) < 6:
         return tr("Grey")
     hue = math.degrees(math.atan2(b, a)) % 360
@@ -208,10 +217,3 @@ def _color_name(hint: Hint) -> str:
     if name in ("Orange", "Yellow") and lightness < 55:
         return tr("Brown")
     return tr("Pink") if name == "Red" and lightness > 60 else tr(name)
-
-
-def _check_box(text: str, on_click: Callable[[bool], object]) -> QCheckBox:
-    box = QCheckBox(text)
-    box.setAccessibleName(text)
-    box.clicked.connect(lambda is_on: on_click(is_on))
-    return box

@@ -20,7 +20,7 @@ from tests.offline import go_offline
 from tests.pictures import chroma_of, deepened, gap, grey, lab, mean_chroma, portrait, saved
 
 PHOTO = grey(portrait())
-SUIT, CHEEK, HELMET, BLUE = (185, 315), (202, 127), (400, 420), "#35598f"
+SUIT, CHEEK, HELMET, BLUE = (185, 315), (202, 127), (400, 420), "#405979"
 
 
 def at(pixels, point):
@@ -45,7 +45,7 @@ def test_a_deep_scan_is_colorized_hinted_and_exported(studio, tmp_path):
     assert (plain.dtype, plain.shape) == (np.uint16, (512, 512, 3))
     assert np.abs(lab(plain) - lab(deepened(PHOTO)))[..., 0].max() < 0.02
     assert (at(plain, CHEEK) > 5).all()
-    studio.push(BLUE)
+    studio.push("Indigo")
     studio.drag(SUIT)
     hinted = studio.export()
     assert is_dyed(at(hinted, SUIT), BLUE)
@@ -74,8 +74,9 @@ def test_hints_are_moved_recoloured_and_deleted(opened):
     opened.drag((300, 300))
     opened.drag((300, 300), (250, 310), SUIT)
     assert only_hint()[:2] == pytest.approx(SUIT, abs=1)
-    opened.push("#4f7f3f")
-    assert is_dyed(at(opened.export(), SUIT), "#4f7f3f")
+    opened.pen(SUIT)
+    opened.push("Indigo")
+    assert is_dyed(at(opened.export(), SUIT), BLUE)
     opened.push("Suggestion 2")
     assert only_hint().color == opened.editor.hints.suggestions[1]
     opened.keys("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
@@ -158,7 +159,7 @@ def test_without_sam_strokes_work_and_a_click_stays_near_until_it_arrives(opened
     plain = opened.export()
     with monkeypatch.context() as patch:
         go_offline(patch, tmp_path / "cache")
-        opened.push(BLUE)
+        opened.push("Indigo")
         opened.keys("L")
         opened.drag((440, 20), (500, 20), (500, 100), (440, 100))
         opened.keys("P")
@@ -167,7 +168,7 @@ def test_without_sam_strokes_work_and_a_click_stays_near_until_it_arrives(opened
         opened.keys("E")
         opened.drag((450, 40), (490, 40))
         erased = opened.export()
-        assert at(erased, (470, 80))[1] < -12 and at(erased, (185, 330))[1] < -12
+        assert at(erased, (470, 80))[1] < -8 and at(erased, (185, 330))[1] < -8
         assert np.array_equal(erased[40, 470], plain[40, 470])
         opened.push("Erase to grey")
         opened.drag(CHEEK)
@@ -185,7 +186,7 @@ def test_without_sam_strokes_work_and_a_click_stays_near_until_it_arrives(opened
 
 def test_regions_are_made_and_erased_in_their_place_on_a_turned_photo(opened):
     opened.document.reframe(Geometry(turns=1))
-    opened.push(BLUE)
+    opened.push("Indigo")
     opened.pen(SUIT)
     turned = tuple(map(int, opened.document.framing.to_result(*SUIT)))
     assert is_dyed(at(opened.export(), turned), BLUE)
@@ -195,25 +196,35 @@ def test_regions_are_made_and_erased_in_their_place_on_a_turned_photo(opened):
     assert not opened.editor.hints.masks[0].holds(turned)
 
 
-def test_a_colour_may_be_chosen_after_the_click_or_before_it_and_the_swatches_stay_put(opened):
+def test_the_next_colour_recolours_only_a_region_that_was_selected_and_the_swatches_stay_put(opened):
     def place():
-        return opened.find(QAbstractButton, BLUE).mapTo(opened.window, QPoint())
+        return opened.find(QAbstractButton, "Indigo").mapTo(opened.window, QPoint())
 
     before = place()
     opened.pen(SUIT)
-    opened.push(BLUE)
-    opened.keys("Esc")
-    for color, point in (("#4f7f3f", HELMET), ("#d9a23c", CHEEK)):
+    for color, point in (("Bottle green", HELMET), ("Ochre", CHEEK)):
         opened.push(color)
         opened.pen(point)
-    assert [hint.color for hint in opened.editor.hints.all] == [BLUE, "#4f7f3f", "#d9a23c"]
     assert place() == before
     hints, regions = opened.editor.hints, opened.find(QListWidget, "Regions")
-    assert [regions.item(row).text() for row in range(3)] == ["1. Blue", "2. Green", "3. Yellow"]
-    hints.select(0)
+    assert [regions.item(row).text() for row in range(3)] == ["1. Madder red", "2. Bottle green", "3. Ochre"]
+    opened.pen(SUIT)
+    opened.push("Indigo")
     hints.add_object((150, 400), 0)
-    opened.push("#b23a2e")
+    opened.push("Mauve")
     assert hints.all[0].color == BLUE and hints.latest == 0
+
+
+def test_a_regions_strength_scales_its_colour_and_a_banner_moves_nothing(opened):
+    opened.pen(SUIT)
+    full, place = at(opened.export(), SUIT), opened.canvas.mapTo(opened.window, opened.on_canvas(SUIT))
+    opened.slide("Strength", 50)
+    assert at(opened.export(), SUIT) == pytest.approx(full / 2, abs=1.5)
+    opened.drag((460, 60), button=RIGHT)
+    assert opened.message.startswith("No region")
+    assert opened.canvas.mapTo(opened.window, opened.on_canvas(SUIT)) == place
+    assert opened.window.childAt(opened.canvas.mapTo(opened.window, QPoint(3, 3))) is opened.window.banner
+    opened.push("Dismiss")
 
 
 def test_the_panel_fits_a_small_screen(opened):
@@ -240,14 +251,14 @@ def test_hints_save_and_load(opened, tmp_path):
     opened.pen(SUIT)
     opened.choose("Save Hints…", tmp_path / "h.json")
     assert json.loads((tmp_path / "h.json").read_text()) == [
-        {"x": 185, "y": 315, "color": "#b23a2e", "extent": "thing"}
+        {"x": 185, "y": 315, "color": "#974e47", "extent": "thing"}
     ]
     opened.choose("Delete All Regions")
     opened.choose("Load Hints…", tmp_path / "h.json")
     (tmp_path / "<b>far.json").write_text('[{"x": 900, "y": 1, "color": "#ffffff"}]')
     opened.choose("Load Hints…", tmp_path / "<b>far.json")
     assert opened.message.startswith("Hint 1 in <b>far.json is at (900, 1), outside")
-    assert opened.editor.hints.all == (Hint(*SUIT, "#b23a2e", "thing"),)
+    assert opened.editor.hints.all == (Hint(*SUIT, "#974e47", "thing"),)
 
 
 def test_sliders_and_a_reference_reach_the_export(opened, tmp_path):
@@ -296,7 +307,7 @@ def test_without_the_encoder_the_papers_models_are_offered_and_obey_hints(studio
     studio.open("Colorize", saved(tmp_path / "next.png", PHOTO), 1)
     assert studio.window.status.model.text() == name
     assert mean_chroma(studio.export()) > 3
-    studio.push(BLUE)
+    studio.push("Indigo")
     studio.drag(SUIT)
     assert "only what is near it" in studio.message
     studio.push("Dismiss")

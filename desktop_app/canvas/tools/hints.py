@@ -55,9 +55,9 @@ class HintTool(Tool[PhotoEditor]):
 
     def drag(self, pointer: Pointer) -> None:
         hints, size = self.editor.hints, self.editor.document.size
-        if self._gesture and hints.latest is not None and not pointer.is_near(*self._pressed.point, _DRAG_FROM):
+        if self._gesture and not pointer.is_near(*self._pressed.point, _DRAG_FROM):
             x, y = (min(max(at, 0), side - 1) for at, side in zip(pointer.pixel, size, strict=True))
-            hints.replace(hints.latest, hints.all[hints.latest]._replace(x=x, y=y), self._gesture)
+            hints.move(x, y, self._gesture)
             self._pressed = pointer
 
     def release(self, pointer: Pointer) -> None:

@@ -75,7 +75,7 @@ class Easel(QObject):
     def advance(self) -> None:
         """Start the next job. A drawing is never cancelled, or nothing would show until the stroke's end."""
         editor, document, painting = self._editor, self._editor.document, self._follow_document()
-        if self._notice and not document.draft:  # A banner would shift the canvas under the brush.
+        if self._notice and not document.draft:  # A banner could cover what is being drawn.
             editor.noticed.emit(self._notice, [])
             self._notice = ""
         if editor.is_busy("sketch") or (document.draft and self._moving.isActive()):
