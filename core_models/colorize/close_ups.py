@@ -1,26 +1,23 @@
 """A second look at each small face, which the whole photo shows in less than a patch."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-import torch
 from skimage.feature import blob_log
 from torch import Tensor
 from torch.nn import functional
 
 from core_models.bounds import Bounds
-from core_models.catalog import find_model
 from core_models.colorize.encoder import WIDTH
+from core_models.colorize.face_search import is_portrait, is_small
 from core_models.colorize.head import bin_colors, decode_chroma
 from core_models.colorize.heads import head_shares
 from core_models.colorize.prediction import CloseUp
 from core_models.colorize.regions.mask import grid_size, lightness_in, to_cells
 from core_models.imaging import Picture
-from core_models.repair import inpainting
-from core_models.repair.faces import find_upright_faces
 from core_models.repair.frame import Frame
 from core_models.runtime.device import CPU, from_batch
 
@@ -29,15 +26,6 @@ from core_models.runtime.device import CPU, from_batch
 class _Tuning:
     """Chosen on old family groups and on scenes without people. Lengths with no unit are in sides of a frame."""
 
-    quick_side: int = 400
-    """The photo is searched at this size first."""
-    large_face: float = 0.3
-    """A frame wider than this share of the photo's shorter side needs no second look, and marks a portrait."""
-    search_side: int = 1500
-    tile_side: int = 640
-    """The finder looks for its smallest faces only in an area of about this size."""
-    least_backing: float = 1.2
-    """Far less than Repair asks: what is no face gets no skin from the head, and is dropped then."""
     most_faces: int = 120
     crop: float = 2.2
     head: tuple[float, float] = (0.42, 0.56)
@@ -89,52 +77,23 @@ class View(NamedTuple):
     affinity: Tensor | None
 
 
-class FaceFinder:
-    """The network that the bundled Repair model finds faces with."""
-
-    def __init__(self, device: torch.device) -> None:
-        self._device, self._finder = device, inpainting.load(find_model("repair").path, device).finder
-
-    def faces(self, picture: Picture) -> list[Frame]:
-        faces = self._search(picture, _TUNING.quick_side)
-        if max(picture.size) > _TUNING.quick_side and not is_portrait(picture, faces):
-            return self._search(picture, _TUNING.search_side)
-        return faces
-
-    def _search(self, picture: Picture, longest: int) -> list[Frame]:
-        small = Picture(picture.reduced, None, picture.profile).shrunk(longest)
-        zoom, faces = picture.size[0] / small.size[0], list[Frame]()
-        tile_size = (-(-side // -(-side // _TUNING.tile_side)) for side in small.size)
-        for tile in Bounds.of(small.pixels).tiles(*tile_size):
-            found = find_upright_faces(self._finder, self._device, small, tile, _TUNING.least_backing)
-            faces += [face for face in found if not any(face.overlaps(other) for other in faces)]
-        return [Frame(zoom * face.x, zoom * face.y, zoom * face.side) for face in faces]
-
-
-def is_portrait(picture: Picture, faces: list[Frame]) -> bool:
-    return not all(_is_small(face, picture) for face in faces)
-
-
-def _is_small(face: Frame, picture: Picture) -> bool:
-    return face.side < _TUNING.large_face * min(picture.size)
-
-
 def close_ups(
-    picture: Picture, faces: list[Frame], whole: View, view_of: Callable[[Picture], View]
-) -> tuple[CloseUp, ...]:
-    """Return the skin of each small or pale face, and of small spots that the `whole` view takes for skin.
+    picture: Picture, faces: Sequence[Frame], whole: View, view_of: Callable[[Picture], View]
+) -> dict[Frame, CloseUp]:
+    """Return the skin of each small or pale face that has any, and of small spots that the `whole` view takes for skin.
 
     Those are hands, and the faces that the finder misses. The faces come last.
     """
-    wanted = [(face, _FACE) for face in faces if _is_small(face, picture)]
+    wanted = [(face, _FACE) for face in faces if is_small(face, picture)]
     if not is_portrait(picture, faces):
-        spots = (each for each in _skin_spots(picture, whole.logits) if _is_small(each[0], picture))
+        spots = (each for each in _skin_spots(picture, whole.logits) if is_small(each[0], picture))
         wanted += [each for each in spots if not any(each[0].overlaps(face) for face in faces)]
-    small = [_look_closely(picture, frame, trust, view_of) for frame, trust in reversed(wanted[: _TUNING.most_faces])]
-    large = (face for face in faces if not _is_small(face, picture))
-    return tuple(
-        filter(None, [*small, *(_skin(picture, face, _LARGE_FACE, Bounds.of(picture.pixels), whole) for face in large)])
-    )
+    skins = {
+        face: _look_closely(picture, face, trust, view_of) for face, trust in reversed(wanted[: _TUNING.most_faces])
+    }
+    large = (face for face in faces if not is_small(face, picture))
+    skins |= {face: _skin(picture, face, _LARGE_FACE, Bounds.of(picture.pixels), whole) for face in large}
+    return {face: skin for face, skin in skins.items() if skin}
 
 
 def _skin_spots(picture: Picture, logits: Tensor) -> Iterator[tuple[Frame, _Trust]]:
@@ -175,16 +134,13 @@ def _skin(picture: Picture, face: Frame, trust: _Trust, bounds: Bounds, view: Vi
     features = from_batch(functional.normalize(patches, dim=1))
     typical = np.tensordot(cv2.resize(core, features.shape[1::-1], interpolation=cv2.INTER_AREA), features)
     likeness = cv2.resize(features @ (typical / np.linalg.norm(typical)), size)
-    tone = np.average(lightness, weights=core)
-    is_like = np.interp(likeness, trust.likeness, (0, 1))
-    is_like *= np.interp((lightness + 16) / (tone + 16), _TUNING.tones, (0, 1, 1, 0))
+    is_like = np.interp(likeness, trust.likeness, (0, 1)) * skin_toned(lightness, core)
     weight = is_like * np.interp(radius, (0.85, 1.2), (1, 0)) * np.interp(skin / on_face, (0.35, 0.7), (0, 1))
     bonus = trust.bonus
     if trust is _LARGE_FACE:  # The photo's own colours show lips and beard better, if they have skin at all.
         weight *= np.interp(on_face, _TUNING.pale_face, (1, 0))
         bonus += max(np.log(_TUNING.pale_face[0] / on_face), 0)
-    chroma = cv2.resize(from_batch(decode_chroma(logits + bonus * _skin_bins()[:, None, None])), size)
-    chroma = chroma / (np.linalg.norm(chroma, axis=2, keepdims=True) / trust.most_chroma).clip(1)
+    chroma = cv2.resize(skin_chroma(logits, bonus, trust.most_chroma), size)
     head = None
     if trust is _FACE:
         bare = is_like * np.interp(oval(0), _TUNING.bare, (1, 0))
@@ -196,6 +152,17 @@ def _skin(picture: Picture, face: Frame, trust: _Trust, bounds: Bounds, view: Vi
             frame = Frame(face.x - bounds.left, face.y - bounds.top, face.side)
             head = cv2.resize(head_shares(objects, affinity, [frame], (bounds.width, bounds.height)), size)
     return CloseUp(bounds, chroma, weight.astype(np.float32), trust in (_FACE, _CLEAR_SPOT), head)
+
+
+def skin_toned(lightness: np.ndarray, core: np.ndarray) -> np.ndarray:
+    """Return how far, from 0 to 1, each L* is that of the skin which the weights in `core` pick out."""
+    return np.interp((lightness + 16) / (np.average(lightness, weights=core) + 16), _TUNING.tones, (0, 1, 1, 0))
+
+
+def skin_chroma(logits: Tensor, bonus: float, most_chroma: float) -> np.ndarray:
+    """Return ab (h, w, 2), with skin colours likelier by `bonus` in log odds."""
+    chroma = from_batch(decode_chroma(logits + bonus * _skin_bins()[:, None, None]))
+    return chroma / (np.linalg.norm(chroma, axis=2, keepdims=True) / most_chroma).clip(1)
 
 
 def _skin_bins() -> Tensor:

@@ -1,5 +1,6 @@
 """From the head's distribution over colours to one colour for each cell."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -10,6 +11,7 @@ from torch import Tensor
 from core_models.colorize.close_ups import skin_probability
 from core_models.colorize.head import bin_colors, chroma_std, decode_chroma, is_red
 from core_models.colorize.pooling import pooled
+from core_models.repair.frame import Frame
 from core_models.runtime.device import CPU
 
 
@@ -37,6 +39,13 @@ class _Decoding:
     """The same among people, where old film prints black cloth lighter still. It counts by the share of red nearby."""
     cloth_sigma: float = 2
     """How near, in cells. Lips and a tie are narrower, and keep most of their red."""
+    figure: tuple[float, float, float] = (1.3, 0.2, 7.5)
+    """In sides of a face's frame: half the width of the clothes below it, their flare, and their length."""
+    brown: tuple[float, float] = (3.5, 0.5)
+    """Their a* is held to the first, or to the second times their b*."""
+    dark_cloth_chroma: float = 15
+    bare: tuple[float, float] = (0.4, 0.6)
+    """That fades out between these probabilities of skin."""
     drab: tuple[float, float] = (3.5, 8)
     """Under the first mean chroma a photo loses `grey_penalty` in the log odds of grey, and past the second nothing."""
     grey_penalty: float = 2.2
@@ -121,6 +130,35 @@ def revived(chroma: Tensor, affinity: Tensor) -> Tensor:
     is_tinted = ((along / strength - 0.15) / 0.25).clamp(0, 1)
     has_hue = ((along / (chroma.norm(dim=1, keepdim=True) + 1e-3) - 0.8) / 0.15).clamp(0, 1)
     return chroma.lerp(common, _DECODING.revived_share * is_tinted * has_hue * (along < strength))
+
+
+def without_maroon(
+    chroma: Tensor, logits: Tensor, affinity: Tensor, lightness: np.ndarray, faces: Sequence[Frame], width: int
+) -> Tensor:
+    """Return ab (1, 2, h, w) with the dark clothes below the faces of a photo `width` pixels wide brown or grey.
+
+    The head is often sure that a wide black skirt is red, so that no penalty on its odds is enough. This drains
+    hands and arms too, and so suits only a scene, in which closer looks give them their skin.
+    """
+    if not faces:
+        return chroma
+    y, x = (np.indices(lightness.shape) + 0.5) * width / lightness.shape[1]
+    (half, flare, length), is_figure = _DECODING.figure, np.zeros(lightness.shape, bool)
+    for face in faces:
+        across, down = abs(x - face.x) / face.side, (y - face.y) / face.side
+        is_figure |= (down > 0) & (down < length) & (across < half + flare * down)
+    a, b = chroma[0].numpy()
+    brown = np.stack([np.minimum(a, np.maximum(_DECODING.brown[0], _DECODING.brown[1] * b)), b])
+    excess = np.interp(a - brown[0], (0, 3), (0, 1))
+    brown /= 1 + excess * (np.hypot(*brown) / _DECODING.dark_cloth_chroma - 1).clip(0)
+    # The pool carries the change to a garment's own edges, and leaves a wall that mostly lies elsewhere.
+    maps = torch.from_numpy(np.float32([is_figure, lightness, skin_probability(logits)]))[None]
+    figure, tone, skin = pooled(maps, affinity, _DECODING.pooling[0])[0].numpy()
+    is_wide = np.interp(cv2.GaussianBlur(excess, (0, 0), _DECODING.cloth_sigma), (0.15, 0.4), (0, 1))
+    share = torch.from_numpy(np.interp(figure, (0.4, 0.7), (0, 1)) * is_wide).float()
+    return chroma.lerp(
+        torch.from_numpy(brown)[None], share * _ramp(tone, _DECODING.cloth) * _ramp(skin, _DECODING.bare)
+    )
 
 
 def _redness(logits: Tensor) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Finding faces. The finder proposes them on a pyramid of the photo, and the landmark network confirms each."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -65,6 +65,7 @@ class _Search:
 
 
 _SEARCH = _Search()
+FRAME_SIDES = tuple(_SEARCH.smallest_frame * _SEARCH.pyramid_step**step for step in range(40))
 
 
 class _Candidate(NamedTuple):
@@ -87,7 +88,7 @@ def find_faces(
 
     The smaller the area, the smaller the faces that are looked for.
     """
-    levels = _pyramid(picture, hole, area, part_of(progress, 0, 0.4))
+    levels = _pyramid(picture, hole, area, FRAME_SIDES, part_of(progress, 0, 0.4))
     blots, faces = _widest_blots(hole, area), list[_Candidate]()
     for done, tilt in enumerate(_SEARCH.tilts):
         report, votes = partial(progress, 0.4 + 0.6 * done / len(_SEARCH.tilts)), [np.empty((0, 4))]
@@ -118,18 +119,19 @@ def with_landmarks(device: torch.device, picture: Picture, hole: np.ndarray, fra
 
 
 def find_upright_faces(
-    finder: Finder, device: torch.device, picture: Picture, area: Bounds, least_backing: float
+    finder: Finder, device: torch.device, picture: Picture, area: Bounds, sides: Sequence[float], least_backing: float
 ) -> list[Frame]:
     """Search once, as the photo stands, for a caller that checks each face and so can take doubtful ones."""
-    levels = _pyramid(picture, np.zeros(picture.size[::-1], bool), area, no_progress)
+    levels = _pyramid(picture, np.zeros(picture.size[::-1], bool), area, sides, no_progress)
     votes = [_vote(finder, device, level, 0, _SEARCH.least_confidence) for level in levels]
     return _suppress_overlaps(_cluster(np.vstack([np.empty((0, 4)), *votes])), least_backing)
 
 
-def _pyramid(picture: Picture, hole: np.ndarray, area: Bounds, progress: Progress) -> list[GreyWindow]:
+def _pyramid(
+    picture: Picture, hole: np.ndarray, area: Bounds, sides: Sequence[float], progress: Progress
+) -> list[GreyWindow]:
     """The area and its surroundings, once for each size of face, scaled so that this size is the finder's."""
-    sides = _SEARCH.smallest_frame * _SEARCH.pyramid_step ** np.arange(40)
-    sides, levels = sides[sides < 1.6 * min(hole.shape)], []
+    sides, levels = [side for side in sides if side < 1.6 * min(hole.shape)], []
     for done, side in enumerate(sides):
         progress(done / len(sides))
         window, scale = area.grown(round(side)).clipped(Bounds.of(hole)), FINDER_FRAME / side

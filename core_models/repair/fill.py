@@ -30,8 +30,10 @@ def shrink_damaged(image: np.ndarray, hole: np.ndarray, size: Sequence[int]) -> 
 
 def shrink_known(image: np.ndarray, hole: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
     """Resize to (width, height) from the known pixels alone. Also return the share of each pixel that was known."""
-    known = (~hole).view(np.uint8)
     method = cv2.INTER_AREA if size[0] <= hole.shape[1] else cv2.INTER_LINEAR
+    if not hole.any():
+        return np.atleast_3d(cv2.resize(image, size, interpolation=method)), np.ones(size[::-1], np.float32)
+    known = (~hole).view(np.uint8)
     share = cv2.resize(known.astype(np.float32), size, interpolation=method)
     total = cv2.resize(cv2.copyTo(image, known, np.zeros_like(image)), size, interpolation=method)
     return np.atleast_3d(total) / np.maximum(share, 1e-6)[..., None], share

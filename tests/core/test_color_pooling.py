@@ -8,7 +8,9 @@ from torch.nn import functional
 from core_models.bounds import Bounds
 from core_models.colorize.analysis import Analysis
 from core_models.colorize.backdrop import without_halo
-from core_models.colorize.decoding import decoded, enlivened, evened, revived, without_dark_red
+from core_models.colorize.close_ups import View
+from core_models.colorize.decoding import decoded, enlivened, evened, revived, without_dark_red, without_maroon
+from core_models.colorize.figures import bare_skin
 from core_models.colorize.head import soft_bins
 from core_models.colorize.heads import without_green_heads
 from core_models.colorize.pooling import pooled, upsampled
@@ -61,6 +63,29 @@ def test_among_people_a_doubtful_red_coat_is_muted_and_lips_are_not():
     logits = guesses(cells((COAT, [0, 0])), cells((COAT, [40, 20]), (lips, [40, 20])), 0.7)
     alone, worn = (decoded(without_dark_red(logits, np.full((30, 30), 48), each))[0, 0] for each in (False, True))
     assert alone[20, 15] > 20 and worn[20, 15] < 3 and worn[lips].min() > 15
+
+
+def test_a_dark_skirt_is_brown_however_sure_its_red_and_a_brick_wall_stays():
+    wall = np.s_[:8, 20:]
+    chroma = cells((np.s_[:], [0, 0]), (COAT, [30, 12]), (wall, [30, 12]))
+    arguments = logits_of(chroma, 1e-6), embedding_of(COAT, wall), np.full((30, 30), 30.0), [Frame(150, 70, 50)], 300
+    a, b = without_maroon(chroma, *arguments)[0]
+    assert (a[14:, 6:24] < 0.6 * b[14:, 6:24]).all() and b[COAT].max() < 16 and a[wall].min() > 27
+
+
+def test_a_look_at_a_figure_gives_its_hand_skin_and_leaves_the_sand():
+    scene, hand, sand = np.full((900, 1200), 60, np.uint8), np.s_[420:440, 510:530], np.s_[460:, :]
+    scene[hand], scene[sand] = 180, 180
+
+    def view_of(crop):
+        is_skin = torch.from_numpy(cv2.resize(crop.pixels, (44, 44))[None, None] > 128)
+        return View(logits_of(is_skin * torch.tensor([14.0, 18.0])[:, None, None], 1e-6), None, None)
+
+    whole = View(None, torch.randn(1, 768, 9, 12, generator=torch.Generator().manual_seed(0)), None)
+    (skin,) = bare_skin(Picture(scene), [Frame(500, 320, 50)], whole, view_of)
+    weight = np.zeros(scene.shape)
+    weight[skin.bounds.slices] = skin.weight
+    assert weight[hand].mean() > 0.85 and weight.sum() < 1.1 * weight[hand].sum()
 
 
 def test_a_drab_photo_gets_its_next_guesses_and_a_colourful_one_is_left():

@@ -115,13 +115,14 @@ def test_saturation_and_warmth(colorizer):
 
 
 def test_each_small_face_of_a_crowd_gets_skin(colorizer):
-    head = cv2.resize(PHOTO.pixels[20:330, 110:340], None, fx=0.3, fy=0.3, interpolation=cv2.INTER_AREA)
-    scene, corners = cv2.resize(data.grass(), (900, 600)), [(60, 80), (400, 300), (760, 450)]
-    for x, y in corners:
+    scene, people = cv2.resize(data.grass(), (900, 600)), [(60, 80, 0.3), (400, 300, 0.3), (760, 450, 0.14)]
+    for x, y, zoom in people:
+        head = cv2.resize(PHOTO.pixels[20:330, 110:340], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
         scene[y : y + head.shape[0], x : x + head.shape[1]] = head
     result = lab(colorizer.colorize(Picture(scene)).pixels)
-    for x, y in corners:
-        a, b = result[y + 25 : y + 37, x + 28 : x + 40].mean((0, 1))[1:]
+    for x, y, zoom in people:
+        top, bottom, left, right = np.int32(zoom * np.array([84, 124, 94, 134]))
+        a, b = result[y + top : y + bottom, x + left : x + right].mean((0, 1))[1:]
         assert 8 < a < 25 and 8 < b < 28
 
 
