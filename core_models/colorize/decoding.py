@@ -152,7 +152,7 @@ def without_maroon(
     excess = np.interp(a - brown[0], (0, 3), (0, 1))
     brown /= 1 + excess * (np.hypot(*brown) / _DECODING.dark_cloth_chroma - 1).clip(0)
     # The pool carries the change to a garment's own edges, and leaves a wall that mostly lies elsewhere.
-    maps = torch.from_numpy(np.float32([is_figure, lightness, skin_probability(logits)]))[None]
+    maps = torch.from_numpy(np.array([is_figure, lightness, skin_probability(logits)], np.float32))[None]
     figure, tone, skin = pooled(maps, affinity, _DECODING.pooling[0])[0].numpy()
     is_wide = np.interp(cv2.GaussianBlur(excess, (0, 0), _DECODING.cloth_sigma), (0.15, 0.4), (0, 1))
     share = torch.from_numpy(np.interp(figure, (0.4, 0.7), (0, 1)) * is_wide).float()

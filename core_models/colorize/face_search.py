@@ -39,8 +39,11 @@ _TUNING = _Tuning()
 class FaceFinder:
     def __init__(self, device: torch.device) -> None:
         self._device, self._finder = device, bundled_finder(device)
-        for block in self._finder.body[:-1]:
-            block[0], block[1] = fuse_conv_bn_eval(block[0], block[1]), nn.Identity()
+        for block in self._finder.body:
+            if isinstance(block, nn.Sequential):
+                convolution, norm, _ = block
+                assert isinstance(convolution, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d)
+                block[0], block[1] = fuse_conv_bn_eval(convolution, norm), nn.Identity()
         self._finder.to(quickest_float(device))
 
     def faces(self, picture: Picture) -> list[Frame]:

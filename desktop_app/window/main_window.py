@@ -94,8 +94,8 @@ class MainWindow(QMainWindow):
 
     def _stage(self) -> QRect:
         """Return where the front workspace shows its pictures, clear of its controls."""
-        parts = [canvas for canvas in self.stack.front.canvases if canvas.isVisible()] or [self.stack]
-        return reduce(QRect.united, (QRect(part.mapTo(self, QPoint()), part.size()) for part in parts))
+        shown: list[QWidget] = [canvas for canvas in self.stack.front.canvases if canvas.isVisible()]
+        return reduce(QRect.united, (QRect(part.mapTo(self, QPoint()), part.size()) for part in shown or [self.stack]))
 
     def _watch_edits(self, editor: Editor[Any]) -> None:
         """A message goes once the user has moved on. Whatever is still wrong then says so again."""

@@ -8,6 +8,7 @@ import torch
 from core_models.bounds import Bounds
 from core_models.colorize.head import soft_bins
 from core_models.colorize.prediction import CloseUp, Prediction
+from core_models.colorize.regions.gaps import without_gaps
 from core_models.colorize.regions.ground import up_to_edges
 from core_models.colorize.regions.hands import fitted_to_hands, hole_at
 from core_models.colorize.regions.mask import Mask, combined
@@ -200,6 +201,16 @@ def test_a_garment_ends_at_the_edge_of_a_hand_though_the_skin_is_a_blur(tones, h
     picture, dress = lap(*tones, hole)
     belief = Outline(WHOLE, cv2.GaussianBlur(np.float32(logits_of(HAND) > 0), (0, 0), 7))
     assert ends_at_the_hand(fitted_to_hands(dress, (120, 90), picture, belief, (), cuts=True))
+
+
+@pytest.mark.parametrize("logit", [2, 8])
+def test_the_ground_between_spokes_is_left_and_a_pattern_that_sam_is_sure_of_is_not(logit):
+    pixels, logits = np.where(logits_of(BLOUSE) > 0, 40, 190).astype(np.uint8), logits_of(BLOUSE)
+    for left in (85, 110, 135):
+        pixels[100:170, left : left + 15], logits[100:170, left : left + 15] = 190, logit
+    wheel = Mask(WHOLE, np.uint8(255 * (logits > 0)))
+    left = without_gaps(wheel, Outline(WHOLE, logits), (120, 80), Picture(pixels)).over(WHOLE, (256, 256)) > 127
+    assert np.array_equal(left, pixels < 128 if logit == 2 else logits > 0)
 
 
 def test_a_click_in_a_hole_fills_all_of_its_cloth():

@@ -115,6 +115,29 @@ def test_a_right_click_never_takes_the_region_itself():
     assert left[142:220, 60:140].all() and left[60:118, 60:140].all() and not left[130, 70]
 
 
+class Blind(Boxes):
+    """It sees the belt and the bodice as one, whatever the extent."""
+
+    def object_at(self, point, extent, span, apart_from=None):
+        coverage = np.zeros((240, 320), np.uint8)
+        coverage[self.SKIRT if point[1] >= 140 else np.s_[60:140, 60:140]] = 255
+        return masks.Mask(Bounds(0, 0, 320, 240), coverage)
+
+
+def test_each_correction_keeps_the_earlier_ones():
+    # The belt's object takes in the bodice, which a right-click has taken away.
+    left = dress("thing", (80, False), (80, True), (130, False))[0]
+    assert left[122:220, 60:140].all() and not left[60:118].any()
+    photo = np.full((240, 320), 200, np.uint8)
+    photo[Boxes.BELT] = 60
+    clicks = (130, False), (70, True), (100, False)
+    marks = tuple(Mark("click", ((100, y),), removes=removes) for y, removes in clicks)
+    for count, bodice in ((2, [False] * 3), (3, [False, True, True])):
+        hint = Hint(70, 200, RED, "thing", marks[:count])
+        (region,) = selector.Selector(Picture(photo), Blind()).regions([hint], [0], lambda _: None)
+        assert [region.mask.holds((100, y)) for y in (70, 100, 115, 123, 137)] == [*bodice, True, True]
+
+
 def test_a_vivid_colour_leaves_no_rim_round_a_region():
     inside = np.zeros((60, 60), np.uint8)
     inside[20:, 20:40] = 255

@@ -75,12 +75,20 @@ def combined(parts: Sequence[tuple[Mask, bool]]) -> Mask | None:
     return Mask(bounds, coverage) if coverage.max() > 127 else None
 
 
+def intersection(first: Mask, second: Mask, most_cells: int = _MOST_CELLS) -> Mask | None:
+    if (both := first.bounds.clipped(second.bounds)).is_empty:
+        return None
+    size = grid_size(both, most_cells)
+    return Mask(both, np.minimum(first.over(both, size), second.over(both, size)))
+
+
 def shared_area(first: Mask, second: Mask) -> float:
     """In the photo's pixels."""
-    if (both := first.bounds.clipped(second.bounds)).is_empty:
-        return 0
-    size = grid_size(both, 256**2)
-    return Mask(both, np.minimum(first.over(both, size), second.over(both, size))).area
+    return both.area if (both := intersection(first, second, 256**2)) else 0
+
+
+def without(mask: Mask, other: Mask) -> Mask:
+    return Mask(mask.bounds, cv2.subtract(mask.coverage, other.over(mask.bounds, mask.coverage.shape[::-1])))
 
 
 def gap_at(point: Point, thing: Mask, region: Mask) -> Mask | None:

@@ -14,6 +14,7 @@ from core_models.bounds import Bounds
 from core_models.colorize.hints import EXTENTS, Extent, Point
 from core_models.colorize.prediction import Prediction
 from core_models.colorize.regions.correction import Click, Corrector
+from core_models.colorize.regions.gaps import without_gaps
 from core_models.colorize.regions.ground import up_to_edges
 from core_models.colorize.regions.mask import Mask, fitted_mask, grid_size, lightness_in, resampled, to_cells
 from core_models.colorize.regions.outline import Outline, stability, tidied
@@ -78,10 +79,11 @@ class ObjectFinder:
         view = outline.view
         width = max(cells.width * view.width, cells.height * view.height) / len(outline.logits)
         if width < _TUNING.small_thing * max(view.width, view.height):
-            outline = self._closer(outline, point, self._view(point, _TUNING.context * width))
-        elif view == self._whole:
-            outline = up_to_edges(outline, self._picture)
-        mask = fitted_mask(self._picture, *outline)
+            grown = outline = self._closer(outline, point, self._view(point, _TUNING.context * width))
+        else:
+            grown = up_to_edges(outline, self._picture) if view == self._whole else outline
+        mask = fitted_mask(self._picture, *grown)
+        mask = mask and without_gaps(mask, outline, point, self._picture)
         return mask and self._skin.fitted(mask, point, self._predict, extent == "whole", None)
 
     def piece_at(self, point: Point, span: float, region: Mask, kept: Sequence[Point]) -> Mask | None:

@@ -1,7 +1,7 @@
 """From a photo's hints to their regions."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -11,6 +11,7 @@ from core_models.colorize.hints import EXTENTS, Extent, Hint, Mark, Point, lab_o
 from core_models.colorize.regions.hands import hole_at
 from core_models.colorize.regions.mask import Mask, combined, gap_at, grid_size, lightness_in, shared_area
 from core_models.colorize.regions.region import Region, dyed
+from core_models.colorize.regions.sparing import sparing
 from core_models.colorize.regions.strokes import stroke_mask
 from core_models.imaging import Picture
 from core_models.progress import Progress
@@ -49,6 +50,7 @@ class Selector:
         self._added = lru_cache(_CACHED_MASKS)(self._find_addition)
         self._removed = lru_cache(_CACHED_MASKS)(self._find_removal)
         self._object = lru_cache(_CACHED_MASKS)(finder.object_at)
+        self._sparing = lru_cache(_CACHED_MASKS)(partial(sparing, picture, self._object))
         self._objects_like = lru_cache(8)(finder.objects_like)
         self._stroke = lru_cache(_CACHED_MASKS)(lambda mark: stroke_mask(picture, mark))
         self._shapes: dict[tuple[Hint, tuple[Point, ...]], _Shape | None] = {}
@@ -66,7 +68,7 @@ class Selector:
             differs = np.linalg.norm(chromas - chromas[index], axis=1) > _RIVAL_DISTANCE
             is_rival = is_plain[index] & is_plain & differs & (distances > 0)
             rivals = spots[is_rival][distances[is_rival].argsort()[:_MOST_RIVALS]]
-            keys.append(key := (hint._replace(color=""), tuple(map(tuple, rivals.tolist()))))
+            keys.append(key := (hint._replace(color="", strength=1), tuple(map(tuple, rivals.tolist()))))
             if key not in self._shapes:
                 self._shapes[key] = self._shape(*key)
             if shape := self._shapes[key]:
@@ -83,9 +85,11 @@ class Selector:
         own = None if hint.extent == "drawn" else self._object(hint.spot, hint.extent or "thing", hint.span)
         others = self._objects_like(own) if own and hint.alike else []
         parts = [(each, False) for each in (own, *others) if each]
+        made: list[Mark] = []
         for mark in hint.marks:
-            if part := self._clicked(mark, hint, parts) if mark.kind == "click" else self._stroke(mark):
+            if part := self._clicked(mark, hint, parts, made) if mark.kind == "click" else self._stroke(mark):
                 parts.append((part, mark.removes))
+                made.append(mark)
         if (mask := combined(parts)) is None:
             return None
         for rival in rivals:
@@ -97,15 +101,17 @@ class Selector:
         spot = Bounds(hint.x, hint.y, hint.x + 1, hint.y + 1).grown(2).clipped(Bounds.of(self._picture.pixels))
         return _Shape(mask, mask, float(lightness_in(self._picture, spot, (1, 1))[0, 0]), len(others))
 
-    def _clicked(self, mark: Mark, hint: Hint, parts: Sequence[tuple[Mask, bool]]) -> Mask | None:
+    def _clicked(self, mark: Mark, hint: Hint, parts: Sequence[tuple[Mask, bool]], made: Sequence[Mark]) -> Mask | None:
+        """`made` are the marks that made the last of the `parts`."""
         (x, y), (width, height) = mark.points[0], self._picture.size
         if not (0 <= x < width and 0 <= y < height):
             return None
         if mark.removes:
-            earlier = hint.marks[: hint.marks.index(mark)]
-            added = tuple(each.points[0] for each in earlier if each.kind == "click" and not each.removes)
-            return self._removed((x, y), mark.size, None if hint.extent == "drawn" else hint.spot, added, tuple(parts))
-        return self._added((x, y), "part" if hint.extent == "part" else "thing", mark.size, tuple(parts))
+            added = tuple(each.points[0] for each in made if each.kind == "click" and not each.removes)
+            mask = self._removed((x, y), mark.size, None if hint.extent == "drawn" else hint.spot, added, tuple(parts))
+        else:
+            mask = self._added((x, y), "part" if hint.extent == "part" else "thing", mark.size, tuple(parts))
+        return mask and self._sparing(mask, mark, tuple(parts), tuple(made))
 
     def _find_addition(
         self, point: Point, extent: Extent, span: float, parts: tuple[tuple[Mask, bool], ...]
@@ -131,7 +137,7 @@ class Selector:
         """`spot` is the region's own click, and `added` are the further ones before this."""
         if (region := combined(parts)) is None or not region.holds(point):
             return None
-        # A right-click on an added object is meant for it, however near the click that added it.
+        # An added object may be the one that is clicked now. `sparing` then keeps its own click's share of it.
         kept = [spot] if spot else []
         kept += [each for each in added if not ((thing := self._object(each, "thing", span)) and thing.holds(point))]
         if spot and (piece := self._finder.piece_at(point, span, region, kept)):  # What was drawn is no one object.
