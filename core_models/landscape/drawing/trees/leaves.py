@@ -34,7 +34,7 @@ def touch(brush: Brush, paths: np.ndarray, width: float, tones: ArrayLike, shape
         # The duller the pigment, the more the ink must say.
         tones = (tones - min(1.2 * np.ptp(brush.color) + 0.16 * (brush.tree.label == Label.COOL), 0.5)) * 1.1
     inked = tones > 0.1
-    strength, dry = 0.82 * tones[inked] * brush.ink, 0.06 + 0.36 * brush.rng.random(inked.sum()) ** 3
+    strength, dry = 0.93 * tones[inked] * brush.ink, 0.06 + 0.36 * brush.rng.random(inked.sum()) ** 3
     brush.sketch.strokes(
         paths[inked],
         widths[inked],

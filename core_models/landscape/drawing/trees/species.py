@@ -74,7 +74,9 @@ def _pine(brush: Brush) -> None:
     points, owners = points[out < 1.15], owners[out < 1.15]  # A stray tuft would hang in the air.
     tones = rng.uniform(0.6, 1.2, len(pads))[owners]
     in_front = (rng.random(len(pads)) < 0.45 + 0.7 * pads.imag / brush.top)[owners]
-    brush.underwash(points[::2], 1.3 * needle, 0.65 * needle, 1.05)
+    # A small pine has few needles, so its wash must say more.
+    wash = float(np.interp(brush.radius, (15, 40), (1.25, 1)))
+    brush.underwash(points[::2], 1.3 * needle, 0.65 * wash * needle, 1.05 * wash)
     shade = 0.15 * brush.ink
     brush.sketch.dots(xy(points + 0.1j * needle), 1.7 * needle, 0.5 * needle, shade, soft=0.9, pool=True, wash=True)
     behind = points[::2] + brush.scatter(len(points[::2]), needle, 0.7 * needle)
