@@ -70,13 +70,23 @@ def clicked(study, point):
     return Edit("mark", area, mask).over(study.original.area).astype(np.uint8)
 
 
-def test_ink_stays_ink_under_a_wash():
+def test_among_leaves_in_ink_the_pale_take_clean_colour_and_the_black_stay():
+    tone, parts = np.ones(RGB.shape[:2], np.float32), disc((200, 140), 110) * np.uint8(Part.TREES)
+    for x, y in np.random.default_rng(0).integers((140, 80), (260, 200), (90, 2)).tolist():
+        cv2.circle(tone, (x, y), 3, 0.25 if x < 200 else 0.6, -1)
+    study = Study(Picture((tone[..., None] * (215, 205, 185)).astype(np.uint8)), Reading(parts, 1.0, False))
+    was, now = lab(study.original.pixels), lab(edited("recolor", disc((200, 140), 110), study, foliage="warm").pixels)
+    black, pale = (cv2.erode(np.isclose(tone, each) * np.uint8(1), None) > 0 for each in (0.25, 0.6))
+    assert np.median(np.abs(now - was)[black].max(1)) < 1
+    assert np.median(now[pale, 1]) > 8 and np.median(now[pale, 0]) > 48
+    assert np.abs(now - was)[cv2.erode(tone, np.ones((21, 21))) == 1].max() < 1, "a stain between the leaves"
+
+
+def test_a_tree_that_was_turned_to_autumn_leaves_no_colour_when_removed():
     study = two_trees()
-    was = lab(study.original.pixels)
-    now = lab(edited("recolor", disc((270, 170), 70), study, foliage="warm").pixels)
-    chroma, ink = np.hypot(now[..., 1], now[..., 2]), disc((270, 170), 40) > 0
-    assert np.abs(now - was)[ink, 0].max() < 1 and chroma[ink].max() < 6
-    assert now[121:124, 265:275, 1].mean() > was[121:124, 265:275, 1].mean() + 5 and chroma.max() < 21
+    mask = clicked(study, (100, 100))
+    result = edited("remove", mask, study, edited("recolor", mask, study, foliage="warm"))
+    assert lab(result.pixels)[60:170, 40:200, 1].max() < lab(study.original.pixels)[..., 1].max() + 2
 
 
 def test_a_click_takes_a_limb_as_far_as_the_crown_that_hides_it():
@@ -100,15 +110,11 @@ def test_a_tree_as_pale_as_a_wash_is_removed_too():
     assert np.abs(around(result.pixels, GROVE, 15).mean((0, 1)) - PAPER).max() < 6
 
 
-def test_a_hill_is_no_twin_of_its_neighbour_and_ends_with_its_stroke():
-    rgb, parts = np.hstack([RGB, RGB[:, ::-1]]), np.hstack([READING.parts, READING.parts[:, ::-1]])
-    rgb[:, :400][READING.parts == Part.ROCK] //= np.uint8([1, 1, 2])
-    study, mask = Study(Picture(rgb), Reading(parts, 1.0, False)), np.zeros(parts.shape, np.uint8)
-    cv2.fillPoly(mask, [np.array([(160, 135), (225, 55), (290, 135)])], 1)
-    result = edited("hill", mask, study).pixels
-    hill = around(result, (225, 100), 18).mean((0, 1))
-    assert hill.mean() < 0.95 * PAPER.mean() and hill[2] / hill[0] > 0.6
-    assert (result == rgb)[:, np.r_[:145, 306:800]].all()
+def test_a_hill_ends_with_its_stroke():
+    mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(160, 115), (225, 45), (290, 115)])], 1)
+    result = edited("hill", mask).pixels
+    assert around(result, (225, 85), 18).mean() < 0.95 * PAPER.mean()
+    assert (result == RGB)[:, np.r_[:145, 306:400]].all()
 
 
 def test_what_is_erased_becomes_the_paper_with_its_grain():

@@ -13,15 +13,21 @@ from core_models.bounds import Bounds
 from core_models.errors import DownloadError, InputError
 from core_models.imaging import Picture
 from core_models.landscape.classes import Label
-from core_models.landscape.drawing import changed_bounds, rasterize
+from core_models.landscape.drawing import changed_bounds
+from core_models.landscape.drawing.trees import with_species
 from core_models.landscape.edits import add_mountain, with_labels
-from core_models.landscape.manners import painter, search
-from core_models.landscape.manners.guides import ripples_of
+from core_models.landscape.manners import painter, stacking
+from core_models.landscape.manners.forms import around, find_forms
 from core_models.landscape.manners.making import check_rock, exemplar_of, in_manner, make_manner
 from core_models.landscape.manners.manner import Exemplar, encoded
-from core_models.landscape.manners.pieces import changed_pieces
+from core_models.landscape.manners.palette import Palette
+from core_models.landscape.manners.pieces import changed_pieces, pieces_of
+from core_models.landscape.manners.stacking import stacked
+from core_models.landscape.manners.washes import ripples_of
 from core_models.landscape.reading import Part, read_painting
-from core_models.landscape.scene import InkStroke, Scene
+from core_models.landscape.reading.style import style_of
+from core_models.landscape.scene import InkStroke, Layer, Scene
+from core_models.progress import no_progress
 from tests.offline import go_offline
 from tests.pictures import hills, violet_painting
 
@@ -68,10 +74,65 @@ def test_a_stain_on_the_painting_is_not_copied(landscaper):
     assert (painting[..., 2] - painting[..., 0]).max() < 20
 
 
-def test_the_drawings_contours_lead(landscaper):
-    drawn, painted = rasterize(scene(), scene().bounds).flat().mean(2), landscaper.render(scene()).mean(2) / 255
-    ours, theirs = (1 - each / cv2.morphologyEx(each, cv2.MORPH_CLOSE, np.ones((5, 5))) for each in (drawn, painted))
-    assert np.median(theirs[ours > 0.4] / ours[ours > 0.4]) > 0.7
+def test_a_form_is_cut_along_the_painters_contour_and_stops_short_of_writing():
+    rows, columns = np.indices((160, 220))
+    crest = 40 + 0.8 * np.abs(columns - 110) + 3 * np.sin(columns / 8)
+    parts = np.where(rows > crest - 6, Part.ROCK, Part.PAPER).astype(np.uint8)
+    parts[135:145, 125:135] = Part.WRITING
+    grey = np.where(rows > crest, 0.7, 1).astype(np.float32)
+    forms = find_forms(np.dstack([grey] * 3), parts)
+    best = min(
+        (form for form in forms if form.cover.sum() > 1500), key=lambda form: np.hypot(form.x - 110, form.y - 40)
+    )
+    height = around(rows - crest, best.x, best.y)[:, 56:96]
+    assert best.cover[:, 56:96][(height > 2) & (height < 6)].min() > 0.8
+    assert best.cover[:, 56:96][height < -5].max() < 0.1
+    assert not any(form.cover[around(parts, form.x, form.y) == Part.WRITING].any() for form in forms)
+
+
+def test_a_mountain_fills_its_outline_without_using_a_form_twice():
+    palette, (piece,) = painter.palette_of(manner().paintings), [each for each in pieces_of(scene()) if each.subject]
+    forms = [each.form for each in stacked(piece, palette, manner().style, no_progress)]
+    assert len(set(forms)) == len(forms) > 2
+    is_painted = painter.paint(scene(), scene().bounds, 1, palette).on_white().min(2) < 0.97
+    is_rock = scene().layers[0].labels == Label.ROCK
+    assert is_painted[:100][is_rock[:100]].mean() > 0.7 and is_painted[:100][~is_rock[:100]].mean() < 0.05
+
+
+def test_a_tree_has_the_painters_leaves():
+    def dashes(reach):
+        rgb, parts = np.full((240, 240, 3), 220, np.uint8), np.full((240, 240), Part.TREES, np.uint8)
+        for y, x in np.argwhere(parts[::16, ::16]).tolist():
+            cv2.line(rgb, (16 * x + 8 - reach, 16 * y + 8), (16 * x + 8 + reach, 16 * y + 8), (40, 40, 40), 2)
+        return Palette.of_picture(cv2.GaussianBlur(rgb, (0, 0), 0.7), parts, 1)
+
+    labels = cv2.circle(np.zeros((150, 120), np.uint8), (60, 55), 36, (Label.NEUTRAL,), -1)
+    layer = Layer(labels, 0)
+    tree = Scene(120, 150, layers=(replace(layer, trees=with_species(layer, labels > 0, "broadleaf")),))
+    level, round_ = (painter.paint(tree, tree.bounds, 1, dashes(length)).ink[20:85, 25:95] for length in (5, 1))
+    level, round_ = (np.diff(each, axis=0).std() / np.diff(each, axis=1).std() for each in (level, round_))
+    assert level > 1.1 * round_
+
+
+@pytest.mark.parametrize(
+    ("colors", "style"),
+    [
+        ([(1, 1, 1)], "ink"),
+        ([(0.3, 0.3, 0.3), (0.7, 0.7, 0.7)], "ink"),
+        ([(0.9, 0.75, 0.6), (0.6, 0.62, 0.7)], "light-crimson"),
+        ([(0.3, 0.7, 1.2), (0.7, 0.7, 0.7)], "blue-green"),
+    ],
+)
+def test_a_paintings_style_is_told_however_much_paper_is_bare(colors, style):
+    on_white = np.ones((200, 200, 3), np.float32)
+    on_white[:10, :100], on_white[:10, 100:] = colors[0], colors[-1]
+    assert style_of(on_white) == style
+
+
+def test_water_and_sky_are_the_paintings_even_in_a_style_that_washes_them():
+    washed = replace(scene(), settings=replace(scene().settings, style="blue-green"))
+    work = painter.paint(washed, Bounds(330, 0, 400, 160), 1, painter.palette_of(manner().paintings))
+    assert work.on_white().min() > 0.99
 
 
 def test_level_strokes_are_taken_for_water():
@@ -109,8 +170,8 @@ def test_a_larger_export_is_the_same_picture(landscaper, scale):
     assert difference(cv2.resize(large, (128, 100), interpolation=cv2.INTER_AREA), small).mean() < 5
 
 
-def test_a_part_is_the_whole_even_across_blocks(landscaper, monkeypatch):
-    monkeypatch.setattr(search, "_BLOCK", 128)
+def test_a_part_is_the_whole_even_across_tiles(landscaper, monkeypatch):
+    monkeypatch.setattr(stacking, "_TILE", 128)
     part = Bounds(70, 50, 150, 110)
     forget()
     alone = landscaper.render(scene(), part)

@@ -18,6 +18,7 @@ from core_models.landscape.drawing.marks.grain import surface
 from core_models.landscape.labelling import on_white_paper
 from core_models.landscape.painting.brush_net import conditions_of
 from core_models.landscape.raster import SCALES
+from core_models.landscape.reading.style import style_of
 from core_models.landscape.settings import STYLES, Style
 from trainers.data import Arrays, Source, split_pools
 from trainers.landscape.sketches import drawn_planes
@@ -116,7 +117,7 @@ def prepare_painting(regions: Mapping[str, Region], source: Source) -> Arrays | 
     tone = _tone_of(on_white)
     stack = np.dstack([tone, trace(tone, Tracing())])
     arrays = {f"at {scale}": (_resized(stack, scale / ZOOM) * 255).round().astype(np.uint8) for scale in scales}
-    return arrays | {"style": np.array(STYLES.index(region.style or _style_of(on_white)))}
+    return arrays | {"style": np.array(STYLES.index(region.style or style_of(on_white)))}
 
 
 def _tone_of(on_white: np.ndarray) -> np.ndarray:
@@ -127,13 +128,6 @@ def _tone_of(on_white: np.ndarray) -> np.ndarray:
     even = grey / (0.96 * cv2.resize(paper, grey.shape[::-1]))
     black = min(float(np.quantile(even[::2, ::2], 0.001)) - 0.05, 0.35)
     return ((even - black) / (1 - black)).clip(0, 1)
-
-
-def _style_of(on_white: np.ndarray) -> Style:
-    red, green, blue = cv2.split(_resized(on_white, 1 / 8))
-    if (np.maximum(green, blue) - red > 0.15).mean() > 0.08:
-        return "blue-green"
-    return "light-crimson" if (np.abs(red - blue) > 0.06).mean() > 0.05 else "ink"
 
 
 def _crops(rng: np.random.Generator, stack: np.ndarray, count: int) -> list[np.ndarray]:

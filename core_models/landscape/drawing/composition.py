@@ -40,26 +40,32 @@ def rasterize(scene: Scene, bounds: Bounds, scale: float = 1) -> Raster:
 def draw(scene: Scene) -> list[Figure]:
     """Return the scene as geometry. All that an earlier scene had in common with it comes from caches."""
     if scene not in _scenes:
-        layers = [layer for layer in scene.layers if layer.visible]
-        homes = {fall: _home(fall, layers) for fall in scene.waterfalls}
-        lots = {thing: _lot(thing, layers) for thing in scene.things if is_building(thing)}
-        near = Hand(scene.settings.style, scene.settings.texture, 0)
-        shores = (box for layer in layers for box in _shores(layer))
-        figures = draw_river(shores, scene.settings.origin) if near.manner.has_water else []
-        for layer in layers:
-            falls = tuple((fall, home[1]) for fall, home in homes.items() if home and home[0] is layer)
-            buildings = tuple(thing for thing, lot in lots.items() if (lot or layers[-1]) is layer)
-            contents = scene.settings, falls, buildings
-            if _layers.get(layer, (None,))[0] != contents:
-                _layers[layer] = contents, _draw_layer(layer, *contents)
-            figures += _layers[layer][1]
-        figures += [figure for fall, home in homes.items() if not home for figure in draw_waterfall(fall, near)]
-        if not layers:
-            figures += [figure for thing in lots for figure in draw_building(thing, None, scene.settings)]
-        figures += draw_strokes(scene.strokes)
-        figures += [draw_thing(thing, scene.settings) for thing in scene.things if thing not in lots]
-        _scenes[scene] = figures
+        shores = (box for layer in scene.layers if layer.visible for box in _shores(layer))
+        has_water = Hand(scene.settings.style, scene.settings.texture, 0).manner.has_water
+        _scenes[scene] = (draw_river(shores, scene.settings.origin) if has_water else []) + draw_scenery(scene)
     return _scenes[scene]
+
+
+def draw_scenery(scene: Scene) -> list[Figure]:
+    """Return all but the washes on water and sky."""
+    layers = [layer for layer in scene.layers if layer.visible]
+    homes = {fall: _home(fall, layers) for fall in scene.waterfalls}
+    lots = {thing: _lot(thing, layers) for thing in scene.things if is_building(thing)}
+    near = Hand(scene.settings.style, scene.settings.texture, 0)
+    figures: list[Figure] = []
+    for layer in layers:
+        falls = tuple((fall, home[1]) for fall, home in homes.items() if home and home[0] is layer)
+        buildings = tuple(thing for thing, lot in lots.items() if (lot or layers[-1]) is layer)
+        contents = scene.settings, falls, buildings
+        if _layers.get(layer, (None,))[0] != contents:
+            _layers[layer] = contents, _draw_layer(layer, *contents)
+        figures += _layers[layer][1]
+    figures += [figure for fall, home in homes.items() if not home for figure in draw_waterfall(fall, near)]
+    if not layers:
+        figures += [figure for thing in lots for figure in draw_building(thing, None, scene.settings)]
+    figures += draw_strokes(scene.strokes)
+    figures += [draw_thing(thing, scene.settings) for thing in scene.things if thing not in lots]
+    return figures
 
 
 def _shores(layer: Layer) -> list[Bounds]:

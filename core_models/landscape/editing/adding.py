@@ -16,7 +16,6 @@ from core_models.landscape.editing.foliage import recolored
 from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, lengthened, mottling, soft
 from core_models.landscape.editing.study import Study
 from core_models.landscape.manners.painter import paint_over
-from core_models.landscape.manners.palette import Palette
 from core_models.landscape.raster import SCALES
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import resized
@@ -28,10 +27,8 @@ _IN_FRONT = 0.4
 """A hill with this share of its crest on other paint stands in front of that. Any other stands behind."""
 _MIST = 14
 """In the painting's units: a hill fades over this width as it passes behind nearer things, or comes to writing."""
-_PALEST = 0.6
+_PALEST = 0.75
 """New paint is thinned to match pale neighbours, but to no less than this share."""
-_PLENTY = 12
-"""With this many times a new hill's area of rock to copy from, no one mountain is known again in it."""
 _HEIGHTS, _DISTANCES = (0.3, 0.85), (0.45, 0.05)
 """What stands at these shares of the way down the painting is drawn at these distances."""
 
@@ -40,7 +37,7 @@ def with_hill(
     study: Study, now: Patch, mask: np.ndarray, edit: Edit, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the area of `now`, as float32 RGB and as parts, with a hill in the shape of the mask."""
-    if Part.ROCK not in study.palette.strengths:
+    if not study.palette.forms:
         raise InputError("This painting has no rock to paint a hill from.")
     image, painted = as_float(now.pixels), now.parts != Part.PAPER
     columns, box = np.flatnonzero(mask.any(0)), Bounds.around(mask) or Bounds.of(mask)
@@ -58,8 +55,7 @@ def with_hill(
     share = share * ramp(depth_in(~nearer), 0, _MIST * study.unit)
     beyond = np.abs((across := np.arange(mask.shape[1])) - across.clip(box.left, box.right))
     share *= 1 - ramp(beyond, 0, _MIST * study.unit)  # The drawing's water lines would run on.
-    palette = _away_from_neighbor(study, edit)
-    change = _painted(study, palette, now, behind, Label.ROCK * mask, foot, edit.seed, progress) * share[..., None]
+    change = _painted(study, now, behind, Label.ROCK * mask, foot, edit.seed, progress) * share[..., None]
     if nearer is painted:  # Thinned, a hill in front would let what it hides show through.
         change *= _restraint(study, now, change, mask & (share > 0.8), Part.ROCK)
     return (image + change).astype(np.float32), np.where(mask & (share > 0.3), np.uint8(Part.ROCK), now.parts)
@@ -69,11 +65,11 @@ def with_trees(
     study: Study, now: Patch, mask: np.ndarray, edit: Edit, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """As `with_hill`, for trees whose crowns fill the mask."""
-    if Part.TREES not in study.palette.strengths:
+    if not (study.reading.parts == Part.TREES).any():
         raise InputError("This painting has no trees to paint others from.")
     image, unit, foot = as_float(now.pixels), study.unit, edit.area.bottom / study.original.area.height
     behind = _without_lines(image, unit)
-    change = _painted(study, study.palette, now, behind, Label.NEUTRAL * mask, foot, edit.seed, progress)
+    change = _painted(study, now, behind, Label.NEUTRAL * mask, foot, edit.seed, progress)
     change *= _restraint(study, now, change, mask, Part.TREES)
     made = image + change * ramp(depth_in(~is_protected(now.parts)), 0, _MIST * unit)[..., None]
     trees = closed(change.mean(2) < -0.15 * image.mean(2), 3 * unit)
@@ -81,24 +77,6 @@ def with_trees(
         crowns = grown(mask, 10 * unit) & grown(trees, 5 * unit)
         made = recolored(study, now.area, made.clip(0, 1), crowns, edit.foliage, edit.seed)
     return made, np.where(trees | mask, np.uint8(Part.TREES), now.parts)
-
-
-def _away_from_neighbor(study: Study, edit: Edit) -> Palette:
-    """Return the palette without the nearest mountain, if a hill would be its small twin and other rock will serve."""
-    (leaf,), zoom = study.palette.leaves, study.reading.zoom
-    rock, needed = leaf.parts == Part.ROCK, edit.mask.sum() / zoom**2
-    if rock.sum() > _PLENTY * needed:
-        return study.palette
-    mountains, area = cv2.connectedComponents(rock.view(np.uint8))[1], edit.area
-    rows, columns = np.nonzero(rock & (np.bincount(mountains.ravel()) > needed / 2)[mountains])
-    distances = np.hypot(rows * zoom - area.top, columns * zoom - (area.left + area.right) / 2)
-    if not (distances < area.width).any():
-        return study.palette
-    neighbor = mountains == mountains[rows, columns][distances.argmin()]
-    others = Palette(
-        [leaf._replace(parts=np.where(neighbor | (leaf.parts > Part.ROCK), np.uint8(Part.MOUNT), leaf.parts))]
-    )
-    return others if (rock & ~neighbor).sum() > 1.5 * needed and Part.ROCK in others.strengths else study.palette
 
 
 def _restraint(study: Study, now: Patch, change: np.ndarray, where: np.ndarray, part: Part) -> float:
@@ -119,7 +97,6 @@ def _without_lines(image: np.ndarray, unit: float) -> np.ndarray:
 
 def _painted(
     study: Study,
-    palette: Palette,
     now: Patch,
     behind: np.ndarray,
     labels: np.ndarray,
@@ -137,7 +114,7 @@ def _painted(
     scale = next((each for each in SCALES if each >= study.reading.zoom), SCALES[-1])
     ground, paper = (resized(each, (width * scale, height * scale)) for each in (as_float(now.pixels), behind))
     # Only the change is resampled, so what it leaves alone stays exact.
-    change = paint_over(ground, scene, scene.bounds, scale, palette, paper, progress) - ground
+    change = paint_over(ground, scene, scene.bounds, scale, study.palette, paper, progress) - ground
     change = cv2.resize(change, labels.shape[::-1], interpolation=cv2.INTER_CUBIC)
     # Ripples and mist run far, and must not end at the area's edge.
     rim = now.area.grown(1).clipped(study.original.area)

@@ -34,12 +34,12 @@ _BOUGH = 6
 """Half the width of the broadest stroke that is told from a wash by its shape."""
 _DARKEST_WASH, _OFF_TONE = 0.66, 0.06
 """A wash is no darker than the first share of the paper's tone, and differs from it by at least the second."""
-_PLAIN = 0.04, 0.08
+_PLAIN = 0.07, 0.12
 """Surroundings are a plain wash if less than the first share of them is strokes, and worked rock above the second."""
 _PATCH = 11
-_WEIGHTS = 0.035, 0.1, 0.003, 0.1, 0.1, 0.1, 4
+_WEIGHTS = 0.035, 0.1, 0.003, 0.6, 0.6, 0.6, 4
 """Of the guides: rock, trees, height in the picture, red, green and blue, and busyness. Chosen by eye."""
-_UNCOVERING = Search(_PATCH, 0, _WEIGHTS, [weight / 5 for weight in _WEIGHTS], reuse=0.6, boldness=0.25, coherence=2)
+_UNCOVERING = Search(_PATCH, 0, _WEIGHTS, [weight / 5 for weight in _WEIGHTS], reuse=0.6, boldness=0.3, coherence=1.5)
 _MOST_MISFIT = 0.04
 """A larger difference at the hole's edge is a stroke that ends there. Spread inwards, it would glow."""
 
@@ -88,23 +88,28 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     # The wash round a thick crown is the tree's own.
     crowns = grown(soft(strokes & mass, 16 * unit) > 0.55, 2 * _STRAY * unit)
     gaps = mass & (busy[..., 0] < 1) & ~crowns & ~closed(grown(strokes, 2.5 * unit), 4 * unit)
+    gaps &= ~grown((now.pixels != study.original.within(now.area).pixels).any(2), unit)  # Colour that it was given.
     gaps &= strokes[mass].mean() > 0.6 * (lines[mass].mean() + 0.05)  # Or it is a far tree, itself as pale as a wash.
     shown = np.where(np.abs(wide_blur(paint, unit) - 1).max(2) > _OFF_TONE, Part.ROCK, Part.PAPER)
     now, hole = replace(now, parts=np.where(gaps, shown, now.parts).astype(np.uint8)), mass & ~gaps
     if not hole.any():
         return image, now.parts
-    parts = _behind(study, now, hole)
+    parts, behind = now.parts.copy(), _behind(study, now, hole)
+    parts[hole] = behind[hole]
     # Where it touched another tree, that one's strokes fade, and do not end in steps.
-    share = np.maximum(hole, ramp(soft(hole, 2.5 * unit), 0.1, 0.55) * (now.parts == Part.TREES))
+    share = np.maximum(
+        ramp(depth_in(~hole), 2 * unit, 0), ramp(soft(hole, 2.5 * unit), 0.1, 0.55) * (now.parts == Part.TREES)
+    )
     # Patch search would bring strokes to where there is only a wash. There the wash is stretched, and given grain.
     made = np.zeros_like(image)
+    hole = grown(hole, 2 * unit) & ~is_protected(now.parts)
     if busy[share > 0].min() < 1:
         paper, bare = study.paper(now.area), bare_paper(study, now, hole, seed, no_progress)
         wash = paper * _carried_on(image / paper, ~hole & ~grown(strokes, unit), 1.5 * unit)
         made += (1 - busy) * wash * bare / _carried_on(bare, hole, 8 * unit).clip(0.02)
     if busy[share > 0].max() > 0:
-        made += busy * _uncovered(study, now, hole, parts, seed, progress)
-    return image + share[..., None] * (made - image), np.where(hole, parts, now.parts)
+        made += busy * _uncovered(study, now, hole, behind, seed, progress)
+    return image + share[..., None] * (made - image), parts
 
 
 def _wash(tone: np.ndarray, unit: float) -> np.ndarray:
@@ -149,7 +154,8 @@ def _uncovered(
         return erased(study, now, hole, seed, progress)
     cleared = smooth_fill(image / paper, hole)  # Or the tree's own strokes would make its surroundings seem busy.
     guides = _guides(now, parts, cleared, ~hole & ~grown(now.parts > Part.ROCK, 2 * unit), unit)
-    halvings = int(np.log2(max(depth_in(hole).max() / 4, 1)))
+    # With coarser levels, a whole rock nearby would be copied.
+    halvings = int(np.log2(np.clip(depth_in(hole).max() / 4, 1, 3 * unit)))
     search = replace(_UNCOVERING, halvings=halvings, unsearched=_unsearched(study), seed=seed)
     made = paper * synthesize(source, image / paper, grown(hole, 2), guides, search, progress)
     return made + smooth_fill((image - made).clip(-_MOST_MISFIT, _MOST_MISFIT), hole)

@@ -1,6 +1,6 @@
 """Turning foliage warm, cool or neutral. Every stroke stays where it is.
 
-Leaves that were dabbed in colour take another pigment. Leaves in ink stay ink, with a wash over and between them.
+Leaves that were dabbed in colour take another pigment. Of leaves in ink, the blackest stay, and the rest are colour.
 """
 
 from typing import NamedTuple
@@ -28,23 +28,23 @@ class _Pigment(NamedTuple):
     """The share of a stroke's darkness that it gives up, as no pigment is as dark as ink."""
     wash: float
     """How much of it lies between the leaves."""
-    thin_hue: float = 0
-    """The hue that it leans to as a wash."""
+    shade: float = 0
+    """The share of the paper's lightness that a full dab takes."""
     thinned: float = 0
     """How its hue moves along its range as it pales, since pale red would be pink."""
 
 
 _PIGMENTS: dict[Foliage, _Pigment] = {
-    "warm": _Pigment((38, 64), 34, 0.16, 0.5, 68, 0.07),
-    "cool": _Pigment((145, 195), 17, 0.05, 0.5, 110),
+    "warm": _Pigment((38, 64), 34, 0.16, 0.5, 0.4, 0.07),
+    "cool": _Pigment((145, 195), 17, 0.05, 0.5, 0.5),
     "neutral": _Pigment((0, 0), 0, 0, 0.9),
 }
 _INK, _COLOR = 5, 9
 """Leaves are ink up to the first `Coloring.leaves`, and colour from the second. Shitao's have 4, and Lan Ying's 11."""
 _FAINTEST = 20
 """The chroma that a painting with no colour of its own is allowed."""
-_WASH_SHADE = 0.86
-"""A full wash leaves this share of the paper's lightness."""
+_BLACKEST = 0.7
+"""Of the way from a grove's palest leaves to its blackest: those beyond stay ink."""
 
 
 def recolored(
@@ -75,28 +75,48 @@ def recolored(
     tint += bare[..., 1:] * (lightness / bare[..., 0]).clip(0, 1)[..., None] * (0.4 if pigment.chroma else 1)
     tint *= strongest / np.linalg.norm(tint, axis=2, keepdims=True).clip(strongest)
     dabbed = np.dstack([lightness, lab[..., 1:] + amount[..., None] * (tint - lab[..., 1:])])
-    # A wash is brushed loosely round each clump, and is uneven as it dries.
-    bark = _woody(darkness, 3 * unit, upright=True) * bool(
-        pigment.chroma
-    )  # A near tree's trunk is as wide as a far tree.
-    clumps = wide_blur(strokes * edge * (1 - bark), 5.5 * unit) * (1 + 0.2 * mottling(mask.shape, 7 * unit, rng))
-    cover = edge * (1 - bark) * ramp(clumps, 0.02, 0.36)
-    diluted = pigment.chroma * min(strongest / _PIGMENTS["warm"].chroma, 1)
-    washed = _washed(lab, bare, cover, (hue + np.radians(pigment.thin_hue)) / 2, diluted)
-    made = washed + np.interp(study.coloring.leaves, (_INK, _COLOR), (0, 1)) * (dabbed - washed)
+    leaves = edge * (1 - _woody(darkness, 3 * unit, upright=True))  # A near trunk is as wide as a far tree.
+    muted = pigment._replace(chroma=pigment.chroma * np.clip(strongest / _PIGMENTS["warm"].chroma, 0.75, 1))
+    among = _among_ink(lab, bare, strokes, leaves, hue, muted, unit, rng) if pigment.chroma else dabbed
+    made = among + np.interp(study.coloring.leaves, (_INK, _COLOR), (0, 1)) * (dabbed - among)
     return np.where(edge[..., None] > 0, from_lab(made.astype(np.float32)), image)
 
 
-def _washed(lab: np.ndarray, bare: np.ndarray, cover: np.ndarray, hue: np.ndarray, chroma: float) -> np.ndarray:
-    """Return Lab under a clear wash, which colours the paper and pale ink, and hardly shows on black."""
-    light = (lab[..., 0] / bare[..., 0]).clip(0, 1)
-    if chroma:
-        shown = chroma * (0.18 + 0.82 * ramp(light, 0.4, 0.85))
-        tint = np.dstack([shown * np.cos(hue), shown * np.sin(hue)])
-    else:
-        tint = bare[..., 1:] * light[..., None]
-    shade = 1 - (1 - _WASH_SHADE) * ramp(light, 0.7, 1) * bool(chroma)
-    return lab + cover[..., None] * (np.dstack([lab[..., 0] * shade, tint]) - lab)
+def _among_ink(
+    lab: np.ndarray,
+    bare: np.ndarray,
+    strokes: np.ndarray,
+    leaves: np.ndarray,
+    hue: np.ndarray,
+    pigment: _Pigment,
+    unit: float,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Return Lab in which paler leaves are clean colour and the blackest stay ink. Between the two would be rust."""
+    tone, where = 1 - wide_blur(lab[..., 0], 0.4 * unit) / bare[..., 0], strokes * leaves
+    if not (where > 0.5).any():
+        return lab
+    pale, black = np.quantile(tone[where > 0.5], (0.1, 0.95))
+    rank = (tone - pale) / max(black - pale, 0.2)
+    clumps = wide_blur(rank * where, 1.5 * unit) / wide_blur(where, 1.5 * unit).clip(1e-3)
+    is_ink = ramp((rank + clumps) / 2 + 0.1 * mottling(tone.shape, 8 * unit, rng), _BLACKEST - 0.08, _BLACKEST + 0.08)
+    is_ink = np.maximum(is_ink, ramp(tone, 0.5, 0.6) * ramp(wide_blur(tone, 3 * unit), 0.5, 0.6))
+    # The painter's own touches, each a little to one side, are the dabs between them.
+    rows, columns = np.indices(tone.shape, np.float32)
+    shifts = (5 * unit * np.tanh(3 * mottling(tone.shape, 40 * unit, rng)) for _ in range(2))
+    echo = cv2.remap(ramp(where, 0.45, 0.8), columns + next(shifts), rows + next(shifts), cv2.INTER_LINEAR)
+    # The soft edge of a black stroke is as pale as a leaf, and would be a red rim.
+    beside = ramp(wide_blur(is_ink * where, 1.2 * unit), 0.12, 0.4)
+    amount = (
+        np.maximum(ramp(strokes, 0.15, 0.7) * (1 - beside), 0.75 * echo * (1 - 0.4 * beside)) * leaves * (1 - is_ink)
+    )
+    thickness = (0.45 + 0.75 * rank).clip(0.2, 1.1)
+    grain = lab[..., 0] - wide_blur(lab[..., 0], 0.4 * unit)
+    lightness = bare[..., 0] * (1 - pigment.shade * thickness) + grain
+    chroma = pigment.chroma * (0.55 + 0.45 * thickness)
+    hue = hue + np.radians(14) * (0.9 - thickness) * np.sign(pigment.thinned)
+    colored = np.dstack([np.maximum(lightness, lab[..., 0] - 8), chroma * np.cos(hue), chroma * np.sin(hue)])
+    return lab + amount[..., None] * (colored - lab)
 
 
 def _woody(darkness: np.ndarray, unit: float, upright: bool = False) -> np.ndarray:

@@ -46,7 +46,7 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
             leaves = (mask | whole_mass & (parts != Part.ROCK)) & (parts != Part.THINGS)
             made = recolored(study, now.area, image, leaves, edit.foliage or "neutral", seed)
         case "remove" if (parts[mask] > Part.ROCK).sum() > 0.4 * (parts[mask] == Part.ROCK).sum():
-            whole_mass &= ~clearing.other_trees(now, mask, unit)
+            whole_mass &= ~clearing.other_trees(now, mask, unit) & (mask | (parts != Part.THINGS))
             made, parts = clearing.removed(study, now, whole_mass, seed, progress)
         case "remove" | "erase":
             hole = (

@@ -1,1 +1,1 @@
-"""Painting a scene with the brushwork of real paintings, by patch search. See docs/manners.md."""
+"""Painting a scene with the forms and leaves of real paintings. See docs/manners.md."""

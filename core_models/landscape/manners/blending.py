@@ -1,90 +1,144 @@
-"""How one piece's drawing and its copied brushwork become paint."""
+"""How one piece's drawing and the painter's forms and leaves become paint."""
 
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import blur, disc
+from core_models.imaging.filters import blur
+from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.marks import rasterize_figures
-from core_models.landscape.manners.guides import tone_of
+from core_models.landscape.manners.forms import WINDOW, around
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Drawn, Piece
-from core_models.landscape.manners.search import Searcher, typical_pieces
-from core_models.landscape.manners.washes import Gamut, density_of, recolored, wash_of, without_lines
+from core_models.landscape.manners.stacking import Placed, stacked, typical_rocks
+from core_models.landscape.manners.touches import leafless, leaves_of, touches_of
+from core_models.landscape.manners.washes import Gamut, density_of, recolored, tone_of, wash_of, without_lines
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.raster import covered
 from core_models.landscape.reading.parts import resized
 from core_models.landscape.settings import Style
+from core_models.progress import Progress
 
 
 @dataclass(frozen=True)
 class _Blend:
-    """How the drawing and the copied brushwork are joined. Chosen by eye on four painters."""
+    """Chosen by eye on four painters."""
 
-    softness: float = 0.42
+    softness: float = 0.33
     """The blur that makes a drawn line as soft as a scanned one."""
-    crispness: float = 0.7
-    """How much copied strokes are sharpened, as overlapping patches soften them."""
     drawn_cover: float = 0.5
     """How far a mineral colour that is drawn, and not copied, hides the paper. Old pigment has worn thin."""
     dark_paper: float = 0.62
     """On a darker ground than this, trees and things get body colour and blacker ink, or they would be lost."""
-    copied_wash: float = 0.2
-    """The share of rock's broad tone and colour that is the patches'. With much more, their joins show as stains."""
-    copied_hue: float = 0.15
-    """The share of its own hue that a copied stroke keeps. In a scan, much of that is noise."""
-    lines: float = 1.1
-    """The strength of the drawing's contours over rock. They lead, and the copied strokes follow."""
-    faintest_line: float = 0.1
-    """Drawn lines that are fainter are texture, which is left to the painter."""
-    mineral_lines: float = 1.5
-    """How many times stronger they are over opaque colour, for which they are drawn fine."""
-    leaves: float = 1.6
-    """The strength of the painter's leaves in a crown."""
-    faintest_leaf: float = 0.16
-    """The density below which a copied mark is haze, and no leaf."""
-    tint: float = 0.5
-    """The share of a tree's hue that is the painter's."""
-    most_tint: float = 0.08
-    """It changes no density by more, so autumn foliage stays warm."""
-    tree_strokes: float = 1.25
-    """How much bolder than drawn a tree's strokes are. In a real painting the trees are the darkest notes."""
-    thinning: float = 0.15
-    """The share by which the wash under a crown is thinned, as the painter's strokes add to it."""
+    boldness: float = 1.2
+    """The power to which a drawn tree is raised. In a real painting the trees are the darkest notes."""
+    shading: float = 0.45
+    """The power of the drawing's tone by which forms are strengthened."""
+    mist: float = 0.7
+    """Forms fade where the drawing's tone is less than this share of what is usual on its rock."""
 
 
 _BLEND = _Blend()
+_COLORFULNESS: dict[Style, float] = {"ink": 0.55, "light-crimson": 0.75, "blue-green": 1}
+"""How much of a tree's colour suits a painter of each kind."""
 
 
-def blended(
-    piece: Piece, area: Bounds, scale: int, palette: Palette, searcher: Searcher
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return its paint on white, the share of what lies behind that it keeps, and how far it hides the paper."""
-    if not piece.subject or piece.part not in palette.strengths:
-        drawn = piece.drawn(scaled(area, scale), scale)
-        cover = _BLEND.drawn_cover * drawn.cover
-        lift = _lift(drawn.flat, palette, scale) * ((1 - drawn.kept) * (1 - drawn.cover))[..., None]
-        return _covering(_inked(drawn.flat, palette, scale), cover, palette) * (1 + lift), drawn.kept, cover
-    drawn = piece.drawn(area)
-    flat = drawn.flat if scale == 1 else rasterize_figures(piece.figures, scaled(area, scale), scale).flat()
-    size, body = flat.shape[1::-1], piece.body(drawn)
-    found, kept = searcher.picture(piece, area, scale) / (255 * palette.paper), resized(drawn.kept, size)
+class Coat(NamedTuple):
+    """A piece's paint, in float32."""
+
+    on_white: np.ndarray
+    kept: np.ndarray
+    """The share of what lies behind that still shows."""
+    cover: np.ndarray
+    """How far it hides the paper."""
+
+
+def blended(piece: Piece, area: Bounds, scale: int, palette: Palette, style: Style, progress: Progress) -> Coat:
+    """Paint `area` about the piece's origin. `style` is that of the drawing."""
+    if piece.subject and not piece.is_tree and palette.forms:
+        return _rock(piece, stacked(piece, palette, style, progress), area, scale, palette, style)
+    has_touches = piece.is_tree and bool(touches_of(palette))
+    drawn = (leafless(piece) if has_touches else piece).drawn(scaled(area, scale), scale)
+    flat = drawn.flat**_BLEND.boldness if piece.is_tree else drawn.flat
+    paint, cover = _inked(flat, palette, scale), _BLEND.drawn_cover * drawn.cover
+    if has_touches:
+        leaves = leaves_of(piece, area, scale, palette, _ink(palette))
+        paint, flat = np.maximum(paint * leaves, _ink(palette)), flat * leaves
     if piece.is_tree:
-        paint = _tree(_inked(flat, palette, scale), found, body, scale)
-        return paint * (1 + _lift(flat, palette, scale)), kept, np.zeros_like(kept)
-    wash = recolored(_drawn_wash(drawn, palette), _our_gamut(searcher.style, palette), palette.gamut)
+        grey = (paint @ LUMA)[..., None]
+        paint = grey + _COLORFULNESS[palette.style] * (paint - grey)
+    lift = _lift(flat, palette, scale) * ((1 - drawn.kept) * (1 - drawn.cover))[..., None]
+    return Coat(_covering(paint, cover, palette) * (1 + lift), drawn.kept, cover)
+
+
+def _rock(piece: Piece, placed: list[Placed], area: Bounds, scale: int, palette: Palette, style: Style) -> Coat:
+    """Lay the forms, in the drawing's mist and shade. What is too slight for one, like a spit, is as drawn."""
+    drawn, (forms, share) = piece.drawn(area), _laid(placed, area, scale, palette)
+    size, body = share.shape[::-1], piece.body(drawn)
+    tone = tone_of(drawn.flat) * body / _our_washes(style, palette)[1]
+    # A form may stand a little above the drawn skyline, and must not fade there.
+    presence = ramp(blur(cv2.dilate(blur(tone, 4), np.ones((17, 17)), anchor=(8, 0)), 2), 0.02, _BLEND.mist) ** 0.7
+    # Against the sky, a form that fades away would look out of focus. There it ends as a wash does.
+    is_skyline = resized(blur(cv2.dilate(body, np.ones((18, 9)), anchor=(4, 0)), 2), size)
+    hidden = (share + is_skyline * (ramp(share, 0.12, 0.7) - share)) * resized(presence, size)
+    # The drawing's broad light and shade make one mountain of many forms.
+    broad = (0.2 + sum(blur(tone, sigma) / (blur(body, sigma) + 0.01) for sigma in (4, 11)) / 2) / 1.2
+    shade = resized(np.clip(broad, 0.45, 1 if palette.is_mineral else 1.3) ** _BLEND.shading, size)
+    paint = np.exp((hidden * shade)[..., None] * density_of(forms / share[..., None].clip(1e-3)))
+    slight = 1 - ramp(blur(cv2.dilate(resized(hidden, body.shape[::-1]), np.ones((25, 25))), 7), 0, 0.6)
+    paint *= 1 + (_redrawn(piece, drawn, area, scale, palette, style) - 1) * resized(slight, size)[..., None]
     # In mineral colours, land has a ground of its own, whatever the colour of the water round it.
-    cover = 0.7 * palette.is_mineral * blur(cv2.erode(body, disc(3)), 2)
-    return _rock(flat, found, wash, body, palette), kept, resized(cover, size)
+    return Coat(paint, np.minimum(resized(drawn.kept, size), 1 - hidden), 0.7 * palette.is_mineral * hidden)
+
+
+def _redrawn(piece: Piece, drawn: Drawn, area: Bounds, scale: int, palette: Palette, style: Style) -> np.ndarray:
+    """Return drawn rock on white, in the painter's washes and ink. `drawn` is the area at 1×."""
+    flat = drawn.flat if scale == 1 else rasterize_figures(piece.figures, scaled(area, scale), scale).flat()
+    wash = recolored(_drawn_wash(drawn, palette), _our_washes(style, palette)[0], palette.gamut)
+    paint, grey = np.exp(resized(wash, flat.shape[1::-1])), blur(flat @ LUMA, _BLEND.softness * scale**0.5)
+    lines = (1 - grey / without_lines(grey, 2 * scale).clip(0.02)).clip(0, 0.9)
+    return paint + lines[..., None] * (np.minimum(palette.ink, paint) - paint)
+
+
+def _laid(placed: list[Placed], area: Bounds, scale: int, palette: Palette) -> tuple[np.ndarray, np.ndarray]:
+    """Return the forms on white, multiplied by the share of each pixel that they cover, and that share."""
+    canvas = np.zeros((scale * area.height, scale * area.width, 4), np.float32)
+    for each in placed:
+        if (seen := each.bounds.clipped(area)).is_empty:
+            continue
+        form, part = palette.forms[each.form], canvas[scaled(seen.inside(area), scale).slices]
+        pixels = around(palette.sheet(scale), scale * form.x, scale * form.y, scaled(WINDOW, scale))
+        paint = _moved(pixels, scale, each, seen, scale, cv2.INTER_CUBIC) / (255 * palette.paper)
+        masks = cv2.merge([form.cover, form.core, each.strength * form.load])
+        cover, core, load = cv2.split(_moved(masks, 1, each, seen, scale, cv2.INTER_LINEAR))
+        paint = (paint * palette.corrections[each.form]).clip(0.01, None if palette.is_mineral else 1.04)
+        paint = np.exp(load[..., None] * np.log(paint))
+        # Its rim may hold a sliver of the painting's sky, so that only darkens what it lies on.
+        darkest = np.minimum(paint, part[..., :3] + (1 - part[..., 3:]))
+        paint = darkest + (core * part[..., 3] + 1 - part[..., 3])[..., None] * (paint - darkest)
+        part += cover[..., None] * (np.dstack([paint, np.ones_like(cover)]) - part)
+    return canvas[..., :3], canvas[..., 3].copy()
+
+
+def _moved(window: np.ndarray, zoom: int, to: Placed, seen: Bounds, scale: int, method: int) -> np.ndarray:
+    """Return what `seen` shows of a form's window. That has `zoom` pixels to one of the canvas, and this `scale`."""
+    stretch = np.array([to.across, to.down])
+    first = ((np.subtract(seen[:2], (to.x, to.y)) + 0.5 / scale) / stretch - WINDOW[:2]) * zoom - 0.5
+    matrix, size = np.column_stack([np.diag(zoom / scale / stretch), first]), (scale * seen.width, scale * seen.height)
+    return cv2.warpAffine(window, matrix, size, flags=method | cv2.WARP_INVERSE_MAP)
+
+
+def _ink(palette: Palette) -> np.ndarray:
+    return palette.ink * min(float(palette.paper @ LUMA) / _BLEND.dark_paper, 1) ** 3
 
 
 def _inked(flat: np.ndarray, palette: Palette, scale: int) -> np.ndarray:
     """Return a drawing on white as it would look in the painter's ink."""
-    ink = palette.ink * min(float(palette.paper @ LUMA) / _BLEND.dark_paper, 1) ** 3
-    return blur(ink + (1 - ink) * flat, _BLEND.softness * scale**0.5)
+    return blur(_ink(palette) + (1 - _ink(palette)) * flat, _BLEND.softness * scale**0.5)
 
 
 def _covering(paint: np.ndarray, cover: np.ndarray, palette: Palette) -> np.ndarray:
@@ -103,44 +157,8 @@ def _drawn_wash(drawn: Drawn, palette: Palette) -> np.ndarray:
 
 
 @lru_cache(2)
-def _our_gamut(style: Style, palette: Palette) -> Gamut:
-    rocks = ((drawn, piece.body(drawn) > 0.8) for piece, drawn in typical_pieces(style) if not piece.is_tree)
-    return Gamut.of(np.concatenate([_drawn_wash(drawn, palette)[body] for drawn, body in rocks]))
-
-
-def _rock(flat: np.ndarray, found: np.ndarray, wash: np.ndarray, body: np.ndarray, palette: Palette) -> np.ndarray:
-    """Return the copied strokes over the drawing's `wash`, under its contours. `wash` and `body` are at 1×."""
-    size, scale = flat.shape[1::-1], len(flat) // len(body)
-    small = resized(found, body.shape[::-1])
-    their_wash = blur(wash_of(small), 3)
-    # Strokes fade where the drawing does, so that none is left lying in mist or water.
-    share = (1.3 * blur(tone_of(np.exp(wash)), 2) / (blur(tone_of(np.exp(their_wash)), 2) + 0.02)).clip(0.3, 1)
-    share *= blur(cv2.dilate(body, disc(1)), 1)
-    wash = wash + _BLEND.copied_wash * share[..., None] * (their_wash - blur(wash, 3))
-    strokes = _crisp(density_of(found), scale) - resized(their_wash, size)
-    tone = (strokes @ LUMA)[..., None]
-    strokes = tone.clip(max=0.06) + _BLEND.copied_hue * (strokes - tone)  # What is lighter is a crease or a flake.
-    paint = np.exp(resized(wash, size) + resized(share, size)[..., None] * strokes)
-    grey = blur(flat @ LUMA, _BLEND.softness * scale**0.5)
-    lines = (1 - grey / without_lines(grey, 2 * scale).clip(0.02)) * (_BLEND.mineral_lines if palette.is_mineral else 1)
-    lines = (_BLEND.lines * (lines - _BLEND.faintest_line)).clip(0, 0.9)
-    return paint + lines[..., None] * (np.minimum(palette.ink, paint) - paint)
-
-
-def _crisp(density: np.ndarray, scale: int) -> np.ndarray:
-    """Deepen the strokes, but not the paper's grain, and leave no light rims."""
-    return (soft := blur(density, 0.25 * scale)) + _BLEND.crispness * (soft - blur(density, 1.5 * scale)).clip(max=0)
-
-
-def _tree(inked: np.ndarray, found: np.ndarray, body: np.ndarray, scale: int) -> np.ndarray:
-    """Keep the drawn limbs and leaves, which patches would shred, and set the painter's leaves among them."""
-    ours, theirs = density_of(inked), _crisp(density_of(found), scale)
-    our_wash, their_wash = (blur(without_lines(each, 5 * scale // 2), 1.5 * scale) for each in (ours, theirs))
-    tint = blur(theirs - ours, 2 * scale)
-    tint = (_BLEND.tint * (tint - (tint @ LUMA)[..., None])).clip(-_BLEND.most_tint, _BLEND.most_tint)
-    crown = body * blur(cv2.dilate(cv2.erode(body, disc(4)), disc(6)), 1)
-    body, crown = (resized(each, inked.shape[1::-1]) for each in (body, crown))
-    strokes = _BLEND.tree_strokes * (ours - our_wash)
-    leaves = _BLEND.leaves * crown * ((theirs - their_wash) @ LUMA + _BLEND.faintest_leaf).clip(max=0)
-    strokes += (leaves - strokes @ LUMA).clip(max=0)[..., None]  # Whichever is darker: their sum would be mud.
-    return np.exp(strokes + (1 - _BLEND.thinning) * our_wash + body[..., None] * tint)
+def _our_washes(style: Style, palette: Palette) -> tuple[Gamut, float]:
+    """Return the gamut of the drawing's rock, and its usual tone."""
+    rocks = [(drawn, piece.body(drawn) > 0.8) for piece, drawn in typical_rocks(style)]
+    tone = float(np.concatenate([tone_of(drawn.flat)[body] for drawn, body in rocks]).mean())
+    return Gamut.of(np.concatenate([_drawn_wash(drawn, palette)[body] for drawn, body in rocks])), tone

@@ -10,7 +10,6 @@ from core_models.landscape.manners.blending import blended
 from core_models.landscape.manners.manner import Exemplar
 from core_models.landscape.manners.palette import Leaf, Palette
 from core_models.landscape.manners.pieces import MARGIN, pieces_of
-from core_models.landscape.manners.search import Searcher
 from core_models.landscape.painting.sheet import Brushwork, scaled
 from core_models.landscape.raster import covered
 from core_models.landscape.scene import Scene
@@ -50,7 +49,6 @@ def _painted(
     scene: Scene, tile: Bounds, scale: int, palette: Palette, progress: Progress
 ) -> tuple[Brushwork, np.ndarray]:
     """Return the brushwork, and the share of what lies behind the scene that still shows."""
-    searcher = Searcher(palette, scene.settings.style, lambda _: progress(0))
     kept = np.ones((scale * tile.height, scale * tile.width), np.float32)
     on_white, cover = cv2.merge([kept] * 3), np.zeros_like(kept)
     for piece in pieces_of(scene):
@@ -58,9 +56,10 @@ def _painted(
         if (seen := piece.bounds.clipped(own)).is_empty:
             continue
         progress(0)
-        area = seen.grown(MARGIN * bool(piece.subject) + 2).clipped(piece.bounds)
+        area = seen.grown(MARGIN * (bool(piece.subject) and not piece.is_tree) + 2).clipped(piece.bounds)
         here, there = (scaled(seen.inside(each), scale).slices for each in (own, area))
-        paint, shows, mineral = (each[there] for each in blended(piece, area, scale, palette, searcher))
+        layer = blended(piece, area, scale, palette, scene.settings.style, progress)
+        paint, shows, mineral = (each[there] for each in layer)
         on_white[here] = (1 + (on_white[here] - 1) * shows[..., None]) * paint
         cover[here] = np.maximum(cover[here] * shows, mineral)
         kept[here] *= shows

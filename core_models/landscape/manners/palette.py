@@ -1,4 +1,4 @@
-"""A manner made ready for search: its paintings on one paper, side by side on one sheet."""
+"""A manner made ready to paint with: its paintings on one paper, side by side on one sheet, and their forms."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -8,18 +8,20 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import blur, disc
-from core_models.landscape.manners.guides import Guide, guides_of, lots_of, ripples_of, strengths_of
-from core_models.landscape.manners.washes import Gamut, wash_of
+from core_models.imaging.filters import blur
+from core_models.landscape.manners.forms import CELL, WINDOW, Form, around, find_forms
+from core_models.landscape.manners.washes import Gamut, looks_of, wash_of
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part, paper_of
 from core_models.landscape.reading.parts import resized
+from core_models.landscape.reading.style import style_of
 from core_models.landscape.settings import Style
-from core_models.patches import Source
 
 _GRID = 16
-_FEWEST = 2500
-"""Pixels of rock or of trees, below which they are too few to paint with."""
+_CLARITY = 2
+"""How much a form's clarity counts in its merit."""
+_EVEN_TONE, _EVEN_HUE = 0.35, 0.55
+"""The shares by which a form's tone and hue are brought to those of the others."""
 _MOST_PIXELS = 2 * 10**6
 """Of the sheet, at the canvas's scale. Past that, each painting gives its fullest part."""
 _LONGEST = 1400
@@ -58,8 +60,8 @@ class Palette:
         self._crops = [fullest(land_of(leaf.parts), _MOST_PIXELS / len(leaves), _LONGEST) for leaf in leaves]
         self._places, self._bounds = _packed(self._crops)
         self._sheets: dict[int, np.ndarray] = {}
-        self.searches: dict[object, Any] = {}
-        """What has been painted with it, the latest last."""
+        self.stacks: dict[object, Any] = {}
+        """The mountains that have been built with it, the latest last."""
         self.grains: dict[int, np.ndarray | None] = {}
         """Its paper's, at each scale that has been asked for."""
         self.parts = self._gathered(1, lambda leaf, crop: leaf.parts[crop.slices], Part.MOUNT)
@@ -75,29 +77,61 @@ class Palette:
         return self._sheets[scale]
 
     @cached_property
-    def source(self) -> Source:
-        on_white = self.sheet(1) / (255 * self.paper)
-        on_white[self.parts >= Part.WRITING] = 1
-        masks = (np.isin(self.parts, each) for each in ((Part.ROCK, Part.TREES, Part.THINGS), Part.TREES, Part.THINGS))
-        land, trees, things = (mask.astype(np.float32) for mask in masks)
-        guides = guides_of(on_white, land, trees, np.maximum(cv2.dilate(things, disc(3)), ripples_of(on_white)))
-        guides[..., Guide.LOT_X :] = lots_of(on_white, land)
-        # Paper far from land would only slow the search. The margin is more than resampling spreads a character.
-        near = cv2.dilate(
-            (self.parts != Part.PAPER).astype(np.uint8) * (self.parts < Part.WRITING), np.ones((97, 97), np.uint8)
+    def on_white(self) -> np.ndarray:
+        """The sheet at 1× divided by its paper, float32 (H, W, 3), and bare where it has writing or a mount."""
+        return np.where(self.parts[..., None] >= Part.WRITING, np.float32(1), self.sheet(1) / (255 * self.paper))
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        return find_forms(self.on_white, self.parts)
+
+    @cached_property
+    def shapes(self) -> np.ndarray:
+        """Each form's cover in cells, as a row. Those of their mirror images follow."""
+        cells = np.array([resized(form.cover, (WINDOW.width // CELL, WINDOW.height // CELL)) for form in self.forms])
+        return np.concatenate([cells, cells[..., ::-1]]).reshape(2 * len(cells), -1)
+
+    @cached_property
+    def looks(self) -> np.ndarray:
+        """Each form's mean `looks_of`, in standard deviations from that of them all."""
+        means = self._means(looks_of(self.on_white))
+        return (means - means.mean(0)) / (means.std(0) + 0.005)
+
+    @cached_property
+    def merits(self) -> np.ndarray:
+        """About 1 for each form. A clear one has more, and an odd one, or one of patchy colour, less."""
+        wash = self._wash - (self._wash @ LUMA)[..., None] / 2
+        patchiness = np.sqrt((self._means(wash**2) - self._means(wash) ** 2).sum(1).clip(1e-6))
+        oddness = (np.linalg.norm(self.looks, axis=1) - 2).clip(0)
+        return np.exp(_CLARITY * np.array([form.clarity for form in self.forms]) - oddness) / (
+            0.5 + patchiness / patchiness.mean()
         )
-        banned = cv2.dilate((self.parts >= Part.WRITING).view(np.uint8), disc(2))
-        return Source(self.sheet(1), guides.astype(np.float16), near > banned)
+
+    @cached_property
+    def _wash(self) -> np.ndarray:
+        return wash_of(self.on_white)
+
+    @cached_property
+    def corrections(self) -> np.ndarray:
+        """What each form is multiplied by, (N, 3), so that a stain or the scan's uneven light does not set it apart."""
+        washes = self._means(self._wash)
+        away = washes - np.median(washes, 0)
+        tone = away @ LUMA[:, None]
+        return np.exp(-_EVEN_TONE * tone - _EVEN_HUE * (not self.is_mineral) * (away - tone))
+
+    def _means(self, planes: np.ndarray) -> np.ndarray:
+        return np.array([np.tensordot(f.cover, around(planes, f.x, f.y)) / f.cover.sum() for f in self.forms])
+
+    @cached_property
+    def overlaps(self) -> np.ndarray:
+        """For each two forms, from 1 if they are cut from the same place to 0 if they share nothing."""
+        middles = np.array([complex(form.x, form.y + form.depth) for form in self.forms])
+        radii = np.sqrt([form.cover.sum() / np.pi for form in self.forms])
+        return (1.3 - 1.3 * np.abs(middles - middles[:, None]) / (radii + radii[:, None])).clip(0, 1)
 
     @cached_property
     def style(self) -> Style:
-        paint = self.sheet(1)[self.parts == Part.ROCK][::7] / (255 * self.paper)
-        if not len(paint):
-            return "ink"
-        red, green, blue = paint.T
-        if (np.maximum(green, blue) - red > 0.25).mean() > 0.15:
-            return "blue-green"
-        return "light-crimson" if np.std(red - blue) > 0.035 else "ink"
+        return style_of(np.where(land_of(self.parts)[..., None], self.on_white, np.float32(1)))
 
     @cached_property
     def bands(self) -> np.ndarray:
@@ -114,23 +148,14 @@ class Palette:
         return self.style == "blue-green"
 
     @cached_property
-    def strengths(self) -> dict[Part, np.ndarray]:
-        """`strengths_of` its rock, and of its trees, each only if there is enough to paint with."""
-        assert self.source.guides is not None
-        if not self.source.has_patches(_GRID - 1):
-            return {}
-        found = {part: self.source.guides[::2, ::2][self.parts[::2, ::2] == part] for part in (Part.ROCK, Part.TREES)}
-        return {part: strengths_of(guides) for part, guides in found.items() if len(guides) > _FEWEST / 4}
-
-    @cached_property
     def gamut(self) -> Gamut:
         """That of the washes on its rock, of which it must have some."""
-        return Gamut.of(wash_of(self.sheet(1) / (255 * self.paper))[self.parts == Part.ROCK][::5])
+        return Gamut.of(self._wash[self.parts == Part.ROCK][::5])
 
     @cached_property
     def ink(self) -> np.ndarray:
         """The share of light that its ink lets through, float32 (3,): a little less than its darkest strokes do."""
-        paint = self.sheet(1)[land_of(self.parts)][::3] / (255 * self.paper)
+        paint = self.on_white[land_of(self.parts)][::3]
         if not len(paint):
             return np.zeros(3, np.float32)
         return paint[paint @ LUMA <= np.quantile(paint @ LUMA, 0.001)].mean(0).clip(0, 0.6) * 0.8

@@ -12,13 +12,12 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc
-from core_models.landscape.drawing.composition import draw
+from core_models.landscape.drawing.composition import draw_scenery
 from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_figures
 from core_models.landscape.drawing.marks.figure import Subject
-from core_models.landscape.reading import Part
 from core_models.landscape.scene import Scene
 
-MARGIN = 24
+MARGIN = 56
 """No filter over a piece's drawing reaches farther than this."""
 _scenes: WeakKeyDictionary[Scene, list["Piece"]] = WeakKeyDictionary()
 
@@ -46,7 +45,7 @@ class Piece:
     @cached_property
     def bounds(self) -> Bounds:
         """About its origin."""
-        return reduce(Bounds.joined, (figure.bounds for figure in self.figures)).grown(MARGIN // 2)
+        return reduce(Bounds.joined, (figure.bounds for figure in self.figures)).grown(20)
 
     @cached_property
     def key(self) -> object:
@@ -68,10 +67,6 @@ class Piece:
     def is_tree(self) -> bool:
         return bool(self.subject and self.subject.is_tree)
 
-    @property
-    def part(self) -> Part:
-        return Part.TREES if self.is_tree else Part.ROCK
-
     def drawn(self, area: Bounds, scale: int = 1) -> Drawn:
         """`area` is about its origin, in pixels at `scale`."""
         left, top, right, bottom = (edge / scale for edge in area.grown(8 * scale))
@@ -85,20 +80,20 @@ class Piece:
         return Drawn(alone.flat(), kept, alone.cover + np.zeros_like(kept))
 
     def body(self, drawn: Drawn) -> np.ndarray:
-        """Return where its rock or foliage is, float32 (H, W) in 0-1, from its drawing at the canvas's scale."""
+        """Return where its rock is, float32 (H, W) in 0-1, from its drawing at the canvas's scale."""
         paint = blur(1 - reduce(np.minimum, cv2.split(drawn.flat)), 0.6)
-        if self.is_tree:
-            return (cv2.morphologyEx(paint, cv2.MORPH_CLOSE, disc(2)) / 0.2).clip(0, 1)
         # A river's wash and ripples hide nothing, and are not rock.
         paint *= (2 * cv2.dilate(1 - drawn.kept, disc(1))).clip(0, 1)
         return (cv2.morphologyEx(paint, cv2.MORPH_CLOSE, disc(5)) / 0.12).clip(0, 1)
 
 
 def pieces_of(scene: Scene) -> list[Piece]:
-    """Return the scene's pieces from far to near."""
+    """Return the scene's pieces from far to near. Water and sky are left to the painter's paper."""
     if scene not in _scenes:
         pieces = []
-        for (subject, *origin), figures in groupby(draw(scene), lambda figure: (figure.subject, figure.x, figure.y)):
+        for (subject, *origin), figures in groupby(
+            draw_scenery(scene), lambda figure: (figure.subject, figure.x, figure.y)
+        ):
             x, y = map(round, origin)
             pieces.append(Piece([figure.moved(-x, -y) for figure in figures], subject, x, y))
         _scenes[scene] = pieces

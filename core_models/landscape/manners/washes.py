@@ -1,8 +1,9 @@
-"""The drawing's washes in a painter's colours. Copied colour would change at each join; this changes with the forms.
+"""Measures of paint, and the drawing's washes in a painter's colours.
 
 A wash is measured as density: the logarithm of paint divided by its paper, so that 0 is bare.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import cv2
@@ -53,3 +54,31 @@ def recolored(wash: np.ndarray, ours: Gamut, theirs: Gamut) -> np.ndarray:
     """Return a wash (H, W, 3) moved from one gamut to the other. Bare paper stays bare."""
     along = cv2.transform(wash, theirs.spread @ np.linalg.inv(ours.spread) @ _AXES)
     return cv2.transform(along.clip(*theirs.limits), np.linalg.inv(_AXES))
+
+
+def ripples_of(on_white: np.ndarray) -> np.ndarray:
+    """Return where nearly all strokes lie level, float32 (H, W) in 0-1. That is water, even if it was read as rock."""
+    grey = blur(cv2.transform(on_white, LUMA[None]), 0.7)
+    across, down = (blur(np.square(cv2.Sobel(grey, -1, *way)), 6) for way in ((1, 0), (0, 1)))
+    level = (4 * ((down - across) / (down + across + 0.002) - 0.35)).clip(0, 1)
+    return cv2.morphologyEx(level, cv2.MORPH_OPEN, np.ones((31, 1)))  # One level line is a crest.
+
+
+def tone_of(on_white: np.ndarray) -> np.ndarray:
+    """Return how far paint is from its paper, float32 (H, W) in 0-1. Ink is darker, and a mineral may be lighter."""
+    soft = blur(on_white, 0.8).clip(0.05)
+    return 1 - reduce(np.minimum, cv2.split(np.minimum(soft, 1 / soft)))
+
+
+def looks_of(on_white: np.ndarray) -> np.ndarray:
+    """Return what a painting and a drawing are compared by, float32 (H, W, 3): tone, lines, and blue less red."""
+    lines = cv2.morphologyEx(blur(cv2.transform(on_white, LUMA[None]), 0.7), cv2.MORPH_BLACKHAT, np.ones((7, 7)))
+    return cv2.merge([tone_of(on_white), lines, density_of(on_white[..., 2]) - density_of(on_white[..., 0])])
+
+
+def stains_of(on_white: np.ndarray, where: np.ndarray) -> np.ndarray:
+    """Return the pixels whose colour is far beyond any that is usual under the mask: stains, and unread seals."""
+    hues = cv2.transform(blur(on_white, 1), _AXES[1:])
+    least, most = np.quantile(hues[where][::3], (2 * _RARE, 1 - 2 * _RARE), 0)
+    leeway = 0.6 * (most - least) + 3 * _FAINTEST
+    return ((hues < least - leeway) | (hues > most + leeway)).any(2)

@@ -39,6 +39,7 @@ MARK = np.dtype(
     [
         ("kind", "i4"),
         ("clip", "i4"),
+        ("leaf", "i4"),  # 1 for a leaf, which a manner replaces with the painter's.
         ("count", "i4"),  # How many of the figure's points are this mark's.
         ("rows", "i4"),  # With `columns`, how many of the figure's cells are.
         ("columns", "i4"),

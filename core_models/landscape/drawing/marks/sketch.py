@@ -65,6 +65,7 @@ class Sketch:
     def __init__(self, seed: int = 0) -> None:
         self.clip = Clip.ANYWHERE
         """Where the marks that follow may fall."""
+        self.is_leaf = False
         self._seed = seed % 251
         self._marks: list[np.ndarray] = []
         self._points: list[np.ndarray] = []
@@ -195,7 +196,7 @@ class Sketch:
 
     def _new(self, count: int, kind: Kind) -> np.ndarray:
         marks = np.zeros(count, MARK)
-        marks["kind"], marks["clip"] = kind, self.clip
+        marks["kind"], marks["clip"], marks["leaf"] = kind, self.clip, self.is_leaf
         marks["seed"] = (self._seed + 17.3 * len(self._marks) + 7.13 * np.arange(count)) % 256
         self._marks.append(marks)
         return marks

@@ -13,10 +13,15 @@ from core_models.landscape.drawing.trees.tree import Brush, arcs, xy
 
 @dataclass(frozen=True)
 class Pattern:
-    draw: Callable[[Brush, np.ndarray, np.ndarray], None]
+    groups: Callable[[Brush, np.ndarray, np.ndarray], None]
     across: float
     down: float
     """How far apart the groups lie, in leaves."""
+
+    def draw(self, brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:
+        brush.sketch.is_leaf = True
+        self.groups(brush, points, tones)
+        brush.sketch.is_leaf = False
 
 
 def touch(brush: Brush, paths: np.ndarray, width: float, tones: ArrayLike, shape: Shape, soft: float = 0) -> None:
