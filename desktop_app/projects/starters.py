@@ -101,7 +101,7 @@ STARTERS = {
         ),
         (Thing("pavilion", 222, 440, 54), Thing("skiff", 490, 400, 62), Thing("geese", 430, 70, 60)),
         "停車坐愛楓林晚\n霜葉紅於二月花",
-        (590, 84),
+        (590, 88),
     ),
     "misty-gorge": Starter(
         tr_noop("Misty gorge"),
@@ -129,7 +129,7 @@ STARTERS = {
         ),
         (Thing("sailing-boat", 384, 392, 50), Thing("sailing-boat", 284, 312, 28, seed=1)),
         "兩岸猿聲啼不住\n輕舟已過萬重山",
-        (262, 84),
+        (250, 88),
         (("540,140 534,200 538,280", 9),),
     ),
     "high-peak": Starter(
@@ -177,7 +177,7 @@ STARTERS = {
     "long-river": Starter(
         tr_noop("Long river"),
         (2048, 512),
-        PaintSettings(style="blue-green", paper="#c9ad78"),
+        PaintSettings(style="blue-green", paper="#c2a068"),
         (
             Plan(
                 _FAR,
@@ -239,11 +239,11 @@ STARTERS = {
             Thing("temple", 640, 286, 36),
             Thing("pagoda", 1502, 232, 30),
             Thing("sailing-boat", 380, 420, 42),
-            Thing("sailing-boat", 190, 316, 24, seed=2),
+            Thing("sailing-boat", 150, 336, 24, seed=2),
             Thing("covered-boat", 1200, 456, 54, True),
         ),
         "孤帆遠影碧空盡\n唯見長江天際流",
         (1980, 96),
-        (("1140,170 1134,240 1140,310", 7),),
+        (("1140,150 1134,210 1140,272", 7),),
     ),
 }

@@ -97,9 +97,9 @@ def _draw_layer(
     figures = trace(layer.labels, hand_at(layer.distance or 0), settings) if found.is_traced else []
     traced = Subject(False, settings.seed)
     figures = [figure.of(traced) for figure in figures]
-    for mass in found.masses:
-        hand = hand_at(_distance_of(mass, layer))
-        figures += _draw_mass(mass, Bounds.of(layer.labels), settings.seed, hand)
+    for index, mass in enumerate(found.masses):
+        hand, sides = hand_at(_distance_of(mass, layer)), _open_sides(found.outlines[index], found.outlines[:index])
+        figures += _draw_mass(mass, Bounds.of(layer.labels), settings.seed, hand, sides)
         figures += [figure for fall, home in falls if home is mass for figure in draw_waterfall(fall, hand)]
     figures += map(_draw_cloud, found.clouds)
     lands = ((thing, found.land if _is_on_rock(thing, layer) else None) for thing in buildings)
@@ -112,8 +112,14 @@ def _draw_layer(
     return figures + draw_trees(Site(layer.labels, found.land, settings, layer.trees, *distances))
 
 
+def _open_sides(outline: np.ndarray, behind: list[np.ndarray]) -> tuple[int, ...]:
+    """The ends of a mountain that are not high on the face of another, where a spit would hang in the air."""
+    ends = ((side, outline[(side * outline[:, 0]).argmax()].tolist()) for side in (-1, 1))
+    return tuple(side for side, end in ends if all(cv2.pointPolygonTest(other, end, True) < 14 for other in behind))
+
+
 @lru_cache(256)
-def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand) -> list[Figure]:
+def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand, sides: tuple[int, ...]) -> list[Figure]:
     outline = np.array(mass.outline)
     summit = outline[outline[:, 1] == 0, 0]
     has_no_sky = len(summit) and np.ptp(summit) > 0.5 * canvas.width
@@ -122,7 +128,7 @@ def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand) -> list[Figure
     outline = past_the_edges(outline, canvas)
     shapes = (np.subtract(shape, mass.anchor).astype(np.int32).tobytes() for shape in (outline, mass.plan or outline))
     shape, plan, seed = *shapes, seed_of(seed, mass.seed)
-    mountain = partial(draw_mountain, seed=seed, hand=hand, largest=largest, has_foot=has_foot)
+    mountain = partial(draw_mountain, seed=seed, hand=hand, largest=largest, has_foot=has_foot, open_sides=sides)
     subject = Subject(False, seed, partial(mountain, plan, plan) if shape != plan else None)
     return [figure.moved(*mass.anchor).of(subject) for figure in mountain(shape, plan)]
 

@@ -58,7 +58,7 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     drops[-1] *= 3
     cuts, side, rock = np.append(0, drops.cumsum()) / drops.sum(), int(rng.choice([-1, 1])), Subject(False, count)
     # Crags stand on either side in turn, and never opposite each other.
-    crags = np.arange(rng.uniform(0.2, 0.7) * width, 0.72 * length, max(2.6 * width, length / 9))
+    crags = np.arange(rng.uniform(0.2, 0.7) * width, 0.72 * length, max(3.3 * width, length / 8))
     walls = [
         _wall(rng, hand, at_shares(course, start / length), side * (-1) ** index, width, length - start, pen)
         for index, start in enumerate(crags)
@@ -66,19 +66,19 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     gorge, water, stones = Sketch(count), Sketch(count), []
     _darken(gorge, rng, hand, course, width)
     for start, end in pairwise(cuts):
-        side, breadth = -side, width * (0.5 + 0.6 * end)
+        side, breadth = -side, width * (0.55 + 0.65 * end)
         tier = at_shares(course, np.linspace(start, end, 14)) + xy(0.3 * side * width * (end < 1), 0)
         _pour(water, rng, hand, tier, breadth, side, pen, is_last=end == 1)
-        stones.append(_lip(rng, hand, tier[0] - xy(0.3 * side * breadth, 0), side, 0.8 * width, pen).of(rock))
+        stones.append(_lip(rng, hand, tier[0] - xy(0.3 * side * breadth, 0), side, 1.15 * width, pen).of(rock))
     # Bushes hang over the cleft, so that the stream has come from somewhere.
     roots = course[0] + width * rng.normal((0, -0.2), (0.8, 0.2), (22, 2))
     thicket(water, rng, hand, roots, 0.6 * rng.random(22), 0.8 * pen)
     figures = [
         _backing(hand, course, width).of(rock),
         *(wall.of(rock) for wall in walls),
+        *stones,
         gorge.finish(),
         water.finish(),
-        *stones,
     ]
     figures += _pool(rng, hand, course[-1], width, pen, rock)
     return tuple(figure.moved(*points[0]) for figure in figures)
@@ -88,6 +88,7 @@ def _backing(hand: Hand, course: np.ndarray, width: float) -> Figure:
     """The back of the gorge, so that a fall which runs past its mountain's foot still has rock behind it."""
     sketch, half = Sketch(), normals(course) * 1.4 * width
     cells = rock_cells(hand, np.ones((6, 1)), 0.5, 1)
+    cells[..., 0] = 0.99  # Its edge is soft, so the rasteriser must not skip what lies behind it.
     cells[[0, -1], :, :3] = 0
     grid = 0, course[0, 1], max(np.ptp(course[:, 1]), 1) / 4.6
     sketch.graded_wash(np.vstack([course - half, (course + half)[::-1]]), cells, grid, soft=0.5 * width, rock=True)
@@ -101,7 +102,13 @@ def _darken(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: flo
     darks = hand.body * hand.manner.shade**0.5 * (0.95 + 0.25 * wander(rng, count, count / 4)) * fading
     widths = width * (2.9 + 0.8 * wander(rng, count, count / 3))
     sketch.clip = Clip.ROCK
-    sketch.strokes(course, [widths], [darks], shape="even", dry=0, soft=0.55 * width, wash=True, smooth=1)
+    sketch.strokes(course, [widths], [0.6 * darks], shape="even", dry=0, soft=0.4 * width, wash=True, smooth=1)
+    # Over that the side of the brush, pressed against the water and drawn down.
+    sides, starts = rng.choice([-1, 1], count), rng.uniform(-0.05, 0.8, (count, 1))
+    paths = at_shares(course, starts + np.linspace(0, 1, 4) * rng.uniform(3, 6, (count, 1)) / count)
+    paths[..., 0] += width * (sides[:, None] * rng.uniform(0.3, 1.2, (count, 1)) + rng.normal(0, 0.12, (count, 4)))
+    darks = np.interp(starts[:, 0], np.linspace(0, 1, count), darks) * rng.uniform(0.3, 0.8, count)
+    sketch.strokes(paths, width * rng.uniform(0.5, 1.2, count), darks, shape="wedge", dry=0.25, tilt=-sides, wash=True)
     shares = rng.uniform(0, 0.8, 2 * count)
     aside = rng.choice([-1, 1], 2 * count) * width * (0.5 + rng.exponential(0.45, 2 * count))
     heads = at_shares(course, shares) + np.outer(aside, (1, 0))
@@ -121,15 +128,19 @@ def _pour(
     edges = (course + way * half * (1 + 0.16 * wander(rng, 20, 6))[:, None] for way in (-1, 1))
     outline = np.vstack([next(edges), next(edges)[::-1]])
     # On silk it is painted in shell white.
-    cells = np.tile([1, 0, 0, 1, 1, 1, 0.28 * hand.manner.has_water], (6, 1, 1))
+    cells = np.tile([1, 0, 0, 1, 1, 1, 0.34 * hand.manner.has_water], (6, 1, 1))
     cells[-1, :, [0, 6]] *= not is_last
     grid = 0, course[0, 1], max(np.ptp(course[:, 1]), 1) / 5
-    sketch.graded_wash(outline, cells, grid, soft=0.2, mottle=0.6, stretch=0.15, mineral=(0.86, 0.84, 0.72))
+    sketch.graded_wash(outline, cells, grid, soft=0.2, mottle=0.6, stretch=0.15, mineral=(0.8, 0.84, 0.76))
     # A few threads follow it over the lip, and give out. The rest is paper.
     shares = rng.uniform(0, 0.4, (5, 1)) + np.linspace(0, 1, 6) * rng.uniform(0.25, 0.6, (5, 1))
     lanes = np.linspace(-0.7, 0.7, 5) + rng.normal(0, 0.14, 5)
     paths = at_shares(course, shares) + at_shares(half, shares) * lanes[:, None, None]
-    sketch.strokes(paths, 0.6 * pen, hand.lines * rng.uniform(0.06, 0.28, 5), shape="leaf", dry=0.35)
+    sketch.strokes(paths, 0.6 * pen, hand.lines * rng.uniform(0.1, 0.3, 5), shape="leaf", dry=0.35)
+    # Wet stones stand in the lip.
+    stones = course[[0, 1, 3]] + width * (np.array([(-0.2 * side, 0.1), (0.5 * side, 0), (-0.45 * side, 0.3)]))
+    sizes = width * rng.uniform(0.3, 0.5, 3)
+    sketch.dots(stones, 1.5 * sizes, sizes, 0.75 * hand.lines, angle=rng.normal(1, 0.6, 3), dry=0.25)
 
 
 def _wall(rng: Rng, hand: Hand, water: np.ndarray, side: int, width: float, drop: float, pen: float) -> Figure:
@@ -138,7 +149,7 @@ def _wall(rng: Rng, hand: Hand, water: np.ndarray, side: int, width: float, drop
     apex = water + xy(side * (reach + 0.3 * width), 0)
     flanks = (
         wall(rng, apex, -side * reach, height),
-        flank(rng, apex, side * (reach + rng.uniform(0.1, 0.5) * height), 0.8 * height, 0.3),
+        flank(rng, apex, side * (reach + rng.uniform(0.1, 0.4) * height), 0.6 * height, 0.3),
     )
     packed = Form.pack(*flanks[::side])
     return paint_form(Form("cliff", int(rng.integers(2**31)), packed, pen, 1.3, 0.4, round(rng.random(), 1)), hand)

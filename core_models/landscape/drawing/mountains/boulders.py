@@ -75,7 +75,7 @@ class _Painter:
         self.x, self.y, self.width, self.height = heap.stones.T
         count = len(self.x)
         self.each, self.girth = np.arange(count), np.minimum(np.sqrt(self.width * self.height), 1.3 * self.width)
-        self.pens = heap.pen * np.clip((self.girth / (26 * heap.pen)) ** 0.3, 0.6, 1.15)
+        self.pens = heap.pen * np.clip((self.girth / (26 * heap.pen)) ** 0.45, 0.4, 1.15)
         self.flip = np.where(rng.random(count) < 0.8, 1, -1) * (1 if heap.lean < 0 else -1)
         corners = _CORNERS + (rng.uniform(-1, 1, (count, 8, 2)) * _PLAY) @ [1, 1j]
         corners += 1j * corners.imag * corners.real * rng.uniform(-0.55, 0.55, (count, 1))  # No top is level.
@@ -195,7 +195,7 @@ class _Painter:
 
     def moss(self) -> None:
         rng, hand = self.rng, self.hand
-        runs = self._several(hand.manner.growth * self.girth / (48 * self.heap.pen))
+        runs = self._several(hand.manner.growth * (self.girth / self.heap.pen - 6).clip(0) / 40)
         lengths = rng.integers(2, 7, len(runs))
         owners = runs.repeat(lengths)
         if not (count := len(owners)):

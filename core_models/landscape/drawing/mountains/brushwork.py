@@ -13,7 +13,7 @@ from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.minerals import turf_of
 from core_models.landscape.drawing.mountains.textures import texture_form
 
-_ROUGHNESS = {"slope": 1.0, "cliff": 0.8, "terrace": 0.45, "headland": 1.0, "bank": 0.5}
+_ROUGHNESS = {"slope": 1.0, "cliff": 0.8, "terrace": 0.45, "bank": 0.5}
 _STROKE_ROUGHNESS = {"hemp-fibre": 1.0, "axe-cut": 1.45, "mi-dots": 0.6}
 _BREATH = np.linspace(0, 1, 12)
 
@@ -29,7 +29,7 @@ def paint_form(form: Form, hand: Hand) -> Figure:
         sketch.clip = Clip.ROCK
         washes.shade_behind(sketch, rng, form, hand, crest)
     sketch.clip = Clip.ANYWHERE
-    if form.kind != "bank" and form.cleft > 0.4:
+    if form.kind != "bank" and form.cleft > 0.4 and form.height > 16 * form.pen:
         growth.scrub(sketch, rng, form, hand, crest)
     washes.wash_form(sketch, rng, form, hand, crest)
     if hand.style == "light-crimson" and form.kind in ("slope", "cliff"):
@@ -42,7 +42,7 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     if form.kind == "terrace":
         _table(sketch, rng, form, hand)
     sketch.clip = Clip.ANYWHERE
-    contour(sketch, rng, hand, {-1: left, 1: right}, form.pen, form.tone, fades=not form.is_in_water)
+    contour(sketch, rng, hand, {-1: left, 1: right}, form.pen, form.tone, fades=not form.has_base)
     if form.kind != "bank":
         growth.moss(sketch, rng, form, hand, crest)
     return sketch.finish()
@@ -72,9 +72,10 @@ def contour(
     darks = manner.outline * hand.lines * tone**0.8 * (0.4 if hand.stroke == "mi-dots" else 1)
     darks = darks * (1 - fades * ramp(shares, 0.65, 1))
     # The side of the brush first, pale and rubbed inwards. Then its tip restates the edge, firmly only here and there.
-    broad, soft = breadth * rng.uniform(1.2, 3.6, count), 0.5 * pen * hand.wetness * rng.random(count)
-    first, dry = paths + inwards * 0.3 * broad[:, None, None], manner.dry * (1.4 - 0.8 * hand.wetness)
-    sketch.strokes(first, broad, 0.36 * darks, shape="leaf", dry=dry, tilt=0.9 * sides, soft=soft, smooth=1)
+    if manner.breadth > 1:
+        broad, soft = breadth * rng.uniform(1.2, 3.6, count), 0.5 * pen * hand.wetness * rng.random(count)
+        first, dry = paths + inwards * 0.3 * broad[:, None, None], manner.dry * (1.4 - 0.8 * hand.wetness)
+        sketch.strokes(first, broad, 0.36 * darks, shape="leaf", dry=dry, tilt=0.9 * sides, soft=soft, smooth=1)
     force = rng.uniform(0, 1, (count, 1))
     widths, darks = breadth * (0.6 + 0.55 * force**2) * pressure, darks * (0.5 + 0.9 * force) * pressure**0.4
     sketch.strokes(paths, widths, darks, dry=manner.dry * rng.uniform(0.1, 1, count), tilt=0.3 * sides, smooth=1)

@@ -8,8 +8,7 @@ import numpy as np
 
 from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, normals, ramp, resampled, wander
 
-FormKind = Literal["slope", "cliff", "terrace", "headland", "bank"]
-"""A headland and a bank stand in the water, and so show their base."""
+FormKind = Literal["slope", "cliff", "terrace", "bank"]
 FLANK_POINTS = 20
 ALONG = np.linspace(0, 1, FLANK_POINTS)
 
@@ -32,6 +31,8 @@ class Form:
 
     misty: bool = False
     """Whether mist fills the hollow behind it."""
+    grounded: bool = False
+    """Whether it stands on the shore. Otherwise its foot melts into the rock or the mist beneath."""
 
     @staticmethod
     def pack(left: np.ndarray, right: np.ndarray) -> bytes:
@@ -51,10 +52,10 @@ class Form:
         return max(float(np.ptp(self.flanks[..., 0])), 1)
 
     @property
-    def is_in_water(self) -> bool:
-        return self.kind in ("headland", "bank")
+    def has_base(self) -> bool:
+        return self.grounded or self.kind == "bank"
 
-    @property
+    @cached_property
     def girth(self) -> float:
         """One length for its size, whether it is tall or flat."""
         return min((self.height * self.width) ** 0.5, 2 * self.height, 1.5 * self.width)

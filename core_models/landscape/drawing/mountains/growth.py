@@ -84,7 +84,7 @@ def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -
         if luck > 0.55 and hand.style != "blue-green":
             thicket(sketch, rng, hand, roots, np.exp(-(sides**2) / 2), form.pen)
         elif hand.distance <= 0.1:  # A far tree on a near rock would turn that rock into a mountain.
-            _grass(sketch, rng, hand, roots[::2], form.pen)
+            _grass(sketch, rng, hand, roots[np.abs(roots[:, 1] - roots[0, 1]) < 3 * form.pen][::2], form.pen)
         else:  # Their feet are behind the crest, or they would seem to hover over it.
             grove(sketch, rng, hand, roots[:: hand.manner.sparseness] + xy(0, 2.5 * form.pen), form.pen)
 
@@ -92,7 +92,7 @@ def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -
 def thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, heights: np.ndarray, pen: float) -> None:
     """Bushes: dots over each of `roots` (N, 2), as high as its share (N,) of their tallest."""
     count = 2 * len(roots)
-    rise = rng.random(count) * (0.2 + heights.repeat(2)) * pen * rng.uniform(5, 11)
+    rise = rng.random(count) ** 1.5 * (0.2 + heights.repeat(2)) * pen * rng.uniform(4, 8)
     places = roots.repeat(2, 0) + np.array([rng.normal(0, 1.8 * pen, count), -rise]).T
     _tint(sketch, hand, places[::6], 4.5 * pen)
     if blot := hand.wetness * hand.manner.dry * hand.lines:  # 破墨: the heart of a wet bush is one puddle of ink.
@@ -127,8 +127,8 @@ def grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -
 
 def _grass(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
     count = len(roots)
-    blades = pen * rng.uniform(2.5, 8, (count, 1, 1)) * np.array([(0, 0.15), (0, -0.6), (0, -1)])
-    blades[..., 0] = rng.normal(rng.normal(0, 0.5), 0.4, (count, 1)) * blades[..., 1] * (0, 0.4, 1.2)
+    blades = pen * rng.uniform(2.5, 8, (count, 1, 1)) * np.array([(0, 0.3), (0, -0.5), (0, -1)])
+    blades[..., 0] = rng.normal(rng.normal(0, 0.2), 0.3, (count, 1)) * blades[..., 1] * (0, 0.4, 1.2)
     darks = hand.lines * rng.uniform(0.25, 0.65, count)
     sketch.strokes(roots[:, None] + blades, 0.75 * pen, darks, shape="leaf", dry=0.25)
 

@@ -38,8 +38,12 @@ class Manner:
     """How much of a slope is dotted over with woods."""
     rugged: float
     """How broken the rock is: 1 for crags and boulders, and less for long, smooth folds."""
+    sweep: float
+    """How long and sharp its slopes are, from 1 up. There are fewer of them then."""
     brush: float
     """How large its marks and forms are. A freer manner says the same with fewer and larger ones."""
+    guests: float
+    """The odds of a lesser range behind each flank."""
     shores: float
     """Mountains nearer than this stand on a shore, and farther ones in mist."""
     mist: float
@@ -60,10 +64,12 @@ _MANNERS: dict[Style, Manner] = {
         sparseness=4,
         shade=0.42,
         dry=0.36,
-        growth=1.3,
-        wooded=0.35,
+        growth=1.7,
+        wooded=0.5,
         rugged=0.8,
-        brush=1.45,
+        sweep=1,
+        brush=1.6,
+        guests=0.55,
         shores=0.23,
         mist=1,
         has_water=False,
@@ -79,10 +85,12 @@ _MANNERS: dict[Style, Manner] = {
         sparseness=4,
         shade=0.33,
         dry=0.35,
-        growth=1.2,
-        wooded=0.4,
+        growth=1.7,
+        wooded=0.6,
         rugged=1,
-        brush=1.35,
+        sweep=1,
+        brush=1.58,
+        guests=0.55,
         shores=0.23,
         mist=1,
         has_water=False,
@@ -101,7 +109,9 @@ _MANNERS: dict[Style, Manner] = {
         growth=1.1,
         wooded=0.2,
         rugged=0.5,
+        sweep=1.35,
         brush=0.95,
+        guests=0.9,
         shores=2,
         mist=0.25,
         has_water=True,

@@ -53,7 +53,7 @@ class _Layout:
                 yield self._peak(crest, index, sizes[index])
                 yield self._main_ridge(crest[index], sizes[index])
         luck = Noise(self.seed).at("shoulder", (crest / self.terrain.step).round().astype(int))
-        gaps = (0.24 * spans + 14 / self.terrain.step) * self.detail.spacing**0.85
+        gaps = (0.24 * spans + 20 / self.terrain.step) * self.detail.spacing**0.85
         taken = np.array(peaks, int)
         for index in np.argsort(-luck, kind="stable")[: len(crest) // 2 + 1].tolist():
             if sizes[index] >= _SMALLEST and (np.abs(taken - index) > gaps[index]).all():
@@ -95,19 +95,19 @@ class _Layout:
         height = 0.8 * size
         rng = spur.rng
         left, right = (
-            self._sunk(self._down_crest(rng, crest, index, side, height, 1.6 * size), side, size, proud, sunk)
-            for side, proud, sunk in zip((-1, 1), *rng.permutation([(0.025, 0.05), (-0.02, 0.035)]).T, strict=True)
+            self._sunk(self._down_crest(rng, crest, index, side, height, 1.6 * size), side, size, proud, sunk, 2)
+            for side, proud, sunk in zip((-1, 1), *rng.permutation([(0.035, 0.04), (0.005, 0.03)]).T, strict=True)
         )
         form = spur.add("slope", left, right, 1.15, 0.4, rng.uniform(0.6, 1))
-        if size > 60 and spur.has_stones(0.7):
+        if size > 60 and spur.has_stones(0.55):
             side = rng.choice([-1, 1])
-            spur.heap(form.flanks[int(side > 0), :6] + xy(-0.3 * side, 0.35) * spur.boulder, side, 0.25, tall=1.25)
-        spur.fold(form, 1)
+            spur.heap(form.flanks[int(side > 0), 2:8] + xy(-0.3 * side, 0.35) * spur.boulder, side, 0.25, tall=1.25)
+        spur.fold(form, 1 + (size > 150))
         return spur
 
-    def _sunk(self, line: np.ndarray, side: int, size: float, proud: float, sunk: float) -> np.ndarray:
+    def _sunk(self, line: np.ndarray, side: int, size: float, proud: float, sunk: float, span: float) -> np.ndarray:
         """A stretch of crest that swells at its top and then falls away inside the rest, so that the skyline steps."""
-        along = ALONG * lengths_along(line)[-1] / size
+        along = ALONG * lengths_along(line)[-1] / (span * size)
         offsets = proud * ramp(along, 0, 0.08) - (proud + sunk) * ramp(along, 0.1, 0.42)
         return line + normals(line) * (side * size * min((150 / size) ** 0.3, 1) * offsets)[:, None]
 
@@ -120,12 +120,14 @@ class _Layout:
         run, _ = terrain.lie(crest[index], 0.5 * size)
         proud = rng.uniform(0.03, 0.13) * size**0.8 / max(run, 1)
         outer = self._down_crest(rng, crest, index, side, height, 1.1 * size + 50)
-        outer = self._sunk(outer, side, size, 0, 0.05) + xy(0.6 * side, -0.7) * proud * ramp(ALONG, 0.6, 0.05)[:, None]
-        crown = rng.uniform(0.14, 0.3) * size**0.75
+        outer = (
+            self._sunk(outer, side, size, 0, 0.05, 1) + xy(0.6 * side, -0.7) * proud * ramp(ALONG, 0.6, 0.05)[:, None]
+        )
+        crown, sweep = rng.uniform(0.14, 0.3) * size**0.75, self.detail.sweep
         apex = outer[0] + xy(-side * crown, -0.5 * crown / max(run, 0.8))
-        brow = apex + (outer[0] - apex) * np.array([(0, 0), (0.4, 0.12), (0.75, 0.5)])
-        reach = -side * height * min(max(run, 0.6), 2) * rng.uniform(0.45, 0.9)
-        inner = terrain.fit(flank(rng, apex, reach, height, rng.uniform(0.1, 0.5)), -2 * proud - crown)
+        brow = apex + (outer[0] - apex) * np.array([(0, 0), (0.4, 0.12 * sweep**3), (0.75, 0.5 * sweep)])
+        reach = -side * height * min(max(run, 0.85), 2) * rng.uniform(0.55, 0.95)
+        inner = terrain.fit(flank(rng, apex, reach, height, rng.uniform(0.1, 0.5) / sweep**3), -2 * proud - crown)
         self._taken.append(apex)
         left, right = (inner, np.vstack([brow, outer]))[::side]
         if size > 50 and spur.has_stones(0.3):

@@ -41,7 +41,7 @@ def apron(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
         flat(
             rng,
             hand,
-            place - xy(0, 0.1 * reach),
+            place - xy(0, 0.07 * reach),
             reach * rng.uniform(1.5, 2.3),
             reach * rng.uniform(0.13, 0.22),
             pen,
@@ -51,13 +51,13 @@ def apron(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
     ]
 
 
-def spits(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
+def spits(terrain: Terrain, seed: int, size: float, sides: tuple[int, ...], hand: Hand) -> list[Figure]:
     """Tongues of land that step out from each end of a foot."""
     figures, reach = [], 8 * min(size, 300) ** 0.5
-    for side, root in terrain.ends():
+    for side, root in terrain.ends(sides):
         rng = rng_of(seed, "spit", side, int(root[0] // 64))
-        for step in range(rng.integers(1, 3)):
-            place = root + reach * xy(side * (rng.uniform(-0.1, 0.2) + 0.35 * step), 0.1 * step - 0.02)
+        for step in range(rng.integers(hand.distance < hand.manner.shores, 3)):
+            place = root + reach * xy(side * (rng.uniform(-0.3, 0.1) + 0.45 * step), 0.08 * step - 0.07)
             length = reach * rng.uniform(1, 1.6) * 0.7**step
             figures.append(flat(rng, hand, place, length, 0.07 * length + 2, 0.85 - 0.3 * hand.distance, 0.6))
     return figures
@@ -67,17 +67,21 @@ def flat(rng: Rng, hand: Hand, top: np.ndarray, length: float, depth: float, pen
     """A piece of level land below `top`. It is opaque, so its lines and those of the next never cross."""
     sketch, (outline, banks) = Sketch(int(rng.integers(251))), _shoreline(rng, length, depth)
     outline, banks, is_colored = outline + top, banks + top, hand.style == "blue-green"
-    cells = np.zeros((3, 1, CELL_CHANNELS), np.float32)
-    cells[..., 0], shade = 1, hand.manner.shade * hand.body
+    step, left = depth / 2, outline[:, 0].min()
+    cells = np.zeros((3, int(np.ptp(outline[:, 0]) / step) + 2, CELL_CHANNELS), np.float32)
+    # The brush is full at one end, and has run out by the other.
+    load = (np.linspace(1.25, 0, cells.shape[1]) + 0.3 * wander(rng, cells.shape[1], 6)).clip(0)[:: rng.choice([-1, 1])]
+    # Short of 1, or the rasteriser would take its narrow bays for rock, and skip what lies behind them.
+    cells[..., 0], shade = 0.995, hand.manner.shade * hand.body
     if is_colored:
-        cells[:, 0, 1], cells[..., 2], cells[..., 3:6] = (0.1, 0.06, 0.03), 0.8 * hand.body, EARTH
-        cells[:, 0, 6] = rng.uniform(0.6, 0.95) * np.array([0.8, 1, 0.6])
+        cells[..., 1], cells[..., 2], cells[..., 3:6] = np.outer((0.14, 0.08, 0.03), load), 0.8 * hand.body, EARTH
+        cells[..., 6] = rng.uniform(0.6, 0.95) * np.outer((0.8, 1, 0.6), 1.1 - 0.25 * load)
     else:
-        cells[:, 0, 1] = shade * rng.uniform(0.6, 1.1) * np.array([0.5, 0.12, 0.16])
-        cells[..., 2] = 0.16 * hand.body * (hand.style != "ink")
+        cells[..., 1] = shade * np.outer((0.75, 0.25, 0.05), load)
+        cells[..., 2] = 0.2 * hand.body * (hand.style != "ink") * np.outer((1, 0.9, 0.3), load)
         cells[..., 3:6] = hand.pigments.ochre if hand.lines else hand.pigments.indigo
-    grid, turf = (top[0], top[1], depth / 2), turf_of(hand, rng.random())
-    sketch.graded_wash(outline, cells, grid, mottle=1, grain=9, stretch=6, mineral=turf, rock=True)
+    grid, turf = (left, top[1], step), turf_of(hand, rng.random())
+    sketch.graded_wash(outline, cells, grid, mottle=0.7, grain=9, stretch=6, mineral=turf, rock=True)
     # The side of the brush is drawn along each bank, and on out into the shallows.
     count = len(banks)
     widths = min(0.25 * depth + 1.2, 4.5) * rng.uniform(0.5, 1.4, count)
@@ -86,14 +90,14 @@ def flat(rng: Rng, hand: Hand, top: np.ndarray, length: float, depth: float, pen
         sketch.strokes(banks, widths, 0.8, shape="leaf", dry=0.1, soft=0.5, color=np.multiply(EARTH, 0.92))
         sketch.clip = Clip.ANYWHERE
     else:
-        drags = banks + np.column_stack([rng.normal(0, 0.06 * length, count), rng.uniform(0, 1, count)])[:, None]
-        darks = shade * rng.uniform(0.3, 0.9, count)
+        drags = banks + np.column_stack([rng.normal(0, 0.13 * length, count), rng.uniform(-1, 2, count)])[:, None]
+        darks = shade * rng.uniform(0.2, 0.75, count)
         sketch.strokes(drags, widths, darks, shape="leaf", dry=0.15, tilt=0.5, soft=0.4, wash=True, smooth=2)
     if hand.lines:
         darks = hand.lines**0.5 * hand.manner.outline * rng.random(count) ** 2
         sketch.strokes(banks, 0.8 * hand.manner.breadth * pen, darks, shape="leaf", dry=hand.manner.dry, smooth=2)
         for _ in range(rng.poisson(wooded * length / 60)):
-            _plant(sketch, rng, hand, resampled(outline[:9], 12) + xy(0, rng.uniform(0.1, 0.4) * depth), pen)
+            _plant(sketch, rng, hand, resampled(outline[:9], 12) + xy(0, rng.uniform(0.15, 0.6) * depth), pen)
     return sketch.finish()
 
 
@@ -115,7 +119,7 @@ def _shoreline(rng: Rng, length: float, depth: float) -> tuple[np.ndarray, np.nd
         sides.append(edges[:, :-1].reshape(-1, 2)[::side])
         banks.append(edges[1::2])
     back = np.linspace(sides[1][-1], sides[0][0], 9)
-    back[1:-1, 1] -= min(0.2 * depth, 2.5) * (0.6 + wander(rng, 7, 4))
+    back[1:-1, 1] -= min(0.35 * depth, 3.5) * (0.5 + wander(rng, 7, 5))
     front = np.linspace(banks[0][-1, -1], banks[1][-1, -1], 6)
     front[1:-1, 1] += rng.normal(0.04 * depth, 0.04 * depth, 4)
     return np.vstack([back, sides[0], front, sides[1]]), np.vstack([*banks, front[None]])
@@ -123,9 +127,10 @@ def _shoreline(rng: Rng, length: float, depth: float) -> tuple[np.ndarray, np.nd
 
 def _plant(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float) -> None:
     """A few dots along a line, or a row of far trees."""
-    count = rng.integers(4, 11)
-    roots = at_shares(line, rng.normal(rng.uniform(0.2, 0.8), 0.2, count))
-    if rng.random() < 0.5 or hand.style == "blue-green":
-        growth.grove(sketch, rng, hand, roots, 0.8 * pen)
-    else:
-        growth.thicket(sketch, rng, hand, roots, 0.3 * rng.random(count), 1.1 * pen)
+    count, is_fine = rng.integers(4, 11), hand.style == "blue-green"
+    spread = (11 if is_fine else 8) / (np.ptp(line[:, 0]) + 1)
+    roots = at_shares(line, rng.normal(rng.uniform(0.25, 0.75), spread, count)) + rng.normal(0, 0.8, (count, 2))
+    if is_fine or rng.random() < 0.4:
+        growth.grove(sketch, rng, replace(hand, distance=max(hand.distance, 0.45)), roots, 1.15 * pen)
+    if not is_fine:
+        growth.thicket(sketch, rng, hand, roots, 0.4 * rng.random(count), 1.25 * pen)

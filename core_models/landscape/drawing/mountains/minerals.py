@@ -16,11 +16,11 @@ _PLANT_GREEN = 0.56, 0.64, 0.54
 _RECIPES = np.array(
     [
         # A form's hue, the stone colour, how thick that is, and how far down it reaches.
-        (0.0, 0.36, 0.42, 0.3, 0.3, 0.5),
-        (0.15, 0.46, 0.56, 0.38, 0.7, 0.75),
-        (0.3, 0.54, 0.68, 0.5, 1, 0.85),
-        (0.45, 0.46, 0.62, 0.48, 0.95, 0.85),
-        (0.6, 0.38, 0.52, 0.48, 0.85, 0.8),
+        (0.0, 0.45, 0.5, 0.35, 0.4, 0.55),
+        (0.12, 0.5, 0.6, 0.42, 0.8, 0.8),
+        (0.3, 0.57, 0.71, 0.53, 1, 0.9),
+        (0.45, 0.5, 0.66, 0.52, 1, 0.9),
+        (0.6, 0.42, 0.57, 0.53, 0.9, 0.85),
         (0.75, 0.33, 0.5, 0.57, 0.9, 0.7),
         (0.9, 0.27, 0.49, 0.64, 1, 0.7),
         (1.0, 0.21, 0.45, 0.66, 1.05, 0.8),
@@ -53,5 +53,5 @@ def mineral_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.n
     cells[..., 0], cells[..., 2] = 1, hand.body * (0.8 + 0.2 * upper) * (1 - 0.3 * hand.haze * (1 - upper))
     cells[..., 1] = tone * hand.body * (0.02 + 0.05 * upper + 0.3 * max(1 - thickness, 0) * ramp(fall, 0.5, 0))
     cells[..., 3:6] = mixed(EARTH, _PLANT_GREEN, upper)
-    cells[..., 6] = thickness * (1 - 0.3 * hand.haze) * ramp(fall, reach, 0.06)
+    cells[..., 6] = thickness * (1 - 0.3 * hand.haze) * ramp(fall, 0.85 * reach, 0.02)
     return cells

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.drawing.curves import ramp, rng_of
 from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.mountains import feet, lowland, outliers
 from core_models.landscape.drawing.mountains.boulders import Heap, paint_heap
@@ -23,20 +23,21 @@ from core_models.landscape.drawing.outlines import box_of, is_a_bank, is_a_line,
 
 _LOFTY = 240
 """A mountain taller than this, in pixels, rises out of cloud unless it is near."""
-_ATTENDED = 50
-"""One taller than this has guest peaks behind it, unless it is near."""
+_ATTENDED = 130
+"""One taller than this may have guest peaks behind it, unless it is near. Over washed water a low one has, too."""
 _GIRDLED = 200
 """One taller than this has cloud round its waist, behind its lower spurs."""
 
 
 @lru_cache(64)
 def draw_mountain(
-    outline: bytes, plan: bytes, *, seed: int, hand: Hand, largest: float, has_foot: bool
+    outline: bytes, plan: bytes, *, seed: int, hand: Hand, largest: float, has_foot: bool, open_sides: tuple[int, ...]
 ) -> tuple[Figure, ...]:
     """`outline` and `plan` (see `Mass`) are int32 polygons (N, 2), counted from the mass's anchor as the figures are.
 
     Rock that is taller than `largest` is drawn as one range behind another. Rock that runs off the bottom of
-    the paper has no foot, and so no shore.
+    the paper has no foot, and so no shore. Spits and guest peaks run out on its `open_sides`, -1 for the left and 1
+    for the right.
     """
     if is_a_bank(_polygon(plan)):
         return lowland.sandbar(Terrain(_polygon(outline), plan=Terrain(_polygon(plan))), seed, hand)
@@ -48,11 +49,13 @@ def draw_mountain(
         parts = revise(planned, parts, terrain, lay_out(terrain, seed, detail))
     has_foot, is_near, manner = has_foot and not is_line, hand.distance < 0.23, hand.manner
     has_spits = has_foot and (is_near or size < _LOFTY or manner.has_water)
-    has_shore = has_spits and hand.distance < manner.shores
+    has_shore = has_spits and (bool(open_sides) or manner.has_water) and hand.distance < manner.shores
     mist = 0.7 if is_line else 0.12 if is_near else 0.28 + 0.45 * hand.distance
-    if has_foot and not has_shore:  # A top that barely cleared the mist would float by itself.
+    if has_foot and not has_shore:
         heights = terrain.spread(terrain.below)
-        parts = [entry for entry in parts if terrain.at(heights, _top_of(entry[1])) > 0.62 * mist * size]
+        parts = [entry for entry in parts if _clears(_top_of(entry[1]), terrain, heights, mist * size)]
+    if has_shore:
+        parts = [(order, _grounded(part, terrain, size)) for order, part in parts]
     body = [_paint(part, hand, seed) for _, part in parts]
     if size > _GIRDLED and detail.has_mist and has_foot and not manner.has_water:
         level = planned.extent[1, 1] // 16 * 16 - 0.42 * size
@@ -60,11 +63,13 @@ def draw_mountain(
             body.insert(place, feet.mist_at_waist(terrain, seed, size, level))
             mist = min(mist, 0.28)
     figures = [feet.mist_behind(terrain, size, hand)]
-    if has_foot and not is_near and size > _ATTENDED:
-        farther = replace(hand, distance=min(round(hand.distance + (0.1 if has_shore else 0.3), 2), 1))
-        guests = outliers.guests(planned, terrain, seed, size, detail, "headland" if has_shore else "slope")
+    if has_foot and not is_near and (size > 50 if manner.has_water else size > _ATTENDED and hand.lines):
+        # They keep their lines if it has any. In flat wash they would seem cut from another picture.
+        farther = replace(hand, distance=max(hand.distance, min(round(hand.distance + 0.3 - 0.2 * has_shore, 2), 0.6)))
+        sides = tuple(side for side in open_sides if rng_of(seed, "has guests", side).random() < manner.guests)
+        guests = outliers.guests(planned, terrain, seed, size, sides, detail, has_shore)
         figures += [_paint(form, farther, seed) for form in guests]
-    spits = lowland.spits(terrain, seed, size, hand) if has_spits else []
+    spits = lowland.spits(terrain, seed, size, open_sides, hand) if has_spits else []
     if has_shore:
         figures += [*spits, *lowland.apron(terrain, seed, size, hand)]
     figures += [_ground(terrain, size, hand), *body] if hand.lines else body
@@ -75,19 +80,32 @@ def draw_mountain(
     return *figures, feet.mist_at_foot(terrain, seed, size, mist), *spits
 
 
+def _grounded(part: Part, terrain: Terrain, size: float) -> Part:
+    """A form whose flanks both come down to the foot stands on the shore."""
+    if isinstance(part, Heap) or terrain.at(terrain.below, part.flanks[:, -1] - (0, 2)).max() > 0.1 * size:
+        return part
+    return replace(part, grounded=bool(np.ptp(part.flanks[:, -1, 1]) < 0.2 * part.width))
+
+
+def _clears(top: np.ndarray, terrain: Terrain, heights: np.ndarray, mist: float) -> bool:
+    """A top that barely cleared the mist would float by itself, above all on the skyline."""
+    return bool(terrain.at(heights, top) > (0.9 if terrain.at(terrain.depth, top) < 4 else 0.65) * mist)
+
+
 def _top_of(part: Part) -> np.ndarray:
     return part.flanks[0, 0] if isinstance(part, Form) else part.stones[0, :2]
 
 
 def _detail_of(hand: Hand) -> Detail:
     detail = FOREGROUND if hand.distance <= 0.1 else MIDDLE_DISTANCE if hand.distance < 0.55 else BACKGROUND
-    rugged, brush = hand.manner.rugged, hand.manner.brush
+    rugged, brush, sweep = hand.manner.rugged, hand.manner.brush, hand.manner.sweep
     return replace(
         detail,
-        spacing=detail.spacing * (1.15 if hand.lines else 1.8),
+        spacing=detail.spacing * (1.22 * sweep**0.7 if hand.lines else 1.6),
+        sweep=sweep,
         pen=detail.pen * brush,
         stones=detail.stones * rugged**1.5,
-        boulder=detail.boulder * brush**0.8,
+        boulder=detail.boulder * brush**0.7,
     )
 
 
@@ -125,7 +143,10 @@ def _beneath_a_line(outline: np.ndarray) -> np.ndarray:
 
 def _ground(terrain: Terrain, size: float, hand: Hand) -> Figure:
     """The rock that shows between the forms."""
-    fall = 0.35 + 0.65 * ramp(terrain.below[::4, ::4], 0.5 * size, 0)
-    cells = rock_cells(hand, fall, 0.3, 1)
-    cells[..., [0, 1, 2, 6]] *= ramp(terrain.depth[::4, ::4], 0.03 * size, 0.1 * size)[..., None] * (1, 1, 1, 0)
+    below, depth = terrain.below[::4, ::4] / size, terrain.depth[::4, ::4] / size
+    cells = rock_cells(hand, 0.35 + 0.65 * ramp(below, 0.5, 0), 0.3, 1)
+    cells[..., 1] += 0.25 * hand.manner.shade * hand.body * ramp(below, 0.3, 0)
+    # It keeps back from the skyline, which dips inside the outline, but runs down to the foot.
+    cells[..., [0, 1, 2]] *= ramp(depth - 0.06 * ramp(below, 0.03, 0.2), 0, 0.04)[..., None]
+    cells[..., 6] = 0
     return terrain.lay_wash(cells, 4, rock=True)

@@ -25,6 +25,8 @@ class Detail:
     boulder: float
     """How large a boulder is, likewise."""
     has_mist: bool
+    sweep: float = 1
+    """Over 1, knolls are sharper and their slopes longer."""
 
 
 FOREGROUND = Detail(spacing=1.1, pen=1.05, stones=1.6, boulder=1.9, has_mist=False)
@@ -61,9 +63,18 @@ class Spur:
     def boulder(self) -> float:
         return 0.62 * self.size**0.64 * self.detail.boulder
 
-    def add(self, kind: FormKind, left: np.ndarray, right: np.ndarray, tone: float, cleft: float, hue: float) -> Form:
+    def add(
+        self,
+        kind: FormKind,
+        left: np.ndarray,
+        right: np.ndarray,
+        tone: float,
+        cleft: float,
+        hue: float,
+        grounded: bool = False,
+    ) -> Form:
         seed, packed = int(self.rng.integers(2**31)), Form.pack(left, right)
-        form = Form(kind, seed, packed, self.pen, round(tone, 1), round(cleft, 1), round(hue, 1))
+        form = Form(kind, seed, packed, self.pen, round(tone, 1), round(cleft, 1), round(hue, 1), grounded=grounded)
         self.parts.append((self.order, form))
         return form
 
@@ -109,8 +120,10 @@ class Spur:
         height = min(rng.uniform(0.36, 0.75) * size, room)
         spread = height * run * (1.25 if height == room else 1)
         kind: FormKind = "slope"
-        lean = side * rng.uniform(0, 0.3)
-        long = flank(rng, apex, side * spread * rng.uniform(0.75, 1.25), height, rng.uniform(0, 0.4), lean)
+        lean, sweep = side * rng.uniform(0, 0.3), self.detail.sweep
+        long = flank(
+            rng, apex, side * spread * sweep * rng.uniform(0.75, 1.25), height, rng.uniform(0, 0.4) / sweep**3, lean
+        )
         if size > _RUGGED and room > 0.2 * size and rank > 0.22 and self.has_stones(0.16 / self.detail.boulder):
             kind, width = "terrace", 2.2 * size**0.6
             long = ledge(rng, apex, side * width, min(1.1 * width, room))
@@ -119,7 +132,12 @@ class Spur:
             kind, short = "cliff", wall(rng, apex, -side * height * rng.uniform(0.25, 0.42), height)
         else:
             short = flank(
-                rng, apex, -side * height * run**0.6 * rng.uniform(0.4, 0.75), height, rng.uniform(0.3, 0.7), lean
+                rng,
+                apex,
+                -side * height * run**0.6 * rng.uniform(0.4, 0.75),
+                height,
+                rng.uniform(0.3, 0.7) / sweep**2,
+                lean,
             )
         left, right = (self._within(line) for line in (short, long)[::side])
         form = self.add(kind, left, right, rng.uniform(0.7, 1.2), rng.uniform(0.5, 1), hue)

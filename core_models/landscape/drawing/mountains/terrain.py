@@ -102,10 +102,10 @@ class Terrain:
         run, rise = weights @ np.abs(self._crest_steps) + 0.07 * reach
         return round(run / rise, 1), round(weights @ self._crest_steps[:, 1] / rise, 1)
 
-    def ends(self) -> list[tuple[int, np.ndarray]]:
-        """The left (-1) and right (1) ends of the foot."""
+    def ends(self, sides: tuple[int, ...]) -> list[tuple[int, np.ndarray]]:
+        """The ends of the foot on these sides, -1 for the left and 1 for the right."""
         foot = self._foot
-        return [(side, foot[(side * foot[:, 0]).argmax()] // 4 * 4) for side in (-1, 1) if len(foot) >= 8]
+        return [(side, foot[(side * foot[:, 0]).argmax()] // 4 * 4) for side in sides if len(foot) >= 8]
 
     def along_foot(self, seed: int, name: str, spacing: float) -> list[tuple[np.ndarray, Rng]]:
         """Places on the foot about `spacing` apart, each with chance of its own."""

@@ -28,7 +28,7 @@ def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
 
 def _rub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds, ink: float) -> None:
     """擦: the side of a nearly dry brush, dragged behind the folds."""
-    if form.girth < 22 * form.pen or hand.distance > 0.5:  # There is no room for it, or it is too far to see.
+    if form.girth < 22 * form.pen or hand.distance > 0.5 or hand.manner.dry < 0.2:  # It would not show.
         return
     breadth = min(0.07 * form.girth + 1, 6 * form.pen)
     paths, sides, weights = folds.bundles(2.6 * hand.manner.dry, 0.3, 1.5 * breadth)
@@ -56,8 +56,7 @@ def _hemp_fibre(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds, 
 
 def _axe_cut(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds, ink: float) -> None:
     """斧劈: the side of the brush, pressed on a fold and swept off it, in ranks like the marks of an axe."""
-    _rub(sketch, rng, form, hand, folds, ink)
-    rank, which = np.arange(4), np.arange(folds.count)
+    rank, which = np.arange(4), np.arange(0, folds.count, 1 + (folds.count > 5))
     count = len(which)
     size = form.pen * rng.uniform(1.6, 2.7, (count, 1)) ** 2 * min(form.girth / 90 + 0.25, 1.1)
     along = (

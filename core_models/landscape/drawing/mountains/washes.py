@@ -27,7 +27,7 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
         color = mixed(pigments.ochre, cool, coolness)
         strength, ink = 0.14 + (0.14 + 0.12 * hand.wetness) * upper, 0.015 + 0.015 * upper
     else:
-        color, strength, ink = np.ones(3), 0 * fall, 0.03 + (0.06 + 0.18 * hand.wetness) * hue**2 * upper**1.5
+        color, strength, ink = np.ones(3), 0 * fall, 0.03 + (0.1 + 0.2 * hand.wetness) * hue**2 * upper**1.5
     if hand.stroke == "mi-dots":
         ink, strength = 0.5 * ink + 0.5 * hand.manner.shade * upper**3, 0.9 * strength * upper
     cells[..., 0], cells[..., 1], cells[..., 2] = 1, ink * tone * hand.body, strength * hand.body
@@ -49,11 +49,13 @@ class Face:
         self._outline, self._grid = np.vstack([crest[:-1:2], crest[-1:], belly]), (left, top, step)
         xs, ys = np.arange(left, right + step, step), np.arange(top, bottom + sag + step, step)[:, None]
         under_crest = ys - np.interp(xs, np.maximum.accumulate(crest[:, 0]), crest[:, 1])
-        self.fall = (0.7 * (ys - top) + 0.45 * under_crest) / form.height + 0.06 * wander(rng, len(xs), len(xs) / 2)
+        self.fall = (0.6 * (ys - top) + 0.6 * under_crest) / form.height + 0.06 * wander(rng, len(xs), len(xs) / 2)
         """0 at its top, and about 1 at its foot."""
         # The wash has melted away before it reaches its own lower edge, which would show as a ruled line.
         lower = np.interp(xs, *np.vstack([ends[:1], belly[::-1], ends[1:]]).T)
-        self._kept = np.maximum(ramp(lower - ys, 0.5 * step, 0.3 * form.height + step), has_base)
+        # Where a flank thins out it melts later, or its contour would be left with no rock under it.
+        melting = np.minimum(0.3 * form.height, 0.6 * (lower - ys + under_crest)[0].clip(0)) + step
+        self._kept = np.maximum(ramp((lower - ys - 0.5 * step) / melting, 0, 1), has_base)
         self.base = self._outline[-len(belly) - 1 :]
 
     def lay(self, sketch: Sketch, cells: np.ndarray, mottle: float, grain: float, mineral: Color) -> None:
@@ -66,13 +68,13 @@ class Face:
 
 def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
     """Hide what is behind a form and colour it. Its foot melts into the rock that it stands on."""
-    face = Face(rng, form, crest, form.is_in_water)
+    face = Face(rng, form, crest, form.has_base)
     cells = rock_cells(hand, face.fall, form.hue, form.tone)
     cells[..., 1] += (
-        hand.manner.shade * hand.body * form.tone * (0.25 if form.is_in_water else 0.16) * ramp(face.fall, 0.2, 0.9)
+        hand.manner.shade * hand.body * form.tone * (0.25 if form.has_base else 0.16) * ramp(face.fall, 0.2, 0.9)
     )
     face.lay(sketch, cells, hand.manner.mottle, 6 * form.pen, mineral_of(hand, form.hue))
-    if form.is_in_water:  # The dark, level touches where it is wet.
+    if form.has_base:  # The dark, level touches where it is wet.
         paths = at_shares(face.base, rng.uniform(-0.1, 0.65, (5, 1)) + np.linspace(0, 0.4, 5))
         paths += rng.normal(0, (0.06 * form.width, 0.5), (5, 1, 2))
         darks = hand.lines * hand.manner.outline * rng.uniform(0.3, 0.9, 5)
@@ -102,22 +104,45 @@ def wash_folds(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds) -
         (0.42 if hand.style == "blue-green" else 0.27) * strength * folds.weight,
     )
     sketch.strokes(paths, widths, darks, shape="leaf", dry=0.06, tilt=-sides, soft=soft, wash=True, smooth=2, merge=0.6)
+    # A few of the folds are gullies, deep in shade, which part the face into ribs.
+    deep = np.flatnonzero(rng.random(folds.count) < min(0.045 * form.girth / form.pen / folds.count, 0.35))
+    if len(deep):
+        widths = min(0.14 * form.girth, 15 * form.pen) * rng.uniform(0.6, 1.2, len(deep))
+        paths = folds.at(deep, np.linspace(0, 1.1, 5)[None], 0.45 * widths[:, None])
+        darks, soft = strength * rng.uniform(0.3, 0.65, len(deep)), 0.12 * widths
+        sketch.strokes(paths, widths, darks, shape="leaf", dry=0.1, tilt=-sides[deep], soft=soft, wash=True, smooth=2)
     if hand.style == "ink":
         paths = folds.bundles(0.4, 0.5, 1.3 * breadth)[0]
         widths = breadth * rng.uniform(0.9, 2, len(paths))
         # 破墨: a loaded brush, which runs into one puddle.
-        darks = strength * (0.06 + (0.15 + 0.45 * hand.wetness) * form.hue**2)
+        darks = strength * (0.08 + (0.25 + 0.5 * hand.wetness) * form.hue**2)
         sketch.strokes(paths, widths, darks, shape="leaf", soft=hand.wetness, pool=True, wash=True, smooth=2, merge=0)
-    elif hand.style == "blue-green":
+    elif hand.style == "blue-green" and form.girth > 24 * form.pen:
         # The second coat of stone is brushed on the lit side of the upper folds.
         paths, color = (
             folds.lines(-0.6 * breadth, 5),
-            np.add(mineral_of(hand, form.hue + rng.normal(0, 0.1) ** 2), (0.04, 0.06, 0.04)),
+            np.add(mineral_of(hand, form.hue + rng.normal(0, 0.1) ** 2), (0.06, 0.08, 0.05)),
         )
         darks = (
             0.6 * hand.body * (1 - hand.haze) * (1 - ramp(paths[..., 1] - form.flanks[0, 0, 1], 0, 0.7 * form.height))
         )
         sketch.strokes(paths, 0.9 * breadth, darks, shape="leaf", dry=0.55, color=color, cover=1, smooth=2)
+        _knuckles(sketch, rng, form, hand, color)
+
+
+def _knuckles(sketch: Sketch, rng: Rng, form: Form, hand: Hand, color: np.ndarray) -> None:
+    """Small brows that are piled down a summit's spine, each shaded behind and lit with the stone colour."""
+    count = min(int((form.girth / (9 * form.pen)) ** 1.2), 18)
+    down = 0.02 + 0.45 * rng.random(count) ** 1.4
+    tops = form.surface(0.5 + 0.2 * np.sin(rng.uniform(0, 6) + 9 * down) + rng.normal(0, 0.13, count), down)
+    steepness = min(max(1.6 * form.height / form.width, 0.5), 1.5)
+    brows = np.array([(-1, 1.1), (-0.5, 0.3), (0, 0), (0.5, 0.3), (1, 1.1)]) + rng.normal(0, 0.14, (count, 5, 2))
+    arms = rng.uniform(0.35, 1.7, (count, 2, 1))[:, [0, 0, 0, 1, 1]]
+    paths = tops[:, None] + brows * (1, steepness) * arms * form.pen * rng.uniform(1.5, 3, (count, 1, 1)) ** 2
+    width, darks = 2.6 * form.pen, hand.lines * rng.uniform(0.08, 0.26, count)
+    sketch.strokes(paths - xy(0, 0.4 * width), width, darks, shape="leaf", dry=0, soft=0.6, wash=True, smooth=1)
+    sketch.strokes(paths + xy(0, 0.5 * width), width, 0.6, shape="leaf", soft=0.4, color=color, cover=1, smooth=1)
+    sketch.strokes(paths, 0.65 * form.pen, 1.3 * darks, shape="leaf", smooth=2)
 
 
 def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
@@ -138,7 +163,7 @@ def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.nda
         # The stone colour of what is behind stops short of the hollow, which is left in earth.
         paths = np.stack([line[6::-2], line[9::2]])
         color = 1 - hand.body * (1 - 0.6 * hand.haze) * (1 - np.array(UMBER))
-        sketch.strokes(paths, 1.7 * reach, 0.55 * form.cleft, shape="leaf", dry=0, soft=0.7 * reach, color=color)
+        sketch.strokes(paths, 1.7 * reach, 0.7 * form.cleft, shape="leaf", dry=0, soft=0.7 * reach, color=color)
 
 
 def mist_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
