@@ -25,7 +25,7 @@ def stroke(setting: Setting) -> Iterator[Row]:
 
         def is_shown() -> bool:
             roughs = editor.easel.roughs
-            return any(rough.draft == roughs.drafts for rough in roughs.shown.values())
+            return roughs.drafts in (roughs.replaced, *(rough.draft for rough in roughs.shown.values()))
 
         def move(x: float, y: float) -> None:
             driver.move(x, y)

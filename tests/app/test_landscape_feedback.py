@@ -8,6 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QPlainTextEdit, QSlider, QToolButton
 
 from core_models.imaging import read_picture
+from desktop_app.canvas.tool import Pointer
+from desktop_app.canvas.tools.landscape.drawing import MountainTool
 from desktop_app.scheduling.scheduler import Lane
 from desktop_app.snapshots.landscape import PrintOptions
 from desktop_app.workspaces.landscape import sheets
@@ -52,6 +54,17 @@ def test_a_stroke_shows_roughly_until_its_full_drawing_comes(blank, hold, tool):
     gate.set()
     blank.settle()
     assert not roughs.shown
+
+
+def test_a_stroke_is_drawn_in_full_while_the_pen_rests(blank):
+    tool, document = MountainTool(blank.editor), blank.document
+    tool.press(Pointer(*RIDGE[0]))
+    for point in RIDGE[1:]:
+        tool.drag(Pointer(*point))
+        blank.wait_until(lambda: document.painting.scene is document.draft())
+        assert not blank.editor.easel.roughs.shown and not document.layer.masses
+    tool.release(Pointer(*RIDGE[-1]))
+    assert document.scene is document.painting.scene
 
 
 def test_an_export_can_be_cancelled(blank, hold, tmp_path):

@@ -39,6 +39,7 @@ class Easel(QObject):
         self._pyramid: Pyramid | None = None
         self._sketched: object = None
         """The draft that the painting shows."""
+        self._is_sketching_draft = False
         self._piece: Bounds | None = None
         """What the model has in hand."""
         self._notice = ""
@@ -69,11 +70,16 @@ class Easel(QObject):
     def follow_stroke(self) -> None:
         self._follow_document()
         self.roughs.follow()
-        self._moving.start() if self._editor.document.rough else self._moving.stop()
+        if not self._editor.document.rough:
+            self._moving.stop()
+        else:
+            self._moving.start()
+            if self._is_sketching_draft:  # It is out of date, and would slow the rough.
+                self._editor.cancel("sketch")
         self.advance()
 
     def advance(self) -> None:
-        """Start the next job. A drawing is never cancelled, or nothing would show until the stroke's end."""
+        """Start the next job. A stroke with no rough is drawn over and over, as fast as may be."""
         editor, document, painting = self._editor, self._editor.document, self._follow_document()
         if self._notice and not document.draft:  # A banner could cover what is being drawn.
             editor.noticed.emit(self._notice, [])
@@ -81,7 +87,7 @@ class Easel(QObject):
         if editor.is_busy("sketch") or (document.draft and self._moving.isActive()):
             return
         if document.draft is not self._sketched or (not document.draft and painting.scene is not document.scene):
-            scene = document.scene
+            scene, self._is_sketching_draft = document.scene, document.draft is not None
             job = partial(sketch_changes, painting.scene, document.draft or (lambda: scene), painting.is_format_1)
             drawn = partial(self._show_sketch, document.draft, self.roughs.drafts)
             editor.submit(Lane.SCREEN, "sketch", job, drawn, tr("Painting…"))

@@ -36,7 +36,8 @@ class Roughs:
         """By the scene that each stroke began on."""
         self.drafts = 0
         """How many there have been, which is the number of the latest."""
-        self._replaced = 0
+        self.replaced = 0
+        """The number of the latest that is drawn in full."""
         self._waiting: tuple[Scene, Callable[[], list[Figure]], int] | None = None
 
     def follow(self) -> None:
@@ -48,7 +49,7 @@ class Roughs:
 
     def drop(self, draft: int) -> None:
         """The painting shows all up to the draft of this number."""
-        self._replaced = draft
+        self.replaced = draft
         if self._waiting and self._waiting[2] <= draft:
             self._waiting = None
         if any(rough.draft <= draft for rough in self.shown.values()):
@@ -61,7 +62,7 @@ class Roughs:
             self._editor.submit(Lane.STROKE, "rough", partial(_draw, *stroke), partial(self._show, stroke[0]))
 
     def _show(self, scene: Scene, rough: Rough | None) -> None:
-        if rough and rough.draft > self._replaced:
+        if rough and rough.draft > self.replaced:
             self.shown[scene] = rough
             self._editor.redrawn.emit()
         self._ask()

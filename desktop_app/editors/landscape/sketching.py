@@ -34,7 +34,11 @@ def sketch_changes(
     scene = make()
     areas = [] if scene is shown else [scene.bounds] if is_all_or_nothing else _differences(shown, scene)
     touched = changed_pieces(shown, scene) if shown and scene.manner and areas != [scene.bounds] else []
-    return Sketched(scene, [(area, sketch(scene, area)) for area in areas], touched)
+    parts = []
+    for area in areas:
+        progress(0)  # It may have been cancelled.
+        parts.append((area, sketch(scene, area)))
+    return Sketched(scene, parts, touched)
 
 
 def sketch(scene: Scene, area: Bounds) -> np.ndarray:
