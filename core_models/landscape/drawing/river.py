@@ -18,7 +18,7 @@ _DEEPEST = 420
 """Water reaches at most this far to the side of a foot, and twice as far in front."""
 _SKY = 150
 """The sky darkens upwards from this far below the top of the sheet as it was first cut."""
-_SHALLOWS, _DEEPS, _ZENITH = (0.64, 0.69, 0.6), (0.46, 0.61, 0.61), (0.6, 0.68, 0.7)
+_SHALLOWS, _DEEPS, _ZENITH = (0.64, 0.69, 0.6), (0.46, 0.61, 0.61), (0.62, 0.69, 0.65)
 _SILT = 0.27, 0.42, 0.36
 """A thin coat of malachite, which keeps the water green on brown silk."""
 _ROWS, _WAVE = 72, 8

@@ -66,7 +66,7 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     gorge, water, stones = Sketch(count), Sketch(count), []
     _darken(gorge, rng, hand, course, width)
     for start, end in pairwise(cuts):
-        side, breadth = -side, width * (0.55 + 0.65 * end)
+        side, breadth = -side, width * (0.42 + 0.78 * end)
         tier = at_shares(course, np.linspace(start, end, 14)) + xy(0.3 * side * width * (end < 1), 0)
         _pour(water, rng, hand, tier, breadth, side, pen, is_last=end == 1)
         stones.append(_lip(rng, hand, tier[0] - xy(0.3 * side * breadth, 0), side, 1.15 * width, pen).of(rock))
@@ -86,12 +86,13 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
 
 def _backing(hand: Hand, course: np.ndarray, width: float) -> Figure:
     """The back of the gorge, so that a fall which runs past its mountain's foot still has rock behind it."""
-    sketch, half = Sketch(), normals(course) * 1.4 * width
+    sketch, half = Sketch(), normals(course) * 2.2 * width
     cells = rock_cells(hand, np.ones((6, 1)), 0.5, 1)
     cells[..., 0] = 0.99  # Its edge is soft, so the rasteriser must not skip what lies behind it.
+    cells[..., 1] += 0.25 * hand.manner.shade * hand.body
     cells[[0, -1], :, :3] = 0
     grid = 0, course[0, 1], max(np.ptp(course[:, 1]), 1) / 4.6
-    sketch.graded_wash(np.vstack([course - half, (course + half)[::-1]]), cells, grid, soft=0.5 * width, rock=True)
+    sketch.graded_wash(np.vstack([course - half, (course + half)[::-1]]), cells, grid, soft=1.1 * width, rock=True)
     return sketch.finish()
 
 
@@ -149,7 +150,7 @@ def _wall(rng: Rng, hand: Hand, water: np.ndarray, side: int, width: float, drop
     apex = water + xy(side * (reach + 0.3 * width), 0)
     flanks = (
         wall(rng, apex, -side * reach, height),
-        flank(rng, apex, side * (reach + rng.uniform(0.1, 0.4) * height), 0.6 * height, 0.3),
+        flank(rng, apex, side * (reach + rng.uniform(0.1, 0.4) * height), 0.9 * height, 0.3),
     )
     packed = Form.pack(*flanks[::side])
     return paint_form(Form("cliff", int(rng.integers(2**31)), packed, pen, 1.3, 0.4, round(rng.random(), 1)), hand)

@@ -24,7 +24,7 @@ def paint_form(form: Form, hand: Hand) -> Figure:
     roughness = _ROUGHNESS[form.kind] * _STROKE_ROUGHNESS[hand.stroke] * (0.3 + 0.7 * hand.manner.rugged)
     left, right, crest = form.weathered(rng, roughness)
     if form.misty:
-        washes.mist_behind(sketch, rng, form, hand, crest)
+        washes.mist_behind(sketch, rng, form, crest)
     else:
         sketch.clip = Clip.ROCK
         washes.shade_behind(sketch, rng, form, hand, crest)

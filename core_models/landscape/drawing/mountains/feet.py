@@ -5,24 +5,22 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.drawing.marks import Clip, Figure
+from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.marks.figure import CELL_CHANNELS
-from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.noise import Noise
 
 
-def veil(terrain: Terrain, shares: np.ndarray, clip: Clip = Clip.ANYWHERE) -> Figure:
+def veil(terrain: Terrain, shares: np.ndarray) -> Figure:
     """Mist that hides these shares (one for each of the terrain's cells) of what is there so far."""
     cells = np.zeros((*shares[::2, ::2].shape, CELL_CHANNELS), np.float32)
     cells[..., 0] = shares[::2, ::2].round(2)
-    return terrain.lay_wash(cells, 2, clip=clip)
+    return terrain.lay_wash(cells, 2)
 
 
-def mist_behind(terrain: Terrain, size: float, hand: Hand) -> Figure:
+def mist_behind(terrain: Terrain, size: float) -> Figure:
     """Farther mountains pale as they near this one's crest."""
-    shares = 0.8 * hand.manner.mist * ramp(terrain.depth, -min(0.22 * size, terrain.margin), 0) ** 1.5
-    return veil(terrain, shares, Clip.ROCK if hand.manner.has_water else Clip.ANYWHERE)
+    return veil(terrain, 0.8 * ramp(terrain.depth, -min(0.22 * size, terrain.margin), 0) ** 1.5)
 
 
 def mist_at_foot(terrain: Terrain, seed: int, size: float, height: float) -> Figure:

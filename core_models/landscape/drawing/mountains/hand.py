@@ -1,5 +1,6 @@
 """How a manner handles the brush on rock, at a given distance. The figures were set by eye beside the scrolls."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -46,8 +47,6 @@ class Manner:
     """The odds of a lesser range behind each flank."""
     shores: float
     """Mountains nearer than this stand on a shore, and farther ones in mist."""
-    mist: float
-    """How much of what lies behind a crest the mist hides. Opaque colour would only look faded under it."""
     has_water: bool
     """Whether water and sky are washed. The literati manners leave them bare."""
 
@@ -71,7 +70,6 @@ _MANNERS: dict[Style, Manner] = {
         brush=1.6,
         guests=0.55,
         shores=0.23,
-        mist=1,
         has_water=False,
     ),
     "light-crimson": Manner(
@@ -92,7 +90,6 @@ _MANNERS: dict[Style, Manner] = {
         brush=1.58,
         guests=0.55,
         shores=0.23,
-        mist=1,
         has_water=False,
     ),
     "blue-green": Manner(
@@ -112,8 +109,7 @@ _MANNERS: dict[Style, Manner] = {
         sweep=1.35,
         brush=0.95,
         guests=0.9,
-        shores=2,
-        mist=0.25,
+        shores=math.inf,
         has_water=True,
     ),
 }

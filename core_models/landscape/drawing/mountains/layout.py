@@ -102,7 +102,7 @@ class _Layout:
         if size > 60 and spur.has_stones(0.55):
             side = rng.choice([-1, 1])
             spur.heap(form.flanks[int(side > 0), 2:8] + xy(-0.3 * side, 0.35) * spur.boulder, side, 0.25, tall=1.25)
-        spur.fold(form, 1 + (size > 150))
+        spur.fold(form, 1)
         return spur
 
     def _sunk(self, line: np.ndarray, side: int, size: float, proud: float, sunk: float, span: float) -> np.ndarray:
@@ -118,7 +118,7 @@ class _Layout:
         room = float(terrain.at(terrain.below, crest[index] + (-side * 4, 4)))
         height = max(min(rng.uniform(0.45, 0.7) * size + 10, room), 0.3 * size + 4)
         run, _ = terrain.lie(crest[index], 0.5 * size)
-        proud = rng.uniform(0.03, 0.13) * size**0.8 / max(run, 1)
+        proud = rng.uniform(0.03, 0.13) * size**0.8 / max(run, 1) ** 0.5
         outer = self._down_crest(rng, crest, index, side, height, 1.1 * size + 50)
         outer = (
             self._sunk(outer, side, size, 0, 0.05, 1) + xy(0.6 * side, -0.7) * proud * ramp(ALONG, 0.6, 0.05)[:, None]
@@ -136,7 +136,7 @@ class _Layout:
         if size > 50 and spur.has_stones(0.22):
             spur.heap(outer[:7] + xy(-0.3 * side, 0.3) * spur.boulder, side, 0.25, tall=1.2)
         else:
-            spur.fold(form, int(rng.random() < 0.3))
+            spur.fold(form, 0.4)
         return spur
 
     def _down_crest(self, rng: Rng, crest: np.ndarray, index: int, side: int, drop: float, most: float) -> np.ndarray:

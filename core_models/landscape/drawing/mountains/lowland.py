@@ -47,7 +47,7 @@ def apron(terrain: Terrain, seed: int, size: float, hand: Hand) -> list[Figure]:
             pen,
             0.5,
         )
-        for place, rng in sorted(terrain.along_foot(seed, "apron", 0.7 * reach), key=lambda entry: entry[0][1])
+        for place, rng in sorted(terrain.along_foot(seed, "apron", 0.95 * reach), key=lambda entry: entry[0][1])
     ]
 
 

@@ -57,12 +57,15 @@ def draw_mountain(
     if has_shore:
         parts = [(order, _grounded(part, terrain, size)) for order, part in parts]
     body = [_paint(part, hand, seed) for _, part in parts]
-    if size > _GIRDLED and detail.has_mist and has_foot and not manner.has_water:
+    if size > _GIRDLED and detail.has_mist and has_foot:
         level = planned.extent[1, 1] // 16 * 16 - 0.42 * size
-        if (place := sum(order <= level for order, _ in parts)) < len(parts):
+        # The cloud lies behind the first of the lower slopes. Boulders before it would have nothing to lie on.
+        lower = (index for index, (order, part) in enumerate(parts) if order > level and isinstance(part, Form))
+        if (place := next(lower, None)) is not None:
             body.insert(place, feet.mist_at_waist(terrain, seed, size, level))
             mist = min(mist, 0.28)
-    figures = [feet.mist_behind(terrain, size, hand)]
+    # Mist would leave a halo on washed water, and make opaque colour look faded.
+    figures = [] if manner.has_water else [feet.mist_behind(terrain, size)]
     if has_foot and not is_near and (size > 50 if manner.has_water else size > _ATTENDED and hand.lines):
         # They keep their lines if it has any. In flat wash they would seem cut from another picture.
         farther = replace(hand, distance=max(hand.distance, min(round(hand.distance + 0.3 - 0.2 * has_shore, 2), 0.6)))
@@ -70,7 +73,7 @@ def draw_mountain(
         guests = outliers.guests(planned, terrain, seed, size, sides, detail, has_shore)
         figures += [_paint(form, farther, seed) for form in guests]
     spits = lowland.spits(terrain, seed, size, open_sides, hand) if has_spits else []
-    if has_shore:
+    if has_shore and open_sides:
         figures += [*spits, *lowland.apron(terrain, seed, size, hand)]
     figures += [_ground(terrain, size, hand), *body] if hand.lines else body
     if has_shore and not hand.lines:
@@ -103,6 +106,7 @@ def _detail_of(hand: Hand) -> Detail:
         detail,
         spacing=detail.spacing * (1.22 * sweep**0.7 if hand.lines else 1.6),
         sweep=sweep,
+        has_mist=detail.has_mist and not hand.manner.has_water,
         pen=detail.pen * brush,
         stones=detail.stones * rugged**1.5,
         boulder=detail.boulder * brush**0.7,

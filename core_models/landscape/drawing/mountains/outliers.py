@@ -58,7 +58,7 @@ def headlands(terrain: Terrain, seed: int, size: float, detail: Detail) -> list[
             count = int(rng.integers(4, 13))
             line = base + unit * count * np.array([(-0.2 * side, -0.02), (0.16 * side, 0.03)])
             stones = strew(rng, line, unit, count, 0.16, 0.75)
-            pebbles = strew(rng, line + unit * xy(side, 0.5), 0.4 * unit, count // 2, 0.6, 0.7)
+            pebbles = strew(rng, line + unit * xy(side, 0.5), 0.5 * unit, count // 2, 0.3, 0.7)
             spur.add_heap(np.vstack([stones, pebbles]), -0.15 * side, rng.uniform(0.8, 1), is_in_water=True)
         parts += spur.parts
     return [part for _, part in sorted(parts, key=lambda entry: entry[0])]

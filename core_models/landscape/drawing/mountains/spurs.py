@@ -29,7 +29,7 @@ class Detail:
     """Over 1, knolls are sharper and their slopes longer."""
 
 
-FOREGROUND = Detail(spacing=1.1, pen=1.05, stones=1.6, boulder=1.9, has_mist=False)
+FOREGROUND = Detail(spacing=1.1, pen=1.05, stones=1.15, boulder=2.1, has_mist=False)
 MIDDLE_DISTANCE = Detail(spacing=1, pen=0.9, stones=1, boulder=1, has_mist=True)
 BACKGROUND = Detail(spacing=1.2, pen=0.9, stones=0, boulder=1, has_mist=False)
 
@@ -105,6 +105,8 @@ class Spur:
             drop = size * rng.uniform(0.1, 0.2) * self.detail.spacing + 4
             onward = at_shares(line, np.array(min((line[:, 1] < apex[1] + drop).mean(), 0.55)))
             apex = xy(onward[0] + side * rng.uniform(-0.05, 0.04) * size, apex[1] + drop)
+            if terrain.at(terrain.depth, apex) < 0.06 * size:  # It has reached the skyline, and turns back.
+                apex, side = xy(tops[-1][0], apex[1]), -side
             if self.has_stones(0.42):  # Boulders gather in the saddle, and spill down the gully behind the knoll.
                 way = xy(-side * rng.uniform(0.1, 0.3), rng.uniform(0.05, 0.3)) * size
                 self.heap(apex + xy(0, -0.3 * self.boulder) + np.array([-0.35 * way, way]), side, 0.42)
@@ -124,11 +126,16 @@ class Spur:
         long = flank(
             rng, apex, side * spread * sweep * rng.uniform(0.75, 1.25), height, rng.uniform(0, 0.4) / sweep**3, lean
         )
-        if size > _RUGGED and room > 0.2 * size and rank > 0.22 and self.has_stones(0.16 / self.detail.boulder):
+        if (
+            size > _RUGGED
+            and room > 0.2 * size
+            and rank > 0.22
+            and self.has_stones(0.24 * sweep**2 / self.detail.boulder)
+        ):
             kind, width = "terrace", 2.2 * size**0.6
             long = ledge(rng, apex, side * width, min(1.1 * width, room))
             short = flank(rng, apex, -side * 0.9 * width, min(width, room), 0.5)
-        elif size > _RUGGED and self.has_stones(0.42 - 0.2 * run):
+        elif size > _RUGGED and self.has_stones(0.52 - 0.2 * run):
             kind, short = "cliff", wall(rng, apex, -side * height * rng.uniform(0.25, 0.42), height)
         else:
             short = flank(
@@ -144,8 +151,8 @@ class Spur:
         has_valley = self.detail.has_mist and size > 150 and kind == "slope" and rank > 0.35 and room > 0.2 * size
         if has_valley and rng.random() < 0.2:
             self.parts[-1] = self.order, replace(form, misty=True, cleft=1, tone=1.2)
-        if kind == "slope" and rng.random() < 0.4:
-            self.fold(form, 1)
+        if kind == "slope":
+            self.fold(form, 0.45)
         if kind == "terrace":  # Its inner end runs in behind boulders, or it would stand like a table.
             self.heap(apex + width * np.array([(-0.3 * side, 0.12), (0, 0.6)]), side, 0.25)
         if kind == "cliff":  # Pillars that have split from its wall stand before it.
@@ -160,19 +167,19 @@ class Spur:
         fits = terrain.at(terrain.depth, tries[:, :-3]).min(1) > -slack
         return terrain.fit(tries[fits.argmax() if fits.any() else -1], -slack)
 
-    def fold(self, form: Form, count: int) -> None:
-        """Put smaller forms before one, which echo it, each a step down and to one side."""
-        rng, first = self.rng, form
+    def fold(self, form: Form, odds: float) -> None:
+        """Put smaller forms before one, which echo it. The greater the `odds` and the form, the more."""
+        rng, count = self.rng, min(int(form.girth / (125 * self.pen) + odds * self.rng.uniform(0, 2)), 4)
         across = rng.choice([0.25, 0.75])
-        for _ in range(count):
-            if form.girth < 44 * self.detail.spacing:
-                break
-            apex = form.surface(np.array(across + rng.uniform(-0.15, 0.15)), np.array(rng.uniform(0.2, 0.38)))
-            shrink = max(1 - 0.9 * (apex[1] - form.flanks[0, 0, 1]) / form.height, 0.4)
+        for down in np.sort(
+            rng.uniform(0.16, 0.3 + 0.08 * count, count if form.girth > 44 * self.detail.spacing else 0)
+        ):
+            apex = form.surface(np.array(across + rng.uniform(-0.18, 0.18)), np.array(down))
+            shrink = max(1 - 0.9 * (apex[1] - form.flanks[0, 0, 1]) / form.height, 0.4) / count**0.3
             flanks = apex + (form.flanks - form.flanks[0, 0]) * shrink * rng.uniform((0.55, 0.9), (1, 1.05), (2, 1, 2))
             left, right = map(self._within, flanks)
-            hue = (form.hue + rng.uniform(0.45, 0.85)) % 1
-            form = self.add(form.kind, left, right, first.tone * rng.uniform(0.6, 0.95), 0.55 * first.cleft, hue)
+            hue, across = (form.hue + rng.uniform(0.45, 0.9)) % 1, 1 - across
+            self.add(form.kind, left, right, form.tone * rng.uniform(0.6, 0.95), 0.55 * form.cleft, hue)
 
     def heap(self, line: np.ndarray, side: int, depth: float, tall: float = 1) -> None:
         """矾头: boulders along a line, and `depth` of a boulder to either side of it."""
@@ -182,4 +189,8 @@ class Spur:
         feet = stones[:, None, :2] + stones[:, None, 2:3] * np.array([(-0.4, 0), (0.4, 0)])
         stands = terrain.at(terrain.depth, feet).min(1) > 0.05 * self.size  # The skyline dips inside the outline.
         stands &= terrain.at(terrain.depth, stones[:, :2] - stones[:, 3:] * (0, 1)) > -0.35 * unit
-        self.add_heap(stones[stands], -side * rng.uniform(0, 0.3) / tall, rng.uniform(0.3, 1))
+        stones = stones[stands]
+        # One that lay apart from the rest would seem to float.
+        centers = stones[:, 0] + 1j * (stones[:, 1] - stones[:, 3] / 2)
+        touches = np.abs(centers - centers[:, None]) < 0.62 * (stones[:, 2] + stones[:, 2, None])
+        self.add_heap(stones[touches.sum(1) > 2], -side * rng.uniform(0, 0.3) / tall, rng.uniform(0.3, 1))

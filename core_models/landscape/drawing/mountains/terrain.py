@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from core_models.landscape.drawing.curves import Rng, lengths_along, normals, rectangle, rng_of, runs
-from core_models.landscape.drawing.marks import Clip, Figure, Sketch
+from core_models.landscape.drawing.marks import Figure, Sketch
 
 _MOST_CELLS = 90_000
 _OVERHANG = 0.42
@@ -52,10 +52,10 @@ class Terrain:
         self._crest_points = np.concatenate([np.empty((0, 2)), *(crest[1:] for crest in self.crests)])
         self._crest_steps = np.concatenate([np.empty((0, 2)), *(np.diff(crest, axis=0) for crest in self.crests)])
 
-    def lay_wash(self, cells: np.ndarray, stride: int, rock: bool = False, clip: Clip = Clip.ANYWHERE) -> Figure:
+    def lay_wash(self, cells: np.ndarray, stride: int, rock: bool = False) -> Figure:
         """A wash over the whole grid, from cells (H, W, CELL_CHANNELS) for every `stride`-th row and column."""
         sketch, far_corner = Sketch(), self.corner + np.array(self.mask.shape[::-1]) * self.step
-        (left, top), sketch.clip = self.corner, clip
+        left, top = self.corner
         outline, grid = rectangle(left, top, *far_corner), (left, top, stride * self.step)
         sketch.graded_wash(outline, cells, grid, mottle=0.9, grain=14, stretch=3, ragged=False, rock=rock)
         return sketch.finish()

@@ -83,9 +83,9 @@ def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarra
 
 def wash_flanks(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
     """A full brush, swept down each flank by eye. It runs over the contour here, and stops short of it there."""
-    line, width = resampled(crest, 16), min(0.17 * form.girth + 1, 16 * form.pen)
-    shares = 0.5 + np.array([[-1], [1]]) * (rng.uniform(-0.06, 0.1, (2, 1)) + np.linspace(0, 0.36, 4))
-    inset = 0.42 * width + form.pen * rng.normal(0, 1.3, (2, 4, 1))
+    line, width = resampled(crest, 32), min(0.17 * form.girth + 1, 16 * form.pen)
+    shares = 0.5 + np.array([[-1], [1]]) * (rng.uniform(-0.06, 0.1, (2, 1)) + np.linspace(0, 0.34, 7))
+    inset = 0.52 * width + form.pen * rng.normal(0, 0.8, (2, 7, 1))
     placed = at_shares(np.hstack([line, normals(line)]), shares)
     paths = placed[..., :2] - placed[..., 2:] * inset
     color = mixed(hand.pigments.ochre, hand.pigments.indigo, ramp(np.array(form.hue + hand.haze), 0.55, 1.2))
@@ -166,11 +166,9 @@ def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.nda
         sketch.strokes(paths, 1.7 * reach, 0.7 * form.cleft, shape="leaf", dry=0, soft=0.7 * reach, color=color)
 
 
-def mist_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
+def mist_behind(sketch: Sketch, rng: Rng, form: Form, crest: np.ndarray) -> None:
     """Mist that lies in the valley behind a form, and drifts out to either side."""
     middle = crest[len(crest) // 2] + xy(0, 0.12 * form.height)
     puffs = middle + rng.uniform(-1, 1, (3, 2)) * (0.45 * form.width, 0.08 * form.height)
     size = 0.25 * form.girth
-    sketch.dots(
-        puffs, 0.7 * form.width + size, size, 0.6 * hand.manner.mist**2, shape="even", pool=True, soft=size, hide=True
-    )
+    sketch.dots(puffs, 0.7 * form.width + size, size, 0.6, shape="even", pool=True, soft=size, hide=True)
