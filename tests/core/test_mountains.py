@@ -79,12 +79,20 @@ def test_grass_and_bushes_grow_only_where_there_is_rock_under_them():
         assert 30 < sketch.finish().box[3] < 115
 
 
-def test_no_thimble_of_rock_stands_out_of_the_mist_on_a_long_tail():
-    outline = np.int32([(0, 200), (0, 165), (130, 150), (220, 0), (300, 200)]).tobytes()
+def test_no_thimble_of_rock_stands_alone_in_the_mist():
+    outline = np.int32([(0, 200), (20, 175), (35, 140), (50, 180), (130, 170), (220, 0), (300, 200)]).tobytes()
     for seed in SEEDS:
         hand = replace(INK, distance=0.45)
         figures = draw_mountain(outline, outline, seed=seed, hand=hand, largest=1e9, has_foot=True, open_sides=())
-        assert light(figures, Bounds(-20, 120, 40, 210)).min() > 0.75
+        assert light(figures, Bounds(15, 125, 55, 165)).min() > 0.7
+
+
+def test_a_far_range_keeps_its_lesser_peak():
+    outline = np.int32([(0, 150), (90, 70), (170, 125), (270, 0), (380, 150)]).tobytes()
+    for seed in SEEDS:
+        hand = replace(INK, distance=0.85)
+        figures = draw_mountain(outline, outline, seed=seed, hand=hand, largest=1e9, has_foot=True, open_sides=())
+        assert light(figures, Bounds(80, 78, 100, 90)).mean() < 0.93
 
 
 def test_a_sandbar_hides_the_lines_of_the_one_behind_it():

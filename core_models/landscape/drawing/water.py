@@ -27,6 +27,9 @@ from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.washes import rock_cells
 from core_models.landscape.scene import Waterfall
 
+_SHELL = 0.8, 0.84, 0.76
+"""蛤粉, shell white."""
+
 
 def ripples(rng: Rng, hand: Hand, shore: np.ndarray, reach: float, pen: float) -> Figure:
     """A breath of wash under a shore, and a few level lines that thin out with distance from it."""
@@ -128,11 +131,14 @@ def _pour(
     half = normals(course) * (width / 2 * (0.3 + 0.4 * ramp(fallen, 0, width) + 0.5 * along))[:, None]
     edges = (course + way * half * (1 + 0.16 * wander(rng, 20, 6))[:, None] for way in (-1, 1))
     outline = np.vstack([next(edges), next(edges)[::-1]])
-    # On silk it is painted in shell white.
-    cells = np.tile([1, 0, 0, 1, 1, 1, 0.34 * hand.manner.has_water], (6, 1, 1))
+    cells = np.tile([1, 0, 0, 1, 1, 1, 0.14 * hand.manner.has_water], (6, 1, 1))
     cells[-1, :, [0, 6]] *= not is_last
     grid = 0, course[0, 1], max(np.ptp(course[:, 1]), 1) / 5
-    sketch.graded_wash(outline, cells, grid, soft=0.2, mottle=0.6, stretch=0.15, mineral=(0.8, 0.84, 0.76))
+    sketch.graded_wash(outline, cells, grid, soft=0.2, mottle=0.6, stretch=0.15, mineral=_SHELL)
+    if hand.manner.has_water:  # Bare silk is too dark for water, so it is combed with white.
+        strands = course[::2] + np.multiply.outer(rng.uniform(-0.9, 0.9, 6), half[::2])
+        widths = width * rng.uniform(0.08, 0.26, 6)
+        sketch.strokes(strands, widths, rng.uniform(0.25, 0.7, 6), shape="leaf", dry=0.4, color=_SHELL, cover=1)
     # A few threads follow it over the lip, and give out. The rest is paper.
     shares = rng.uniform(0, 0.4, (5, 1)) + np.linspace(0, 1, 6) * rng.uniform(0.25, 0.6, (5, 1))
     lanes = np.linspace(-0.7, 0.7, 5) + rng.normal(0, 0.14, 5)
@@ -172,6 +178,9 @@ def _pool(rng: Rng, hand: Hand, foot: np.ndarray, width: float, pen: float, rock
     spray.dots(puffs, 5 * reach, 2 * reach, 0.95, pool=True, soft=1.8 * reach, hide=True)
     if not has_shore:
         return [spray.finish()]
+    if hand.manner.has_water:
+        spray.clip, basin = Clip.ANYWHERE, foot + width * rng.normal((0, 0.45), (0.9, 0.15), (4, 2))
+        spray.dots(basin, 4 * width, 0.8 * width, 0.8, pool=True, soft=0.5, color=(0.36, 0.46, 0.35), cover=1)
     lines = (foot + width * np.array([(0.6 * side, -0.1), (2.8 * side, 0.3)]) for side in (-1, 1))
     stones = np.vstack([strew(rng, line, 0.9 * width, 6, 0.25, 0.8) for line in lines])
     heap = Heap(int(rng.integers(2**31)), Heap.pack(stones), pen, 1.2, 0.9, 0.1, is_in_water=True)

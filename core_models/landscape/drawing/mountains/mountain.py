@@ -53,7 +53,7 @@ def draw_mountain(
     mist = 0.7 if is_line else 0.12 if is_near else 0.28 + 0.45 * hand.distance
     if has_foot and not has_shore:
         heights = terrain.spread(terrain.below)
-        parts = [entry for entry in parts if _clears(_top_of(entry[1]), terrain, heights, mist * size)]
+        parts = [entry for entry in parts if _clears(entry[1], terrain, heights, min(mist, 0.42) * size)]
     if has_shore:
         parts = [(order, _grounded(part, terrain, size)) for order, part in parts]
     body = [_paint(part, hand, seed) for _, part in parts]
@@ -90,8 +90,11 @@ def _grounded(part: Part, terrain: Terrain, size: float) -> Part:
     return replace(part, grounded=bool(np.ptp(part.flanks[:, -1, 1]) < 0.2 * part.width))
 
 
-def _clears(top: np.ndarray, terrain: Terrain, heights: np.ndarray, mist: float) -> bool:
-    """A top that barely cleared the mist would float by itself, above all on the skyline."""
+def _clears(part: Part, terrain: Terrain, heights: np.ndarray, mist: float) -> bool:
+    """A narrow top that barely cleared the mist would float by itself, above all on the skyline."""
+    if isinstance(part, Form) and part.width > 1.5 * mist:
+        return True
+    top = _top_of(part)
     return bool(terrain.at(heights, top) > (0.9 if terrain.at(terrain.depth, top) < 4 else 0.65) * mist)
 
 
