@@ -115,7 +115,7 @@ def _laid(placed: list[Placed], area: Bounds, scale: int, palette: Palette) -> t
         paint = _moved(pixels, scale, each, seen, scale, cv2.INTER_CUBIC) / (255 * palette.paper)
         masks = cv2.merge([form.cover, form.core, each.strength * form.load])
         cover, core, load = cv2.split(_moved(masks, 1, each, seen, scale, cv2.INTER_LINEAR))
-        paint = (paint * palette.corrections[each.form]).clip(0.01, None if palette.is_mineral else 1.04)
+        paint = (paint * palette.tint(each.form, each.looks)).clip(0.01, None if palette.is_mineral else 1.04)
         paint = np.exp(load[..., None] * np.log(paint))
         # Its rim may hold a sliver of the painting's sky, so that only darkens what it lies on.
         darkest = np.minimum(paint, part[..., :3] + (1 - part[..., 3:]))

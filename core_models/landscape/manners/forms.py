@@ -183,7 +183,10 @@ def _cut(
     cover *= 1 - ramp(_reach(grid, crest.radius), 0.66, 1)
     cover *= ramp(distance_to(~around(~banned, x, y)), 0, 8)
     busy = (around(edges, x, y) * cover).sum() / (cover.sum() + 1)
-    clarity = np.quantile(strength, (0.15, 0.5)).mean() - 0.5 * busy
+    # Level strokes just under a crest are the water or the terrace behind it.
+    upper = around(edges, x, y) * cover * (depth > 4) * (grid.imag < 0.4 * crest.radius)
+    level = -(upper * around(turning, x, y).real).sum() / (upper.sum() + 1)
+    clarity = np.quantile(strength, (0.15, 0.5)).mean() - 0.5 * busy - 1.2 * max(level - 0.2, 0)
     load = 1.05 - _PALING * ramp(depth, 0.12 * crest.radius, 0.75 * crest.radius)
     steepness = float(np.abs(np.angle(1j * crest.normals)).mean())
     return Form(x, y, blur(cover.astype(np.float32), 0.5) * (cover > 0), load, steepness, float(clarity))

@@ -20,8 +20,8 @@ from core_models.landscape.settings import Style
 _GRID = 16
 _CLARITY = 2
 """How much a form's clarity counts in its merit."""
-_EVEN_TONE, _EVEN_HUE = 0.35, 0.55
-"""The shares by which a form's tone and hue are brought to those of the others."""
+_EVEN_TONE, _EVEN_HUE = 0.4, 0.5
+"""The shares by which a form's tone and hue are brought to those that are asked for."""
 _MOST_PIXELS = 2 * 10**6
 """Of the sheet, at the canvas's scale. Past that, each painting gives its fullest part."""
 _LONGEST = 1400
@@ -54,8 +54,9 @@ class Leaf(NamedTuple):
 
 
 class Palette:
-    def __init__(self, leaves: Sequence[Leaf]) -> None:
-        self.leaves = leaves
+    def __init__(self, leaves: Sequence[Leaf], is_in_view: bool = False) -> None:
+        """`is_in_view` says that the paintings will be seen beside what is painted with them."""
+        self.leaves, self._is_in_view = leaves, is_in_view
         self.paper = np.median([leaf.paper_color for leaf in leaves], 0).astype(np.float32)
         self._crops = [fullest(land_of(leaf.parts), _MOST_PIXELS / len(leaves), _LONGEST) for leaf in leaves]
         self._places, self._bounds = _packed(self._crops)
@@ -68,7 +69,8 @@ class Palette:
 
     @staticmethod
     def of_picture(rgb: np.ndarray, parts: np.ndarray, zoom: float) -> "Palette":
-        return Palette([Leaf.of(rgb, parts, zoom)])
+        """For painting on the picture itself."""
+        return Palette([Leaf.of(rgb, parts, zoom)], is_in_view=True)
 
     def sheet(self, scale: int) -> np.ndarray:
         """uint8 (H, W, 3) at 1, 2 or 4 times the canvas's scale."""
@@ -99,25 +101,37 @@ class Palette:
 
     @cached_property
     def merits(self) -> np.ndarray:
-        """About 1 for each form. A clear one has more, and an odd one, or one of patchy colour, less."""
+        """About 1 for each of `shapes`. A clear form has more. A patchy or an odd one has less."""
         wash = self._wash - (self._wash @ LUMA)[..., None] / 2
         patchiness = np.sqrt((self._means(wash**2) - self._means(wash) ** 2).sum(1).clip(1e-6))
-        oddness = (np.linalg.norm(self.looks, axis=1) - 2).clip(0)
-        return np.exp(_CLARITY * np.array([form.clarity for form in self.forms]) - oddness) / (
-            0.5 + patchiness / patchiness.mean()
-        )
+        flaking = self._means(np.abs(self.on_white - blur(self.on_white, 1))).sum(1) + 1e-4
+        oddness = (np.linalg.norm(self.looks, axis=1) - 1.7).clip(0) + 3 * (flaking / np.median(flaking) - 1.3).clip(0)
+        merits = np.exp(_CLARITY * np.array([form.clarity for form in self.forms]) - oddness)
+        merits /= 0.5 + (patchiness / patchiness.mean()) ** 2
+        if not self._is_in_view:
+            return np.tile(merits, 2)
+        # What is large and has telling strokes would be found in the painting at a glance, unless it is mirrored.
+        merits *= np.exp(-self.shapes[: len(merits)].sum(1) / 250 * (0.5 + self.looks[:, 1]).clip(0))
+        return np.concatenate([0.2 * merits, merits])
 
     @cached_property
     def _wash(self) -> np.ndarray:
         return wash_of(self.on_white)
 
+    def tint(self, form: int, looks: np.ndarray) -> np.ndarray:
+        """Return the RGB factors that bring a form part of the way to the colour of the painter's with these looks.
+
+        Neighbours then belong together, and the scan's uneven light sets none apart.
+        """
+        colors, slopes = self._colors
+        away = colors[form] - looks @ slopes
+        return np.exp(-_EVEN_TONE * (tone := away @ LUMA) - _EVEN_HUE * (away - tone)).astype(np.float32)
+
     @cached_property
-    def corrections(self) -> np.ndarray:
-        """What each form is multiplied by, (N, 3), so that a stain or the scan's uneven light does not set it apart."""
-        washes = self._means(self._wash)
-        away = washes - np.median(washes, 0)
-        tone = away @ LUMA[:, None]
-        return np.exp(-_EVEN_TONE * tone - _EVEN_HUE * (not self.is_mineral) * (away - tone))
+    def _colors(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each form's wash less the usual one, and how that changes with its looks."""
+        colors = (washes := self._means(self._wash)) - washes.mean(0)
+        return colors, np.linalg.lstsq(self.looks, colors, rcond=0.1)[0]
 
     def _means(self, planes: np.ndarray) -> np.ndarray:
         return np.array([np.tensordot(f.cover, around(planes, f.x, f.y)) / f.cover.sum() for f in self.forms])

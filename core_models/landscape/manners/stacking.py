@@ -27,6 +27,8 @@ from core_models.landscape.settings import PaintSettings, Style
 from core_models.progress import Progress
 
 _REMEMBERED = 2000
+_LOT, _LOTS = 90, 32
+"""The side of the squares of the sheet that mountains draw lots for, and how many make a row."""
 _TILE, _CONTEXT = 1024, 300
 _BUILDS = (
     (34, (3.6, 4, 4.5), 2.4, 0.3),
@@ -63,10 +65,14 @@ class _Taste:
     """What is added to the drawing's looks, or the painter's blandest forms would lead."""
     steepness: float = 2.5
     """Likewise for its steepness, in radians."""
-    chance: float = 0.22
+    chance: float = 0.3
     """Each mountain has its own liking for each form, so that two seldom choose the same."""
+    lot: float = 0.3
+    """It also draws this share of the paintings as its own, or more if it is large, and avoids the rest."""
     farthest: float = 0.5
     """The strength of the forms of a mountain that is only a wash."""
+    nearest: float = 1.25
+    """That of the foreground's. An opaque colour cannot be made stronger."""
     reuse: float = 0.03
     """What is left of a form's worth once the same place has been copied. It recovers down a long range."""
 
@@ -85,6 +91,8 @@ class Placed(NamedTuple):
     """How much it is stretched. Across, that is negative for its mirror image."""
     strength: float
     """Less than 1 on a far mountain."""
+    looks: np.ndarray
+    """Those of the drawing there, as in `Palette.looks`."""
 
     @property
     def bounds(self) -> Bounds:
@@ -119,13 +127,19 @@ class _Stack:
         need = 4 * area / (palette.parts == Part.ROCK).sum()
         self._steps = np.array([rng.choice(widths), height]) * np.interp(need, _SHARES, _ENLARGEMENTS)
         # A far mountain is drawn with few lines.
-        self._strength = float(np.interp(plan[..., 2].sum() / area / mean[1], (0.1, 0.6), (_TASTE.farthest, 1)))
+        strengths = _TASTE.farthest, 1, 1 if palette.is_mineral else _TASTE.nearest
+        self._strength = float(np.interp(plan[..., 2].sum() / area / mean[1], (0.2, 0.8, 1.4), strengths))
         aptness = np.exp(-_TASTE.steepness * np.square([form.steepness - steepness for form in palette.forms]))
         self._liking = np.exp(_TASTE.chance * rng.standard_normal(len(palette.shapes)))
-        self._liking *= np.tile(palette.merits * aptness, 2) / palette.shapes.sum(1) ** _TASTE.size
+        self._liking *= palette.merits * np.tile(aptness, 2) / palette.shapes.sum(1) ** _TASTE.size
+        lots = rng.random((_LOTS, _LOTS)) < max(_TASTE.lot, 3 * need)
+        is_own = np.array([lots[round(f.y + f.depth) // _LOT % _LOTS, f.x // _LOT % _LOTS] for f in palette.forms])
+        self._liking *= np.tile(np.where(is_own, 1, 0.12), 2)
         cells = self._in_cells(survey)
         self._body, self._covered, broad = cells[..., 0].copy(), np.zeros_like(cells[..., 0]), blur(cells, 3)
         self._looks = (broad[..., 1:] / broad[..., :1].clip(1e-3) - mean) / spread
+        # In thin mist only a form's contour would show, as a stray line.
+        self._is_clear = blur(cells[..., 1], 1.5) > 0.3 * plan[..., 1].sum() / area
         self._lost = self._in_cells(plan)[..., 0] - self._body > 0.5
 
     def built(self) -> list[Placed]:
@@ -137,7 +151,7 @@ class _Stack:
         sky = _TASTE.sky * (1 - np.maximum(blur(self._body, 0.7), mist))
         for each in placed:
             self._cover(each)
-        is_open = solid > 0.6
+        is_open = (solid > 0.6) & self._is_clear
         for row, column in np.argwhere(is_open).tolist():
             if is_open[row, column] and self._covered[row, column] < 0.55:
                 self._progress(0)
@@ -157,18 +171,19 @@ class _Stack:
         downs, acrosses = (each.ravel() for each in np.indices(windows.shape[:2]))
         fills = shapes[:, (_TOP + _ABOVE - downs) * _COLUMNS + _LEFT + _ACROSS - 2 * acrosses] > 0.4
         scores = shapes @ windows.reshape(len(downs), -1).T * fills
-        liking = self._liking * self._suitability(row, column, placed)
+        looks = self._looks[row + 2, column].clip(-1.5, 0.7) + _TASTE.boldness
+        liking = self._liking * self._suitability(row, column, looks, placed)
         index, place = np.unravel_index((scores * liking[:, None]).argmax(), scores.shape)
         if scores[index, place] < _TASTE.least * shapes[index].sum() ** 0.5:
             return None
         x, y = self._box[:2] + self._steps * (left + _LEFT + 2 * acrosses[place], top + _TOP + downs[place])
         is_mirrored, form = divmod(int(index), len(self._palette.forms))
         across, down = self._steps / CELL
-        return Placed(form, x, y, -across if is_mirrored else across, down, self._strength)
+        return Placed(form, x, y, -across if is_mirrored else across, down, self._strength, looks)
 
-    def _suitability(self, row: int, column: int, placed: Sequence[Placed]) -> np.ndarray:
-        palette, wanted = self._palette, self._looks[row + 2, column].clip(-2, 1.5) + _TASTE.boldness
-        suits = -np.square(palette.looks - wanted) @ _TASTE.likeness
+    def _suitability(self, row: int, column: int, looks: np.ndarray, placed: Sequence[Placed]) -> np.ndarray:
+        palette = self._palette
+        suits = -np.square(palette.looks - looks) @ _TASTE.likeness
         x, y = self._box[:2] + self._steps * (column, row)
         for each in placed[-400:]:
             nearness = np.exp(-np.hypot(each.x - x, each.y - y) / 1500)
