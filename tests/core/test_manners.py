@@ -135,6 +135,14 @@ def test_water_and_sky_are_the_paintings_even_in_a_style_that_washes_them():
     assert work.on_white().min() > 0.99
 
 
+def test_a_fold_in_the_paper_is_not_copied():
+    rgb, parts = violet_painting()
+    folded = rgb.copy()
+    folded[:, 270:273] = 240
+    sheets = (Palette.of_picture(each, parts, 1.5).sheet(1) for each in (rgb, folded))
+    assert difference(*sheets).mean(0).max() < 0.5 * difference(rgb, folded).mean(0).max()
+
+
 def test_level_strokes_are_taken_for_water():
     ripples = np.ones((64, 64, 3), np.float32)
     ripples[::6] = 0.6

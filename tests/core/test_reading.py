@@ -11,6 +11,7 @@ from skimage import data
 from core_models.landscape.classes import Label
 from core_models.landscape.pipeline import Landscaper
 from core_models.landscape.reading import Part, paper_of, read_painting
+from core_models.landscape.reading.reader import zoom_of
 from desktop_app.projects.starters import STARTERS
 from desktop_app.snapshots.landscape import flat_labels
 
@@ -40,6 +41,13 @@ def test_a_painting_is_sorted_into_its_parts():
 def test_the_paper_runs_on_under_paint_and_mount():
     _, rgb, reading = mounted()
     assert np.abs(255 * paper_of(rgb, reading.parts) - (0xDF, 0xC9, 0xA0)).mean() < 7
+
+
+def test_a_handscroll_has_the_stroke_width_of_its_sections():
+    rgb = np.full((700, 900, 3), 220, np.uint8)
+    rgb[::20], rgb[1::20] = 60, 60
+    parts = np.full(rgb.shape[:2], Part.ROCK, np.uint8)
+    assert zoom_of(np.hstack([rgb] * 12), np.hstack([parts] * 12)) == pytest.approx(zoom_of(rgb, parts), rel=0.1)
 
 
 def test_a_photograph_is_known_for_one():

@@ -46,7 +46,8 @@ class Masses:
                 continue
             contours = _CONTOUR * lines.clip(0, 1) * (part == Part.ROCK)
             height = 4 * np.sqrt(depth_in(mask)) - contours
-            summits = h_maxima(cv2.GaussianBlur(height, (0, 0), 2.5), neck).astype(bool) & mask
+            coarse = h_maxima(cv2.GaussianBlur(height, (0, 0), 2.5)[::2, ::2], neck)  # It takes most of the time.
+            summits = (coarse.repeat(2, 0).repeat(2, 1)[: size[1], : size[0]] > 0) & mask
             pieces = watershed(-height, cv2.connectedComponents(summits.view(np.uint8))[1], mask=mask)
             # Those borders are straight. Grown again from their cores, they follow the painting.
             cores = pieces * (height > np.r_[0, maximum(height, pieces, np.arange(pieces.max()) + 1)][pieces] - neck)

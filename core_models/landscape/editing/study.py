@@ -13,9 +13,9 @@ from core_models.imaging.lab import to_lab
 from core_models.imaging.picture import quantise
 from core_models.imaging.profiles import SRGB
 from core_models.landscape.editing.edits import Patch
-from core_models.landscape.manners.palette import Palette, land_of
+from core_models.landscape.manners.palette import Palette
 from core_models.landscape.reading import Part, Reading, paper_of
-from core_models.landscape.reading.parts import resized, size_with_area
+from core_models.landscape.reading.parts import land_of, resized, size_with_area
 
 _PAPER_PIXELS = 500_000
 

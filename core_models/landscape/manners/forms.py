@@ -30,7 +30,7 @@ _MOSS = 7
 _PALING = 0.42
 """The share of its paint that a form loses at its foot."""
 _LEAST_ROCK = 0.8
-"""The share of a form that must be rock. Trees, water and above all buildings count against it."""
+"""The share of a form that must be rock. Trees and water count against it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +77,15 @@ class _Crest(NamedTuple):
 
 
 def find_forms(on_white: np.ndarray, parts: np.ndarray) -> list[Form]:
-    """Return the clearest forms of paint divided by its paper, (H, W, 3). None holds writing, a mount or a stain."""
+    """Return the clearest forms of paint divided by its paper, (H, W, 3). None holds writing, a hut or a stain."""
     if not (is_rock := parts == Part.ROCK).any():
         return []
-    banned = cv2.dilate(((parts >= Part.WRITING) | stains_of(on_white, is_rock)).view(np.uint8), disc(3)) > 0
+    unwanted = (parts >= Part.WRITING) | stains_of(on_white, is_rock)
+    # Often only a part of a hut is read as one.
+    banned = (distance_to(unwanted) <= 3) | (distance_to(parts == Part.THINGS) <= 12)
     edges, turning = _edges(blur(density_of(on_white), 1), banned)
     edges = np.tanh(edges / max(float(np.quantile(edges[is_rock], 0.9)), 0.15))
-    worth = is_rock - 3 * (ripples_of(on_white) + (parts == Part.TREES) + banned) - 12 * (parts == Part.THINGS)
+    worth = is_rock - 3 * (ripples_of(on_white) + (parts == Part.TREES) + banned)
     worth, aligned = _cells(worth.astype(np.float32)), [_cells(edges * each) for each in (turning.real, turning.imag)]
     grey = blur(on_white @ LUMA, 0.5)
     dots = ramp(1 - grey / without_lines(grey, 4).clip(0.02), 0.14, 0.3) * ~banned
@@ -181,12 +183,14 @@ def _cut(
     whole = np.isin(marks, np.setdiff1d(marks[outside < 1.5], np.append(marks[outside > _MOSS], 0)))
     cover = np.maximum(cover, ink * cv2.dilate(whole.view(np.uint8), disc(1)))
     cover *= 1 - ramp(_reach(grid, crest.radius), 0.66, 1)
+    uncut = cover.sum()
     cover *= ramp(distance_to(~around(~banned, x, y)), 0, 8)
     busy = (around(edges, x, y) * cover).sum() / (cover.sum() + 1)
     # Level strokes just under a crest are the water or the terrace behind it.
     upper = around(edges, x, y) * cover * (depth > 4) * (grid.imag < 0.4 * crest.radius)
     level = -(upper * around(turning, x, y).real).sum() / (upper.sum() + 1)
     clarity = np.quantile(strength, (0.15, 0.5)).mean() - 0.5 * busy - 1.2 * max(level - 0.2, 0)
+    clarity -= 5 * (1 - cover.sum() / (uncut + 1e-3))  # The picture's edge would be a ruled line.
     load = 1.05 - _PALING * ramp(depth, 0.12 * crest.radius, 0.75 * crest.radius)
     steepness = float(np.abs(np.angle(1j * crest.normals)).mean())
     return Form(x, y, blur(cover.astype(np.float32), 0.5) * (cover > 0), load, steepness, float(clarity))

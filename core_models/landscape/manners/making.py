@@ -11,9 +11,9 @@ from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.landscape.manners.manner import MAX_PAINTINGS, MAX_PIXELS, Exemplar, Manner, encoded
-from core_models.landscape.manners.palette import Leaf, Palette, densest, fullest, land_of
+from core_models.landscape.manners.palette import Leaf, Palette, fullest
 from core_models.landscape.reading import Part, read_painting
-from core_models.landscape.reading.parts import resized, size_with_area
+from core_models.landscape.reading.parts import densest, land_of, resized, size_with_area
 from core_models.landscape.scene import Scene
 from core_models.progress import Progress, no_progress
 

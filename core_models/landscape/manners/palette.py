@@ -13,7 +13,8 @@ from core_models.landscape.manners.forms import CELL, WINDOW, Form, around, find
 from core_models.landscape.manners.washes import Gamut, looks_of, wash_of
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part, paper_of
-from core_models.landscape.reading.parts import resized
+from core_models.landscape.reading.paper import folds_of
+from core_models.landscape.reading.parts import densest, land_of, resized
 from core_models.landscape.reading.style import style_of
 from core_models.landscape.settings import Style
 
@@ -186,6 +187,9 @@ class Palette:
         box = Bounds(*(np.array(crop) * np.tile(zoom, 2)).round().astype(int).tolist())
         method = cv2.INTER_AREA if size[0] < box.width else cv2.INTER_CUBIC
         pixels = cv2.resize(leaf.original[box.slices], size, interpolation=method)
+        if (fold := folds_of(leaf.rgb)[crop.slices]).any():
+            flattened = cv2.morphologyEx(pixels, cv2.MORPH_OPEN, np.ones((1, 6 * scale + 1)))
+            pixels = np.where(resized(fold * np.float32(1), size)[..., None] > 0.5, flattened, pixels)
         return cv2.multiply(pixels, resized(gain, size), dtype=cv2.CV_8U)
 
     def _gathered(self, scale: int, make: Callable[[Leaf, Bounds], np.ndarray], between: int) -> np.ndarray:
@@ -199,10 +203,6 @@ class Palette:
         return sheet
 
 
-def land_of(parts: np.ndarray) -> np.ndarray:
-    return (parts == Part.ROCK) | (parts == Part.TREES)
-
-
 def fullest(land: np.ndarray, most_pixels: float, longest: int) -> Bounds:
     """Return the box round the land or, if that is too large, the stretch of it that holds the most."""
     box = (Bounds.around(land) or Bounds.of(land)).grown(3 * _GRID).clipped(Bounds.of(land))
@@ -210,14 +210,6 @@ def fullest(land: np.ndarray, most_pixels: float, longest: int) -> Bounds:
     along = min(max(box.width, box.height), int(most_pixels / across), longest)
     width, height = (along, across) if box.width > box.height else (across, along)
     return densest(land[box.slices], width, height).moved(box.left, box.top)
-
-
-def densest(land: np.ndarray, width: int, height: int) -> Bounds:
-    """Return the box of this size that holds the most of a bool mask."""
-    sums = cv2.integral(land.astype(np.uint8))
-    held = sums[height:, width:] - sums[:-height, width:] - sums[height:, :-width] + sums[:-height, :-width]
-    top, left = divmod(int(held.argmax()), held.shape[1])
-    return Bounds(0, 0, width, height).moved(left, top)
 
 
 def _packed(boxes: Sequence[Bounds]) -> tuple[list[Bounds], Bounds]:

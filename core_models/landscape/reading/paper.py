@@ -9,6 +9,8 @@ _WORKING_PIXELS = 160**2
 _LEAST_BARE = 0.01
 """With a smaller share of bare paper, the palest paint stands in for it."""
 _DARKEST = 0.04
+_FOLD = 90
+"""A fold runs straight for at least so many pixels."""
 
 
 def paper_of(rgb: np.ndarray, parts: np.ndarray) -> np.ndarray:
@@ -36,3 +38,11 @@ def _spread(colors: np.ndarray, weights: np.ndarray, sigma: float) -> np.ndarray
     for widening, share in ((1, 1), (3, 0.05), (9, 0.003)):
         total = total + share * cv2.GaussianBlur(weighted, (0, 0), sigma * widening)
     return total[..., :3] / total[..., 3:]
+
+
+def folds_of(rgb: np.ndarray) -> np.ndarray:
+    """Return where a thin pale line runs straight down, as at an album's fold. `rgb` is at the canvas's scale."""
+    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+    paler = cv2.subtract(grey, cv2.medianBlur(grey, 7)).clip(max=12).astype(np.float32)
+    along = cv2.blur(paler, (1, _FOLD))
+    return cv2.dilate((along > 2 * cv2.blur(along, (25, 1)) + 2).view(np.uint8), np.ones((2 * _FOLD, 5))) > 0

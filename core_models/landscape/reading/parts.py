@@ -4,6 +4,8 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
+from core_models.bounds import Bounds
+
 
 class Part(IntEnum):
     PAPER = 0
@@ -37,3 +39,15 @@ def size_with_area(image: np.ndarray, pixels: float) -> tuple[int, int]:
     height, width = image.shape[:2]
     factor = (pixels / (width * height)) ** 0.5
     return max(round(width * factor), 1), max(round(height * factor), 1)
+
+
+def land_of(parts: np.ndarray) -> np.ndarray:
+    return (parts == Part.ROCK) | (parts == Part.TREES)
+
+
+def densest(land: np.ndarray, width: int, height: int) -> Bounds:
+    """Return the box of this size that holds the most of a bool mask."""
+    sums = cv2.integral(land.astype(np.uint8))
+    held = sums[height:, width:] - sums[:-height, width:] - sums[height:, :-width] + sums[:-height, :-width]
+    top, left = divmod(int(held.argmax()), held.shape[1])
+    return Bounds(0, 0, width, height).moved(left, top)

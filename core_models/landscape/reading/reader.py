@@ -12,7 +12,7 @@ from core_models import hub
 from core_models.catalog import asset
 from core_models.imaging.filters import disc
 from core_models.landscape.reading.paper import paper_of
-from core_models.landscape.reading.parts import Part, Reading, resized, size_with_area
+from core_models.landscape.reading.parts import Part, Reading, densest, land_of, resized, size_with_area
 from core_models.progress import Progress, no_progress, part_of
 from core_models.settings import tr_noop
 
@@ -86,7 +86,7 @@ def _settled(rgb: np.ndarray, odds: np.ndarray) -> np.ndarray:
     fitted[..., Part.WRITING :] = -1
     parts = cv2.medianBlur(fitted.argmax(2).astype(np.uint8), 3)
     parts[_mount(odds[..., Part.MOUNT] > 0.5)] = Part.MOUNT
-    if (painted := np.isin(parts, (Part.ROCK, Part.TREES))).any():  # Bare islands in a mount are mount too.
+    if (painted := land_of(parts)).any():  # Bare islands in a mount are mount too.
         sheets = cv2.connectedComponents((parts != Part.MOUNT).astype(np.uint8))[1]
         parts[~np.isin(sheets, np.unique(sheets[painted]))] = Part.MOUNT
     parts[_writing(odds[..., Part.WRITING])] = Part.WRITING
@@ -114,9 +114,12 @@ def _mount(seen: np.ndarray) -> np.ndarray:
 def zoom_of(rgb: np.ndarray, parts: np.ndarray) -> float:
     """Estimate `Reading.zoom` from the width of the strokes in rock and trees."""
     largest = max(min(parts.shape) / _TUNING.smallest_canvas, 1)
+    # Made small enough to measure, a whole handscroll would have lost its finer strokes.
+    stretch = densest(land_of(parts), *(min(side, 2 * min(parts.shape)) for side in parts.shape[::-1]))
+    rgb, parts = rgb[stretch.slices], parts[stretch.slices]
     size = size_with_area(rgb, min(parts.size, 1.5e6))
     grey = resized(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), size).astype(np.float32)
-    where = resized(np.isin(parts, (Part.ROCK, Part.TREES)) * np.uint8(255), size) == 255
+    where = resized(land_of(parts) * np.uint8(255), size) == 255
     if not where.any():
         return 1.0
     # A line's curvature falls away once the blur is as wide as the line. The grain of the paper is gone before.
