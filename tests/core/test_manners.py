@@ -12,6 +12,7 @@ from core_models import hub
 from core_models.bounds import Bounds
 from core_models.errors import DownloadError, InputError
 from core_models.imaging import Picture
+from core_models.imaging.filters import distance_to
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing import changed_bounds
 from core_models.landscape.drawing.trees import with_species
@@ -96,7 +97,8 @@ def test_a_mountain_fills_its_outline_without_using_a_form_twice():
     assert len(set(forms)) == len(forms) > 2
     is_painted = painter.paint(scene(), scene().bounds, 1, palette).on_white().min(2) < 0.97
     is_rock = scene().layers[0].labels == Label.ROCK
-    assert is_painted[:100][is_rock[:100]].mean() > 0.7 and is_painted[:100][~is_rock[:100]].mean() < 0.05
+    assert is_painted[:100][is_rock[:100]].mean() > 0.9
+    assert is_painted[:100][distance_to(is_rock)[:100] > 12].mean() < 0.01
 
 
 def test_a_tree_has_the_painters_leaves():
