@@ -193,7 +193,7 @@ def test_a_part_is_the_whole_even_across_tiles(landscaper, monkeypatch):
 def test_an_edit_changes_only_its_neighbourhood(landscaper):
     before = landscaper.render(scene())
     labels = scene().layers[0].labels.copy()
-    cv2.circle(labels, (165, 85), 14, (Label.ROCK,), -1)
+    cv2.circle(labels, (168, 84), 16, (Label.ROCK,), -1)
     edited = add_mountain(with_labels(scene(), 0, labels), 0, ((320, 130), (350, 80), (385, 130)))
     changed = difference(landscaper.render(edited), before) > 3
     assert changed[70:100, 155:185].mean() > 0.3 and changed[90:130, 330:375].mean() > 0.5

@@ -14,7 +14,7 @@ from core_models.landscape.drawing.curves import rng_of, xy
 from core_models.landscape.drawing.marks import Sketch, rasterize_figures
 from core_models.landscape.drawing.mountains import growth, lowland
 from core_models.landscape.drawing.mountains.boulders import Heap, paint_heap
-from core_models.landscape.drawing.mountains.brushwork import paint_form
+from core_models.landscape.drawing.mountains.brushwork import contour, paint_form
 from core_models.landscape.drawing.mountains.forms import Form, flank
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.mountain import draw_mountain
@@ -69,6 +69,13 @@ def test_a_contour_gives_out_where_its_rock_melts():
     for seed in SEEDS:
         ink = rasterize_figures([paint_form(slope(seed), INK)], Bounds(0, 0, 200, 150)).ink
         assert ink[:100].max() > 0.5 and ink[127:].max() < 0.15
+
+
+def test_a_contour_never_strays_off_its_rock():
+    sketch = Sketch()
+    for seed in range(20):
+        contour(sketch, rng_of(seed), INK, {1: np.linspace((0, 20), (300, 20), 40)}, 1.6, 1, fades=False)
+    assert light([sketch.finish()], Bounds(0, 0, 300, 16)).min() > 0.9
 
 
 def test_grass_and_bushes_grow_only_where_there_is_rock_under_them():

@@ -33,6 +33,7 @@ def paint_form(form: Form, hand: Hand) -> Figure:
         growth.scrub(sketch, rng, form, hand, crest)
     washes.wash_form(sketch, rng, form, hand, crest)
     if hand.style == "light-crimson" and form.kind in ("slope", "cliff"):
+        sketch.clip = Clip.BODY  # Spilt on the sky, it would be a ghost of the contour.
         washes.wash_flanks(sketch, rng, form, hand, crest)
     sketch.clip = Clip.ANYWHERE if hand.stroke == "mi-dots" else Clip.BODY  # Dots make the edge themselves.
     if form.kind != "bank":
@@ -66,7 +67,9 @@ def contour(
     shares, placed, sides = map(np.concatenate, zip(*breaths, strict=True))
     # As it lifts, the brush turns in to the rock, and so begins a crease.
     count, inwards = len(sides), placed[..., 2:]
-    paths = placed[..., :2] + inwards * (manner.rugged * pen * rng.normal(1.5, 2.2, (count, 1)) * _BREATH**4)[..., None]
+    paths = (
+        placed[..., :2] + inwards * (manner.rugged * pen * np.abs(rng.normal(1, 2, (count, 1))) * _BREATH**4)[..., None]
+    )
     pressure = np.exp(0.55 * manner.rugged * wander(rng, shares.size, 4 * count)).reshape(shares.shape)
     breadth = manner.breadth * pen * (1.1 - 0.4 * hand.distance)
     darks = manner.outline * hand.lines * tone**0.8 * (0.4 if hand.stroke == "mi-dots" else 1)

@@ -49,7 +49,7 @@ def headlands(terrain: Terrain, seed: int, size: float, detail: Detail) -> list[
         side = 1 if place[0] - terrain.extent[:, 0].mean() + rng.normal(0, 0.4 * reach) > 0 else -1
         spur, height = Spur(terrain, detail, rng, reach, place[1]), rng.uniform(0.2, 0.42) * bulk
         base = place + xy(0, 0.04 * reach)
-        for _ in range(rng.choice([0, 1, 2, 3]) if height > 7 else 0):
+        for _ in range(rng.choice([0, 1, 1, 2, 3]) if height > 7 else 0):
             _hill(spur, True, base, height, rng.uniform(0.8, 1.5), side)
             base = base + xy(side * rng.uniform(0.6, 1.2), rng.uniform(0.1, 0.24)) * height
             spur.order, height = base[1], height * rng.uniform(0.55, 0.8)

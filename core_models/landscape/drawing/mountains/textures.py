@@ -19,7 +19,7 @@ def texture_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
     spacing = hand.manner.folds * form.pen * (1.4 if form.hue < 0.2 else 1)
     crookedness = (0.04 if hand.stroke == "axe-cut" else 0.025) * (0.3 + 0.7 * hand.manner.rugged)
     folds = Folds(rng, form, spacing, crookedness, hand.manner.ridged)
-    if hand.stroke != "mi-dots":
+    if hand.stroke != "mi-dots" and form.girth > 17 * form.pen:
         wash_folds(sketch, rng, form, hand, folds)
     # A small stone is mostly its outline.
     ink = hand.manner.texture * hand.lines * form.tone * min(0.55 + form.girth / (90 * form.pen), 1)

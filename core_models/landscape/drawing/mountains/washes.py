@@ -82,7 +82,7 @@ def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarra
 
 
 def wash_flanks(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
-    """A full brush, swept down each flank by eye. It runs over the contour here, and stops short of it there."""
+    """A full brush, swept down each flank by eye. It meets the contour here, and stops short of it there."""
     line, width = resampled(crest, 32), min(0.17 * form.girth + 1, 16 * form.pen)
     shares = 0.5 + np.array([[-1], [1]]) * (rng.uniform(-0.06, 0.1, (2, 1)) + np.linspace(0, 0.34, 7))
     inset = 0.52 * width + form.pen * rng.normal(0, 0.8, (2, 7, 1))
