@@ -77,6 +77,7 @@ def run_trainer(
     try:
         with join_process_group(options.device) as context:
             torch.manual_seed(options.seed)
+            torch.backends.cudnn.benchmark = True  # Every step has the same shapes.
             task = make_task(options, context.device)
             if options.start:
                 task.start_from(options.start)

@@ -28,6 +28,8 @@ _ZIP_DEFLATE64 = 9
 _ATTEMPTS = 200
 """Drawing gives up after this many unusable images in a row."""
 _DIGEST_SAMPLE = 256
+_KEPT_BYTES = 2**30
+"""Each image of a pool stays in memory if it fits its share of this. So a large set takes none."""
 _READ_ERRORS = (InputError, OSError, zipfile.BadZipFile, zlib.error)
 log = logging.getLogger(__name__)
 
@@ -166,7 +168,10 @@ def _cache_name(source: Source) -> str:
 
 
 class Pool:
-    """Draws random prepared images, skipping the unreadable ones and those for which `prepare` returns None."""
+    """Draws random prepared images, skipping the unreadable ones and those for which `prepare` returns None.
+
+    The arrays that it gives are shared, and must not be changed.
+    """
 
     def __init__(
         self,
@@ -177,7 +182,7 @@ class Pool:
         self.sources = sources
         self._prepare = prepare
         self._cache_folder = cache_folder
-        self._unusable: set[Source] = set()
+        self._kept: dict[Source, Arrays | None] = {}
 
     def draw(self, rng: np.random.Generator) -> Arrays:
         for _ in range(_ATTEMPTS):
@@ -190,8 +195,14 @@ class Pool:
         )
 
     def get(self, source: Source) -> Arrays | None:
-        if source in self._unusable:
-            return None
+        if source in self._kept:
+            return self._kept[source]
+        arrays = self._load(source)
+        if arrays is None or sum(each.nbytes for each in arrays.values()) * len(self.sources) <= _KEPT_BYTES:
+            self._kept[source] = arrays
+        return arrays
+
+    def _load(self, source: Source) -> Arrays | None:
         cached = self._cache_folder / _cache_name(source) if self._cache_folder else None
         if cached and cached.exists():
             with np.load(cached) as stored:
@@ -201,9 +212,7 @@ class Pool:
         except _READ_ERRORS as error:
             log.warning("Skipping %s in %s: %s", source.name, source.root, error)
             arrays = None
-        if arrays is None:
-            self._unusable.add(source)
-        elif cached:
+        if arrays is not None and cached:
             cached.parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(cached) as file:
                 np.savez(file, allow_pickle=False, **arrays)

@@ -150,7 +150,7 @@ class Trainer:
         with torch.autocast(self.context.device.type, torch.bfloat16, self.run.bf16, cache_enabled=False):
             total, losses = self._wrapped(on_device(batch, self.context.device))
         total.backward()
-        values = self.context.mean([loss.item() for loss in losses.values()])
+        values = self.context.mean(torch.stack([loss.detach().float() for loss in losses.values()]).tolist())
         if not np.isfinite(values).all():
             raise DanqingError(_NOT_FINITE, step=self.step)
         for optimizer in self.optimizers:
@@ -200,9 +200,10 @@ def _current_name(key: str) -> str:
 
 
 def _move_towards(network: Network, other: Network, share: float) -> None:
-    for ours, theirs in zip(network.state_dict().values(), other.state_dict().values(), strict=True):
-        if ours.is_floating_point():
-            ours.lerp_(theirs, share)
+    ours, theirs = (
+        [part for part in each.state_dict().values() if part.is_floating_point()] for each in (network, other)
+    )
+    torch._foreach_lerp_(ours, theirs, share)
 
 
 def _means(figures: Sequence[dict[str, float]]) -> dict[str, float]:

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,25 +18,33 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
+            # Weights of one shape go together, as a GPU spends longer starting these small products than on them.
+            alike = defaultdict(list)
             for weight in group["params"]:
-                velocity = self.state[weight].setdefault("velocity", torch.zeros_like(weight))
-                velocity.lerp_(weight.grad, 1 - group["momentum"])
-                update = _orthogonalise(weight.grad.lerp(velocity, group["momentum"]).flatten(1))
-                # This scale gives the update the size of an Adam step, so that the two share a learning rate.
-                size = 0.2 * max(update.shape) ** 0.5
-                weight.mul_(1 - group["lr"] * group["weight_decay"])
-                weight.sub_(update.reshape(weight.shape), alpha=group["lr"] * size)
+                alike[weight.shape].append(weight)
+                if "velocity" not in self.state[weight]:
+                    self.state[weight]["velocity"] = torch.zeros_like(weight)
+            for shape, weights in alike.items():
+                gradients = [weight.grad for weight in weights]
+                velocities = [self.state[weight]["velocity"] for weight in weights]
+                torch._foreach_lerp_(velocities, gradients, 1 - group["momentum"])
+                ahead = torch.stack(gradients).lerp_(torch.stack(velocities), group["momentum"])
+                updates = _orthogonalise(ahead.flatten(2))
+                # This scale gives an update the size of an Adam step, so that the two share a learning rate.
+                size = 0.2 * max(updates.shape[1:]) ** 0.5
+                torch._foreach_mul_(weights, 1 - group["lr"] * group["weight_decay"])
+                torch._foreach_sub_(weights, updates.reshape(-1, *shape).unbind(), alpha=group["lr"] * size)
 
 
-def _orthogonalise(matrix: Tensor) -> Tensor:
-    """Five Newton-Schulz iterations, with the coefficients of Jordan et al."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonalise(matrix.T).T
-    matrix = matrix / (matrix.norm() + 1e-12)
+def _orthogonalise(matrices: Tensor) -> Tensor:
+    """Five Newton-Schulz iterations on a stack of matrices, with the coefficients of Jordan et al."""
+    if matrices.shape[1] > matrices.shape[2]:
+        return _orthogonalise(matrices.mT).mT
+    matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
     for _ in range(5):
-        gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
-    return matrix
+        gram = matrices @ matrices.mT
+        matrices = matrices.baddbmm(gram.baddbmm(gram, gram, beta=-4.775, alpha=2.0315), matrices, beta=3.4445)
+    return matrices
 
 
 def muon_and_adam(
