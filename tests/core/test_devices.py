@@ -259,6 +259,10 @@ def test_a_gpu_that_is_really_full_hands_over_to_the_cpu(landscaper):
     torch.cuda.empty_cache()
     torch.cuda.set_per_process_memory_fraction(0.0)
     try:
+        ballast = []
+        with pytest.raises(torch.OutOfMemoryError):  # Small tiles would still fit in the blocks that torch holds.
+            while True:
+                ballast.append(torch.empty(4096, device="cuda"))
         assert error(on_gpu.paint(hills()), landscaper.paint(hills())) < 1.5
     finally:
         torch.cuda.set_per_process_memory_fraction(1.0)
