@@ -15,25 +15,43 @@ from trainers.task import psnr
 UNLABELLED = -1
 _MIN_CHROMA_STD = 3.0
 _MIN_MEAN_LIGHTNESS = 20.0
+_SMALLEST_CROP = 0.5
+_MARGIN = 28
+"""A photo is kept this many pixels larger than the network's size, so that most crops need no enlarging."""
 
 
 class LabPhotos:
-    def __init__(self, sources: Sequence[Source], size: int) -> None:
-        self._size = size
+    """With `varies`, each is also cropped and toned at random, so that a small set can be shown many times."""
+
+    def __init__(self, sources: Sequence[Source], size: int, varies: bool = False) -> None:
+        self._size, self._varies = size, varies
         self.classes = {name: index for index, name in enumerate(sorted({each.label for each in sources} - {""}))}
         self.pools = split_pools(sources, self._prepare)
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
         arrays = self.pools[validation].draw(rng)
-        return arrays | {"lab": arrays["lab"][:, :: 1 if validation else rng.choice([-1, 1])]}
+        rgb, varies = arrays["rgb"], self._varies and not validation
+        if varies:
+            sides = len(rgb) * rng.uniform(_SMALLEST_CROP, 1.1) * np.exp(rng.normal(0, 0.1, 2))
+            height, width = sides.astype(int).clip(max=len(rgb))
+            top, left = rng.integers((len(rgb) - height + 1, len(rgb) - width + 1))
+            rgb = rgb[top : top + height, left : left + width]
+        lab = _lab_square(rgb, self._size)
+        if varies:
+            lab[..., 0] = 100 * (lab[..., 0] / 100) ** np.exp(rng.normal(0, 0.12))
+        scaled = (lab - np.float32(LAB_ZERO)) / np.float32(LAB_UNIT)
+        return {"lab": scaled[:, :: 1 if validation else rng.choice([-1, 1])], "class": arrays["class"]}
 
     def _prepare(self, source: Source) -> Arrays | None:
-        rgb = cv2.resize(source.read(), (self._size, self._size), interpolation=cv2.INTER_AREA)
-        lab = cv2.cvtColor(rgb.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
-        if is_grey(lab) or lab[..., 0].mean() < _MIN_MEAN_LIGHTNESS:
+        side = self._size + _MARGIN * self._varies
+        rgb = cv2.resize(source.read(), (side, side), interpolation=cv2.INTER_AREA)
+        if is_grey(lab := _lab_square(rgb, side)) or lab[..., 0].mean() < _MIN_MEAN_LIGHTNESS:
             return None
-        scaled = ((lab - LAB_ZERO) / LAB_UNIT).astype(np.float32)
-        return {"lab": scaled, "class": np.array(self.classes.get(source.label, UNLABELLED))}
+        return {"rgb": rgb, "class": np.array(self.classes.get(source.label, UNLABELLED))}
+
+
+def _lab_square(rgb: np.ndarray, side: int) -> np.ndarray:
+    return cv2.cvtColor(cv2.resize(rgb, (side, side)) / np.float32(255), cv2.COLOR_RGB2Lab)
 
 
 def is_grey(lab: np.ndarray) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -12,6 +13,7 @@ from core_models.runtime.weights import Network
 from trainers.adversarial import frozen, gradient_penalty, patch_discriminator
 from trainers.data import Source
 from trainers.lab_photos import LabPhotos, evaluate_scaled
+from trainers.optimizers import muon_and_adam
 from trainers.task import Batch, Budget, Task
 
 # Both are the paper's.
@@ -26,10 +28,13 @@ class Preset:
     rate: float
     weight_decay: float
     budget: Budget
+    is_for_few_photos: bool = False
+    """Vary the photos, and train the generator with Muon, which learns more from them."""
 
 
 PRESETS = {
     "compact": Preset(GlobalConfig(64, 16, 96), 8, 1e-3, 0, Budget(32, epochs=2)),
+    "bundled": Preset(GlobalConfig(128, 24, 88), 16, 2e-3, 0.15, Budget(128, epochs=40, save_every=2000), True),
     "paper": Preset(GlobalConfig(), 64, 1e-4, 0.005, Budget(32, epochs=10, save_every=1000, cools_down=False)),
 }
 
@@ -42,14 +47,17 @@ class GlobalTask(Task):
         self.critic = (
             patch_discriminator(3, [preset.critic_width << level for level in range(4)], [2] * 4) if gan else None
         )
-        self.examples = LabPhotos(sources, preset.config.size)
+        self.examples = LabPhotos(sources, preset.config.size, preset.is_for_few_photos)
         self.budget = preset.budget.over(len(sources))
 
     def make_optimizers(self) -> list[torch.optim.Optimizer]:
-        preset, networks = self.preset, [each for each in (self.network, self.critic) if each is not None]
+        preset, critics = self.preset, [] if self.critic is None else [self.critic]
+        adam = partial(torch.optim.Adam, betas=(0.5, 0.999))
+        if preset.is_for_few_photos:
+            own = muon_and_adam(self.network, preset.rate, preset.weight_decay)
+            return [*own, *(adam(critic.parameters(), preset.rate / 4) for critic in critics)]
         return [
-            torch.optim.Adam(each.parameters(), preset.rate, (0.5, 0.999), weight_decay=preset.weight_decay)
-            for each in networks
+            adam(each.parameters(), preset.rate, weight_decay=preset.weight_decay) for each in (self.network, *critics)
         ]
 
     def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
