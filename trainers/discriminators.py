@@ -42,9 +42,9 @@ class Discriminators(nn.Module):
     all are conditioned on a context map, such as the mask.
     """
 
-    def __init__(self, context_channels: int, stages: int = 3) -> None:
+    def __init__(self, context_channels: int, stages: int = 3, pixel_width: int = 24) -> None:
         super().__init__()
-        entries = [(nn.Conv2d(3, 24, 4, 2, 1), [2, 2])] + [
+        entries = [(nn.Conv2d(3, pixel_width, 4, 2, 1), [2, 2])] + [
             (nn.Conv2d(channels, width, 1), [stride])
             for channels, (width, stride) in zip(STAGE_CHANNELS[:stages], _WIDTHS_AND_STRIDES, strict=False)
         ]

@@ -74,5 +74,5 @@ def test_regions_choose_the_scans_and_their_boxes(scans, tmp_path, landscaper, c
         "name,style,left,right\r\n山\\200.png,ink,0,0.6\r\n\r\n山/240.png,,0.5,1\r\n".encode("utf-8-sig")
     )
     assert train(scans, tmp_path / "run", *options) == 0
-    assert [np.load(path)["at 1"].shape[1] for path in tmp_path.glob("run/cache/base-*/*")] == [120, 120]
+    assert [np.load(path)["at 1"].shape[1] for path in tmp_path.glob("run/cache/brush-*/*")] == [120, 120]
     assert 0 < error(Landscaper(tmp_path / "run" / "model.safetensors").paint(hills()), landscaper.paint(hills())) < 3

@@ -11,7 +11,7 @@ from trainers.command import add_resnet_option, make_parser, run_trainer
 from trainers.data import list_sources
 from trainers.landscape.labeller import Labeller
 from trainers.landscape.paper_task import PRESETS, PaperLandscapeTask
-from trainers.landscape.scrolls import BrushExamples, read_regions
+from trainers.landscape.scrolls import BrushExamples, StyleExamples, read_regions
 from trainers.landscape.style_task import StyleTask
 from trainers.landscape.task import BrushTask
 from trainers.resnet import FrozenResNet
@@ -21,7 +21,7 @@ from trainers.task import Task
 def make_task(options: argparse.Namespace, device: torch.device) -> Task:
     is_papers = options.preset in PRESETS
     if not is_papers and (options.classes != 6 or options.labels):
-        raise argparse.ArgumentTypeError("--classes and --labels are for the compact and paper presets")
+        raise argparse.ArgumentTypeError("--classes and --labels are for the compact, bundled and paper presets")
     if is_papers and options.regions:
         raise argparse.ArgumentTypeError("--regions is for the style and base presets")
     sources, cache = list_sources(options.data), options.out / "cache"
@@ -31,11 +31,11 @@ def make_task(options: argparse.Namespace, device: torch.device) -> Task:
         return PaperLandscapeTask(sources, labeller, PRESETS[options.preset], options.classes, cache)
     regions = read_regions(options.regions, sources) if options.regions else {}
     sources = [source for source in sources if source.name in regions or not options.regions]
-    cache /= f"base-{zlib.crc32(repr(regions).encode()):08x}"
+    cache /= f"brush-{zlib.crc32(repr(regions).encode()):08x}"
     if options.preset == "base":
         return BrushTask(BrushExamples(sources, regions, cache), FrozenResNet(options.resnet))
     options.start = options.start or find_model("landscape").path
-    return StyleTask(BrushExamples(sources, regions, cache, teaches_every_manner=True), FrozenResNet(options.resnet))
+    return StyleTask(StyleExamples(sources, regions, cache), FrozenResNet(options.resnet))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

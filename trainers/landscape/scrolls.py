@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +22,7 @@ from core_models.landscape.reading.style import style_of
 from core_models.landscape.settings import STYLES, Style
 from trainers.data import Arrays, Source, split_pools
 from trainers.landscape.sketches import drawn_planes
-from trainers.landscape.tracing import ZOOM, Tracing, trace
+from trainers.landscape.tracing import ZOOM, Tracing, flatten, trace
 
 CROP = 96
 _SIDE_AT_SCALE_1 = 400
@@ -30,7 +30,6 @@ _SIDE_AT_SCALE_1 = 400
 _MOST_ENLARGED = 1.4
 _PRACTISED = 1, 1, 2, 4, 4, 4
 """The scales, as often as each is drawn. 1 is the screen, and 4 the print, for which few scans will do."""
-_CACHED_PAINTINGS = 64
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -69,41 +68,68 @@ def read_regions(listing: Path, sources: Sequence[Source]) -> dict[str, Region]:
 
 
 class BrushExamples:
-    """A crop's real `tone` with its `traced` ink and wash, a like crop `drawn` by us, and the `conditions` of both."""
+    """A crop's real `tone`, its `traced` ink and wash, and their `conditions`."""
 
-    def __init__(
-        self, sources: Sequence[Source], regions: Mapping[str, Region], cache: Path, teaches_every_manner: bool = False
-    ) -> None:
-        self._drawings, self._teaches_every_manner = cache.with_name("drawings"), teaches_every_manner
-        self._pools = split_pools(sources, partial(prepare_painting, regions), cache)
-        for pool in self._pools:  # Reading a whole scan for each crop would take longer than the step.
-            pool.get = lru_cache(_CACHED_PAINTINGS)(pool.get)  # type: ignore[method-assign]
+    def __init__(self, sources: Sequence[Source], regions: Mapping[str, Region], cache: Path) -> None:
+        self._pools, self._cache = split_pools(sources, partial(prepare_painting, regions), cache), cache
 
     def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
+        painting, scale = self._choose(rng, validation)
+        return _pair(rng, _busiest(rng, painting[f"at {scale}"], 3), STYLES[int(painting["style"])], scale)
+
+    def _choose(self, rng: np.random.Generator, validation: bool) -> tuple[Arrays, int]:
         painting = self._pools[validation].draw(rng)
-        style = STYLES[rng.integers(len(STYLES)) if self._teaches_every_manner else int(painting["style"])]
-        scale = int(rng.choice([scale for scale in _PRACTISED if f"at {scale}" in painting]))
-        drawn = _crops(rng, drawn_planes(rng, style, scale, self._drawings), int(rng.integers(1, 5)))
-        ours = max(drawn, key=lambda crop: crop[::3, ::3].std()) / np.float32(255)
+        return painting, int(rng.choice([scale for scale in _PRACTISED if f"at {scale}" in painting]))
+
+
+class StyleExamples(BrushExamples):
+    """Every painting teaches every manner, and comes with a like crop `drawn` by us."""
+
+    def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
+        (painting, scale), style = self._choose(rng, validation), STYLES[rng.integers(len(STYLES))]
+        ours = _busiest(rng, drawn_planes(rng, style, scale, self._cache.with_name("drawings")), 4) / np.float32(255)
         # Of several real crops, the nearest in tone: the discriminators should judge the brush, not the subject.
         tone = 255 * ((1 - ours[..., 0]) * (1 - ours[..., 1])).mean()
         real = min(_crops(rng, painting[f"at {scale}"], 4), key=lambda crop: abs(crop[::3, ::3, 0].mean() - tone))
-        real = real[:, :: rng.choice([-1, 1])] / np.float32(255)
-        if rng.random() < 0.5:  # Drawn washes are smoother than any median.
-            real[..., 2] = blur(real[..., 2], scale * rng.uniform(0.5, 2))
-        # Our drawings show the paper's tooth. A network that has seen only smooth tracings reads it as marks.
-        real[..., 1:] *= 1 + rng.uniform(0, (0.12, 0.04)).astype(np.float32) * _crops(rng, surface(scale), 1)[0]
-        strength = np.float32(rng.uniform(0.8, 1.35))
-        return {
-            "tone": real[..., :1] ** strength,
-            "traced": 1 - (1 - real[..., 1:]).clip(0) ** strength,
-            "drawn": ours,
-            "conditions": np.array(conditions_of(style, scale), np.float32),
-        }
+        return _pair(rng, real, style, scale) | {"drawn": ours}
+
+
+def _pair(rng: np.random.Generator, crop: np.ndarray, style: Style, scale: int) -> Arrays:
+    real, strength = crop[:, :: rng.choice([-1, 1])] / np.float32(255), np.float32(rng.uniform(0.8, 1.35))
+    return {
+        "tone": real[..., :1] ** strength,
+        "traced": 1 - (1 - _as_drawn(rng, real, scale)) ** strength,
+        "conditions": np.array(conditions_of(style, scale), np.float32),
+    }
+
+
+def _as_drawn(rng: np.random.Generator, real: np.ndarray, scale: int) -> np.ndarray:
+    """Return ink and wash that the drawing code might have made of a crop. The more ways, the fewer surprises."""
+    tone, ink, wash, flat = cv2.split(real)
+    if rng.random() < 0.5:  # Drawn washes are smoother than any median.
+        wash = blur(wash, scale * rng.uniform(0.5, 2))
+    if scale > 1 and rng.random() < 0.5:  # If no fine line came in as crisp as it goes out, ours would be embossed.
+        crisp = cv2.bilateralFilter(tone, 5, rng.uniform(0.05, 0.3), 1.5)
+        flat = flat + min(rng.uniform(0.4, 1.4), 1) * (crisp - flat)
+    side = 2 * round(scale * rng.uniform(0.6, 3)) + 1
+    ground = cv2.morphologyEx(flat, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8)).clip(0.02)
+    flattened = np.clip(rng.uniform(-0.6, 1.8), 0, 1).astype(np.float32)
+    ink, wash = ink + flattened * (1 - flat / ground - ink), wash + flattened * (1 - ground - wash)
+    if scale > 1 and rng.random() < 0.7:
+        # A drawing shows dry ink as speckle. Where the real ink is dry, the network must swap that for the real thing.
+        roughness = np.sqrt(blur(np.square(tone - cv2.medianBlur(tone, 5 if scale == 4 else 3)), 3))
+        speckle = blur(rng.standard_normal(tone.shape, np.float32), rng.uniform(0.3, 0.3 * scale + 0.1))
+        ink = ink + (1 - ink) * rng.uniform(0, 1.4) * roughness * speckle / speckle.std()
+    # Our drawings show the paper's tooth. A network that has seen only smooth tracings reads it as marks.
+    tooth = rng.uniform(0, (0.12, 0.04)).astype(np.float32) * _crops(rng, surface(scale), 1)[0]
+    return (cv2.merge([ink, wash]) * (1 + tooth)).clip(0, 1)
 
 
 def prepare_painting(regions: Mapping[str, Region], source: Source) -> Arrays | None:
-    """Return the style's index and, for each scale, uint8 (H, W, 3): tone, ink and wash. None if too small."""
+    """Return the style's index and, for each scale, uint8 (H, W, 4): tone, traced ink and wash, and flat tone.
+
+    Return None if the painting is too small.
+    """
     rgb, region = source.read(), regions.get(source.name, Region())
     height, width = rgb.shape[:2]
     zoom = region.zoom or max(min(height, width) / _SIDE_AT_SCALE_1, 1)
@@ -115,7 +141,7 @@ def prepare_painting(regions: Mapping[str, Region], source: Source) -> Arrays | 
         return None
     on_white, _ = on_white_paper(_resized(rgb.astype(np.float32) / 255, ZOOM / zoom))
     tone = _tone_of(on_white)
-    stack = np.dstack([tone, trace(tone, Tracing())])
+    stack = np.dstack([tone, trace(tone, Tracing()), flatten(tone)])
     arrays = {f"at {scale}": (_resized(stack, scale / ZOOM) * 255).round().astype(np.uint8) for scale in scales}
     return arrays | {"style": np.array(STYLES.index(region.style or style_of(on_white)))}
 
@@ -133,6 +159,11 @@ def _tone_of(on_white: np.ndarray) -> np.ndarray:
 def _crops(rng: np.random.Generator, stack: np.ndarray, count: int) -> list[np.ndarray]:
     corners = rng.integers(np.array(stack.shape[:2]) - CROP + 1, size=(count, 2))
     return [stack[top : top + CROP, left : left + CROP] for top, left in corners]
+
+
+def _busiest(rng: np.random.Generator, stack: np.ndarray, most_tries: int) -> np.ndarray:
+    crops = _crops(rng, stack, int(rng.integers(1, most_tries + 1)))
+    return max(crops, key=lambda crop: crop[::3, ::3].std((0, 1)).sum())
 
 
 def _resized(image: np.ndarray, factor: float) -> np.ndarray:

@@ -10,6 +10,7 @@ from core_models.imaging.filters import blur
 
 ZOOM = 4
 """Tracing is done at this zoom, where a stroke is about six pixels wide."""
+_STEP = 0.11
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,15 @@ def trace(tone: np.ndarray, tracing: Tracing) -> np.ndarray:
     blots = ((blots - 0.5) * 8 + 0.5).clip(0, 1)
     ink += blots * (_mean_over(1 - tone, blots, 12) - ink)
     return np.dstack([ink, blur(wash, 1.5) * (1 - blots)]).clip(0, 1)
+
+
+def flatten(tone: np.ndarray) -> np.ndarray:
+    """Return the tone as flat patches with hard edges, as the drawing code lays its broad strokes and washes."""
+    smooth = cv2.medianBlur(tone, 5)
+    # The steps drift, or the network would learn their heights.
+    drift = _STEP * np.sin(np.add.outer(np.arange(len(tone)) / 130, np.arange(tone.shape[1]) / 170), dtype=np.float32)
+    stepped = ((smooth + drift) / _STEP).round() * _STEP - drift
+    return blur(cv2.medianBlur(np.where(smooth > 1 - _STEP / 3, 1, stepped.clip(0, 1)), 5), 0.5)
 
 
 def _restroke(strokes: np.ndarray, darkness: np.ndarray, contrast: np.ndarray, tracing: Tracing) -> np.ndarray:
