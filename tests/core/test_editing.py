@@ -110,11 +110,11 @@ def test_a_tree_as_pale_as_a_wash_is_removed_too():
     assert np.abs(around(result.pixels, GROVE, 15).mean((0, 1)) - PAPER).max() < 6
 
 
-def test_a_hill_ends_with_its_stroke():
+def test_a_hill_ends_near_its_stroke():
     mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(160, 115), (225, 45), (290, 115)])], 1)
     result = edited("hill", mask).pixels
     assert around(result, (225, 85), 18).mean() < 0.95 * PAPER.mean()
-    assert (result == RGB)[:, np.r_[:145, 306:400]].all()
+    assert (result == RGB)[:, np.r_[:117, 333:400]].all()
 
 
 def test_what_is_erased_becomes_the_paper_with_its_grain():

@@ -53,8 +53,7 @@ def with_hill(
         share = 1 - ramp(rows, box.bottom - 0.4 * box.height, box.bottom + 0.1 * box.height)
         mask = lengthened(mask, round(0.45 * box.height))
     share = share * ramp(depth_in(~nearer), 0, _MIST * study.unit)
-    beyond = np.abs((across := np.arange(mask.shape[1])) - across.clip(box.left, box.right))
-    share *= 1 - ramp(beyond, 0, _MIST * study.unit)  # The drawing's water lines would run on.
+    share *= 1 - ramp(depth_in(~mask), _MIST * study.unit, 3 * _MIST * study.unit)  # The drawing's spits would run on.
     change = _painted(study, now, behind, Label.ROCK * mask, foot, edit.seed, progress) * share[..., None]
     if nearer is painted:  # Thinned, a hill in front would let what it hides show through.
         change *= _restraint(study, now, change, mask & (share > 0.8), Part.ROCK)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import blur
+from core_models.imaging.filters import blur, disc
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.marks import rasterize_figures
 from core_models.landscape.manners.forms import WINDOW, around
@@ -83,7 +83,7 @@ def _rock(piece: Piece, placed: list[Placed], area: Bounds, scale: int, palette:
     # A form may stand a little above the drawn skyline, and must not fade there.
     presence = ramp(blur(cv2.dilate(blur(tone, 4), np.ones((17, 17)), anchor=(8, 0)), 2), 0.02, _BLEND.mist) ** 0.7
     # Against the sky, a form that fades away would look out of focus. There it ends as a wash does.
-    is_skyline = resized(blur(cv2.dilate(body, np.ones((18, 9)), anchor=(4, 0)), 2), size)
+    is_skyline = resized(blur(cv2.dilate(body, np.ones((18, 9)), anchor=(4, 0)) - cv2.erode(body, disc(11)), 3), size)
     hidden = (share + is_skyline * (ramp(share, 0.12, 0.7) - share)) * resized(presence, size)
     # The drawing's broad light and shade make one mountain of many forms.
     broad = (0.2 + sum(blur(tone, sigma) / (blur(body, sigma) + 0.01) for sigma in (4, 11)) / 2) / 1.2

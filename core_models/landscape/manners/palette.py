@@ -19,6 +19,8 @@ from core_models.landscape.reading.style import style_of
 from core_models.landscape.settings import Style
 
 _GRID = 16
+_WORST = 0.3
+"""This share of the forms are a last resort."""
 _CLARITY = 2
 """How much a form's clarity counts in its merit."""
 _EVEN_TONE, _EVEN_HUE = 0.4, 0.5
@@ -106,9 +108,10 @@ class Palette:
         wash = self._wash - (self._wash @ LUMA)[..., None] / 2
         patchiness = np.sqrt((self._means(wash**2) - self._means(wash) ** 2).sum(1).clip(1e-6))
         flaking = self._means(np.abs(self.on_white - blur(self.on_white, 1))).sum(1) + 1e-4
-        oddness = (np.linalg.norm(self.looks, axis=1) - 1.7).clip(0) + 3 * (flaking / np.median(flaking) - 1.3).clip(0)
+        oddness = (np.linalg.norm(self.looks, axis=1) - 1.7).clip(0) + 3 * (flaking / np.median(flaking) - 1.15).clip(0)
         merits = np.exp(_CLARITY * np.array([form.clarity for form in self.forms]) - oddness)
         merits /= 0.5 + (patchiness / patchiness.mean()) ** 2
+        merits[merits < np.quantile(merits, _WORST)] /= 10
         if not self._is_in_view:
             return np.tile(merits, 2)
         # What is large and has telling strokes would be found in the painting at a glance, unless it is mirrored.
@@ -187,9 +190,10 @@ class Palette:
         box = Bounds(*(np.array(crop) * np.tile(zoom, 2)).round().astype(int).tolist())
         method = cv2.INTER_AREA if size[0] < box.width else cv2.INTER_CUBIC
         pixels = cv2.resize(leaf.original[box.slices], size, interpolation=method)
-        if (fold := folds_of(leaf.rgb)[crop.slices]).any():
-            flattened = cv2.morphologyEx(pixels, cv2.MORPH_OPEN, np.ones((1, 6 * scale + 1)))
-            pixels = np.where(resized(fold * np.float32(1), size)[..., None] > 0.5, flattened, pixels)
+        if near := Bounds.around(fold := folds_of(leaf.rgb)[crop.slices]):
+            near = near.grown(4).clipped(Bounds.of(fold))
+            part, where = pixels[scaled(near, scale).slices], fold[near.slices].repeat(scale, 0).repeat(scale, 1)
+            part[where] = np.minimum(part, cv2.medianBlur(part, 8 * scale + 1))[where]
         return cv2.multiply(pixels, resized(gain, size), dtype=cv2.CV_8U)
 
     def _gathered(self, scale: int, make: Callable[[Leaf, Bounds], np.ndarray], between: int) -> np.ndarray:

@@ -126,15 +126,17 @@ class _Stack:
         widths, height, steepness = next(build[1:] for build in _BUILDS if thickness < build[0])
         need = 4 * area / (palette.parts == Part.ROCK).sum()
         self._steps = np.array([rng.choice(widths), height]) * np.interp(need, _SHARES, _ENLARGEMENTS)
-        # A far mountain is drawn with few lines.
+        # A far mountain is drawn with few lines, or thin colour.
         strengths = _TASTE.farthest, 1, 1 if palette.is_mineral else _TASTE.nearest
-        self._strength = float(np.interp(plan[..., 2].sum() / area / mean[1], (0.2, 0.8, 1.4), strengths))
+        tone, lines = plan[..., 1:3].sum((0, 1)) / area / mean[:2]
+        self._strength = float(np.interp(lines * min(tone, 1) ** palette.is_mineral, (0.2, 0.8, 1.4), strengths))
         aptness = np.exp(-_TASTE.steepness * np.square([form.steepness - steepness for form in palette.forms]))
         self._liking = np.exp(_TASTE.chance * rng.standard_normal(len(palette.shapes)))
         self._liking *= palette.merits * np.tile(aptness, 2) / palette.shapes.sum(1) ** _TASTE.size
         lots = rng.random((_LOTS, _LOTS)) < max(_TASTE.lot, 3 * need)
         is_own = np.array([lots[round(f.y + f.depth) // _LOT % _LOTS, f.x // _LOT % _LOTS] for f in palette.forms])
         self._liking *= np.tile(np.where(is_own, 1, 0.12), 2)
+        self._least = _TASTE.least * np.sqrt(palette.shapes.sum(1, keepdims=True))
         cells = self._in_cells(survey)
         self._body, self._covered, broad = cells[..., 0].copy(), np.zeros_like(cells[..., 0]), blur(cells, 3)
         self._looks = (broad[..., 1:] / broad[..., :1].clip(1e-3) - mean) / spread
@@ -153,7 +155,7 @@ class _Stack:
             self._cover(each)
         is_open = (solid > 0.6) & self._is_clear
         for row, column in np.argwhere(is_open).tolist():
-            if is_open[row, column] and self._covered[row, column] < 0.55:
+            if is_open[row, column] and self._covered[row, column] < 0.68:
                 self._progress(0)
                 if best := self._best(row, column, sky, placed):
                     placed.append(best)
@@ -171,10 +173,11 @@ class _Stack:
         downs, acrosses = (each.ravel() for each in np.indices(windows.shape[:2]))
         fills = shapes[:, (_TOP + _ABOVE - downs) * _COLUMNS + _LEFT + _ACROSS - 2 * acrosses] > 0.4
         scores = shapes @ windows.reshape(len(downs), -1).T * fills
+        scores[scores < self._least] = 0
         looks = self._looks[row + 2, column].clip(-1.5, 0.7) + _TASTE.boldness
         liking = self._liking * self._suitability(row, column, looks, placed)
         index, place = np.unravel_index((scores * liking[:, None]).argmax(), scores.shape)
-        if scores[index, place] < _TASTE.least * shapes[index].sum() ** 0.5:
+        if not scores[index, place]:
             return None
         x, y = self._box[:2] + self._steps * (left + _LEFT + 2 * acrosses[place], top + _TOP + downs[place])
         is_mirrored, form = divmod(int(index), len(self._palette.forms))
