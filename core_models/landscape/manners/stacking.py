@@ -43,6 +43,8 @@ _ROWS, _COLUMNS = WINDOW.height // CELL, WINDOW.width // CELL
 _TOP, _LEFT = -WINDOW.top // CELL, -WINDOW.left // CELL
 _ACROSS, _ABOVE, _BELOW = 11, 9, 2
 """How many cells a form's top may lie beside, above and below the gap that it is to fill."""
+_TWINS = 220
+"""A mountain never has one form twice within this many pixels."""
 _MIST = 9
 """For this many cells under the rock, nothing is sky."""
 
@@ -176,7 +178,7 @@ class _Stack:
         scores[scores < self._least] = 0
         looks = self._looks[row + 2, column].clip(-1.5, 0.7) + _TASTE.boldness
         liking = self._liking * self._suitability(row, column, looks, placed)
-        index, place = np.unravel_index((scores * liking[:, None]).argmax(), scores.shape)
+        index, place = np.unravel_index((scores := scores * liking[:, None]).argmax(), scores.shape)
         if not scores[index, place]:
             return None
         x, y = self._box[:2] + self._steps * (left + _LEFT + 2 * acrosses[place], top + _TOP + downs[place])
@@ -188,10 +190,12 @@ class _Stack:
         palette = self._palette
         suits = -np.square(palette.looks - looks) @ _TASTE.likeness
         x, y = self._box[:2] + self._steps * (column, row)
+        is_free = np.ones(len(suits), bool)
         for each in placed[-400:]:
-            nearness = np.exp(-np.hypot(each.x - x, each.y - y) / 1500)
-            suits += np.log(_TASTE.reuse) * nearness * palette.overlaps[each.form]
-        return np.tile(np.exp(suits - suits.max()), 2)
+            distance = np.hypot(each.x - x, each.y - y)
+            suits += np.log(_TASTE.reuse) * np.exp(-distance / 1500) * palette.overlaps[each.form]
+            is_free[each.form] &= distance > _TWINS
+        return np.tile(is_free * np.exp(suits - suits.max()), 2)
 
     def _cover(self, each: Placed) -> None:
         box, shape = self._place_of(each)
