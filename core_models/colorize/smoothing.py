@@ -1,5 +1,7 @@
 """Edge-aware smoothing, so that a coarse field changes only where the photo does."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
@@ -45,6 +47,12 @@ def fit_to_lightness(lightness: np.ndarray, chroma: np.ndarray, radius: int) -> 
     variance = mean(lightness * lightness) - mean_lightness**2
     slope = (mean(lightness * chroma) - mean_lightness * mean_chroma) / (variance + _FLAT_VARIANCE)
     return mean(slope), mean(mean_chroma - slope * mean_lightness)
+
+
+def local_mean(values: np.ndarray, weights: np.ndarray, blur: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """Return the weighted mean of values (H, W, C) within the `blur`'s reach of each cell: 0 where nothing weighs."""
+    sums = blur(np.dstack([values * weights[..., None], weights]).astype(np.float32))
+    return sums[..., :-1] / sums[..., -1:].clip(1e-12)
 
 
 def slope_of(values: np.ndarray) -> np.ndarray:

@@ -72,12 +72,15 @@ def fitted_to_hands(
     size = grid_size(view, _CELLS)
     if not (inside := mask.over(view, size) > 127).any():
         return mask
+    odds = resampled(belief.logits, belief.view, view, size)
+    if not (spots := list(_spots(odds, inside, belief.at(click)))):
+        return without_scraps(mask, click) if cuts else mask
     garment = inside | (beside.over(view, size) > 127) if beside else inside
-    lightness, odds = lightness_in(picture, view, size), resampled(belief.logits, belief.view, view, size)
+    lightness = lightness_in(picture, view, size)
     tones, hollows = cv2.GaussianBlur(lightness, (0, 0), 0.7), _hollows(garment)
     skin, cloth = np.zeros_like(inside), np.zeros_like(inside)
     heads = [Mask(face.bounds(0.6), np.full((1, 1), 255, np.uint8)).over(view, size) > 0 for face in faces]
-    for spot in _spots(odds, inside, belief.at(click)):
+    for spot in spots:
         near = distance_to(spot) < _TUNING.reach * np.sqrt(spot.sum())
         if not (around := near & garment & ~spot).any():
             continue

@@ -15,8 +15,10 @@ from core_models.imaging import Picture
 from core_models.imaging.filters import disc
 from core_models.imaging.lab import lightness_of
 
-_MOST_CELLS = 1500**2
+_MOST_CELLS = 1024**2
 """A mask with more pixels than this is kept smaller, and fitted to the scan's edges as it is drawn."""
+_OVERSAMPLING = 1.5
+"""A huge scan's reduced copy serves a grid if it has this many pixels across each cell."""
 _EDGE_GAIN = 2.5
 """The guided filter blurs where the photo has no edge. This narrows the blur again."""
 _THREAD = 1 / 150
@@ -174,5 +176,9 @@ def resampled(values: np.ndarray, source: Bounds, target: Bounds, size: Sequence
 
 def lightness_in(picture: Picture, bounds: Bounds, size: Sequence[int]) -> np.ndarray:
     """Return the L* of part of a picture, at (width, height) `size`."""
-    small = cv2.resize(picture.pixels[bounds.slices], tuple(size), interpolation=cv2.INTER_AREA)
+    pixels, reduced = picture.pixels[bounds.slices], picture.reduced
+    corners = to_cells(np.reshape(bounds, (2, 2)), Bounds.of(picture.pixels), reduced.shape[1::-1])
+    if (corners[1] - corners[0] >= _OVERSAMPLING * np.array(size)).all():
+        pixels = reduced[Bounds(*corners.round().astype(int).ravel().tolist()).slices]
+    small = cv2.resize(pixels, tuple(size), interpolation=cv2.INTER_AREA)
     return lightness_of(Picture(small, None, picture.profile), Bounds(0, 0, *size))

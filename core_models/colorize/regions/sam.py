@@ -105,4 +105,11 @@ def _read_model(folder: Path) -> torch.nn.Module:
         raise DownloadError(
             "{folder} is damaged or is not SAM 2.1 tiny; remove it and run “danqing models fetch”.", folder=folder
         ) from error
+    model.mask_decoder.transformer.register_forward_pre_hook(_channels_last, with_kwargs=True)
     return model
+
+
+def _channels_last(_: torch.nn.Module, args: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """The decoder reads its two maps as rows of channels, and is slow if they lie otherwise."""
+    maps = named.keys() & {"image_embeddings", "image_positional_embeddings"}
+    return args, named | {name: named[name].contiguous(memory_format=torch.channels_last) for name in maps}

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.colorize.regions.mask import Mask
+from core_models.colorize.smoothing import local_mean
 from core_models.imaging.filters import disc
 
 
@@ -34,7 +36,8 @@ def without_spill(chroma: np.ndarray, masks: Sequence[Mask], whole: Bounds) -> n
         covered = np.maximum(covered, mask.over(whole, chroma.shape[1::-1]))
     inside = (covered > 127).astype(np.uint8)
     near = cv2.dilate(inside, disc(_TUNING.rim))
-    own, around = _local_mean(chroma, inside), _local_mean(chroma, 1 - near)
+    blur = partial(cv2.blur, ksize=(2 * _TUNING.surroundings + 1,) * 2)
+    own, around = local_mean(chroma, inside, blur), local_mean(chroma, 1 - near, blur)
     strength = np.linalg.norm(own, axis=2)
     hue = own / (strength[..., None] + 1e-6)
     cosine = (chroma * hue).sum(2) / (np.linalg.norm(chroma, axis=2) + 1e-6)
@@ -42,9 +45,3 @@ def without_spill(chroma: np.ndarray, masks: Sequence[Mask], whole: Bounds) -> n
     excess = ((chroma * hue).sum(2) - (around * hue).sum(2).clip(0)).clip(0)
     is_rim = near > cv2.erode(inside, disc(_TUNING.rim))
     return (chroma - (is_rim * share * excess)[..., None] * hue).astype(np.float32)
-
-
-def _local_mean(chroma: np.ndarray, where: np.ndarray) -> np.ndarray:
-    """It is grey where there is nothing to average."""
-    window, weights = (2 * _TUNING.surroundings + 1,) * 2, where.astype(np.float32)
-    return cv2.blur(chroma * weights[..., None], window) / (cv2.blur(weights, window)[..., None] + 1e-3)
