@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from core_models.bounds import Bounds
-from desktop_app.canvas.divider import Divider
+from desktop_app.canvas.divider import HANDLE, Divider
 from desktop_app.canvas.surface import Surface, bounds_of
 from desktop_app.canvas.tool import Pointer, PointerHandler
 from desktop_app.canvas.viewport import Viewport, transform_of
@@ -52,7 +52,9 @@ class Canvas(QWidget):
         self.setTabletTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(160, 120)
-        viewport.changed.connect(self.update)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # Or Qt would not scroll it.
+        self._shown = self.to_widget()
+        viewport.changed.connect(self._follow_viewport)
 
     def set_tool(self, tool: PointerHandler) -> None:
         self.end_drag()
@@ -78,6 +80,23 @@ class Canvas(QWidget):
 
     def to_picture(self, position: QPointF) -> QPointF:
         return self.to_widget().inverted()[0].map(position)
+
+    def _follow_viewport(self) -> None:
+        """While the picture is dragged, what is on screen moves along, and only the strip that comes in is drawn."""
+        before, self._shown = self._shown, self.to_widget()
+        shift = QPointF(self._shown.dx() - before.dx(), self._shown.dy() - before.dy())
+        is_whole = (shift - QPointF(shift.toPoint())).manhattanLength() < 1e-3 and self.devicePixelRatioF().is_integer()
+        if self._is_panning and is_whole and (before.m11(), before.m12()) == (self._shown.m11(), self._shown.m12()):
+            self.scroll(shift.toPoint().x(), shift.toPoint().y())
+            if self.divider:  # Its handle keeps its height in the view.
+                x = round(self._view_to_widget().map(self.divider.handle()).x())
+                self.update(x - 2 * HANDLE, 0, 4 * HANDLE, self.height())
+        else:
+            self.update()
+
+    @property
+    def _is_panning(self) -> bool:
+        return self._held is not None and self._held[0] is None
 
     def _zoom(self, factor: float, position: QPointF) -> None:
         self.viewport.zoom(factor, self._view_to_widget().inverted()[0].map(position))
@@ -182,7 +201,8 @@ class Canvas(QWidget):
         if self._held and self._held[0]:
             self._held[0].drag(self._pointer(event.position(), event))
         elif self._held and previous is not None:
-            self.viewport.pan(event.position() - previous)
+            self.viewport.pan(QPointF(event.position().toPoint() - previous.toPoint()))
+            return
         if previous is None or (reach := self._tool_at(event.position()).reach()) is None:
             self._after_input()
             return
@@ -219,7 +239,7 @@ class Canvas(QWidget):
         return Pointer(point.x(), point.y(), self.viewport.scale, pressure, erasing)
 
     def _show_cursor(self) -> None:
-        if self._held and self._held[0] is None:
+        if self._is_panning:
             self.setCursor(Qt.CursorShape.ClosedHandCursor)
         elif self._space_is_down:
             self.setCursor(Qt.CursorShape.OpenHandCursor)

@@ -8,7 +8,7 @@ from desktop_app.canvas.surface import Surface
 from desktop_app.canvas.tool import Pointer, PointerHandler
 from desktop_app.canvas.viewport import Viewport, transform_of
 
-_HANDLE = 14
+HANDLE = 14
 _LINE_REACH = 6
 
 
@@ -26,7 +26,7 @@ class Divider(PointerHandler):
         self, surface: Surface, before: Callable[[Surface], object], after: Callable[[Surface], object]
     ) -> None:
         """Let each function draw its side."""
-        split, size, painter = self._handle().x(), self._viewport.picture, surface.painter
+        split, size, painter = self.handle().x(), self._viewport.picture, surface.painter
         for draw, left, right in ((before, 0, split), (after, split, size.width())):
             if right > left:
                 painter.save()
@@ -39,9 +39,9 @@ class Divider(PointerHandler):
 
     def is_under(self, pointer: Pointer) -> bool:
         pointer = self._in_view(pointer)
-        handle, is_beside = self._handle(), 0 <= pointer.y <= self._viewport.picture.height()
+        handle, is_beside = self.handle(), 0 <= pointer.y <= self._viewport.picture.height()
         is_on_line = 0 < self.share < 1 and is_beside and pointer.is_near(handle.x(), pointer.y, _LINE_REACH)
-        return is_on_line or pointer.is_near(handle.x(), handle.y(), _HANDLE + 2)
+        return is_on_line or pointer.is_near(handle.x(), handle.y(), HANDLE + 2)
 
     def drag(self, pointer: Pointer) -> None:
         self._on_drag(min(max(self._in_view(pointer).x / self._viewport.picture.width(), 0), 1))
@@ -55,7 +55,7 @@ class Divider(PointerHandler):
         return dataclasses.replace(pointer, x=x, y=y)
 
     def _paint(self, surface: Surface) -> None:
-        handle, painter = self._handle(), surface.painter
+        handle, painter = self.handle(), surface.painter
         if 0 < self.share < 1:
             line = QPainterPath(QPointF(handle.x(), 0))
             line.lineTo(handle.x(), surface.picture.height)
@@ -65,12 +65,12 @@ class Divider(PointerHandler):
         painter.scale(1 / surface.scale, 1 / surface.scale)
         painter.setPen(QColor(0, 0, 0, 90))
         painter.setBrush(QColor("white"))
-        painter.drawEllipse(QPointF(), _HANDLE, _HANDLE)
+        painter.drawEllipse(QPointF(), HANDLE, HANDLE)
         painter.setPen(QPen(QColor("#333"), 1.6, c=Qt.PenCapStyle.RoundCap))
         painter.drawLines([QLineF(8 * side, 0, 4 * side, 4 * tip) for side in (-1, 1) for tip in (-1, 1)])
         painter.restore()
 
-    def _handle(self) -> QPointF:
+    def handle(self) -> QPointF:
         """Low in the view, where it hides no face."""
         viewport = self._viewport
         in_view = viewport.centre.y() + viewport.view.height() / 2 / viewport.scale

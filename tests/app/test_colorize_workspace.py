@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 import tifffile
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QListWidget, QScrollArea
@@ -15,7 +15,7 @@ from core_models.prepare.geometry import Geometry
 from desktop_app.editors import outlines
 from desktop_app.editors.hints import SKIN_TONES
 from desktop_app.projects.files import read_project, write_project
-from tests.app.studio import LEFT, RIGHT
+from tests.app.studio import LEFT, MIDDLE, RIGHT
 from tests.offline import go_offline
 from tests.pictures import chroma_of, deepened, gap, grey, lab, mean_chroma, portrait, saved
 
@@ -325,3 +325,18 @@ def test_without_the_encoder_the_rest_works_and_a_folder_puts_it_right(studio, t
     studio.push("Colorize")
     studio.choose("Choose Encoder Folder…", folder)
     assert mean_chroma(studio.export()) > 5
+
+
+def test_what_a_pan_scrolls_is_what_a_whole_redraw_would_show(opened):
+    opened.workspace.viewport.zoom(3)
+    opened.settle()
+    handle, corner = opened.window.windowHandle(), opened.canvas.mapTo(opened.window, QPoint())
+    QTest.mousePress(handle, MIDDLE, pos=corner + QPoint(200, 200))
+    for spot in (QPoint(200, 200), QPoint(230, 160), QPoint(260, 100)):
+        QTest.mouseMove(handle, corner + spot)
+        opened.settle()
+    shown = handle.screen().grabWindow(handle.winId()).copy(QRect(corner, opened.canvas.size())).toImage()
+    shown.convertTo(shown.Format.Format_RGBA8888)
+    scrolled = np.array(shown.constBits()).reshape(shown.height(), shown.width(), 4)[..., :3]
+    assert np.quantile(np.abs(scrolled - opened.screen()), 0.9999) < 12
+    QTest.mouseRelease(handle, MIDDLE, pos=corner + spot)
