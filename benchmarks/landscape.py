@@ -20,7 +20,7 @@ _SMALL, _LARGE = (512, 512), (4096, 1024)
 
 def stroke(setting: Setting) -> Iterator[Row]:
     with open_window(setting) as driver:
-        workspace = driver.window.landscape
+        workspace = driver.window.stack.workspace("landscape")
         editor = workspace.editor
 
         def is_shown() -> bool:
@@ -53,7 +53,7 @@ def stroke(setting: Setting) -> Iterator[Row]:
 
 def dab(setting: Setting) -> Iterator[Row]:
     with open_window(setting) as driver:
-        workspace = driver.window.landscape
+        workspace = driver.window.stack.workspace("landscape")
 
         def dab_at(x: int) -> None:
             driver.press(x, 256)
@@ -89,5 +89,5 @@ def dab(setting: Setting) -> Iterator[Row]:
 def _open_map(driver: Driver, setting: Setting, size: tuple[int, int]) -> None:
     write_labels(label_map(*size), False, path := setting.folder / "map.png")
     driver.open(path, "landscape")
-    driver.window.landscape.viewport.fit()
+    driver.window.stack.workspace("landscape").viewport.fit()
     driver.rest()

@@ -17,7 +17,7 @@ from desktop_app.snapshots.steps.tone import ToneStep
 def moved_hint(setting: Setting) -> Iterator[Row]:
     path = saved_scan(portrait(6000, 4000), setting.folder / "photo.tif")
     with open_window(setting) as driver:
-        workspace = driver.window.colorize
+        workspace = driver.window.stack.workspace("colorize")
         firsts = [seconds(partial(driver.open, path, "colorize")) for _ in range(6)]
 
         def move(x: int) -> None:
@@ -39,7 +39,7 @@ def repair_stroke(setting: Setting) -> Iterator[Row]:
     crop = portrait(1000, 1000)
     scan = np.pad(crop, 4500, "edge")
     with open_window(setting) as driver:
-        workspace = driver.window.repair
+        workspace = driver.window.stack.workspace("repair")
 
         def repair() -> None:
             workspace.repair.trigger()

@@ -41,7 +41,7 @@ def _turns_of_work(driver: Driver, path: Path) -> dict[str, list[float]]:
             yield partial(driver.release, 5000, 5000)
 
     def pans() -> Iterator[Callable[[], object]]:
-        viewport = window.repair.viewport
+        viewport = window.stack.workspace("repair").viewport
         for _ in range(5):
             yield partial(driver.press, *viewport.centre.toTuple(), MIDDLE)
             for step in range(100):
@@ -54,7 +54,7 @@ def _turns_of_work(driver: Driver, path: Path) -> dict[str, list[float]]:
         window.photo_editor.document.replace_mask(Tiles(window.photo_editor.document.mask.bounds))
         for x in range(4000, 6000, 500):
             driver.stroke((x, 5000), (x + 200, 5100))
-            window.repair.repair.trigger()
+            window.stack.workspace("repair").repair.trigger()
             driver.settle()
         commands = [window.photo_editor.undo] * 8 + [window.photo_editor.redo] * 8
         return [turn for command in commands for turn in in_background(command)]

@@ -1,3 +1,4 @@
+import builtins
 import gc
 import sys
 from collections.abc import Sequence
@@ -21,9 +22,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(problem, file=sys.stderr)
         return 1
     gc.disable()  # Importing leaves no garbage, and looking for it would slow the launch.
+    _load_qt()
     from desktop_app.application import run_window
 
     gc.freeze()
     gc.enable()
 
     return run_window(file)
+
+
+def _load_qt() -> None:
+    """PySide hooks every later import to read the module's source, for a `__feature__` that we never ask for."""
+    import PySide6.QtCore  # noqa: F401
+
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)

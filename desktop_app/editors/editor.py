@@ -21,6 +21,7 @@ class Editor(QObject, Generic[AnyDocument]):
 
     kind: ClassVar[str]
     """As its snapshots name it."""
+    about_to_load = Signal()
     loaded = Signal()
     changed = Signal()
     """The document or a tool's options changed, so the controls must follow."""
@@ -49,6 +50,7 @@ class Editor(QObject, Generic[AnyDocument]):
         return self._document
 
     def load(self, snapshot: Any) -> None:
+        self.about_to_load.emit()
         self.cancel(*self._channels)
         self._document = self._open(snapshot)
         self.document.changed.connect(self._document_changed)

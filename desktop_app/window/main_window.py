@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from functools import partial, reduce
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QByteArray, QMargins, QMimeData, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QImage, QResizeEvent
@@ -26,13 +26,16 @@ from desktop_app.window import clipboard
 from desktop_app.window.files import Files
 from desktop_app.window.menus import Menus, WindowCommands
 from desktop_app.window.model_menu import ModelMenu, short_name
-from desktop_app.window.queue.dialog import BatchDialog
 from desktop_app.window.status_bar import StatusBar
-from desktop_app.window.workspace_stack import WorkspaceStack
+from desktop_app.window.workspace_stack import Page, WorkspaceStack
 from desktop_app.workspaces.colorize import ColorizeWorkspace
+from desktop_app.workspaces.landscape.beginning import Beginnings
 from desktop_app.workspaces.landscape.workspace import LandscapeWorkspace
 from desktop_app.workspaces.painting import PaintingWorkspace
 from desktop_app.workspaces.repair import RepairWorkspace
+
+if TYPE_CHECKING:
+    from desktop_app.window.queue.dialog import BatchDialog
 
 _ROOM_FOR_FRAME = QMargins(2, 32, 2, 4)
 
@@ -52,28 +55,38 @@ class MainWindow(QMainWindow):
         self.painting_editor = PaintingEditor(self.scheduler)
         self.editors: list[Editor[Any]] = [self.photo_editor, self.landscape_editor, self.painting_editor]
         self.files = Files(self, self.scheduler, preferences, self.editors)
-        photo_view, landscape_view = Viewport(self), Viewport(self)
-        self.colorize = ColorizeWorkspace(self.photo_editor, photo_view, self.files)
-        self.repair = RepairWorkspace(self.photo_editor, photo_view, self.files)
-        self.landscape = LandscapeWorkspace(self.landscape_editor, landscape_view, self.files)
-        self.painting = PaintingWorkspace(self.painting_editor, Viewport(self), self.files)
-        self.stack = WorkspaceStack([self.colorize, self.repair, self.landscape, self.painting])
+        photo_view, landscape_view, painting_view = viewports = Viewport(self), Viewport(self), Viewport(self)
+        pages = [
+            Page(ColorizeWorkspace, self.photo_editor, photo_view),
+            Page(RepairWorkspace, self.photo_editor, photo_view),
+            Page(LandscapeWorkspace, self.landscape_editor, landscape_view),
+            Page(PaintingWorkspace, self.painting_editor, painting_view),
+        ]
+        self.stack = WorkspaceStack(pages, self.files, preferences.get("workspace"))
         self.banner, self.status = Banner(self, self._stage), StatusBar(self.scheduler)
-        self.batch = BatchDialog(self, self.files, self.photo_editor, self.landscape_editor)
+        self._batch: BatchDialog | None = None
         self.model_menu = ModelMenu(self, self.stack, self.files, self.scheduler)
         commands = WindowCommands(
             self.copy, self.paste, self.open_dropped, self.show_batch, self.apply_theme, self.banner.say, self.close
         )
-        self.menus = Menus(
-            self.menuBar(), self.stack, self.files, commands, self.landscape.new_actions, self.model_menu
-        )
+        beginnings = Beginnings(self, self.landscape_editor, self.files)
+        new_landscape = [beginnings.blanks, beginnings.starters, [beginnings.from_painting]]
+        self.menus = Menus(self.menuBar(), self.stack, self.files, commands, new_landscape, self.model_menu)
         self._is_closed = False
         self._connect()
-        for viewport in (photo_view, landscape_view, self.painting.viewport):
+        for viewport in viewports:
             viewport.changed.connect(self._describe_picture)
             viewport.changed.connect(self.banner.follow_stage)
         self._lay_out()
-        self.stack.switch_to(preferences.get("workspace"))
+        self.stack.switch_to(self.stack.front.task)
+
+    @property
+    def batch(self) -> "BatchDialog":
+        if self._batch is None:
+            from desktop_app.window.queue.dialog import BatchDialog  # It would slow the launch.
+
+            self._batch = BatchDialog(self, self.files, self.photo_editor, self.landscape_editor)
+        return self._batch
 
     def _connect(self) -> None:
         self.stack.changed.connect(self._refresh)
@@ -164,9 +177,10 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         question = tr("A batch is still running. Stop it and quit?")
+        is_running = self._batch is not None and self._batch.is_running
         if self.scheduler.is_writing:
             self.files.saver.after_writing = self.close
-        elif not (self._is_closed or (self.batch.is_running and dialogs.ask(self, question, tr("Quit")) is None)):
+        elif not (self._is_closed or (is_running and dialogs.ask(self, question, tr("Quit")) is None)):
             self._confirm_and_shut_down(self.editors)
         event.setAccepted(self._is_closed)
 
@@ -176,7 +190,8 @@ class MainWindow(QMainWindow):
         self.preferences.set("workspace", self.stack.front.tab)
         self.hide()
         self.scheduler.stop()
-        self.batch.shut_down()
+        if self._batch:
+            self._batch.shut_down()
         if training := self.model_menu.training:
             training.stop()
         for dialog in self.findChildren(QDialog):

@@ -166,8 +166,9 @@ class Menus:
         stack, commands, add = self._stack, self._commands, partial(self._add, menu)
         self.tabs: dict[str, QAction] = {}
         group = QActionGroup(menu)
-        for number, (task, workspace) in enumerate(stack.by_tab.items(), 2):
-            tab = add(tr(workspace.title), partial(stack.show_tab, task), f"F{number}", workspace.icon_name, True)
+        for number, task in enumerate(stack.tabs, 2):
+            kind = stack.pages[task].kind
+            tab = add(tr(kind.title), partial(stack.show_tab, task), f"F{number}", kind.icon_name, True)
             tab.setCheckable(True)
             self.tabs[task] = group.addAction(tab)
         self._other_page = add(tr("Switch Between Scene and Painting"), stack.turn_page, "Shift+F4", always=True)

@@ -137,7 +137,7 @@ class ModelMenu(QMenu):
         self._retry()
 
     def _retry(self) -> None:
-        for editor in {workspace.editor for workspace in self._stack.by_task.values()}:
+        for editor in {page.editor for page in self._stack.pages.values()}:
             editor.retry()
 
 

@@ -40,6 +40,7 @@ _PENDING = QColor(255, 255, 255, 70)
 
 class PaintingWorkspace(Workspace[PaintingEditor]):
     task, title, icon_name = "painting", tr_noop("Edit a Painting"), "image-edit-outline"
+    under_tab = "landscape"
 
     def __init__(self, editor: PaintingEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__(editor, viewport, files)
@@ -93,10 +94,6 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
             column(heading, *buttons[:-2], row(*buttons[-2:], spacing=3), self._read_as, row(*marks, spacing=2))
         )
         return part
-
-    @property
-    def tab(self) -> str:
-        return "landscape"
 
     @property
     def guide(self) -> str:

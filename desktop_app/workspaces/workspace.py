@@ -50,6 +50,8 @@ class Workspace(QWidget, Generic[AnyEditor]):
     task: ClassVar[str]
     title: ClassVar[str]
     icon_name: ClassVar[str]
+    under_tab: ClassVar[str] = ""
+    """The task of another workspace, if it shares that one's tab."""
     switch_requested = Signal(str)
     """The user wants the workspace of this task."""
 
@@ -80,7 +82,7 @@ class Workspace(QWidget, Generic[AnyEditor]):
     @property
     def tab(self) -> str:
         """The task of the workspace under whose tab it shows."""
-        return self.task
+        return self.under_tab or self.task
 
     @property
     def guide(self) -> str:

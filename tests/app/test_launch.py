@@ -31,3 +31,4 @@ def imported(tmp_path):
 def test_the_window_starts_without_the_slow_libraries(imported):
     assert "PySide6" in imported
     assert imported & {"torch", "numba", "scipy", "transformers", "psd_tools", "skimage"} == set()
+    assert "desktop_app.batch.run" not in imported

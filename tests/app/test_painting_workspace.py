@@ -66,16 +66,16 @@ def test_a_grove_turns_a_tree_goes_and_a_hill_comes(opened, tmp_path):
 def test_the_landscape_tab_holds_both_a_painting_and_a_scene(opened):
     window = opened.window
     opened.keys("F2", "F4")
-    assert opened.workspace is window.painting and window.menus.tabs["landscape"].isChecked()
+    assert opened.workspace is window.stack.workspace("painting") and window.menus.tabs["landscape"].isChecked()
     opened.keys("Ctrl+N")
-    assert opened.workspace is window.landscape
+    assert opened.workspace is window.stack.workspace("landscape")
     opened.keys("Shift+F4")
-    assert opened.workspace is window.painting and np.array_equal(shown(opened), RGB)
+    assert opened.workspace is window.stack.workspace("painting") and np.array_equal(shown(opened), RGB)
 
 
 def test_a_button_leads_back_to_the_scenes(opened):
     opened.push("Back to Scenes")
-    assert opened.workspace is opened.window.landscape
+    assert opened.workspace is opened.window.stack.workspace("landscape")
 
 
 def test_the_panel_says_what_the_selection_was_read_as(opened):
@@ -93,7 +93,7 @@ def test_the_panel_says_what_the_selection_was_read_as(opened):
 def test_no_key_means_another_thing_than_in_a_scene(opened):
     scene, page = (
         {each.shortcut().toString(): each.text() for each in [*workspace.tool_actions.values(), *workspace.commands]}
-        for workspace in (opened.window.landscape, opened.window.painting)
+        for workspace in (opened.window.stack.workspace("landscape"), opened.window.stack.workspace("painting"))
     )
     keys = [each.shortcut().toString() for each in opened.workspace.tool_actions.values()]
     assert all(scene.get(key, page[key]) == page[key] for key in keys)

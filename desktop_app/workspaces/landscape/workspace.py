@@ -50,7 +50,6 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         super().__init__(editor, viewport, files)
         self.stage, self._beginnings = Stage(editor, viewport), Beginnings(self, editor, files)
         self.map_canvas, self.painting_canvas = self.stage.map_canvas, self.stage.painting_canvas
-        self.new_actions = [self._beginnings.blanks, self._beginnings.starters, [self._beginnings.from_painting]]
         self.export_flow = self._export
         self._size = 0, 0
         self._print: PrintOptions | None = None
