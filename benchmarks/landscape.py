@@ -14,6 +14,7 @@ from core_models.landscape.classes import Label
 from core_models.landscape.drawing.marks import forget_rasters
 from core_models.landscape.label_maps import write_labels
 from desktop_app.canvas.tools.landscape.drawing import InkBrush, MountainTool, TreeTool
+from desktop_app.workspaces.landscape.workspace import LandscapeWorkspace
 
 _SMALL, _LARGE = (512, 512), (4096, 1024)
 
@@ -54,6 +55,7 @@ def stroke(setting: Setting) -> Iterator[Row]:
 def dab(setting: Setting) -> Iterator[Row]:
     with open_window(setting) as driver:
         workspace = driver.window.stack.workspace("landscape")
+        assert isinstance(workspace, LandscapeWorkspace)
 
         def dab_at(x: int) -> None:
             driver.press(x, 256)

@@ -12,6 +12,7 @@ from benchmarks.driver import open_window
 from benchmarks.inputs import portrait, saved_scan
 from benchmarks.measuring import Row, Setting, at_once, faster, seconds, within
 from desktop_app.snapshots.steps.tone import ToneStep
+from desktop_app.workspaces.repair import RepairWorkspace
 
 
 def moved_hint(setting: Setting) -> Iterator[Row]:
@@ -40,6 +41,7 @@ def repair_stroke(setting: Setting) -> Iterator[Row]:
     scan = np.pad(crop, 4500, "edge")
     with open_window(setting) as driver:
         workspace = driver.window.stack.workspace("repair")
+        assert isinstance(workspace, RepairWorkspace)
 
         def repair() -> None:
             workspace.repair.trigger()

@@ -54,7 +54,7 @@ def _turns_of_work(driver: Driver, path: Path) -> dict[str, list[float]]:
         window.photo_editor.document.replace_mask(Tiles(window.photo_editor.document.mask.bounds))
         for x in range(4000, 6000, 500):
             driver.stroke((x, 5000), (x + 200, 5100))
-            window.stack.workspace("repair").repair.trigger()
+            window.photo_editor.repair()
             driver.settle()
         commands = [window.photo_editor.undo] * 8 + [window.photo_editor.redo] * 8
         return [turn for command in commands for turn in in_background(command)]

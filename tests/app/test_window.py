@@ -156,6 +156,9 @@ def test_the_model_menu_loads_a_trained_file_and_names_a_wrong_one(studio, tmp_p
 
 def test_controls_have_names_tools_show_their_keys_and_labels_are_plain(drawn):
     window = drawn.window
+    window.show_batch()
+    for task in window.stack.pages:
+        window.stack.workspace(task)
     for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, Canvas):
         ours = [
             each
