@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import torch
 from torch import nn
@@ -28,6 +29,9 @@ class _Tuning:
     """The finder looks for a face only in an area of about this many times its frame's side."""
     least_backing: float = 1.2
     """Far less than Repair asks: what is no face gets no skin from the head, and is dropped then."""
+    giant: float = 2.2
+    usual_face: float = 1.4
+    """In a group, a frame over the first times the median gives way to one within it that is under the second."""
     distant_sides: tuple[int, ...] = (25, 32)
     """The frames, in pixels, of faces down a street."""
     least_distant_backing: float = 0.3
@@ -50,12 +54,28 @@ class FaceFinder:
         faces = self._search(picture, _TUNING.quick_side, FRAME_SIDES, _TUNING.least_backing)
         if max(picture.size) > _TUNING.quick_side and not is_portrait(picture, faces):
             faces = self._search(picture, _TUNING.search_side, FRAME_SIDES, _TUNING.least_backing)
-        return [face for face in faces if not any(_is_worn(face, other) for other in faces)]
+            faces = self._without_giants(picture, faces)
+        if is_portrait(picture, faces):
+            return [face for face in faces if not any(_is_worn(face, other) for other in faces)]
+        return faces
 
     def distant_faces(self, picture: Picture, known: Sequence[Frame]) -> list[Frame]:
         """Return guesses at further faces, which are too small for `faces`."""
         found = self._search(picture, _TUNING.search_side, _TUNING.distant_sides, _TUNING.least_distant_backing)
         return [face for face in found if not any(face.overlaps(other) or _is_worn(face, other) for other in known)]
+
+    def _without_giants(self, picture: Picture, faces: list[Frame]) -> list[Frame]:
+        """A hat, a face and a blouse can pass for one large face, which hides the true one in its middle."""
+        if len(faces) < 3:
+            return faces
+        usual = median(face.side for face in faces)
+        if not (giants := [face for face in faces if face.side > _TUNING.giant * usual]):
+            return faces
+        largest = _TUNING.usual_face * usual * min(_TUNING.search_side / max(picture.size), 1)
+        sides = [side for side in FRAME_SIDES if side < largest] or FRAME_SIDES[:1]
+        again = self._search(picture, _TUNING.search_side, sides, _TUNING.least_backing)
+        hidden = {giant: face for giant in giants for face in again if face.overlaps(giant)}
+        return list(dict.fromkeys(hidden.get(face, face) for face in faces))
 
     def _search(self, picture: Picture, longest: int, sides: Sequence[float], least_backing: float) -> list[Frame]:
         small = Picture(picture.reduced, None, picture.profile).shrunk(longest)

@@ -9,6 +9,7 @@ from skimage.color import rgb2lab
 
 from core_models.bounds import Bounds
 from core_models.colorize.encoder import load_encoder
+from core_models.colorize.face_search import FaceFinder
 from core_models.colorize.hints import Hint, read_hints, write_hints
 from core_models.colorize.rendering import has_real_colour
 from core_models.colorize.settings import ColorSettings
@@ -16,6 +17,7 @@ from core_models.errors import InputError
 from core_models.hub import DINOV2, find_encoder
 from core_models.imaging import Picture, read_picture
 from core_models.imaging.lab import lightness_of, pixels_from_lab, to_lab
+from core_models.repair.frame import Frame
 from core_models.runtime.device import CPU
 from tests.pictures import SHARED, chroma_of, deepened, gap, grey, lab, mean_chroma, noise, portrait, sepia, small_photo
 
@@ -124,6 +126,16 @@ def test_each_small_face_of_a_crowd_gets_skin(colorizer):
         top, bottom, left, right = np.int32(zoom * np.array([84, 124, 94, 134]))
         a, b = result[y + top : y + bottom, x + left : x + right].mean((0, 1))[1:]
         assert 8 < a < 25 and 8 < b < 28
+
+
+def test_a_false_giant_in_a_group_gives_way_to_the_face_within_it(monkeypatch):
+    group, giant = [Frame(x, 300, 80) for x in (200, 400, 600, 720)], Frame(600, 320, 260)
+
+    def search(self, picture, longest, sides, least_backing):
+        return [*group[:2], giant, group[3]] if max(sides) > giant.side else group
+
+    monkeypatch.setattr(FaceFinder, "_search", search)
+    assert FaceFinder(CPU).faces(Picture(np.zeros((1000, 1200), np.uint8))) == group
 
 
 def test_black_cloth_printed_as_dark_grey_does_not_turn_red(colorizer):

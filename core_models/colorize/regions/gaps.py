@@ -23,15 +23,15 @@ class _Tuning:
     """In L*, from the thing up to the ground round it. A darker gap is like a fold, and takes little colour anyway."""
     least_ground: float = 0.3
     """The share of the surroundings that has that contrast."""
-    tones: tuple[float, float] = (0.5, 1.5)
-    """A gap's tone, where the thing's is 0 and the ground's 1."""
+    like_ground: float = 0.25
+    """How far a gap's mean tone may be from the ground's, as a share of that contrast."""
     doubt: float = 0.55
-    """SAM's logits in a gap are under this share of those where it is sure."""
+    """SAM's logits in a clear gap are under this share of those where it is sure."""
     sharp: float = 0.13
     """A gap's edge is this steep, in that contrast for each cell. A highlight's is softer."""
-    enclosed: float = 0.6
-    """The share of a gap's edge that the thing itself makes."""
-    least_gap: float = 0.003
+    enclosed: float = 0.5
+    """The share of a clear gap's edge that the thing itself makes."""
+    least_gap: float = 0.006
     """As a share of the thing's area."""
     least_gaps: int = 2
     least_open: float = 0.04
@@ -57,19 +57,20 @@ def without_gaps(mask: Mask, outline: Outline, click: Point, picture: Picture) -
     if len(ground) <= _TUNING.least_ground * len(around):
         return mask
     shade = ((tones - own) / np.median(ground)).astype(np.float32)
-    count, pieces = cv2.connectedComponents((inside & (shade > _TUNING.tones[0])).astype(np.uint8))
+    count, pieces = cv2.connectedComponents((inside & (shade > 0.5)).astype(np.uint8))
     rims = pieces * find_boundaries(pieces, mode="inner")
 
     def means(values: np.ndarray, labels: np.ndarray) -> np.ndarray:
         return np.bincount(labels.ravel(), values.ravel(), count) / np.bincount(labels.ravel(), None, count).clip(1)
 
-    is_gap = (means(logits, pieces) < _TUNING.doubt * sure) & (means(shade, pieces) < _TUNING.tones[1])
-    is_gap &= (means(slope_of(shade), rims) > _TUNING.sharp) & (
-        means(distance_to(~inside) > 2, rims) > _TUNING.enclosed
-    )
+    shares = np.bincount(pieces.ravel()) / inside.sum()
+    is_gap = (abs(means(shade, pieces) - 1) < _TUNING.like_ground) & (means(slope_of(shade), rims) > _TUNING.sharp)
+    is_gap &= shares > _TUNING.least_gap
     is_gap[[0, max(int(Outline(view, pieces).at(click)), 0)]] = False
-    shares = np.bincount(pieces.ravel())[is_gap] / inside.sum()
-    if (shares > _TUNING.least_gap).sum() < _TUNING.least_gaps or shares.sum() < _TUNING.least_open:
+    # A few clear gaps show that the thing is openwork, and then the rest go too.
+    is_clear = is_gap & (means(logits, pieces) < _TUNING.doubt * sure)
+    is_clear &= means(distance_to(~inside) > 2, rims) > _TUNING.enclosed
+    if is_clear.sum() < _TUNING.least_gaps or shares[is_clear].sum() < _TUNING.least_open:
         return mask
-    gaps = cv2.dilate(is_gap[pieces].astype(np.uint8), disc(2)).astype(bool) & (shade > _TUNING.tones[0])
+    gaps = cv2.dilate(is_gap[pieces].astype(np.uint8), disc(2)).astype(bool) & (shade > 0.5)
     return without(mask, softened(view, lightness, gaps, 1))
