@@ -56,7 +56,7 @@ def test_damage_goes_and_the_rest_stays_bit_for_bit(finder, repairer, stored, pr
     hole = hole_in(finder, damaged)
     cleaned = finder.clean(damaged, hole, repairer)
     assert hole.mean() < 0.08 and np.array_equal(cleaned.pixels[~hole], damaged.pixels[~hole])
-    assert error(cleaned.srgb(), sound.srgb()) < 0.6 * error(damaged.srgb(), sound.srgb())
+    assert error(cleaned.srgb(), sound.srgb()) < 0.5 * error(damaged.srgb(), sound.srgb())
     assert cleaned.profile == profile and b"cleaned with damage-unet" in cleaned.metadata.xmp
 
 

@@ -108,6 +108,17 @@ def scratches(rng: np.random.Generator) -> np.ndarray:
     return _worn(rng, _reduced(canvas), rng.uniform(0.15, 0.7))
 
 
+def scores(rng: np.random.Generator) -> np.ndarray:
+    """One or two long, smooth scratches of even strength, as a point dragged across a print leaves."""
+    canvas = np.zeros((_FINE, _FINE), np.uint8)
+    for _ in range(rng.integers(1, 4)):
+        heading, length = rng.uniform(0, 2 * np.pi), rng.uniform(80, 400)
+        start = rng.uniform(50, SHEET - 50, 2) - length / 2 * _rotation(heading)[0]
+        line = _path(rng, start, heading, length, rng.uniform(0, 0.1), log_uniform(rng, 0.002, 0.04))
+        _stroke(canvas, rng, line, log_uniform(rng, 0.9, 3), rng.uniform(0.02, 0.15))
+    return _worn(rng, _reduced(canvas), rng.uniform(0, 0.1))
+
+
 def scuffs(rng: np.random.Generator) -> np.ndarray:
     """Patches rubbed into flecks and streaks."""
     size = int(SHEET / log_uniform(rng, 1, 8)), int(SHEET / log_uniform(rng, 1, 2.5))

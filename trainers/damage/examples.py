@@ -1,7 +1,6 @@
 """Examples for the damage detector: a sound photo, damaged or not, and then scanned."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -15,7 +14,7 @@ from trainers.data import Arrays, Source, split_pools
 
 CROP = 160
 _LONGEST_SIDE = 512
-_OLD_SHARE, _FACE_SHARE, _MINED_SHARE = 0.12, 0.13, 0.45
+_OLD_SHARE, _FACE_SHARE, _MINED_SHARE = 0.12, 0.13, 0.33
 """Of the photos. The rest are scenes."""
 _PROP_SHARE = 0.1
 _SOUND_SHARE, _SOUND_SHARE_OF_DECOYS = 0.14, 0.4
@@ -24,7 +23,6 @@ _WORST_ALARM = 30
 """A spot is drawn more often the worse its alarm, and at most this many times as often as the mildest."""
 
 
-@lru_cache(30_000)
 def _read_grey(source: Source) -> Arrays:
     grey = cv2.cvtColor(source.read(), cv2.COLOR_RGB2GRAY)
     scale = _LONGEST_SIDE / max(grey.shape)
@@ -55,7 +53,7 @@ class DamageExamples:
         pools = self._old if pick < _OLD_SHARE else self._faces if pick < _OLD_SHARE + _FACE_SHARE else self._photos
         is_mined = pick > 1 - _MINED_SHARE and bool(self._spots) and not validation
         spot = self._spots[rng.integers(len(self._spots))] if is_mined else None
-        photo = _read_grey(pools[0].sources[spot.photo]) if spot else pools[validation].draw(rng)
+        photo = (spot and pools[0].get(pools[0].sources[spot.photo])) or pools[validation].draw(rng)
         sound = _printed(rng, _framed(rng, ~photo["grey"] if spot and spot.is_inverted else photo["grey"], spot))
         if has_prop := not is_mined and rng.random() < _PROP_SHARE:
             sound = with_prop(rng, sound)
@@ -85,7 +83,10 @@ class DamageExamples:
         cover, kind = self._sheets.crop(rng, CROP, validation)
         if rng.random() < 0.3:  # A crack is often the only one in sight.
             cover *= (3 * self._noise(rng, 6, 6) - rng.uniform(0, 1.5)).clip(0, 1)
-        if rng.random() < 0.3:
+        if rng.random() < kind.soft:  # Dust on the far side of the film, or on the scanner's glass, is out of focus.
+            sigma = rng.uniform(0.7, 2)
+            cover = cv2.GaussianBlur(cover, (0, 0), sigma) * rng.uniform(1, 1 + sigma)
+        elif rng.random() < 0.3:
             cover = cv2.GaussianBlur(cover, (0, 0), rng.uniform(0.4, 1)) * rng.uniform(1, 1.4)
         if kind.edged > 0.3 and rng.random() < 0.35:  # Bare paper, burnt out in the scan, has a smooth, hard outline.
             cover = np.maximum(cv2.GaussianBlur(cover, (0, 0), rng.uniform(0.3, 1.1)) * rng.uniform(1.6, 3.2) - 0.2, 0)

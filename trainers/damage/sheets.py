@@ -15,7 +15,7 @@ from core_models.errors import InputError
 from trainers.damage import drawing
 from trainers.data import list_sources
 
-_SHEETS = 3000
+_SHEETS = 4000
 """In all. Each is seen in many crops, turns and tones."""
 _ENLARGED_SHARE = 0.15
 
@@ -29,6 +29,8 @@ class Kind:
     """How often it is darker than the photo. Seldom for lines, which would be wires and branches."""
     edged: float = 0
     """How often it casts a shadow, as lifted emulsion does."""
+    soft: float = 0
+    """How often it is blurred more than the photo."""
 
 
 class Sheets:
@@ -40,10 +42,11 @@ class Sheets:
             Kind(drawing.crazing, 0.08, dark=0.02, edged=0.6),
             Kind(drawing.hairlines, 0.06, dark=0.04, edged=0.4),
             Kind(drawing.flakes, 0.04, dark=0.08, edged=0.4),
-            Kind(drawing.scratches, 0.06, dark=0.15, edged=0.1),
+            Kind(drawing.scratches, 0.05, dark=0.15, edged=0.1),
+            Kind(drawing.scores, 0.04, dark=0.03, edged=0.1),
             Kind(drawing.scuffs, 0.04, dark=0.25),
-            Kind(drawing.hairs, 0.04, dark=0.5),
-            *(_kinds_in(pack) if pack else [Kind(partial(drawing.dust, outlines=[_ROUND]), 0.28, dark=0.55)]),
+            Kind(drawing.hairs, 0.06, dark=0.5, soft=0.25),
+            *(_kinds_in(pack) if pack else [Kind(partial(drawing.dust, outlines=[_ROUND]), 0.38, dark=0.55, soft=0.3)]),
         ]
         shares = np.array([kind.share for kind in self.kinds])
         self._kind_of_sheet = np.repeat(np.arange(len(shares)), np.rint(shares * _SHEETS).astype(int))
@@ -76,7 +79,7 @@ def _kinds_in(pack: Path) -> list[Kind]:
         raise InputError("{root} is not a zip of outlines.json, stamps and textures.", root=pack)
     outlines = [np.array(each["points"]) for each in json.loads(zipfile.Path(pack, "outlines.json").read_bytes())]
     return [
-        Kind(partial(drawing.dust, outlines=outlines), 0.27, dark=0.55, edged=0.05),
+        Kind(partial(drawing.dust, outlines=outlines), 0.38, dark=0.55, edged=0.05, soft=0.3),
         Kind(partial(drawing.stamped, stamps=fine, sides=(100, 256)), 0.04, dark=0.3),
         # Any larger, and these blobs teach the network to erase collars and cuffs.
         Kind(partial(drawing.stamped, stamps=solid, sides=(16, 56)), 0.03, dark=0.4, edged=0.2),
