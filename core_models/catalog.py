@@ -82,6 +82,7 @@ ARCHITECTURES = (
         "landscape",
         "landscape-uspa-net",
         "core_models.landscape.painting.uspa:USpaModel",
+        bundled=("landscape-uspa",),
         source="Lin, Chen and Ye",
         ignores=("style", "paper", "warm_hue", "cool_hue", "foliage_strength", "texture"),
     ),
