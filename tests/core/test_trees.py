@@ -95,7 +95,7 @@ def test_warm_and_cool_read_as_such_and_follow_the_strength():
 def test_a_seed_repeats_and_equal_dabs_differ():
     labels = dabs((100, 100, 30, Label.WARM), (300, 100, 30, Label.WARM))
     first = picture(labels, seed=4)
-    grove._draw_tree.cache_clear()
+    grove.draw_tree.cache_clear()
     planting._plant.cache_clear()
     assert np.array_equal(picture(labels, seed=4), first)
     assert not np.array_equal(picture(labels, seed=5), first)
@@ -268,3 +268,32 @@ def test_a_small_wood_with_no_ground_fades_downwards():
 def test_cool_foliage_in_the_ink_manner_is_nearly_ink():
     labels = dabs(*((50 + 100 * column, 100, 35, Label.COOL) for column in range(4)))
     assert abs(mean_a(picture(labels, style="ink"), labels > 0)) < 2
+
+
+def test_a_bank_does_not_float_over_the_rock_of_a_farther_layer():
+    near = figures(dabs((200, 100, 30, Label.COOL)))
+    water, rock = np.zeros((2, 300, 400), bool)
+    rock[120:] = True
+    assert grove.seated_on(near, [water]) == near
+    ((bank, ledge),) = [pair for pair in zip(near, grove.seated_on(near, [rock]), strict=True) if pair[0] != pair[1]]
+    assert ledge.bounds.width < 0.8 * bank.bounds.width
+
+
+def test_a_tree_that_nobody_painted_gives_way_to_a_building():
+    labels = dabs((200, 100, 45, Label.COOL))
+    labels[205:] = Label.ROCK
+    site = Site(labels, labels == Label.ROCK, PaintSettings(), (TreeChoice(200, 100, species="pine"),), lambda x, y: 0)
+
+    def count(x):
+        drawn = draw_trees(replace(site, buildings=((Thing("cottage", x, 225, 84), []),)))
+        return sum(bool(figure.subject and figure.subject.is_tree) for figure in drawn)
+
+    assert (count(20), count(200)) == (2, 1)
+
+
+def test_roofs_are_dark_in_blue_green():
+    def darkness(style):
+        figure = draw_thing(Thing("temple", 200, 220, 80), PaintSettings(style=style))
+        return (rasterize_figures([figure], CANVAS, 1).flat().mean(2) < 0.4).sum()
+
+    assert darkness("blue-green") > 1.5 * darkness("light-crimson")

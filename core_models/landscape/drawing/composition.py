@@ -21,6 +21,7 @@ from core_models.landscape.drawing.site import Site
 from core_models.landscape.drawing.things import draw_building, draw_thing, is_building
 from core_models.landscape.drawing.tracing import trace
 from core_models.landscape.drawing.trees import draw_trees
+from core_models.landscape.drawing.trees.grove import seated_on
 from core_models.landscape.drawing.water import draw_waterfall
 from core_models.landscape.raster import Raster
 from core_models.landscape.scene import Layer, Mass, Scene, Thing, Waterfall
@@ -59,7 +60,7 @@ def draw_scenery(scene: Scene) -> list[Figure]:
         contents = scene.settings, falls, buildings
         if _layers.get(layer, (None,))[0] != contents:
             _layers[layer] = contents, _draw_layer(layer, *contents)
-        figures += _layers[layer][1]
+        figures += seated_on(_layers[layer][1], [survey(farther).land for farther in layers[: layers.index(layer)]])
     figures += [figure for fall, home in homes.items() if not home for figure in draw_waterfall(fall, near)]
     if not layers:
         figures += [figure for thing in lots for figure in draw_building(thing, None, scene.settings)]

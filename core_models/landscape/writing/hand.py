@@ -15,6 +15,8 @@ _RISE = 0.16
 """The slope of a level stroke, which climbs by about 9°. A regular script has some of that already."""
 _LONGEST_LINK = 0.3
 """In ems."""
+_ROOM = 0.11
+"""Strokes that are nearer than about this many ems crowd each other."""
 
 
 class Mood(NamedTuple):
@@ -38,13 +40,13 @@ def write(face: Face, text: str, em: int, mood: Mood, rng: np.random.Generator) 
         return cv2.remap(image, columns + sway[0], rows + sway[1], cv2.INTER_LINEAR).astype(np.float32) / 255
 
     # A threshold on the blurred shape swells and thins the line, and pools ink in the corners.
-    soft = cv2.GaussianBlur(swayed(shape), (0, 0), em * (0.006 + 0.004 * load**2 * is_character))
+    soft = cv2.GaussianBlur(swayed(shape), (0, 0), em * (0.006 + 0.002 * load**2 * is_character))
     fibres = mottle(rng, shape.shape, max(em / 60, 1.3))
-    edge = 0.48 - 0.12 * load + 0.08 * mottle(rng, shape.shape, em / 3) + 0.06 * fibres
+    edge = 0.45 - 0.05 * load + 0.05 * mottle(rng, shape.shape, em / 3) + 0.06 * fibres
     body = ((soft - edge) * em / 30 + 0.5).clip(0, 1) * (soft > 0.08)
     dry = fibres * 0.35 + mottle(rng, shape.shape, em / 4) * 0.3 - 0.25 - 1.2 * load
     dry = dry.clip(0, 0.7) + (0 if streaks is None else swayed(streaks) * (0.85 + 0.3 * fibres))
-    tone = 0.7 + 0.28 * load**0.7 + 0.06 * mottle(rng, shape.shape, em / 4) + 0.03 * fibres
+    tone = 0.78 + 0.19 * load**0.7 + 0.06 * mottle(rng, shape.shape, em / 4) + 0.03 * fibres
     bleed = 0.3 * load**2 * cv2.GaussianBlur(body, (0, 0), em * 0.016)
     return np.maximum(body * tone * (1 - dry), bleed).clip(0, 1)
 
@@ -60,19 +62,19 @@ def _rewritten(face: Face, character: str, em: int, mood: Mood, rng: np.random.G
     """
     side = round(em * 1.9)
     ink, streaks = np.zeros((2, 2 * side, 2 * side), np.uint8)
-    strokes = trace(face, character)
+    strokes = _hooked(trace(face, character))
     length = sum(map(len, strokes)) / EM
-    weight = np.clip(0.056 / max(length, 1) ** 0.5, 0.014, 0.035) * (0.82 + 0.26 * mood.load**1.5) * mood.size**0.7
+    weight = np.clip(0.056 / max(length, 1) ** 0.5, 0.014, 0.035) * (0.9 + 0.08 * mood.load) * mood.size**0.5
     # Print fills every square. A hand writes simple characters smaller, and no two as wide or as tall.
     size = np.clip(0.68 + 0.058 * length, 0.76, 0.98) * mood.size * (1.06 if face.is_regular else 1)
     size *= np.exp(rng.uniform(-0.1, 0.13) * np.array([-1, 1]))
     rise, lean = _RISE * rng.uniform(0.4, 1.5) * (0.8 if face.is_regular else 1), rng.normal(0.02, 0.05)
-    heavy, step = rng.normal(0, 0.4, 2), rng.normal(0, 0.03)  # One side bears more weight, and one stands higher.
+    heavy, step = rng.uniform(-0.25, 0.25, 2), rng.normal(0, 0.03)  # One side bears more weight, and one stands higher.
     paths = [
-        np.column_stack([stroke, weight * _pressure(stroke) ** 1.5 * rng.uniform(0.7, 1.25) * np.exp(stroke @ heavy)])
+        np.column_stack([stroke, weight * _pressure(stroke) ** 1.3 * rng.uniform(0.82, 1.15) * np.exp(stroke @ heavy)])
         for stroke in _with_tail([_hurried(stroke, rng) for stroke in strokes], mood.tail)
     ]
-    for path in [*paths, *_links(paths, rng)]:
+    for path in [*_eased(paths), *_links(paths, rng)]:
         points = path[:, :2].copy()
         if len(path) > 0.3 * EM and np.ptp(points[:, 1]) < 0.06:
             points[:, 1] -= 0.04 * np.ptp(points[:, 0]) * np.sin(np.linspace(0, np.pi, len(points)))
@@ -85,6 +87,30 @@ def _rewritten(face: Face, character: str, em: int, mood: Mood, rng: np.random.G
         if len(path) > 0.2 * EM and np.median(path[:, 2]) > 0.012:
             _streak(streaks, track, (1 - mood.load) * rng.uniform(0.3, 1) + 0.35 * len(path) / EM - 0.15, rng)
     return [cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA) for image in (ink, streaks)]
+
+
+def _hooked(strokes: tuple[np.ndarray, ...]) -> list[np.ndarray]:
+    """钩: the flick that ends a long sweep, as in 風, is traced as a stroke of its own. Join it on."""
+    joined: list[np.ndarray] = []
+    for stroke in sorted(strokes, key=len, reverse=True):
+        is_flick = len(stroke) < 0.27 * EM and stroke[-1, 1] - stroke[0, 1] > 1.5 * np.ptp(stroke[:, 0])
+        for index, sweep in enumerate(joined if is_flick else ()):
+            if (sweep[-1] - sweep[0] > (0.12, 0.35)).all() and np.hypot(*(sweep[-1] - stroke[-1])) < 0.09:
+                gap = np.linspace(sweep[-1], stroke[-1], 8)[1:-1]
+                joined[index] = np.vstack([sweep, gap, stroke[::-1]])
+                break
+        else:
+            joined.append(stroke)
+    return joined
+
+
+def _eased(paths: list[np.ndarray]) -> Iterator[np.ndarray]:
+    """Lighten the brush where strokes (N, 3) crowd or one doubles back in a hook, so that paper shows between."""
+    points = np.vstack(paths)[::2, :2]
+    for path in paths:
+        gaps = np.linalg.norm(path[:, None, :2] - points, axis=2)
+        crowding = np.exp(-((gaps / _ROOM) ** 2)).sum(1) * 2 / (np.sqrt(np.pi) * _ROOM * EM)  # 1 on a lone line.
+        yield np.column_stack([path[:, :2], np.minimum(path[:, 2], 0.042 / np.maximum(crowding, 1))])
 
 
 def _hurried(stroke: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -146,7 +172,9 @@ def _pressure(stroke: np.ndarray) -> np.ndarray:
     """Return the relative width along a stroke, by its kind."""
     across, down = stroke[-1] - stroke[0]
     reach = np.hypot(across, down)
-    if reach < 0.7 * len(stroke) / EM:  # It turns a corner.
+    if down > 0.2 and stroke[-1, 1] < stroke[:, 1].max() - 0.06:  # 钩, flicked up at its end
+        widths = [1.1, 0.85, 0.9, 1.05, 1.2, 0.4]
+    elif reach < 0.7 * len(stroke) / EM:  # It turns a corner.
         widths = [1.0, 0.75, 1.15, 1.1, 1.15, 0.7]
     elif abs(across) > 3 * abs(down):  # 横, level
         widths = [1.15, 0.85, 0.72, 0.75, 0.95, 1.15] if reach > 0.4 else [0.8, 0.9, 0.8, 0.8, 0.85, 0.9]

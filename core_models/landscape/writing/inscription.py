@@ -122,7 +122,7 @@ def _by_hand(places: list[tuple[str, float, float]], seed: int) -> Iterator[tupl
             loads[index], load = load, load - rng.uniform(0.13, 0.32)
             load = load if load > 0.08 else rng.uniform(0.85, 1)
         # A full brush writes large. As it runs dry the characters shrink and crowd, and there is a pause to dip it.
-        sizes = (0.9 + 0.2 * loads**2) * rng.uniform(0.88, 1.12, len(tokens))
+        sizes = (0.95 + 0.11 * loads**2) * rng.uniform(0.92, 1.08, len(tokens))
         gaps = np.diff(ruled)
         steps = gaps * ((sizes[1:] + sizes[:-1]) / 2 + 0.14 * (np.diff(loads) > 0) + rng.normal(0, 0.04, len(gaps)))
         is_free = np.array([len(token) == 1 for token in tokens])  # A word on its side needs all of its room.

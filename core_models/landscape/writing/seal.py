@@ -56,6 +56,12 @@ def carve_seal(settings: SealSettings, x: float = 0, y: float = 0) -> Seal:
     lines = np.zeros((height, width), np.uint8)
     field = Bounds.of(lines).grown(-round(width * (0.105 if is_relief else 0.075)))
     cells = _cells(field, characters, settings.shape == "tall")
+    if len(cells) == 2 and cells[0].left > cells[1].left:
+        # Side by side they would read as the halves of one character, so a ruled line (界格) parts them.
+        (right, left), gutter, rule = cells, round(0.055 * width), round(0.012 * width)
+        cells = [right._replace(left=right.left + gutter), left._replace(right=left.right - gutter)]
+        top, bottom = field.grown(3 * rule * is_relief)[1::2]
+        lines[top:bottom, left.right - rule : left.right + rule] = 255
     for character, face, cell in zip(characters, faces, cells, strict=True):
         _carve(lines[cell.slices], face, character, is_relief, keep_shape=face.file == settings.font)
     stone = _block(lines.shape, width * 0.03)

@@ -13,6 +13,7 @@ from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.drawing.things import birds, boats, bridges, buildings, houses, people
 from core_models.landscape.drawing.things.footing import draw_footing
+from core_models.landscape.drawing.things.garden import draw_garden
 from core_models.landscape.drawing.things.pen import Pen
 from core_models.landscape.scene import Thing
 from core_models.landscape.settings import PaintSettings
@@ -52,18 +53,24 @@ def is_building(thing: Thing) -> bool:
 def draw_building(thing: Thing, land: np.ndarray | None, settings: PaintSettings, distance: float = 0) -> list[Figure]:
     """Return a building's ground and then the building. `land`, bool (H, W), is the rock that it stands on, if any."""
     hand = Hand(settings.style, settings.texture, min(distance, 0.6))  # Any farther, and it would have no lines.
-    return [*draw_footing(thing, THINGS[thing.kind].footing * thing.size, land, hand), draw_thing(thing, settings)]
+    half = THINGS[thing.kind].footing * thing.size
+    behind, before = draw_garden(thing, half, pigments_for(settings)) if _is_ruled(settings) else ([], [])
+    return [*draw_footing(thing, half, land, hand), *behind, draw_thing(thing, settings), *before]
 
 
 def draw_thing(thing: Thing, settings: PaintSettings) -> Figure:
     """Return the thing's figure on the canvas. It hides what lies behind it."""
     if thing.kind not in THINGS:
         raise InputError("This version of Danqing cannot draw a thing of the kind {kind}.", kind=thing.kind)
-    return _draw(replace(thing, x=0, y=0), pigments_for(settings)).moved(thing.x, thing.y)
+    return _draw(replace(thing, x=0, y=0), pigments_for(settings), _is_ruled(settings)).moved(thing.x, thing.y)
+
+
+def _is_ruled(settings: PaintSettings) -> bool:
+    return settings.style == "blue-green"
 
 
 @lru_cache(256)
-def _draw(thing: Thing, pigments: Pigments) -> Figure:
-    pen = Pen.for_thing(thing, pigments)
+def _draw(thing: Thing, pigments: Pigments, is_ruled: bool) -> Figure:
+    pen = Pen.for_thing(thing, pigments, is_ruled)
     THINGS[thing.kind].draw(pen)
     return pen.sketch.finish()

@@ -9,13 +9,13 @@ from core_models.landscape.drawing.things.pen import Pen
 def pavilion(pen: Pen) -> None:
     """Four posts under thatch or tiles, on a terrace or the bare ground."""
     rng, ochre = pen.rng, pen.pigments.ochre
-    is_tiled, high = rng.random() < 0.35, rng.uniform(40, 54)
+    is_tiled, high = rng.random() < 0.35 or pen.is_ruled, rng.uniform(40, 54)
     if is_tiled or rng.random() < 0.4:
         pen.shape("-42,7 -22,17 | -22,17 42,14 | 42,14 26,3 | 26,3 -42,7", ochre, 0.45, 0.7)
         pen.shape("-42,7 -42,2 | -42,2 26,-2 | 26,-2 42,9 | 42,9 42,14 | 42,14 26,3 | 26,3 -42,7", None, 0.15, 0.8)
     else:
         pen.line("-46,6 -20,3 6,1 | 12,2 30,3 46,11", 0.9, 0.5, "leaf")
-    pen.fill(f"-31,10 -31,{high} | 33,{high} 33,14", hide=0.75)
+    pen.fill(f"-31,10 -31,{high} | 33,{high} 33,14", hide=0.3 if pen.is_ruled else 0.75)
     _posts(pen, f"-16,15 -16,{high} | 32,14 32,{high}")
     if rng.random() < 0.6:
         pen.line("-16,25 32,23 | -31,19 -16,25", 0.7, 0.6)
@@ -26,11 +26,12 @@ def pavilion(pen: Pen) -> None:
     pen.line(f"-31,{high - 8} 20,{high - 11} | 20,{high - 11} 32,{high - 5}", 0.8)
     # Tiles sweep up at the corners. Thatch hangs, and bellies out.
     corner, belly = (5, -5) if is_tiled else (rng.uniform(-4, 1), rng.uniform(-3, 3))
-    apex = complex(rng.normal(0, 2), high + rng.uniform(24, 37))
+    apex = complex(rng.normal(0, 2), high + rng.uniform(24, 37) * (0.75 if pen.is_ruled else 1))
     left, near, right = np.array([-50 + 1j * corner, 27 - 6j + 0.5j * corner, 49 + 3j + 1j * corner]) + 1j * high
     eaves, side = [left, -14 + 1j * (high - 6), near], [near, 39 + 1j * (high - 2), right]
     hips = [[apex, (apex + end) / 2 + 1j * belly, end] for end in (right, near, left)]
-    pen.shape([eaves, side, hips[0][::-1], hips[2]], pen.pigments.indigo if is_tiled else ochre, 0.9, 1.1)
+    pen.roof([eaves, side, hips[0][::-1], hips[2]], is_tiled)
+    pen.line([eaves, side, hips[0][::-1], hips[2]], 1.1)
     pen.fill([side, hips[0][::-1], hips[1]], strength=0.22, hide=0)
     pen.line(hips[1:2], 0.9, 0.7 if is_tiled else 0.4)
     waist = np.array([0.3 * left + 0.7 * apex, 0.3 * near + 0.7 * apex]) + 0.8j * belly
@@ -72,7 +73,8 @@ def pagoda(pen: Pen) -> None:
 def _roof(pen: Pen) -> None:
     """The topmost, hipped and gabled."""
     roof = "-38,52 -26,56 -20,63 -19,72 | -19,72 0,70.5 19,72 | 19,72 20,63 26,56 38,52 | 38,52 24,47.5 -24,47.5 -38,52"
-    pen.shape(roof, pen.pigments.indigo, 0.9)
+    pen.roof(roof, is_tiled=True)
+    pen.line(roof)
     pen.hatch("-19,70 19,70", "-30,49 0,47 30,49", 15, 0.6, 0.6, 0.04)
     pen.line("-21,77 -19,72 0,70.5 19,72 21,77", 1.6, shape="even")
 
@@ -82,13 +84,15 @@ def _storey(pen: Pen, height: float) -> None:
     pen.shape(f"-32,{height} -32,0 | -32,0 32,0 | 32,0 32,{height}", pen.pigments.ochre, 0.65)
     pen.fill(f"-7,0 -7,{0.7 * height} | 7,{0.7 * height} 7,0", strength=0.38)
     pen.fill(f"-32,{height} -32,{0.6 * height} | 32,{0.6 * height} 32,{height}", pen.pigments.cinnabar, 0.55, hide=0)
-    _posts(pen, " | ".join(f"{x},0 {x},{height}" for x in (-21, -9, 9, 21)))
-    pen.line(f"-32,{0.3 * height} -9,{0.3 * height} | 9,{0.3 * height} 32,{0.3 * height}", 0.6, 0.6)
+    is_small = abs(pen.unit[0]) < 0.33
+    _posts(pen, " | ".join(f"{x},0 {x},{height}" for x in ((-13, 13) if is_small else (-21, -9, 9, 21))))
+    if not is_small:
+        pen.line(f"-32,{0.3 * height} -9,{0.3 * height} | 9,{0.3 * height} 32,{0.3 * height}", 0.6, 0.6)
     roof = pen.at(0, height, 100)
-    roof.shape(
-        "-50,4 -37,5 -25,11 | -25,11 25,11 | 25,11 37,5 50,4 | 50,4 34,-2 -34,-2 -50,4", pen.pigments.indigo, 0.95, 1.15
-    )
-    roof.hatch("-27,10 27,10", "-42,0 0,-2 42,0", min(int(16 * pen.width**2) + 3, 19), 0.6, 0.6, 0.04)
+    skirt = "-50,4 -37,5 -25,11 | -25,11 25,11 | 25,11 37,5 50,4 | 50,4 34,-2 -34,-2 -50,4"
+    roof.roof(skirt, is_tiled=True)
+    roof.line(skirt)
+    roof.hatch("-27,10 27,10", "-42,0 0,-2 42,0", 19, 0.6, 0.6, 0.04)
 
 
 def _posts(pen: Pen, paths: str) -> None:

@@ -27,7 +27,8 @@ def cottage(pen: Pen) -> None:
     for house in plan:
         place, size, turn = house
         own = pen.at(place.real + rng.normal(0, 2), place.imag, size * rng.uniform(0.92, 1.06), rng.random() < 0.35)
-        _house(own, turn + rng.normal(0, 0.07), _ROOFS[rng.integers(len(_ROOFS))], house is study)
+        turn, roof = turn + rng.normal(0, 0.07), _ROOFS[rng.integers(len(_ROOFS))]
+        _house(own, turn, "tiled" if pen.is_ruled and house is study else roof, house is study)
     _fence(pen.at(0, 0, 100, study[0].real < 0))
     pen.shrubs([rng.uniform([-52, 36], [-42, 48]) + 4j])
 
@@ -35,6 +36,8 @@ def cottage(pen: Pen) -> None:
 def _house(pen: Pen, turn: float, roof: Roof, is_open: bool) -> None:
     rng, ochre = pen.rng, pen.pigments.ochre
     length, depth, high, rise = rng.uniform([56, 36, 25, 17], [76, 46, 33, 26])
+    if pen.is_ruled:  # Long and low.
+        length, high, rise = 1.15 * length, 0.8 * high, 0.75 * rise
     along, across = length * (0.3j * np.sin(turn) - np.cos(turn)), depth * (np.sin(turn) + 0.36j * np.cos(turn))
     corner, up = -(along + across).real / 2, 1j * high
 
@@ -50,13 +53,18 @@ def _house(pen: Pen, turn: float, roof: Roof, is_open: bool) -> None:
     pen.fill(wall(flank, 0, 1), strength=0.14, hide=0)
     pen.line([[corner + way + up, corner + way] for way in (0, along, across)], 1.1, 0.8)
     pen.line([[corner, corner + way] for way in (along, across)], 0.7, 0.5)
+    if pen.is_ruled:  # Lattice runs from post to post.
+        for way in (front, flank):
+            lattice = wall(way, 0, 1, 0.35)
+            pen.hatch([lattice[1]], [lattice[3][::-1]], 14, 0.5, 0.6, 0.01)
+            pen.line(lattice[3:], 0.7)
     if rng.random() < 0.75:
         window = wall(flank, 0.32, 0.68, 0.35, 0.72)
         pen.shape(window, None, 0.2, 0.6)
         pen.hatch([window[1]], [window[3][::-1]], 3, tone=0.7)
     start = rng.uniform(0.12, 0.25 if is_open else 0.5)
     opening = wall(front, start, start + (0.62 if is_open else 0.25), 0.2 * is_open * rng.integers(2), 0.85)
-    pen.fill(opening, strength=0.16 if is_open else 0.45)
+    pen.fill(opening, strength=0.26 if is_open else 0.45)
     if is_open and rng.random() < 0.7:
         seat = corner + front * (start + rng.uniform(0.2, 0.4)) + 3j
         people.seated(pen.at(seat.real, seat.imag, 19, rng.random() < 0.5))
@@ -68,7 +76,6 @@ def _house(pen: Pen, turn: float, roof: Roof, is_open: bool) -> None:
 def _roof(pen: Pen, corner: complex, along: complex, across: complex, rise: float, roof: Roof) -> None:
     """`corner` is the top of the nearest post, and the walls run from it `along` the ridge and `across` it."""
     rng, is_tiled, hip = pen.rng, roof == "tiled", 0.26 * (roof == "hipped")
-    color = pen.pigments.indigo if is_tiled else pen.pigments.ochre
     near, far, back = (corner + along * x + across * y - 2j for x, y in ((-0.08, -0.2), (1.1, -0.2), (-0.08, 1.2)))
     peak, far_peak = (corner + along * x + across / 2 + 1j * rise for x in (hip - 0.08, 1.1 - hip))
 
@@ -80,15 +87,15 @@ def _roof(pen: Pen, corner: complex, along: complex, across: complex, rise: floa
     verge, far_verge, back_verge = (bowed(*ends, belly) for ends in ((peak, near), (far_peak, far), (peak, back)))
     if hip:
         end_eaves = bowed(near, back, -1.3)
-        pen.fill([verge, end_eaves, back_verge[::-1]], color, 1)
+        pen.roof([verge, end_eaves, back_verge[::-1]], is_tiled)
         pen.fill([verge, end_eaves, back_verge[::-1]], strength=0.16, hide=0)
         pen.hatch([[verge[1], back_verge[1]]], [end_eaves - 2j], 11, 0.6, 0.55, 0.25)
     else:
         top = peak + 0.08 * along - 2j
         pen.fill([[corner, top], [top, corner + across]], pen.pigments.ochre, 0.3)
         pen.line([[corner, corner + across], [top, corner + across / 2]], 0.6, 0.5)
-        pen.shape([back_verge, back_verge[::-1] - 3.5j], color, 1, 0.7)
-    pen.fill([ridge, far_verge, eaves[::-1], verge[::-1]], color, 0.9)
+        pen.roof([back_verge, back_verge[::-1] - 3.5j], is_tiled)
+    pen.roof([ridge, far_verge, eaves[::-1], verge[::-1]], is_tiled)
     pen.line([ridge, far_verge, back_verge], 1.3, 0.8)
     pen.line([verge], 0.9, 0.4 if hip else 0.7)
     pen.line([eaves], 0.9 if is_tiled else 0.6, 0.7 if is_tiled else 0.35)

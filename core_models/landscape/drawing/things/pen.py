@@ -16,6 +16,8 @@ from core_models.landscape.drawing.pigments import Pigments
 from core_models.landscape.scene import Thing
 
 Path = str | Sequence[ArrayLike]
+_CLOSEST = 1.7
+"""Hatching that is closer than this many pixels would clog, so a small thing has less of it."""
 
 
 @dataclass(frozen=True)
@@ -28,18 +30,21 @@ class Pen:
     """A hundredth, in canvas pixels along x and y."""
     waves: np.ndarray
     """(4, 5): the frequency in x and y, the phase and the push in x and y of the slow drifts of an unruled hand."""
+    is_ruled: bool
+    """界画: the court painter's fine, steady line and dark roofs, which go with mineral colour."""
 
     @staticmethod
-    def for_thing(thing: Thing, pigments: Pigments) -> "Pen":
+    def for_thing(thing: Thing, pigments: Pigments, is_ruled: bool) -> "Pen":
         unit = np.array([-1 if thing.flipped else 1, -1]) * thing.size / 100
         rng = np.random.default_rng(thing.seed % 2**32)
-        pace, push = 0.075 / unit, 0.7 * unit
-        return Pen(Sketch(thing.seed), rng, pigments, np.zeros(2), unit, rng.normal(0, 1, (4, 5)) * [*pace, 3, *push])
+        pace, push = 0.075 / unit, (0.25 if is_ruled else 0.7) * unit
+        waves = rng.normal(0, 1, (4, 5)) * [*pace, 3, *push]
+        return Pen(Sketch(thing.seed), rng, pigments, np.zeros(2), unit, waves, is_ruled)
 
     @property
     def width(self) -> float:
         """The usual line, in canvas pixels. It thickens more slowly than the thing grows."""
-        return float(1.7 * abs(self.unit[1]) ** 0.5)
+        return float((1.15 if self.is_ruled else 1.8) * abs(self.unit[1]) ** 0.62)
 
     def at(self, x: float, y: float, size: float, flipped: bool = False) -> "Pen":
         """Return a pen for a part that stands at (x, y) and is `size` of these hundredths large."""
@@ -52,7 +57,7 @@ class Pen:
             points = self._placed(curve(path, 4 if len(path) == 2 else 2 * len(path) - 1))
             points += self.rng.normal(0, min(0.2 * self.width, 0.025 * np.ptp(points, axis=0).max()), points.shape)
             # Each stroke is set down by eye, so that it bows, and corners gape or cross.
-            bow = (points[-1] - points[0])[::-1] * (1, -1) * self.rng.normal(0, 0.022)
+            bow = (points[-1] - points[0])[::-1] * (1, -1) * self.rng.normal(0, 0.007 if self.is_ruled else 0.022)
             points += np.sin(np.linspace(0, np.pi, len(points)))[:, None] * bow
             points[[0, -1]] += (points[[0, -1]] - points[[1, -2]]) * self.rng.uniform(-0.25, 0.2, (2, 1))
             widths = self.width * weight * self.rng.uniform(0.65, 1.35, (1, len(points))) * self.rng.uniform(0.65, 1.15)
@@ -61,14 +66,26 @@ class Pen:
 
     def fill(self, sides: Path, color: Color | None = None, strength: float = 0.0, hide: float = 1.0) -> None:
         """Hide what lies behind the shape that these strokes go round, and wash it with a pigment or with ink."""
-        outline = self._placed(np.concatenate([curve(side, 3 * len(side)) for side in _strokes(sides)]))
+        outline = self._outline(sides)
         self.sketch.wash(outline, hide=hide, soft=0.25)
+        if self.is_ruled:  # Bare silk would glare among the mineral colours.
+            self.sketch.wash(outline, 0.16 * hide, soft=0.25)
         # The wash is laid loosely, with some ink in it, and thins as it goes down.
         outline = outline + self.rng.normal(0, 0.55 * self.width, 2)
         top, bottom = outline[:, 1].min(), outline[:, 1].max()
         fade = (0, top), (0, top + (bottom - top) * self.rng.uniform(1.3, 2.4))
         for pigment, share in ((color, 0.58), (None, 0.16)) if color else ((None, 1.0),):
             self.sketch.wash(outline, share * strength, pigment, soft=0.5, fade=fade, mottle=1, grain=6 * self.width)
+
+    def roof(self, sides: Path, is_tiled: bool) -> None:
+        """Fill a slope of tiles or thatch, which weather darkens from the ridge down."""
+        self.fill(sides, self.pigments.indigo if is_tiled else self.pigments.ochre, 0.8)
+        outline = self._outline(sides)
+        top, bottom = outline[:, 1].min(), outline[:, 1].max()
+        # On a small roof the wash says what the lines of its tiles no longer can.
+        depth = 0.64 if self.is_ruled else float(np.interp(abs(self.unit[1]), (0.2, 0.6), (0.45, 0.26)))
+        fade = (0, top), (0, top + (bottom - top) * (4 if self.is_ruled else 1.5))
+        self.sketch.wash(outline, depth * (1 if is_tiled else 0.8), soft=0.3, fade=fade, mottle=0.6, grain=4)
 
     def shape(self, sides: Path, color: Color | None = None, strength: float = 0.0, weight: float = 1) -> None:
         """Fill a shape, and draw its sides."""
@@ -79,6 +96,8 @@ class Pen:
         self, first: Path, second: Path, count: int, weight: float = 0.55, tone: float = 0.45, ragged: float = 0.1
     ) -> None:
         """Draw strokes from places along one curve to the same places along another: thatch, tiles, planks."""
+        span = np.hypot(*np.ptp(_strokes(second)[0] * self.unit, axis=0))
+        count = int(np.clip(span / _CLOSEST, 2, count * (1.5 if self.is_ruled and count > 9 else 1)))
         starts, ends = (curve(_strokes(side)[0], count + 2)[1:-1] for side in (first, second))
         cuts = np.abs(self.rng.normal(0, ragged, (count, 2, 1))).clip(0, 0.45) * [[1], [-1]] + [[0], [1]]
         # They crowd and part, as a hand's do.
@@ -106,6 +125,9 @@ class Pen:
             size, angles = self.width * self.rng.uniform(1.2, 1.9, 16), self.rng.normal(0.2, 0.5, 16)
             self.sketch.dots(points, 3 * size, 2 * size, 0.25, soft=0.5, pool=True, color=self.pigments.indigo)
             self.sketch.dots(points, 1.7 * size, size, np.linspace(0.12, 0.5, 16), angle=angles)
+
+    def _outline(self, sides: Path) -> np.ndarray:
+        return self._placed(np.concatenate([curve(side, 3 * len(side)) for side in _strokes(sides)]))
 
     def _placed(self, points: np.ndarray) -> np.ndarray:
         placed = self.origin + points * self.unit

@@ -1,12 +1,15 @@
 """What lies under a tree: moss on the rock that is there or a bank of its own, and a quiet background."""
 
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
 from core_models.landscape.drawing.marks import Clip, Figure, Sketch
 from core_models.landscape.drawing.pigments import Pigments
 from core_models.landscape.drawing.trees.tree import RAYS, arcs, xy
+
+GroundKind = Literal["bank", "ledge", "moss"]
 
 
 @lru_cache(4096)
@@ -34,7 +37,7 @@ def draw_mist(size: float) -> Figure:
 
 
 @lru_cache(2048)
-def draw_ground(seed: int, size: float, ink: float, is_bank: bool, pigments: Pigments) -> Figure:
+def draw_ground(seed: int, size: float, ink: float, kind: GroundKind, pigments: Pigments) -> Figure:
     """Return ground about twice `size` across, for a tree whose foot is at the origin."""
     sketch, rng = Sketch(seed), np.random.default_rng([seed, 1])
     line, side = 0.45 * size**0.33, rng.choice([-1, 1])
@@ -65,7 +68,7 @@ def draw_ground(seed: int, size: float, ink: float, is_bank: bool, pigments: Pig
         )
         return crest
 
-    if is_bank:
+    if kind == "bank":
         slope(0.7 + 0.06j, 0.5, rng.uniform(1, 1.7), 0.13, 0.9)
         crest = slope(-0.15 - 0.2j, rng.uniform(0.8, 1.1), rng.uniform(1.2, 1.6), 0.48, 0.9)
         for x, stone in ((-0.8, 0.24), (-0.5, 0.14), (-1.15, 0.09), (0.75, 0.11))[: rng.integers(2, 5)]:
@@ -75,6 +78,9 @@ def draw_ground(seed: int, size: float, ink: float, is_bank: bool, pigments: Pig
         lines = arcs(shore, side * size * rng.uniform(0.7, 1.5, 5), rng.normal(0, 0.012, 5))
         widths, tones = line * np.array([1, 3, 2, 0.7, 0.6]), ink * np.array([0.4, 0.14, 0.14, 0.28, 0.2])
         sketch.strokes(lines, widths, tones, shape="leaf", dry=0.35)
+    elif kind == "ledge":
+        crest = slope(-0.1 - 0.14j, rng.uniform(0.6, 0.8), rng.uniform(0.9, 1.2), 0.7, 0.5)
+        slope(0.4 + 0.22j, 0.35, 0.7, 0.5, 0.4)
     else:
         # The rock is its ground already. A mound would jut into the air wherever the slope falls away.
         sketch.dots((0, 0), 0.6 * size, 0.25 * size, 0.6, soft=0.1 * size, dry=0, lift=True)

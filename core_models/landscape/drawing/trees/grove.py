@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from operator import itemgetter
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from core_models.landscape.drawing.marks.figure import Kind, Subject
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.drawing.site import Site
 from core_models.landscape.drawing.trees.choices import Patch, find_patches
-from core_models.landscape.drawing.trees.ground import draw_ground, draw_mist, draw_reserve
+from core_models.landscape.drawing.trees.ground import GroundKind, draw_ground, draw_mist, draw_reserve
 from core_models.landscape.drawing.trees.planting import SIGNS, Plot, plant
 from core_models.landscape.drawing.trees.species import DRAWERS
 from core_models.landscape.drawing.trees.tree import RAYS, Brush, Tree
@@ -42,12 +43,16 @@ class _Grown(NamedTuple):
     """Each figure, after the height and the column that decide its turn."""
     crowns: list[tuple[complex, float]]
     """Each crown's centre, and the height of its foot."""
+    companions: list[tuple[float, int, Figure]]
+    """Like `placed`, the low trees that nobody painted. They give way to a building."""
     seen: Bounds
     """The part of the site in which they looked for their ground."""
 
 
 _last: deque[tuple[Site, dict[tuple[Patch, TreeChoice], _Grown]]] = deque(maxlen=1)
 """An edit is most often to the layer that was drawn last."""
+_banks: WeakKeyDictionary[Figure, tuple[np.ndarray, Figure]] = WeakKeyDictionary()
+"""For each bank, some points of it, and the ledge that takes its place if those lie over rock."""
 
 
 def draw_trees(site: Site) -> list[Figure]:
@@ -57,6 +62,10 @@ def draw_trees(site: Site) -> list[Figure]:
     grown = {each: known.get(each) or _grow(site, *each) for each in plants}
     _last.append((site, grown))
     placed = [entry for each in grown.values() for entry in each.placed]
+    lots = [Bounds(0, 0, 0, 0).grown(int(t.size / 2)).moved(int(t.x), int(t.y - t.size / 3)) for t, _ in site.buildings]
+    placed += [
+        entry for each in grown.values() for entry in each.companions if not any(map(entry[2].bounds.meets, lots))
+    ]
     for thing, figures in site.buildings:
         # Trees that stand lower are in front, unless their crown would hide the building's very middle.
         middle, crowns = (
@@ -66,6 +75,16 @@ def draw_trees(site: Site) -> list[Figure]:
         level = max([thing.y, *(foot + 1 for crown, foot in crowns if abs(crown - middle) < 0.3 * thing.size)])
         placed += [(level, round(thing.x), figure) for figure in figures]
     return [entry[2] for entry in sorted(placed, key=itemgetter(0, 1))]
+
+
+def seated_on(figures: list[Figure], lands: list[np.ndarray]) -> list[Figure]:
+    """Return a layer's figures with a ledge for each bank that would float over the farther layers' `lands`."""
+
+    def seated(figure: Figure) -> Figure:
+        points, ledge = _banks[figure]
+        return ledge if any(_at(land, points).any() for land in lands) else figure
+
+    return [seated(figure) if figure in _banks else figure for figure in figures] if lands else figures
 
 
 def _undisturbed(site: Site) -> dict[tuple[Patch, TreeChoice], _Grown]:
@@ -81,7 +100,7 @@ def _undisturbed(site: Site) -> dict[tuple[Patch, TreeChoice], _Grown]:
 
 
 def _grow(site: Site, patch: Patch, choice: TreeChoice) -> _Grown:
-    pigments, placed, crowns = pigments_for(site.settings), [], []
+    pigments, placed, crowns, companions = pigments_for(site.settings), [], [], []
     plots = plant(patch, choice, site.settings, patch.distance(choice, site.distance_at))
     for plot, step, ground in (_settled if plots[0].in_stand else _rooted)(site, patch, plots):
         x, y, foot = patch.bounds.left + plot.x, patch.bounds.top + plot.y, plot.foot + step
@@ -91,16 +110,15 @@ def _grow(site: Site, patch: Patch, choice: TreeChoice) -> _Grown:
         tree = Tree(species, patch.label, plot.seed, reach, foot, plot.foot.real, ink, ground != "hidden")
         if ground == "hidden" or species in SIGNS:
             tree = replace(tree, mist=_mist_under(site, plot, x, y))
-        parts = _figures(tree, plot, ground, pigments, haze=min(distance / 0.6, 1))
-        placed += [(y + level, x, figure.moved(x, y)) for level, figure in parts]
+        placed += [(y + level, x, figure) for level, figure in _figures(site, tree, plot, ground, x, y, distance)]
         if ground == "rock" and plot.bank and not plot.in_wood and species not in (*SIGNS, "bamboo"):
             for other, place in _companion(site, tree, complex(x, y)):
-                figure = _draw_tree(other, pigments, min(distance / 0.6, 1)).moved(place.real, place.imag)
-                placed.append((y + foot.imag - 1, x, figure))
+                figure = draw_tree(other, pigments, min(distance / 0.6, 1)).moved(place.real, place.imag)
+                companions.append((y + foot.imag - 1, x, figure))
         crowns.append((complex(x, y), y + foot.imag))
     search = max(2 * _MELT, *(abs(plot.foot) + 1.45 * (plot.reach[4] + plot.reach[12]) + 8 for plot in plots))
     seen, drop = patch.bounds.grown(int(search)), int(1.3 * patch.bounds.height) * plots[0].in_stand
-    return _Grown(placed, crowns, seen.joined(seen.moved(0, drop)))
+    return _Grown(placed, crowns, companions, seen.joined(seen.moved(0, drop)))
 
 
 def _rooted(site: Site, patch: Patch, plots: tuple[Plot, ...]) -> Iterator[tuple[Plot, complex, Ground]]:
@@ -175,21 +193,32 @@ def _at(grid: np.ndarray, points: np.ndarray | complex) -> np.ndarray:
     return grid[np.clip(rows, 0, len(grid) - 1).astype(int), np.clip(columns, 0, grid.shape[1] - 1).astype(int)]
 
 
-def _figures(tree: Tree, plot: Plot, ground: Ground, pigments: Pigments, haze: float) -> Iterator[tuple[float, Figure]]:
-    """Yield a tree and what goes with it, each with the height on the canvas that decides its turn."""
-    x, y = tree.foot.real, tree.foot.imag
-    yield -np.inf, draw_reserve(tree.reach, tree.foot)
-    yield y, _draw_tree(tree, pigments, haze)
+def _figures(
+    site: Site, tree: Tree, plot: Plot, ground: Ground, x: int, y: int, distance: float
+) -> Iterator[tuple[float, Figure]]:
+    """Yield a tree whose crown is at (x, y) and what goes with it, each with the depth below that which is its turn."""
+    pigments, foot, level = pigments_for(site.settings), complex(x, y) + tree.foot, tree.foot.imag
+    yield -np.inf, draw_reserve(tree.reach, tree.foot).moved(x, y)
+    yield level, draw_tree(tree, pigments, min(distance / 0.6, 1)).moved(x, y)
     needs_ground = tree.species != "dots" if ground == "bank" else ground == "rock" and tree.species not in SIGNS
     if plot.in_mist:
-        yield y + 0.45 * plot.bank, draw_mist(plot.bank).moved(0, y)
+        yield level + 0.45 * plot.bank, draw_mist(plot.bank).moved(x, foot.imag)
     elif plot.bank and needs_ground:
-        bank = draw_ground(tree.seed, plot.bank, tree.ink, ground == "bank", pigments).moved(x, y)
-        yield y - 0.6 * plot.bank, bank.of(Subject(False, tree.seed)) if ground == "bank" else bank
+
+        def drawn(kind: GroundKind) -> Figure:
+            figure = draw_ground(tree.seed, plot.bank, tree.ink, kind, pigments).moved(foot.real, foot.imag)
+            return figure if kind == "moss" else figure.of(Subject(False, tree.seed))
+
+        if ground == "bank":
+            _banks[figure := drawn("bank")] = foot + plot.bank * np.array([-0.6, 0, 0.6]), drawn("ledge")
+        else:  # A far face may be bare mist just there. On a skyline, a ledge would jut into the air.
+            is_on_face = _at(site.land, foot + plot.bank * np.array([-1, 1, -0.5j])).all()
+            figure = drawn("ledge" if is_on_face and distance > 0.2 and not plot.in_wood else "moss")
+        yield level - 0.6 * plot.bank, figure
 
 
 @lru_cache(4096)
-def _draw_tree(tree: Tree, pigments: Pigments, haze: float) -> Figure:
+def draw_tree(tree: Tree, pigments: Pigments, haze: float) -> Figure:
     """`haze`, from 0 to 1, pales the ink but leaves the colour."""
     brush = Brush(tree, pigments)
     DRAWERS[tree.species](brush)

@@ -61,21 +61,28 @@ def fans(brush: Brush, points: np.ndarray, angles: ArrayLike, length: float, gap
     return arcs(points[:, None] + gap * reaches, reaches, -0.09 * np.sin(turns))
 
 
-def needles(brush: Brush, points: np.ndarray, tones: np.ndarray, length: float) -> None:
-    """松针: fans that differ in spread, tilt, size and wetness. Their needles do not quite meet."""
-    rng, tufts = brush.rng, (len(points), 1)
-    shape = len(points), int(np.clip(1.7 * length, 5, 10))
-    turns = np.linspace(-1, 1, shape[1]) * rng.uniform(1.05, 1.65, tufts) + rng.normal(0, 0.06, shape)
-    ways = -1j * np.exp(1j * (turns + rng.normal(0.15 * np.sign(points.real)[:, None], 0.2, tufts)))
-    reaches = (ways.real + 0.8j * ways.imag) * brush.vary(length, tufts, 0.28) * brush.vary(0.95, shape, 0.18)
-    starts = points[:, None] + 0.35j * length + reaches * rng.uniform(0.14, 0.34, shape)
-    paths = arcs(starts, 0.85 * reaches, rng.normal(0, 0.04, shape))
-    loads = np.repeat(brush.vary(tones, len(points), 0.3), shape[1])
+def needles(brush: Brush, points: np.ndarray, tones: np.ndarray, lengths: np.ndarray) -> None:
+    """松针: tufts from a narrow sheaf to most of a wheel, none of them whole. Their needles do not quite meet."""
+    rng, tufts, length = brush.rng, (len(points), 1), lengths[:, None]
+    shape = len(points), int(np.clip(2 * brush.leaf, 5, 11))
+    spreads = 0.75 + 1.55 * rng.random(tufts) ** 1.4
+    turns = np.linspace(-1, 1, shape[1]) * spreads + rng.normal(0, 0.1, shape)
+    ways = -1j * np.exp(1j * (turns + rng.normal(0.2 * np.sign(points.real)[:, None], 0.3, tufts)))
+    reaches = (ways.real + 0.75j * ways.imag) * brush.vary(length, tufts, 0.3) * brush.vary(0.95, shape, 0.3)
+    starts = points[:, None] + 0.3j * length + reaches * rng.uniform(0.1, 0.4, shape)
+    starts += 0.16 * length * turns / spreads  # They spring from along a twig, and not from one point.
+    paths = arcs(starts, 0.85 * reaches, rng.normal(0, 0.07, shape))
+    loads = (brush.vary(tones[:, None], tufts, 0.35) * np.linspace(1.1, 0.7, shape[1])).ravel()
     wetness = np.repeat(rng.random(len(points)) ** 2, shape[1]) + (0.6 - loads).clip(0)
-    widths = brush.vary(0.42 * brush.line * (0.85 + 0.45 * wetness), len(paths), 0.25)
-    strength = brush.vary(loads, len(paths), 0.25) * brush.ink * 0.7
-    soft = 0.3 * (0.6 - loads).clip(0)
-    brush.sketch.strokes(paths, widths, strength, shape="leaf", dry=0.1, soft=soft, smooth=2, merge=0.6, pointed=True)
+    widths = brush.vary(0.38 * brush.line * (0.85 + 0.6 * wetness), len(paths), 0.3)
+    strength = brush.vary(loads, len(paths), 0.3) * brush.ink * 0.72 * (rng.random(len(paths)) > 0.12)
+    if brush.is_colored:  # The colour follows the needles, in a wetter brush.
+        wet = paths[::2]
+        brush.sketch.strokes(
+            wet, 1.5 * brush.line, 0.34 * brush.ink, soft=0.5, color=brush.tints(len(wet), 0.45), smooth=1
+        )
+    soft = 0.45 * (0.7 - loads).clip(0)
+    brush.sketch.strokes(paths, widths, strength, shape="line", dry=0.22, soft=soft, smooth=2, merge=0.6, pointed=True)
 
 
 def _pepper(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:

@@ -44,7 +44,11 @@ def _broadleaf(brush: Brush) -> None:
     wood = grow(brush, masses, habit)
     gaps, droop = (0.74 * pattern.across * brush.leaf, 0.74 * pattern.down * brush.leaf), rng.uniform(-0.25, 0.45)
 
-    brush.underwash(masses, across, 1.2 * down)
+    if label == Label.WARM:  # Boughs turn one by one, so each is washed by itself, and some hardly at all.
+        for turn, strength in enumerate((1.15, 0.85, 0.5)[: len(masses)]):
+            brush.underwash(masses[turn::3], 1.1 * across[turn::3], down[turn::3], strength, bleed=1.5)
+    else:
+        brush.underwash(masses, across, 1.2 * down)
     if pattern not in leaves.OUTLINED:  # The first coat is pale and wet, and the dark is dropped into it (破墨).
         aside = masses + brush.scatter(len(masses), size, size) * 0.6
         behind = _fill(brush, aside, across, down, gaps, droop)[0]
@@ -71,20 +75,27 @@ def _pine(brush: Brush) -> None:
     wood = grow(brush, pads + 1j * down, habit)
     needle = 1.05 * brush.leaf
     points, owners, out = _fill(brush, pads, across, down, (0.9 * needle, 0.48 * needle), rng.uniform(0.05, 0.3))
-    points, owners = points[out < 1.15], owners[out < 1.15]  # A stray tuft would hang in the air.
-    tones = rng.uniform(0.6, 1.2, len(pads))[owners]
+    points, owners = points[out < 1.1], owners[out < 1.1]
+    # Each bough has its own load of ink and its own size of tuft, and thins towards its tip.
+    tones = rng.uniform(0.5, 1.25, len(pads))[owners] * (1.1 - 0.35 * out[out < 1.1] ** 2)
+    lengths = needle * rng.uniform(0.75, 1.2, len(pads))[owners]
     in_front = (rng.random(len(pads)) < 0.45 + 0.7 * pads.imag / brush.top)[owners]
     # A small pine has few needles, so its wash must say more.
     wash = float(np.interp(brush.radius, (15, 40), (1.25, 1)))
-    brush.underwash(points[::2], 1.3 * needle, 0.65 * wash * needle, 1.05 * wash)
-    shade = 0.15 * brush.ink
-    brush.sketch.dots(xy(points + 0.1j * needle), 1.7 * needle, 0.5 * needle, shade, soft=0.9, pool=True, wash=True)
+    brush.underwash(points[::2] - 0.15j * needle, 1.2 * needle, 0.6 * wash * needle, 0.7 * wash, bleed=2.2)
+    shade = 0.17 * brush.ink
+    brush.sketch.dots(xy(points), 2 * needle, 0.8 * needle, shade, soft=0.35 * needle, pool=True, wash=True)
+    # A twig runs under the tufts, or the outer ones would hang in the air.
+    forks, tips = (pads + 1j * down)[owners], points + 0.4j * needle
+    is_far = np.abs(tips - forks) > 0.7 * across[owners]
+    twigs = arcs(forks, tips - forks, -0.1 * np.sign((tips - forks).real))[is_far]
+    brush.sketch.strokes(twigs, 0.6 * brush.line, 0.5 * brush.ink, shape="nail", dry=0.3, smooth=2)
     behind = points[::2] + brush.scatter(len(points[::2]), needle, 0.7 * needle)
-    leaves.needles(brush, behind, np.full(len(behind), 0.34), 1.1 * needle)
-    leaves.needles(brush, points[~in_front], 0.9 * tones[~in_front], needle)
+    leaves.needles(brush, behind, np.full(len(behind), 0.34), np.full(len(behind), 1.1 * needle))
+    leaves.needles(brush, points[~in_front], 0.9 * tones[~in_front], lengths[~in_front])
     draw_wood(brush, wood, habit)
     draw_twigs(brush, wood, claws=True)
-    leaves.needles(brush, points[in_front], tones[in_front], needle)
+    leaves.needles(brush, points[in_front], tones[in_front], lengths[in_front])
 
 
 def _bare(brush: Brush) -> None:

@@ -90,11 +90,16 @@ class Brush:
 
     def tints(self, count: int, darkness: float = 0) -> np.ndarray:
         """Return (count, 3) of the leaves' pigment, mixed afresh for each touch and with some ink in it."""
-        return self.color ** self.vary(1 + 0.3 * darkness, (count, 1), 0.25) * (
+        # Autumn leaves run from gamboge to rouge on one tree.
+        turned = self.rng.uniform(-1, 1, (count, 1)) * np.ptp(self.color) * (self.tree.label == Label.WARM)
+        color = np.clip(self.color + turned * [0.07, 0.2, -0.08], 0, 1)
+        return color ** self.vary(1 + 0.3 * darkness, (count, 1), 0.25) * (
             1 - self.vary(0.45 * darkness, (count, 1), 0.6)
         )
 
-    def underwash(self, centers: np.ndarray, across: ArrayLike, down: ArrayLike, strength: float = 1) -> None:
+    def underwash(
+        self, centers: np.ndarray, across: ArrayLike, down: ArrayLike, strength: float = 1, bleed: float = 1
+    ) -> None:
         """Reserve the paper under masses of leaves, and tint it with a few wet touches for each."""
         count = len(centers)
         across, down = (np.broadcast_to(size, count) for size in (across, down))
@@ -114,7 +119,7 @@ class Brush:
             touches = self.scatter(2 * count).reshape(2, count) * 0.7
             touches = (centers + touches.real * across + 1j * touches.imag * down).ravel()
             lengths, widths = (self.vary(size * np.tile(each, 2), 2 * count, 0.4) for each in (1.15 * across, down))
-            angle, soft = self.rng.normal(0, 0.3, 2 * count), self.rng.uniform(0.14, 0.34) * down.mean()
+            angle, soft = self.rng.normal(0, 0.3, 2 * count), bleed * self.rng.uniform(0.14, 0.34) * down.mean()
             self.sketch.dots(xy(touches), lengths, widths, strength, angle=angle, soft=soft, pool=True, color=color)
 
 
