@@ -291,9 +291,8 @@
 <message><source>Larger sizes are the same picture, with finer brushwork.</source><translation>放大后仍是同一幅画，笔墨更精细。</translation></message>
 <message><source>Lasso Fill</source><translation>套索填充</translation></message>
 <message><source>Layer {number}</source><translation>图层 {number}</translation></message>
-<message><source>Layer: {name}</source><translation>图层：{name}</translation></message>
 <message><source>Layers</source><translation>图层</translation></message>
-<message><source>Layout</source><translation>底稿</translation></message>
+<message><source>Layout</source><translation>布局稿</translation></message>
 <message><source>Layout over Painting</source><translation>底稿叠在画上</translation></message>
 <message><source>Left</source><translation>左</translation></message>
 <message><source>Levels and curve</source><translation>色阶与曲线</translation></message>
@@ -377,7 +376,8 @@
 <message><source>Painting stays inside the selection.</source><translation>只在选区内作画。</translation></message>
 <message><source>Painting…</source><translation>正在作画…</translation></message>
 <message><source>Palette</source><translation>配色</translation></message>
-<message><source>Paper</source><translation>纸色</translation></message>
+<message><source>Paper</source><translation>纸底</translation></message>
+<message><source>Paper tone</source><translation>纸色</translation></message>
 <message><source>Part</source><translation>局部</translation></message>
 <message><source>Part of a landscape, copied in Danqing</source><translation>在丹青中复制的山水局部</translation></message>
 <message><source>Paste</source><translation>粘贴</translation></message>
@@ -474,6 +474,7 @@
 <message><source>Side by Side</source><translation>并排显示</translation></message>
 <message><source>Skin tone {number}</source><translation>肤色 {number}</translation></message>
 <message><source>Skipped</source><translation>已跳过</translation></message>
+<message><source>Size</source><translation>尺寸</translation></message>
 <message><source>Smaller</source><translation>缩小</translation></message>
 <message><source>Smaller Brush</source><translation>缩小画笔</translation></message>
 <message><source>Smaller Region</source><translation>缩小区域</translation></message>
@@ -532,7 +533,7 @@
 <message><source>Theme</source><translation>主题</translation></message>
 <message><source>There are no images in {name}.</source><translation>{name} 中没有图像。</translation></message>
 <message><source>There is not enough memory for this picture.</source><translation>内存不足，无法处理这张图。</translation></message>
-<message><source>Thing</source><translation>点景</translation></message>
+<message><source>Thing</source><translation>物体</translation></message>
 <message><source>This borrows the pictures' own strokes and colours at once. Model → Train a Style learns only how ink lies on paper, in 20 minutes.</source><translation>此功能直接借用图中的笔触和色彩，即刻可用。“模型 → 训练笔墨风格”只学习墨落在纸上的质感，需 20 分钟。</translation></message>
 <message><source>This cannot be saved as a {suffix} file, only as {kinds}.</source><translation>无法保存为 {suffix} 文件，只能保存为 {kinds}。</translation></message>
 <message><source>This computer ran out of memory. Close other programs, or use a smaller picture.</source><translation>电脑内存不足。请关闭其他程序，或换用较小的图片。</translation></message>

@@ -1,5 +1,6 @@
 """Controls that come with their accessible name, and show text as text."""
 
+import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
@@ -95,7 +96,7 @@ def swatch(color: QColor | str) -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(128, 128, 128, 170), 3))
+        painter.setPen(QPen(QColor(140, 140, 140, 210), 5))
         painter.setBrush(QColor(color))
         painter.drawRoundedRect(6, 6, 84, 84, 20, 20)
     return QIcon(pixmap)
@@ -128,6 +129,14 @@ class _Track(QSlider):
 
     _grip = 0
     """From the handle's left edge to where it is held."""
+    is_proportional = False
+    """Whether equal distances multiply the value equally, which gives small sizes their room."""
+
+    def initStyleOption(self, option: QStyleOptionSlider) -> None:
+        super().initStyleOption(option)
+        if self.is_proportional:
+            share = math.log(self.sliderPosition() / self.minimum(), self.maximum() / self.minimum())
+            option.minimum, option.maximum, option.sliderPosition = 0, 1000, round(1000 * share)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
@@ -142,7 +151,9 @@ class _Track(QSlider):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
             x, span = round(event.position().x()) - self._grip, self.width() - self._handle().width()
-            self.setSliderPosition(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, span))
+            low, high, share = self.minimum(), self.maximum(), min(max(x / max(span, 1), 0), 1)
+            value = low * (high / low) ** share if self.is_proportional else low + (high - low) * share
+            self.setSliderPosition(round(value))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -178,10 +189,11 @@ class Slider(QWidget):
         super().__init__()
         self._steps_per_unit = steps_per_unit
         self.gesture: object = None
-        self._unit, self._shown = unit, label(style="note")
+        self._unit, self._shown = " px" if unit == "px" else unit, label(style="note")
         self.bar = _Track(Qt.Orientation.Horizontal)
         self.bar.setAccessibleName(name)
         self.bar.setRange(low, high)
+        self.bar.is_proportional = unit.strip() == "px" and low > 0
         self.bar.valueChanged.connect(self.show_value)
         self.bar.valueChanged.connect(on_change)
         self.bar.sliderPressed.connect(lambda: setattr(self, "gesture", object()))

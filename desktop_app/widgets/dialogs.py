@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QColorDialog,
+    QDialog,
+    QDialogButtonBox,
     QFileDialog,
     QInputDialog,
     QMessageBox,
@@ -31,6 +33,15 @@ def ask(parent: QWidget, question: str, *answers: str) -> int | None:
     box.exec()
     box.deleteLater()
     return next((index for index, each in enumerate(buttons) if each is box.clickedButton()), None)
+
+
+def buttons_of(dialog: QDialog, verb: str) -> QDialogButtonBox:
+    """Cancel, and a default button that says what it does, in the system's order."""
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
 
 
 def ask_open(parent: QWidget, title: str, kinds: Kinds, folder: str = "") -> Path | None:

@@ -12,7 +12,7 @@ _LIGHT = {"panel": "#f7f5f1", "desk": "#dedad3", "field": "#ffffff", "line": "#d
 _LIGHT |= {"text": "#26231f", "muted": "#6c665c", "faint": "#b0aa9f", "accent": "#23648a", "tint": "#dce9f0"}
 _LIGHT |= {"notice": "#f3ecd4", "error": "#b93a26", "error_tint": "#f7ded7", "link": "#23648a"}
 _DARK = {"panel": "#27282b", "desk": "#18191b", "field": "#333539", "line": "#404247", "hover": "#3b3d42"}
-_DARK |= {"text": "#ebe8e2", "muted": "#a5a29b", "faint": "#66686d", "accent": "#367fab", "tint": "#2a4050"}
+_DARK |= {"text": "#ebe8e2", "muted": "#a5a29b", "faint": "#7a7c82", "accent": "#367fab", "tint": "#2a4050"}
 _DARK |= {"notice": "#403c2e", "error": "#e0654f", "error_tint": "#4f2c27", "link": "#7dbbe0"}
 _SHEET = Template("""
 QMenuBar, QStatusBar, #bar, #rail, #panel { background: $panel; }
@@ -24,11 +24,19 @@ QStatusBar QLabel, #note { color: $muted; }
 #title { font-size: 22px; font-weight: 600; } #brand { font-size: 15px; font-weight: 600; margin-right: 14px; }
 #notice { background: $notice; border-bottom: 1px solid $line; }
 #error { background: $error_tint; border-bottom: 1px solid $error; } #well { background: $desk; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; } QDialogButtonBox QPushButton { min-width: 56px; }
+QTabBar::tab { color: $muted; font-weight: 600; padding: 6px 14px; border-bottom: 2px solid $line; }
+QTabBar::tab:selected { color: $text; border-color: $accent; } QTabBar::tab:hover, QTabBar::tab:focus { color: $link; }
+QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked { width: 12px; height: 12px; background: $field; }
+QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked { border: 1px solid $faint; border-radius: 2px; }
+QRadioButton::indicator:unchecked { border-radius: 7px; }
+QRadioButton::indicator:checked { width: 6px; height: 6px; border: 4px solid $link; border-radius: 7px; }
 QComboBox { min-height: 26px; }
 QPushButton { background: $field; border: 1px solid $line; border-radius: 6px; padding: 6px 12px; }
 QPushButton:hover, QToolButton:hover { background: $hover; }
 QPushButton:focus, QToolButton:focus { border-color: $muted; }
-#primary { background: $accent; border-color: $accent; color: white; font-weight: 600; }
+#primary, QDialogButtonBox QPushButton:default:enabled { background: $accent; border-color: $accent; color: white; }
+#primary { font-weight: 600; }
 #primary:hover, #primary:focus { border-color: $text; }
 QPushButton:disabled, #primary:disabled { background: $hover; border-color: $line; color: $faint; }
 QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 5px; }

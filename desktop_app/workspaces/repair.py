@@ -48,9 +48,10 @@ class RepairWorkspace(PhotoWorkspace):
         add = self._add_command
         find = add(tr("Find Damage"), editor.damage.find, "D")
         self.repair = add(tr("Repair"), editor.repair, "Return; Enter")
-        clear = add(tr("Clear Mask"), lambda: editor.document.replace_mask(Tiles(editor.document.mask.bounds)))
-        add(tr("Load Mask…"), self._load_mask)
-        add(tr("Save Mask…"), self._save_mask)
+        with self._submenu(tr("Mask")):
+            clear = add(tr("Clear Mask"), lambda: editor.document.replace_mask(Tiles(editor.document.mask.bounds)))
+            add(tr("Load Mask…"), self._load_mask)
+            add(tr("Save Mask…"), self._save_mask)
         self._find_again = add(tr("Find Faces Again"), lambda: editor.document.change(faces=None))
         self._repair_again = add(tr("Repair Again by These Points"), self._redo_repair)
         face_buttons = QWidget()

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QSlider
 
 from core_models.imaging import read_picture
 from core_models.imaging.metadata.caption import Caption, read_caption
@@ -176,3 +176,13 @@ def test_for_any_run_of_recipe_steps_the_queue_gives_the_windows_pixels(studio, 
         studio.push("Start")
         studio.window.batch.hide()
         assert np.array_equal(read_picture(scan.parent / "out" / "a.tif").pixels, expected), studio.document.steps
+
+
+def test_the_export_dialog_clips_no_description(worked):
+    def look(dialog):
+        dialog.show()
+        notes = [each for each in dialog.findChildren(QLabel) if each.wordWrap() and each.isVisible()]
+        assert notes and all(each.height() >= each.heightForWidth(each.width()) for each in notes)
+
+    worked.forms.append(look)
+    worked.export()

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QPlainTextEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QPlainTextEdit, QSlider
 
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing import rasterize
@@ -115,7 +116,9 @@ def test_an_inscription_is_typed_moved_edited_and_sealed(blank, landscaper):
     assert second.settings.text == "山高水" and second.bounds[:2] == first.bounds.moved(-100, 0)[:2]
     blank.push("Seal")
     type_in(blank, "Seal", "丹青")
-    assert blank.document.scene.seals[0].bounds.clipped(second.bounds).is_empty
+    (seal,) = blank.document.scene.seals
+    assert second.coverage(seal.bounds).max() < 0.1 < second.coverage(seal.bounds.moved(0, -20)).max()
+    assert seal.x == pytest.approx(second.x, abs=2) and not blank.find(QAbstractButton, "Flip").isEnabled()
     assert gap(blank.export(), landscaper.render(blank.document.scene)) <= 1
     blank.keys("Ctrl+Z", "Ctrl+Z")
     assert not blank.document.scene.seals and blank.document.scene.inscriptions[0].settings.text == "山高"
@@ -128,6 +131,13 @@ def test_the_pointer_does_not_take_the_keyboard_from_an_inscription(blank):
         QTest.mouseMove(blank.window.windowHandle(), widget.mapTo(blank.window, widget.rect().center()))
     blank.keys("B", "E")
     assert blank.document.scene.inscriptions[0].settings.text == "be"
+
+
+def test_a_size_slider_gives_small_sizes_their_room(blank):
+    blank.keys("S")
+    bar = blank.find(QSlider, "Seal size")
+    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.rect().center())
+    assert bar.value() == pytest.approx((bar.minimum() * bar.maximum()) ** 0.5, abs=2)
 
 
 def test_a_seal_is_imported_and_resized(blank, tmp_path):

@@ -47,6 +47,13 @@ class InscriptionSettings:
 class Inscription(Imprint):
     settings: InscriptionSettings
 
+    def end(self) -> tuple[float, float]:
+        """Return the point on the canvas just under the last character, where a seal goes."""
+        box, em = self.bounds, self.settings.size
+        column = box._replace(right=min(box.left + round((_MARGIN + 0.5) * em), box.right))
+        rows = np.flatnonzero(self.coverage(column).max(1) > 0.2)
+        return box.left + _MARGIN * em, box.top + int(rows.max(initial=0)) + 0.35 * em
+
 
 def write_inscription(settings: InscriptionSettings, x: float = 0, y: float = 0) -> Inscription:
     """Write the text, centred on a point of the canvas. Raise InputError if it is empty, too long or in no font."""

@@ -122,16 +122,19 @@ class Scribe(QObject):
         document.commit(exchanged(document.scene, [old] if old else [], [new]), gesture, selection)
 
     def _free_corner(self, size: Bounds) -> Point:
-        """Writing starts at the top right, and moves left of what is there. A seal goes under the last column."""
+        """Writing starts at the top right, and moves left of what is there. A seal goes under the last character."""
         scene = self._editor.document.scene
         margin, written = _MARGIN * min(scene.width, scene.height), (*scene.inscriptions, *scene.seals)
         if not written:
             return scene.width - margin, margin
         last = written[-1].bounds
         if self.kind is Seal:
-            has_room = last.bottom + 1.2 * size.height < scene.height
+            right, top = last.left + size.width, last.bottom + 0.15 * size.height
+            if isinstance(words := written[-1], Inscription):
+                middle, top = words.end()
+                right = middle + min(size.width / 2, 0.7 * words.settings.size)  # A wide one keeps off the next column.
             beside = last.left - 0.15 * size.width, last.bottom - size.height
-            return (last.left + size.width, last.bottom + 0.15 * size.height) if has_room else beside
+            return (right, top) if top + size.height < scene.height else beside
         return min(each.bounds.left for each in written) - margin, margin
 
     def _refuse(self, error: DanqingError) -> None:

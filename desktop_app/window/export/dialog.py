@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, Q
 from core_models.errors import InputError
 from core_models.imaging.metadata.caption import Caption, parse_date
 from desktop_app.config.language import sentence, tr
-from desktop_app.widgets.controls import button, label, row
+from desktop_app.widgets.controls import label
+from desktop_app.widgets.dialogs import buttons_of
 from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.window.export.products import ARCHIVAL, PRODUCTS, Product, SharingSettings
 
-_WIDTH = 500
+_WIDTH = 560
 _UNDER_A_RADIO_BUTTON = 24
 
 
@@ -40,13 +41,11 @@ class CaptionDialog(QDialog):
         for name, field in ((tr("Caption"), self.text), (tr("Credit"), self.credit), (tr("Date taken"), self.date)):
             form.addRow(name, field)
             field.setAccessibleName(name)
-        accept = button(accept_text, self.accept, "primary")
         self._column = QVBoxLayout(self)
         self._column.addLayout(form)
         self._column.addWidget(self.problem)
         self._column.addStretch()
-        self._column.addLayout(row(None, button(tr("Cancel"), self.reject), accept))
-        accept.setDefault(True)
+        self._column.addWidget(buttons_of(self, accept_text))
 
     def accept(self) -> None:
         try:
@@ -93,6 +92,9 @@ class ExportDialog(CaptionDialog):
         self._column.insertLayout(0, products)
         self.sharing.show_settings(settings)
         self.choices[ARCHIVAL.title].setFocus()
+        # Qt would keep it to two thirds of the screen, and clip the descriptions.
+        self.ensurePolished()
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
 
     def _choose(self, product: Product, is_chosen: bool) -> None:
         if is_chosen:

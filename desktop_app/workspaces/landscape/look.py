@@ -47,12 +47,12 @@ class LookControls(QWidget):
         for widget, tone in zip(papers, _PAPERS, strict=True):
             widget.setIcon(swatch(tone))
         other = action(self, tr("Other Paper Tone…"), self._choose_paper, icon="dots-horizontal")
-        self._paper_row = [label(tr("Paper")), *papers, tool_button(other, style="tile")]
+        self._paper_row = [label(tr("Paper tone")), *papers, tool_button(other, style="tile")]
         self._form = SettingsForm(PaintSettings, self._adjust, skip=("seed", "style", "paper"))
         self._seed = QSpinBox(maximum=SEEDS - 1)
         self._seed.setKeyboardTracking(False)
         self._seed.setAccessibleName(tr("Variation"))
-        self._seed.setMaximumWidth(84)
+        self._seed.setFixedWidth(72)
         self._seed.valueChanged.connect(lambda seed: self._adjust(seed=seed))
         self._seed.editingFinished.connect(self._seed_finished)
         vary = button(tr("Next Variation"), partial(editor.vary, 1), "compact")
@@ -62,9 +62,9 @@ class LookControls(QWidget):
                 row(*self.styles.values(), None, spacing=0),
                 self.manners,
                 row(self._paper_row[0], None, *self._paper_row[1:], spacing=0),
-                row(vary, None, label(tr("Variation"), "note"), self._seed),
+                row(vary, None, label(tr("Variation"), "note"), self._seed, spacing=3),
                 self._form,
-                spacing=1,
+                spacing=6,
             )
         )
         editor.changed.connect(self._refresh)
@@ -98,5 +98,5 @@ class LookControls(QWidget):
             self.seed_entered.emit()
 
     def _choose_paper(self) -> None:
-        if tone := dialogs.ask_color(self, tr("Paper"), self._editor.document.settings.paper):
+        if tone := dialogs.ask_color(self, tr("Paper tone"), self._editor.document.settings.paper):
             self._adjust(paper=tone)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QRadioButton,
@@ -22,6 +21,7 @@ from core_models.settings import tr_noop
 from desktop_app.config.language import tr
 from desktop_app.snapshots.landscape import PrintOptions
 from desktop_app.widgets.controls import label, row
+from desktop_app.widgets.dialogs import buttons_of
 
 _PER_CM = PRINT_PPI / 2.54
 CANVASES = {
@@ -91,7 +91,7 @@ def ask_print(parent: QWidget, size: tuple[int, int], last: PrintOptions, is_for
     for box, is_on in ((paper, last.paper), (layers, last.layers)):
         box.setChecked(is_on)
         form.addRow(box)
-    if not _accepted(dialog, form):
+    if not _accepted(dialog, form, tr("Export…")):
         return None
     chosen = next(scale for scale, choice in scales.items() if choice.isChecked())
     return PrintOptions(chosen, paper.isChecked(), layers.isChecked(), fitting[sheet.currentIndex()])
@@ -107,7 +107,7 @@ def _ask_lengths(
         sheets = QComboBox(placeholderText=tr("Choose a size"), maxVisibleItems=len(presets))
         sheets.addItems(list(presets))
         sheets.textActivated.connect(lambda name: list(map(QDoubleSpinBox.setValue, in_pixels, presets[name])))
-        form.addRow(tr("Paper"), sheets)
+        form.addRow(tr("Size"), sheets)
     for name, value in fields.items():
         centimetres = QDoubleSpinBox(decimals=1, minimum=least / _PER_CM, maximum=MAX_SIDE / _PER_CM, suffix=" cm")
         pixels = QDoubleSpinBox(decimals=0, minimum=least, maximum=MAX_SIDE, suffix=" px")
@@ -118,7 +118,7 @@ def _ask_lengths(
         in_pixels.append(pixels)
         form.addRow(name, row(centimetres, pixels))
     form.addRow(label(tr("A 2× export prints this size at 300 ppi."), "note"))
-    return [round(box.value()) for box in in_pixels] if _accepted(dialog, form) else None
+    return [round(box.value()) for box in in_pixels] if _accepted(dialog, form, tr("OK")) else None
 
 
 def _follow(box: QDoubleSpinBox, factor: float, value: float) -> None:
@@ -129,14 +129,13 @@ def _follow(box: QDoubleSpinBox, factor: float, value: float) -> None:
 def _dialog(parent: QWidget, title: str) -> tuple[QDialog, QFormLayout]:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title.removesuffix("…"))
-    return dialog, QFormLayout(dialog)
+    form = QFormLayout(dialog, verticalSpacing=10)
+    form.setContentsMargins(16, 16, 16, 14)
+    return dialog, form
 
 
-def _accepted(dialog: QDialog, form: QFormLayout) -> bool:
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    form.addRow(buttons)
+def _accepted(dialog: QDialog, form: QFormLayout, verb: str) -> bool:
+    form.addRow(buttons_of(dialog, verb))
     is_accepted = bool(dialog.exec())
     dialog.deleteLater()
     return is_accepted

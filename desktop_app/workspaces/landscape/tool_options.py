@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QPlainTextEdit, QSizePolic
 from core_models.landscape.classes import PALETTE, Label
 from core_models.landscape.drawing.things import THINGS
 from core_models.landscape.drawing.trees import SPECIES
-from core_models.landscape.settings import PaintSettings
 from core_models.landscape.writing import Seal
 from core_models.settings import tr_noop
 from desktop_app.canvas.surface import to_image
@@ -22,7 +21,7 @@ from desktop_app.editors.landscape.scribe import Scribe
 from desktop_app.editors.landscape.specimens import INK_SAMPLE, ink_specimen
 from desktop_app.scheduling.scheduler import Lane
 from desktop_app.widgets.controls import Slider, action, button, column, label, row, swatch, tile, tool_button
-from desktop_app.widgets.icons import set_icon
+from desktop_app.widgets.icons import icon, set_icon
 from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.workspace import FileAccess, image_kinds
 
@@ -36,6 +35,13 @@ _CLASS_NAMES = (
     tr_noop("Cool foliage"),
 )
 _THINGS_IN_A_ROW = 5
+_SIGNS = {
+    "sail-boat": ("skiff", "covered-boat", "sailing-boat"),
+    "bridge": ("plank-bridge", "arched-bridge"),
+    "walk": ("scholar", "seated-figure", "attendant"),
+    "bird": ("geese",),
+}
+"""The icons that stand in for things until their pictures are drawn. The rest are buildings."""
 _DISTANCES = {tr_noop("By height"): None, tr_noop("Near"): 0.0, tr_noop("Middle"): 0.4, tr_noop("Far"): 0.9}
 
 
@@ -139,16 +145,18 @@ class InkControls(QWidget):
 class ThingChooser(QWidget):
     def __init__(self, editor: LandscapeEditor) -> None:
         super().__init__()
-        self._tiles, grid = {}, QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
+        self._tiles, grid, self.chosen = {}, QGridLayout(), label()
+        self.setLayout(column(grid, self.chosen))
         grid.setSpacing(0)
         for index, (name, kind) in enumerate(THINGS.items()):
             widget = self._tiles[name] = tile(tr(kind.label), QSize(40, 40), partial(setattr, editor, "thing", name))
-            widget.setIcon(swatch(PaintSettings().paper))
+            sign = next((sign for sign, kinds in _SIGNS.items() if name in kinds), "home-outline")
+            widget.setIcon(icon(sign).pixmap(22))
+            widget.clicked.connect(partial(self.chosen.setText, tr(kind.label)))
             widget.setCheckable(True)
             widget.setAutoExclusive(True)
             grid.addWidget(widget, *divmod(index, _THINGS_IN_A_ROW))
-        self._tiles[editor.thing].setChecked(True)
+        self._tiles[editor.thing].click()
         editor.specimen_drawn.connect(self._show_specimen)
 
     def _show_specimen(self, name: str, pixels: np.ndarray) -> None:

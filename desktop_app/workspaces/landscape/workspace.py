@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy, QTabWidget, QToolButton, QWidget
 
 from core_models.landscape.classes import Label
+from core_models.landscape.writing import Imprint
 from core_models.settings import tr_noop
 from desktop_app.canvas.tool import Tool
 from desktop_app.canvas.tools.landscape.arranging import Move, Select, Vary
@@ -109,21 +110,23 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         with self._submenu(tr("Selection")):
             self._selection_bar = self._build_selection_bar()
         tool_part = QWidget()
-        parts = self._tool_name, self._advice, self.classes, *self._options.values(), self.brush_size
-        tool_part.setLayout(column(*parts, self._selection_bar))
+        self._layer_name = label(style="heading")
+        self._layer_name.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._layer_name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        (title := row(self._tool_name)).addWidget(self._layer_name, 1)
+        parts = title, self._advice, self.classes, *self._options.values(), self.brush_size
+        tool_part.setLayout(column(*parts, self._selection_bar, spacing=4))
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setDrawBase(False)
-        self.tabs.tabBar().setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for part, name in ((self.look, tr("Style")), (self.layers, tr("Layers"))):
             page = QWidget()
             page.setLayout(layout := column(part))
-            layout.setContentsMargins(0, 4, 0, 0)
+            layout.setContentsMargins(0, 8, 0, 0)
             layout.addStretch()
             self.tabs.addTab(page, name)
-        # The tabs keep to the foot of the panel, so that they do not jump when the tool changes.
         self._panel.addWidget(tool_part)
-        self._panel.addStretch(1000)
+        self._panel.addSpacing(4)
         self._panel.addWidget(self.tabs)
         self.look.seed_entered.connect(self.painting_canvas.setFocus)
 
@@ -136,7 +139,8 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
             add(tr("Duplicate"), self._duplicate, "Ctrl+D", "content-duplicate"),
             add(tr("Delete"), lambda: self.editor.document.delete_selection(), "Del; Backspace", "delete-outline"),
         ]
-        self._need_selection = [*shown, add(tr("Cut"), self._cut, "Ctrl+X")]
+        self._flip = shown[0]
+        self._need_selection = [*shown[1:], add(tr("Cut"), self._cut, "Ctrl+X")]
         deselect, bar = add(tr("Deselect"), self._deselect, "Esc"), QWidget()
         buttons = [tool_button(each, style="tile") for each in shown]
         bar.setLayout(column(row(*buttons, None, button(deselect.text(), deselect.trigger, "compact"), spacing=2)))
@@ -217,12 +221,11 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         if document.size != self._size:
             self.stage.fit_canvas(*document.size, is_new=self._size == (0, 0))
             self._size = document.size
-        has_layers = len(document.scene.layers) > 1
-        name = name_of(document.layer).replace("&", "&&")
-        self.tabs.setTabText(1, tr("Layer: {name}", name=name) if has_layers else tr("Layers"))
+        self._layer_name.setText(name_of(document.layer) if len(document.scene.layers) > 1 else "")
         self._selection_bar.setVisible(document.selection is not None)
         for command in self._need_selection:
             command.setEnabled(document.selection is not None)
+        self._flip.setEnabled(document.selection is not None and not _is_writing(document.selection))
         self.tool_actions[Vary].setEnabled(self.editor.paints_drawing)
         self._show_options()
         super()._refresh()
@@ -259,6 +262,11 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
 
     def _export_labels(self, as_values: bool) -> None:
         export_labels(self.files, self.editor.document.snapshot(), as_values)
+
+
+def _is_writing(selection: Selection) -> bool:
+    """Writing is never mirrored."""
+    return not selection.region and all(isinstance(item, Imprint) for item in selection.items)
 
 
 def _can_hold(kind: type[Tool[Any]], selection: Selection) -> bool:

@@ -96,9 +96,8 @@ class Move(LandscapeTool):
             surface.outline(frame, dashed=True)
         painter.setPen(QPen(QColor("#333"), 0))
         painter.setBrush(QColor("white"))
-        # They shrink with a small selection, which they would otherwise hide.
-        half = QPointF(1, 1) * min(_HANDLE / surface.scale, max(box.width, box.height) / 8)
-        for corner in _corners(box):
+        half = QPointF(1, 1) * _HANDLE / surface.scale
+        for corner in _handles(box, surface.scale):
             painter.drawRect(QRectF(QPointF(*corner) - half, QPointF(*corner) + half))
 
     def _item_at(self, pointer: Pointer) -> Item | None:
@@ -118,7 +117,10 @@ class Move(LandscapeTool):
             return None
         box = self.document.selection.bounds(self.document.settings)
         corners, reach = _corners(box), min(_HANDLE + 3, pointer.scale * min(box.width, box.height) / 3)
-        return next((corners[k - 2] for k, corner in enumerate(corners) if pointer.is_near(*corner, reach)), None)
+        for index, handle in enumerate(_handles(box, pointer.scale)):
+            if pointer.is_near(*corners[index], reach) or pointer.is_near(*handle, _HANDLE + 1):
+                return corners[index - 2]
+        return None
 
 
 class Select(Move):
@@ -218,6 +220,12 @@ class Vary(LandscapeTool):
             document.commit(exchanged(scene, [thing], [replace(thing, seed=thing.seed + 1)]))
         elif index is not None and int(scene.layers[index].labels[y, x]) not in document.locked:
             document.commit(vary(scene, index, *pointer.point))
+
+
+def _handles(box: Bounds, scale: float) -> list[Point]:
+    """Their centres. They stand outside the corners, or they would hide a small seal."""
+    out = _HANDLE / scale
+    return [(x + (out if x == box.right else -out), y + (out if y == box.bottom else -out)) for x, y in _corners(box)]
 
 
 def _corners(box: Bounds) -> list[Point]:
