@@ -25,7 +25,7 @@ QStatusBar QLabel, #note { color: $muted; }
 #notice { background: $notice; border-bottom: 1px solid $line; }
 #error { background: $error_tint; border-bottom: 1px solid $error; } #well { background: $desk; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; } QDialogButtonBox QPushButton { min-width: 56px; }
-QTabBar::tab { color: $muted; font-weight: 600; padding: 6px 14px; border-bottom: 2px solid $line; }
+QTabBar::tab { color: $muted; font-weight: 600; padding: 4px 14px; border-bottom: 2px solid $line; }
 QTabBar::tab:selected { color: $text; border-color: $accent; } QTabBar::tab:hover, QTabBar::tab:focus { color: $link; }
 QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked { width: 12px; height: 12px; background: $field; }
 QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked { border: 1px solid $faint; border-radius: 2px; }

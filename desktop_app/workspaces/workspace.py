@@ -155,12 +155,12 @@ class Workspace(QWidget, Generic[AnyEditor]):
         for part in parts:
             self._panel.addWidget(part) if isinstance(part, QWidget) else self._panel.addLayout(part)
 
-    def _add_brush_size(self) -> Slider:
+    def _add_brush_size(self, is_one_line: bool = False) -> Slider:
         def resize(diameter: int) -> None:
             self.editor.brush_size = diameter
             self.redraw()
 
-        slider = Slider(tr("Brush size"), 1, LARGEST_BRUSH, " px", resize)
+        slider = Slider(tr("Brush size"), 1, LARGEST_BRUSH, " px", resize, is_one_line=is_one_line)
         slider.setToolTip(tr("Brush size") + " ([ ])")
         self.editor.loaded.connect(lambda: slider.bar.setValue(self.editor.brush_size))
         with self._submenu(tr("Brush size")):

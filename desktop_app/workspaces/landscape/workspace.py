@@ -97,7 +97,7 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         self.look = LookControls(editor, self.files.preferences.home)
         with self._submenu(tr("Subject")):
             self.commands += self.classes.choosers
-        self.brush_size = self._add_brush_size()
+        self.brush_size = self._add_brush_size(is_one_line=True)
         self._options: dict[str, QWidget] = {
             "species": species_chooser(editor),
             "distance": distance_chooser(editor),
@@ -115,18 +115,17 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         self._layer_name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         (title := row(self._tool_name)).addWidget(self._layer_name, 1)
         parts = title, self._advice, self.classes, *self._options.values(), self.brush_size
-        tool_part.setLayout(column(*parts, self._selection_bar, spacing=4))
+        tool_part.setLayout(column(*parts, self._selection_bar))
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for part, name in ((self.look, tr("Style")), (self.layers, tr("Layers"))):
             page = QWidget()
             page.setLayout(layout := column(part))
-            layout.setContentsMargins(0, 8, 0, 0)
+            layout.setContentsMargins(0, 6, 0, 0)
             layout.addStretch()
             self.tabs.addTab(page, name)
         self._panel.addWidget(tool_part)
-        self._panel.addSpacing(4)
         self._panel.addWidget(self.tabs)
         self.look.seed_entered.connect(self.painting_canvas.setFocus)
 

@@ -45,7 +45,7 @@ def _broadleaf(brush: Brush) -> None:
     gaps, droop = (0.74 * pattern.across * brush.leaf, 0.74 * pattern.down * brush.leaf), rng.uniform(-0.25, 0.45)
 
     if label == Label.WARM:  # Boughs turn one by one, so each is washed by itself, and some hardly at all.
-        for turn, strength in enumerate((1.15, 0.85, 0.5)[: len(masses)]):
+        for turn, strength in enumerate((1.25, 0.95, 0.55)[: len(masses)]):
             brush.underwash(masses[turn::3], 1.1 * across[turn::3], down[turn::3], strength, bleed=1.5)
     else:
         brush.underwash(masses, across, 1.2 * down)
