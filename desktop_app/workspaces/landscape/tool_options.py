@@ -145,8 +145,9 @@ class InkControls(QWidget):
 class ThingChooser(QWidget):
     def __init__(self, editor: LandscapeEditor) -> None:
         super().__init__()
-        self._tiles, grid, self.chosen = {}, QGridLayout(), label()
-        self.setLayout(column(grid, self.chosen))
+        self._tiles, grid, self.chosen = {}, QGridLayout(self), label(wrap=True)
+        grid.setContentsMargins(0, 0, 0, 0)
+        self.chosen.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         grid.setSpacing(0)
         for index, (name, kind) in enumerate(THINGS.items()):
             widget = self._tiles[name] = tile(tr(kind.label), QSize(40, 40), partial(setattr, editor, "thing", name))
@@ -156,6 +157,8 @@ class ThingChooser(QWidget):
             widget.setCheckable(True)
             widget.setAutoExclusive(True)
             grid.addWidget(widget, *divmod(index, _THINGS_IN_A_ROW))
+        line, place = divmod(len(THINGS), _THINGS_IN_A_ROW)
+        grid.addWidget(self.chosen, line, place, 1, _THINGS_IN_A_ROW - place)
         self._tiles[editor.thing].click()
         editor.specimen_drawn.connect(self._show_specimen)
 
