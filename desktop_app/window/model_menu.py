@@ -12,6 +12,7 @@ from core_models.catalog import BUNDLED_MODELS, PICKLE_SUFFIXES, find_model, mod
 from core_models.errors import ModelError
 from core_models.progress import Progress
 from desktop_app.config.language import tr
+from desktop_app.documents.landscape.document import LandscapeDocument
 from desktop_app.projects import samples
 from desktop_app.projects.opening import Opened
 from desktop_app.projects.starters import STARTERS
@@ -80,6 +81,8 @@ class ModelMenu(QMenu):
         self._stack.switch_to("landscape")
         editor = self._stack.front.editor
         if editor.has_document:
+            if isinstance(document := editor.document, LandscapeDocument) and document.scene.manner:
+                document.choose_style(document.settings.style)  # A style from pictures would hide the new brush.
             self.use_model(str(weights))
         else:
             self._files.open_with(partial(_starter_scene_in, weights))

@@ -106,8 +106,11 @@ class TrainingDialog(QDialog):
             self._refresh()
 
     def _run(self) -> None:
-        if not self._checkpoint():  # What a run that was stopped before its first log line left behind.
-            shutil.rmtree(self._out, ignore_errors=True)
+        if not self._checkpoint():  # A run stopped before its first log line keeps only its drawings.
+            for traced in self._out.glob("cache/brush-*"):  # The paintings may have changed since.
+                shutil.rmtree(traced)
+            for name in ("checkpoint.pt", WEIGHTS_FILE):
+                (self._out / name).unlink(missing_ok=True)
         options = [f"--data={self._folder}", f"--out={self._out}", f"--device={self._device()}".replace("mps", "cpu")]
         environment = QProcessEnvironment.systemEnvironment()
         environment.insert("PYTHONIOENCODING", "utf-8")
@@ -125,7 +128,7 @@ class TrainingDialog(QDialog):
         """Projects name weights by their checksum, so they get a copy that further training will not change."""
         checkpoint, weights = self._checkpoint(), self._out / WEIGHTS_FILE
         assert checkpoint and self._folder
-        name = self._folder.name + (f" {checkpoint.done:.0%}" if checkpoint.done < 1 else "")
+        name = self._folder.name + (f" ({checkpoint.done:.0%})" if checkpoint.done < 1 else "")
         kept = self._preferences.home / "trained styles" / sha256(weights)[:12] / name / WEIGHTS_FILE
         kept.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(weights, kept)

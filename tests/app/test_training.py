@@ -5,7 +5,7 @@ import pytest
 from desktop_app.window import training
 from tests.pictures import error, hills, saved
 
-# One small drawing for each manner and a checkpoint at each step, where the real run has twelve and every hundredth.
+# One small drawing for each manner and a checkpoint at each step, where the real run has four and every thirtieth.
 SHORT = """
 import sys
 from trainers.landscape import sketches

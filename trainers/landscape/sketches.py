@@ -19,7 +19,7 @@ from core_models.landscape.settings import STYLES, PaintSettings, Style, Texture
 from trainers.data import Arrays
 
 SIDE = 512
-SKETCHES = 12
+SKETCHES = 4
 """For each manner."""
 
 

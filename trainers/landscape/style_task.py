@@ -23,7 +23,7 @@ _FREE_GRAIN = {1: 0.008, 2: 0.014, 4: 0.03}
 class StyleTask(BrushTask):
     """Half of each batch paints our own drawings. From pairs alone, every hand would come out much alike."""
 
-    budget = Budget(images=80_000, batch_size=8, minutes=20, save_every=100)
+    budget = Budget(images=80_000, batch_size=8, minutes=20, save_every=30)
     loss_weights = MappingProxyType(
         {"tone": 1, "features": 0.2, "texture": 2, "hand": 8, "drawing": 0.5, "lines": 6, "stipple": 3}
     )
@@ -44,7 +44,9 @@ class StyleTask(BrushTask):
         """The sheet is for the painter: their brushwork, a drawing, and that drawing as it is now painted."""
         scores, (_, _, real) = super().evaluate(network, batch)
         tones = flat_tone(batch["drawn"]), paint_with_noise(network, batch["drawn"], batch["conditions"])
-        return scores, [real, *(tone.expand_as(real) for tone in tones)]
+        rows = real, *(tone.expand_as(real) for tone in tones)
+        busiest = (real.std((1, 2, 3)) * tones[0].std((1, 2, 3))).argsort(descending=True)
+        return scores, [row[busiest] for row in rows]
 
 
 def _departures(painted: Tensor, planes: Tensor, conditions: Tensor) -> dict[str, Tensor]:
