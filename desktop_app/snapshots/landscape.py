@@ -72,7 +72,7 @@ class LandscapeSnapshot(Snapshot, frozen=True, kw_only=True, tag="landscape"):
 
     def credit(self, model: str) -> str:
         """Return what a result names as its maker, given the weights that were loaded."""
-        return "patch-search" if self.scene.manner else model
+        return "style-from-pictures" if self.scene.manner else model
 
     def printed(self, options: PrintOptions) -> "LandscapeSnapshot | LandscapePrint":
         """Return what to finish and export. The stored painting serves if it can, and then no model is needed."""

@@ -7,7 +7,7 @@ from core_models.landscape.settings import Style
 
 _BARE = 0.1
 """What is nearer than this to the paper is no paint."""
-_MINERAL, _MINERAL_SHARE = 0.2, 0.12
+_MINERAL, _MINERAL_SHARE = 0.2, 0.06
 """Azurite and malachite are this much more blue or green than red, and cover this share of the paint."""
 _TINTED = 0.035
 """Red less blue varies more than this in a painting with any colour."""
