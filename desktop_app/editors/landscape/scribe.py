@@ -129,7 +129,7 @@ class Scribe(QObject):
             return scene.width - margin, margin
         last = written[-1].bounds
         if self.kind is Seal:
-            right, top = last.left + size.width, last.bottom + 0.15 * size.height
+            right, top = float(last.left + size.width), last.bottom + 0.15 * size.height
             if isinstance(words := written[-1], Inscription):
                 middle, top = words.end()
                 right = middle + min(size.width / 2, 0.7 * words.settings.size)  # A wide one keeps off the next column.

@@ -114,8 +114,8 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         self._layer_name.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._layer_name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         (title := row(self._tool_name)).addWidget(self._layer_name, 1)
-        parts = title, self._advice, self.classes, *self._options.values(), self.brush_size
-        tool_part.setLayout(column(*parts, self._selection_bar))
+        parts = self._advice, self.classes, *self._options.values(), self.brush_size
+        tool_part.setLayout(column(title, *parts, self._selection_bar))
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
