@@ -56,7 +56,9 @@ def add_mountain(scene: Scene, index: int, ridge: Sequence[Point]) -> Scene:
         if not masses and foot > 0.42 * scene.height:
             distance = min(distance, _FIRST_DISTANCE if box.height > 0.28 * scene.height else _FIRST_LOW_DISTANCE)
         x, y = outline[outline[:, 1].argmin()].tolist()
-        masses.insert(place, replace(mass, distance=distance, anchor=(x, y), seed=seed_of(x, y)))
+        taken = {other.serial for others in (masses, *(each.masses for each in scene.layers)) for other in others}
+        serial = min(set(range(len(taken) + 1)) - taken)
+        masses.insert(place, replace(mass, distance=distance, anchor=(x, y), seed=seed_of(x, y), serial=serial))
         outlines.insert(place, outline)
     return with_layer(scene, index, labels=labels, masses=tuple(masses))
 

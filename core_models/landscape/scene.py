@@ -29,6 +29,8 @@ class Mass:
     """Used where its layer has none."""
     plan: tuple[tuple[int, int], ...] = ()
     """The outline that its forms were laid out on. After a small edit, only those at the difference are new."""
+    serial: int | None = None
+    """Tells it from the scene's other mountains, so that a manner can give each its own forms."""
 
 
 @dataclass(frozen=True)

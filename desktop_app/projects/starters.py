@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -44,15 +45,16 @@ class Starter:
 
     def scene(self) -> Scene:
         falls = tuple(Waterfall(_line(course), width) for course, width in self.falls)
-        scene = Scene(*self.size, self.settings, tuple(map(self._layer, self.plans)), (), falls, self.things)
+        scene = Scene(*self.size, self.settings, reduce(self._with_plan, self.plans, ()), (), falls, self.things)
         with suppress(InputError):  # This machine has no Chinese font.
             verse = write_inscription(InscriptionSettings(self.verse, size=19), *self.verse_at)
             seal = carve_seal(SealSettings("丹青", size=24), verse.bounds.left + 15, verse.bounds.bottom + 12)
             scene = replace(scene, inscriptions=(verse,), seals=(seal,))
         return scene
 
-    def _layer(self, plan: Plan) -> Layer:
-        scene = Scene(*self.size, layers=(Layer(np.zeros(self.size[::-1], np.uint8), plan.distance, name=plan.name),))
+    def _with_plan(self, layers: tuple[Layer, ...], plan: Plan) -> tuple[Layer, ...]:
+        empty = Layer(np.zeros(self.size[::-1], np.uint8), plan.distance, name=plan.name)
+        scene = Scene(*self.size, layers=(empty, *layers))  # With the others, so that no two mountains share a serial.
         for ridge in plan.ridges:
             scene = add_mountain(scene, 0, _line(ridge))
         for label, species, size, line in plan.trees:
@@ -60,7 +62,7 @@ class Starter:
             cv2.polylines(stroke, [np.array(_line(line) * 2, np.int32)], False, (int(label),), size)
             scene = with_labels(scene, 0, np.where(stroke, stroke, scene.layers[0].labels))
             scene = with_layer(scene, 0, trees=with_species(scene.layers[0], stroke > 0, species))
-        return scene.layers[0]
+        return *layers, scene.layers[0]
 
 
 def _line(text: str) -> tuple[Point, ...]:

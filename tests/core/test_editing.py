@@ -117,6 +117,21 @@ def test_a_hill_ends_near_its_stroke():
     assert (result == RGB)[:, np.r_[:117, 333:400]].all()
 
 
+def test_a_hill_that_stands_behind_is_paler_than_the_painters_rock():
+    mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(160, 115), (225, 45), (290, 115)])], 1)
+    new, old = around(edited("hill", mask).pixels, (225, 85), 18), around(RGB, HILL, 18)
+    assert PAPER.mean() - new.mean() < 0.85 * (PAPER.mean() - old.mean())
+
+
+def test_a_treetop_that_the_selection_cuts_is_recoloured_too():
+    cut = disc(GROVE, 34)
+    cut[: GROVE[1] - 16] = 0
+    parts = np.where(disc(GROVE, 40) > cut, np.uint8(Part.ROCK), READING.parts)
+    study = Study(Picture(RGB), Reading(parts, READING.zoom, False))
+    top = (disc(GROVE, 30) > cut) & (lab(RGB)[..., 0] < 40)
+    assert lab(edited("recolor", cut, study, foliage="warm").pixels)[top, 1].mean() > lab(RGB)[top, 1].mean() + 8
+
+
 def test_what_is_erased_becomes_the_paper_with_its_grain():
     result = edited("erase", disc(HILL, 36))
     middle = around(result.pixels, HILL, 18)

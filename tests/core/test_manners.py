@@ -24,11 +24,12 @@ from core_models.landscape.manners.manner import Exemplar, encoded
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import changed_pieces, pieces_of
 from core_models.landscape.manners.stacking import stacked
-from core_models.landscape.manners.washes import ripples_of
+from core_models.landscape.manners.washes import ripples_of, strengthened
 from core_models.landscape.reading import Part, read_painting
 from core_models.landscape.reading.style import style_of
 from core_models.landscape.scene import InkStroke, Layer, Scene
 from core_models.progress import no_progress
+from desktop_app.projects.starters import STARTERS
 from tests.offline import go_offline
 from tests.pictures import hills, violet_painting
 
@@ -163,6 +164,28 @@ def test_two_equal_mountains_differ(landscaper):
     grey = landscaper.render(twins).mean(2).astype(np.float32)
     detail = grey - cv2.GaussianBlur(grey, (0, 0), 3)
     assert cv2.matchTemplate(detail[:, 200:], detail[60:108, 80:128], cv2.TM_CCOEFF_NORMED).max() < 0.75
+
+
+def test_no_two_mountains_use_one_salient_form():
+    three = add_mountain(scene(), 0, [(x + 200, y) for x, y in RIDGE])
+    three, palette = (
+        add_mountain(three, 0, [(x + 100, y + 25) for x, y in RIDGE]),
+        painter.palette_of(manner().paintings),
+    )
+    stacks = [stacked(piece, palette, manner().style, no_progress) for piece in pieces_of(three) if piece.subject]
+    salient = [each.form for stack in stacks for each in stack if palette.salience[each.form] > 0.4]
+    assert len(set(salient)) == len(salient) > 2
+
+
+def test_the_mountains_of_a_starter_have_their_own_serials():
+    serials = [mass.serial for layer in STARTERS["autumn-shore"].scene().layers for mass in layer.masses]
+    assert sorted(serials) == list(range(8))
+
+
+def test_stronger_paint_is_darker_and_no_more_colourful():
+    paint = np.full((1, 1, 3), (0.8, 0.6, 0.9), np.float32)
+    gain = strengthened(paint, np.full((1, 1), 1.5, np.float32)) / paint
+    assert gain.max() < 0.9 and np.ptp(gain) < 1e-5
 
 
 def test_a_seed_repeats_and_another_differs(landscaper):

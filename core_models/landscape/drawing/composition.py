@@ -130,7 +130,7 @@ def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand, sides: tuple[i
     shapes = (np.subtract(shape, mass.anchor).astype(np.int32).tobytes() for shape in (outline, mass.plan or outline))
     shape, plan, seed = *shapes, seed_of(seed, mass.seed)
     mountain = partial(draw_mountain, seed=seed, hand=hand, largest=largest, has_foot=has_foot, open_sides=sides)
-    subject = Subject(False, seed, partial(mountain, plan, plan) if shape != plan else None)
+    subject = Subject(False, seed, partial(mountain, plan, plan) if shape != plan else None, mass.serial, hand.distance)
     return [figure.moved(*mass.anchor).of(subject) for figure in mountain(shape, plan)]
 
 

@@ -28,7 +28,13 @@ _IN_FRONT = 0.4
 _MIST = 14
 """In the painting's units: a hill fades over this width as it passes behind nearer things, or comes to writing."""
 _PALEST = 0.75
-"""New paint is thinned to match pale neighbours, but to no less than this share."""
+"""New trees are thinned to match pale neighbours, but to no less than this share."""
+_BEHIND, _PALEST_BEHIND = 0.7, 0.4
+"""A hill that stands behind has the first share of its neighbours' strength, and at least the second of its own."""
+_SCRAP = 22
+"""In the painting's units: what would show of a hill through a gap less than twice this wide is left out."""
+_WIDE = 24
+"""Likewise, half the width of a clearing that is given whole forms."""
 _HEIGHTS, _DISTANCES = (0.3, 0.85), (0.45, 0.05)
 """What stands at these shares of the way down the painting is drawn at these distances."""
 
@@ -52,12 +58,37 @@ def with_hill(
         rows = np.arange(len(mask))[:, None] + 0.05 * box.height * mottling(mask.shape, box.height / 3 + 1, rng)
         share = 1 - ramp(rows, box.bottom - 0.4 * box.height, box.bottom + 0.1 * box.height)
         mask = lengthened(mask, round(0.45 * box.height))
+    if nearer is painted:
+        depth = depth_in(mask & ~nearer)
+        wide = min(_SCRAP * study.unit, 0.5 * float(depth.max()))
+        share = share * (1 - ramp(depth_in(depth < wide), 2 * wide, 2 * wide + 2 * _MIST * study.unit))
     share = share * ramp(depth_in(~nearer), 0, _MIST * study.unit)
     share *= 1 - ramp(depth_in(~mask), _MIST * study.unit, 3 * _MIST * study.unit)  # The drawing's spits would run on.
     change = _painted(study, now, behind, Label.ROCK * mask, foot, edit.seed, progress) * share[..., None]
     if nearer is painted:  # Thinned, a hill in front would let what it hides show through.
-        change *= _restraint(study, now, change, mask & (share > 0.8), Part.ROCK)
+        wanted = np.interp(foot, (0.6, 0.9), (_BEHIND, 1.1))  # At the painting's foot, it is behind nothing.
+        change *= np.clip(wanted * _to_match(study, now, change, mask & (share > 0.8), Part.ROCK), _PALEST_BEHIND, 1)
     return (image + change).astype(np.float32), np.where(mask & (share > 0.3), np.uint8(Part.ROCK), now.parts)
+
+
+def with_rock(study: Study, now: Patch, cleared: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
+    """Return the area of `now` with the painter's forms over rock that was `cleared` of a wide grove.
+
+    Over such a width, patch search gives strokes but no boulders.
+    """
+    image, depth = as_float(now.pixels), depth_in(cleared)
+    if depth.max() < _WIDE * study.unit or not study.palette.forms:
+        return image
+    wide = cleared & grown(depth >= _WIDE * study.unit, 2.5 * _WIDE * study.unit)
+    # Its foot, which fades, lies out of sight.
+    rock = Label.ROCK * lengthened(wide, round(_WIDE * study.unit))
+    change = _painted(study, now, study.paper(now.area), rock, _HEIGHTS[1], seed, progress)
+    share = ramp(depth_in(wide), 0, 0.5 * _MIST * study.unit)[..., None]
+    # The broad colour stays that of the surroundings.
+    drift = wide_blur(change * share, _MIST * study.unit) / wide_blur(share[..., 0], _MIST * study.unit)[
+        ..., None
+    ].clip(1e-3)
+    return np.minimum(image + share * (change - drift), np.maximum(image, study.paper(now.area)))
 
 
 def with_trees(
@@ -69,7 +100,7 @@ def with_trees(
     image, unit, foot = as_float(now.pixels), study.unit, edit.area.bottom / study.original.area.height
     behind = _without_lines(image, unit)
     change = _painted(study, now, behind, Label.NEUTRAL * mask, foot, edit.seed, progress)
-    change *= _restraint(study, now, change, mask, Part.TREES)
+    change *= np.clip(1.1 * _to_match(study, now, change, mask, Part.TREES), _PALEST, 1)
     made = image + change * ramp(depth_in(~is_protected(now.parts)), 0, _MIST * unit)[..., None]
     trees = closed(change.mean(2) < -0.15 * image.mean(2), 3 * unit)
     if edit.foliage:
@@ -78,15 +109,15 @@ def with_trees(
     return made, np.where(trees | mask, np.uint8(Part.TREES), now.parts)
 
 
-def _restraint(study: Study, now: Patch, change: np.ndarray, where: np.ndarray, part: Part) -> float:
-    """Return the share of a change to keep, so that it is no darker than its neighbours of the same kind."""
+def _to_match(study: Study, now: Patch, change: np.ndarray, where: np.ndarray, part: Part) -> float:
+    """Return the factor that makes a change as dark as its neighbours of the same kind."""
     paper, theirs = study.paper(now.area).mean(2), now.parts == part
     if not where.any() or theirs.sum() < 0.1 * where.sum():
         return 1
     before = 1 - as_float(now.pixels).mean(2) / paper
     nearest = theirs & ((distance := depth_in(~where)) <= np.quantile(distance[theirs], 0.3))
     wanted, made = np.quantile(before[nearest], 0.93), np.quantile((-change.mean(2) / paper)[where], 0.93)
-    return float(np.clip(1.1 * wanted / max(made, 1e-3), _PALEST, 1))
+    return float(wanted / max(made, 1e-3))
 
 
 def _without_lines(image: np.ndarray, unit: float) -> np.ndarray:

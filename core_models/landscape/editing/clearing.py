@@ -36,6 +36,10 @@ _DARKEST_WASH, _OFF_TONE = 0.66, 0.06
 """A wash is no darker than the first share of the paper's tone, and differs from it by at least the second."""
 _PLAIN = 0.07, 0.12
 """Surroundings are a plain wash if less than the first share of them is strokes, and worked rock above the second."""
+_CRAGGY = 0.38
+"""Above this share, they are boulders and not slopes of wash."""
+_EVEN = 30
+"""The hue of what surrounds a removed tree is averaged over this width."""
 _PATCH = 11
 _WEIGHTS = 0.035, 0.1, 0.003, 0.6, 0.6, 0.6, 4
 """Of the guides: rock, trees, height in the picture, red, green and blue, and busyness. Chosen by eye."""
@@ -78,13 +82,19 @@ def erased(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Prog
     return image + share * (bare_paper(study, now, hole, seed, progress) - image)
 
 
-def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    """Return the area of `now`, and its parts, without a tree or a hut. What shows between its strokes stays."""
+def removed(
+    study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Progress
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the area of `now` without a tree or a hut, its parts, and where craggy rock had to be invented.
+
+    What shows between the strokes stays.
+    """
     image, unit, mass = as_float(now.pixels), study.unit, with_strays(study, now, mass)
     paint = wide_blur(image / study.paper(now.area), 0.7 * unit)
     tone = paint.mean(2)
     strokes, lines = ((tone < share * _wash(tone, unit)) | (tone < _DARKEST_WASH) for share in (0.88, 0.94))
-    busy = ramp(_carried_on(lines[..., None] * np.float32(1), ~mass & (now.parts <= Part.ROCK), 10 * unit), *_PLAIN)
+    lined = _carried_on(lines[..., None] * np.float32(1), ~mass & (now.parts <= Part.ROCK), 10 * unit)
+    busy = ramp(lined, *_PLAIN)
     # The wash round a thick crown is the tree's own.
     crowns = grown(soft(strokes & mass, 16 * unit) > 0.55, 2 * _STRAY * unit)
     gaps = mass & (busy[..., 0] < 1) & ~crowns & ~closed(grown(strokes, 2.5 * unit), 4 * unit)
@@ -93,7 +103,7 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     shown = np.where(np.abs(wide_blur(paint, unit) - 1).max(2) > _OFF_TONE, Part.ROCK, Part.PAPER)
     now, hole = replace(now, parts=np.where(gaps, shown, now.parts).astype(np.uint8)), mass & ~gaps
     if not hole.any():
-        return image, now.parts
+        return image, now.parts, hole
     parts, behind = now.parts.copy(), _behind(study, now, hole)
     parts[hole] = behind[hole]
     # Where it touched another tree, that one's strokes fade, and do not end in steps.
@@ -109,7 +119,11 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
         made += (1 - busy) * wash * bare / _carried_on(bare, hole, 8 * unit).clip(0.02)
     if busy[share > 0].max() > 0:
         made += busy * _uncovered(study, now, hole, behind, seed, progress)
-    return image + share[..., None] * (made - image), parts
+    return (
+        image + share[..., None] * (made - image),
+        parts,
+        hole & (parts == Part.ROCK) & (np.median(lined[mass]) > _CRAGGY),
+    )
 
 
 def _wash(tone: np.ndarray, unit: float) -> np.ndarray:
@@ -158,6 +172,11 @@ def _uncovered(
     halvings = int(np.log2(np.clip(depth_in(hole).max() / 4, 1, 3 * unit)))
     search = replace(_UNCOVERING, halvings=halvings, unsearched=_unsearched(study), seed=seed)
     made = paper * synthesize(source, image / paper, grown(hole, 2), guides, search, progress)
+    # Pieces from here and there differ in hue, and would show as blocks. The hue around the hole is carried through.
+    hue = made / made.mean(2, keepdims=True).clip(0.02)
+    theirs = _carried_on(image, ~hole & (now.parts <= Part.ROCK), _EVEN * unit)
+    theirs /= theirs.mean(2, keepdims=True).clip(0.02)
+    made *= 1 + soft(hole, unit)[..., None] * (theirs / wide_blur(hue, 3 * unit).clip(0.02) - 1)
     return made + smooth_fill((image - made).clip(-_MOST_MISFIT, _MOST_MISFIT), hole)
 
 

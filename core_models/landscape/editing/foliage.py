@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import wide_blur
+from core_models.imaging.filters import disc, wide_blur
 from core_models.imaging.lab import from_lab, to_lab
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Foliage
-from core_models.landscape.editing.shapes import depth_in, mottling
+from core_models.landscape.editing.shapes import depth_in, grown, mottling
 from core_models.landscape.editing.study import Study
 from core_models.repair.fill import smooth_fill
 
@@ -43,8 +43,22 @@ _INK, _COLOR = 5, 9
 """Leaves are ink up to the first `Coloring.leaves`, and colour from the second. Shitao's have 4, and Lan Ying's 11."""
 _FAINTEST = 20
 """The chroma that a painting with no colour of its own is allowed."""
+_TIP = 24
+"""In the painting's units: how far a crown may stick out of its mass."""
 _BLACKEST = 0.7
 """Of the way from a grove's palest leaves to its blackest: those beyond stay ink."""
+
+
+def with_tips(study: Study, area: Bounds, image: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """Return the mask with the clumps of leaves that its edge cuts through. A contour is too thin to be one."""
+    unit = study.unit
+    tone = wide_blur((image / study.paper(area)).mean(2), unit)
+    dark = tone < np.quantile(tone[mask], 0.4)
+    clumps = grown(depth_in(dark) > 1.2 * unit, 2 * unit)
+    pieces = cv2.connectedComponents((clumps & ~mask).view(np.uint8))[1]
+    touching, going_on = np.unique(pieces[grown(mask, 1.5)]), np.unique(pieces[~grown(mask, _TIP * unit)])
+    tips = np.isin(pieces, np.setdiff1d(touching, [0, *going_on]))
+    return mask | grown(tips, 5 * unit)
 
 
 def recolored(
@@ -66,6 +80,11 @@ def recolored(
     edge = ramp(depth_in(mask) + unit * mottling(mask.shape, 4 * unit, rng), unit, 5 * unit) * mask
     edge *= 1 - 0.85 * _woody(darkness, unit) * bool(pigment.chroma)
     amount = edge * np.maximum(strokes * (0.45 + 0.55 * leafy), pigment.wash * leafy)
+    if pigment.chroma:
+        # Rock that shows through a grove has only pale strokes. Leaves that have run together would be a blot.
+        amount *= ramp(wide_blur(cv2.dilate(darkness, disc(round(2 * unit))), 2 * unit), 0.45 * full, 0.8 * full)
+        solid = ramp(wide_blur(darkness, 3 * unit), 0.85 * full, 1.1 * full)
+        amount *= 1 - 0.85 * solid * ramp(darkness - wide_blur(darkness, 3 * unit), -0.15 * full, 0)
     lightness = lab[..., 0] + edge * leafy * pigment.lift * darkness * ground
     drift = mottling(mask.shape, 22 * unit, rng) + pigment.thinned * (lightness - 45).clip(0)
     hue = np.radians(np.interp(drift, (-1.5, 1.5), pigment.hues)).astype(np.float32)

@@ -8,7 +8,7 @@ from core_models.imaging.picture import as_float, quantise
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing import adding, clearing
 from core_models.landscape.editing.edits import Edit, Patch
-from core_models.landscape.editing.foliage import recolored
+from core_models.landscape.editing.foliage import recolored, with_tips
 from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
@@ -43,11 +43,14 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
     parts, whole_mass = now.parts, grown(closed(mask, _FRINGE * unit), _FRINGE * unit) & free
     match edit.action:
         case "recolor":
-            leaves = (mask | whole_mass & (parts != Part.ROCK)) & (parts != Part.THINGS)
+            leaves = with_tips(study, now.area, image, mask | whole_mass & (parts != Part.ROCK))
+            leaves &= free & (parts != Part.THINGS)
             made = recolored(study, now.area, image, leaves, edit.foliage or "neutral", seed)
         case "remove" if (parts[mask] > Part.ROCK).sum() > 0.4 * (parts[mask] == Part.ROCK).sum():
             whole_mass &= ~clearing.other_trees(now, mask, unit) & (mask | (parts != Part.THINGS))
-            made, parts = clearing.removed(study, now, whole_mass, seed, progress)
+            made, parts, craggy = clearing.removed(study, now, whole_mass, seed, progress)
+            bared = Patch(now.area, quantise(made, now.pixels.dtype), parts)
+            made = adding.with_rock(study, bared, craggy, seed, progress)
         case "remove" | "erase":
             hole = (
                 mask

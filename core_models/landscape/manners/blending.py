@@ -16,7 +16,15 @@ from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Drawn, Piece
 from core_models.landscape.manners.stacking import Placed, stacked, typical_rocks
 from core_models.landscape.manners.touches import leafless, leaves_of, touches_of
-from core_models.landscape.manners.washes import Gamut, density_of, recolored, tone_of, wash_of, without_lines
+from core_models.landscape.manners.washes import (
+    Gamut,
+    looks_of,
+    recolored,
+    strengthened,
+    tone_of,
+    wash_of,
+    without_lines,
+)
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.raster import covered
 from core_models.landscape.reading.parts import resized
@@ -38,6 +46,10 @@ class _Blend:
     """The power to which a drawn tree is raised. In a real painting the trees are the darkest notes."""
     shading: float = 0.45
     """The power of the drawing's tone by which forms are strengthened."""
+    vague: tuple[float, float] = 0.025, 0.06
+    """Forms with fewer lines than the first, as in `looks_of`, get the drawing's. With the second they get none."""
+    bones: float = 0.8
+    """The strength of those lines in the foreground."""
     mist: float = 0.7
     """Forms fade where the drawing's tone is less than this share of what is usual on its rock."""
 
@@ -88,20 +100,28 @@ def _rock(piece: Piece, placed: list[Placed], area: Bounds, scale: int, palette:
     # The drawing's broad light and shade make one mountain of many forms.
     broad = (0.2 + sum(blur(tone, sigma) / (blur(body, sigma) + 0.01) for sigma in (4, 11)) / 2) / 1.2
     shade = resized(np.clip(broad, 0.45, 1 if palette.is_mineral else 1.3) ** _BLEND.shading, size)
-    paint = np.exp((hidden * shade)[..., None] * density_of(forms / share[..., None].clip(1e-3)))
+    paint = strengthened(forms / share[..., None].clip(1e-3), hidden * shade)
     slight = 1 - ramp(blur(cv2.dilate(resized(hidden, body.shape[::-1]), np.ones((25, 25))), 7), 0, 0.6)
-    paint *= 1 + (_redrawn(piece, drawn, area, scale, palette, style) - 1) * resized(slight, size)[..., None]
+    redrawn, lines = _redrawn(piece, drawn, area, scale, palette, style)
+    # Near rock that the forms leave as a mere wash would be fog, so there the drawn lines show.
+    vague = 1 - ramp(blur(looks_of(resized(paint, body.shape[::-1]))[..., 1], 7), *_BLEND.vague)
+    vague *= (1 - slight) * np.interp(piece.subject.distance if piece.subject else 0, (0, 0.5), (_BLEND.bones, 0))
+    vague *= not palette.is_in_view  # Beside the painter's own washes, they would be another hand.
+    paint += (lines * hidden * resized(vague, size))[..., None] * (np.minimum(palette.ink, paint) - paint)
+    paint *= 1 + (redrawn - 1) * resized(slight, size)[..., None]
     # In mineral colours, land has a ground of its own, whatever the colour of the water round it.
     return Coat(paint, np.minimum(resized(drawn.kept, size), 1 - hidden), 0.7 * palette.is_mineral * hidden)
 
 
-def _redrawn(piece: Piece, drawn: Drawn, area: Bounds, scale: int, palette: Palette, style: Style) -> np.ndarray:
-    """Return drawn rock on white, in the painter's washes and ink. `drawn` is the area at 1×."""
+def _redrawn(
+    piece: Piece, drawn: Drawn, area: Bounds, scale: int, palette: Palette, style: Style
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return drawn rock on white, in the painter's washes and ink, and its lines in 0-1. `drawn` is the area at 1×."""
     flat = drawn.flat if scale == 1 else rasterize_figures(piece.figures, scaled(area, scale), scale).flat()
     wash = recolored(_drawn_wash(drawn, palette), _our_washes(style, palette)[0], palette.gamut)
     paint, grey = np.exp(resized(wash, flat.shape[1::-1])), blur(flat @ LUMA, _BLEND.softness * scale**0.5)
     lines = (1 - grey / without_lines(grey, 2 * scale).clip(0.02)).clip(0, 0.9)
-    return paint + lines[..., None] * (np.minimum(palette.ink, paint) - paint)
+    return paint + lines[..., None] * (np.minimum(palette.ink, paint) - paint), lines
 
 
 def _laid(placed: list[Placed], area: Bounds, scale: int, palette: Palette) -> tuple[np.ndarray, np.ndarray]:
@@ -116,7 +136,7 @@ def _laid(placed: list[Placed], area: Bounds, scale: int, palette: Palette) -> t
         masks = cv2.merge([form.cover, form.core, each.strength * form.load])
         cover, core, load = cv2.split(_moved(masks, 1, each, seen, scale, cv2.INTER_LINEAR))
         paint = (paint * palette.tint(each.form, each.looks)).clip(0.01, None if palette.is_mineral else 1.04)
-        paint = np.exp(load[..., None] * np.log(paint))
+        paint = strengthened(paint, load)
         # Its rim may hold a sliver of the painting's sky, so that only darkens what it lies on.
         darkest = np.minimum(paint, part[..., :3] + (1 - part[..., 3:]))
         paint = darkest + (core * part[..., 3] + 1 - part[..., 3])[..., None] * (paint - darkest)

@@ -42,6 +42,8 @@ class Form:
     """float32 in 0-1, over `WINDOW`."""
     load: np.ndarray
     """Likewise, the share of its paint that is used. It pales towards its foot, so that the next stands out."""
+    flanks: np.ndarray
+    """Likewise, where it ends to either side with no contour. In the open, it would look cut off there."""
     steepness: float
     """The mean angle of its two sides, in radians."""
     clarity: float
@@ -182,7 +184,9 @@ def _cut(
     outside = distance_to(beneath > 0.5)
     whole = np.isin(marks, np.setdiff1d(marks[outside < 1.5], np.append(marks[outside > _MOSS], 0)))
     cover = np.maximum(cover, ink * cv2.dilate(whole.view(np.uint8), disc(1)))
-    cover *= 1 - ramp(_reach(grid, crest.radius), 0.66, 1)
+    faded = ramp(_reach(grid, crest.radius), 0.66, 1)
+    flanks = (cover * 4 * faded * (1 - faded) * (1 - ramp(grid.imag / crest.radius, 0.45, 0.75))).astype(np.float32)
+    cover *= 1 - faded
     uncut = cover.sum()
     cover *= ramp(distance_to(~around(~banned, x, y)), 0, 8)
     busy = (around(edges, x, y) * cover).sum() / (cover.sum() + 1)
@@ -190,10 +194,10 @@ def _cut(
     upper = around(edges, x, y) * cover * (depth > 4) * (grid.imag < 0.4 * crest.radius)
     level = -(upper * around(turning, x, y).real).sum() / (upper.sum() + 1)
     clarity = np.quantile(strength, (0.15, 0.5)).mean() - 0.5 * busy - 1.2 * max(level - 0.2, 0)
-    clarity -= 5 * (1 - cover.sum() / (uncut + 1e-3))  # The picture's edge would be a ruled line.
+    clarity -= 12 * (1 - cover.sum() / (uncut + 1e-3))  # The picture's edge would be a ruled line.
     load = 1.05 - _PALING * ramp(depth, 0.12 * crest.radius, 0.75 * crest.radius)
     steepness = float(np.abs(np.angle(1j * crest.normals)).mean())
-    return Form(x, y, blur(cover.astype(np.float32), 0.5) * (cover > 0), load, steepness, float(clarity))
+    return Form(x, y, blur(cover.astype(np.float32), 0.5) * (cover > 0), load, flanks, steepness, float(clarity))
 
 
 def _best_path(strengths: np.ndarray) -> np.ndarray:

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import blur
+from core_models.imaging.filters import blur, disc
 from core_models.landscape.manners.forms import CELL, WINDOW, Form, around, find_forms
-from core_models.landscape.manners.washes import Gamut, looks_of, wash_of
+from core_models.landscape.manners.washes import Gamut, density_of, looks_of, wash_of
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part, paper_of
 from core_models.landscape.reading.paper import folds_of
@@ -18,6 +18,10 @@ from core_models.landscape.reading.parts import densest, land_of, resized
 from core_models.landscape.reading.style import style_of
 from core_models.landscape.settings import Style
 
+SHARES = 8
+"""So many mountains of a scene each have a part of the paintings to themselves. A power of two."""
+_PLAIN = 0.35
+"""A form of less salience can be set beside its original."""
 _GRID = 16
 _WORST = 0.3
 """This share of the forms are a last resort."""
@@ -59,7 +63,7 @@ class Leaf(NamedTuple):
 class Palette:
     def __init__(self, leaves: Sequence[Leaf], is_in_view: bool = False) -> None:
         """`is_in_view` says that the paintings will be seen beside what is painted with them."""
-        self.leaves, self._is_in_view = leaves, is_in_view
+        self.leaves, self.is_in_view = leaves, is_in_view
         self.paper = np.median([leaf.paper_color for leaf in leaves], 0).astype(np.float32)
         self._crops = [fullest(land_of(leaf.parts), _MOST_PIXELS / len(leaves), _LONGEST) for leaf in leaves]
         self._places, self._bounds = _packed(self._crops)
@@ -93,8 +97,35 @@ class Palette:
     @cached_property
     def shapes(self) -> np.ndarray:
         """Each form's cover in cells, as a row. Those of their mirror images follow."""
-        cells = np.array([resized(form.cover, (WINDOW.width // CELL, WINDOW.height // CELL)) for form in self.forms])
-        return np.concatenate([cells, cells[..., ::-1]]).reshape(2 * len(cells), -1)
+        return _in_rows([form.cover for form in self.forms])
+
+    @cached_property
+    def flanks(self) -> np.ndarray:
+        """Like `shapes`."""
+        return _in_rows([form.flanks for form in self.forms])
+
+    @cached_property
+    def salience(self) -> np.ndarray:
+        """From 0 for the plainest form to 1 for the one that would be known again soonest, by its boldest mark."""
+        density = blur(density_of(self.on_white), 1)
+        marks = np.sqrt(blur(np.square(density - blur(density, 9)).sum(2), 3))
+        return self._peaks(marks).argsort().argsort() / len(self.forms)
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        """(`SHARES`, forms): how far each form lies in each share of the paintings. They hold equally many."""
+        middles, groups = np.array([(f.x, f.y + f.depth) for f in self.forms]), [np.arange(len(self.forms))]
+        while len(groups) < 2 * SHARES:
+            axes = (np.ptp(middles[group], axis=0).argmax() if len(group) else 0 for group in groups)
+            ordered = [
+                group[middles[group, axis].argsort(kind="stable")] for group, axis in zip(groups, axes, strict=True)
+            ]
+            groups = [half for group in ordered for half in np.array_split(group, 2)]
+        held = np.array([self.overlaps[np.concatenate(groups[k::SHARES])].sum(0) for k in range(SHARES)])
+        return held / held.sum(0)
+
+    def _peaks(self, plane: np.ndarray) -> np.ndarray:
+        return np.array([(around(plane, form.x, form.y) * form.cover).max() for form in self.forms])
 
     @cached_property
     def looks(self) -> np.ndarray:
@@ -109,14 +140,24 @@ class Palette:
         patchiness = np.sqrt((self._means(wash**2) - self._means(wash) ** 2).sum(1).clip(1e-6))
         flaking = self._means(np.abs(self.on_white - blur(self.on_white, 1))).sum(1) + 1e-4
         oddness = (np.linalg.norm(self.looks, axis=1) - 1.7).clip(0) + 3 * (flaking / np.median(flaking) - 1.15).clip(0)
-        merits = np.exp(_CLARITY * np.array([form.clarity for form in self.forms]) - oddness)
+        # One spot of a rare colour spoils a form, however usual the rest of it is.
+        hues = blur(self._wash - (self._wash @ LUMA)[..., None], 2)
+        spots = self._peaks(np.linalg.norm(hues - np.median(hues[self.parts == Part.ROCK][::5], 0), axis=2)) + 0.05
+        oddness += 6 * (spots / np.median(spots) - 1.3).clip(0)
+        # So does a piece of a stream or a bridge, which shows as paper deep inside it.
+        is_foreign = (self.parts != Part.ROCK).astype(np.float32)
+        inner = (cv2.erode(form.cover, disc(5)) * around(is_foreign, form.x, form.y) for form in self.forms)
+        oddness += np.array([each.sum() for each in inner]) / (15 if self.is_in_view else 120)
+        oddness += 60 * (self.salience - 0.9).clip(0)  # The boldest marks of all are seldom rock.
+        merits = np.exp(_CLARITY * np.array([form.clarity for form in self.forms]) - oddness.clip(max=12))
         merits /= 0.5 + (patchiness / patchiness.mean()) ** 2
         merits[merits < np.quantile(merits, _WORST)] /= 10
-        if not self._is_in_view:
+        if not self.is_in_view:
             return np.tile(merits, 2)
-        # What is large and has telling strokes would be found in the painting at a glance, unless it is mirrored.
-        merits *= np.exp(-self.shapes[: len(merits)].sum(1) / 250 * (0.5 + self.looks[:, 1]).clip(0))
-        return np.concatenate([0.2 * merits, merits])
+        # What is large or has a telling mark would be found in the painting at a glance. The rest is mirrored.
+        merits *= np.exp(-self.shapes[: len(merits)].sum(1) / 300 - 12 * (self.salience - _PLAIN).clip(0))
+        merits[(self.salience > 2 * _PLAIN) | (spots > np.quantile(spots, 0.65))] *= 1e-5  # Only if nothing else fits.
+        return np.concatenate([0.01 * merits, merits])
 
     @cached_property
     def _wash(self) -> np.ndarray:
@@ -205,6 +246,11 @@ class Palette:
             sheet[scaled(place, scale).slices] = pixels
         assert sheet is not None
         return sheet
+
+
+def _in_rows(windows: Sequence[np.ndarray]) -> np.ndarray:
+    cells = np.array([resized(each, (WINDOW.width // CELL, WINDOW.height // CELL)) for each in windows])
+    return np.concatenate([cells, cells[..., ::-1]]).reshape(2 * len(cells), -1)
 
 
 def fullest(land: np.ndarray, most_pixels: float, longest: int) -> Bounds:

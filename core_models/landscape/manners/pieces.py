@@ -1,7 +1,7 @@
 """A scene's figures as pieces: each mountain, bank and tree by itself, and what lies between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import groupby
 from typing import NamedTuple
@@ -51,7 +51,7 @@ class Piece:
     def key(self) -> object:
         """Equal for pieces that get the same brushwork."""
         return (
-            self.subject and self.subject.seed,
+            self.subject and (self.subject.seed, self.subject.serial, self.subject.distance),
             tuple(figure.key for figure in self.figures),
             self.plan and self.plan.key,
         )
@@ -61,7 +61,7 @@ class Piece:
         """The mountain before its outline was edited."""
         if not (self.subject and self.subject.as_planned):
             return None
-        return Piece(self.subject.as_planned(), Subject(False, self.subject.seed))
+        return Piece(self.subject.as_planned(), replace(self.subject, as_planned=None))
 
     @property
     def is_tree(self) -> bool:

@@ -1,7 +1,7 @@
 """Builds a mountain as a painter does: one form before another, from the summit down, until its outline is full.
 
 Each form's contour hides the faded foot of those behind it, so the only edges are the painter's own. The choice depends
-on the mountain's drawing alone, so an edit elsewhere leaves it be.
+on the mountain's drawing and serial number alone, so an edit elsewhere leaves it be.
 """
 
 import math
@@ -17,8 +17,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing.curves import ramp, seed_of
 from core_models.landscape.manners.forms import CELL, WINDOW
-from core_models.landscape.manners.palette import Palette
+from core_models.landscape.manners.palette import SHARES, Palette
 from core_models.landscape.manners.pieces import Drawn, Piece, pieces_of
 from core_models.landscape.manners.washes import looks_of
 from core_models.landscape.reading.parts import Part, resized
@@ -27,8 +28,6 @@ from core_models.landscape.settings import PaintSettings, Style
 from core_models.progress import Progress
 
 _REMEMBERED = 2000
-_LOT, _LOTS = 90, 32
-"""The side of the squares of the sheet that mountains draw lots for, and how many make a row."""
 _TILE, _CONTEXT = 1024, 300
 _BUILDS = (
     (34, (3.6, 4, 4.5), 2.4, 0.3),
@@ -37,14 +36,20 @@ _BUILDS = (
     (math.inf, (4.5, 5), 6, 0.9),
 )
 """For land that is thinner than so many pixels: the widths that its cells may have, their height, and a steepness."""
-_SHARES, _ENLARGEMENTS = (0.2, 0.6), (1, 1.5)
+_NEEDS, _ENLARGEMENTS = (0.2, 0.6), (1, 1.5)
 """A mountain that needs these shares of all the painter's rock has forms so much larger, and so repeats fewer."""
+_IN_VIEW = 0.8
+"""Beside their originals, forms are this much smaller."""
 _ROWS, _COLUMNS = WINDOW.height // CELL, WINDOW.width // CELL
 _TOP, _LEFT = -WINDOW.top // CELL, -WINDOW.left // CELL
 _ACROSS, _ABOVE, _BELOW = 11, 9, 2
 """How many cells a form's top may lie beside, above and below the gap that it is to fill."""
 _TWINS = 220
 """A mountain never has one form twice within this many pixels."""
+_LANDMARKS = 900
+"""Nor a salient place of the paintings within this many."""
+_SLIGHT = 80**2
+"""Smaller rock with no serial, like a hut's footing, has no share, and so takes no mountain's salient forms."""
 _MIST = 9
 """For this many cells under the rock, nothing is sky."""
 
@@ -67,10 +72,16 @@ class _Taste:
     """What is added to the drawing's looks, or the painter's blandest forms would lead."""
     steepness: float = 2.5
     """Likewise for its steepness, in radians."""
-    chance: float = 0.3
+    chance: float = 0.5
     """Each mountain has its own liking for each form, so that two seldom choose the same."""
-    lot: float = 0.3
-    """It also draws this share of the paintings as its own, or more if it is large, and avoids the rest."""
+    trespass: tuple[float, float] = 4, 5
+    """How much it counts that a form is in another mountain's share, for the plainest form and the most salient."""
+    own: float = 0.4
+    """A form with this salience is used only by the mountain whose share it is in, and once."""
+    accents: float = 1.5
+    """How much a mountain prefers the salient forms of its own share."""
+    flanks: float = 0.22
+    """How much it counts that a cell of a form's flank stands in the open."""
     farthest: float = 0.5
     """The strength of the forms of a mountain that is only a wash."""
     nearest: float = 1.25
@@ -127,23 +138,32 @@ class _Stack:
         thickness = 2 * np.square(plan[..., 0].sum(0)).sum() / area
         widths, height, steepness = next(build[1:] for build in _BUILDS if thickness < build[0])
         need = 4 * area / (palette.parts == Part.ROCK).sum()
-        self._steps = np.array([rng.choice(widths), height]) * np.interp(need, _SHARES, _ENLARGEMENTS)
+        self._steps = np.array([rng.choice(widths), height]) * np.interp(need, _NEEDS, _ENLARGEMENTS)
+        self._steps *= _IN_VIEW if palette.is_in_view else 1
         # A far mountain is drawn with few lines, or thin colour.
         strengths = _TASTE.farthest, 1, 1 if palette.is_mineral else _TASTE.nearest
         tone, lines = plan[..., 1:3].sum((0, 1)) / area / mean[:2]
         self._strength = float(np.interp(lines * min(tone, 1) ** palette.is_mineral, (0.2, 0.8, 1.4), strengths))
+        if palette.is_mineral:  # Its drawing is hardly paler far off.
+            self._strength = min(self._strength, float(np.interp(piece.subject.distance, (0.3, 0.75), (1, 0.35))))
         aptness = np.exp(-_TASTE.steepness * np.square([form.steepness - steepness for form in palette.forms]))
         self._liking = np.exp(_TASTE.chance * rng.standard_normal(len(palette.shapes)))
         self._liking *= palette.merits * np.tile(aptness, 2) / palette.shapes.sum(1) ** _TASTE.size
-        lots = rng.random((_LOTS, _LOTS)) < max(_TASTE.lot, 3 * need)
-        is_own = np.array([lots[round(f.y + f.depth) // _LOT % _LOTS, f.x // _LOT % _LOTS] for f in palette.forms])
-        self._liking *= np.tile(np.where(is_own, 1, 0.12), 2)
+        if not palette.is_in_view:
+            serial = piece.subject.serial
+            lot = seed_of(piece.subject.seed, *(piece.plan or piece).bounds)
+            share = palette.shares[(lot if serial is None else serial) % SHARES]
+            share = share * (serial is not None or 4 * area > _SLIGHT)
+            cost = np.interp(palette.salience, (0, 1), _TASTE.trespass)
+            self._liking *= np.tile((palette.salience < _TASTE.own) | (share > 0.6), 2)
+            self._liking *= np.tile(np.exp(_TASTE.accents * palette.salience - cost * (1 - ramp(share, 0.1, 0.8))), 2)
         self._least = _TASTE.least * np.sqrt(palette.shapes.sum(1, keepdims=True))
         cells = self._in_cells(survey)
         self._body, self._covered, broad = cells[..., 0].copy(), np.zeros_like(cells[..., 0]), blur(cells, 3)
         self._looks = (broad[..., 1:] / broad[..., :1].clip(1e-3) - mean) / spread
         # In thin mist only a form's contour would show, as a stray line.
         self._is_clear = blur(cells[..., 1], 1.5) > 0.3 * plan[..., 1].sum() / area
+        self._exposed = 1 - blur(cv2.erode(self._body * self._is_clear, disc(1)), 1)
         self._lost = self._in_cells(plan)[..., 0] - self._body > 0.5
 
     def built(self) -> list[Placed]:
@@ -176,6 +196,8 @@ class _Stack:
         fills = shapes[:, (_TOP + _ABOVE - downs) * _COLUMNS + _LEFT + _ACROSS - 2 * acrosses] > 0.4
         scores = shapes @ windows.reshape(len(downs), -1).T * fills
         scores[scores < self._least] = 0
+        exposed = sliding_window_view(self._exposed[near] * (1 - covered), (_ROWS, _COLUMNS))[:, ::2]
+        scores *= np.exp(-_TASTE.flanks * (self._palette.flanks @ exposed.reshape(len(downs), -1).T))
         looks = self._looks[row + 2, column].clip(-1.5, 0.7) + _TASTE.boldness
         liking = self._liking * self._suitability(row, column, looks, placed)
         index, place = np.unravel_index((scores := scores * liking[:, None]).argmax(), scores.shape)
@@ -195,6 +217,8 @@ class _Stack:
             distance = np.hypot(each.x - x, each.y - y)
             suits += np.log(_TASTE.reuse) * np.exp(-distance / 1500) * palette.overlaps[each.form]
             is_free[each.form] &= distance > _TWINS
+            if palette.salience[each.form] >= _TASTE.own and distance < _LANDMARKS:
+                is_free &= (palette.salience < _TASTE.own) | (palette.overlaps[each.form] < 0.45)
         return np.tile(is_free * np.exp(suits - suits.max()), 2)
 
     def _cover(self, each: Placed) -> None:

@@ -24,6 +24,13 @@ def density_of(on_white: np.ndarray) -> np.ndarray:
     return np.log(on_white.clip(0.02))
 
 
+def strengthened(on_white: np.ndarray, power: np.ndarray) -> np.ndarray:
+    """Return paint that is thinner or darker by a power, (H, W). Its hue gets no stronger than the painter's."""
+    density = density_of(on_white)
+    tone = cv2.transform(density, LUMA[None])
+    return np.exp(np.minimum(power, 1)[..., None] * density + ((power - 1).clip(0) * tone)[..., None])
+
+
 def without_lines(paint: np.ndarray, radius: int) -> np.ndarray:
     return cv2.morphologyEx(paint, cv2.MORPH_CLOSE, np.ones((2 * radius + 1,) * 2, np.uint8))  # A square is quickest.
 

@@ -70,6 +70,9 @@ class Subject:
     seed: int
     as_planned: "Callable[[], Sequence[Figure]] | None" = None
     """Draws a mountain as it was before its outline was edited, about the same origin."""
+    serial: int | None = None
+    """As in `Mass`."""
+    distance: float = 0
 
 
 @dataclass(frozen=True, eq=False)
