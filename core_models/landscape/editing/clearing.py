@@ -172,11 +172,11 @@ def _uncovered(
     halvings = int(np.log2(np.clip(depth_in(hole).max() / 4, 1, 3 * unit)))
     search = replace(_UNCOVERING, halvings=halvings, unsearched=_unsearched(study), seed=seed)
     made = paper * synthesize(source, image / paper, grown(hole, 2), guides, search, progress)
-    # Pieces from here and there differ in hue, and would show as blocks. The hue around the hole is carried through.
+    # Pieces from here and there differ in hue, and would show as blocks. They go halfway to that around the hole.
     hue = made / made.mean(2, keepdims=True).clip(0.02)
     theirs = _carried_on(image, ~hole & (now.parts <= Part.ROCK), _EVEN * unit)
     theirs /= theirs.mean(2, keepdims=True).clip(0.02)
-    made *= 1 + soft(hole, unit)[..., None] * (theirs / wide_blur(hue, 3 * unit).clip(0.02) - 1)
+    made *= 1 + 0.5 * soft(hole, unit)[..., None] * (theirs / wide_blur(hue, 3 * unit).clip(0.02) - 1)
     return made + smooth_fill((image - made).clip(-_MOST_MISFIT, _MOST_MISFIT), hole)
 
 
