@@ -12,8 +12,9 @@ import numpy as np
 
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import resampled, seed_of
-from core_models.landscape.drawing.masses import hand_down_survey, identify, mass_at, survey
+from core_models.landscape.drawing.masses import hand_down_survey, identify, survey
 from core_models.landscape.drawing.outlines import outlines_of
+from core_models.landscape.drawing.picking import mountain_at
 from core_models.landscape.drawing.ridge import mountain_mask
 from core_models.landscape.drawing.trees import choose_tree, keep_trees
 from core_models.landscape.scene import Point, Scene
@@ -70,10 +71,9 @@ def vary(scene: Scene, index: int, x: float, y: float) -> Scene:
         return scene
     if layer.labels[int(y), int(x)] > Label.ROCK:
         return with_layer(scene, index, trees=choose_tree(layer, x, y))
-    chosen = mass_at(layer, x, y)
-    if chosen is None:
+    if not (found := mountain_at(scene, [index], x, y)):
         return scene
-    masses = (replace(mass, seed=seed_of(mass.seed)) if mass is chosen else mass for mass in survey(layer).masses)
+    masses = (replace(mass, seed=seed_of(mass.seed)) if mass is found[1] else mass for mass in survey(layer).masses)
     return with_layer(scene, index, masses=tuple(masses))
 
 

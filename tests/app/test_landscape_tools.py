@@ -1,5 +1,6 @@
 """Trees, falls, ink, things, writing and selections, with the mouse and the keys."""
 
+import cv2
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -156,6 +157,16 @@ def test_one_mountain_is_varied_and_the_other_is_kept(peak):
     peak.keys("Q")
     peak.drag((250, 80))
     assert gap(drawing(peak)[:, :140], before[:, :140]) == 0 and gap(drawing(peak)[:, 180:], before[:, 180:]) > 60
+
+
+def test_a_mountain_is_varied_by_a_click_on_what_is_drawn_outside_its_labels(peak):
+    outside = cv2.dilate(labels(peak), np.ones((5, 5))) == 0
+    darkness = (1 - rasterize(peak.document.scene, peak.document.scene.bounds).flat().mean(2)) * outside
+    y, x = np.unravel_index(cv2.blur(darkness, (3, 3)).argmax(), darkness.shape)
+    seed = survey(peak.document.layer).masses[0].seed
+    peak.keys("Q")
+    peak.drag((int(x), int(y)))
+    assert outside[y, x] and survey(peak.document.layer).masses[0].seed != seed
 
 
 def test_a_moved_mountain_keeps_its_brushwork_its_trees_and_its_place_among_the_others(peak):

@@ -12,6 +12,7 @@ from core_models.landscape.drawing import rasterize
 from core_models.landscape.drawing.composition import draw_scenery
 from core_models.landscape.drawing.curves import rng_of, xy
 from core_models.landscape.drawing.marks import Sketch, rasterize_figures
+from core_models.landscape.drawing.masses import mass_at, survey
 from core_models.landscape.drawing.mountains import growth, lowland
 from core_models.landscape.drawing.mountains.boulders import Heap, paint_heap
 from core_models.landscape.drawing.mountains.brushwork import contour, paint_form
@@ -20,8 +21,9 @@ from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.mountain import draw_mountain
 from core_models.landscape.drawing.mountains.spurs import MIDDLE_DISTANCE, Spur
 from core_models.landscape.drawing.mountains.terrain import Terrain
+from core_models.landscape.drawing.picking import mountain_at
 from core_models.landscape.drawing.water import draw_waterfall
-from core_models.landscape.scene import Scene, Waterfall
+from core_models.landscape.scene import Layer, Mass, Scene, Waterfall
 from core_models.landscape.settings import PaintSettings
 
 INK = Hand("ink", "hemp-fibre", 0.2)
@@ -135,3 +137,37 @@ def test_a_fall_is_bare_paper_that_comes_from_a_narrow_cleft():
     widths = (cv2.blur(seen, (1, 5)) > 0.8).sum(1)
     assert 0 < np.median(widths[36:56]) < 0.75 * np.median(widths[140:180])
     assert np.median(seen[140:180, 9:15]) > 0.9
+
+
+def test_a_hill_in_the_middle_distance_has_a_water_s_edge():
+    outline, hand = np.int32([(0, 150), (150, 0), (300, 150)]).tobytes(), replace(INK, distance=0.4)
+    for seed in range(3):
+        figures = draw_mountain(outline, outline, seed=seed, hand=hand, largest=1e9, has_foot=True, open_sides=(-1, 1))
+        assert (light(figures, Bounds(60, 145, 240, 165)).min(0) < 0.85).mean() > 0.7
+
+
+def test_a_boulder_on_land_melts_before_its_base():
+    for seed in SEEDS:
+        heap = Heap(seed, Heap.pack(np.array([(50.0, 90, 70, 70)])), 1, 1, 0.5, -0.01)
+        assert np.median(light([paint_heap(heap, INK)], Bounds(25, 89, 50, 91))) > 0.95
+
+
+def test_only_a_hole_inside_one_mountain_is_cloud():
+    boxes = (10, 10, 90, 30), (10, 25, 30, 75), (70, 25, 90, 75), (10, 70, 90, 90)
+    outlines, labels = [((a, b), (a, d), (c, d), (c, b)) for a, b, c, d in boxes], np.zeros((100, 100), np.uint8)
+    for outline in outlines:
+        cv2.fillPoly(labels, [np.int32(outline)], 1)
+    assert len(survey(Layer(labels)).clouds) == 1
+    assert not survey(Layer(labels, masses=tuple(Mass(outline, (0, 0), 0, 0.3) for outline in outlines))).clouds
+
+
+def test_a_shore_picks_its_owner_and_not_the_mountain_behind():
+    scene = Scene.of(np.zeros((300, 400), np.uint8), PaintSettings(style="blue-green"))
+    for ridge in ([(10, 250), (110, 40), (290, 40), (390, 250)], [(150, 190), (200, 130), (250, 190)]):
+        before, scene = scene, edits.add_mountain(scene, 0, ridge)
+    (far, near), layer = survey(scene.layers[0]).masses, scene.layers[0]
+    change = np.abs(light(draw_scenery(scene), scene.bounds) - light(draw_scenery(before), scene.bounds))
+    change[cv2.dilate(cv2.fillPoly(np.zeros_like(layer.labels), [np.int32(near.outline)], 1), np.ones((9, 9))) > 0] = 0
+    y, x = np.unravel_index(cv2.blur(change, (5, 5)).argmax(), change.shape)
+    assert mass_at(layer, x, y) is far and mountain_at(scene, [0], x, y) == (0, near)
+    assert mountain_at(scene, [0], 200, 70) == (0, far) and mountain_at(scene, [0], 5, 5) is None

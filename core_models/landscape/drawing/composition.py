@@ -94,13 +94,12 @@ def _is_on_rock(building: Thing, layer: Layer) -> bool:
 def _draw_layer(
     layer: Layer, settings: PaintSettings, falls: tuple[tuple[Waterfall, Mass], ...], buildings: tuple[Thing, ...]
 ) -> list[Figure]:
-    found, hand_at = survey(layer), partial(Hand, settings.style, settings.texture)
-    figures = trace(layer.labels, hand_at(layer.distance or 0), settings) if found.is_traced else []
+    found, hand = survey(layer), Hand(settings.style, settings.texture, layer.distance or 0)
+    figures = trace(layer.labels, hand, settings) if found.is_traced else []
     traced = Subject(False, settings.seed)
     figures = [figure.of(traced) for figure in figures]
-    for index, mass in enumerate(found.masses):
-        hand, sides = hand_at(_distance_of(mass, layer)), _open_sides(found.outlines[index], found.outlines[:index])
-        figures += _draw_mass(mass, Bounds.of(layer.labels), settings.seed, hand, sides)
+    for mass, hand, mountain in draw_masses(layer, settings):
+        figures += mountain
         figures += [figure for fall, home in falls if home is mass for figure in draw_waterfall(fall, hand)]
     figures += map(_draw_cloud, found.clouds)
     lands = ((thing, found.land if _is_on_rock(thing, layer) else None) for thing in buildings)
@@ -111,6 +110,16 @@ def _draw_layer(
         return figures + [figure for _, parts in built for figure in parts]
     distances = partial(distance_at, layer), built, (layer.distance, found.masses)
     return figures + draw_trees(Site(layer.labels, found.land, settings, layer.trees, *distances))
+
+
+def draw_masses(layer: Layer, settings: PaintSettings) -> list[tuple[Mass, Hand, list[Figure]]]:
+    """Return a layer's mountains from far to near, each with its hand and its figures."""
+    found, drawn = survey(layer), []
+    for index, mass in enumerate(found.masses):
+        hand = Hand(settings.style, settings.texture, _distance_of(mass, layer))
+        sides = _open_sides(found.outlines[index], found.outlines[:index])
+        drawn.append((mass, hand, _draw_mass(mass, Bounds.of(layer.labels), settings.seed, hand, sides)))
+    return drawn
 
 
 def _open_sides(outline: np.ndarray, behind: list[np.ndarray]) -> tuple[int, ...]:

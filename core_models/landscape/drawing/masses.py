@@ -28,7 +28,7 @@ class Survey:
     masses: tuple[Mass, ...]
     """From far to near, with their outlines as they are now."""
     clouds: tuple[np.ndarray, ...]
-    """The outlines (N, 2) of the holes in the land."""
+    """The outlines (N, 2) of the holes in its mountains."""
     is_traced: bool
     is_all_claimed: bool
     """Whether all of its rock belongs to the layer's own masses."""
@@ -144,7 +144,8 @@ def _survey(layer: Layer) -> Survey:
         kept += [new for part in _sizeable(outlines_of(mask, box[:2])) for new in _reshaped(mass, part, canvas)]
     pieces = sorted(_sizeable(pieces), key=lambda outline: outline[:, 1].max())
     masses = [mass for outline in pieces for mass in _ranges(outline, canvas)]
-    clouds = [] if traced else _sizeable(_holes(land))
+    holes = [] if traced else _sizeable(_holes(land))
+    clouds = [hole for hole in holes if _is_within(hole, land, [*masses, *kept])]
     return Survey(land.view(bool), (*masses, *kept), tuple(clouds), traced, is_all_claimed)
 
 
@@ -195,6 +196,14 @@ def _span_foliage(labels: np.ndarray, rock: np.ndarray) -> None:
         beside = cv2.findNonZero(cv2.dilate(patch, _NEIGHBORS) & rock[box.slices])
         if beside is not None:
             rock[box.slices] |= patch & mask_of(cv2.convexHull(beside)[:, 0], Bounds.of(patch))
+
+
+def _is_within(hole: np.ndarray, land: np.ndarray, masses: list[Mass]) -> bool:
+    """Whether a hole lies inside a mountain. One that several leave between them is only a gap."""
+    box = box_of(hole)
+    rows, columns = np.nonzero(mask_of(hole, box) > land[box.slices])
+    point = float(box.left + columns[len(rows) // 2]), float(box.top + rows[len(rows) // 2])
+    return any(cv2.pointPolygonTest(np.array(mass.outline, np.int32), point, False) > 0 for mass in masses)
 
 
 def _holes(land: np.ndarray) -> list[np.ndarray]:

@@ -68,6 +68,7 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
     ]
     gorge, water, stones = Sketch(count), Sketch(count), []
     _darken(gorge, rng, hand, course, width)
+    _headwater(water, rng_of("source", count), hand, course[0], width)
     for start, end in pairwise(cuts):
         side, breadth = -side, width * (0.42 + 0.78 * end)
         tier = at_shares(course, np.linspace(start, end, 14)) + xy(0.3 * side * width * (end < 1), 0)
@@ -75,6 +76,7 @@ def draw_waterfall(fall: Waterfall, hand: Hand) -> tuple[Figure, ...]:
         stones.append(_lip(rng, hand, tier[0] - xy(0.3 * side * breadth, 0), side, 1.15 * width, pen).of(rock))
     # Bushes hang over the cleft, so that the stream has come from somewhere.
     roots = course[0] + width * rng.normal((0, -0.2), (0.8, 0.2), (22, 2))
+    roots[:, 0] += np.sign(roots[:, 0]) * 0.7 * width
     thicket(water, rng, hand, roots, 0.6 * rng.random(22), 0.8 * pen)
     figures = [
         _backing(hand, course, width).of(rock),
@@ -121,6 +123,17 @@ def _darken(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: flo
     sketch.strokes(np.stack([heads, tails], 1), widths, darks * hand.lines * hand.manner.outline, shape="nail", dry=0.4)
 
 
+def _headwater(sketch: Sketch, rng: Rng, hand: Hand, lip: np.ndarray, width: float) -> None:
+    """The stream above the lip, which winds out of a dark notch in ever longer reaches."""
+    bends = np.array([(0, 0.3), (0, -0.15), (0.5, -0.55), (0.1, -1), (0.55, -1.5), (0.8, -1.8)])
+    course = lip + width * (bends * (rng.choice([-1, 1]), 1) + rng.normal(0, 0.06, bends.shape))
+    sketch.clip, dark = Clip.ROCK, 0.7 * hand.body * hand.manner.shade**0.5
+    sketch.strokes(course[1:], 1.5 * width, dark, shape="nail", dry=0.1, soft=0.2 * width, wash=True)
+    widths = width * np.linspace(0.42, 0.1, len(course))
+    sketch.strokes(course, [widths], [np.linspace(0.95, 0.3, len(course))], shape="even", dry=0.1, hide=True)
+    sketch.clip = Clip.ANYWHERE
+
+
 def _pour(
     sketch: Sketch, rng: Rng, hand: Hand, tier: np.ndarray, width: float, side: int, pen: float, is_last: bool
 ) -> None:
@@ -131,10 +144,13 @@ def _pour(
     half = normals(course) * (width / 2 * (0.3 + 0.4 * ramp(fallen, 0, width) + 0.5 * along))[:, None]
     edges = (course + way * half * (1 + 0.16 * wander(rng, 20, 6))[:, None] for way in (-1, 1))
     outline = np.vstack([next(edges), next(edges)[::-1]])
-    cells = np.tile([1, 0, 0, 1, 1, 1, 0.14 * hand.manner.has_water], (6, 1, 1))
+    cells = np.tile([1, 0, 0, 1, 1, 1, 0.2 * hand.manner.has_water], (6, 1, 1))
+    # The rock shows through it at the lip, and on silk all the way down.
+    cells[..., 0] = np.array([[0.7], [0.9], [1], [1], [0.95], [0.6]]) * (0.55 if hand.manner.has_water else 1)
     cells[-1, :, [0, 6]] *= not is_last
     grid = 0, course[0, 1], max(np.ptp(course[:, 1]), 1) / 5
-    sketch.graded_wash(outline, cells, grid, soft=0.2, mottle=0.6, stretch=0.15, mineral=_SHELL)
+    sketch.graded_wash(outline, cells, grid, soft=0.09 * width, mottle=0.9, stretch=0.15, mineral=_SHELL)
+    _fray(sketch, rng_of("fray", *tier[0].round()), hand, course, half, width)
     if hand.manner.has_water:  # Bare silk is too dark for water, so it is combed with white.
         strands = course[::2] + np.multiply.outer(rng.uniform(-0.9, 0.9, 6), half[::2])
         widths = width * rng.uniform(0.08, 0.26, 6)
@@ -148,6 +164,19 @@ def _pour(
     stones = course[[0, 1, 3]] + width * (np.array([(-0.2 * side, 0.1), (0.5 * side, 0), (-0.45 * side, 0.3)]))
     sizes = width * rng.uniform(0.3, 0.5, 3)
     sketch.dots(stones, 1.5 * sizes, sizes, 0.75 * hand.lines, angle=rng.normal(1, 0.6, 3), dry=0.25)
+
+
+def _fray(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, half: np.ndarray, width: float) -> None:
+    """Strands part from a step's edges, dark rock shows between them, and it lands in spray."""
+    shares = rng.uniform(0.15, 0.65, (6, 1)) + np.linspace(0, 1, 5) * rng.uniform(0.25, 0.45, (6, 1))
+    lanes = (-1) ** np.arange(6)[:, None] * (0.7 + np.linspace(0, 1, 5) * rng.uniform(0.3, 1.2, (6, 1)))
+    middle, aside = at_shares(course, shares), at_shares(half, shares) * lanes[..., None]
+    sketch.strokes(middle + aside, width * rng.uniform(0.1, 0.24, 6), 0.8, shape="leaf", dry=0.35, hide=True)
+    darks = hand.body * hand.manner.shade * rng.uniform(0.5, 1.1, 4)
+    sketch.strokes((middle + 0.55 * aside)[:4], 0.14 * width, darks, shape="leaf", dry=0.35, wash=True)
+    puffs, sketch.clip = course[-1] + width * rng.normal((0, -0.3), (0.45, 0.25), (4, 2)), Clip.ROCK
+    sketch.dots(puffs, 1.3 * width, 0.8 * width, 0.4, pool=True, soft=0.5 * width, hide=True)
+    sketch.clip = Clip.ANYWHERE
 
 
 def _wall(rng: Rng, hand: Hand, water: np.ndarray, side: int, width: float, drop: float, pen: float) -> Figure:

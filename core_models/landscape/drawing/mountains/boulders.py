@@ -115,17 +115,18 @@ class _Painter:
         widths = np.minimum(0.36 * self.girth + 1.5, 15 * self.heap.pen)[owners]
         darks = 0.95 * hand.manner.shade * hand.body * self.heap.tone * self.rng.uniform(0.4, 1.2, len(owners))
         self.batch.on(owners, Clip.ROCK).strokes(
-            _xy(paths), widths, darks, shape="leaf", dry=0.12, soft=0.2 * widths, wash=True, smooth=1, merge=0.7
+            _xy(paths), widths, darks, shape="leaf", dry=0.12, soft=0.2 * widths, wash=True, smooth=1, merge=0.85
         )
 
     def bodies(self) -> None:
         hand, heap = self.hand, self.heap
-        tops, steps = self.edge.imag.min(1), self.height / 5
+        tops = self.edge.imag.min(1)
+        steps = (self.y - tops) / 5
         fall = np.broadcast_to(np.linspace(0, 1.2, 7)[:, None], (7, 1))
         cells = rock_cells(hand, 0.6 * fall, 0.45 * heap.hue + 0.55 * (hand.style == "blue-green"), 0.5)
         cells[..., 1] += 0.6 * hand.manner.shade * hand.body * heap.tone * ramp(fall, 0.25, 1.05)
-        if not heap.is_in_water:
-            cells[..., [0, 1, 2, 6]] *= ramp(fall, 1.25, 0.85)[..., None]
+        if not heap.is_in_water:  # The wash has gone by its base, which would show as a ruled line.
+            cells[..., [0, 1, 2, 6]] *= ramp(fall, 1, 0.72)[..., None]
         outlines = _xy(np.hstack([self.edge, self.arris[:, -1:] + 0.06j * self.height[:, None]]))
         sketch, mottle = self.batch.on(self.each), hand.manner.mottle
         minerals = [mineral_of(hand, hue) for hue in (heap.hue, heap.hue, 0.85 * heap.hue, (heap.hue + 0.5) % 1)]
@@ -178,10 +179,10 @@ class _Painter:
         owners = self.each.repeat(3)
         paths = np.stack([self.edge[:, 8::-1], self.edge[:, 7:16], self.edge[:, 13:]], 1).reshape(-1, 9)
         paths = paths + self.pens[owners, None] * (rng.normal(0, 0.3, (len(owners), 1, 2)) @ [1, 1j])
-        pressure = np.exp(rng.normal(0, 0.2, paths.shape) + rng.normal(0, 0.2, (len(owners), 1)))
-        widths, darks = 0.9 * manner.breadth * self.pens[owners, None] * pressure, ink * pressure**0.6
+        pressure = np.exp(rng.normal(0, 0.2, paths.shape) + rng.normal(0, 0.2, (len(owners), 1))).clip(max=1.3)
+        widths = 0.9 * manner.breadth * np.minimum(self.pens, self.pens**0.5)[owners, None] * pressure
         dry = manner.dry * rng.uniform(0.2, 1, len(owners))
-        self.batch.on(owners).strokes(_xy(paths), widths, darks, dry=dry, tilt=0.3, smooth=1)
+        self.batch.on(owners).strokes(_xy(paths), widths, ink * pressure**0.3, dry=dry, tilt=0.3, smooth=1)
         creases = np.stack([self.arris, self.brow[:, ::-1], self.nape[:, ::-1]], 1).reshape(-1, 5)
         shown = rng.random(len(owners)) < np.outer(ramp(self.girth / self.heap.pen, 5, 24), (0.9, 0.5, 0.6)).ravel()
         if self.heap.is_in_water:

@@ -71,16 +71,17 @@ def contour(
         placed[..., :2] + inwards * (manner.rugged * pen * np.abs(rng.normal(1, 2, (count, 1))) * _BREATH**4)[..., None]
     )
     pressure = np.exp(0.55 * manner.rugged * wander(rng, shares.size, 4 * count)).reshape(shares.shape)
-    breadth = manner.breadth * pen * (1.1 - 0.4 * hand.distance)
+    breadth = manner.breadth * min(pen, pen**0.55) * (1.1 - 0.4 * hand.distance)
     darks = manner.outline * hand.lines * tone**0.8 * (0.4 if hand.stroke == "mi-dots" else 1)
     darks = darks * (1 - fades * ramp(shares, 0.65, 1))
     # The side of the brush first, pale and rubbed inwards. Then its tip restates the edge, firmly only here and there.
     if manner.breadth > 1:
-        broad, soft = breadth * rng.uniform(1.2, 3.6, count), 0.5 * pen * hand.wetness * rng.random(count)
+        broad, soft = breadth * rng.uniform(1.2, 3.2, count), 0.5 * pen * hand.wetness * rng.random(count)
         first, dry = paths + inwards * 0.3 * broad[:, None, None], manner.dry * (1.4 - 0.8 * hand.wetness)
-        sketch.strokes(first, broad, 0.36 * darks, shape="leaf", dry=dry, tilt=0.9 * sides, soft=soft, smooth=1)
+        sketch.strokes(first, broad, 0.3 * darks, shape="leaf", dry=dry, tilt=0.9 * sides, soft=soft, smooth=1)
     force = rng.uniform(0, 1, (count, 1))
-    widths, darks = breadth * (0.6 + 0.55 * force**2) * pressure, darks * (0.5 + 0.9 * force) * pressure**0.4
+    # A stroke is broad or it is black, as both would make a band.
+    widths, darks = breadth * (1 - 0.25 * force) * pressure, darks * (0.55 + 0.85 * force)
     sketch.strokes(paths, widths, darks, dry=manner.dry * rng.uniform(0.1, 1, count), tilt=0.3 * sides, smooth=1)
 
 
@@ -107,14 +108,23 @@ def _table(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
         shape="nail",
         dry=hand.manner.dry,
     )
-    cells = washes.rock_cells(hand, np.zeros((1, 1)), 0.35, 0.3)
+    # Its turf is thickest at the lip, and thins to bare earth under the slope behind.
+    fall = np.linspace(0.75, 0, 4)[:, None] + np.linspace(0.3, -0.1, 16)[::side] + 0.2 * wander(rng, 16, 7)
+    cells = washes.rock_cells(hand, fall.clip(0), 0.35, 0.3)
     cells[..., 2] *= 1.4 if hand.style == "light-crimson" else 1
     sketch.clip = Clip.ANYWHERE
-    sketch.graded_wash(np.vstack([back, front]), cells, (0, 0, 1), stretch=5, mineral=turf_of(hand, 1), rock=True)
+    top, turf = np.vstack([back, front]), turf_of(hand, 0.5)
+    grid = *top.min(0), np.ptp(top[:, 0]) / 15 + 0.1
+    sketch.graded_wash(top, cells, grid, mottle=0.9, stretch=5, mineral=turf, rock=True)
     lanes = (
         at_shares(back, rng.random((4, 1)))
         + (0, 0.05 * reach)
         + np.linspace(0, -0.5 * side * reach, 3)[:, None] * (1, 0)
     )
-    sketch.strokes(lanes, 0.04 * reach, 0.5 * shade[:4], shape="leaf", dry=0.4, wash=True)
+    sketch.strokes(lanes, 0.05 * reach, shade[:4], shape="leaf", dry=0.4, wash=True)
     contour(sketch, rng, hand, {side: front}, 0.85 * form.pen, 1.1, fades=False)
+    if hand.distance > 0.1:
+        roots = at_shares(back, rng.normal(0.3, 0.14, 5)) + reach * rng.uniform((0, 0.03), (0, 0.1), (5, 2))
+        growth.grove(sketch, rng, hand, roots, 0.9 * form.pen)
+    if hand.style == "blue-green":
+        growth.fringe(sketch, rng, front, form.pen, hand.lines)

@@ -60,7 +60,9 @@ def woods(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
     load = rng.random(count) ** 3
     darks, soft = hand.lines * (0.28 + 0.65 * load), (0.3 + 0.5 * hand.wetness) * (1 - load)
     lengths = sizes * rng.uniform(1.3, 3, count)
-    sketch.dots(places, lengths, sizes * (1.25 - 0.5 * load), darks, angle=rng.normal(0.1, 0.3, count), soft=soft)
+    sketch.dots(
+        places, lengths, sizes * (1.25 - 0.5 * load), darks, angle=rng.normal(0.1, 0.3, count), soft=soft, merge=0.95
+    )
 
 
 def scrub(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
@@ -97,32 +99,50 @@ def thicket(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, heights: np
     _tint(sketch, hand, places[::6], 4.5 * pen)
     if blot := hand.wetness * hand.manner.dry * hand.lines:  # 破墨: the heart of a wet bush is one puddle of ink.
         sizes = pen * rng.uniform(2, 4.5, len(places[::3]))
-        sketch.dots(places[::3] + xy(0, 2 * pen), 1.5 * sizes, sizes, 1.3 * blot, soft=0.4 * pen, pool=True, wash=True)
+        sketch.dots(places[::3] + xy(0, 2 * pen), 1.5 * sizes, sizes, 0.7 * blot, soft=0.4 * pen, pool=True, wash=True)
     sizes = pen * rng.uniform(1, 2.1, count)
     # Mostly grey, so that each dot still shows, with a few black ones dropped in.
     darks = hand.lines * np.where(rng.random(count) < 0.15, 0.9, rng.uniform(0.22, 0.5, count))
     angle, soft = rng.normal(rng.choice([0, 0.6, 1.4]), 0.35, count), 0.5 * hand.wetness * rng.random(count) ** 2
-    sketch.dots(places, sizes * rng.uniform(1.2, 2, count), sizes, darks, angle=angle, soft=soft, merge=0.7)
+    sketch.dots(places, sizes * rng.uniform(1.2, 2, count), sizes, darks, angle=angle, soft=soft, merge=0.95)
 
 
 def grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
     """Far trees: an upright stroke each, and level dabs across it that shorten towards its tip."""
-    count, is_fine = len(roots), hand.style == "blue-green"
+    if hand.style == "blue-green":
+        _leafy_grove(sketch, rng, hand, roots, pen)
+        return
+    count = len(roots)
     shape = count, hand.manner.tiers
     heights = pen * rng.uniform(8, 14) * rng.uniform(0.55, 1.3, count)
     rise = np.array([rng.normal(0, 0.07, count), -np.ones(count)]).T * heights[:, None]
-    darks = hand.lines * (0.75 if is_fine else 1) * (0.35 + 0.55 * rng.random(count) ** 1.5)
+    darks = hand.lines * (0.3 + 0.7 * rng.permutation(np.linspace(1, 0, count)) ** 2)  # A dark one among pale ones.
     _tint(sketch, hand, roots + 0.6 * rise, 0.4 * heights)
     trunks = np.stack([roots + 0.95 * rise, roots + xy(0, 1.5)], 1)
-    sketch.strokes(trunks, 0.55 * hand.manner.breadth * pen + 0.2, darks + 0.1 * hand.lines, dry=0.15)
-    bare = 0.5 if is_fine else 0.25
-    tiers = bare + (1 - bare) * (np.arange(shape[1]) + rng.normal(0.5, 0.35, shape)).clip(0) / shape[1]
-    lengths = heights[:, None] * (0.46 - 0.34 * tiers) * rng.uniform(0.5, 1.25, shape)
+    sketch.strokes(trunks, 0.33 * hand.manner.breadth * pen + 0.2, darks, dry=0.15, merge=0.95)
+    tiers = 0.25 + 0.75 * (np.arange(shape[1]) + rng.normal(0.5, 0.35, shape)).clip(0) / shape[1]
+    lengths = heights[:, None] * (0.56 - 0.46 * tiers) * rng.uniform(0.5, 1.25, shape)
     places = roots[:, None] + rise[:, None] * tiers[..., None]
-    places[..., 0] += (aside := rng.normal(0, 0.55 if is_fine else 0.25, shape)) * lengths
-    widths = pen * hand.manner.breadth**0.6 * rng.uniform(0.7, 1.15, shape)
+    places[..., 0] += (aside := rng.normal(0, 0.2, shape)) * lengths
+    widths = pen * hand.manner.breadth**0.6 * rng.uniform(0.65, 1, shape)
     darks, angle = darks[:, None] * rng.uniform(0.6, 1.2, shape), 0.5 * aside + rng.normal(0, 0.15, shape)
-    sketch.dots(places, lengths.ravel(), widths.ravel(), darks.ravel(), angle=angle.ravel(), soft=0.15 * hand.wetness)
+    sketch.dots(places, lengths.ravel(), widths.ravel(), darks.ravel(), angle=angle.ravel(), merge=0.95)
+
+
+def _leafy_grove(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
+    """A belt of small trees whose crowns run together: a puddle of green, leaning trunks, and leaves dotted in."""
+    count, leaves = len(roots), 9
+    heights = pen * rng.uniform(8, 12) * rng.uniform(0.6, 1.25, (count, 1))
+    crowns = roots + heights * np.column_stack([rng.normal(0, 0.14, count), np.full(count, -0.72)])
+    spread = rng.uniform(-1, 1, (count, leaves, 2)) * (0.36, 0.25)
+    spread[..., 1] += 0.9 * spread[..., 0] ** 2
+    places = crowns[:, None] + heights[..., None] * spread
+    sizes, green = 0.3 * heights.repeat(3), np.multiply(hand.pigments.cool, (1.1, 0.8, 0.7))
+    sketch.dots(places[:, :3], 1.8 * sizes, sizes, 0.7 * hand.lines, pool=True, soft=0.5, color=green, cover=0.6)
+    bends = 0.5 * (crowns + roots) + rng.normal(0, 0.05, (count, 2)) * heights
+    sketch.strokes(np.stack([roots + xy(0, 1), bends, crowns], 1), 0.7 * pen, 0.55 * hand.lines, shape="nail", smooth=1)
+    sizes, darks = pen * rng.uniform(0.7, 1.2, count * leaves), hand.lines * rng.uniform(0.15, 0.55, count * leaves)
+    sketch.dots(places, 1.6 * sizes, sizes, darks, angle=rng.normal(0, 0.6, count * leaves), merge=0.9)
 
 
 def _grass(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) -> None:
@@ -134,4 +154,4 @@ def _grass(sketch: Sketch, rng: Rng, hand: Hand, roots: np.ndarray, pen: float) 
 
 
 def _tint(sketch: Sketch, hand: Hand, places: np.ndarray, size: np.ndarray | float) -> None:
-    sketch.dots(places, 1.3 * size, size, 0.3 * hand.lines, pool=True, soft=0.6, color=hand.pigments.indigo)
+    sketch.dots(places, 1.3 * size, size, 0.24 * hand.lines, pool=True, soft=0.6, color=hand.pigments.indigo)

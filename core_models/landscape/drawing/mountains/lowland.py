@@ -96,7 +96,7 @@ def flat(rng: Rng, hand: Hand, top: np.ndarray, length: float, depth: float, pen
     if hand.lines:
         darks = hand.lines**0.5 * hand.manner.outline * rng.random(count) ** 2
         sketch.strokes(banks, 0.8 * hand.manner.breadth * pen, darks, shape="leaf", dry=hand.manner.dry, smooth=2)
-        for _ in range(rng.poisson(wooded * length / 60)):
+        for _ in range(rng.poisson(wooded * length / (40 if is_colored else 60))):
             _plant(sketch, rng, hand, resampled(outline[:9], 12) + xy(0, rng.uniform(0.15, 0.6) * depth), pen)
     return sketch.finish()
 
@@ -128,7 +128,7 @@ def _shoreline(rng: Rng, length: float, depth: float) -> tuple[np.ndarray, np.nd
 def _plant(sketch: Sketch, rng: Rng, hand: Hand, line: np.ndarray, pen: float) -> None:
     """A few dots along a line, or a row of far trees."""
     count, is_fine = rng.integers(4, 11), hand.style == "blue-green"
-    spread = (11 if is_fine else 8) / (np.ptp(line[:, 0]) + 1)
+    spread = (14 if is_fine else 8) / (np.ptp(line[:, 0]) + 1)
     roots = at_shares(line, rng.normal(rng.uniform(0.25, 0.75), spread, count)) + rng.normal(0, 0.8, (count, 2))
     if is_fine or rng.random() < 0.4:
         growth.grove(sketch, rng, replace(hand, distance=max(hand.distance, 0.45)), roots, 1.15 * pen)

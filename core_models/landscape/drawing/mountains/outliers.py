@@ -22,7 +22,7 @@ def guests(
     forms: list[Part] = []
     for side, end in plan.ends(sides):
         rng, reach = rng_of(seed, "guests", side), min(size, _LARGEST)
-        height = reach * rng.uniform(0.3, 0.55)
+        height = reach * min(rng.uniform(0.3, 0.55), 0.4 * detail.sweep)
         flanks = plan.edge[(plan.edge[:, 1] < end[1] - 0.6 * height) & (plan.facing[:, 1] < 0.3)]
         if not len(flanks):
             continue
@@ -35,7 +35,7 @@ def guests(
             _hill(spur, grounded, base, height, run, side)
             base = base + xy(side * run * rng.uniform(0.45, 0.8), rng.uniform(-0.14, 0.04)) * height
             height, run = height * rng.uniform(0.55, 0.85), run * 1.2
-            if side * (base[0] - end[0]) + run * height > 0.9 * reach:
+            if side * (base[0] - end[0]) + run * height > 0.5 * detail.sweep**2 * reach:
                 break
         forms += [part for _, part in reversed(spur.parts)]
     return forms

@@ -33,7 +33,7 @@ def rock_cells(hand: Hand, fall: np.ndarray, hue: float, tone: float) -> np.ndar
     cells[..., 0], cells[..., 1], cells[..., 2] = 1, ink * tone * hand.body, strength * hand.body
     cells[..., 3:6] = mixed(color, pigments.indigo, 0.8 * hand.haze * upper)
     if hand.style == "ink":
-        cells[..., 1] += 0.1 * hand.haze * upper
+        cells[..., 1] += 0.2 * hand.haze * upper
     return cells
 
 
@@ -69,7 +69,9 @@ class Face:
 def wash_form(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.ndarray) -> None:
     """Hide what is behind a form and colour it. Its foot melts into the rock that it stands on."""
     face = Face(rng, form, crest, form.has_base)
-    cells = rock_cells(hand, face.fall, form.hue, form.tone)
+    cells = rock_cells(
+        hand, face.fall * (0.55 if form.kind == "bank" and hand.manner.has_water else 1), form.hue, form.tone
+    )
     cells[..., 1] += (
         hand.manner.shade * hand.body * form.tone * (0.25 if form.has_base else 0.16) * ramp(face.fall, 0.2, 0.9)
     )
@@ -127,7 +129,26 @@ def wash_folds(sketch: Sketch, rng: Rng, form: Form, hand: Hand, folds: Folds) -
             0.6 * hand.body * (1 - hand.haze) * (1 - ramp(paths[..., 1] - form.flanks[0, 0, 1], 0, 0.7 * form.height))
         )
         sketch.strokes(paths, 0.9 * breadth, darks, shape="leaf", dry=0.55, color=color, cover=1, smooth=2)
+        if form.girth > 45 * form.pen:
+            _coats(sketch, rng, form, hand)
         _knuckles(sketch, rng, form, hand, color)
+
+
+def _coats(sketch: Sketch, rng: Rng, form: Form, hand: Hand) -> None:
+    """Thick coats of deeper and paler stone, drawn down the slope side by side. Each runs dry in the ochre."""
+    count = min(int(form.girth / (14 * form.pen)) + 1, 7)
+    across = ((np.arange(count) + rng.random(count)) / count)[:, None]
+    down = rng.uniform(0.03, 0.2, (count, 1)) + rng.uniform(0.3, 0.55, (count, 1)) * np.linspace(0, 1, 5)
+    shades = np.where(np.arange(count) % 2, 1.16, 0.7)[:, None] ** np.array([1.3, 1, 0.6])
+    colors = (mineral_of(hand, form.hue) * shades).clip(max=1)
+    widths, darks = form.girth * rng.uniform(0.06, 0.13, count), hand.body * rng.uniform(0.45, 0.8, count)
+    paths, tilt = form.surface(across, down), np.where(across[:, 0] > 0.5, -0.7, 0.7)
+    sketch.strokes(paths, widths, darks, shape="wedge", dry=0.3, tilt=tilt, color=colors, cover=1, smooth=2)
+    # Umber is drawn up from the foot between them, so that the two colours lock like fingers.
+    down = 1 - rng.uniform(0.3, 0.6, (count, 1)) * np.linspace(0, 1, 4)
+    paths, darks = form.surface(across + 0.5 / count, down), darks * (0.55 if form.has_base else 0.3)
+    color = mixed(UMBER, (0.5, 0.46, 0.36), rng.random(count))
+    sketch.strokes(paths, 0.7 * widths, darks, shape="nail", soft=0.1 * widths, tilt=-tilt, color=color, smooth=2)
 
 
 def _knuckles(sketch: Sketch, rng: Rng, form: Form, hand: Hand, color: np.ndarray) -> None:
@@ -157,7 +178,7 @@ def shade_behind(sketch: Sketch, rng: Rng, form: Form, hand: Hand, crest: np.nda
     paths = at_shares(line, shares) + at_shares(normals(line), shares) * 0.3 * widths[..., None]
     darks, soft = strength * (0.21 + 0.15 * hand.wetness + 0.3 * dark[:, 0]), 0.22 * widths[:, 0] * breadth[:, 0] ** 2
     sketch.strokes(
-        paths, widths[:, 0], darks, shape="leaf", dry=0.08, tilt=-sides, soft=soft, wash=True, smooth=2, merge=0.65
+        paths, widths[:, 0], darks, shape="leaf", dry=0.08, tilt=-sides, soft=soft, wash=True, smooth=2, merge=0.75
     )
     if hand.style == "blue-green":
         # The stone colour of what is behind stops short of the hollow, which is left in earth.

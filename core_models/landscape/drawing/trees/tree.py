@@ -2,12 +2,13 @@
 
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from core_models.landscape.classes import Label
-from core_models.landscape.drawing.marks import Sketch
+from core_models.landscape.drawing.marks import Clip, Sketch
 from core_models.landscape.drawing.pigments import Pigments
 
 UP = -1j
@@ -103,16 +104,17 @@ class Brush:
         """Reserve the paper under masses of leaves, and tint it with a few wet touches for each."""
         count = len(centers)
         across, down = (np.broadcast_to(size, count) for size in (across, down))
-        self.sketch.dots(
-            xy(centers),
-            2.1 * across,
-            2 * down,
-            0.5,
-            soft=0.45 * down.mean(),
-            pool=True,
-            hide=self.is_colored,
-            lift=not self.is_colored,
+        reserve = partial(
+            self.sketch.dots, xy(centers), 2.1 * across, 2 * down, 0.5, soft=0.45 * down.mean(), pool=True
         )
+        clip = self.sketch.clip
+        # Colour is taken only from rock. Taken from washed water, it would leave blotches of bare silk.
+        self.sketch.clip = Clip.OPEN if self.is_colored else clip
+        reserve(lift=True)
+        if self.is_colored:
+            self.sketch.clip = Clip.ROCK
+            reserve(hide=True)
+        self.sketch.clip = clip
         strength *= (0.37 if self.is_colored else 0.2) * (0.2 + 0.8 * self.ink)
         # Each coat is a few wet touches to a mass, which run into one puddle.
         for color, size in zip(self.tints(2, 0.25), (1.55, 1.0), strict=True):

@@ -8,9 +8,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 
 from core_models.bounds import Bounds
+from core_models.landscape.classes import Label
+from core_models.landscape.drawing.picking import mountain_at
 from core_models.landscape.drawing.things import THINGS
 from core_models.landscape.edits import vary
-from core_models.landscape.scene import Point, Thing
+from core_models.landscape.scene import Point, Scene, Thing
 from core_models.landscape.writing import Inscription, Seal
 from core_models.settings import tr_noop
 from desktop_app.canvas.surface import Surface
@@ -215,11 +217,21 @@ class Vary(LandscapeTool):
 
     def press(self, pointer: Pointer) -> None:
         document, scene = self.document, self.document.scene
-        index, (x, y) = layer_at(scene, *pointer.pixel), pointer.pixel
         if thing := next((item for item in items_at(scene, pointer.point, 0) if isinstance(item, Thing)), None):
             document.commit(exchanged(scene, [thing], [replace(thing, seed=thing.seed + 1)]))
-        elif index is not None and int(scene.layers[index].labels[y, x]) not in document.locked:
-            document.commit(vary(scene, index, *pointer.point))
+        elif pointer.is_within(document.size) and (seen := _seen_at(scene, *pointer.pixel)):
+            index, label = seen
+            if label not in document.locked:
+                document.commit(vary(scene, index, *pointer.pixel))
+
+
+def _seen_at(scene: Scene, x: int, y: int) -> tuple[int, int] | None:
+    """The layer and the label of the tree or the mountain that shows at a pixel."""
+    index = layer_at(scene, x, y)
+    if index is not None and (label := int(scene.layers[index].labels[y, x])) > Label.ROCK:
+        return index, label
+    found = mountain_at(scene, (index for index, layer in enumerate(scene.layers) if layer.visible), x, y)
+    return (found[0], Label.ROCK) if found else None
 
 
 def _handles(box: Bounds, scale: float) -> list[Point]:
