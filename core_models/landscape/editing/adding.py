@@ -84,11 +84,12 @@ def with_rock(study: Study, now: Patch, cleared: np.ndarray, seed: int, progress
     rock = Label.ROCK * lengthened(wide, round(_WIDE * study.unit))
     change = _painted(study, now, study.paper(now.area), rock, _HEIGHTS[1], seed, progress)
     share = ramp(depth_in(wide), 0, 0.5 * _MIST * study.unit)[..., None]
-    # The broad colour stays that of the surroundings.
-    drift = wide_blur(change * share, _MIST * study.unit) / wide_blur(share[..., 0], _MIST * study.unit)[
-        ..., None
-    ].clip(1e-3)
-    return np.minimum(image + share * (change - drift), np.maximum(image, study.paper(now.area)))
+    made = image + share * change
+    # The broad colour stays near that of the surroundings.
+    wanted, found = (wide_blur(each * share, _MIST * study.unit) + 1e-4 for each in (image, made))
+    gain = wanted / found
+    gain *= np.minimum(1.1 / gain.mean(2, keepdims=True), 1)  # More would make the paper between strokes glow.
+    return made * (1 + share * (gain - 1))
 
 
 def with_trees(

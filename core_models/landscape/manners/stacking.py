@@ -86,7 +86,7 @@ class _Taste:
     """The strength of the forms of a mountain that is only a wash."""
     nearest: float = 1.25
     """That of the foreground's. An opaque colour cannot be made stronger."""
-    reuse: float = 0.03
+    reuse: float = 0.001
     """What is left of a form's worth once the same place has been copied. It recovers down a long range."""
 
 
