@@ -67,8 +67,8 @@ class RepairWorkspace(PhotoWorkspace):
         self._add_section(
             tr("Mask"),
             action_button(find),
-            self._sensitivity,
             row(action_button(self.repair, "primary"), action_button(clear)),
+            self._sensitivity,  # Last, so that no button moves when it appears.
         )
         self._tool_note, self._clone_form = label(style="note", wrap=True), SettingsForm(CloneSettings, self._set_clone)
         self._brush_size = self._add_brush_size()
