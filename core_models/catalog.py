@@ -84,7 +84,7 @@ ARCHITECTURES = (
         "core_models.landscape.painting.uspa:USpaModel",
         bundled=("landscape-uspa",),
         source="Lin, Chen and Ye",
-        ignores=("style", "paper", "warm_hue", "cool_hue", "foliage_strength", "texture"),
+        ignores=("style", "paper", "warm_hue", "cool_hue", "foliage_strength", "texture", "shores"),
     ),
     Architecture(
         "damage",

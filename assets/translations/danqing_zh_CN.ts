@@ -255,6 +255,7 @@
 <message><source>Hanging Scroll</source><translation>立轴</translation></message>
 <message><source>Height</source><translation>高度</translation></message>
 <message><source>Hemp-fibre</source><translation>披麻皴</translation></message>
+<message><source>Hills stand in water</source><translation>山脚临水</translation></message>
 <message><source>High peak</source><translation>高峰</translation></message>
 <message><source>Higher finds fainter damage, and may also mark fine detail that belongs to the photo.</source><translation>调高可找到更淡的损伤，但也可能误标照片本身的细节。</translation></message>
 <message><source>Higher on the paper is farther</source><translation>位置越高越远</translation></message>

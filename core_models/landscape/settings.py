@@ -33,6 +33,8 @@ class PaintSettings:
     """How much pigment warm and cool foliage takes. At 0 it is ink alone."""
     texture: Annotated[TextureStroke, Meta(title="Texture stroke", extra={"labels": _TEXTURE_LABELS})] = "hemp-fibre"
     """The stroke that models rock (皴法)."""
+    shores: Annotated[bool, Meta(title="Hills stand in water")] = False
+    """Low hills end in shoals and stones, where they would else fade into mist."""
 
 
 def canvas_fits(width: int, height: int) -> bool:

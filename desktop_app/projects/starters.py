@@ -74,7 +74,7 @@ STARTERS = {
     "autumn-shore": Starter(
         tr_noop("Autumn shore"),
         (640, 512),
-        PaintSettings(style="light-crimson"),
+        PaintSettings(style="light-crimson", shores=True),
         (
             Plan(_FAR, 0.85, ("250,170 296,122 326,132 372,104 410,150 470,172", "450,214 520,194 570,202 640,186")),
             Plan(

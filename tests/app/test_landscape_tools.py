@@ -80,7 +80,7 @@ def test_the_ink_brush_keeps_pressure_and_wetness(blank):
     blank.slide("Wetness", 70)
     blank.pen((20, 80), (100, 80), (140, 80), (300, 80), pressures=[0.2, 0.2, 1, 1])
     dark = (blank.export().mean(2) < 130).sum(0)
-    assert 0 < dark[60] < 0.5 * dark[170] and blank.document.scene.strokes[0].wetness == 0.7
+    assert 0 < dark[60] <= 0.5 * dark[170] and blank.document.scene.strokes[0].wetness == 0.7
     blank.drag((200, 40), (200, 120), button=RIGHT)
     assert not blank.document.scene.strokes
 

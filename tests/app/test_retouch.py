@@ -10,7 +10,7 @@ from tests.app.studio import RIGHT
 from tests.pictures import deepened, error, grey, noise, portrait, saved
 
 TRUTH = grey(portrait())[:256, 96:352]
-SPECKS = [(225, 75), (215, 30), (230, 120), (128, 235)]
+SPECKS = [(225, 75), (215, 30), (230, 120), (22, 60)]
 DUSTY = TRUTH.copy()
 for speck in SPECKS:
     cv2.circle(DUSTY, speck, 2, 255 if TRUTH[speck[::-1]] < 128 else 0, -1, cv2.LINE_AA)

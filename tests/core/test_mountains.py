@@ -139,6 +139,14 @@ def test_a_fall_is_bare_paper_that_comes_from_a_narrow_cleft():
     assert np.median(seen[140:180, 9:15]) > 0.9
 
 
+def test_a_hill_in_the_middle_distance_may_have_a_water_s_edge():
+    outline, hand = np.int32([(0, 150), (150, 0), (300, 150)]).tobytes(), replace(INK, distance=0.4)
+    for seed, shores in ((0, True), (1, True), (2, True), (0, False)):
+        hand = replace(hand, shores=shores)
+        figures = draw_mountain(outline, outline, seed=seed, hand=hand, largest=1e9, has_foot=True, open_sides=(-1, 1))
+        assert ((light(figures, Bounds(60, 145, 240, 165)).min(0) < 0.85).mean() > 0.7) == shores
+
+
 def test_a_boulder_on_land_melts_before_its_base():
     for seed in SEEDS:
         heap = Heap(seed, Heap.pack(np.array([(50.0, 90, 70, 70)])), 1, 1, 0.5, -0.01)

@@ -116,7 +116,7 @@ def draw_masses(layer: Layer, settings: PaintSettings) -> list[tuple[Mass, Hand,
     """Return a layer's mountains from far to near, each with its hand and its figures."""
     found, drawn = survey(layer), []
     for index, mass in enumerate(found.masses):
-        hand = Hand(settings.style, settings.texture, _distance_of(mass, layer))
+        hand = Hand(settings.style, settings.texture, _distance_of(mass, layer), shores=settings.shores)
         sides = _open_sides(found.outlines[index], found.outlines[:index])
         drawn.append((mass, hand, _draw_mass(mass, Bounds.of(layer.labels), settings.seed, hand, sides)))
     return drawn

@@ -122,6 +122,7 @@ class Hand:
     distance: float
     wetness: float = 0
     """From 0 to 1. One stretch of rock is drawn dry and warm, and the next into a wet blue wash."""
+    shores: bool = False
 
     @property
     def manner(self) -> Manner:

@@ -17,13 +17,15 @@ from core_models.landscape.drawing.mountains.layout import lay_out, stepped
 from core_models.landscape.drawing.mountains.revision import revise
 from core_models.landscape.drawing.mountains.silhouette import paint_silhouette
 from core_models.landscape.drawing.mountains.spurs import BACKGROUND, FOREGROUND, MIDDLE_DISTANCE, Detail, Part
-from core_models.landscape.drawing.mountains.strand import banks
+from core_models.landscape.drawing.mountains.strand import banks, is_level, strand
 from core_models.landscape.drawing.mountains.terrain import Terrain
 from core_models.landscape.drawing.mountains.washes import rock_cells
 from core_models.landscape.drawing.outlines import box_of, is_a_bank, is_a_line, mask_of, outlines_of
 
 _LOFTY = 240
 """A mountain taller than this, in pixels, rises out of cloud unless it is near."""
+_STRANDED = 280
+"""One lower than this, with a level foot and open water beside it, has a water's edge under its mist."""
 _ATTENDED = 130
 """One taller than this may have guest peaks behind it, unless it is near. Over washed water a low one has, too."""
 _GIRDLED = 200
@@ -82,7 +84,11 @@ def draw_mountain(
     if has_shore:
         figures += [_paint(part, hand, seed) for part in outliers.headlands(terrain, seed, size, detail)]
         return *figures, *(banks(terrain, seed, size, hand) if manner.has_water and open_sides else ())
-    return *figures, feet.mist_at_foot(terrain, seed, size, mist), *spits
+    if not (hand.shores and has_foot and open_sides and size < _STRANDED and is_level(planned)):
+        return *figures, feet.mist_at_foot(terrain, seed, size, mist), *spits
+    mist *= 0.5 if hand.lines else 0.8
+    edge = strand(terrain, seed, size, hand, 0.3 * mist * size)
+    return *figures, feet.mist_at_foot(terrain, seed, size, mist), *spits, *edge
 
 
 def _grounded(part: Part, terrain: Terrain, size: float) -> Part:
