@@ -238,10 +238,10 @@ def test_without_sam_a_click_stays_near_and_the_download_is_tried_once(tmp_path,
     go_offline(monkeypatch, tmp_path)
     warnings, flat = [], Picture(np.full((300, 400), 140, np.uint8))
     colorizer = Colorizer("colorize-global", "cpu", warn=warnings.append)
-    rows, columns = np.nonzero(changed(colorizer, flat, Hint(200, 150, BLUE)))
+    rows, columns = np.nonzero(changed(colorizer, flat, Hint(200, 150, RED)))
     assert len(rows) > 2000 and np.hypot(columns - 200, rows - 150).max() < 0.16 * 400
     assert changed(colorizer, SHAPES, Hint(140, 120, RED))[~DISC].sum() < 60
-    assert colorizer.color_field(flat, ColorSettings((Hint(200, 150, BLUE),))).lacks_outlines
+    assert colorizer.color_field(flat, ColorSettings((Hint(200, 150, RED),))).lacks_outlines
     assert len(warnings) == 1 and hub.SAM2.repo in str(warnings[0])
 
 

@@ -23,6 +23,10 @@ _WORKED_DENSITY = 0.25
 """The most optical density of a colour that the network works. The rest lies evenly, as a mineral pigment does."""
 _SETTLING = 2.5
 """That even body settles into the paper's grain, and shows it this many times as strongly."""
+_WET_SHARE = 0.45
+"""Enlarged, a bare wash takes this much of the network's grain. With all of it, far hills look drawn in crayon."""
+_NEAR, _INKED = 4, 0.1
+"""It takes all of it where the mean ink within so many pixels is this much."""
 _MOST_POOLING = 1.5
 """Where the network darkens a coloured wash, pigment gathers up to this many times as dense. The rest is ink."""
 
@@ -52,8 +56,11 @@ class BrushModel:
             torch.tensor([conditions_of(scene.settings.style, scale)], device=self._device),
             [to_batch(field, self._device) for field in fields],
         )
+        laid = from_batch(result)[..., 0]
+        if scale > 1:
+            laid = _kept_wet(laid, planes[painted.grown(_NEAR).inside(area).slices])
         tone = np.ones((wanted.height, wanted.width), np.float32)
-        tone[marked.inside(wanted).slices] = from_batch(result)[..., 0][marked.inside(painted).slices]
+        tone[marked.inside(wanted).slices] = laid[marked.inside(painted).slices]
         inner = wanted.inside(area).slices
         grain, cover = tooth(scene.settings.style, wanted, scale), np.asarray(raster.cover)[inner]
         return _in_color(tone.clip(_BLACK, 1), planes[inner], raster.pigment[inner], grain)._replace(cover=cover)
@@ -63,6 +70,15 @@ def planes_of(raster: Raster) -> np.ndarray:
     """Return the network's ink and wash, float32 (H, W, 2). It knows tone alone, so a colour is one more wash."""
     density = _density(raster.pigment)
     return cv2.merge([raster.ink, 1 - (1 - raster.wash) * np.exp(-density * _worked_share(density))])
+
+
+def _kept_wet(tone: np.ndarray, planes: np.ndarray) -> np.ndarray:
+    """Soften the brushwork where a wash has no ink near it. `planes` has a rim of `_NEAR` pixels."""
+    ink, wash = cv2.split(planes)
+    inner = np.s_[_NEAR:-_NEAR, _NEAR:-_NEAR]
+    inked = (cv2.blur(ink, (2 * _NEAR + 1,) * 2)[inner] / _INKED).clip(max=1)
+    flat = ((1 - ink) * (1 - wash))[inner]
+    return flat + (_WET_SHARE + (1 - _WET_SHARE) * inked) * (tone - flat)
 
 
 def _in_color(tone: np.ndarray, planes: np.ndarray, pigment: np.ndarray, grain: np.ndarray) -> Brushwork:

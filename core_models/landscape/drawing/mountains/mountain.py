@@ -82,8 +82,9 @@ def draw_mountain(
     if has_shore and not hand.lines:
         return tuple(figures)
     if has_shore:
-        figures += [_paint(part, hand, seed) for part in outliers.headlands(terrain, seed, size, detail)]
-        return *figures, *(banks(terrain, seed, size, hand) if manner.has_water and open_sides else ())
+        if manner.has_water and open_sides:  # Before the headlands, which come farther forward.
+            figures += banks(terrain, seed, size, hand)
+        return *figures, *(_paint(part, hand, seed) for part in outliers.headlands(terrain, seed, size, detail))
     if not (hand.shores and has_foot and open_sides and size < _STRANDED and is_level(planned)):
         return *figures, feet.mist_at_foot(terrain, seed, size, mist), *spits
     mist *= 0.5 if hand.lines else 0.8
