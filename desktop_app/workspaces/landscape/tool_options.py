@@ -178,7 +178,7 @@ class WritingControls(QWidget):
         hint = tr("Name") if is_seal else tr("A new line starts a new column")
         self.text = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
         self.text.setAccessibleName(tr("Seal") if is_seal else tr("Inscription"))
-        self.text.setFixedHeight(30 if is_seal else 64)
+        self.text.setFixedHeight(30 if is_seal else 50)
         self.text.textChanged.connect(self._typed)
         self._problem = label(style="note", wrap=True)
         self._form = SettingsForm(type(scribe.settings), scribe.adjust)
