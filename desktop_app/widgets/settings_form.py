@@ -22,7 +22,7 @@ class SettingsForm(QWidget):
         self._rows: dict[str, tuple[QWidget, Callable[[Any], object]]] = {}
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(3)
+        layout.setSpacing(2)
         for setting in settings_of(kind):
             if setting.name not in skip:
                 make = self._choice if setting.choices else self._switch if setting.low is None else self._slider

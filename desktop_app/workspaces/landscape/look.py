@@ -64,7 +64,7 @@ class LookControls(QWidget):
                 row(self._paper_row[0], None, *self._paper_row[1:], spacing=0),
                 row(vary, None, label(tr("Variation"), "note"), self._seed, spacing=3),
                 self._form,
-                spacing=3,
+                spacing=2,
             )
         )
         editor.changed.connect(self._refresh)
