@@ -39,7 +39,7 @@ class LabPhotos:
         lab = _lab_square(rgb, self._size)
         if varies:
             lab[..., 0] = 100 * (lab[..., 0] / 100) ** np.exp(rng.normal(0, 0.12))
-        scaled = (lab - np.float32(LAB_ZERO)) / np.float32(LAB_UNIT)
+        scaled = (lab - np.array(LAB_ZERO, np.float32)) / np.array(LAB_UNIT, np.float32)
         return {"lab": scaled[:, :: 1 if validation else rng.choice([-1, 1])], "class": arrays["class"]}
 
     def _prepare(self, source: Source) -> Arrays | None:

@@ -80,8 +80,9 @@ def check_features(weights):
 
 def check_landscape(weights):
     landscaper, labels, part = Landscaper(weights, "cpu"), hills(120, 90), Bounds(33, 21, 90, 70)
+    labels = np.vstack([np.uint8(hills(120, 100) == 1), labels])  # A farther hill, which ends in mist.
     whole = landscaper.paint(labels)
-    assert (whole.shape, whole.dtype) == ((90, 120, 3), np.uint8)
+    assert (whole.shape, whole.dtype) == ((190, 120, 3), np.uint8)
     assert gap(landscaper.paint(labels, part=part), whole[part.slices]) <= 2
     assert not np.array_equal(landscaper.paint(np.zeros_like(labels)), whole)
     check_settings(landscaper.model, PaintSettings, lambda settings: landscaper.paint(labels, settings))

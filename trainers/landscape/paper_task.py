@@ -98,7 +98,7 @@ class LabelledCrops:
             if fault := fault_of(on_white, labels):
                 log.debug("Leaving out %s: %s.", source.name, fault)
                 return None
-            rgb = quantise(blur(_muted(on_white, labels), _SOFTENING) * np.float32(_PAPER), np.uint8)
+            rgb = quantise(blur(_muted(on_white, labels), _SOFTENING) * np.array(_PAPER, np.float32), np.uint8)
         return {"painting": rgb, "labels": labels[..., None]}
 
 

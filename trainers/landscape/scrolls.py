@@ -118,7 +118,7 @@ def _as_drawn(rng: np.random.Generator, real: np.ndarray, scale: int) -> np.ndar
     if scale > 1 and rng.random() < 0.7:
         # A drawing shows dry ink as speckle. Where the real ink is dry, the network must swap that for the real thing.
         roughness = np.sqrt(blur(np.square(tone - cv2.medianBlur(tone, 5 if scale == 4 else 3)), 3))
-        speckle = blur(rng.standard_normal(tone.shape, np.float32), rng.uniform(0.3, 0.3 * scale + 0.1))
+        speckle = blur(np.asarray(rng.standard_normal(tone.shape, np.float32)), rng.uniform(0.3, 0.3 * scale + 0.1))
         ink = ink + (1 - ink) * rng.uniform(0, 1.4) * roughness * speckle / speckle.std()
     # Our drawings show the paper's tooth. A network that has seen only smooth tracings reads it as marks.
     tooth = rng.uniform(0, (0.12, 0.04)).astype(np.float32) * _crops(rng, surface(scale), 1)[0]
