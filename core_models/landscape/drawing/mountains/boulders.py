@@ -11,6 +11,7 @@ from core_models.landscape.drawing.mountains.batch import Batch
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.minerals import mineral_of
 from core_models.landscape.drawing.mountains.washes import rock_cells
+from core_models.landscape.drawing.trees.tree import xy
 
 _CORNERS = np.array([-0.42, -0.52 - 0.3j, -0.4 - 0.7j, -0.16 - 0.97j, 0.2 - 0.96j, 0.42 - 0.66j, 0.52 - 0.3j, 0.47])
 """A boulder's outline as x + yj, from its left foot over its top. Its shaded side is the right one."""
@@ -62,10 +63,6 @@ def paint_heap(heap: Heap, hand: Hand) -> Figure:
     return painter.batch.finish()
 
 
-def _xy(points: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(points)[..., None].view(float)
-
-
 class _Painter:
     """Points are complex numbers here, which keeps the arrays one axis smaller."""
 
@@ -115,7 +112,7 @@ class _Painter:
         widths = np.minimum(0.36 * self.girth + 1.5, 15 * self.heap.pen)[owners]
         darks = 0.95 * hand.manner.shade * hand.body * self.heap.tone * self.rng.uniform(0.4, 1.2, len(owners))
         self.batch.on(owners, Clip.ROCK).strokes(
-            _xy(paths), widths, darks, shape="leaf", dry=0.12, soft=0.2 * widths, wash=True, smooth=1, merge=0.85
+            xy(paths), widths, darks, shape="leaf", dry=0.12, soft=0.2 * widths, wash=True, smooth=1, merge=0.85
         )
 
     def bodies(self) -> None:
@@ -127,7 +124,7 @@ class _Painter:
         cells[..., 1] += 0.6 * hand.manner.shade * hand.body * heap.tone * ramp(fall, 0.25, 1.05)
         if not heap.is_in_water:  # The wash has gone by its base, which would show as a ruled line.
             cells[..., [0, 1, 2, 6]] *= ramp(fall, 1, 0.72)[..., None]
-        outlines = _xy(np.hstack([self.edge, self.arris[:, -1:] + 0.06j * self.height[:, None]]))
+        outlines = xy(np.hstack([self.edge, self.arris[:, -1:] + 0.06j * self.height[:, None]]))
         sketch, mottle = self.batch.on(self.each), hand.manner.mottle
         minerals = [mineral_of(hand, hue) for hue in (heap.hue, heap.hue, 0.85 * heap.hue, (heap.hue + 0.5) % 1)]
         for outline, top, step, grade in zip(outlines, tops, steps, self.rng.integers(4, size=len(tops)), strict=True):
@@ -142,7 +139,7 @@ class _Painter:
         breadth = np.abs(side[:, 2] - self.arris[:, 2])
         darks = 0.62 * hand.manner.shade * hand.body * tone * rng.uniform(0.5, 1.2, len(side))
         self.batch.on(self.each, Clip.BODY).strokes(
-            _xy(0.5 * (side + self.arris)), 1.05 * breadth, darks, dry=0.2, tilt=-0.6 * self.flip, wash=True, smooth=2
+            xy(0.5 * (side + self.arris)), 1.05 * breadth, darks, dry=0.2, tilt=-0.6 * self.flip, wash=True, smooth=2
         )
         is_axe = hand.stroke == "axe-cut"
         owners = self._several(np.minimum((self.girth / (3.4 * self.heap.pen)) ** 1.3, 56) * (0.6 if is_axe else 1))
@@ -161,16 +158,16 @@ class _Painter:
         sketch = self.batch.on(owners, Clip.BODY)
         if hand.stroke == "mi-dots":
             lengths = pens * rng.uniform(3.5, 7, count)
-            sketch.dots(_xy(paths[:, 1]), lengths, 0.42 * lengths, darks, soft=0.5 * pens, dry=0)
+            sketch.dots(xy(paths[:, 1]), lengths, 0.42 * lengths, darks, soft=0.5 * pens, dry=0)
         elif is_axe:
             paths += (self.flip[owners] * pens)[:, None] * np.linspace(0, 4, 4)
             widths = np.minimum(pens * rng.uniform(2, 7, count), 0.2 * self.girth[owners])
-            sketch.strokes(_xy(paths[:, ::3]), widths, 1.2 * darks, shape="wedge", dry=0.35, tilt=0.7, smooth=4)
+            sketch.strokes(xy(paths[:, ::3]), widths, 1.2 * darks, shape="wedge", dry=0.35, tilt=0.7, smooth=4)
         else:
             rub = rng.random(count) ** 1.5
             widths = hand.manner.breadth * pens * (0.6 + 2.6 * rub)
             dry = hand.manner.dry * (0.6 + 1.1 * rub)
-            sketch.strokes(_xy(paths), widths, darks * (1 - 0.3 * rub), shape="leaf", dry=dry, smooth=2, merge=0.3)
+            sketch.strokes(xy(paths), widths, darks * (1 - 0.3 * rub), shape="leaf", dry=dry, smooth=2, merge=0.3)
 
     def outlines(self) -> None:
         """Three strokes go round it, and lighter ones part its faces."""
@@ -182,7 +179,7 @@ class _Painter:
         pressure = np.exp(rng.normal(0, 0.2, paths.shape) + rng.normal(0, 0.2, (len(owners), 1))).clip(max=1.3)
         widths = 0.9 * manner.breadth * np.minimum(self.pens, self.pens**0.5)[owners, None] * pressure
         dry = manner.dry * rng.uniform(0.2, 1, len(owners))
-        self.batch.on(owners).strokes(_xy(paths), widths, ink * pressure**0.3, dry=dry, tilt=0.3, smooth=1)
+        self.batch.on(owners).strokes(xy(paths), widths, ink * pressure**0.3, dry=dry, tilt=0.3, smooth=1)
         creases = np.stack([self.arris, self.brow[:, ::-1], self.nape[:, ::-1]], 1).reshape(-1, 5)
         shown = rng.random(len(owners)) < np.outer(ramp(self.girth / self.heap.pen, 5, 24), (0.9, 0.5, 0.6)).ravel()
         if self.heap.is_in_water:
@@ -192,7 +189,7 @@ class _Painter:
         owners = owners[shown]
         widths = manner.breadth * self.pens[owners, None] * rng.uniform(0.4, 1.1, (len(owners), 5))
         darks = ink * rng.uniform(0.5, 1, len(owners))
-        self.batch.on(owners).strokes(_xy(creases[shown]), widths, darks, dry=manner.dry, tilt=0.4, smooth=2)
+        self.batch.on(owners).strokes(xy(creases[shown]), widths, darks, dry=manner.dry, tilt=0.4, smooth=2)
 
     def moss(self) -> None:
         rng, hand = self.rng, self.hand
@@ -205,4 +202,4 @@ class _Painter:
         places += self.heap.pen * (rng.normal(0, 1, (count, 2)) @ [1.9, 1.3j])
         sizes = self.pens[owners] * hand.manner.breadth**0.5 * rng.uniform(0.85, 1.7, count)
         darks, angle = hand.lines * hand.manner.dry**0.3 * rng.uniform(0.8, 1.35, count), rng.normal(1.2, 0.5, count)
-        self.batch.on(owners).dots(_xy(places), sizes * rng.uniform(1.1, 2, count), sizes, darks, angle=angle)
+        self.batch.on(owners).dots(xy(places), sizes * rng.uniform(1.1, 2, count), sizes, darks, angle=angle)
