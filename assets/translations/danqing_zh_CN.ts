@@ -19,12 +19,13 @@
 <message><source>A new line starts a new column</source><translation>换行即另起一列</translation></message>
 <message><source>A painting in this style is damaged.</source><translation>此风格中的一幅画已损坏。</translation></message>
 <message><source>A photo can have up to {limit} hints.</source><translation>一张照片最多可有 {limit} 个颜色提示。</translation></message>
-<message><source>A plain drawing</source><translation>线墨底稿</translation></message>
 <message><source>A print of one hue keeps that hue, and is not made grey.</source><translation>单色照片保留原有色调，不变成灰色。</translation></message>
 <message><source>A region can have up to {limit} strokes and clicks.</source><translation>一个区域最多可有 {limit} 次涂画和点选。</translation></message>
+<message><source>A sample appears here soon after you start.</source><translation>开始后不久，这里会显示样张。</translation></message>
 <message><source>A seal holds from 1 to {limit} characters.</source><translation>印章可刻 1 至 {limit} 个字。</translation></message>
 <message><source>A small sRGB picture, marked as altered. It keeps its caption and credit, and no location.</source><translation>较小的 sRGB 图片，标明经过修改。保留图注和署名，不含位置信息。</translation></message>
 <message><source>A style is made from 1 to {limit} pictures.</source><translation>一种风格可由 1 至 {limit} 幅图片制成。</translation></message>
+<message><source>A trained brush, for any of the three styles above. Click again for Danqing's own.</source><translation>训练出的笔法，可用于上面三种风格。再点一次即恢复丹青自带的笔法。</translation></message>
 <message><source>About Danqing</source><translation>关于丹青</translation></message>
 <message><source>Actual Pixels</source><translation>实际像素</translation></message>
 <message><source>Add Farther</source><translation>添加远层</translation></message>
@@ -163,6 +164,7 @@
 <message><source>Danqing Help</source><translation>丹青帮助</translation></message>
 <message><source>Danqing closed with unsaved work on {names}, last changed {time}. Recover it?</source><translation>丹青关闭时 {names} 尚未保存，最后修改于 {time}。要恢复吗？</translation></message>
 <message><source>Danqing {version}. The code is MIT licensed; the bundled weights are for non-commercial use. Photos never leave this machine.</source><translation>丹青 {version}。代码采用 MIT 许可；内置权重仅限非商业用途。照片绝不会离开本机。</translation></message>
+<message><source>Danqing's own brush</source><translation>丹青自带的笔法</translation></message>
 <message><source>Dark</source><translation>深色</translation></message>
 <message><source>Darkness</source><translation>浓淡</translation></message>
 <message><source>Date taken</source><translation>拍摄日期</translation></message>
@@ -389,6 +391,7 @@
 <message><source>Pick Subject</source><translation>拾取景物</translation></message>
 <message><source>Picture {number}</source><translation>图片 {number}</translation></message>
 <message><source>Pictures</source><translation>图片</translation></message>
+<message><source>Pictures in “{name}”: {count}.</source><translation>“{name}”中有 {count} 幅图片。</translation></message>
 <message><source>Pine</source><translation>松</translation></message>
 <message><source>Pink</source><translation>粉色</translation></message>
 <message><source>Plank bridge</source><translation>板桥</translation></message>
@@ -554,6 +557,7 @@
 <message><source>Top</source><translation>上</translation></message>
 <message><source>Train a Style</source><translation>训练笔墨风格</translation></message>
 <message><source>Train a Style…</source><translation>训练笔墨风格…</translation></message>
+<message><source>Training needs two or more.</source><translation>训练至少需要两幅。</translation></message>
 <message><source>Treat It as a Painting</source><translation>当作画作打开</translation></message>
 <message><source>Trees</source><translation>树</translation></message>
 <message><source>Try Again</source><translation>重试</translation></message>

@@ -55,9 +55,7 @@ class ModelMenu(QMenu):
 
     def show_training(self) -> None:
         if not self.training:
-            self.training = TrainingDialog(
-                self._window, self._files.preferences, lambda: self._scheduler.engines.device
-            )
+            self.training = TrainingDialog(self._window, self._files.preferences, self._scheduler)
             self.training.chosen.connect(self._use_style)
         self.training.show()
         self.training.raise_()

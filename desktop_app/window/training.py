@@ -6,25 +6,28 @@ import math
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QProcess, QProcessEnvironment, Qt, Signal
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialog, QGridLayout, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QProgressBar, QVBoxLayout, QWidget
 
-from core_models.checksums import sha256
 from core_models.hub import WEIGHTS_FILE
+from desktop_app.canvas.surface import to_image
 from desktop_app.config.language import tr
 from desktop_app.config.preferences import Preferences
+from desktop_app.editors.landscape.samples import HEIGHT, WIDTH, Found, find_paintings, paint_sample
+from desktop_app.projects.trained import keep_style, picture_of
+from desktop_app.scheduling.scheduler import Lane, Scheduler
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.controls import button, label, row
 
 TRAINER = ("-P", "-m", "trainers.landscape")
-_CELL, _COLUMNS = 160, 4
-"""The side of a sample on the trainer's sheet, and how many of them are shown."""
-_SHOWN = 136
+_FEWEST_PAINTINGS = 2
+_NEW_SAMPLE = "training sample"
 
 
 class Checkpoint(NamedTuple):
@@ -39,10 +42,12 @@ class TrainingDialog(QDialog):
     chosen = Signal(Path)
     """Weights that the user wants to paint with."""
 
-    def __init__(self, parent: QWidget, preferences: Preferences, device: Callable[[], str]) -> None:
+    def __init__(self, parent: QWidget, preferences: Preferences, scheduler: Scheduler) -> None:
         super().__init__(parent)
-        self._preferences, self._device, self._last_line = preferences, device, ""
+        self._preferences, self._scheduler, self._last_line = preferences, scheduler, ""
         self._folder: Path | None = None
+        self._count = 0
+        self._sampled: Checkpoint | None = None
         self._process = QProcess(self)
         self._process.setReadChannel(QProcess.ProcessChannel.StandardError)
         self._process.readyReadStandardError.connect(self._read)
@@ -51,7 +56,7 @@ class TrainingDialog(QDialog):
         self.setWindowTitle(tr("Train a Style"))
         self._lay_out()
         if last := preferences.get("training folder"):
-            self._folder = Path(last)
+            self._open(Path(last))
         self._refresh()
 
     @property
@@ -69,25 +74,29 @@ class TrainingDialog(QDialog):
             "Choose a folder of two or more paintings by one hand, scanned so that single strokes show. Danqing learns "
             "how its ink lies on the paper, wet or dry, in about 20 minutes. You can work meanwhile."
         )
-        self._name, self.summary = label(), label(wrap=True)
+        self.found, self.summary = label(), label(wrap=True)
         self._choose = button(tr("Choose Paintings…"), self._choose_folder)
         self.bar = QProgressBar(textVisible=False, maximum=100)
         self.bar.setAccessibleName(tr("Progress"))
-        self.samples, sheet = [label() for _ in range(3)], QGridLayout()
-        for index, text in enumerate((tr("Your paintings"), tr("A plain drawing"), tr("In the new style"))):
-            self.samples[index].setFixedSize(_COLUMNS * _SHOWN, _SHOWN)
-            self.samples[index].setObjectName("well")
-            sheet.addWidget(label(text, "note"), index, 0)
-            sheet.addWidget(self.samples[index], index, 1)
+        sheet = QGridLayout()
+        self.samples = self._paintings, self._before, self._after = [label(style="well", wrap=True) for _ in range(3)]
+        for index, text in enumerate((tr("Your paintings"), tr("Danqing's own brush"), tr("In the new style"))):
+            self.samples[index].setFixedSize(WIDTH, HEIGHT)
+            self.samples[index].setAlignment(Qt.AlignmentFlag.AlignCenter)
+            sheet.addWidget(label(text, "heading"), 0, index)
+            sheet.addWidget(self.samples[index], 1, index)
         self._again, self._stop = button(tr("Start Again"), self._start_again), button(tr("Stop"), self.stop)
         self._start, self._use = button(tr("Start"), self._run, "primary"), button(tr("Use This Style"), self._keep)
         layout = QVBoxLayout(self)
+        layout.setContentsMargins(16, 14, 16, 14)
+        layout.setSpacing(10)
+        layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
         layout.addWidget(label(advice, wrap=True))
-        layout.addLayout(row(self._choose, self._name, None))
+        layout.addLayout(row(self._choose, self.found, None, spacing=10))
         layout.addLayout(sheet)
         layout.addWidget(self.bar)
         layout.addWidget(self.summary)
-        layout.addLayout(row(self._again, None, self._use, self._stop, self._start))
+        layout.addLayout(row(self._again, None, self._stop, self._start, self._use))
 
     @property
     def _out(self) -> Path:
@@ -101,9 +110,31 @@ class TrainingDialog(QDialog):
 
     def _choose_folder(self) -> None:
         if folder := dialogs.ask_folder(self, tr("Choose Paintings…")):
-            self._folder = folder
             self._preferences.set("training folder", str(folder))
+            self._open(folder)
             self._refresh()
+
+    def _open(self, folder: Path) -> None:
+        self._folder, self._count, self._sampled = folder, 0, None
+        self.found.setText(folder.name)
+        self._paintings.clear()
+        self._scheduler.submit(
+            Lane.SCREEN, partial(find_paintings, folder), self._show_found, channel="training folder"
+        )
+        self._paint(self._before, None)
+
+    def _show_found(self, found: Found) -> None:
+        assert self._folder
+        self._count = found.paintings
+        text = tr("Pictures in “{name}”: {count}.", name=self._folder.name, count=self._count)
+        self.found.setText(f"{text} {tr('Training needs two or more.')}" if self._count < _FEWEST_PAINTINGS else text)
+        if found.details is not None:
+            _show(self._paintings, found.details)
+        self._refresh()
+
+    def _paint(self, well: QLabel, weights: Path | None) -> None:
+        job = partial(paint_sample, self._scheduler.engines, weights)
+        self._scheduler.submit(Lane.MODELS, job, partial(_show, well), channel=_NEW_SAMPLE if weights else "own sample")
 
     def _run(self) -> None:
         if not self._checkpoint():  # A run stopped before its first log line keeps only its drawings.
@@ -111,7 +142,8 @@ class TrainingDialog(QDialog):
                 shutil.rmtree(traced)
             for name in ("checkpoint.pt", WEIGHTS_FILE):
                 (self._out / name).unlink(missing_ok=True)
-        options = [f"--data={self._folder}", f"--out={self._out}", f"--device={self._device()}".replace("mps", "cpu")]
+        device = self._scheduler.engines.device.replace("mps", "cpu")
+        options = [f"--data={self._folder}", f"--out={self._out}", f"--device={device}"]
         environment = QProcessEnvironment.systemEnvironment()
         environment.insert("PYTHONIOENCODING", "utf-8")
         environment.insert("OMP_NUM_THREADS", str(max((os.cpu_count() or 2) // 2, 1)))  # Half is left for painting.
@@ -125,13 +157,10 @@ class TrainingDialog(QDialog):
             self._refresh()
 
     def _keep(self) -> None:
-        """Projects name weights by their checksum, so they get a copy that further training will not change."""
-        checkpoint, weights = self._checkpoint(), self._out / WEIGHTS_FILE
+        checkpoint = self._checkpoint()
         assert checkpoint and self._folder
-        name = self._folder.name + (f" ({checkpoint.done:.0%})" if checkpoint.done < 1 else "")
-        kept = self._preferences.home / "trained styles" / sha256(weights)[:12] / name / WEIGHTS_FILE
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(weights, kept)
+        kept = keep_style(self._preferences.home, self._out / WEIGHTS_FILE, self._folder.name, checkpoint.done)
+        self._paintings.pixmap().save(str(picture_of(kept)))
         self.chosen.emit(kept)
 
     def _read(self) -> None:
@@ -147,24 +176,27 @@ class TrainingDialog(QDialog):
     def _refresh(self) -> None:
         checkpoint, is_running = self._checkpoint(), self.is_running
         done = checkpoint.done if checkpoint else 0
-        self._name.setText(self._folder.name if self._folder else "")
         self._choose.setEnabled(not is_running)
         self._again.setEnabled(checkpoint is not None and not is_running)
         self._use.setEnabled(checkpoint is not None)
-        self._stop.setEnabled(is_running)
-        self._start.setEnabled(self._folder is not None and done < 1 and not is_running)
+        self._stop.setVisible(is_running)
+        self._start.setVisible(done < 1 and not is_running)
+        self._start.setEnabled(self._count >= _FEWEST_PAINTINGS)
         self._start.setText(tr("Resume") if checkpoint else tr("Start"))
         self._start.setAccessibleName(self._start.text())
         self.bar.setMaximum(0 if is_running and not checkpoint else 100)
         self.bar.setValue(round(100 * done))
         self.summary.setText(_summary(checkpoint, is_running))
-        sheet = QPixmap()
-        if checkpoint:
-            sheet.loadFromData((self._out / "samples.png").read_bytes())  # By name, Qt would cache it.
-        for index, sample in enumerate(self.samples):
-            strip = sheet.copy(0, index * _CELL, _COLUMNS * _CELL, _CELL)
-            smooth = Qt.TransformationMode.SmoothTransformation
-            sample.setPixmap(strip.scaledToHeight(_SHOWN, smooth) if checkpoint else strip)
+        if not checkpoint:
+            self._scheduler.cancel(_NEW_SAMPLE)
+            self._after.setText(tr("A sample appears here soon after you start."))
+        elif checkpoint != self._sampled:
+            self._paint(self._after, self._out / WEIGHTS_FILE)
+        self._sampled = checkpoint
+
+
+def _show(well: QLabel, pixels: np.ndarray) -> None:
+    well.setPixmap(QPixmap.fromImage(to_image(pixels)))
 
 
 def _summary(checkpoint: Checkpoint | None, is_running: bool) -> str:

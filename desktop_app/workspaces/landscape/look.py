@@ -38,7 +38,7 @@ class LookControls(QWidget):
         self.styles = {
             style: style_tile(tr(name), partial(self._choose_style, style), room=120) for style, name in names.items()
         }
-        self.manners = MannerChooser(editor, Manners(editor, home))
+        self.manners = MannerChooser(editor, Manners(editor, home), home)
         blank = QPixmap(THUMBNAIL)
         blank.fill(QColor(PaintSettings().paper))
         for widget in self.styles.values():

@@ -1,18 +1,21 @@
 from collections.abc import Callable
 from functools import partial
 from html import escape
+from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from core_models.landscape.manners.manner import Manner
+from core_models.landscape.settings import PaintSettings
 from desktop_app.canvas.surface import to_image
 from desktop_app.config.language import tr
 from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.editors.landscape.manners import Manners
+from desktop_app.projects.trained import kept_styles, picture_of
 from desktop_app.widgets import dialogs
-from desktop_app.widgets.controls import action, button, column, row, tile, tool_button
+from desktop_app.widgets.controls import action, button, column, row, swatch, tile, tool_button
 from desktop_app.workspaces.landscape.manners.dialog import MannerDialog
 
 THUMBNAIL = QSize(66, 42)
@@ -33,12 +36,13 @@ def style_tile(name: str, choose: Callable[[], object], room: int = THUMBNAIL.wi
 
 
 class MannerChooser(QWidget):
-    """The user's styles, and after them the open project's if it came from elsewhere."""
+    """The user's styles from pictures, the open project's if it came from elsewhere, and the trained ones."""
 
-    def __init__(self, editor: LandscapeEditor, manners: Manners) -> None:
+    def __init__(self, editor: LandscapeEditor, manners: Manners, home: Path) -> None:
         super().__init__()
-        self._editor, self._manners = editor, manners
-        self._tiles: dict[Manner, QToolButton] = {}
+        self._editor, self._manners, self._home = editor, manners, home
+        self._weights, self._trained = "", kept_styles(home)
+        self._tiles: dict[Manner | Path, QToolButton] = {}
         self._grid = QGridLayout()
         self._grid.setSpacing(0)
         self._grid.setColumnStretch(_COLUMNS, 1)
@@ -63,19 +67,41 @@ class MannerChooser(QWidget):
 
     def _refresh(self) -> None:
         chosen, kept = self._editor.document.scene.manner, self._manners.kept
-        if (shown := list(dict.fromkeys([*kept, *filter(None, [chosen])]))) != list(self._tiles):
+        if (weights := self._editor.document.models.get("landscape", "")) != self._weights:  # It may be newly trained.
+            self._weights, self._trained = weights, kept_styles(self._home)
+        styles: list[Manner | Path] = [*kept, *filter(None, [chosen]), *self._trained]
+        if (shown := list(dict.fromkeys(styles))) != list(self._tiles):
             for widget in self._tiles.values():
                 widget.hide()
                 widget.deleteLater()
-            self._tiles = {manner: style_tile(manner.name, partial(self._use, manner)) for manner in shown}
-            for index, (manner, widget) in enumerate(self._tiles.items()):
-                widget.setIcon(QPixmap.fromImage(to_image(manner.picture())))
+            self._tiles = {style: self._tile_of(style) for style in shown}
+            for index, widget in enumerate(self._tiles.values()):
                 self._grid.addWidget(widget, *divmod(index, _COLUMNS))
-        for manner, widget in self._tiles.items():
-            widget.setChecked(manner == chosen)
+        for style, widget in self._tiles.items():
+            widget.setChecked(style == (chosen or Path(weights)))
         self._keep.setVisible(chosen is not None and chosen not in kept)
         self._change.setVisible(chosen is not None)
         self._remove.setVisible(chosen in kept)
+
+    def _tile_of(self, style: Manner | Path) -> QToolButton:
+        if isinstance(style, Manner):
+            widget = style_tile(style.name, partial(self._use, style))
+            widget.setIcon(QPixmap.fromImage(to_image(style.picture())))
+            return widget
+        widget, sample = style_tile(style.parent.name, partial(self._use_trained, style)), QPixmap(picture_of(style))
+        advice = tr("A trained brush, for any of the three styles above. Click again for Danqing's own.")
+        widget.setToolTip(f"{widget.toolTip()}<p>{advice}</p>")
+        first = QRect(QPoint(), THUMBNAIL * 3)
+        widget.setIcon(swatch(PaintSettings.paper) if sample.isNull() else sample.copy(first))
+        return widget
+
+    def _use_trained(self, weights: Path) -> None:
+        document = self._editor.document
+        is_in_use = not document.scene.manner and str(weights) == self._weights
+        if document.scene.manner:
+            document.choose_style(document.settings.style)
+        self._editor.use_model("landscape", None if is_in_use else str(weights))
+        self._refresh()
 
     def _use(self, manner: Manner) -> None:
         self._manners.use(manner)
