@@ -94,7 +94,7 @@ def has_native_bf16(device: torch.device) -> bool:
 
 
 def quickest_float(device: torch.device) -> torch.dtype:
-    """Return the precision for transformers, which with a CPU's own bf16 are over twice as fast as in fp32."""
+    """Return the precision for networks that need few digits. With a CPU's own bf16 they are twice as fast."""
     return torch.bfloat16 if device.type == "cpu" and has_native_bf16(device) else narrowest_float(device)
 
 

@@ -40,8 +40,12 @@ PRETEND_GPU = torch.device("cpu", 0)
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 
 
-@pytest.mark.parametrize("is_fused", [True, False])
-def test_the_quick_brush_is_the_trained_one(monkeypatch, is_fused):
+@pytest.mark.parametrize(
+    ("is_fused", "is_half", "gap"), [(True, False, 1e-4), (False, False, 1e-4), (True, True, 3 / 255)]
+)
+def test_the_quick_brush_is_the_trained_one(monkeypatch, is_fused, is_half, gap):
+    if not is_half:
+        monkeypatch.setattr("core_models.runtime.device.has_native_bf16", lambda _: False)
     if not is_fused:
         monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
     network = load_weights(find_model("landscape").path, [brush_net.BrushNet], CPU)
@@ -49,7 +53,7 @@ def test_the_quick_brush_is_the_trained_one(monkeypatch, is_fused):
     noise = [torch.rand(1, channels, 140 // stride, 76 // stride) for stride, channels in brush_net.NOISE]
     inputs = torch.rand(1, 2, 140, 76) ** 12, torch.tensor([brush_net.conditions_of("ink", 4)]), noise
     inner = slice(brush_net.REACH, -brush_net.REACH)
-    assert torch.allclose(QuickBrush(network)(*inputs), network(*inputs)[..., inner, inner], atol=1e-4)
+    assert torch.allclose(QuickBrush(network)(*inputs), network(*inputs)[..., inner, inner], atol=gap)
 
 
 @pytest.mark.parametrize(("generation", "wanted"), [(6, torch.float32), (9, torch.float16)])

@@ -13,12 +13,13 @@ from core_models.landscape.painting.brush_net import REACH, SLOPE, BrushNet, inp
 from core_models.layers.conv import upsample
 from core_models.layers.fused import FusedConv
 from core_models.layers.spade import SpadeBlock
-from core_models.runtime.device import narrowest_float
+from core_models.runtime.device import quickest_float
 
 
 class QuickBrush:
     def __init__(self, network: BrushNet) -> None:
-        self._dtype = dtype = narrowest_float(network.device)
+        """In half precision it computes only the change to the drawing, which stays in fp32."""
+        self._dtype = dtype = quickest_float(network.device)
         self._read_fine, self._down1, self._finish = (
             _fused(conv, dtype, SLOPE) for conv in (network.read_fine, network.down1, network.finish)
         )
