@@ -10,6 +10,7 @@ from core_models.bounds import Bounds
 from core_models.landscape import edits
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.composition import draw
+from core_models.landscape.drawing.interruption import interruptible
 from core_models.landscape.drawing.marks import Sketch, forget_rasters, memory, rasterize_changed, rasterize_figures
 from core_models.landscape.drawing.masses import survey
 from core_models.landscape.drawing.trees import grove
@@ -63,3 +64,32 @@ def test_only_the_cells_under_a_changed_figure_are_laid_again(monkeypatch):
         assert np.array_equal(rasterize_changed(figures, area).flat(), rasterize_figures(figures, area).flat())
     rasterize_changed([wash], area.grown(-9))
     assert len(laid) == 5 and all(box.width <= 48 for box in laid[1:])
+
+
+def test_a_new_mountain_grows_only_the_trees_near_it(hill):
+    before, scene = draw(hill), edits.add_mountain(hill, 0, [(90, 130), (130, 70), (180, 130)])
+    far = [figure for figure in draw(scene) if figure.bounds.left > 320]
+    assert far and all(figure in before for figure in far)
+
+
+def test_a_tree_beside_a_mountain_follows_its_distance(hill):
+    scene = dabbed(hill, 178, 70, 12, Label.WARM)
+    near = [figure.key for figure in draw(scene) if figure.subject and figure.subject.is_tree]
+    farther = edits.with_layer(scene, 0, masses=(replace(scene.layers[0].masses[0], distance=0.9),))
+    keys = [figure.key for figure in draw(farther)]
+    assert keys == [figure.key for figure in draw(afresh(farther))] and not set(near) <= set(keys)
+
+
+@pytest.mark.parametrize("steps", [0, 5, 60])
+def test_a_drawing_can_be_interrupted_and_leaves_nothing_half_made(hill, steps):
+    draw(hill)
+    scene, left = edits.add_mountain(hill, 0, [(170, 130), (230, 50 + steps), (300, 130)]), [0] * steps
+    with pytest.raises(IndexError), interruptible(lambda _: left.pop()):
+        draw(scene)
+    assert [figure.key for figure in draw(scene)] == [figure.key for figure in draw(afresh(scene))]
+
+
+def test_rasterising_can_be_interrupted(hill):
+    figures = draw(hill)
+    with pytest.raises(ZeroDivisionError), interruptible(lambda _: 1 / 0):
+        rasterize_figures(figures, hill.bounds)

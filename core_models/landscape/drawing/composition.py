@@ -17,7 +17,7 @@ from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.mountain import draw_mountain
 from core_models.landscape.drawing.outlines import box_of, is_a_bank
 from core_models.landscape.drawing.river import draw_river
-from core_models.landscape.drawing.site import Site
+from core_models.landscape.drawing.site import REACH, Site
 from core_models.landscape.drawing.things import draw_building, draw_thing, is_building
 from core_models.landscape.drawing.tracing import trace
 from core_models.landscape.drawing.trees import draw_trees
@@ -108,7 +108,7 @@ def _draw_layer(
     )
     if found.is_traced:
         return figures + [figure for _, parts in built for figure in parts]
-    distances = partial(distance_at, layer), built, (layer.distance, found.masses)
+    distances = partial(distance_at, layer), built, (layer.distance, found)
     return figures + draw_trees(Site(layer.labels, found.land, settings, layer.trees, *distances))
 
 
@@ -154,7 +154,7 @@ def _distance_of(mass: Mass, layer: Layer) -> float:
 
 
 def distance_at(layer: Layer, x: float, y: float) -> float:
-    if mass := mass_at(layer, x, y, reach=40):
+    if mass := mass_at(layer, x, y, reach=REACH):
         return _distance_of(mass, layer)
     return round(0.7 * max(1 - y / len(layer.labels), 0), 1) if layer.distance is None else layer.distance
 

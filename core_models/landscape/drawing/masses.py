@@ -9,6 +9,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing.interruption import checkpoint
 from core_models.landscape.drawing.outlines import as_points, box_of, mask_of, outlines_of
 from core_models.landscape.drawing.ranges import separate_ranges
 from core_models.landscape.drawing.tracing import is_traced
@@ -47,6 +48,7 @@ _surveys: WeakKeyDictionary[Layer, Survey] = WeakKeyDictionary()
 
 def survey(layer: Layer) -> Survey:
     if layer not in _surveys:
+        checkpoint()
         _surveys[layer] = _survey(layer)
     return _surveys[layer]
 
@@ -82,6 +84,18 @@ def mass_at(layer: Layer, x: float, y: float, reach: float = 0) -> Mass | None:
     }
     closest = min(reversed(gaps), key=gaps.__getitem__, default=None)
     return None if closest is None or gaps[closest] > reach else found.masses[closest]
+
+
+def changed_masses(old: Survey, new: Survey) -> list[Bounds]:
+    """Return boxes outside which `mass_at`, with no reach, finds the same in both."""
+    if old is new:
+        return []
+    boxes = [*old.boxes, *new.boxes]
+    shared = set(old.masses).intersection(new.masses)
+    before, after = ([mass for mass in found.masses if mass in shared] for found in (old, new))
+    if before != after:
+        return boxes
+    return [box for mass, box in zip(old.masses + new.masses, boxes, strict=True) if mass not in shared]
 
 
 def identify(outline: np.ndarray, canvas: Bounds) -> Mass:

@@ -6,8 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from core_models.landscape.drawing.marks import Figure
+from core_models.landscape.drawing.masses import Survey
 from core_models.landscape.scene import Thing, TreeChoice
 from core_models.landscape.settings import PaintSettings
+
+REACH = 40
+"""What stands within this many pixels of a mountain shares its distance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,5 +26,6 @@ class Site:
     """How far away something that stands at (x, y) is, from 0 (the foreground) to 1 (a pale wash)."""
     buildings: tuple[tuple[Thing, list[Figure]], ...] = ()
     """Those that stand among these trees, each with its figures."""
-    depth_key: object = None
-    """All that `distance_at` depends on. If it is given, the arrays must never change, and trees may be reused."""
+    depths: tuple[float | None, Survey] | None = None
+    """All that `distance_at` depends on: the layer's distance, and the mountains within `REACH` of the point. If it is
+    given, the arrays must never change, and trees may be reused."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing import changed_bounds, rasterize
+from core_models.landscape.drawing.interruption import interruptible
 from core_models.landscape.manners.pieces import changed_pieces
 from core_models.landscape.painting.sheet import bare_paper
 from core_models.landscape.scene import Scene
@@ -31,14 +32,11 @@ class Sketched(NamedTuple):
 def sketch_changes(
     shown: Scene | None, make: Callable[[], Scene], is_all_or_nothing: bool, progress: Progress
 ) -> Sketched:
-    scene = make()
-    areas = [] if scene is shown else [scene.bounds] if is_all_or_nothing else _differences(shown, scene)
-    touched = changed_pieces(shown, scene) if shown and scene.manner and areas != [scene.bounds] else []
-    parts = []
-    for area in areas:
-        progress(0)  # It may have been cancelled.
-        parts.append((area, sketch(scene, area)))
-    return Sketched(scene, parts, touched)
+    with interruptible(progress):
+        scene = make()
+        areas = [] if scene is shown else [scene.bounds] if is_all_or_nothing else _differences(shown, scene)
+        touched = changed_pieces(shown, scene) if shown and scene.manner and areas != [scene.bounds] else []
+        return Sketched(scene, [(area, sketch(scene, area)) for area in areas], touched)
 
 
 def sketch(scene: Scene, area: Bounds) -> np.ndarray:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.landscape.drawing.interruption import checkpoint
 from core_models.landscape.drawing.marks import grain
 from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, Figure
 from core_models.landscape.raster import Raster
@@ -38,7 +40,9 @@ def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 
         # Sky is quicker than rock, so a large area has more strips than there are cores.
         strips = bounds.tiles(bounds.width, min(-(-bounds.height // cores), max(bounds.height // (2 * cores), 96)))
         with ThreadPoolExecutor(cores) as pool:
-            list(pool.map(lambda strip: _lay(figures, strip, scale, planes[strip.inside(bounds).slices]), strips))
+            parts = ((figures, strip, scale, planes[strip.inside(bounds).slices]) for strip in strips)
+            for job in [pool.submit(copy_context().run, _lay, *part) for part in parts]:
+                job.result()
     return Raster(planes[..., 0], planes[..., 1], planes[..., 2:5], planes[..., 5])
 
 
@@ -59,6 +63,7 @@ def _lay(figures: list[Figure], bounds: Bounds, scale: float, planes: np.ndarray
             note_rock(front, number, figure.marks, figure.points, figure.cells, view)
             seen.append((number, figure, view))
     for number, figure, view in seen:
+        checkpoint()
         room = np.empty(len(figure.points)), np.empty((len(figure.cells) + 1, CELL_CHANNELS), np.float32)
         tile = Tile(planes, depth, place, spans, front, number, *room, *noise)
         lay_marks(tile, figure.marks, figure.points, figure.cells, view)

@@ -6,6 +6,7 @@ from typing import Literal, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core_models.landscape.drawing.interruption import checkpoint
 from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, EDGE, MARK, SWELL, Clip, Figure, Kind
 
 Color = tuple[float, float, float]
@@ -195,6 +196,7 @@ class Sketch:
         return _TREMOR[start : start + count] if count < 8192 else np.resize(_TREMOR, count)
 
     def _new(self, count: int, kind: Kind) -> np.ndarray:
+        checkpoint()
         marks = np.zeros(count, MARK)
         marks["kind"], marks["clip"], marks["leaf"] = kind, self.clip, self.is_leaf
         marks["seed"] = (self._seed + 17.3 * len(self._marks) + 7.13 * np.arange(count)) % 256

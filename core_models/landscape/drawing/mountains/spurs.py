@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from core_models.landscape.drawing.curves import Rng, at_shares, lengths_along, ramp, xy
+from core_models.landscape.drawing.interruption import checkpoint
 from core_models.landscape.drawing.mountains.boulders import Heap, strew
 from core_models.landscape.drawing.mountains.forms import Form, FormKind, flank, ledge, wall
 from core_models.landscape.drawing.mountains.terrain import Terrain
@@ -94,6 +95,7 @@ class Spur:
         """
         rng, terrain, size, tops, hue = self.rng, self.terrain, self.size, [], self.rng.random()
         for _ in range(links):
+            checkpoint()
             room = float(terrain.at(terrain.below, apex))
             if terrain.at(terrain.depth, apex) < 0.025 * size or room < 0.1 * size + 3:
                 break

@@ -13,10 +13,12 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.drawing.interruption import checkpoint
 from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.marks.figure import Kind, Subject
+from core_models.landscape.drawing.masses import changed_masses
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
-from core_models.landscape.drawing.site import Site
+from core_models.landscape.drawing.site import REACH, Site
 from core_models.landscape.drawing.trees.choices import Patch, find_patches
 from core_models.landscape.drawing.trees.ground import GroundKind, draw_ground, draw_mist, draw_reserve
 from core_models.landscape.drawing.trees.planting import SIGNS, Plot, plant
@@ -89,17 +91,19 @@ def seated_on(figures: list[Figure], lands: list[np.ndarray]) -> list[Figure]:
 
 def _undisturbed(site: Site) -> dict[tuple[Patch, TreeChoice], _Grown]:
     """Return those trees of the last site whose surroundings are the same in this one."""
-    if site.depth_key is None or not _last:
+    old, grown = _last[0] if _last else (site, {})
+    if not (old.depths and site.depths):
         return {}
-    old, grown = _last[0]
-    if (old.settings, old.labels.shape, old.depth_key) != (site.settings, site.labels.shape, site.depth_key):
+    if (old.settings, old.labels.shape, old.depths[0]) != (site.settings, site.labels.shape, site.depths[0]):
         return {}
     pairs = (old.labels, site.labels), (old.land, site.land)
     boxes = [box for before, after in pairs if before is not after and (box := Bounds.around(before != after))]
+    boxes += [box.grown(REACH + 1) for box in changed_masses(old.depths[1], site.depths[1])]
     return {key: each for key, each in grown.items() if not any(map(each.seen.meets, boxes))}
 
 
 def _grow(site: Site, patch: Patch, choice: TreeChoice) -> _Grown:
+    checkpoint()
     pigments, placed, crowns, companions = pigments_for(site.settings), [], [], []
     plots = plant(patch, choice, site.settings, patch.distance(choice, site.distance_at))
     for plot, step, ground in (_settled if plots[0].in_stand else _rooted)(site, patch, plots):
@@ -117,7 +121,7 @@ def _grow(site: Site, patch: Patch, choice: TreeChoice) -> _Grown:
                 companions.append((y + foot.imag - 1, x, figure))
         crowns.append((complex(x, y), y + foot.imag))
     search = max(2 * _MELT, *(abs(plot.foot) + 1.45 * (plot.reach[4] + plot.reach[12]) + 8 for plot in plots))
-    seen, drop = patch.bounds.grown(int(search)), int(1.3 * patch.bounds.height) * plots[0].in_stand
+    seen, drop = patch.bounds.grown(int(search)), int((1.3 if plots[0].in_stand else 0.3) * patch.bounds.height)
     return _Grown(placed, crowns, companions, seen.joined(seen.moved(0, drop)))
 
 
