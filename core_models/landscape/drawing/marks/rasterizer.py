@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from functools import partial
 
 import cv2
 import numpy as np
@@ -40,20 +41,21 @@ def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 
         # Sky is quicker than rock, so a large area has more strips than there are cores.
         strips = bounds.tiles(bounds.width, min(-(-bounds.height // cores), max(bounds.height // (2 * cores), 96)))
         with ThreadPoolExecutor(cores) as pool:
-            parts = ((figures, strip, scale, planes[strip.inside(bounds).slices]) for strip in strips)
-            for job in [pool.submit(copy_context().run, _lay, *part) for part in parts]:
+            parts = (partial(_lay, figures, strip, scale, planes[strip.inside(bounds).slices]) for strip in strips)
+            for job in [pool.submit(copy_context().run, part) for part in parts]:
                 job.result()
     return Raster(planes[..., 0], planes[..., 1], planes[..., 2:5], planes[..., 5])
 
 
 def _lay(figures: list[Figure], bounds: Bounds, scale: float, planes: np.ndarray) -> None:
-    from core_models.landscape.drawing.marks.kernels import Tile, lay_marks  # numba takes long to import.
+    from core_models.landscape.drawing.marks.kernels import BATCH, LANES, Tile, lay_marks  # numba is slow to import.
     from core_models.landscape.drawing.marks.occlusion import note_rock
 
     planes.reshape(bounds.height, bounds.width * len(_BARE_PAPER))[:] = np.tile(_BARE_PAPER, bounds.width)
-    depth, place = np.zeros((2, bounds.height, bounds.width), np.float32)
+    depth, place = np.zeros((2, bounds.height, bounds.width + LANES), np.float32)
     spans = np.tile([bounds.width, 0], (bounds.height, 1))
-    noise = grain.surface(1 if scale < 1.5 else 2 if scale < 3 else 4), grain.clouds()
+    lists = np.empty((depth.size + 1, 2), np.uint32), np.zeros(1, BATCH)
+    noise = grain.surface(1 if scale < 1.5 else 2 if scale < 3 else 4), grain.clouds().ravel()
     top, bottom = (bounds.top - 2) / scale, (bounds.bottom + 2) / scale
     front, seen = np.zeros((bounds.height, bounds.width), np.int32), []
     for number, figure in enumerate(figures):
@@ -65,5 +67,5 @@ def _lay(figures: list[Figure], bounds: Bounds, scale: float, planes: np.ndarray
     for number, figure, view in seen:
         checkpoint()
         room = np.empty(len(figure.points)), np.empty((len(figure.cells) + 1, CELL_CHANNELS), np.float32)
-        tile = Tile(planes, depth, place, spans, front, number, *room, *noise)
+        tile = Tile(planes, depth, place, spans, front, number, *room, *lists, *noise)
         lay_marks(tile, figure.marks, figure.points, figure.cells, view)
