@@ -29,6 +29,11 @@ class _ColorEvidence:
     """A second hue over a fiftieth of it, as in a faded autochrome."""
     small_tint: float = 7.0
     """A second hue in a few spots, such as rouged cheeks."""
+    drift: float = 0.5
+    """If a steady slope across the picture explains this share of that hue's variance, it is uneven fading.
+
+    Asking for less takes faded landscapes, with their sky above and ground below, for toned prints.
+    """
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,24 +117,35 @@ def render(picture: Picture, field: ColorField, progress: Progress = no_progress
 def has_real_colour(picture: Picture) -> bool:
     """True for colour photos, faded or hand-tinted ones too. False for grey, sepia and other toned prints.
 
-    A toned print has one hue, and its colour follows from its lightness.
+    A toned print has one hue, which may drift from side to side, and its colour follows from its lightness.
     """
     if picture.pixels.shape[2] == 1:
         return False
     side, limits = 96, _ColorEvidence()
     lab = small_lab(picture, (side, side)).reshape(-1, 3)
     tones, chroma = np.vander(lab[:, 0] / 100, 4), lab[:, 1:]
-    unexplained = chroma - tones @ np.linalg.lstsq(tones, chroma, rcond=None)[0]
+    unexplained = _residual(chroma, tones)
+    level = _residual(chroma, np.column_stack([tones, *np.indices((side, side)).reshape(2, -1) / side]))
     main_hue = np.linalg.svd(chroma, full_matrices=False)[2][0]
     other_hue, along = np.array([-main_hue[1], main_hue[0]]), chroma @ main_hue
     off_hue, opposed = np.abs(chroma @ other_hue), -along * np.sign(along.sum())
     # Stains and uneven fading stay near the print's one hue, so they count for half.
     vivid = np.maximum.reduce([np.linalg.norm(unexplained, axis=1) / 2, off_hue, opposed])
-    # The median takes out a halftone's moiré, and the margin holds mounts, tape and tarnish.
-    tint = cv2.medianBlur((unexplained @ other_hue).astype(np.float32).reshape(side, side), 3)
-    tint = np.abs(tint[side // 12 : -side // 12, side // 12 : -side // 12])
+    tint, level_tint = (_inner_size((each @ other_hue).reshape(side, side)) for each in (unexplained, level))
+    if np.square(level_tint).sum() < (1 - limits.drift) * np.square(tint).sum():
+        tint = level_tint
     return bool(
         np.quantile(vivid, 0.98) > limits.vivid
         or np.quantile(tint, 0.98) > limits.wide_tint
         or np.quantile(tint, 0.997) > limits.small_tint
     )
+
+
+def _residual(values: np.ndarray, terms: np.ndarray) -> np.ndarray:
+    return values - terms @ np.linalg.lstsq(terms, values, rcond=None)[0]
+
+
+def _inner_size(tint: np.ndarray) -> np.ndarray:
+    """The median takes out a halftone's moiré, and the margin holds mounts, tape and tarnish."""
+    margin = len(tint) // 12
+    return np.abs(cv2.medianBlur(tint.astype(np.float32), 3)[margin:-margin, margin:-margin])

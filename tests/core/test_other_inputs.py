@@ -76,3 +76,13 @@ def test_hand_tinting_is_colour_and_a_stain_or_a_mount_is_not():
     assert has_real_colour(shifted(print_, [(150, 330, 60)], -7, -3))
     assert not has_real_colour(shifted(print_, [(150, 330, 60)], 4, 12))
     assert not has_real_colour(shifted(print_, [(0, 256, 36)], -7, -3))
+
+
+@pytest.mark.filterwarnings("ignore:Conversion from CIE-LAB")
+@pytest.mark.parametrize("turns", [0, 1])
+def test_toning_that_drifts_across_a_print_is_no_colour_but_rouge_on_it_is(turns):
+    drift = np.rot90(np.tile(np.linspace(-7, 7, 512), (512, 1)), turns)
+    purple = lab(np.dstack([grey(portrait())] * 3)) + np.array([0, 12, -4]) + drift[..., None] * (0, 0.3, 1)
+    print_ = np.uint8(255 * lab2rgb(purple) + 0.5)
+    assert not has_real_colour(Picture(print_))
+    assert has_real_colour(shifted(print_, [(200, 130, 16), (250, 130, 16)], 6, 14))
