@@ -48,6 +48,8 @@ QSlider::handle:horizontal { background: $accent; width: 14px; margin: -5px 0; b
 QSlider::handle:horizontal:disabled { background: $faint; } QSlider::handle:horizontal:focus { background: $text; }
 QProgressBar { border: none; background: $line; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }
+#contents { background: $panel; border: none; outline: none; } #contents::item { padding: 6px; border-radius: 6px; }
+#contents::item:hover { background: $hover; } #contents::item:selected { background: $tint; color: $text; }
 QSplitter::handle { background: $line; }
 QToolTip { background: $field; color: $text; border: 1px solid $line; padding: 4px; }
 """)

@@ -13,7 +13,7 @@ from desktop_app.editors.photo import PhotoEditor
 from desktop_app.widgets.controls import action
 from desktop_app.window.export import flow
 from desktop_app.window.files import Files
-from desktop_app.window.help import GUIDES, HelpWindow
+from desktop_app.window.help import KEYS, PAGES, HelpWindow, KeyGroups
 from desktop_app.window.workspace_stack import WorkspaceStack
 
 
@@ -121,7 +121,8 @@ class Menus:
         for group in new_landscape:
             new.addActions(group)
             new.addSeparator()
-        new_landscape[0][0].setShortcut("Ctrl+N")
+        self._new_landscape = new_landscape[0][0]
+        self._new_landscape.setShortcut("Ctrl+N")
         self.open = add(tr("Open…"), lambda: files.choose_file(stack.front.task), "Ctrl+O", "folder-open-outline", True)
         self.recent = menu.addMenu(tr("Open Recent"))
         self.recent.aboutToShow.connect(self._fill_recent)
@@ -190,11 +191,12 @@ class Menus:
 
     def _fill_help(self, menu: QMenu) -> None:
         add = partial(self._add, menu, always=True)
-        add(tr("Guide to This Workspace"), lambda: self._show_guide(self._stack.front.guide), "F1")
+        add(tr("Guide to This Workspace"), lambda: self._show_help(self._stack.front.guide), "F1")
         guides = menu.addMenu(tr("Guides"))
-        for name, title in GUIDES.items():
-            self._add(guides, tr(title), partial(self._show_guide, name), always=True)
-        add(tr("Keys"), self._show_keys, "Ctrl+/")
+        for name, title in PAGES.items():
+            if name != KEYS:
+                self._add(guides, tr(title), partial(self._show_help, name), always=True)
+        add(tr("Keys"), partial(self._show_help, KEYS), "Ctrl+/")
         menu.addSeparator()
         about = tr(
             "Danqing {version}. The code is MIT licensed; the bundled weights are for non-commercial use. "
@@ -203,19 +205,16 @@ class Menus:
         )
         add(tr("About Danqing"), lambda: self._commands.say(about))
 
-    def _help_window(self) -> HelpWindow:
-        self.help = self.help or HelpWindow(self._bar.window())
-        return self.help
+    def _show_help(self, page: str) -> None:
+        self.help = self.help or HelpWindow(self._bar.window(), self._key_groups)
+        self.help.show_page(page)
 
-    def _show_guide(self, name: str) -> None:
-        self._help_window().show_guide(name)
-
-    def _show_keys(self) -> None:
-        front = self._stack.front
-        groups = {tr(front.title): [*front.tool_actions.values(), *front.commands]}
-        self._help_window().show_keys(
-            groups | {tr("Everywhere"): [*self.tabs.values(), *self._bar.findChildren(QAction)]}
-        )
+    def _key_groups(self) -> KeyGroups:
+        front, shared = self._stack.front, [*self.tabs.values(), self._new_landscape, *self._bar.findChildren(QAction)]
+        return {
+            tr(front.title): [*front.tool_actions.values(), *front.commands],
+            tr("Everywhere"): [each for each in shared if each.isVisible()],
+        }
 
     def _choices(
         self, menu: QMenu, key: str, names: Mapping[str, str], on_choice: Callable[[], object]

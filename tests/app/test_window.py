@@ -2,7 +2,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -219,4 +219,14 @@ def test_help_shows_the_front_workspace_s_guide_and_keys(studio):
     page.anchorClicked.emit(QUrl("../assets/weights/repair-rn.md"))
     assert page.source().fileName() == "repair-rn.md"
     studio.choose("Keys")
-    assert "Clone and Heal\nS\n" in page.toPlainText() and "Undo\nCtrl+Z\n" in page.toPlainText()
+    assert all(line in page.toPlainText() for line in ("S\nClone and Heal", "Ctrl+Z\nUndo", "F2\nColorize", "Ctrl+N"))
+    page.backward()
+    assert page.source().fileName() == "repair-rn.md"
+
+
+def test_a_link_in_help_goes_to_its_heading(studio):
+    studio.choose("Guide to This Workspace")
+    help_ = studio.window.menus.help
+    help_.page.anchorClicked.emit(QUrl("files.md#projects"))
+    assert help_.page.cursorForPosition(QPoint(40, 12)).block().text() == "Projects"
+    assert help_.contents.currentItem().text() == "Files"
