@@ -89,6 +89,7 @@
 <message><source>Brush to bring back the automatic colour.</source><translation>涂抹以恢复自动上的颜色。</translation></message>
 <message><source>Brush to take all colour away.</source><translation>涂抹以去除所有颜色。</translation></message>
 <message><source>Brush where the crowns go, and trees like this painting's own grow there.</source><translation>在树冠的位置涂抹，那里便长出与此画相仿的树。</translation></message>
+<message><source>Brushed repair</source><translation>涂抹修复</translation></message>
 <message><source>Buildings, boats or people</source><translation>屋宇、舟船或人物</translation></message>
 <message><source>By height</source><translation>按高低</translation></message>
 <message><source>Cancel</source><translation>取消</translation></message>
@@ -117,9 +118,9 @@
 <message><source>Choose one or a few paintings</source><translation>选择一幅或几幅画作</translation></message>
 <message><source>Choose one, and click where it stands. Drag it to move it, or a corner to scale it.</source><translation>选一种，点击安放。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Choose…</source><translation>选择…</translation></message>
-<message><source>Clean</source><translation>除尘</translation></message>
 <message><source>Clear</source><translation>清空</translation></message>
 <message><source>Clear Mask</source><translation>清除蒙版</translation></message>
+<message><source>Click a false mark to take it out whole, or drag to rub out part of one.</source><translation>单击误标之处可整块去掉，拖动则只擦去一部分。</translation></message>
 <message><source>Click a grove or a mountain, or draw round it. Each adds to the selection; the right button takes away.</source><translation>点击一片树林或一座山，或把它圈起来。每次都会加入选区；右键则从选区中去除。</translation></message>
 <message><source>Click a mountain, a tree or anything on them. Drag it to move it, or a corner to scale it.</source><translation>点选山、树或其上的景物。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Click a mountain, a tree, a boat or a hut to draw it another way. The rest stays as it is.</source><translation>点击一座山、一棵树、一条船或一间屋，换一种画法。其余不变。</translation></message>
@@ -129,8 +130,8 @@
 <message><source>Click to take a colour from the picture.</source><translation>点击以从图中取色。</translation></message>
 <message><source>Click trees to give them this foliage and kind, in that grove or all through the selection.</source><translation>点击树木，把这一丛或整个选区换成所选的叶色与树种。</translation></message>
 <message><source>Clockwise, in degrees.</source><translation>顺时针，单位为度。</translation></message>
-<message><source>Clone</source><translation>仿制</translation></message>
 <message><source>Clone and Heal</source><translation>仿制与修补</translation></message>
+<message><source>Clone stroke</source><translation>仿制笔画</translation></message>
 <message><source>Cloud and water</source><translation>云水</translation></message>
 <message><source>Colorize</source><translation>上色</translation></message>
 <message><source>Colorize This Photo</source><translation>为这张照片上色</translation></message>
@@ -156,9 +157,10 @@
 <message><source>Credit</source><translation>署名</translation></message>
 <message><source>Crop and Straighten</source><translation>裁剪与拉直</translation></message>
 <message><source>Crop and rotate</source><translation>裁剪与旋转</translation></message>
-<message><source>Cropping, Negatives and Faded Prints</source><translation>裁剪、底片与褪色照片</translation></message>
+<message><source>Crop, Negatives and Tone</source><translation>裁剪、底片与影调</translation></message>
 <message><source>Cut</source><translation>剪切</translation></message>
 <message><source>Dab where the crown goes, and the trunk finds the ground. Drag for a wood.</source><translation>在树冠处点一笔，树干自会落地。拖动成林。</translation></message>
+<message><source>Damage is looked for only inside the crop.</source><translation>只在裁剪范围内查找损伤。</translation></message>
 <message><source>Danqing 0.1 painted this, so all of it is painted anew. Undo brings it back.</source><translation>此画由丹青 0.1 绘制，因此整幅重绘。撤销即可恢复。</translation></message>
 <message><source>Danqing 0.1 painted this, so larger sizes are only stretched. Layers, or no paper, paint it anew.</source><translation>此画由丹青 0.1 所绘，更大的尺寸只是拉伸放大。分层或不带纸导出时会重新绘制。</translation></message>
 <message><source>Danqing Help</source><translation>丹青帮助</translation></message>
@@ -183,8 +185,8 @@
 <message><source>Downloading {name}, once only…</source><translation>正在下载 {name}，仅需一次…</translation></message>
 <message><source>Drag down a mountain, from the lip of the fall to its pool.</source><translation>沿山体向下拖动，从水口画到水潭。</translation></message>
 <message><source>Drag the marks to set the levels. Drag the line to bend it; right-click removes a point.</source><translation>拖动三角标记设定色阶。拖动线条使其弯曲；右键单击删除控制点。</translation></message>
-<message><source>Drag the points onto the eyes, the tip of the nose and the corners of the mouth. To add a face, drag from between its eyes to its mouth; to remove one, right-click it. Faces found: {count}</source><translation>把各点拖到双眼、鼻尖和两个嘴角。要添加人脸，从两眼之间拖到嘴；要删除，右键单击它。找到的人脸：{count}</translation></message>
-<message><source>Drag to crop. To straighten, right-drag along something level or upright.</source><translation>拖动以裁剪。沿水平或竖直的物体按住右键拖动，即可拉直。</translation></message>
+<message><source>Drag the points onto the eyes, the tip of the nose and the corners of the mouth. To add a face, drag from between its eyes to its mouth; to remove one, right-click it.</source><translation>把各点拖到双眼、鼻尖和两个嘴角。要添加人脸，从两眼之间拖到嘴；要删除，右键单击它。</translation></message>
+<message><source>Drag to crop. Right-drag along a level or upright line to straighten.</source><translation>拖动以裁剪。按住右键沿水平或竖直的线拖动，即可拉直。</translation></message>
 <message><source>Draw</source><translation>绘制</translation></message>
 <message><source>Draw a ridge line, and a hill in this painting's brushwork stands beneath it.</source><translation>画一条山脊线，其下便以此画的笔法立起一座山。</translation></message>
 <message><source>Draw a ridge line, and a mountain stands beneath it. Begin with bare paper, or change one of these.</source><translation>勾一条山脊线，山便立于其下。从白纸开始，或改一幅现成的。</translation></message>
@@ -196,8 +198,10 @@
 <message><source>Drawing candidates…</source><translation>正在生成候选…</translation></message>
 <message><source>Drawn</source><translation>手绘</translation></message>
 <message><source>Duplicate</source><translation>创建副本</translation></message>
+<message><source>Dust and scratches</source><translation>灰尘与划痕</translation></message>
 <message><source>Earthy</source><translation>土色</translation></message>
 <message><source>Edit a Painting</source><translation>修改画作</translation></message>
+<message><source>Erase</source><translation>擦除</translation></message>
 <message><source>Erase to grey</source><translation>擦成灰色</translation></message>
 <message><source>Erased to grey</source><translation>已擦成灰色</translation></message>
 <message><source>Eraser</source><translation>橡皮</translation></message>
@@ -216,11 +220,13 @@
 <message><source>Eyedropper</source><translation>吸管</translation></message>
 <message><source>Face Points</source><translation>面部关键点</translation></message>
 <message><source>Face {number}: {feature}</source><translation>人脸 {number}：{feature}</translation></message>
+<message><source>Faces found: {count}. F shows or adds them.</source><translation>找到的人脸：{count}。按 F 查看或添加。</translation></message>
 <message><source>Failed</source><translation>失败</translation></message>
 <message><source>Far</source><translation>远景</translation></message>
 <message><source>Farther layers are paler, and the farthest are a wash with no outline.</source><translation>越远越淡，最远处只渲染、不勾线。</translation></message>
 <message><source>Feature</source><translation>五官</translation></message>
 <message><source>File</source><translation>文件</translation></message>
+<message><source>Files</source><translation>文件</translation></message>
 <message><source>Fill</source><translation>填充</translation></message>
 <message><source>Find Damage</source><translation>查找损伤</translation></message>
 <message><source>Find Faces Again</source><translation>重新查找人脸</translation></message>
@@ -257,10 +263,10 @@
 <message><source>Hanging Scroll</source><translation>立轴</translation></message>
 <message><source>Height</source><translation>高度</translation></message>
 <message><source>Hemp-fibre</source><translation>披麻皴</translation></message>
-<message><source>Hills stand in water</source><translation>山脚临水</translation></message>
 <message><source>High peak</source><translation>高峰</translation></message>
 <message><source>Higher finds fainter damage, and may also mark fine detail that belongs to the photo.</source><translation>调高可找到更淡的损伤，但也可能误标照片本身的细节。</translation></message>
 <message><source>Higher on the paper is farther</source><translation>位置越高越远</translation></message>
+<message><source>Hills stand in water</source><translation>山脚临水</translation></message>
 <message><source>Hint {number} in {name} has a wrong “{key}”: {cause}.</source><translation>{name} 中第 {number} 个提示的“{key}”有误：{cause}。</translation></message>
 <message><source>Hint {number} in {name} is at ({x}, {y}), outside the photo's {width} × {height} pixels.</source><translation>{name} 中第 {number} 个提示位于 ({x}, {y})，超出了照片的 {width} × {height} 像素范围。</translation></message>
 <message><source>Hint {number} in {name} needs numbers for “x” and “y”, and a “color” such as “#aa3322”.</source><translation>{name} 中第 {number} 个提示的“x”和“y”应为数字，“color”应形如“#aa3322”。</translation></message>
@@ -332,6 +338,7 @@
 <message><source>Most social networks and messengers delete a picture's metadata.</source><translation>多数社交网站和聊天软件会删除图片的元数据。</translation></message>
 <message><source>Mount</source><translation>裱边</translation></message>
 <message><source>Mountain</source><translation>山</translation></message>
+<message><source>Mouse and pen</source><translation>鼠标与笔</translation></message>
 <message><source>Mouth</source><translation>嘴</translation></message>
 <message><source>Move</source><translation>移动</translation></message>
 <message><source>Name</source><translation>名称</translation></message>
@@ -379,6 +386,7 @@
 <message><source>Painting stays inside the selection.</source><translation>只在选区内作画。</translation></message>
 <message><source>Painting…</source><translation>正在作画…</translation></message>
 <message><source>Palette</source><translation>配色</translation></message>
+<message><source>Pan</source><translation>平移</translation></message>
 <message><source>Paper</source><translation>纸底</translation></message>
 <message><source>Paper tone</source><translation>纸色</translation></message>
 <message><source>Part</source><translation>局部</translation></message>
@@ -434,6 +442,8 @@
 <message><source>Restore with a recipe</source><translation>按配方修复</translation></message>
 <message><source>Resume</source><translation>继续</translation></message>
 <message><source>Right</source><translation>右</translation></message>
+<message><source>Right button</source><translation>右键</translation></message>
+<message><source>Right-click a false mark to take it out whole. Brush over damage that was missed.</source><translation>右键单击误标之处，即可整块去掉。漏掉的损伤请用笔刷涂上。</translation></message>
 <message><source>Rock</source><translation>山石</translation></message>
 <message><source>Rotate Left</source><translation>向左旋转</translation></message>
 <message><source>Rotate Right</source><translation>向右旋转</translation></message>
@@ -476,13 +486,14 @@
 <message><source>Show the reading</source><translation>显示识读结果</translation></message>
 <message><source>Show what was invented</source><translation>显示补绘的部分</translation></message>
 <message><source>Side by Side</source><translation>并排显示</translation></message>
+<message><source>Size</source><translation>尺寸</translation></message>
 <message><source>Skin tone {number}</source><translation>肤色 {number}</translation></message>
 <message><source>Skipped</source><translation>已跳过</translation></message>
-<message><source>Size</source><translation>尺寸</translation></message>
 <message><source>Smaller</source><translation>缩小</translation></message>
 <message><source>Smaller Brush</source><translation>缩小画笔</translation></message>
 <message><source>Smaller Region</source><translation>缩小区域</translation></message>
 <message><source>Something unexpected went wrong ({cause}).</source><translation>发生了意外错误（{cause}）。</translation></message>
+<message><source>Space and drag</source><translation>按住空格拖动</translation></message>
 <message><source>Split scans of several prints</source><translation>拆分含多张照片的扫描件</translation></message>
 <message><source>Spreads a faded print's tones from black to white.</source><translation>把褪色照片的影调从黑到白重新展开。</translation></message>
 <message><source>Square</source><translation>方形</translation></message>
@@ -560,6 +571,7 @@
 <message><source>Training needs two or more.</source><translation>训练至少需要两幅。</translation></message>
 <message><source>Treat It as a Painting</source><translation>当作画作打开</translation></message>
 <message><source>Trees</source><translation>树</translation></message>
+<message><source>Trees and Inscriptions</source><translation>树木与题款</translation></message>
 <message><source>Try Again</source><translation>重试</translation></message>
 <message><source>Try a Sample</source><translation>试用示例</translation></message>
 <message><source>Turn a grove to autumn, take a tree away or add a hill, in the painting's own brushwork.</source><translation>用画作自己的笔法，把树林染成秋色、去掉一棵树，或添一座山。</translation></message>
@@ -587,6 +599,7 @@
 <message><source>Wetness</source><translation>干湿</translation></message>
 <message><source>What you brush becomes this painting's bare paper. The right button brings the painting back.</source><translation>涂抹之处变为此画的素纸。右键可恢复原画。</translation></message>
 <message><source>What you have brushed is not repaired yet.</source><translation>已涂抹的区域尚未修复。</translation></message>
+<message><source>Wheel or pinch</source><translation>滚轮或双指捏合</translation></message>
 <message><source>Which colours to prefer where the model is unsure.</source><translation>模型拿不准时偏向哪些颜色。</translation></message>
 <message><source>White on red</source><translation>白文</translation></message>
 <message><source>White paper</source><translation>白宣</translation></message>
@@ -606,6 +619,7 @@
 <message><source>Your chosen candidates are drawn again by these points, so check them.</source><translation>已按这些点重新绘制您选定的候选，请再检查一遍。</translation></message>
 <message><source>Your own line, over every layer. A pen's pressure sets its width. The right button erases.</source><translation>自己的笔墨，位于所有图层之上。笔压决定粗细。右键擦除。</translation></message>
 <message><source>Your paintings</source><translation>您的画作</translation></message>
+<message><source>Zoom</source><translation>缩放</translation></message>
 <message><source>Zoom In</source><translation>放大</translation></message>
 <message><source>Zoom Out</source><translation>缩小</translation></message>
 <message><source>already had colour, which the result replaces</source><translation>原本已有颜色，结果中已重新上色</translation></message>
@@ -618,7 +632,7 @@
 <message><source>the server does not answer</source><translation>服务器没有响应</translation></message>
 <message><source>the server sent a damaged or different file</source><translation>服务器发来的文件已损坏或不是所需的文件</translation></message>
 <message><source>was painted by Danqing 0.1, and so was resampled</source><translation>由丹青 0.1 绘制，因此仅做了重采样</translation></message>
-<message><source>{count} prints were found. Click one to work on it.</source><translation>找到 {count} 张照片。单击其中一张进行处理。</translation></message>
+<message><source>{count} prints. Click one to work on it.</source><translation>共 {count} 张，单击一张来处理。</translation></message>
 <message><source>{count} to go; time left: {time}</source><translation>还剩 {count} 个；剩余时间：{time}</translation></message>
 <message><source>{first} and {second} would both become {name}.</source><translation>{first} 和 {second} 的结果会同名：{name}。</translation></message>
 <message><source>{folder} does not hold the {file} of {repo}; choose another folder.</source><translation>{folder} 中没有 {repo} 的 {file}，请另选文件夹。</translation></message>

@@ -46,11 +46,6 @@ class Geometry:
         """Return the geometry that gives this one's result with left and right exchanged."""
         return replace(self, mirrored=not self.mirrored, turns=-self.turns % 4, angle=0.0 - self.angle)
 
-    @property
-    def upright_turns(self) -> int:
-        """How often `np.rot90` must turn the scan for its top to be the result's."""
-        return (self.turns if self.mirrored else -self.turns) % 4
-
     def cropped_to(self, other: "Geometry") -> "Geometry":
         """Return this one's turn and mirror, with the box and angle of `other`, which is not mirrored."""
         return replace(self, box=other.box, angle=0.0 - other.angle if self.mirrored else other.angle)

@@ -31,9 +31,7 @@ class PhotoDocument(Document[PhotoSnapshot]):
         super().__init__(snapshot)
         self.source, self.faces, self._steps = snapshot.source, snapshot.faces, snapshot.steps
         self.mask = Mask(snapshot.mask or Tiles(Bounds.of(self.source.pixels)), lambda _: self.changed.emit())
-        self.caption = snapshot.caption
-        self.found_with: DamageSettings | None = None
-        """The detector's settings, if the mask began with its marks."""
+        self.caption, self.found_with = snapshot.caption, snapshot.found_with
         self._cache = snapshot.cache
 
     @property
@@ -70,6 +68,7 @@ class PhotoDocument(Document[PhotoSnapshot]):
             source=self.source,
             steps=self.steps,
             mask=self.brushed if self.brushed.held else None,
+            found_with=self.found_with,
             faces=self.faces,
             caption=self.caption,
             cache=self._cache,
@@ -161,7 +160,7 @@ class PhotoDocument(Document[PhotoSnapshot]):
 
     def _steps_with(self, old: AnyStep | None, new: AnyStep | None) -> tuple[AnyStep, ...]:
         if old is None and isinstance(new, PatchStep):
-            numbers = [step.number for step in self.steps if isinstance(step, PatchStep)]
+            numbers = [step.number for step in self.steps if isinstance(step, type(new))]
             new = replace(new, number=max(numbers, default=0) + 1)
         (current,) = self._cache.resolved([old]) if old else [None]
         return with_step(self.steps, current, new)

@@ -10,6 +10,7 @@ from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 
 Point = tuple[float, float]
+_MARK_MARGINS = (64, 256, 1024)
 
 
 class Region(NamedTuple):
@@ -59,6 +60,24 @@ def connected(members: np.ndarray, x: int, y: int) -> Region:
     left, top, width, height = cv2.floodFill(marks, None, (x, y), (2,))[3]
     area = Bounds(left, top, left + width, top + height)
     return Region(area, marks[area.slices] == 2)
+
+
+def marks_under(mask: np.ndarray, spot: Region) -> Region | None:
+    """The connected parts of a uint8 mask that a spot touches. To stay quick, it looks only so far round the spot."""
+    if spot.area.is_empty or not mask[spot.area.slices][spot.where].any():
+        return None
+    for margin in _MARK_MARGINS:
+        window = spot.area.grown(margin).clipped(Bounds.of(mask))
+        count, parts = cv2.connectedComponents(mask[window.slices])
+        is_touched = np.bincount(parts[spot.over(window)], minlength=count) > 0
+        is_touched[0] = False
+        where = is_touched[np.asarray(parts, int)]
+        box = Bounds.around(where)
+        assert box
+        marks = Region(box.moved(window.left, window.top), where[box.slices].copy())
+        if marks.area.clipped(spot.area.grown(margin - 1)) == marks.area:
+            break
+    return marks
 
 
 def surroundings(labels: np.ndarray, gap: Region) -> np.ndarray | int:

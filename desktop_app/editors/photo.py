@@ -43,7 +43,7 @@ class PhotoEditor(Editor[PhotoDocument]):
         self.repairs_each_stroke = False
         self.scan_share = 0.0
         """How much of the picture's width, from the left, shows the scan."""
-        self._found_faces: Sequence[Frame] = ()
+        self._found_faces: Sequence[Frame] | None = None
         self._landmarked: dict[Frame, Frame] = {}
         """The user's frames that have no landmarks, each with those that were found for it."""
         self._wants_faces = False
@@ -55,8 +55,12 @@ class PhotoEditor(Editor[PhotoDocument]):
     @property
     def faces(self) -> Sequence[Frame]:
         if self.document.faces is None:
-            return self._found_faces
+            return self._found_faces or ()
         return [self._landmarked.get(face, face) for face in self.document.faces]
+
+    @property
+    def knows_faces(self) -> bool:
+        return self.document.faces is not None or self._found_faces is not None
 
     @property
     def has_own_color(self) -> bool:
@@ -114,7 +118,7 @@ class PhotoEditor(Editor[PhotoDocument]):
         self.hints.deselect()
         self.hints.forget_requests()
         self.hints.outlines.reset()
-        self._found_faces, self._landmarked, self._computing = (), {}, None
+        self._found_faces, self._landmarked, self._computing = None, {}, None
         # The brush keeps its share of the photo from one scan to the next.
         share = self.brush_size / max(self.document.size) if self.has_document else 1 / 50
         self.brush_size = min(max(round(share * max(snapshot.source.size)), 4), LARGEST_BRUSH)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from core_models.bounds import Bounds
 from core_models.colorize.rendering import has_real_colour
+from core_models.damage.masks import DamageSettings
 from core_models.imaging import Picture
 from core_models.imaging.metadata.caption import Caption, with_caption
 from core_models.imaging.xmp import marked, with_source_checksum
@@ -56,6 +57,8 @@ class PhotoSnapshot(Snapshot, frozen=True, kw_only=True, tag="photo"):
     """In the order of their stages."""
     mask: Tiles | None = None
     """What is brushed and not yet repaired."""
+    found_with: DamageSettings | None = None
+    """The detector's settings, if the mask began with its marks."""
     faces: tuple[Frame, ...] | None = None
     """The user's frames for the next repair. None leaves finding them to the model."""
     caption: Caption | None = None

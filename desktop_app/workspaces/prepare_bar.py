@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from core_models.errors import OutputError
 from core_models.imaging import write_picture
@@ -48,28 +48,31 @@ class PrepareBar(QFrame):
         tone = add_command(tr("Tone"), self._tone, "T", "tune-variant")
         tone.setToolTip(tr("Bring back a faded print's contrast and colours.") + " (T)")
         self._export = button(tr("Export All Prints…"), self._export_prints, "compact")
-        self._crop_controls = self._build_crop_controls()
+        commands = QWidget()
         named = [tool_button(each, with_text=True) for each in (find, self._negative, tone)]
+        commands.setLayout(line := row(*named, None, spacing=2))
+        line.setContentsMargins(0, 0, 0, 0)
+        self._pages = QStackedWidget()  # Both have one height, so the photo stays where it is.
+        self._pages.addWidget(commands)
+        self._pages.addWidget(self._build_crop_controls())
         self.setObjectName("bar")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # It must not widen the window.
-        layout = QVBoxLayout(self)
+        self.setLayout(layout := row(*map(tool_button, turns), self._pages, self._export, spacing=2))
         layout.setContentsMargins(8, 2, 8, 2)
-        layout.setSpacing(0)
-        layout.addLayout(row(*map(tool_button, turns), *named, None, self._export, spacing=2))
-        layout.addWidget(self._crop_controls)
+        layout.setStretchFactor(self._pages, 1)
 
     def refresh(self) -> None:
         prepare = self._editor.prepare
         self._negative.setChecked(is_negative(self._editor.document.steps))
         self._export.setVisible(len(prepare.prints) > 1)
-        self._crop_controls.setVisible(self._crop.isChecked())
+        self._pages.setCurrentIndex(self._crop.isChecked())
         self._angle.show_value(round(prepare.geometry.angle * _STEPS_PER_DEGREE))
         with QSignalBlocker(self._shape):
             self._shape.setCurrentIndex([None, *_SHAPES.values()].index(prepare.shape))
         if len(prepare.prints) > 1:
-            self._advice.setText(tr("{count} prints were found. Click one to work on it.", count=len(prepare.prints)))
+            self._advice.setText(tr("{count} prints. Click one to work on it.", count=len(prepare.prints)))
         else:
-            self._advice.setText(tr("Drag to crop. To straighten, right-drag along something level or upright."))
+            self._advice.setText(tr("Drag to crop. Right-drag along a level or upright line to straighten."))
 
     def _build_crop_controls(self) -> QWidget:
         prepare, widest = self._editor.prepare, 45 * _STEPS_PER_DEGREE
@@ -77,19 +80,21 @@ class PrepareBar(QFrame):
         def straighten(position: int) -> None:
             prepare.straighten(position / _STEPS_PER_DEGREE, self._angle.gesture)
 
-        self._angle = Slider(tr("Straighten"), -widest, widest, "°", straighten, _STEPS_PER_DEGREE)
-        self._angle.setFixedWidth(260)
+        self._angle = Slider(tr("Straighten"), -widest, widest, "°", straighten, _STEPS_PER_DEGREE, True)
+        self._angle.setFixedWidth(230)
         self._shape = QComboBox()
         self._shape.addItems([tr("Any shape"), *_SHAPES])
         self._shape.setAccessibleName(tr("Shape"))
         self._shape.currentTextChanged.connect(lambda name: prepare.fix_shape(_SHAPES.get(name)))
         self._advice = label(style="note", wrap=True)
+        self._advice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._advice.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         whole = button(tr("Whole Scan"), lambda: prepare.crop_to(Geometry()))
         controls = QWidget()
         done = button(tr("Done"), self._editor.tool_done.emit, "primary")
         controls.setLayout(line := row(self._angle, self._shape, self._advice, whole, done, spacing=10))
         line.setStretchFactor(self._advice, 1)
-        line.setContentsMargins(4, 0, 0, 2)
+        line.setContentsMargins(8, 0, 4, 0)
         return controls
 
     def _find_prints(self) -> None:

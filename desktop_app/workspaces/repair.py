@@ -11,9 +11,10 @@ from core_models.repair.masks import write_mask
 from core_models.settings import tr_noop
 from desktop_app.canvas.surface import Surface
 from desktop_app.canvas.tool import Tool
-from desktop_app.canvas.tools.brush import Brush, Eraser
-from desktop_app.canvas.tools.face_frames import FrameTool, draw_frame_corners
-from desktop_app.canvas.tools.retouch import CloneBrush, MaskBrush, RevertBrush
+from desktop_app.canvas.tools.brush import Brush
+from desktop_app.canvas.tools.crop import CropTool
+from desktop_app.canvas.tools.face_frames import FrameTool
+from desktop_app.canvas.tools.retouch import CloneBrush, MaskBrush, MaskEraser, RevertBrush
 from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import tr
 from desktop_app.editors.photo import PhotoEditor
@@ -30,14 +31,20 @@ from desktop_app.workspaces.workspace import FileAccess, image_kinds
 _BRUSHED, _BEING_REPAIRED = QColor(235, 60, 40, 140), QColor(235, 60, 40, 70)
 _TOOL_NOTES: dict[type[Tool[Any]], str] = {
     MaskBrush: tr_noop("Cover the damage and a little beyond it."),
-    Eraser: tr_noop("Rub out marks that are not damage."),
+    MaskEraser: tr_noop("Rub out marks that are not damage."),
     CloneBrush: tr_noop("Click a sound spot to copy from, then brush over the damage. Right-click to choose another."),
     RevertBrush: tr_noop("Brush over a bad repair to bring the scan back there."),
+    CropTool: tr_noop("Damage is looked for only inside the crop."),
     FrameTool: tr_noop(
         "Drag the points onto the eyes, the tip of the nose and the corners of the mouth. To add a face, drag from "
-        "between its eyes to its mouth; to remove one, right-click it. Faces found: {count}"
+        "between its eyes to its mouth; to remove one, right-click it."
     ),
 }
+_FOUND_NOTES: dict[type[Tool[Any]], str] = {
+    MaskBrush: tr_noop("Right-click a false mark to take it out whole. Brush over damage that was missed."),
+    MaskEraser: tr_noop("Click a false mark to take it out whole, or drag to rub out part of one."),
+}
+"""These take their place while the mask holds the detector's marks."""
 
 
 class RepairWorkspace(PhotoWorkspace):
@@ -77,7 +84,8 @@ class RepairWorkspace(PhotoWorkspace):
             CloneBrush: self._clone_form,
             FrameTool: face_buttons,
         }
-        self._add_section(tr("Tool"), self._tool_note, self._brush_size, *self._tool_options.values())
+        self._face_count = label(style="note", wrap=True)
+        self._add_section(tr("Tool"), self._tool_note, self._brush_size, *self._tool_options.values(), self._face_count)
         self._show_invented = checkbox(tr("Show what was invented"), lambda _: self.redraw())
         self._add_section(tr("Steps"), action_button(send_on), self.compare, self._show_invented, self.steps)
         advice = tr(
@@ -103,7 +111,11 @@ class RepairWorkspace(PhotoWorkspace):
         self._sensitivity.setVisible(editor.damage.settings is not None)
         self._sensitivity.show_settings(editor.damage.settings or DamageSettings())
         self._clone_form.show_settings(editor.clone_settings)
-        self._tool_note.setText(tr(_TOOL_NOTES.get(self.tool, ""), count=len(editor.faces)))
+        notes = _TOOL_NOTES | (_FOUND_NOTES if editor.document.found_with else {})
+        self._tool_note.setText(tr(notes.get(self.tool, "")))
+        count = tr("Faces found: {count}. F shows or adds them.", count=len(editor.faces))
+        self._face_count.setText(count if editor.knows_faces else "")
+        self._face_count.setVisible(self.tool is MaskBrush)
         self._brush_size.setVisible(issubclass(self.tool, Brush))
         for kind, options in self._tool_options.items():
             options.setVisible(kind is self.tool)
@@ -145,7 +157,6 @@ class RepairWorkspace(PhotoWorkspace):
             self._draw_patches(surface, patches, INVENTED)
         self._draw_patches(surface, [step for step in patches if step.is_pending], _BEING_REPAIRED)
         surface.draw_mask(document.mask, _BRUSHED)
-        draw_frame_corners(surface, self.editor.faces)
 
     def _load_mask(self) -> None:
         if path := self.files.choose_input(tr("Load Mask…"), image_kinds()):

@@ -77,7 +77,7 @@ class StepsPanel(QWidget):
                 if chosen and chosen[0] in kinds and not issubclass(chosen[0], PatchStep):
                     self.list.setCurrentRow(kinds.index(chosen[0]))
             for index, step in enumerate(steps):
-                number = f" {step.number}" if isinstance(step, PatchStep) else ""
+                number = f" {step.number}" if isinstance(step, PatchStep) and step.number > 1 else ""
                 item = self.list.item(index)
                 item.setText(tr(step.title) + number + "…" * (step.is_pending and not step.hidden))
                 item.setCheckState(Qt.CheckState.Unchecked if step.hidden else Qt.CheckState.Checked)

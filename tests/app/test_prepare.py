@@ -55,6 +55,14 @@ def test_a_crop_is_drawn_resized_moved_and_undone_exactly(studio):
     assert titles(studio) == [] and studio.workspace.viewport.picture.toTuple() == (160, 120)
 
 
+def test_the_crop_tool_leaves_the_photo_still_and_draws_from_just_inside_an_edge(studio):
+    corner = opened(studio, PHOTO).canvas.mapTo(studio.window, studio.on_canvas((0, 0)))
+    studio.keys("K")
+    assert studio.canvas.mapTo(studio.window, studio.on_canvas((0, 0))) == corner
+    studio.drag((1.5, 29.5), (60, 60), (99.5, 89.5))  # Eight pixels inside, on screen.
+    assert studio.document.framing.size == (98, 60)
+
+
 def test_a_line_along_the_horizon_straightens_and_a_shape_is_kept(studio):
     opened(studio, PHOTO).push("Flip Horizontally")
     studio.keys("K")

@@ -6,7 +6,7 @@ import pytest
 
 from core_models.imaging import read_picture
 from desktop_app.cli.main import main
-from tests.app.studio import RIGHT
+from tests.app.studio import LEFT, RIGHT
 from tests.pictures import deepened, error, grey, noise, portrait, saved
 
 TRUTH = grey(portrait())[:256, 96:352]
@@ -57,6 +57,29 @@ def test_corrections_outlast_the_sensitivity_slider_and_undo_follows_it(found):
     assert np.array_equal(found.document.mask.values, corrected) and found.editor.damage.settings.sensitivity == 50
     found.keys("Return")
     assert specks_left(found.export()) == SPECKS[:1]
+
+
+@pytest.mark.parametrize(("key", "button"), [("E", LEFT), ("B", RIGHT)])
+def test_a_click_takes_a_whole_mark_out_and_a_drag_only_what_it_passes(found, key, button):
+    before = found.document.brushed.dense()
+    found.slide("Brush size", 3)
+    found.drag((10, 240), (200, 240))
+    found.keys(key)
+    found.drag((100, 235), (100, 245), button=button)
+    assert found.document.mask.values[240, [20, 100, 190]].tolist() == [1, 0, 1]
+    found.keys("Ctrl+Z")
+    found.drag((20, 240), button=button)
+    assert np.array_equal(found.document.mask.values, before)
+    found.keys("Ctrl+Z")
+    assert found.document.mask.values[240, 10:200].all()
+
+
+def test_found_marks_are_still_found_ones_when_the_project_is_opened_again(found, start, tmp_path):
+    found.choose("Save Project", tmp_path / "marked.ora")
+    later = start()
+    later.drop(tmp_path / "marked.ora")
+    later.keys("Return")
+    assert [step.title for step in later.document.steps] == ["Dust and scratches"]
 
 
 def test_cleaning_a_photo_with_nothing_wrong_changes_nothing(tmp_path):

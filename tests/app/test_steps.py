@@ -54,7 +54,7 @@ def test_going_back_to_repair_keeps_the_hints_and_before_is_the_scan(worked):
     worked.keys("Return")
     worked.push("Send to Colorize")
     assert len(hints) == 1 and worked.editor.hints.all == hints and not worked.questions
-    assert [row.text() for row in rows(worked)] == ["Repair 1", "Repair 2", "Repair 3", "Colour"]
+    assert [row.text() for row in rows(worked)] == ["Brushed repair", "Brushed repair 2", "Brushed repair 3", "Colour"]
     assert worked.seen((40, 105)).max() < 250
     worked.keys("\\")
     assert worked.seen((40, 105)).tolist() == [255] * 3
@@ -81,7 +81,7 @@ def test_next_week_any_step_is_hidden_changed_or_removed(start, worked, tmp_path
     later.keys("Ctrl+Z")
     click_row(later, 0)
     later.push("Remove")
-    assert [row.text() for row in rows(later)] == ["Repair 2"]
+    assert [row.text() for row in rows(later)] == ["Brushed repair 2"]
     later.keys("Ctrl+Z", "Ctrl+Z")
     assert np.array_equal(later.export(), result)
 

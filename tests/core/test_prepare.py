@@ -52,13 +52,6 @@ def test_crops_turns_and_flips_are_exact(turns, mirrored):
         assert np.array_equal(found, np.rot90(whole[5:36, 3:1297][:, :: -1 if mirrored else 1], -turns))
 
 
-@pytest.mark.parametrize("mirrored", [False, True])
-def test_a_face_that_is_upright_in_the_view_is_upright_for_the_model(mirrored):
-    geometry = Geometry(turns=1, mirrored=mirrored)
-    seen = framed(Picture(PHOTO), geometry).pixels
-    assert np.array_equal(np.rot90(PHOTO, geometry.upright_turns), seen[:, ::-1] if mirrored else seen)
-
-
 def test_a_flip_mirrors_what_is_seen_however_that_is_turned():
     geometry = Geometry(7, 1, box=(90, 100, 120, 80))
     assert gap(framed(Picture(PHOTO), geometry.flipped()).pixels, framed(Picture(PHOTO), geometry).pixels[:, ::-1]) <= 1

@@ -3,7 +3,7 @@
 from typing import Any
 
 from desktop_app.canvas.tool import Tool
-from desktop_app.canvas.tools import brush, color_strokes, crop, face_frames, hints, painting, retouch
+from desktop_app.canvas.tools import color_strokes, crop, face_frames, hints, painting, retouch
 from desktop_app.canvas.tools.landscape import arranging, drawing, labels
 
 TOOLS: dict[str, tuple[type[Tool[Any]], ...]] = {
@@ -17,7 +17,7 @@ TOOLS: dict[str, tuple[type[Tool[Any]], ...]] = {
     ),
     "repair": (
         retouch.MaskBrush,
-        brush.Eraser,
+        retouch.MaskEraser,
         retouch.CloneBrush,
         retouch.RevertBrush,
         face_frames.FrameTool,

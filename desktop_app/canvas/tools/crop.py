@@ -13,8 +13,8 @@ from desktop_app.canvas.surface import Surface, path_of
 from desktop_app.canvas.tool import Pointer, Tool
 from desktop_app.editors.photo import PhotoEditor
 
-_GRIP = 9
-"""How near to an edge the pointer takes hold of it, on screen."""
+_HANDLE, _GRIP = 3.5, 12
+"""How far inside and outside an edge the pointer takes hold of it, on screen. Further inside, a drag draws or moves."""
 _LEAST_DRAG = 5
 """On screen. Less is a click."""
 _SMALLEST = 8
@@ -83,10 +83,11 @@ class CropTool(Tool[PhotoEditor]):
 
     def _grip(self, pointer: Pointer) -> np.ndarray:
         """Return which edges the pointer is on, across and down: -1 for the first, 1 for the second, 0 for neither."""
-        framing, reach = self.editor.document.framing, _GRIP / pointer.scale
+        framing = self.editor.document.framing
         half = np.divide(framing.size, 2)
         offset = framing.to_result(*pointer.point) - half
-        return np.where(abs(abs(offset) - half) <= reach, np.sign(offset), 0) * (abs(offset) <= half + reach).all()
+        outside = (abs(offset) - half) * pointer.scale
+        return np.where(outside >= -_HANDLE, np.sign(offset), 0) * (outside <= _GRIP).all()
 
     def _moves(self, pointer: Pointer) -> bool:
         framing = self.editor.document.framing
@@ -137,7 +138,7 @@ def _in_shape(box: np.ndarray, grip: np.ndarray, shape: float) -> np.ndarray:
 
 def _draw_frame(crop: Surface) -> None:
     """Draw the border, its grips, and a grid to judge the level by."""
-    width, height, half = crop.picture.width, crop.picture.height, 3.5 / crop.scale
+    width, height, half = crop.picture.width, crop.picture.height, _HANDLE / crop.scale
     lines = [((0.0, height * at / 6), (float(width), height * at / 6)) for at in range(1, 6)]
     lines += [((width * at / 6, 0.0), (width * at / 6, float(height))) for at in range(1, 6)]
     crop.painter.setOpacity(0.25)

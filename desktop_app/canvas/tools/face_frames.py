@@ -1,5 +1,4 @@
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -86,15 +85,3 @@ class FrameTool(Tool[PhotoEditor]):
             return faces[nearest], point
         eyes, down = face_axis(faces[nearest].points)
         return faces[nearest] if math.dist(pointer.point, eyes + down / 2) < 1.2 * math.hypot(*down) else None, None
-
-
-def draw_frame_corners(surface: Surface, frames: Sequence[Frame]) -> None:
-    """A quiet reminder, under the other tools, of which faces are known."""
-    path = QPainterPath()
-    for x, y, side in frames:
-        for across, down in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
-            corner = QPointF(x + across * side / 2, y + down * side / 2)
-            path.moveTo(corner - QPointF(across * side / 14, 0))
-            path.lineTo(corner)
-            path.lineTo(corner - QPointF(0, down * side / 14))
-    surface.outline(path)

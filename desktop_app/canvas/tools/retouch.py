@@ -1,5 +1,6 @@
-"""Repair's brushes, apart from the eraser."""
+"""Repair's brushes."""
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainterPath
@@ -7,20 +8,73 @@ from PySide6.QtGui import QColor, QPainterPath
 from core_models.bounds import Bounds
 from core_models.repair.cloning import Affine
 from core_models.settings import tr_noop
-from desktop_app.canvas.surface import Surface
+from desktop_app.canvas.surface import Surface, path_of
 from desktop_app.canvas.tool import Pointer
-from desktop_app.canvas.tools.brush import Brush
+from desktop_app.canvas.tools.brush import Brush, Eraser
 from desktop_app.documents.raster import Mask
+from desktop_app.documents.regions import Region, capsule, marks_under
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.snapshots.steps.clone import CloneStep
 from desktop_app.snapshots.tiles import Tiles
 
 _STROKE = QColor(255, 255, 255, 110)
+_LEAST_DRAG = 4
+"""On screen. Less is a click."""
 
 
-class MaskBrush(Brush):
+class _MaskTool(Brush):
+    """While the mask holds the detector's marks, a click that erases takes out the whole of each that it touches."""
+
     editor: PhotoEditor
+    _click: tuple[Pointer, Region] | None = None
 
+    def press(self, pointer: Pointer) -> None:
+        marks = self._marks_at(pointer) if pointer.erasing or not self.value else None
+        self._click = (pointer, marks) if marks else None
+        super().press(pointer)
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._click and not pointer.is_near(*self._click[0].point, _LEAST_DRAG):
+            self._click = None
+        super().drag(pointer)
+
+    def release(self, pointer: Pointer) -> None:
+        if self._click:
+            self.mark(*self._click[1], 0)
+        self._click = None
+        super().release(pointer)
+
+    def _marks_at(self, pointer: Pointer) -> Region | None:
+        document, radius = self.editor.document, self.editor.brush_size / 2
+        if not document.found_with:
+            return None
+        ring = capsule(pointer.point, pointer.point, radius, radius, document.mask.bounds)
+        return marks_under(document.mask.values, ring)
+
+
+class MaskEraser(_MaskTool, Eraser):
+    _is_down = False
+
+    def reach(self) -> float | None:
+        """The outline of what a click would take may be anywhere."""
+        return None if self.editor.document.found_with else super().reach()
+
+    def press(self, pointer: Pointer) -> None:
+        self._is_down = True
+        super().press(pointer)
+
+    def release(self, pointer: Pointer) -> None:
+        self._is_down = False
+        super().release(pointer)
+
+    def paint(self, surface: Surface, hover: Pointer | None) -> None:
+        if hover and not self._is_down and (marks := self._marks_at(hover)):
+            rims = cv2.findContours(marks.where.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+            surface.outline(path_of((rim[:, 0] + marks.area[:2] + 0.5).tolist() for rim in rims))
+        super().paint(surface, hover)
+
+
+class MaskBrush(_MaskTool):
     def release(self, pointer: Pointer) -> None:
         super().release(pointer)
         if self.editor.repairs_each_stroke and not self._last.erasing and self.editor.document.brushed.held:

@@ -20,7 +20,7 @@ _UNCHECKED = tr_noop("Marks were removed unattended. Check fine light lines, suc
 class CleanStep(PatchStep, frozen=True, kw_only=True, tag="clean"):
     """Removes dust and scratches. With an empty mask, it finds them first."""
 
-    title, task, flag, action = tr_noop("Clean"), "repair", "clean", "cleaned"
+    title, task, flag, action = tr_noop("Dust and scratches"), "repair", "clean", "cleaned"
     activity = tr_noop("Repairing…")
     settings: DamageSettings = DamageSettings()
     area: Bounds | None = None

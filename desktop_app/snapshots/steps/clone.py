@@ -11,7 +11,7 @@ from desktop_app.snapshots.steps.patch import PatchStep
 
 
 class CloneStep(PatchStep, frozen=True, kw_only=True, tag="clone"):
-    title, action = tr_noop("Clone"), "retouched"
+    title, action = tr_noop("Clone stroke"), "retouched"
     activity = tr_noop("Repairing…")
     to_source: Affine = ((1, 0, 0), (0, 1, 0))
     heal: bool = False

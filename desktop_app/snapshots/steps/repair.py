@@ -25,7 +25,7 @@ class FacePart(NamedTuple):
 
 
 class RepairStep(PatchStep, frozen=True, kw_only=True, tag="repair"):
-    title, task, action = tr_noop("Repair"), "repair", "repaired"
+    title, task, action = tr_noop("Brushed repair"), "repair", "repaired"
     activity = tr_noop("Repairing…")
     faces: tuple[Frame, ...] | None = None
     """The user's frames. None leaves finding them to the model."""
