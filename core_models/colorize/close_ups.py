@@ -17,6 +17,7 @@ from core_models.colorize.head import bin_colors, decode_chroma
 from core_models.colorize.heads import head_shares
 from core_models.colorize.prediction import CloseUp
 from core_models.colorize.regions.mask import grid_size, lightness_in, to_cells
+from core_models.colorize.scalps import lost_scalp
 from core_models.imaging import Picture
 from core_models.repair.frame import Frame
 from core_models.runtime.device import CPU, from_batch
@@ -42,6 +43,8 @@ class _Tuning:
     """A spot with a higher probability of skin is trusted almost as a face is."""
     pale_face: tuple[float, float] = (0.2, 0.5)
     """A large face is given skin fully if its probability of skin is under the first, and not past the second."""
+    scalp_strength: float = 0.8
+    """A scalp is paler than the cheeks."""
     least_spot_pixels: int = 36
     """A smaller frame has no more to show."""
 
@@ -134,23 +137,28 @@ def _skin(picture: Picture, face: Frame, trust: _Trust, bounds: Bounds, view: Vi
     features = from_batch(functional.normalize(patches, dim=1))
     typical = np.tensordot(cv2.resize(core, features.shape[1::-1], interpolation=cv2.INTER_AREA), features)
     likeness = cv2.resize(features @ (typical / np.linalg.norm(typical)), size)
-    is_like = np.interp(likeness, trust.likeness, (0, 1)) * skin_toned(lightness, core)
+    toned = skin_toned(lightness, core)
+    is_like = np.interp(likeness, trust.likeness, (0, 1)) * toned
     weight = is_like * np.interp(radius, (0.85, 1.2), (1, 0)) * np.interp(skin / on_face, (0.35, 0.7), (0, 1))
-    bonus = trust.bonus
+    bonus, bare = trust.bonus, np.zeros_like(weight)
     if trust is _LARGE_FACE:  # The photo's own colours show lips and beard better, if they have skin at all.
-        weight *= np.interp(on_face, _TUNING.pale_face, (1, 0))
+        paleness = np.interp(on_face, _TUNING.pale_face, (1, 0))
+        weight *= paleness
+        bare = (1 - paleness) * lost_scalp(oval, skin / on_face, toned, lightness, features)
         bonus += max(np.log(_TUNING.pale_face[0] / on_face), 0)
     chroma = cv2.resize(skin_chroma(logits, bonus, trust.most_chroma), size)
     head = None
     if trust is _FACE:
         bare = is_like * np.interp(oval(0), _TUNING.bare, (1, 0))
-        missed = (bare - weight).clip(0)
-        cheeks, weight = np.average(chroma, (0, 1), core), weight + missed
-        chroma = (chroma + (missed / weight.clip(1e-6))[..., None] * (cheeks - chroma)).astype(np.float32)
         if affinity is not None:
             objects = functional.normalize(patches[:, WIDTH:], dim=1)
             frame = Frame(face.x - bounds.left, face.y - bounds.top, face.side)
             head = cv2.resize(head_shares(objects, affinity, [frame], (bounds.width, bounds.height)), size)
+    missed = (bare - weight).clip(0)
+    cheeks, weight = np.average(chroma, (0, 1), core), weight + missed
+    if trust is _LARGE_FACE:
+        cheeks *= _TUNING.scalp_strength
+    chroma = (chroma + (missed / weight.clip(1e-6))[..., None] * (cheeks - chroma)).astype(np.float32)
     return CloseUp(bounds, chroma, weight.astype(np.float32), trust in (_FACE, _CLEAR_SPOT), head)
 
 

@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+import pytest
 import torch
 from torch.nn import functional
 
@@ -15,6 +16,7 @@ from core_models.colorize.head import soft_bins
 from core_models.colorize.heads import without_green_heads
 from core_models.colorize.pooling import pooled, upsampled
 from core_models.colorize.prediction import CloseUp, Prediction
+from core_models.colorize.scalps import lost_scalp
 from core_models.imaging import Picture
 from core_models.repair.frame import Frame
 
@@ -137,3 +139,13 @@ def test_a_small_faces_hair_is_neither_green_nor_blue():
 def test_a_faded_shoulder_gets_its_garments_strength_and_a_badge_keeps_its_hue():
     chroma = revived(cells((COAT, [20, 15]), (SHOULDER, [8, 6]), (TIE, [0, -9])), embedding_of(COAT))[0]
     assert chroma[0][SHOULDER].min() > 16 and (chroma[1][TIE] == -9).all() and chroma[0, 25, 20] == 20
+
+
+@pytest.mark.parametrize(("brow_skin", "brow_toned", "share"), [(0.1, 1, 1), (1, 1, 0), (0.1, 0, 0)])
+def test_a_grey_scalp_gets_skin_but_a_hat_and_the_backdrop_do_not(brow_skin, brow_toned, share):
+    y, x = np.mgrid[-1:1:64j, -1:1:64j]
+    is_scalp, is_face = np.hypot(x, y + 0.2) < 0.2, np.hypot(x, y - 0.15) < 0.2
+    features = np.dstack([is_scalp, ~is_scalp]).astype(np.float32)[::2, ::2]
+    skin, toned = np.where(is_scalp, brow_skin, is_face), np.where(is_scalp, brow_toned, 1.0)
+    found = lost_scalp(lambda down: np.hypot(x / 0.42, (y - down) / 0.56), skin, toned, 0 * x + 70, features)
+    assert found[24, 32] == pytest.approx(share) and not found[np.hypot(x, y + 0.2) > 0.26].any()
