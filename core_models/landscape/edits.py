@@ -58,7 +58,7 @@ def add_mountain(scene: Scene, index: int, ridge: Sequence[Point]) -> Scene:
             distance = min(distance, _FIRST_DISTANCE if box.height > 0.28 * scene.height else _FIRST_LOW_DISTANCE)
         x, y = outline[outline[:, 1].argmin()].tolist()
         taken = {other.serial for others in (masses, *(each.masses for each in scene.layers)) for other in others}
-        serial = min(set(range(len(taken) + 1)) - taken)
+        serial = max((each + 1 for each in taken if each is not None), default=0)
         masses.insert(place, replace(mass, distance=distance, anchor=(x, y), seed=seed_of(x, y), serial=serial))
         outlines.insert(place, outline)
     return with_layer(scene, index, labels=labels, masses=tuple(masses))
@@ -73,7 +73,10 @@ def vary(scene: Scene, index: int, x: float, y: float) -> Scene:
         return with_layer(scene, index, trees=choose_tree(layer, x, y))
     if not (found := mountain_at(scene, [index], x, y)):
         return scene
-    masses = (replace(mass, seed=seed_of(mass.seed)) if mass is found[1] else mass for mass in survey(layer).masses)
+    masses = (
+        replace(mass, seed=seed_of(mass.seed), is_varied=True) if mass is found[1] else mass
+        for mass in survey(layer).masses
+    )
     return with_layer(scene, index, masses=tuple(masses))
 
 

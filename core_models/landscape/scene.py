@@ -30,7 +30,9 @@ class Mass:
     plan: tuple[tuple[int, int], ...] = ()
     """The outline that its forms were laid out on. After a small edit, only those at the difference are new."""
     serial: int | None = None
-    """Tells it from the scene's other mountains, so that a manner can give each its own forms."""
+    """Its turn, among the scene's mountains, to choose passages in a manner."""
+    is_varied: bool = False
+    """It has been drawn afresh. In a manner it still holds its first passages, so that no other mountain changes."""
 
 
 @dataclass(frozen=True)

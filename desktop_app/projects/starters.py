@@ -45,7 +45,9 @@ class Starter:
 
     def scene(self) -> Scene:
         falls = tuple(Waterfall(_line(course), width) for course, width in self.falls)
-        scene = Scene(*self.size, self.settings, reduce(self._with_plan, self.plans, ()), (), falls, self.things)
+        scene = Scene(
+            *self.size, self.settings, _by_size(reduce(self._with_plan, self.plans, ())), (), falls, self.things
+        )
         with suppress(InputError):  # This machine has no Chinese font.
             verse = write_inscription(InscriptionSettings(self.verse, size=19), *self.verse_at)
             seal = carve_seal(SealSettings("丹青", size=24), verse.bounds.left + 15, verse.bounds.bottom + 12)
@@ -54,7 +56,7 @@ class Starter:
 
     def _with_plan(self, layers: tuple[Layer, ...], plan: Plan) -> tuple[Layer, ...]:
         empty = Layer(np.zeros(self.size[::-1], np.uint8), plan.distance, name=plan.name)
-        scene = Scene(*self.size, layers=(empty, *layers))  # With the others, so that no two mountains share a serial.
+        scene = Scene(*self.size, layers=(empty,))
         for ridge in plan.ridges:
             scene = add_mountain(scene, 0, _line(ridge))
         for label, species, size, line in plan.trees:
@@ -63,6 +65,16 @@ class Starter:
             scene = with_labels(scene, 0, np.where(stroke, stroke, scene.layers[0].labels))
             scene = with_layer(scene, 0, trees=with_species(scene.layers[0], stroke > 0, species))
         return *layers, scene.layers[0]
+
+
+def _by_size(layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
+    """Number the mountains from the largest down, which so has the first choice of a manner's passages."""
+    masses = sorted(
+        (mass for layer in layers for mass in layer.masses), key=lambda m: -cv2.contourArea(np.array(m.outline))
+    )
+    return tuple(
+        replace(each, masses=tuple(replace(m, serial=masses.index(m)) for m in each.masses)) for each in layers
+    )
 
 
 def _line(text: str) -> tuple[Point, ...]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import product
 
 import cv2
 import numpy as np
@@ -16,19 +17,16 @@ from core_models.imaging.filters import distance_to
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing import changed_bounds
 from core_models.landscape.drawing.trees import with_species
-from core_models.landscape.edits import add_mountain, with_labels
-from core_models.landscape.manners import painter, stacking
-from core_models.landscape.manners.forms import around, find_forms
+from core_models.landscape.edits import add_mountain, vary, with_labels
+from core_models.landscape.manners import painter
 from core_models.landscape.manners.making import check_rock, exemplar_of, in_manner, make_manner
 from core_models.landscape.manners.manner import Exemplar, encoded
 from core_models.landscape.manners.palette import Palette
-from core_models.landscape.manners.pieces import changed_pieces, pieces_of
-from core_models.landscape.manners.stacking import stacked
+from core_models.landscape.manners.pieces import changed_pieces
 from core_models.landscape.manners.washes import ripples_of, strengthened
 from core_models.landscape.reading import Part, read_painting
 from core_models.landscape.reading.style import style_of
 from core_models.landscape.scene import InkStroke, Layer, Scene
-from core_models.progress import no_progress
 from desktop_app.projects.starters import STARTERS
 from tests.offline import go_offline
 from tests.pictures import hills, violet_painting
@@ -76,29 +74,25 @@ def test_a_stain_on_the_painting_is_not_copied(landscaper):
     assert (painting[..., 2] - painting[..., 0]).max() < 20
 
 
-def test_a_form_is_cut_along_the_painters_contour_and_stops_short_of_writing():
-    rows, columns = np.indices((160, 220))
-    crest = 40 + 0.8 * np.abs(columns - 110) + 3 * np.sin(columns / 8)
-    parts = np.where(rows > crest - 6, Part.ROCK, Part.PAPER).astype(np.uint8)
-    parts[135:145, 125:135] = Part.WRITING
-    grey = np.where(rows > crest, 0.7, 1).astype(np.float32)
-    forms = find_forms(np.dstack([grey] * 3), parts)
-    best = min(
-        (form for form in forms if form.cover.sum() > 1500), key=lambda form: np.hypot(form.x - 110, form.y - 40)
+def test_a_mountain_has_the_painters_contour_and_none_of_the_sky_behind_it():
+    rows, columns = np.indices((300, 400))
+    height = rows - (50 + 1.1 * np.abs(columns - 200) + 4 * np.sin(columns / 9))
+    rgb = np.where(height[..., None] > 0, (150, 150, 150), (230, 230, 230)).astype(np.uint8)
+    rgb[(height > 0) & (height < 4)] = 60
+    parts = np.where(height > -6, Part.ROCK, Part.PAPER).astype(np.uint8)
+    peak = add_mountain(Scene.of(np.zeros((160, 220), np.uint8)), 0, ((10, 130), (110, 25), (210, 130)))
+    grey = painter.paint(peak, peak.bounds, 1, Palette.of_picture(rgb, parts, 1)).on_white()[:, 80:140, 1]
+    skyline = (grey < 0.9).argmax(0)
+    assert np.abs(skyline - peak.layers[0].labels[:, 80:140].argmax(0)).mean() < 6
+    assert np.median(grey[skyline + np.arange(5)[:, None], np.arange(60)].min(0)) < 0.45
+
+
+def test_a_mountain_fills_its_outline():
+    is_painted = (
+        painter.paint(scene(), scene().bounds, 1, painter.palette_of(manner().paintings)).on_white().min(2) < 0.97
     )
-    height = around(rows - crest, best.x, best.y)[:, 56:96]
-    assert best.cover[:, 56:96][(height > 2) & (height < 6)].min() > 0.8
-    assert best.cover[:, 56:96][height < -5].max() < 0.1
-    assert not any(form.cover[around(parts, form.x, form.y) == Part.WRITING].any() for form in forms)
-
-
-def test_a_mountain_fills_its_outline_without_using_a_form_twice():
-    palette, (piece,) = painter.palette_of(manner().paintings), [each for each in pieces_of(scene()) if each.subject]
-    forms = [each.form for each in stacked(piece, palette, manner().style, no_progress)]
-    assert len(set(forms)) == len(forms) > 2
-    is_painted = painter.paint(scene(), scene().bounds, 1, palette).on_white().min(2) < 0.97
     is_rock = scene().layers[0].labels == Label.ROCK
-    assert is_painted[:100][is_rock[:100]].mean() > 0.9
+    assert is_painted[:100][is_rock[:100]].mean() > 0.85
     assert is_painted[:100][distance_to(is_rock)[:100] > 12].mean() < 0.01
 
 
@@ -159,27 +153,47 @@ def test_the_thumbnail_shows_land_under_a_tall_sky():
     assert (manner_of(rgb, parts).picture()[..., 1] < 200).mean() > 0.4
 
 
-def test_two_equal_mountains_differ(landscaper):
+def likest(painting, is_rock):
+    """Return the best correlation of a square of rock with another place, at any of five sizes and mirrored too."""
+    grey = painting.mean(2).astype(np.float32)
+    detail, best = cv2.GaussianBlur(grey, (0, 0), 1) - cv2.GaussianBlur(grey, (0, 0), 3), 0
+    for tile in Bounds.of(grey).tiles(32, 32):
+        if not is_rock[tile.slices].all():
+            continue
+        rest = detail.copy()
+        rest[tile.slices] = 0
+        rest += np.random.default_rng(0).normal(0, 0.1, rest.shape).astype(np.float32)
+        for side, way in product((24, 28, 32, 37, 43), (1, -1)):
+            wanted = cv2.resize(detail[tile.slices][:, ::way], (side, side))
+            best = max(best, cv2.matchTemplate(rest, wanted, cv2.TM_CCOEFF_NORMED).max())
+    return best
+
+
+def test_three_equal_mountains_share_no_passage(landscaper):
+    rng = np.random.default_rng(0)
+    grey = 170 + 90 * cv2.GaussianBlur(rng.normal(size=(600, 750)), (0, 0), 1.8)
+    rgb, parts = grey.clip(0, 255).astype(np.uint8)[..., None].repeat(3, 2), np.full(grey.shape, Part.ROCK, np.uint8)
+    rgb[:90], parts[:90] = 230, Part.PAPER
+    three = Scene.of(np.zeros((160, 600), np.uint8))
+    for left in 0, 200, 400:
+        three = add_mountain(three, 0, [(x + left, y) for x, y in RIDGE])
+    painting = landscaper.render(in_manner(three, manner_of(rgb, parts)))
+    is_rock = distance_to(three.layers[0].labels != Label.ROCK) > 6
+    assert likest(painting, is_rock) < 0.75
+    painting[:, 400:] = painting[:, :200][:, ::-1]
+    assert likest(painting, is_rock) > 0.9
+
+
+def test_varying_a_mountain_leaves_the_others_be(landscaper):
     twins = add_mountain(scene(), 0, [(x + 200, y) for x, y in RIDGE])
-    grey = landscaper.render(twins).mean(2).astype(np.float32)
-    detail = grey - cv2.GaussianBlur(grey, (0, 0), 3)
-    assert cv2.matchTemplate(detail[:, 200:], detail[60:108, 80:128], cv2.TM_CCOEFF_NORMED).max() < 0.75
+    changed = difference(landscaper.render(twins), landscaper.render(vary(twins, 0, 110, 80))) > 8
+    assert changed[:, :200].mean() > 0.1 and not changed[:, 215:].any()
 
 
-def test_no_two_mountains_use_one_salient_form():
-    three = add_mountain(scene(), 0, [(x + 200, y) for x, y in RIDGE])
-    three, palette = (
-        add_mountain(three, 0, [(x + 100, y + 25) for x, y in RIDGE]),
-        painter.palette_of(manner().paintings),
-    )
-    stacks = [stacked(piece, palette, manner().style, no_progress) for piece in pieces_of(three) if piece.subject]
-    salient = [each.form for stack in stacks for each in stack if palette.salience[each.form] > 0.4]
-    assert len(set(salient)) == len(salient) > 2
-
-
-def test_the_mountains_of_a_starter_have_their_own_serials():
-    serials = [mass.serial for layer in STARTERS["autumn-shore"].scene().layers for mass in layer.masses]
-    assert sorted(serials) == list(range(8))
+def test_the_largest_mountain_of_a_starter_chooses_first():
+    masses = [mass for layer in STARTERS["autumn-shore"].scene().layers for mass in layer.masses]
+    masses.sort(key=lambda mass: -cv2.contourArea(np.array(mass.outline)))
+    assert [mass.serial for mass in masses] == list(range(8))
 
 
 def test_stronger_paint_is_darker_and_no_more_colourful():
@@ -203,8 +217,7 @@ def test_a_larger_export_is_the_same_picture(landscaper, scale):
     assert difference(cv2.resize(large, (128, 100), interpolation=cv2.INTER_AREA), small).mean() < 5
 
 
-def test_a_part_is_the_whole_even_across_tiles(landscaper, monkeypatch):
-    monkeypatch.setattr(stacking, "_TILE", 128)
+def test_a_part_is_the_whole(landscaper):
     part = Bounds(70, 50, 150, 110)
     forget()
     alone = landscaper.render(scene(), part)

@@ -11,7 +11,7 @@ from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import ramp, seed_of
 from core_models.landscape.drawing.ink import draw_strokes
 from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_changed, rasterize_figures
-from core_models.landscape.drawing.marks.figure import Subject
+from core_models.landscape.drawing.marks.figure import Land, Subject
 from core_models.landscape.drawing.masses import mass_at, past_the_edges, survey
 from core_models.landscape.drawing.mountains.hand import Hand
 from core_models.landscape.drawing.mountains.mountain import draw_mountain
@@ -136,11 +136,13 @@ def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand, sides: tuple[i
     largest = 0.5 * min(canvas.height, 1.5 * canvas.width) if has_no_sky else math.inf
     has_foot = bool(outline[:, 1].max() < canvas.height - 1)
     outline = past_the_edges(outline, canvas)
-    shapes = (np.subtract(shape, mass.anchor).astype(np.int32).tobytes() for shape in (outline, mass.plan or outline))
-    shape, plan, seed = *shapes, seed_of(seed, mass.seed)
-    mountain = partial(draw_mountain, seed=seed, hand=hand, largest=largest, has_foot=has_foot, open_sides=sides)
-    subject = Subject(False, seed, partial(mountain, plan, plan) if shape != plan else None, mass.serial, hand.distance)
-    return [figure.moved(*mass.anchor).of(subject) for figure in mountain(shape, plan)]
+    shape, plan = (np.subtract(each, mass.anchor).astype(np.int32) for each in (outline, mass.plan or outline))
+    first, seed, packed = seed_of(seed, mass.serial), seed_of(seed, mass.seed), (shape.tobytes(), plan.tobytes())
+    figures = draw_mountain(*packed, seed=seed, hand=hand, largest=largest, has_foot=has_foot, open_sides=sides)
+    seen = box_of(np.vstack([shape, plan])).clipped(canvas.moved(-mass.anchor[0], -mass.anchor[1]))
+    land = Land(*packed, seen, mass.serial, hand.distance, first, seed if mass.is_varied else first)
+    subject = Subject(False, seed, None if is_a_bank(plan) else land)
+    return [figure.moved(*mass.anchor).of(subject) for figure in figures]
 
 
 def _distance_of(mass: Mass, layer: Layer) -> float:

@@ -43,7 +43,7 @@ def with_hill(
     study: Study, now: Patch, mask: np.ndarray, edit: Edit, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the area of `now`, as float32 RGB and as parts, with a hill in the shape of the mask."""
-    if not study.palette.forms:
+    if not study.palette.has_rock:
         raise InputError("This painting has no rock to paint a hill from.")
     image, painted = as_float(now.pixels), now.parts != Part.PAPER
     columns, box = np.flatnonzero(mask.any(0)), Bounds.around(mask) or Bounds.of(mask)
@@ -77,7 +77,7 @@ def with_rock(study: Study, now: Patch, cleared: np.ndarray, seed: int, progress
     Over such a width, patch search gives strokes but no boulders.
     """
     image, depth = as_float(now.pixels), depth_in(cleared)
-    if depth.max() < _WIDE * study.unit or not study.palette.forms:
+    if depth.max() < _WIDE * study.unit or not study.palette.has_rock:
         return image
     wide = cleared & grown(depth >= _WIDE * study.unit, 2.5 * _WIDE * study.unit)
     # Its foot, which fades, lies out of sight.

@@ -10,6 +10,7 @@ from core_models.landscape.manners.blending import blended
 from core_models.landscape.manners.manner import Exemplar
 from core_models.landscape.manners.palette import Leaf, Palette
 from core_models.landscape.manners.pieces import MARGIN, pieces_of
+from core_models.landscape.manners.washes import strengthened
 from core_models.landscape.painting.sheet import Brushwork, scaled
 from core_models.landscape.raster import covered
 from core_models.landscape.scene import Scene
@@ -56,10 +57,12 @@ def _painted(
         if (seen := piece.bounds.clipped(own)).is_empty:
             continue
         progress(0)
-        area = seen.grown(MARGIN * (bool(piece.subject) and not piece.is_tree) + 2).clipped(piece.bounds)
+        area = seen.grown(MARGIN).clipped(piece.bounds)
         here, there = (scaled(seen.inside(each), scale).slices for each in (own, area))
         layer = blended(piece, area, scale, palette, scene.settings.style, progress)
         paint, shows, mineral = (each[there] for each in layer)
+        if piece.is_slight:  # On the painter's own rock, it would be a patch in another hand.
+            paint, shows = strengthened(paint, 0.3 + 0.7 * kept[here]), np.maximum(shows, 1 - kept[here])
         on_white[here] = (1 + (on_white[here] - 1) * shows[..., None]) * paint
         cover[here] = np.maximum(cover[here] * shows, mineral)
         kept[here] *= shows

@@ -1,4 +1,4 @@
-"""A manner made ready to paint with: its paintings on one paper, side by side on one sheet, and their forms."""
+"""A manner made ready to paint with: its paintings on one paper, side by side on one sheet."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import blur, disc
-from core_models.landscape.manners.forms import CELL, WINDOW, Form, around, find_forms
-from core_models.landscape.manners.washes import Gamut, density_of, looks_of, wash_of
+from core_models.imaging.filters import blur, distance_to
+from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.manners.quarry import Quarry
+from core_models.landscape.manners.washes import Gamut, wash_of
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part, paper_of
 from core_models.landscape.reading.paper import folds_of
@@ -18,17 +19,8 @@ from core_models.landscape.reading.parts import densest, land_of, resized
 from core_models.landscape.reading.style import style_of
 from core_models.landscape.settings import Style
 
-SHARES = 8
-"""So many mountains of a scene each have a part of the paintings to themselves. A power of two."""
-_PLAIN = 0.35
-"""A form of less salience can be set beside its original."""
 _GRID = 16
-_WORST = 0.3
-"""This share of the forms are a last resort."""
-_CLARITY = 2
-"""How much a form's clarity counts in its merit."""
-_EVEN_TONE, _EVEN_HUE = 0.4, 0.5
-"""The shares by which a form's tone and hue are brought to those that are asked for."""
+_LEAST_ROCK = 40**2
 _MOST_PIXELS = 2 * 10**6
 """Of the sheet, at the canvas's scale. Past that, each painting gives its fullest part."""
 _LONGEST = 1400
@@ -68,8 +60,8 @@ class Palette:
         self._crops = [fullest(land_of(leaf.parts), _MOST_PIXELS / len(leaves), _LONGEST) for leaf in leaves]
         self._places, self._bounds = _packed(self._crops)
         self._sheets: dict[int, np.ndarray] = {}
-        self.stacks: dict[object, Any] = {}
-        """The mountains that have been built with it, the latest last."""
+        self.chosen: dict[object, Any] = {}
+        """The passages that mountains have chosen from it, the latest last."""
         self.grains: dict[int, np.ndarray | None] = {}
         """Its paper's, at each scale that has been asked for."""
         self.parts = self._gathered(1, lambda leaf, crop: leaf.parts[crop.slices], Part.MOUNT)
@@ -91,102 +83,13 @@ class Palette:
         return np.where(self.parts[..., None] >= Part.WRITING, np.float32(1), self.sheet(1) / (255 * self.paper))
 
     @cached_property
-    def forms(self) -> list[Form]:
-        return find_forms(self.on_white, self.parts)
+    def has_rock(self) -> bool:
+        return bool((self.parts == Part.ROCK).sum() >= _LEAST_ROCK)
 
     @cached_property
-    def shapes(self) -> np.ndarray:
-        """Each form's cover in cells, as a row. Those of their mirror images follow."""
-        return _in_rows([form.cover for form in self.forms])
-
-    @cached_property
-    def flanks(self) -> np.ndarray:
-        """Like `shapes`."""
-        return _in_rows([form.flanks for form in self.forms])
-
-    @cached_property
-    def salience(self) -> np.ndarray:
-        """From 0 for the plainest form to 1 for the one that would be known again soonest, by its boldest mark."""
-        density = blur(density_of(self.on_white), 1)
-        marks = np.sqrt(blur(np.square(density - blur(density, 9)).sum(2), 3))
-        return self._peaks(marks).argsort().argsort() / len(self.forms)
-
-    @cached_property
-    def shares(self) -> np.ndarray:
-        """(`SHARES`, forms): how far each form lies in each share of the paintings. They hold equally many."""
-        middles, groups = np.array([(f.x, f.y + f.depth) for f in self.forms]), [np.arange(len(self.forms))]
-        while len(groups) < 2 * SHARES:
-            axes = (np.ptp(middles[group], axis=0).argmax() if len(group) else 0 for group in groups)
-            ordered = [
-                group[middles[group, axis].argsort(kind="stable")] for group, axis in zip(groups, axes, strict=True)
-            ]
-            groups = [half for group in ordered for half in np.array_split(group, 2)]
-        held = np.array([self.overlaps[np.concatenate(groups[k::SHARES])].sum(0) for k in range(SHARES)])
-        return held / held.sum(0)
-
-    def _peaks(self, plane: np.ndarray) -> np.ndarray:
-        return np.array([(around(plane, form.x, form.y) * form.cover).max() for form in self.forms])
-
-    @cached_property
-    def looks(self) -> np.ndarray:
-        """Each form's mean `looks_of`, in standard deviations from that of them all."""
-        means = self._means(looks_of(self.on_white))
-        return (means - means.mean(0)) / (means.std(0) + 0.005)
-
-    @cached_property
-    def merits(self) -> np.ndarray:
-        """About 1 for each of `shapes`. A clear form has more. A patchy or an odd one has less."""
-        wash = self._wash - (self._wash @ LUMA)[..., None] / 2
-        patchiness = np.sqrt((self._means(wash**2) - self._means(wash) ** 2).sum(1).clip(1e-6))
-        flaking = self._means(np.abs(self.on_white - blur(self.on_white, 1))).sum(1) + 1e-4
-        oddness = (np.linalg.norm(self.looks, axis=1) - 1.7).clip(0) + 3 * (flaking / np.median(flaking) - 1.15).clip(0)
-        # One spot of a rare colour spoils a form, however usual the rest of it is.
-        hues = blur(self._wash - (self._wash @ LUMA)[..., None], 2)
-        spots = self._peaks(np.linalg.norm(hues - np.median(hues[self.parts == Part.ROCK][::5], 0), axis=2)) + 0.05
-        oddness += 6 * (spots / np.median(spots) - 1.3).clip(0)
-        # So does a piece of a stream or a bridge, which shows as paper deep inside it.
-        is_foreign = (self.parts != Part.ROCK).astype(np.float32)
-        inner = (cv2.erode(form.cover, disc(5)) * around(is_foreign, form.x, form.y) for form in self.forms)
-        oddness += np.array([each.sum() for each in inner]) / (15 if self.is_in_view else 120)
-        oddness += 60 * (self.salience - 0.9).clip(0)  # The boldest marks of all are seldom rock.
-        merits = np.exp(_CLARITY * np.array([form.clarity for form in self.forms]) - oddness.clip(max=12))
-        merits /= 0.5 + (patchiness / patchiness.mean()) ** 2
-        merits[merits < np.quantile(merits, _WORST)] /= 10
-        if not self.is_in_view:
-            return np.tile(merits, 2)
-        # What is large or has a telling mark would be found in the painting at a glance. The rest is mirrored.
-        merits *= np.exp(-self.shapes[: len(merits)].sum(1) / 300 - 12 * (self.salience - _PLAIN).clip(0))
-        merits[(self.salience > 2 * _PLAIN) | (spots > np.quantile(spots, 0.65))] *= 1e-5  # Only if nothing else fits.
-        return np.concatenate([0.01 * merits, merits])
-
-    @cached_property
-    def _wash(self) -> np.ndarray:
-        return wash_of(self.on_white)
-
-    def tint(self, form: int, looks: np.ndarray) -> np.ndarray:
-        """Return the RGB factors that bring a form part of the way to the colour of the painter's with these looks.
-
-        Neighbours then belong together, and the scan's uneven light sets none apart.
-        """
-        colors, slopes = self._colors
-        away = colors[form] - looks @ slopes
-        return np.exp(-_EVEN_TONE * (tone := away @ LUMA) - _EVEN_HUE * (away - tone)).astype(np.float32)
-
-    @cached_property
-    def _colors(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each form's wash less the usual one, and how that changes with its looks."""
-        colors = (washes := self._means(self._wash)) - washes.mean(0)
-        return colors, np.linalg.lstsq(self.looks, colors, rcond=0.1)[0]
-
-    def _means(self, planes: np.ndarray) -> np.ndarray:
-        return np.array([np.tensordot(f.cover, around(planes, f.x, f.y)) / f.cover.sum() for f in self.forms])
-
-    @cached_property
-    def overlaps(self) -> np.ndarray:
-        """For each two forms, from 1 if they are cut from the same place to 0 if they share nothing."""
-        middles = np.array([complex(form.x, form.y + form.depth) for form in self.forms])
-        radii = np.sqrt([form.cover.sum() / np.pi for form in self.forms])
-        return (1.3 - 1.3 * np.abs(middles - middles[:, None]) / (radii + radii[:, None])).clip(0, 1)
+    def quarry(self) -> Quarry:
+        """It must have rock."""
+        return Quarry(self.on_white, self.parts, self.is_mineral)
 
     @cached_property
     def style(self) -> Style:
@@ -209,7 +112,7 @@ class Palette:
     @cached_property
     def gamut(self) -> Gamut:
         """That of the washes on its rock, of which it must have some."""
-        return Gamut.of(self._wash[self.parts == Part.ROCK][::5])
+        return Gamut.of(wash_of(self.on_white)[self.parts == Part.ROCK][::5])
 
     @cached_property
     def ink(self) -> np.ndarray:
@@ -223,7 +126,12 @@ class Palette:
         """Bring the leaf's paper to the palette's colour. Under paint that may be opaque, the hue is left alone."""
         whole = self.paper / leaf.paper_color
         local = self.paper / leaf.paper[crop.slices]
-        inland = blur(land_of(leaf.parts[crop.slices]).astype(np.float32), 2)[..., None]
+        # The reading takes a margin of sky with the land.
+        depth, paint = (
+            distance_to(~land_of(leaf.parts[crop.slices])),
+            leaf.rgb[crop.slices] / (255 * leaf.paper[crop.slices]),
+        )
+        inland = blur(ramp(depth * (0.25 + 6 * (paint[..., 2] - paint[..., 0]).clip(0)), 1.5, 7), 1)[..., None]
         is_washed = np.log(local / whole).std(2).mean() > 0.035
         gain = local + inland * (whole - local) if is_washed else local
         size = scaled(crop, scale).width, scaled(crop, scale).height
@@ -246,11 +154,6 @@ class Palette:
             sheet[scaled(place, scale).slices] = pixels
         assert sheet is not None
         return sheet
-
-
-def _in_rows(windows: Sequence[np.ndarray]) -> np.ndarray:
-    cells = np.array([resized(each, (WINDOW.width // CELL, WINDOW.height // CELL)) for each in windows])
-    return np.concatenate([cells, cells[..., ::-1]]).reshape(2 * len(cells), -1)
 
 
 def fullest(land: np.ndarray, most_pixels: float, longest: int) -> Bounds:

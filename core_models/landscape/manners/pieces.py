@@ -1,5 +1,6 @@
 """A scene's figures as pieces: each mountain, bank and tree by itself, and what lies between them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -11,13 +12,14 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import blur, disc
 from core_models.landscape.drawing.composition import draw_scenery
 from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_figures
-from core_models.landscape.drawing.marks.figure import Subject
+from core_models.landscape.drawing.marks.figure import Land, Subject
+from core_models.landscape.drawing.mountains.mountain import beneath_a_line
+from core_models.landscape.drawing.outlines import box_of, is_a_line
 from core_models.landscape.scene import Scene
 
-MARGIN = 56
+MARGIN = 8
 """No filter over a piece's drawing reaches farther than this."""
 _scenes: WeakKeyDictionary[Scene, list["Piece"]] = WeakKeyDictionary()
 
@@ -41,31 +43,51 @@ class Piece:
     """None for what is drawn as it is: things, falls, mist and the artist's ink."""
     x: int = 0
     y: int = 0
+    elders: "tuple[Piece, ...]" = ()
+    """Of a mountain, those that choose their passages before it does, in that order."""
 
     @cached_property
     def bounds(self) -> Bounds:
         """About its origin."""
+        if self.land:
+            return self.land.seen.grown(40)
         return reduce(Bounds.joined, (figure.bounds for figure in self.figures)).grown(20)
 
     @cached_property
     def key(self) -> object:
         """Equal for pieces that get the same brushwork."""
-        return (
-            self.subject and (self.subject.seed, self.subject.serial, self.subject.distance),
-            tuple(figure.key for figure in self.figures),
-            self.plan and self.plan.key,
-        )
+        if self.land:
+            return self.land, tuple(each.claim for each in (*self.elders, self))
+        return self.subject and self.subject.seed, tuple(figure.key for figure in self.figures)
 
     @cached_property
-    def plan(self) -> "Piece | None":
-        """The mountain before its outline was edited."""
-        if not (self.subject and self.subject.as_planned):
-            return None
-        return Piece(self.subject.as_planned(), replace(self.subject, as_planned=None))
+    def claim(self) -> object:
+        """All of a mountain's own that decides which passages it takes from the others. Small edits leave it be."""
+        assert self.land
+        return self.land.seed, self.land.plan, self.land.seen.clipped(box_of(self.plan)), self.land.distance
+
+    @property
+    def land(self) -> Land | None:
+        return self.subject.land if self.subject else None
+
+    @cached_property
+    def outline(self) -> np.ndarray:
+        assert self.land
+        return _solid(self.land.outline)
+
+    @cached_property
+    def plan(self) -> np.ndarray:
+        assert self.land
+        return _solid(self.land.plan)
 
     @property
     def is_tree(self) -> bool:
         return bool(self.subject and self.subject.is_tree)
+
+    @property
+    def is_slight(self) -> bool:
+        """Rock that is no mountain: a sandbar, a hut's footing, or the walls of a fall."""
+        return bool(self.subject and not self.subject.is_tree and not self.land)
 
     def drawn(self, area: Bounds, scale: int = 1) -> Drawn:
         """`area` is about its origin, in pixels at `scale`."""
@@ -79,13 +101,6 @@ class Piece:
         kept = ((over.wash - alone.wash) / (behind.wash * (1 - alone.wash)).clip(1e-3)).clip(0, 1)
         return Drawn(alone.flat(), kept, alone.cover + np.zeros_like(kept))
 
-    def body(self, drawn: Drawn) -> np.ndarray:
-        """Return where its rock is, float32 (H, W) in 0-1, from its drawing at the canvas's scale."""
-        paint = blur(1 - reduce(np.minimum, cv2.split(drawn.flat)), 0.6)
-        # A river's wash and ripples hide nothing, and are not rock.
-        paint *= (2 * cv2.dilate(1 - drawn.kept, disc(1))).clip(0, 1)
-        return (cv2.morphologyEx(paint, cv2.MORPH_CLOSE, disc(5)) / 0.12).clip(0, 1)
-
 
 def pieces_of(scene: Scene) -> list[Piece]:
     """Return the scene's pieces from far to near. Water and sky are left to the painter's paper."""
@@ -96,8 +111,32 @@ def pieces_of(scene: Scene) -> list[Piece]:
         ):
             x, y = map(round, origin)
             pieces.append(Piece([figure.moved(-x, -y) for figure in figures], subject, x, y))
+        order = sorted((k for k, piece in enumerate(pieces) if piece.land), key=lambda k: _age(pieces[k]))
+        elders = tuple(_unvaried(pieces[index]) for index in order)
+        for turn, index in enumerate(order):
+            if pieces[index].land == elders[turn].land:
+                pieces[index] = replace(pieces[index], elders=elders[:turn])
+            else:  # It chooses again, from what all the others have left.
+                elders += (pieces[index],)
+                pieces[index] = replace(pieces[index], elders=elders[:-1])
         _scenes[scene] = pieces
     return _scenes[scene]
+
+
+def _age(piece: Piece) -> tuple[float, float]:
+    """Mountains choose in the order in which they were drawn. Brushed rock follows, the largest first."""
+    assert piece.land
+    return math.inf if piece.land.serial is None else piece.land.serial, -cv2.contourArea(piece.plan)
+
+
+def _unvaried(piece: Piece) -> Piece:
+    assert piece.subject and piece.land
+    return replace(piece, subject=replace(piece.subject, land=replace(piece.land, seed=piece.land.first_seed)))
+
+
+def _solid(packed: bytes) -> np.ndarray:
+    outline = np.frombuffer(packed, np.int32).reshape(-1, 2)
+    return beneath_a_line(outline) if is_a_line(outline) else outline
 
 
 def changed_pieces(before: Scene, after: Scene) -> list[Bounds]:

@@ -83,9 +83,10 @@ def looks_of(on_white: np.ndarray) -> np.ndarray:
     return cv2.merge([tone_of(on_white), lines, density_of(on_white[..., 2]) - density_of(on_white[..., 0])])
 
 
-def stains_of(on_white: np.ndarray, where: np.ndarray) -> np.ndarray:
+def stains_of(on_white: np.ndarray, where: np.ndarray, is_mineral: bool) -> np.ndarray:
     """Return the pixels whose colour is far beyond any that is usual under the mask: stains, and unread seals."""
     hues = cv2.transform(blur(on_white, 1), _AXES[1:])
     least, most = np.quantile(hues[where][::3], (2 * _RARE, 1 - 2 * _RARE), 0)
     leeway = 0.6 * (most - least) + 3 * _FAINTEST
-    return ((hues < least - leeway) | (hues > most + leeway)).any(2)
+    # Azurite and malachite may be as strong as they like.
+    return ((hues < least - leeway) | ((hues > most + leeway) & (not is_mineral))).any(2)

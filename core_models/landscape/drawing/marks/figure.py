@@ -3,7 +3,7 @@
 import hashlib
 import math
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -62,17 +62,30 @@ SWELL, EDGE = 1.25, 0.55
 """A stroke's ragged edge stays within this many times its radius, and this many pixels more."""
 
 
+@dataclass(frozen=True)
+class Land:
+    """A mountain's `Mass`, about the origin of its figures."""
+
+    outline: bytes
+    plan: bytes
+    """These two are int32 polygons (N, 2), which run on past the canvas's edges."""
+    seen: Bounds
+    """The part of their box that is on the canvas."""
+    serial: int | None
+    distance: float
+    first_seed: int
+    seed: int
+    """These two differ once it has been varied."""
+
+
 @dataclass(frozen=True, eq=False)
 class Subject:
     """A mountain, bank or tree. A manner of the user's own paints the figures that share one as a whole."""
 
     is_tree: bool
     seed: int
-    as_planned: "Callable[[], Sequence[Figure]] | None" = None
-    """Draws a mountain as it was before its outline was edited, about the same origin."""
-    serial: int | None = None
-    """As in `Mass`."""
-    distance: float = 0
+    land: Land | None = None
+    """Only a mountain has one."""
 
 
 @dataclass(frozen=True, eq=False)

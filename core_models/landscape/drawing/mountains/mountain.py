@@ -48,7 +48,7 @@ def draw_mountain(
     planned, parts, is_line = _planned(plan, seed, detail, largest)
     terrain, size = planned, float(stepped(planned.size.max())) + 1
     if outline != plan:
-        terrain = Terrain(_beneath_a_line(_polygon(outline)) if is_line else _polygon(outline), largest, planned)
+        terrain = Terrain(beneath_a_line(_polygon(outline)) if is_line else _polygon(outline), largest, planned)
         parts = revise(planned, parts, terrain, lay_out(terrain, seed, detail))
     has_foot, is_near, manner = has_foot and not is_line, hand.distance < 0.23, hand.manner
     has_spits = has_foot and (is_near or size < _LOFTY or manner.has_water)
@@ -129,7 +129,7 @@ def _detail_of(hand: Hand) -> Detail:
 def _planned(plan: bytes, seed: int, detail: Detail, largest: float) -> tuple[Terrain, list[tuple[float, Part]], bool]:
     outline = _polygon(plan)
     is_line = is_a_line(outline)
-    terrain = Terrain(_beneath_a_line(outline) if is_line else outline, largest)
+    terrain = Terrain(beneath_a_line(outline) if is_line else outline, largest)
     return terrain, lay_out(terrain, seed, detail), is_line
 
 
@@ -146,7 +146,7 @@ def _polygon(packed: bytes) -> np.ndarray:
     return np.frombuffer(packed, np.int32).reshape(-1, 2)
 
 
-def _beneath_a_line(outline: np.ndarray) -> np.ndarray:
+def beneath_a_line(outline: np.ndarray) -> np.ndarray:
     """A thin stroke that rises and falls is meant as a ridge. Return it with a body beneath."""
     width, height = np.ptp(outline, axis=0) + 1
     drop = int(min(0.5 * height, 0.3 * width))

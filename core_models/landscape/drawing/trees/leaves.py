@@ -76,6 +76,7 @@ def needles(brush: Brush, points: np.ndarray, tones: np.ndarray, lengths: np.nda
     wetness = np.repeat(rng.random(len(points)) ** 2, shape[1]) + (0.6 - loads).clip(0)
     widths = brush.vary(0.38 * brush.line * (0.85 + 0.6 * wetness), len(paths), 0.3)
     strength = brush.vary(loads, len(paths), 0.3) * brush.ink * 0.72 * (rng.random(len(paths)) > 0.12)
+    brush.sketch.is_leaf = True
     if brush.is_colored:  # The colour follows the needles, in a wetter brush.
         wet = paths[::2]
         brush.sketch.strokes(
@@ -83,6 +84,7 @@ def needles(brush: Brush, points: np.ndarray, tones: np.ndarray, lengths: np.nda
         )
     soft = 0.45 * (0.7 - loads).clip(0)
     brush.sketch.strokes(paths, widths, strength, shape="line", dry=0.22, soft=soft, smooth=2, merge=0.6, pointed=True)
+    brush.sketch.is_leaf = False
 
 
 def _pepper(brush: Brush, points: np.ndarray, tones: np.ndarray) -> None:

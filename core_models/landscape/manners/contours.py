@@ -1,0 +1,113 @@
+"""Follows a painter's own contour near the rim of a hill, and cuts out what lies within it."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from core_models.bounds import Bounds
+from core_models.imaging.filters import blur, disc, distance_to, wide_blur
+from core_models.landscape.drawing.curves import ramp, wander
+from core_models.landscape.manners.hills import Rim
+from core_models.landscape.manners.palette import Palette
+from core_models.landscape.manners.quarry import Quarry, around, sampled
+from core_models.landscape.manners.washes import without_lines
+from core_models.landscape.painting.sheet import scaled
+from core_models.landscape.reading.parts import resized
+
+ZOOM = 2
+"""A cut has this many pixels to one of the sheet."""
+DEEP = 12
+"""A cut knows the depth within it up to this many pixels."""
+_MOSS = 13
+"""A stroke that reaches farther above a contour belongs to something behind it."""
+_SURE = 0.25, 0.6
+"""A contour weaker than the first is none. One as strong as the second needs no help."""
+
+
+class Cut(NamedTuple):
+    box: Bounds
+    """On the palette's sheet."""
+    planes: np.ndarray
+    """uint8 (H, W, 4) over the box at `ZOOM`: how far it shows at all, its depth as a share of `DEEP`, the share of
+    its paint that is used, and the ink of a contour where the painter has none."""
+
+
+def traced(
+    quarry: Quarry, points: np.ndarray, normals: np.ndarray, rim: Rim, step: float, leeway: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """For K places of a rim on the sheet, complex (K, N), return the best contour's offsets and strengths, (K, N)."""
+    reach, wide = int(leeway / step), round(4.5 / step)
+    offsets = step * np.arange(-reach - wide, reach + wide + 1, dtype=np.float32)
+    facing = normals.astype(np.complex64).reshape(-1, 1)
+    tried = points.astype(np.complex64).reshape(-1, 1) + facing * offsets
+    paint, land = (
+        (profile := sampled(each, tried))[:, : -2 * wide] - profile[:, 2 * wide :]
+        for each in (quarry.paint, quarry.land)
+    )
+    tried, twice = tried[:, wide:-wide], facing**2
+    edges, along, athwart = cv2.split(sampled(quarry.edges, tried))
+    gains = 0.35 * edges + 0.45 * (along * twice.real + athwart * twice.imag) + 0.9 * paint + 0.6 * land
+    # Bare paper just inside is no edge of rock.
+    gains -= sampled(quarry.hazards, tried) + 0.4 * (1 - sampled(quarry.land, tried - 5 * facing))
+    gains = gains.reshape(*points.shape, -1)
+    weights = (rim.crest + 0.6 * rim.foot).astype(np.float32)[:, None]
+    path = _best_paths(gains * weights - 0.25 * np.linspace(-1, 1, 2 * reach + 1, dtype=np.float32) ** 2)
+    return step * (path - reach), np.take_along_axis(gains, path[..., None], 2)[..., 0]
+
+
+def _best_paths(gains: np.ndarray) -> np.ndarray:
+    """Return the column in each row of the strongest path down each of (K, N, M). Swerving costs."""
+    count, rows, columns = gains.shape
+    moves, totals = np.arange(-2, 3), np.full((rows, count, columns + 4), -1e9, np.float32)
+    totals[0, :, 2:-2], costs = gains[:, 0], (0.13 * moves**2).astype(np.float32)
+    for row in range(1, rows):
+        last = totals[row - 1]
+        best = np.maximum(np.maximum(last[:, 1:-3], last[:, 3:-1]) - costs[1], last[:, 2:-2])
+        totals[row, :, 2:-2] = gains[:, row] + np.maximum(best, np.maximum(last[:, :-4], last[:, 4:]) - costs[0])
+    path, each = [totals[-1].argmax(1)], np.arange(count)[:, None]
+    for total in totals[-2::-1]:
+        path.append(path[-1] + moves[(total[each, path[-1][:, None] + moves] - costs).argmax(1)])
+    return np.array(path[::-1]).T - 2
+
+
+def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim, rng: np.random.Generator) -> Cut:
+    """Cut along the contour near a rim on the sheet. With none, a crest gets a line and a foot fades away."""
+    quarry = palette.quarry
+    offsets, strength = (each[0] for each in traced(quarry, points[None], normals[None], rim, 0.9, 6))
+    doubt = 1 - ramp(gaussian_filter1d(strength, 2.5, mode="wrap"), *_SURE)
+    found, calm = (gaussian_filter1d(points + normals * (offsets + 1), sigma, mode="wrap") for sigma in (0.8, 3))
+    line = found + doubt * (calm - found)
+    corners = np.column_stack([line.real, line.imag])
+    box = Bounds(*corners.min(0).astype(int).tolist(), *corners.max(0).astype(int).tolist()).grown(_MOSS + 4)
+    corners -= box[:2]
+    size, inside = (ZOOM * box.width, ZOOM * box.height), np.zeros((ZOOM * box.height, ZOOM * box.width), np.uint8)
+    cv2.fillPoly(inside, [(16 * (ZOOM * (corners + 0.5) - 0.5)).astype(np.int32)], (1,), shift=4)
+    outside = distance_to(inside > 0) / ZOOM
+    depth = blur(distance_to(inside == 0) / ZOOM - outside, 1)
+
+    def spread(values: np.ndarray, sigma: float) -> np.ndarray:
+        sums = np.zeros((box.height, box.width, 2), np.float32)
+        np.add.at(sums, tuple(corners.astype(int).T[::-1]), np.column_stack([values, np.ones_like(values)]))
+        sums = wide_blur(sums, sigma)
+        return resized(sums[..., 0] / (sums[..., 1] + 1e-6), size)
+
+    soft = spread(1 - rim.crest - rim.foot + rim.foot * ramp(gaussian_filter1d(doubt, 8, mode="wrap"), 0.15, 0.7), 9)
+    grey = cv2.cvtColor(around(palette.sheet(ZOOM), scaled(box, ZOOM)), cv2.COLOR_RGB2GRAY).astype(np.float32)
+    grey, clearance = blur(grey, 0.7), resized(around(quarry.clearance, box), size)
+    ink = 1 - grey / without_lines(grey, 5 * ZOOM).clip(1)
+    # Lines outlast the wash as it fades.
+    body = ramp(depth * (1 + 2 * soft * ink), -0.5, 0.9 + 13 * soft)
+    # Moss dots, far trees and the contour itself are taken whole, where the cut would slice them.
+    dots = ramp(ink, 0.16, 0.3) * (clearance > 2)
+    count, marks = cv2.connectedComponents(((dots > 0.3) & (depth < 0)).view(np.uint8))
+    is_whole = np.zeros(count, bool)
+    is_whole[marks[outside < 1.5]], is_whole[marks[outside > _MOSS]], is_whole[0] = True, False, False
+    moss = blur(dots * cv2.dilate(is_whole[marks].view(np.uint8), disc(2)), 0.6) * (1 - ramp(soft, 0.2, 0.6))
+    pressure = spread(rim.crest * doubt * (0.55 + 0.5 * wander(rng, len(line), len(line) / 9)), 2)
+    grain = (1 + 9 * (blur(grey, 2) - grey) / grey.clip(20)).clip(0.4, 1.5)
+    stroke = pressure * grain * (ramp(np.abs(depth - 1), 0.6 + pressure, 0) + 0.3 * ramp(depth, 7, 0))
+    load = ramp(clearance * (1 + ink), 0, 3 + 16 * ramp(depth, 2, 12))
+    planes = cv2.merge([np.maximum(body, moss), depth / DEEP, load, stroke.astype(np.float32)])
+    return Cut(box, cv2.convertScaleAbs(planes.clip(0, 1), alpha=255))

@@ -1,0 +1,241 @@
+"""Finds for each hill one whole passage of the paintings, and bends it so that its contour follows the hill's rim.
+
+A mountain takes nothing that its elders have, so long as the paintings hold enough.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.imaging.filters import blur, disc, distance_to
+from core_models.landscape.drawing.outlines import mask_of
+from core_models.landscape.manners.contours import Cut, cut_out, traced
+from core_models.landscape.manners.hills import Hill
+from core_models.landscape.manners.palette import Palette
+from core_models.landscape.manners.pieces import Piece
+from core_models.landscape.manners.quarry import CELL, around, grid_of, sampled
+from core_models.landscape.reading.parts import resized
+from core_models.progress import Progress
+
+_REMEMBERED = 400
+_MESH = 8
+"""A bend is known every so many pixels."""
+_PAD = 6
+"""In cells: how far a passage's box may overhang the sheet."""
+_MEND = 26
+"""Where an outline was edited, the rock within this many pixels is painted anew."""
+
+
+@dataclass(frozen=True)
+class _Taste:
+    """Chosen by eye on four painters. Plain rock with no contour is worth 1."""
+
+    sizes: tuple[float, ...] = 0.74, 0.92, 1.12, 1.36
+    """How much a passage may be enlarged, in the middle distance."""
+    builds: tuple[float, ...] = 0.88, 1, 1.14
+    """And how much taller and narrower it may be made."""
+    tried: int = 48
+    """So many of the best places have their contours followed."""
+    contour: float = 0.9
+    """The worth of a contour all round."""
+    bend: float = 0.02
+    """The cost of each pixel by which it swerves from the rim within 40."""
+    reuse: float = 2.5
+    """The cost of what has been copied already."""
+    chance: float = 0.07
+    """Each mountain has its own liking for each place, so that another seed gives another picture."""
+    enough: float = 1.2
+    """A hill whose best passage is worth less is tried as two."""
+    joint: float = 0.1
+    """The cost of that."""
+    areas: tuple[int, int] = 6500, 60000
+    """A smaller hill is never divided, and a larger one always."""
+    areas_in_view: tuple[int, int] = 2500, 9000
+    """Beside its original, a large passage would be known again."""
+
+
+_TASTE = _Taste()
+
+
+class Passage(NamedTuple):
+    hill: Hill
+    box: Bounds
+    """All that it can paint, about the mountain's origin."""
+    mesh: np.ndarray
+    """complex64: the place on the sheet of every `_MESH`th pixel of the box."""
+    cut: Cut
+    hue: np.ndarray
+    """How far its colour is from that of most of the rock, as a density."""
+
+    def places(self, area: Bounds, scale: int) -> np.ndarray:
+        """Return where on the sheet each pixel of an area comes from, complex (H, W)."""
+        knots = (grid_of(area, scale) - complex(*self.box[:2])) / _MESH
+        return _between(self.mesh, knots)
+
+
+class _Fit(NamedTuple):
+    hill: Hill
+    worth: float
+    corner: complex
+    """Where the corner of the hill's box lies on the sheet."""
+    stretch: complex
+    """How many of the sheet's pixels make one of the hill's, across and down. Mirrored, across is negative."""
+    bends: np.ndarray
+    """From every other point of the rim to the painter's contour, on the sheet."""
+
+    def on_sheet(self, points: np.ndarray) -> np.ndarray:
+        return self.corner + _stretched(points - complex(*self.hill.box[:2]), self.stretch)
+
+
+def passages_of(piece: Piece, palette: Palette, progress: Progress) -> list[Passage]:
+    """Return a mountain's passages from far to near. `progress` is called often, so that it can cancel."""
+    planned: list[Passage] = []
+    used, claims = np.zeros_like(palette.quarry.worth), []
+    for each in (*piece.elders, piece):
+        claims.append(each.claim)
+        planned, used = _remembered(palette, tuple(claims), _Mason(each, palette, used, progress).planned)
+    if np.array_equal(piece.outline, piece.plan):
+        return planned
+    return planned + _remembered(palette, piece.key, _Mason(piece, palette, used, progress).mended)[0]
+
+
+def _remembered(
+    palette: Palette, key: object, make: Callable[[], tuple[list[Passage], np.ndarray]]
+) -> tuple[list[Passage], np.ndarray]:
+    known = palette.chosen
+    known[key] = found = known.pop(key) if key in known else make()
+    if len(known) > _REMEMBERED:
+        del known[next(iter(known))]
+    return found
+
+
+class _Mason:
+    """Chooses one mountain's passages. `used` counts how often each cell of the sheet has been copied."""
+
+    def __init__(self, piece: Piece, palette: Palette, used: np.ndarray, progress: Progress) -> None:
+        assert piece.land
+        self._piece, self._land, self._palette, self._used, self._progress = piece, piece.land, palette, used, progress
+        self._rng = np.random.default_rng(piece.land.seed)
+
+    def planned(self) -> tuple[list[Passage], np.ndarray]:
+        """Return the passages, and `used` with them."""
+        return self._built([Hill.of(self._piece.plan, self._land.seen)])
+
+    def mended(self) -> tuple[list[Passage], np.ndarray]:
+        """Likewise, for the rock round each place where the outline has left the plan."""
+        whole = Hill.of(self._piece.outline, self._land.seen)
+        changed = mask_of(self._piece.outline, box := whole.box.grown(_MEND)) ^ mask_of(self._piece.plan, box)
+        changed = cv2.morphologyEx(changed, cv2.MORPH_OPEN, disc(2)) > 0
+        near = distance_to(changed)[_MEND:-_MEND, _MEND:-_MEND] < _MEND
+        count, zones = cv2.connectedComponents((whole.shape & near).view(np.uint8))
+        return self._built([whole.part(zones == number, whole.nearer) for number in range(1, count)])
+
+    def _built(self, hills: list[Hill]) -> tuple[list[Passage], np.ndarray]:
+        fits, used = [], self._used
+        for hill in hills:
+            if hill.area > 20:
+                found, used = self._filled(hill, used)
+                fits += found
+        return [self._passage(fit) for fit in fits], used
+
+    def _filled(self, hill: Hill, used: np.ndarray, whole: _Fit | None = None) -> tuple[list[_Fit], np.ndarray]:
+        least, most = _TASTE.areas_in_view if self._palette.is_in_view else _TASTE.areas
+        if hill.area <= most:
+            whole = self._fitted(hill, used)
+        if (hill.area > least and not (whole and whole.worth > _TASTE.enough)) and (halves := hill.halves(self._rng)):
+            far, with_far = self._filled(halves[0], used)
+            near, with_both = self._filled(halves[1], with_far)
+            worth = sum(fit.worth * fit.hill.area for fit in far + near) / hill.area
+            if not whole or worth - _TASTE.joint * (len(far + near) - 1) ** 0.7 > whole.worth:
+                return far + near, with_both
+        if not (whole := whole or self._fitted(hill, used)):
+            return [], used
+        outline = whole.on_sheet(hill.rim.points[::2]) + whole.bends
+        corners = (np.column_stack([outline.real, outline.imag]) / CELL).astype(np.int32)
+        return [whole], used + cv2.fillPoly(np.zeros_like(used), [corners], (1,))
+
+    def _fitted(self, hill: Hill, used: np.ndarray) -> _Fit | None:
+        """Return the best place for a hill, unless it is too large for the sheet."""
+        self._progress(0)
+        quarry, rim, distance = self._palette.quarry, hill.rim.every(2), self._land.distance
+        vigor = -0.15 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.3, 0.25, -0.1))
+        worth = quarry.worth + np.float32(vigor) * quarry.vigor - _TASTE.reuse * np.sqrt(used)
+        planes = np.pad(np.dstack([worth + 5, quarry.cells]), ((_PAD, _PAD), (_PAD, _PAD), (0, 0)))
+        liking = blur(self._rng.standard_normal(planes.shape[:2], np.float32), 3) * 10 * _TASTE.chance
+        hand = self._rng.choice([-1, 1])
+        nearness, places = np.interp(distance, (0, 0.3, 0.8), (1.05, 1, 0.85)), []
+        for size, build, side in product(_TASTE.sizes, _TASTE.builds, (-1,) if self._palette.is_in_view else (-1, 1)):
+            stretch = complex(side * build, 1 / build) / (size * nearness * (0.8 if self._palette.is_in_view else 1))
+            kernel, corner = _kernel(hill, stretch)
+            if len(kernel) > len(planes) or kernel.shape[1] > planes.shape[1]:
+                continue
+            cost = np.log(size / 0.9) ** 2 + _TASTE.chance * (1.5 * side * hand + self._rng.normal(0, 0.6))
+            scores = cv2.matchTemplate(planes, kernel, cv2.TM_CCORR)
+            scores += liking[: len(scores), : scores.shape[1]] - cost - 5
+            for _ in range(5):
+                _, score, _, (column, row) = cv2.minMaxLoc(scores)
+                cv2.circle(scores, (column, row), 4, (-99,), cv2.FILLED)
+                body = (kernel[..., 0] * planes[row : row + len(kernel), column : column + kernel.shape[1], 0]).sum()
+                place = corner + CELL * complex(column - _PAD, row - _PAD)
+                places.append((score, body - 5 - cost + liking[row, column], place, stretch))
+        if not places:
+            return None
+        places = sorted(places, key=lambda each: -each[0])[: min(_TASTE.tried, 30000 // len(rim.points))]
+        _, worths, corners, stretches = (np.array(each) for each in zip(*places, strict=True))
+        points = corners[:, None] + _stretched(rim.points - complex(*hill.box[:2]), stretches[:, None])
+        normals = _turned(rim.normals, stretches[:, None])
+        offsets, strengths = traced(quarry, points, normals, rim, 2, np.clip(0.14 * hill.area**0.5, 6, 26))
+        weights = rim.crest + rim.foot * np.interp(distance, (0, 0.3), (0.6, 0.15)) + 1e-6
+        worths += _TASTE.contour * strengths.clip(max=0.9) @ weights / weights.sum()
+        worths -= _TASTE.bend * np.abs(offsets - np.roll(offsets, 10, 1)) @ weights / weights.sum()
+        best = worths.argmax()
+        return _Fit(hill, worths[best], corners[best], stretches[best], (offsets * normals)[best])
+
+    def _passage(self, fit: _Fit) -> Passage:
+        self._progress(0)
+        rim, box, quarry = fit.hill.rim, fit.hill.box.grown(30), self._palette.quarry
+        knots = complex(*box[:2]) + _MESH * grid_of(Bounds(0, 0, box.width // _MESH + 2, box.height // _MESH + 2))
+        # Only the broad bends are taken out of the contour, so it keeps the painter's own turns.
+        pulls = (np.abs(knots[..., None] - rim.points[::4].astype(np.complex64)) ** 2 + 32**2) ** -2
+        mesh = fit.on_sheet(knots) + pulls @ fit.bends[::2] / pulls.sum(2)
+        bends = np.interp(np.arange(len(rim.points)) / 2, np.arange(len(fit.bends)), fit.bends)
+        cut = cut_out(
+            self._palette, fit.on_sheet(rim.points) + bends, _turned(rim.normals, fit.stretch), rim, self._rng
+        )
+        weights = resized(cut.planes[..., 1].copy(), (cut.box.width, cut.box.height)) * around(quarry.land, cut.box)
+        hue = np.tensordot(weights, around(quarry.hues, cut.box) - quarry.hue) / (weights.sum() + 1)
+        return Passage(fit.hill, box, mesh.astype(np.complex64), cut, hue)
+
+
+def _kernel(hill: Hill, stretch: complex) -> tuple[np.ndarray, complex]:
+    """Return what a hill asks of the worth and of `Quarry.cells`, and where the corner of its box lies in that."""
+    size = np.ceil(np.abs([stretch.real * hill.box.width, stretch.imag * hill.box.height]) / CELL).astype(int)
+    body = resized(hill.weights, tuple(size.tolist()))[:, :: 1 if stretch.real > 0 else -1]
+    kernel, rim = np.zeros((size[1] + 6, size[0] + 6, 4), np.float32), hill.rim
+    kernel[3:-3, 3:-3, 0] = body / body.sum()
+    corner = CELL * (3 + 3j + size[0] * (stretch.real < 0))
+    points = (corner + _stretched(rim.points - complex(*hill.box[:2]), stretch)) / CELL
+    normals, weights = _turned(rim.normals, stretch), (rim.crest + 0.2 * rim.foot) / (rim.crest.sum() + 10)
+    for plane, offset, values in ((1, 2, -0.45), (2, 0, 0.9 * (normals**2).real), (3, 0, 0.9 * (normals**2).imag)):
+        cells = points + offset * normals
+        np.add.at(kernel[..., plane], (cells.imag.astype(int), cells.real.astype(int)), weights * values)
+    return kernel, corner
+
+
+def _stretched(points: np.ndarray, by: complex | np.ndarray) -> np.ndarray:
+    return points.real * by.real + 1j * points.imag * by.imag
+
+
+def _turned(normals: np.ndarray, by: complex | np.ndarray) -> np.ndarray:
+    """Return the normals of a line that has been `_stretched`."""
+    return (turned := normals.real / by.real + 1j * normals.imag / by.imag) / (np.abs(turned) + 1e-9)
+
+
+def _between(mesh: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    pairs = mesh.view(np.float32).reshape(*mesh.shape, 2)
+    return sampled(pairs, knots).view(np.complex64)[..., 0]

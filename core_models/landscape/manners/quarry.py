@@ -1,0 +1,83 @@
+"""What the paintings offer to a mountain: where their good rock is, and where a contour runs."""
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.imaging.filters import blur, distance_to, wide_blur
+from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.manners.washes import density_of, ripples_of, stains_of, tone_of
+from core_models.landscape.painting.sheet import LUMA
+from core_models.landscape.reading.parts import Part, land_of, resized
+
+CELL = 8
+"""Passages are looked for on a grid of this many canvas pixels."""
+_RULED = 70
+"""Land that ends in an upright or level line this long has come to the edge of its painting."""
+
+
+class Quarry:
+    """Its planes are float32 over the palette's sheet."""
+
+    def __init__(self, on_white: np.ndarray, parts: np.ndarray, is_mineral: bool) -> None:
+        is_rock, land = parts == Part.ROCK, land_of(parts).astype(np.float32)
+        unwanted = (parts >= Part.WRITING) | stains_of(on_white, is_rock, is_mineral) | _ruled(land)
+        unwanted[[0, -1]] = unwanted[:, [0, -1]] = True
+        # Often only a part of a hut is read as one.
+        self.clearance = np.minimum(distance_to(unwanted) - 1, distance_to(parts == Part.THINGS) - 8).clip(0, 40)
+        """How far it is to what must not be copied."""
+        density, tone = blur(density_of(on_white), 1), tone_of(on_white)
+        across, down = (cv2.Sobel(density, -1, *way) for way in ((1, 0), (0, 1)))
+        tensor = [blur(each.sum(2), 1.5) for each in (across * across - down * down, 2 * across * down)]
+        edges = np.sqrt(strength := np.hypot(*tensor)) * (self.clearance > 2)
+        edges = np.tanh(edges / max(float(np.quantile(edges[is_rock][::5], 0.9)), 0.15))
+        busy, trees = wide_blur(edges, 9), blur((parts == Part.TREES).astype(np.float32), 2)
+        usual = max(float(np.median(tone[is_rock][::5])), 0.02)
+        self.paint = blur(np.tanh(tone / (1.3 * usual)), 1.5)
+        """From 0 on bare paper to 1 in the darks."""
+        self.land = blur(land * ramp(self.paint, 0.1, 0.4), 2)
+        self.hazards = 0.35 * trees + 0.35 * busy + 1.5 * (self.clearance < 1)
+        """What it costs to cut here."""
+        turning = [edges * each / (strength + np.float32(1e-9)) for each in tensor]
+        self.edges = cv2.merge([edges, *turning])
+        """The strength of lines and steps, and that times their normal at twice its angle."""
+        self.hues = blur(density - (density @ LUMA)[..., None], 2)
+        self.hue = np.median(self.hues[is_rock][::5], 0)
+        """That of most of the rock, as a density."""
+        vigor = (busy - busy[is_rock].mean()) / (busy[is_rock].std() + 0.02)
+        vigor += (wide_blur(self.paint, 9) - self.paint[is_rock].mean()) / (self.paint[is_rock].std() + 0.02)
+        worth = 0.5 * land + 0.5 * self.land - 0.7 * trees - 2 * ripples_of(on_white) - 5 * (self.clearance < 3)
+        self.worth, self.vigor = in_cells(worth), in_cells(land * (vigor / 2).clip(-1.5, 1))
+        """In cells: 1 for plain rock; and how much darker and busier it is than usual, in standard deviations."""
+        self.cells = cv2.merge([in_cells(self.land), *(blur(in_cells(each), 0.8) for each in turning)])
+        """In cells, `land` and the last two of `edges`."""
+
+
+def in_cells(plane: np.ndarray) -> np.ndarray:
+    return resized(plane.astype(np.float32), (plane.shape[1] // CELL, plane.shape[0] // CELL))
+
+
+def around(image: np.ndarray, area: Bounds) -> np.ndarray:
+    """Return an area of an image, with zeros where it overhangs."""
+    part, shared = np.zeros((area.height, area.width, *image.shape[2:]), image.dtype), area.clipped(Bounds.of(image))
+    if not shared.is_empty:
+        part[shared.inside(area).slices] = image[shared.slices]
+    return part
+
+
+def grid_of(area: Bounds, scale: int = 1) -> np.ndarray:
+    """Return the middles of an area's pixels at a scale, as complex64 canvas positions (H, W)."""
+    across, down = ((np.arange(scale * area[k], scale * area[k + 2]) + 0.5) / scale - 0.5 for k in (0, 1))
+    return np.add.outer((1j * down).astype(np.complex64), across.astype(np.float32))
+
+
+def sampled(plane: np.ndarray, points: np.ndarray, method: int = cv2.INTER_LINEAR) -> np.ndarray:
+    """Return an image's values at complex points (H, W). Those beyond its edge get the nearest."""
+    across, down = points.real.astype(np.float32), points.imag.astype(np.float32)
+    return cv2.remap(plane, across, down, method, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _ruled(land: np.ndarray) -> np.ndarray:
+    rim = cv2.morphologyEx(land, cv2.MORPH_GRADIENT, np.ones((4, 4)))
+    lines = (cv2.morphologyEx(rim, cv2.MORPH_OPEN, np.ones(shape)) for shape in ((_RULED, 1), (1, 2 * _RULED)))
+    return cv2.dilate(sum(lines, np.zeros_like(land)), np.ones((7, 7))) > 0
