@@ -64,8 +64,8 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
         paint = (paint * np.exp(-_EVEN_HUE * passage.hue).astype(np.float32)).clip(max=1.06)
         # Ink on yellow silk comes out violet in a photograph.
         violet = (np.sqrt((paint[..., 0] * paint[..., 2]).clip(0)) - paint[..., 1]).clip(0)
-        violet *= ramp(palette.paper[0] - palette.paper[2], 0.18, 0.3)
-        paint += violet[..., None] * np.array([-0.1, 0.3, -0.9], np.float32)
+        violet *= ramp(palette.paper[0] - palette.paper[2], 0.18, 0.3) * (not palette.is_in_view)
+        paint += violet[..., None] * np.array([0, 0.2, -0.85], np.float32)
     tucked, paling = cv2.split(sampled(_going_behind(hill), grid_of(area.inside(hill.box), scale)))
     paint = strengthened(paint, load * paling)
     paint += (0.7 * stroke * paling)[..., None] * (np.minimum(palette.ink, paint) - paint)

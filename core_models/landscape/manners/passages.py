@@ -163,7 +163,7 @@ class _Mason:
         """Return the best place for a hill, unless it is too large for the sheet."""
         self._progress(0)
         quarry, rim, distance = self._palette.quarry, hill.rim.every(2), self._land.distance
-        vigor = -0.15 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.3, 0.25, -0.1))
+        vigor = 0.08 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.3, 0.25, -0.1))
         worth = quarry.worth + np.float32(vigor) * quarry.vigor - _TASTE.reuse * np.sqrt(used)
         planes = np.pad(np.dstack([worth + 5, quarry.cells]), ((_PAD, _PAD), (_PAD, _PAD), (0, 0)))
         liking = blur(self._rng.standard_normal(planes.shape[:2], np.float32), 3) * 10 * _TASTE.chance
