@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
@@ -102,6 +102,13 @@ def quick_precision(device: torch.device) -> AbstractContextManager[object]:
     """Return a context in which networks run in `quickest_float`."""
     dtype = quickest_float(device)
     return nullcontext() if dtype == torch.float32 else torch.autocast(device.type, dtype)
+
+
+def cast_weights(network: nn.Module, device: torch.device) -> None:
+    """Convert now the weights that `quick_precision` would convert at every call. The results are the same."""
+    for layer in network.modules():
+        if isinstance(layer, nn.Linear | nn.Conv2d | nn.ConvTranspose2d):
+            layer.to(quickest_float(device))
 
 
 def safe_layouts(device: torch.device) -> AbstractContextManager[object]:

@@ -12,11 +12,12 @@ import numpy as np
 import safetensors
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from core_models.errors import DownloadError
 from core_models.hub import WEIGHTS_FILE
 from core_models.layers.imagenet import imagenet_normalised
-from core_models.runtime.device import quick_precision, safe_layouts, to_batch
+from core_models.runtime.device import cast_weights, quick_precision, safe_layouts, to_batch
 from core_models.runtime.memory import is_out_of_memory
 from core_models.runtime.weights import read_tensors
 
@@ -31,12 +32,14 @@ class Sam:
     def __init__(self, find_folder: Callable[[], Path | None], device: torch.device) -> None:
         self._find_folder, self._device, self._turn = find_folder, device, threading.RLock()
         self._model: Any = None
+        self._positions: dict[int, Tensor] = {}
 
     def load(self) -> bool:
         """Load the network if need be. Return False if its files are missing; raise DownloadError if damaged."""
         with self._turn:
             if self._model is None and (folder := self._find_folder()):
                 self._model = _read_model(folder).to(self._device).eval().requires_grad_(False)
+                cast_weights(self._model.mask_decoder, self._device)
             return self._model is not None
 
     def embed(self, lightness: np.ndarray) -> list[Tensor]:
@@ -45,14 +48,16 @@ class Sam:
         method = cv2.INTER_AREA if min(lightness.shape) > side else cv2.INTER_CUBIC
         square = cv2.resize(lightness / 100, (side, side), interpolation=method).clip(0, 1)
         with self._working_at(side):
-            return self._model.get_image_embeddings(imagenet_normalised(to_batch(square, self._device)))
+            maps = self._model.get_image_embeddings(imagenet_normalised(to_batch(square, self._device)))
+        return [each.contiguous(memory_format=torch.channels_last) for each in maps]  # As the decoder reads them.
 
     def propose(self, embedding: list[Tensor], points: np.ndarray, is_inside: Sequence[bool]) -> np.ndarray:
         """Return three masks that hold or leave out `points` (N, 2), which are x and y as shares of the view.
 
         They are float32 logits (3, h, w), stretched over the view and positive inside, the smallest first.
         """
-        logits = self._decode(embedding, points, is_inside)
+        with self._working_at(side := _side_of(embedding)):
+            logits = self._three_masks(embedding, self._prompts(side, points, is_inside)).float().cpu().numpy()
         return logits[(logits > 0).sum((1, 2)).argsort()]
 
     def redraw(
@@ -60,20 +65,35 @@ class Sam:
     ) -> np.ndarray:
         """Return a mask's `logits` (h, w), stretched over the view, drawn again to suit the points. See `propose`."""
         prior = to_batch(cv2.resize(logits, embedding[0].shape[2:], interpolation=cv2.INTER_AREA), self._device)
-        return self._decode(embedding, points, is_inside, input_masks=prior, multimask_output=False)[0]
+        with self._working_at(side := _side_of(embedding)):
+            prompts = self._prompts(side, points, is_inside)
+            output = self._model(image_embeddings=embedding, **prompts, input_masks=prior, multimask_output=False)
+        return output.pred_masks[0, 0, 0].float().cpu().numpy()
 
-    def _decode(
-        self, embedding: list[Tensor], points: np.ndarray, is_inside: Sequence[bool], **options: object
-    ) -> np.ndarray:
-        side = embedding[0].shape[-1] * _STRIDES[0]
-        with self._working_at(side):
-            output = self._model(
-                image_embeddings=embedding,
-                input_points=torch.tensor(points * side - 0.5, dtype=torch.float32, device=self._device)[None, None],
-                input_labels=torch.tensor(is_inside, dtype=torch.int, device=self._device)[None, None],
-                **options,
-            )
-        return output.pred_masks[0, 0].float().cpu().numpy()
+    def _prompts(self, side: int, points: np.ndarray, is_inside: Sequence[bool]) -> dict[str, Tensor]:
+        return {
+            "input_points": torch.tensor(points * side - 0.5, dtype=torch.float32, device=self._device)[None, None],
+            "input_labels": torch.tensor(is_inside, dtype=torch.int, device=self._device)[None, None],
+        }
+
+    def _three_masks(self, embedding: list[Tensor], prompts: dict[str, Tensor]) -> Tensor:
+        """Return the model's own `pred_masks`. Its `forward` takes half as long again, in copying maps to and fro."""
+        decoder, (fine, middle, coarse) = self._model.mask_decoder, embedding
+        if (size := coarse.shape[-1]) not in self._positions:
+            self._positions[size] = self._model.get_image_wide_positional_embeddings()
+        clicks, no_prior = self._model.get_prompt_embeddings(**prompts)
+        questions = torch.cat([decoder.obj_score_token.weight, decoder.iou_token.weight, decoder.mask_tokens.weight])
+        answers, features = decoder.transformer(
+            point_embeddings=torch.cat([questions[None, None], clicks], 2),
+            image_embeddings=coarse + no_prior,
+            image_positional_embeddings=self._positions[size],
+            attention_similarity=None,
+        )
+        features = decoder.upscale_conv1(features[0].unflatten(1, (size, size)).permute(0, 3, 1, 2)) + middle
+        features = functional.gelu(decoder.upscale_conv2(functional.gelu(decoder.upscale_layer_norm(features))) + fine)
+        # After the two scores' tokens comes that of the single mask, and then the three.
+        weights = torch.cat([decoder.output_hypernetworks_mlps[mask](answers[0, :, 2 + mask]) for mask in (1, 2, 3)])
+        return (weights @ features[0].flatten(1)).unflatten(1, fine.shape[2:])
 
     @contextmanager
     def _working_at(self, side: int) -> Iterator[None]:
@@ -105,11 +125,8 @@ def _read_model(folder: Path) -> torch.nn.Module:
         raise DownloadError(
             "{folder} is damaged or is not SAM 2.1 tiny; remove it and run “danqing models fetch”.", folder=folder
         ) from error
-    model.mask_decoder.transformer.register_forward_pre_hook(_channels_last, with_kwargs=True)
     return model
 
 
-def _channels_last(_: torch.nn.Module, args: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
-    """The decoder reads its two maps as rows of channels, and is slow if they lie otherwise."""
-    maps = named.keys() & {"image_embeddings", "image_positional_embeddings"}
-    return args, named | {name: named[name].contiguous(memory_format=torch.channels_last) for name in maps}
+def _side_of(embedding: list[Tensor]) -> int:
+    return embedding[0].shape[-1] * _STRIDES[0]
