@@ -1,7 +1,6 @@
 """From a photo of any size and a mask to the repaired photo."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -105,27 +104,39 @@ class Repairer(Pipeline[RepairModel]):
         found, call `find_faces` first and pass its result, which costs no more. `seed` picks the grain, and each lost
         feature's candidate unless `choices` names another.
         """
-        if hole.dtype != bool or hole.shape != picture.pixels.shape[:2]:
-            raise ValueError(f"expected a boolean hole of shape {picture.pixels.shape[:2]}")
-        if hole.all():
-            raise InputError("The mask covers the whole photo, which leaves nothing to repair it from.")
-        if (damage := Bounds.around(hole)) is None:
+        if (damage := _box_of(hole, picture)) is None:
             return picture
-        with ThreadPoolExecutor(1) as beside:  # Copying a huge scan takes about as long as the search.
-            copying = beside.submit(picture.pixels.copy)
-            if faces is None:
-                faces = self.find_faces(picture, hole, part_of(progress, 0, 0.2), damage)
-            faces = [self.with_landmarks(picture, hole, face) for face in faces]
-        # Memory that is never written costs nothing, which counts on a huge scan.
-        pixels, still_open = copying.result(), np.zeros(hole.shape, bool)
-        still_open[damage.slices] = hole[damage.slices]
-        total, done = np.count_nonzero(hole[damage.slices]), 0
-        exponent = display_exponent(picture.profile, pixels.shape[2])
-        for patch in self._plan(still_open, damage, faces, seed, choices or {}):
-            progress(0.2 + 0.8 * done / total)
-            done += self._fill(pixels, still_open, hole, patch, exponent, seed)
+        if faces is None:
+            faces = self.find_faces(picture, hole, part_of(progress, 0, 0.2), damage)
+        faces = [self.with_landmarks(picture, hole, face) for face in faces]
+        pixels = self.fill(picture, hole, faces, progress, seed, choices, picture.pixels.copy())
         metadata = marked(picture.metadata, "repaired", self.made_by(hole, faces), ALTERED_PHOTO)
         return replace(picture, pixels=pixels, metadata=metadata)
+
+    def fill(
+        self,
+        picture: Picture,
+        hole: np.ndarray,
+        faces: Sequence[Frame],
+        progress: Progress = no_progress,
+        seed: int = 0,
+        choices: Choices | None = None,
+        out: np.ndarray | None = None,
+    ) -> np.ndarray:
+        """Return `out`, or else zeros, with `repair`'s pixels in the hole. `faces` have been through `with_landmarks`.
+
+        Memory that is never written costs nothing, so this spares a huge scan its copy.
+        """
+        fill = np.zeros(picture.pixels.shape, picture.pixels.dtype) if out is None else out
+        if (damage := _box_of(hole, picture)) is None:
+            return fill
+        still_open = np.zeros(hole.shape, bool)
+        still_open[damage.slices] = hole[damage.slices]
+        total, done = np.count_nonzero(hole[damage.slices]), 0
+        for patch in self._plan(still_open, damage, faces, seed, choices or {}):
+            progress(0.2 + 0.8 * done / total)
+            done += self._fill_patch(picture, fill, still_open, hole, patch, seed)
+        return fill
 
     def made_by(self, hole: np.ndarray, faces: Sequence[Frame]) -> str:
         """Return the names of the models that a repair of this hole is to be credited to."""
@@ -199,16 +210,17 @@ class Repairer(Pipeline[RepairModel]):
                 target &= distance(face) <= distance(other)
         return _Patch(window, target, scale, face)
 
-    def _fill(
-        self, pixels: np.ndarray, still_open: np.ndarray, masked: np.ndarray, patch: _Patch, exponent: float, seed: int
+    def _fill_patch(
+        self, picture: Picture, pixels: np.ndarray, still_open: np.ndarray, masked: np.ndarray, patch: _Patch, seed: int
     ) -> int:
-        """Fill the patch in `pixels`, and count what it filled. The networks see the values raised to `exponent`."""
-        window = patch.window.slices
+        """Write the patch's fill in `pixels`, and count what it filled. The networks see the values as displayed."""
+        window, exponent = patch.window.slices, display_exponent(picture.profile, pixels.shape[2])
         hole = np.ascontiguousarray(still_open[window])
         target = patch.target & hole
         if not target.any():
             return 0
-        image = as_float(pixels[window]) ** exponent
+        is_filled = masked[window] & ~hole
+        image = as_float(np.where(is_filled[..., None], pixels[window], picture.pixels[window])) ** exponent
         if patch.face:
             fill = self._filled_face(image, hole, target, masked[window], patch, seed)
         else:
@@ -251,6 +263,15 @@ class Repairer(Pipeline[RepairModel]):
         upright = Frame(*centre, face.side)
         fill, scale = self._within_memory(lambda: self._loaded.inpaint(image, hole, patch.scale, upright))
         return np.ascontiguousarray(np.rot90(fill, -face.turns)), scale
+
+
+def _box_of(hole: np.ndarray, picture: Picture) -> Bounds | None:
+    """Return the box round a hole, or raise if it cannot be repaired."""
+    if hole.dtype != bool or hole.shape != picture.pixels.shape[:2]:
+        raise ValueError(f"expected a boolean hole of shape {picture.pixels.shape[:2]}")
+    if hole.all():
+        raise InputError("The mask covers the whole photo, which leaves nothing to repair it from.")
+    return Bounds.around(hole)
 
 
 def _enlarged_detail(fill: np.ndarray, drawn: np.ndarray, masked: np.ndarray, face: Frame, seed: int) -> np.ndarray:

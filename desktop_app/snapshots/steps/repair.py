@@ -48,7 +48,7 @@ class RepairStep(PatchStep, frozen=True, kw_only=True, tag="repair"):
         faces = tuple(repairer.with_landmarks(picture, hole, face) for face in faces)
         kept = self._choices_among(faces, hole)
         choices = {(face, feature): choice for (face, feature), choice in kept}
-        step = self.with_patch_from(repairer.repair(picture, hole, faces, progress, self.seed, choices).pixels)
+        step = self.with_patch_from(repairer.fill(picture, hole, faces, progress, self.seed, choices))
         found_no_face = self.faces is None and not faces_touching(faces, hole)
         faces = faces if repairer.painter else ()
         step = replace(step, made_by=repairer.made_by(hole, faces), repaired_faces=faces, choices=kept if faces else ())
