@@ -8,9 +8,8 @@ import torch
 from torch import nn
 from torch.nn.utils import fuse_conv_bn_eval
 
-from core_models.bounds import Bounds
 from core_models.imaging import Picture
-from core_models.repair.faces import FRAME_SIDES, find_upright_faces
+from core_models.repair.faces import FRAME_SIDES, UprightSearch
 from core_models.repair.frame import Frame
 from core_models.repair.inpainting import bundled_finder
 from core_models.runtime.device import quick_precision, quickest_float
@@ -51,20 +50,22 @@ class FaceFinder:
         self._finder.to(quickest_float(device))
 
     def faces(self, picture: Picture) -> list[Frame]:
-        faces = self._search(picture, _TUNING.quick_side, FRAME_SIDES, _TUNING.least_backing)
+        faces = self._search(picture, self._reduced(picture, _TUNING.quick_side), FRAME_SIDES, _TUNING.least_backing)
         if max(picture.size) > _TUNING.quick_side and not is_portrait(picture, faces):
-            faces = self._search(picture, _TUNING.search_side, FRAME_SIDES, _TUNING.least_backing)
-            faces = self._without_giants(picture, faces)
+            close = self._reduced(picture, _TUNING.search_side)
+            faces = self._search(picture, close, FRAME_SIDES, _TUNING.least_backing)
+            faces = self._without_giants(picture, close, faces)
         if is_portrait(picture, faces):
             return [face for face in faces if not any(_is_worn(face, other) for other in faces)]
         return faces
 
     def distant_faces(self, picture: Picture, known: Sequence[Frame]) -> list[Frame]:
         """Return guesses at further faces, which are too small for `faces`."""
-        found = self._search(picture, _TUNING.search_side, _TUNING.distant_sides, _TUNING.least_distant_backing)
+        close = self._reduced(picture, _TUNING.search_side)
+        found = self._search(picture, close, _TUNING.distant_sides, _TUNING.least_distant_backing)
         return [face for face in found if not any(face.overlaps(other) or _is_worn(face, other) for other in known)]
 
-    def _without_giants(self, picture: Picture, faces: list[Frame]) -> list[Frame]:
+    def _without_giants(self, picture: Picture, close: UprightSearch, faces: list[Frame]) -> list[Frame]:
         """A hat, a face and a blouse can pass for one large face, which hides the true one in its middle."""
         if len(faces) < 3:
             return faces
@@ -73,18 +74,23 @@ class FaceFinder:
             return faces
         largest = _TUNING.usual_face * usual * min(_TUNING.search_side / max(picture.size), 1)
         sides = [side for side in FRAME_SIDES if side < largest] or FRAME_SIDES[:1]
-        again = self._search(picture, _TUNING.search_side, sides, _TUNING.least_backing)
+        again = self._search(picture, close, sides, _TUNING.least_backing)
         hidden = {giant: face for giant in giants for face in again if face.overlaps(giant)}
         return list(dict.fromkeys(hidden.get(face, face) for face in faces))
 
-    def _search(self, picture: Picture, longest: int, sides: Sequence[float], least_backing: float) -> list[Frame]:
+    def _reduced(self, picture: Picture, longest: int) -> UprightSearch:
         small = Picture(picture.reduced, None, picture.profile).shrunk(longest)
-        zoom, faces = picture.size[0] / small.size[0], list[Frame]()
+        return UprightSearch(self._finder, self._device, small)
+
+    def _search(
+        self, picture: Picture, small: UprightSearch, sides: Sequence[float], least_backing: float
+    ) -> list[Frame]:
+        zoom, faces = picture.size[0] / small.bounds.width, list[Frame]()
         widest = round(_TUNING.tile_side * sides[0])
-        tile_size = (-(-side // -(-side // widest)) for side in small.size)
-        for tile in Bounds.of(small.pixels).tiles(*tile_size):
+        tile_size = (-(-side // -(-side // widest)) for side in small.bounds[2:])
+        for tile in small.bounds.tiles(*tile_size):
             with quick_precision(self._device):
-                found = find_upright_faces(self._finder, self._device, small, tile, sides, least_backing)
+                found = small.faces(tile, sides, least_backing)
             faces += [face for face in found if not any(map(face.overlaps, faces))]
         return [Frame(zoom * face.x, zoom * face.y, zoom * face.side) for face in faces]
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ import torch
 
 from core_models.bounds import Bounds
 from core_models.imaging.picture import Picture
-from core_models.progress import Progress, no_progress, part_of
+from core_models.progress import Progress, part_of
 from core_models.repair.alignment import Alignment, GreyWindow, align
 from core_models.repair.frame import TEMPLATE, Frame, typical_points
 from core_models.repair.network import FINDER_FRAME, STRIDE, Finder
@@ -88,7 +88,7 @@ def find_faces(
 
     The smaller the area, the smaller the faces that are looked for.
     """
-    levels = _pyramid(picture, hole, area, FRAME_SIDES, part_of(progress, 0, 0.4))
+    levels = _pyramid(picture, hole, area, part_of(progress, 0, 0.4))
     blots, faces = _widest_blots(hole, area), list[_Candidate]()
     for done, tilt in enumerate(_SEARCH.tilts):
         report, votes = partial(progress, 0.4 + 0.6 * done / len(_SEARCH.tilts)), [np.empty((0, 4))]
@@ -118,25 +118,39 @@ def with_landmarks(device: torch.device, picture: Picture, hole: np.ndarray, fra
     return replace(frame, landmarks=Frame.of(found.points).landmarks)
 
 
-def find_upright_faces(
-    finder: Finder, device: torch.device, picture: Picture, area: Bounds, sides: Sequence[float], least_backing: float
-) -> list[Frame]:
-    """Search once, as the photo stands, for a caller that checks each face and so can take doubtful ones."""
-    levels = _pyramid(picture, np.zeros(picture.size[::-1], bool), area, sides, no_progress)
-    votes = [_vote(finder, device, level, 0, _SEARCH.least_confidence) for level in levels]
-    return _suppress_overlaps(_cluster(np.vstack([np.empty((0, 4)), *votes])), least_backing)
+class UprightSearch:
+    """Searches a photo as it stands, for a caller that checks each face and so can take doubtful ones.
+
+    Areas and sizes of face that several searches share are looked at once.
+    """
+
+    def __init__(self, finder: Finder, device: torch.device, picture: Picture) -> None:
+        hole, self.bounds = np.zeros(picture.size[::-1], bool), Bounds.of(picture.pixels)
+        self._votes = cache(
+            lambda *level: _vote(finder, device, GreyWindow.of(picture, hole, *level), 0, _SEARCH.least_confidence)
+        )
+
+    def faces(self, area: Bounds, sides: Sequence[float], least_backing: float) -> list[Frame]:
+        votes = [self._votes(*level) for level in _levels(self.bounds, area, sides)]
+        return _suppress_overlaps(_cluster(np.vstack([np.empty((0, 4)), *votes])), least_backing)
 
 
-def _pyramid(
-    picture: Picture, hole: np.ndarray, area: Bounds, sides: Sequence[float], progress: Progress
-) -> list[GreyWindow]:
-    """The area and its surroundings, once for each size of face, scaled so that this size is the finder's."""
-    sides, levels = [side for side in sides if side < 1.6 * min(hole.shape)], []
-    for done, side in enumerate(sides):
-        progress(done / len(sides))
-        window, scale = area.grown(round(side)).clipped(Bounds.of(hole)), FINDER_FRAME / side
-        if window.width * window.height * scale**2 <= _SEARCH.most_pixels:
-            levels.append(GreyWindow.of(picture, hole, window, scale))
+def _levels(whole: Bounds, area: Bounds, sides: Sequence[float]) -> Iterator[tuple[Bounds, float]]:
+    """For each size of face, the area with its surroundings, and the scale that makes this size the finder's."""
+    for side in sides:
+        window, scale = area.grown(round(side)).clipped(whole), FINDER_FRAME / side
+        if (
+            side < 1.6 * min(whole.width, whole.height)
+            and window.width * window.height * scale**2 <= _SEARCH.most_pixels
+        ):
+            yield window, scale
+
+
+def _pyramid(picture: Picture, hole: np.ndarray, area: Bounds, progress: Progress) -> list[GreyWindow]:
+    wanted, levels = list(_levels(Bounds.of(hole), area, FRAME_SIDES)), list[GreyWindow]()
+    for window, scale in wanted:
+        progress(len(levels) / len(wanted))
+        levels.append(GreyWindow.of(picture, hole, window, scale))
     return levels
 
 

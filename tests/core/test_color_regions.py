@@ -10,10 +10,13 @@ from core_models.colorize.hints import GREY, Hint, Mark, read_hints, transformed
 from core_models.colorize.pipeline import Colorizer
 from core_models.colorize.regions import mask as masks
 from core_models.colorize.regions import selector
+from core_models.colorize.regions.download import find_sam
+from core_models.colorize.regions.sam import Sam
 from core_models.colorize.regions.spill import without_spill
 from core_models.colorize.rendering import render
 from core_models.colorize.settings import ColorSettings
 from core_models.imaging import Picture
+from core_models.runtime.device import CPU
 from tests.offline import go_offline
 from tests.pictures import chroma_of, grey, lab, portrait, small_photo
 
@@ -243,6 +246,15 @@ def test_without_sam_a_click_stays_near_and_the_download_is_tried_once(tmp_path,
     assert changed(colorizer, SHAPES, Hint(140, 120, RED))[~DISC].sum() < 60
     assert colorizer.color_field(flat, ColorSettings((Hint(200, 150, RED),))).lacks_outlines
     assert len(warnings) == 1 and hub.SAM2.repo in str(warnings[0])
+
+
+def test_the_short_way_through_sam_s_decoder_gives_its_own_masks():
+    sam, points, is_inside = Sam(lambda: find_sam(None), CPU), np.array([(0.36, 0.62), (0.44, 0.23)]), [True, False]
+    embedding = sam.embed(PORTRAIT.pixels[..., 0] * np.float32(100 / 255))
+    with sam._working_at(512):
+        own = sam._model(image_embeddings=embedding, **sam._prompts(512, points, is_inside)).pred_masks[0, 0].float()
+    own = own[(own > 0).sum((1, 2)).argsort()].numpy()
+    assert (own > 0).mean() > 0.02 and np.abs(sam.propose(embedding, points, is_inside) - own).mean() < 0.05
 
 
 def test_a_damaged_sam_is_reported_and_done_without(tmp_path):

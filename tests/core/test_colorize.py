@@ -17,6 +17,7 @@ from core_models.errors import InputError
 from core_models.hub import DINOV2, find_encoder
 from core_models.imaging import Picture, read_picture
 from core_models.imaging.lab import lightness_of, pixels_from_lab, to_lab
+from core_models.repair.faces import UprightSearch
 from core_models.repair.frame import Frame
 from core_models.runtime.device import CPU
 from tests.pictures import SHARED, chroma_of, deepened, gap, grey, lab, mean_chroma, noise, portrait, sepia, small_photo
@@ -131,11 +132,20 @@ def test_each_small_face_of_a_crowd_gets_skin(colorizer):
 def test_a_false_giant_in_a_group_gives_way_to_the_face_within_it(monkeypatch):
     group, giant = [Frame(x, 300, 80) for x in (200, 400, 600, 720)], Frame(600, 320, 260)
 
-    def search(self, picture, longest, sides, least_backing):
+    def search(self, picture, small, sides, least_backing):
         return [*group[:2], giant, group[3]] if max(sides) > giant.side else group
 
     monkeypatch.setattr(FaceFinder, "_search", search)
     assert FaceFinder(CPU).faces(Picture(np.zeros((1000, 1200), np.uint8))) == group
+
+
+def test_a_second_search_looks_at_nothing_again():
+    looks, picture = [], Picture(np.zeros((200, 300), np.uint8))
+    search = UprightSearch(lambda grey, _: looks.append(grey.shape) or -9 * torch.ones(1, 4, 2, 2), CPU, picture)
+    search.faces(search.bounds, (40, 50, 200), 1)
+    search.faces(search.bounds, (40, 50), 1)
+    search.faces(Bounds(0, 0, 150, 200), (200,), 1)  # With its surroundings, this half is the whole.
+    assert len(looks) == 3
 
 
 def test_black_cloth_printed_as_dark_grey_does_not_turn_red(colorizer):
