@@ -9,7 +9,6 @@ from benchmarks.measuring import Row, Setting, medians, seconds, user_environmen
 
 _LEAVE_ONCE_SHOWN = """
 import os
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 def run_until_shown(self):
@@ -20,14 +19,24 @@ def run_until_shown(self):
 
 QApplication.exec = run_until_shown
 """
-_EMPTY = "app = QApplication([]); window = QMainWindow(); window.resize(1360, 840); window.show(); app.exec()"
-_OURS = "from desktop_app.cli.main import main; raise SystemExit(main([]))"
+_EMPTY = f"""{_LEAVE_ONCE_SHOWN}
+app = QApplication([]); window = QMainWindow(); window.resize(1360, 840); window.show(); app.exec()
+"""
+# Qt loads where it does for a user. Loaded before our own code, it would hook every import.
+_OURS = f"""
+from desktop_app.cli import main
+
+def load_qt(load=main.load_qt):
+    load()
+    exec({_LEAVE_ONCE_SHOWN!r}, {{}})
+
+main.load_qt = load_qt
+raise SystemExit(main.main([]))
+"""
 
 
 def launch(setting: Setting) -> Iterator[Row]:
     run = partial(subprocess.run, check=True, env=user_environment(setting))
-    trials = (
-        partial(seconds, partial(run, [sys.executable, "-c", _LEAVE_ONCE_SHOWN + code])) for code in (_OURS, _EMPTY)
-    )
+    trials = (partial(seconds, partial(run, [sys.executable, "-c", code])) for code in (_OURS, _EMPTY))
     ours, empty = medians(9, *trials)
     yield within("Launch to a window that takes input", ours, "an empty PySide6 window", empty, 3)

@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(problem, file=sys.stderr)
         return 1
     gc.disable()  # Importing leaves no garbage, and looking for it would slow the launch.
-    _load_qt()
+    load_qt()
     from desktop_app.application import run_window
 
     gc.freeze()
@@ -31,8 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return run_window(file)
 
 
-def _load_qt() -> None:
+def load_qt() -> None:
     """PySide hooks every later import to read the module's source, for a `__feature__` that we never ask for."""
+    plain = builtins.__import__
     import PySide6.QtCore  # noqa: F401
 
-    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+    builtins.__import__ = plain
