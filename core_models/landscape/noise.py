@@ -30,18 +30,18 @@ class Noise:
         """(H, W) in ±1, rising and falling every so many pixels."""
         down = down or across
         knots = self.white(name, area.cells(across, down).grown(1))[1:, 1:, 0]
-        rows = _blend(knots, np.arange(area.top, area.bottom), down)
-        return np.ascontiguousarray(_blend(rows.T, np.arange(area.left, area.right), across).T)
+        rows = _blend(knots, np.arange(area.top, area.bottom), down, 0)
+        return _blend(rows, np.arange(area.left, area.right), across, 1)
 
     def rough(self, name: str, area: Bounds, size: int) -> np.ndarray:
         """Three octaves, from `size` down."""
         return sum(self.smooth(f"{name} {k}", area, max(size >> k, 1)) * 0.55**k for k in range(3))  # type: ignore[return-value]
 
 
-def _blend(knots: np.ndarray, positions: np.ndarray, spacing: int) -> np.ndarray:
+def _blend(knots: np.ndarray, positions: np.ndarray, spacing: int, axis: int) -> np.ndarray:
     index = positions // spacing - positions[0] // spacing
-    share = (positions % spacing / spacing).astype(np.float32)[:, None]
-    return knots[index] + share * share * (3 - 2 * share) * (knots[index + 1] - knots[index])
+    share = np.expand_dims((positions % spacing / spacing).astype(np.float32), 1 - axis)
+    return knots.take(index, axis) + share * share * (3 - 2 * share) * np.diff(knots, axis=axis).take(index, axis)
 
 
 def _mix(bits: np.ndarray) -> np.ndarray:

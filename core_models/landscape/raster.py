@@ -30,9 +30,14 @@ class Raster:
 
     def flat(self, paper: np.ndarray | float = 1) -> np.ndarray:
         """Return the drawing with no brushwork, on white or on `paper`, both float32 sRGB (H, W, 3)."""
-        return self.pigment * covered(paper, self.cover) * ((1 - self.ink) * (1 - self.wash))[..., None]
+        return self.pigment * covered(paper, self.cover) * in_rgb((1 - self.ink) * (1 - self.wash))
+
+
+def in_rgb(plane: np.ndarray | float) -> np.ndarray:
+    """Return (H, W) as (H, W, 3). Broadcasting along so short an axis takes longer than this copy."""
+    return np.stack([plane] * 3, -1)
 
 
 def covered(paper: np.ndarray | float, cover: np.ndarray | float) -> np.ndarray | float:
     """Return the ground that a colour is seen against: the paper, or white where mineral grains hide it."""
-    return paper + (1 - paper) * np.expand_dims(cover, -1) if np.ndim(paper) and np.any(cover) else paper
+    return paper + (1 - paper) * in_rgb(cover) if np.ndim(paper) and np.any(cover) else paper

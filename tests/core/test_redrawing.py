@@ -12,6 +12,7 @@ from core_models.landscape.classes import Label
 from core_models.landscape.drawing.composition import draw
 from core_models.landscape.drawing.interruption import interruptible
 from core_models.landscape.drawing.marks import Sketch, forget_rasters, memory, rasterize_changed, rasterize_figures
+from core_models.landscape.drawing.marks.rasterizer import lay_planes
 from core_models.landscape.drawing.masses import survey
 from core_models.landscape.drawing.trees import grove
 from core_models.landscape.scene import Scene
@@ -58,7 +59,7 @@ def test_only_the_cells_under_a_changed_figure_are_laid_again(monkeypatch):
     wash.wash([(-20, -20), (300, -20), (300, 90), (-20, 90)], 0.3)
     dot.dots((40, 40), 9, 6, hide=True)
     wash, dot, area = wash.finish(), dot.finish(), Bounds(-27, -5, 291, 70)
-    monkeypatch.setattr(memory, "rasterize_figures", lambda each, box: laid.append(box) or rasterize_figures(each, box))
+    monkeypatch.setattr(memory, "lay_planes", lambda each, box: laid.append(box) or lay_planes(each, box))
     forget_rasters()
     for figures in ([wash], [wash, dot.moved(-1, 0)], [wash, dot.moved(-2, 0)], [dot.moved(-2, 0), wash], [wash]):
         assert np.array_equal(rasterize_changed(figures, area).flat(), rasterize_figures(figures, area).flat())

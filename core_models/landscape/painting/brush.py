@@ -12,7 +12,7 @@ from core_models.landscape.noise import Noise
 from core_models.landscape.painting.brush_net import BLEED, NOISE, REACH, BrushNet, conditions_of
 from core_models.landscape.painting.quick_brush import QuickBrush
 from core_models.landscape.painting.sheet import LUMA, Brushwork, scaled, tooth
-from core_models.landscape.raster import Raster
+from core_models.landscape.raster import Raster, in_rgb
 from core_models.landscape.scene import Scene
 from core_models.runtime.device import from_batch, to_batch
 from core_models.runtime.weights import load_weights
@@ -89,7 +89,7 @@ def _in_color(tone: np.ndarray, planes: np.ndarray, pigment: np.ndarray, grain: 
     density = _density(pigment)
     worked = _worked_share(density)
     coat = worked * pooling + (1 - worked) * (1 - _SETTLING * grain)
-    color = np.exp(np.log(pigment.clip(_BLACK)) * coat[..., None])
+    color = np.exp(np.log(pigment.clip(_BLACK)) * in_rgb(coat))
     return Brushwork(np.minimum(tone * np.exp(density * worked * pooling), 1), color)
 
 

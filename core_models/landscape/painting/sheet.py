@@ -8,7 +8,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.noise import Noise
-from core_models.landscape.raster import covered
+from core_models.landscape.raster import covered, in_rgb
 from core_models.landscape.settings import PaintSettings, Style
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
@@ -43,11 +43,11 @@ class Brushwork(NamedTuple):
         return Brushwork(ink, rgb / ink[..., None])
 
     def on_white(self) -> np.ndarray:
-        return self.color * self.ink[..., None]
+        return self.color * in_rgb(self.ink)
 
     def on(self, paper: np.ndarray) -> np.ndarray:
         """Return the painting on paper that is float32 sRGB, (H, W, 3) or one colour."""
-        return self.color_on(paper) * self.ink[..., None]
+        return self.color_on(paper) * in_rgb(self.ink)
 
     def color_on(self, paper: np.ndarray) -> np.ndarray:
         """The same, without the ink."""

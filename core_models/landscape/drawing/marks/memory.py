@@ -8,12 +8,12 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.marks.figure import Figure
-from core_models.landscape.drawing.marks.rasterizer import rasterize_figures
+from core_models.landscape.drawing.marks.rasterizer import PLANES, lay_planes, raster_of
 from core_models.landscape.raster import Raster
 
 _CELL = 16
 _BLOCK = 16
-"""In cells. A block takes 1.5 MB."""
+"""In cells. A block takes 2 MB."""
 _MIXER = np.int64(0x5851F42D4C957F2D)
 _lock = threading.Lock()
 
@@ -27,21 +27,19 @@ def rasterize_changed(figures: Sequence[Figure], bounds: Bounds) -> Raster:
         under = keys[figure.bounds.cells(_CELL, _CELL).clipped(cells).inside(cells).slices]
         under *= _MIXER
         under += figure.fingerprint
-    planes, is_stale = np.empty((area.height, area.width, 6), np.float32), np.empty(keys.shape, bool)
+    planes, is_stale = np.empty((area.height, area.width, PLANES), np.float32), np.empty(keys.shape, bool)
     with _lock:
         for (old_keys, old_planes), there, here in _blocks_under(cells):
             is_stale[here.slices] = old_keys[there.slices] != keys[here.slices]
             if not is_stale[here.slices].all():
                 planes[_pixels(here).slices] = old_planes[_pixels(there).slices]
     if stale := Bounds.around(is_stale):
-        raster, part = rasterize_figures(figures, _pixels(stale).moved(*area[:2])), planes[_pixels(stale).slices]
-        part[..., 0], part[..., 1], part[..., 2:5], part[..., 5] = raster.ink, raster.wash, raster.pigment, raster.cover
+        planes[_pixels(stale).slices] = part = lay_planes(figures, _pixels(stale).moved(*area[:2]))
         with _lock:
             for (old_keys, old_planes), there, here in _blocks_under(stale.moved(*cells[:2])):
                 old_keys[there.slices] = keys[stale.slices][here.slices]
                 old_planes[_pixels(there).slices] = part[_pixels(here).slices]
-    planes = planes[bounds.inside(area).slices]
-    return Raster(planes[..., 0], planes[..., 1], planes[..., 2:5], planes[..., 5])
+    return raster_of(planes[bounds.inside(area).slices])
 
 
 def forget_rasters() -> None:
@@ -59,7 +57,7 @@ def _blocks_under(cells: Bounds) -> list[tuple[tuple[np.ndarray, np.ndarray], Bo
 @lru_cache(48)
 def _block(left: int, top: int) -> tuple[np.ndarray, np.ndarray]:
     """A hash of the figures that each cell shows, which is 0 until it has been drawn, and its pixels."""
-    return np.zeros((_BLOCK, _BLOCK), np.int64), np.empty((_BLOCK * _CELL, _BLOCK * _CELL, 6), np.float32)
+    return np.zeros((_BLOCK, _BLOCK), np.int64), np.empty((_BLOCK * _CELL, _BLOCK * _CELL, PLANES), np.float32)
 
 
 def _pixels(cells: Bounds) -> Bounds:

@@ -15,6 +15,7 @@ from core_models.landscape.drawing.marks.figure import CELL_CHANNELS, Figure
 from core_models.landscape.raster import Raster
 
 _BARE_PAPER = np.array([0, 0, 1, 1, 1, 0, 0, 0], np.float32)
+PLANES = len(_BARE_PAPER)
 _SMALLEST_STRIP = 2500
 """In pixels. A smaller one is not worth a thread."""
 
@@ -24,6 +25,17 @@ def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 
 
     A pixel depends on its position alone, so tiles join exactly.
     """
+    return raster_of(lay_planes(figures, bounds, scale))
+
+
+def raster_of(planes: np.ndarray) -> Raster:
+    """Each part gets an array of its own, as arithmetic on interleaved planes is slow."""
+    pigment = np.dstack([planes[..., channel] for channel in (2, 3, 4)])
+    return Raster(planes[..., 0].copy(), planes[..., 1].copy(), pigment, planes[..., 5].copy())
+
+
+def lay_planes(figures: Iterable[Figure], bounds: Bounds, scale: float = 1) -> np.ndarray:
+    """Return the picture as the kernels hold it: float32 (H, W, PLANES)."""
     left, top, right, bottom = (edge / scale for edge in bounds.grown(2))
     figures = [
         each
@@ -33,7 +45,7 @@ def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 
         and each.box[1] + each.y < bottom
         and each.box[3] + each.y > top
     ]
-    planes = np.empty((bounds.height, bounds.width, len(_BARE_PAPER)), np.float32)
+    planes = np.empty((bounds.height, bounds.width, PLANES), np.float32)
     cores = min(cv2.getNumThreads(), bounds.width * bounds.height // _SMALLEST_STRIP, len(figures))
     if cores < 2:
         _lay(figures, bounds, scale, planes)
@@ -44,14 +56,14 @@ def rasterize_figures(figures: Iterable[Figure], bounds: Bounds, scale: float = 
             parts = (partial(_lay, figures, strip, scale, planes[strip.inside(bounds).slices]) for strip in strips)
             for job in [pool.submit(copy_context().run, part) for part in parts]:
                 job.result()
-    return Raster(planes[..., 0], planes[..., 1], planes[..., 2:5], planes[..., 5])
+    return planes
 
 
 def _lay(figures: list[Figure], bounds: Bounds, scale: float, planes: np.ndarray) -> None:
     from core_models.landscape.drawing.marks.kernels import BATCH, LANES, Tile, lay_marks  # numba is slow to import.
     from core_models.landscape.drawing.marks.occlusion import note_rock
 
-    planes.reshape(bounds.height, bounds.width * len(_BARE_PAPER))[:] = np.tile(_BARE_PAPER, bounds.width)
+    planes.reshape(bounds.height, bounds.width * PLANES)[:] = np.tile(_BARE_PAPER, bounds.width)
     depth, place = np.zeros((2, bounds.height, bounds.width + LANES), np.float32)
     spans = np.tile([bounds.width, 0], (bounds.height, 1))
     lists = np.empty((depth.size + 1, 2), np.uint32), np.zeros(1, BATCH)
