@@ -2,8 +2,9 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -12,13 +13,17 @@ import cv2
 import numpy as np
 import tifffile
 import torch
+from torch.nn.modules.module import register_module_forward_pre_hook
 
 from benchmarks.inputs import portrait, saved_scan
 from benchmarks.measuring import Row, Setting, medians, seconds, within
-from core_models.colorize.encoder import PATCH, load_encoder
+from core_models.colorize.affinity import AffinityNet
+from core_models.colorize.encoder import PATCH, Encoder, load_encoder
 from core_models.colorize.head import ColorHead
 from core_models.hub import find_encoder
-from core_models.runtime.device import half_precision
+from core_models.imaging import read_picture
+from core_models.repair.network import Finder
+from core_models.runtime.device import half_precision, quick_precision
 from core_models.runtime.weights import load_weights
 from desktop_app.batch.operations import Colorize
 from desktop_app.batch.run import Batch
@@ -58,16 +63,40 @@ def folder(setting: Setting) -> Iterator[Row]:
     )
     lightness = torch.rand(1, 1, *(PATCH * side for side in _PHOTO_PATCHES), device=colorizer.device)
 
-    def networks(count: int) -> None:
+    def one_pass() -> None:
         with half_precision(colorizer.device):
-            for _ in range(count):
-                head(*encoder(lightness), lightness).cpu()
+            head(*encoder(lightness), lightness).cpu()
 
-    networks(3)
-    before = seconds(partial(networks, _PHOTOS // 2))
+    every_pass = _networks_alone(partial(colorizer.colorize, read_picture(photos / "0.jpg")), colorizer.device)
+
+    def baselines(count: int) -> np.ndarray:
+        return np.array([sum(seconds(each) for _ in range(count)) for each in (one_pass, every_pass)])
+
+    baselines(3)
+    before = baselines(_PHOTOS // 2)
     ours = _colorize(engines, photos, setting.folder / "out")
-    alone = before + seconds(partial(networks, _PHOTOS // 2))
-    yield within("A folder of 200 JPEGs, 1024 × 768", ours, "one pass of its networks", alone, 1.3)
+    one, every = (before + baselines(_PHOTOS // 2)).tolist()
+    yield within("A folder of 200 JPEGs, 1024 × 768", ours, "one pass of its networks", one, 1.3)
+    yield within("The same", ours, "all its networks' passes alone", every, 1.3)
+
+
+def _networks_alone(work: Callable[[], object], device: torch.device) -> Callable[[], None]:
+    """Do the work, and return what repeats just its calls of networks, each in the precision that it had."""
+    calls = []
+
+    def note(network: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> None:
+        if isinstance(network, Encoder | ColorHead | AffinityNet | Finder):
+            calls.append((network, inputs, torch.is_autocast_enabled(device.type)))
+
+    def repeat() -> None:
+        for network, inputs, is_quick in calls:
+            with torch.inference_mode(), quick_precision(device) if is_quick else nullcontext():
+                result = network(*inputs)
+        result.cpu()
+
+    with register_module_forward_pre_hook(note):
+        work()
+    return repeat
 
 
 def _colorize(engines: Engines, source: Path, out: Path) -> float:
