@@ -186,7 +186,7 @@
 <message><source>Drag down a mountain, from the lip of the fall to its pool.</source><translation>沿山体向下拖动，从水口画到水潭。</translation></message>
 <message><source>Drag the marks to set the levels. Drag the line to bend it; right-click removes a point.</source><translation>拖动三角标记设定色阶。拖动线条使其弯曲；右键单击删除控制点。</translation></message>
 <message><source>Drag the points onto the eyes, the tip of the nose and the corners of the mouth. To add a face, drag from between its eyes to its mouth; to remove one, right-click it.</source><translation>把各点拖到双眼、鼻尖和两个嘴角。要添加人脸，从两眼之间拖到嘴；要删除，右键单击它。</translation></message>
-<message><source>Drag to crop. Right-drag along a level or upright line to straighten.</source><translation>拖动以裁剪。按住右键沿水平或竖直的线拖动，即可拉直。</translation></message>
+<message><source>Drag to crop. Right-drag along a level or upright line to straighten.</source><translation>拖动以裁剪；右键沿直线拖动以拉直。</translation></message>
 <message><source>Draw</source><translation>绘制</translation></message>
 <message><source>Draw a ridge line, and a hill in this painting's brushwork stands beneath it.</source><translation>画一条山脊线，其下便以此画的笔法立起一座山。</translation></message>
 <message><source>Draw a ridge line, and a mountain stands beneath it. Begin with bare paper, or change one of these.</source><translation>勾一条山脊线，山便立于其下。从白纸开始，或改一幅现成的。</translation></message>
@@ -208,8 +208,8 @@
 <message><source>Everywhere</source><translation>通用</translation></message>
 <message><source>Export</source><translation>导出</translation></message>
 <message><source>Export All Prints…</source><translation>导出全部照片…</translation></message>
-<message><source>Export Layout for Other Programs…</source><translation>导出底稿供其他程序使用…</translation></message>
-<message><source>Export Layout…</source><translation>导出底稿…</translation></message>
+<message><source>Export Layout for Other Programs…</source><translation>导出布局稿供其他程序使用…</translation></message>
+<message><source>Export Layout…</source><translation>导出布局稿…</translation></message>
 <message><source>Export as It Is</source><translation>按现状导出</translation></message>
 <message><source>Export at {times}× for Print…</source><translation>以 {times}× 导出供打印…</translation></message>
 <message><source>Exports and Recipes</source><translation>导出与配方</translation></message>
@@ -220,6 +220,7 @@
 <message><source>Eyedropper</source><translation>吸管</translation></message>
 <message><source>Face Points</source><translation>面部关键点</translation></message>
 <message><source>Face {number}: {feature}</source><translation>人脸 {number}：{feature}</translation></message>
+<message><source>Faces</source><translation>人脸</translation></message>
 <message><source>Faces found: {count}. F shows or adds them.</source><translation>找到的人脸：{count}。按 F 查看或添加。</translation></message>
 <message><source>Failed</source><translation>失败</translation></message>
 <message><source>Far</source><translation>远景</translation></message>
@@ -251,7 +252,7 @@
 <message><source>For sharing</source><translation>分享选项</translation></message>
 <message><source>Format</source><translation>格式</translation></message>
 <message><source>Freehand foliage</source><translation>写意点叶</translation></message>
-<message><source>From a Painting…</source><translation>从画作生成…</translation></message>
+<message><source>From a Painting…</source><translation>修改一幅画…</translation></message>
 <message><source>From far to near</source><translation>由远及近</translation></message>
 <message><source>Full size</source><translation>原尺寸</translation></message>
 <message><source>Full size and depth, with all of the scan's metadata, including any location.</source><translation>保留原尺寸、位深和扫描件的全部元数据，包括位置信息。</translation></message>
@@ -302,7 +303,7 @@
 <message><source>Layer {number}</source><translation>图层 {number}</translation></message>
 <message><source>Layers</source><translation>图层</translation></message>
 <message><source>Layout</source><translation>布局稿</translation></message>
-<message><source>Layout over Painting</source><translation>底稿叠在画上</translation></message>
+<message><source>Layout over Painting</source><translation>布局稿叠在画上</translation></message>
 <message><source>Left</source><translation>左</translation></message>
 <message><source>Levels and curve</source><translation>色阶与曲线</translation></message>
 <message><source>Light</source><translation>浅色</translation></message>
@@ -327,7 +328,7 @@
 <message><source>Match the surrounding tone</source><translation>匹配周围色调</translation></message>
 <message><source>Matched to the photos by name</source><translation>按文件名与照片对应</translation></message>
 <message><source>Mauve</source><translation>藕紫</translation></message>
-<message><source>Mend a damaged face</source><translation>修复破损的面容</translation></message>
+<message><source>Mend a damaged photo</source><translation>修复破损的照片</translation></message>
 <message><source>Mi dots</source><translation>米点皴</translation></message>
 <message><source>Middle</source><translation>中景</translation></message>
 <message><source>Midtones</source><translation>中间调</translation></message>
@@ -366,7 +367,7 @@
 <message><source>Open Recent</source><translation>最近打开</translation></message>
 <message><source>Open a Photo…</source><translation>打开照片…</translation></message>
 <message><source>Open or drop a grey or sepia photo. Danqing colours it; click anything to give it another colour.</source><translation>打开或拖入一张黑白或棕褐色照片，丹青会为它上色；点击任意物体可更改其颜色。</translation></message>
-<message><source>Open or drop a photo, brush over scratches, stains or tears, and press Repair. Nothing else changes.</source><translation>打开或拖入照片，涂抹划痕、污渍或破损处，再按“修复”。其余部分保持不变。</translation></message>
+<message><source>Open or drop a photo. Find Damage marks dust and cracks; brush over the rest, and press Repair.</source><translation>打开或拖入照片。“查找损伤”会标出灰尘和裂痕；其余的用画笔涂上，再按“修复”。</translation></message>
 <message><source>Opening…</source><translation>正在打开…</translation></message>
 <message><source>Open…</source><translation>打开…</translation></message>
 <message><source>Orange</source><translation>橙色</translation></message>
@@ -443,7 +444,7 @@
 <message><source>Resume</source><translation>继续</translation></message>
 <message><source>Right</source><translation>右</translation></message>
 <message><source>Right button</source><translation>右键</translation></message>
-<message><source>Right-click a false mark to take it out whole. Brush over damage that was missed.</source><translation>右键单击误标之处，即可整块去掉。漏掉的损伤请用笔刷涂上。</translation></message>
+<message><source>Right-click a false mark to take it out whole. Brush over damage that was missed.</source><translation>右键单击误标之处，即可整块去掉。漏掉的损伤请用画笔涂上。</translation></message>
 <message><source>Rock</source><translation>山石</translation></message>
 <message><source>Rotate Left</source><translation>向左旋转</translation></message>
 <message><source>Rotate Right</source><translation>向右旋转</translation></message>
@@ -527,6 +528,7 @@
 <message><source>The colours of {name} are blurred, which hides its changes; use a hard brush, and save it as PNG.</source><translation>{name} 的颜色已模糊，无法看出改动；请使用硬边画笔，并保存为 PNG。</translation></message>
 <message><source>The download was cancelled.</source><translation>下载已取消。</translation></message>
 <message><source>The export was cancelled.</source><translation>导出已取消。</translation></message>
+<message><source>The guides are in English.</source><translation>指南目前只有英文版。</translation></message>
 <message><source>The mask covers the whole photo, which leaves nothing to repair it from.</source><translation>蒙版盖住了整张照片，没有可供参照的内容。</translation></message>
 <message><source>The mask {name} has several pages, and it is not clear which to use.</source><translation>蒙版 {name} 有多页，无法确定该用哪一页。</translation></message>
 <message><source>The mask {name} is drawn too faintly; mark the damage in white.</source><translation>蒙版 {name} 画得太淡；请用白色标出损伤。</translation></message>

@@ -22,7 +22,8 @@ def install_language(application: QCoreApplication, choice: str) -> list[QTransl
     system = QLocale((QLocale.system().uiLanguages() or ["en"])[0])
     if (choice or ("zh_CN" if system.language() == QLocale.Language.Chinese else "en")) == "en":
         return []
-    folders = {"qtbase": QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath), "danqing": asset("translations")}
+    qt, ours = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath), asset("translations")
+    folders = {"qtbase": qt, "dialogs": ours, "danqing": ours}  # The second has what Qt's own Chinese lacks.
     translators = []
     for name, folder in folders.items():
         translators.append(translator := QTranslator(application))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import (
     QColorDialog,
     QDialog,
@@ -38,6 +38,7 @@ def ask(parent: QWidget, question: str, *answers: str) -> int | None:
 def buttons_of(dialog: QDialog, verb: str) -> QDialogButtonBox:
     """Cancel, and a default button that says what it does, in the system's order."""
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    buttons.button(QDialogButtonBox.StandardButton.Cancel).setIcon(QIcon())  # Qt's is a red cross.
     buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)

@@ -31,7 +31,7 @@ QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked { width: 12px;
 QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked { border: 1px solid $faint; border-radius: 2px; }
 QRadioButton::indicator:unchecked { border-radius: 7px; }
 QRadioButton::indicator:checked { width: 6px; height: 6px; border: 4px solid $link; border-radius: 7px; }
-QComboBox { min-height: 23px; }
+QComboBox { min-height: 23px; } QFileDialog QToolButton { background: #dedad3; }  /* Its arrows are always black. */
 QPushButton { background: $field; border: 1px solid $line; border-radius: 6px; padding: 6px 12px; }
 QPushButton:hover, QToolButton:hover { background: $hover; }
 QPushButton:focus, QToolButton:focus { border-color: $muted; }

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, Q
 from core_models.catalog import asset
 from core_models.settings import tr_noop
 from desktop_app.config.language import tr
-from desktop_app.widgets.controls import action, column, row, tool_button
+from desktop_app.widgets.controls import action, column, label, row, tool_button
 from desktop_app.widgets.typesetting import typeset
 
 KEYS = "keys"
@@ -37,6 +37,7 @@ _GESTURES = {
     tr_noop("Pan"): tr_noop("Space and drag"),
     tr_noop("Erase"): tr_noop("Right button"),
 }
+_IN_ENGLISH = tr_noop("The guides are in English.")
 _CONTENTS_WIDTH, _PAGE_WIDTH, _MARGIN = 230, 800, 24
 
 KeyGroups = Mapping[str, Sequence[QAction]]
@@ -85,6 +86,8 @@ class HelpWindow(QDialog):
         layout.setContentsMargins(8, 0, 0, 0)
         layout.addLayout(side := column(row(tool_button(back, with_text=True), None), self.contents))
         layout.addWidget(self.page, 1)
+        if (note := tr(_IN_ENGLISH)) != _IN_ENGLISH:
+            side.addWidget(label(note, "note", wrap=True))
         side.setContentsMargins(0, 8, 0, 8)
         self.setWindowTitle(tr("Danqing Help"))
         self.resize(_CONTENTS_WIDTH + _PAGE_WIDTH, min(760, parent.screen().availableSize().height() - 60))

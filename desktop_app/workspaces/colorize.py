@@ -53,13 +53,14 @@ class ColorizeWorkspace(PhotoWorkspace):
     def _build_hint_section(self) -> None:
         hints, add = self._hints, self._add_command
         pick = add(tr("Choose Colour…"), self._choose_color, "C")
-        add(tr("Smaller Region"), partial(hints.step_extent, -1), ",")
-        add(tr("Larger Region"), partial(hints.step_extent, 1), ".")
-        delete = add(tr("Delete Region"), lambda: hints.delete(hints.latest), "Del; Backspace", "delete-outline")
-        add(tr("Deselect"), partial(hints.select, None), "Esc")
-        add(tr("Delete All Regions"), lambda: hints.replace_all(()))
-        add(tr("Load Hints…"), self._load_hints)
-        add(tr("Save Hints…"), self._save_hints)
+        with self._submenu(tr("Regions")):
+            add(tr("Smaller Region"), partial(hints.step_extent, -1), ",")
+            add(tr("Larger Region"), partial(hints.step_extent, 1), ".")
+            delete = add(tr("Delete Region"), lambda: hints.delete(hints.latest), "Del; Backspace", "delete-outline")
+            add(tr("Deselect"), partial(hints.select, None), "Esc")
+            add(tr("Delete All Regions"), lambda: hints.replace_all(()))
+            add(tr("Load Hints…"), self._load_hints)
+            add(tr("Save Hints…"), self._save_hints)
         self._swatches = Swatches(hints, pick)
         self._regions = RegionControls(hints, self._add_brush_size())
         self._list = RegionList(hints, delete)

@@ -59,8 +59,9 @@ class RepairWorkspace(PhotoWorkspace):
             clear = add(tr("Clear Mask"), lambda: editor.document.replace_mask(Tiles(editor.document.mask.bounds)))
             add(tr("Load Mask…"), self._load_mask)
             add(tr("Save Mask…"), self._save_mask)
-        self._find_again = add(tr("Find Faces Again"), lambda: editor.document.change(faces=None))
-        self._repair_again = add(tr("Repair Again by These Points"), self._redo_repair)
+        with self._submenu(tr("Faces")):
+            self._find_again = add(tr("Find Faces Again"), lambda: editor.document.change(faces=None))
+            self._repair_again = add(tr("Repair Again by These Points"), self._redo_repair)
         face_buttons = QWidget()
         face_buttons.setLayout(column(action_button(self._repair_again), action_button(self._find_again)))
         self._dismissed: Tiles | None = None
@@ -88,10 +89,8 @@ class RepairWorkspace(PhotoWorkspace):
         self._add_section(tr("Tool"), self._tool_note, self._brush_size, *self._tool_options.values(), self._face_count)
         self._show_invented = checkbox(tr("Show what was invented"), lambda _: self.redraw())
         self._add_section(tr("Steps"), action_button(send_on), self.compare, self._show_invented, self.steps)
-        advice = tr(
-            "Open or drop a photo, brush over scratches, stains or tears, and press Repair. Nothing else changes."
-        )
-        self._lay_out_photo(tr("Mend a damaged face"), advice, samples.scratched_photo)
+        advice = tr("Open or drop a photo. Find Damage marks dust and cracks; brush over the rest, and press Repair.")
+        self._lay_out_photo(tr("Mend a damaged photo"), advice, samples.scratched_photo)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.editor.watch_faces(True)
@@ -113,7 +112,8 @@ class RepairWorkspace(PhotoWorkspace):
         self._clone_form.show_settings(editor.clone_settings)
         notes = _TOOL_NOTES | (_FOUND_NOTES if editor.document.found_with else {})
         self._tool_note.setText(tr(notes.get(self.tool, "")))
-        count = tr("Faces found: {count}. F shows or adds them.", count=len(editor.faces))
+        shown = sum(editor.document.framing.shows(face.x, face.y) for face in editor.faces)
+        count = tr("Faces found: {count}. F shows or adds them.", count=shown)
         self._face_count.setText(count if editor.knows_faces else "")
         self._face_count.setVisible(self.tool is MaskBrush)
         self._brush_size.setVisible(issubclass(self.tool, Brush))

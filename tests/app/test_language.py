@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QLocale
+from PySide6.QtWidgets import QFileDialog, QLabel
 
 from core_models.catalog import asset
 from desktop_app.config.language import CONTEXT, install_language, tr
@@ -38,6 +39,13 @@ def test_the_language_follows_the_system_unless_chosen(speak, monkeypatch, syste
     monkeypatch.setattr(QLocale, "system", lambda: QLocale(system))
     speak(choice)
     assert tr("Rock") == rock
+
+
+def test_qt_s_own_file_dialog_is_in_chinese(speak, tmp_path):
+    speak("zh_CN")
+    dialog = QFileDialog(directory=str(tmp_path), options=QFileDialog.Option.DontUseNativeDialog)
+    texts = [each.text() for each in dialog.findChildren(QLabel)]
+    assert len(texts) >= 3 and not any(text.isascii() for text in texts)
 
 
 def test_the_switch_gives_a_chinese_window_with_chinese_errors(start, speak, tmp_path):
