@@ -187,3 +187,11 @@ def test_ten_repairs_leave_the_rest_bit_identical(repairer):
 def test_a_mask_of_everything_is_refused(repairer):
     with pytest.raises(InputError, match="whole photo"):
         repairer.repair(Picture(PHOTO), np.ones(PHOTO.shape, bool))
+
+
+def test_the_fill_alone_is_the_repair_in_the_hole_and_nothing_outside(repairer):
+    hole = stroke((90, 260), (10, 30), (250, 60), 5)  # It takes several runs, each of which sees the last one's fill.
+    picture = damaged(PHOTO[300:390, 100:360], hole)
+    fill = repairer.fill(picture, hole, [])
+    assert np.array_equal(fill[hole], repairer.repair(picture, hole, []).pixels[hole])
+    assert fill[hole].any() and not fill[~hole].any()
