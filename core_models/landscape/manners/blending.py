@@ -88,7 +88,7 @@ def _redrawn(piece: Piece, area: Bounds, scale: int, palette: Palette, style: St
 
 
 def _ink(palette: Palette) -> np.ndarray:
-    return palette.ink * min(float(palette.paper @ LUMA) / _BLEND.dark_paper, 1) ** 3
+    return palette.ink * min(float(palette.paper @ LUMA) / _BLEND.dark_paper, 1) ** 1.5
 
 
 def _inked(flat: np.ndarray, palette: Palette, scale: int) -> np.ndarray:

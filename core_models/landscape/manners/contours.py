@@ -13,15 +13,17 @@ from core_models.landscape.manners.hills import Rim
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.quarry import Quarry, around, sampled
 from core_models.landscape.manners.washes import without_lines
-from core_models.landscape.painting.sheet import scaled
+from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading.parts import resized
 
 ZOOM = 2
 """A cut has this many pixels to one of the sheet."""
 DEEP = 12
 """A cut knows the depth within it up to this many pixels."""
-_MOSS = 13
-"""A stroke that reaches farther above a contour belongs to something behind it."""
+_MOSS, _MOSS_ON_ROCK = 13, 4
+"""A stroke that reaches farther above a contour, in the sky or on other rock, belongs to something behind it."""
+_FADE = 26
+"""A foot with no contour fades over about this many pixels."""
 _SURE = 0.25, 0.6
 """A contour weaker than the first is none. One as strong as the second needs no help."""
 
@@ -77,8 +79,8 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     quarry = palette.quarry
     offsets, strength = (each[0] for each in traced(quarry, points[None], normals[None], rim, 0.9, 6))
     doubt = 1 - ramp(gaussian_filter1d(strength, 2.5, mode="wrap"), *_SURE)
-    found, calm = (gaussian_filter1d(points + normals * (offsets + 1), sigma, mode="wrap") for sigma in (0.8, 3))
-    line = found + doubt * (calm - found)
+    found, calm = (gaussian_filter1d(points + normals * (offsets + 1), sigma, mode="wrap") for sigma in (0.8, 2))
+    line = found + doubt * (calm - found + 1.8 * normals * wander(rng, len(found), len(found) / 6))
     corners = np.column_stack([line.real, line.imag])
     box = Bounds(*corners.min(0).astype(int).tolist(), *corners.max(0).astype(int).tolist()).grown(_MOSS + 4)
     corners -= box[:2]
@@ -96,18 +98,42 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     soft = spread(1 - rim.crest - rim.foot + rim.foot * ramp(gaussian_filter1d(doubt, 8, mode="wrap"), 0.15, 0.7), 9)
     grey = cv2.cvtColor(around(palette.sheet(ZOOM), scaled(box, ZOOM)), cv2.COLOR_RGB2GRAY).astype(np.float32)
     grey, clearance = blur(grey, 0.7), resized(around(quarry.clearance, box), size)
-    ink = 1 - grey / without_lines(grey, 5 * ZOOM).clip(1)
+    ink = 1 - grey / (ground := without_lines(grey, 5 * ZOOM).clip(1))
     # Lines outlast the wash as it fades.
-    body = ramp(depth * (1 + 2 * soft * ink), -0.5, 0.9 + 13 * soft)
+    wisps = cv2.resize(
+        rng.uniform(0.55, 1.8, (box.height // 11 + 2, box.width // 34 + 2)), size, interpolation=cv2.INTER_CUBIC
+    )
+    fade = np.clip(0.7 * depth.max(), 4, _FADE) * wisps.astype(np.float32) * soft**2
+    body = ramp(depth * (1 + 4 * soft * ink), -0.5, 0.9 + fade)
     # Moss dots, far trees and the contour itself are taken whole, where the cut would slice them.
     dots = ramp(ink, 0.16, 0.3) * (clearance > 2)
     count, marks = cv2.connectedComponents(((dots > 0.3) & (depth < 0)).view(np.uint8))
+    reach = np.where(ground > 0.86 * 255 * (palette.paper @ LUMA), _MOSS, _MOSS_ON_ROCK)
     is_whole = np.zeros(count, bool)
-    is_whole[marks[outside < 1.5]], is_whole[marks[outside > _MOSS]], is_whole[0] = True, False, False
+    is_whole[marks[outside < 1.5]], is_whole[marks[outside > reach]], is_whole[0] = True, False, False
     moss = blur(dots * cv2.dilate(is_whole[marks].view(np.uint8), disc(2)), 0.6) * (1 - ramp(soft, 0.2, 0.6))
-    pressure = spread(rim.crest * doubt * (0.55 + 0.5 * wander(rng, len(line), len(line) / 9)), 2)
+    pressure = spread(rim.crest * doubt * (0.45 + 0.6 * wander(rng, len(line), len(line) / 7)).clip(0), 2)
     grain = (1 + 9 * (blur(grey, 2) - grey) / grey.clip(20)).clip(0.4, 1.5)
     stroke = pressure * grain * (ramp(np.abs(depth - 1), 0.6 + pressure, 0) + 0.3 * ramp(depth, 7, 0))
+    stroke = np.maximum(0.7 * stroke, _dotted(ink * (clearance > 2), ZOOM * corners, rim.crest * doubt, rng))
     load = ramp(clearance * (1 + ink), 0, 3 + 16 * ramp(depth, 2, 12))
-    planes = cv2.merge([np.maximum(body, moss), depth / DEEP, load, stroke.astype(np.float32)])
+    planes = cv2.merge(
+        [np.maximum(body, np.maximum(moss, ramp(stroke, 0.1, 0.5))), depth / DEEP, load, stroke.astype(np.float32)]
+    )
     return Cut(box, cv2.convertScaleAbs(planes.clip(0, 1), alpha=255))
+
+
+def _dotted(ink: np.ndarray, line: np.ndarray, need: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Return the passage's own moss dots, set in small groups on those points of a line (N, 2) that need them."""
+    _, marks, stats, _ = cv2.connectedComponentsWithStats((ink > 0.33).view(np.uint8))
+    widths, heights, areas = stats[:, 2:].T
+    is_dot = (np.maximum(widths, heights) <= 9 * ZOOM) & (areas > np.maximum(0.55 * widths * heights, 3 * ZOOM**2))
+    dotted, dots = np.zeros_like(ink), np.flatnonzero(is_dot)
+    chances = need * ramp(wander(rng, len(line), len(line) / 6), 0.25, 0.8) * min(len(dots) / 16, 0.6)
+    for x, y in line[rng.random(len(line)) < chances]:
+        left, top, width, height, _ = stats[dot := rng.choice(dots)].tolist()
+        box = Bounds(left, top, left + width, top + height).grown(2)
+        mark = around(ink, box) * blur(cv2.dilate((around(marks, box) == dot) * np.float32(1), disc(1)), 0.6)
+        box = box.inside(box).moved(int(x - box.width / 2), int(y - box.height * rng.uniform(0.1, 0.7)))
+        dotted[box.slices] = np.maximum(dotted[box.slices], 1.5 * mark)
+    return dotted

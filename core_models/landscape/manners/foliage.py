@@ -122,7 +122,7 @@ def _crown_of(piece: Piece, palette: Palette) -> _Crown | None:
     stretch, tried = complex(rng.choice([-1, 1]), 1) / size, rng.choice(woods.places, _TRIED)
     away = (probes - center).real * stretch.real + 1j * (probes - center).imag * stretch.imag
     worths = sampled(woods.worth, tried[:, None] + away).mean(1) + 0.05 * rng.standard_normal(_TRIED)
-    undercoat = float(np.interp(worths.max(), (0.45, 0.85), (0.8, 0.2)))
+    undercoat = float(np.interp(worths.max(), (0.5, 0.95), (1, 0.2)))
     crown, grid = _Crown(center, tried[worths.argmax()], stretch, undercoat, np.empty(0)), grid_of(box, _ZOOM)
     # A touch is taken whole or not at all, by where its darkest point falls.
     ink = blur(_ink_at(crown, grid, _ZOOM, palette).astype(np.float32), 1.2)
@@ -135,5 +135,5 @@ def _crown_of(piece: Piece, palette: Palette) -> _Crown | None:
     broad = blur(drawn, 3) / (blur(drawn.max(2), 3)[..., None] + 1e-4)
     strength = (blur(mass * shape, 3) / (blur(shape.astype(np.float32), 3) + 1e-3) / 0.4).clip(0.55, 1)
     planes = sampled(np.dstack([1 - broad, strength]).astype(np.float32), local)
-    planes[..., 3] *= shows
+    planes[..., 3] *= shows * ramp(undercoat, 1, 0.5)
     return crown._replace(planes=planes)

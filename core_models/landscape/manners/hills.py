@@ -20,6 +20,7 @@ STEP = 2
 """The distance between the points of a rim."""
 _BEYOND = 20
 """Likewise past the canvas's edge."""
+_LOW = 36
 
 
 class Rim(NamedTuple):
@@ -51,6 +52,10 @@ class Hill:
     def of(outline: np.ndarray, seen: Bounds) -> "Hill":
         box = box_of(outline).clipped(seen.grown(_BEYOND)).grown(4)
         shape, beyond = mask_of(outline, box) > 0, np.ones((box.height, box.width), bool)
+        # A low hill that ended in an upright step would look sawn off.
+        columns, feet = np.arange(box.left, box.right), box.height - shape[::-1].argmax(0)
+        tallest = 4 + 0.7 * np.minimum(columns - outline[:, 0].min(), outline[:, 0].max() - columns)
+        shape &= (feet - np.arange(box.height)[:, None] <= tallest) | (shape.sum(0) > _LOW)
         shape[:4] = shape[-4:] = shape[:, :4] = shape[:, -4:] = False
         beyond[seen.grown(2).clipped(box).inside(box).slices] = False
         return Hill(box, shape, np.zeros_like(shape), beyond)

@@ -23,12 +23,14 @@ from core_models.progress import Progress
 _DISTANCES = 0, 0.3, 0.6, 0.85
 _STRENGTHS = 1.1, 1.05, 0.7, 0.42
 """The power of the paint at those distances."""
-_MISTS = 0, 0.26, 0.45, 0.6
+_DENSEST = 0.8, 0.62, 0.33, 0.19
+"""The most that the density of its ink may then be, on average."""
+_MISTS = 0, 0.3, 0.45, 0.6
 """And the share of a mountain's height that is in mist."""
 _PALING = 0.5
 """The share of its paint that a hill loses as it goes behind a nearer one, so that that stands out."""
 _KEENNESS = 0.6
-_EVEN_HUE = 0.7
+_EVEN_HUE = 0.45
 """The share by which a passage is brought to the usual hue, as scans are unevenly lit. Minerals keep theirs."""
 
 
@@ -41,18 +43,18 @@ def mountain(
     for passage in passages_of(piece, palette, progress):
         if not (seen := passage.box.clipped(area)).is_empty:
             left, top, right, bottom = (scale * edge for edge in seen.inside(area))
-            _lay(canvas[top:bottom, left:right], passage, seen, scale, palette)
-    presence = sampled(_presence(piece, palette.is_mineral), grid_of(area.inside(piece.bounds), scale))
-    share, strength = canvas[..., 3], float(np.interp(piece.land.distance, _DISTANCES, _STRENGTHS))
+            _lay(canvas[top:bottom, left:right], passage, seen, scale, palette, piece.land.distance)
+    presence = sampled(_presence(piece), grid_of(area.inside(piece.bounds), scale))
+    share = canvas[..., 3]
     paint = (canvas[..., :3] + 1e-3) / (share[..., None] + 1e-3)
     if not palette.is_in_view:  # Resampled twice, strokes would look soft beside the drawn ones.
         grey = (paint @ LUMA).clip(0.02)
         paint *= ((blur(grey, 0.3 * scale) / blur(grey, 0.85 * scale)) ** (_KEENNESS * ramp(share, 0.9, 1)))[..., None]
-    power = share * presence * (min(strength, 1) if palette.is_mineral else strength)
-    return strengthened(paint, power), share * ramp(presence, 0, 0.7), canvas[..., 4] * presence
+    paint = paint if palette.is_mineral else paint.clip(max=1.02)
+    return strengthened(paint, share * presence), share * ramp(presence, 0, 0.7), canvas[..., 4] * presence
 
 
-def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette: Palette) -> None:
+def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette: Palette, distance: float) -> None:
     """`canvas` has paint on white times the share of each pixel that it covers, that share, and how far inland."""
     places, cut, hill = passage.places(area, scale) + (0.5 + 0.5j), passage.cut, passage.hill
     planes = sampled(cut.planes, ZOOM * (places - complex(*cut.box[:2])) - (0.5 + 0.5j)) / np.float32(255)
@@ -60,15 +62,15 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
     core = ramp(DEEP * depth, 1, 3)
     paint = sampled(palette.sheet(scale), scale * places - (0.5 + 0.5j), cv2.INTER_CUBIC) / (255 * palette.paper)
     paint = np.minimum(paint, 1 + core[..., None])
-    if not palette.is_mineral:
-        paint = (paint * np.exp(-_EVEN_HUE * passage.hue).astype(np.float32)).clip(max=1.06)
-        # Ink on yellow silk comes out violet in a photograph.
-        violet = (np.sqrt((paint[..., 0] * paint[..., 2]).clip(0)) - paint[..., 1]).clip(0)
-        violet *= ramp(palette.paper[0] - palette.paper[2], 0.18, 0.3) * (not palette.is_in_view)
-        paint += violet[..., None] * np.array([0, 0.2, -0.85], np.float32)
+    strength, tone = float(np.interp(distance, _DISTANCES, _STRENGTHS)), passage.density @ LUMA
+    if palette.is_mineral:  # An opaque colour cannot be made stronger.
+        strength = min(strength, 1)
+    else:
+        strength = min(strength, float(np.interp(distance, _DISTANCES, _DENSEST) / max(-tone, 0.01)))
+        paint *= np.exp(-_EVEN_HUE * (passage.density - tone - palette.quarry.hue))
     tucked, paling = cv2.split(sampled(_going_behind(hill), grid_of(area.inside(hill.box), scale)))
-    paint = strengthened(paint, load * paling)
-    paint += (0.7 * stroke * paling)[..., None] * (np.minimum(palette.ink, paint) - paint)
+    paint = strengthened(paint, load * paling * strength)
+    paint += (min(strength, 1) * stroke * paling)[..., None] * (np.minimum(palette.ink, paint) - paint)
     # Its rim may hold a sliver of the painting's sky, so that only darkens what it lies on.
     darkest = np.minimum(paint, canvas[..., :3] + (1 - canvas[..., 3:4]))
     paint = darkest + (core * canvas[..., 3] + 1 - canvas[..., 3])[..., None] * (paint - darkest)
@@ -86,19 +88,19 @@ def _going_behind(hill: Hill) -> np.ndarray:
 
 
 @lru_cache(16)
-def _presence(piece: Piece, is_mineral: bool) -> np.ndarray:
+def _presence(piece: Piece) -> np.ndarray:
     """Return how far the mountain is clear of mist, float32 over its bounds. What was erased from its plan is not."""
     assert piece.land
     box, noise = piece.bounds, Noise(piece.land.seed)
     shape, plan = (mask_of(each, box) > 0 for each in (piece.outline, piece.plan))
     presence = np.ones(shape.shape, np.float32)
-    mist = np.interp(piece.land.distance, _DISTANCES, _MISTS) * (0.6 if is_mineral else 1)
+    mist = np.interp(piece.land.distance, _DISTANCES, _MISTS)
     if depth := float(mist * min(plan.sum(0).max(), 400)):
         rows = np.arange(box.height, dtype=np.float32)[:, None]
         feet = np.where(shape.any(0), box.height - shape[::-1].argmax(0), 0).astype(np.float32)
         feet = wide_blur(cv2.dilate(feet[None], np.ones((1, 61))), 10)
         wisps = noise.smooth("mist", box, 90, 36) + 0.5 * noise.smooth("wisps", box, 37, 13)
-        presence = ramp(feet - rows + (0.25 * depth + 4) * wisps, -0.05 * depth, depth).astype(np.float32)
+        presence = ramp(feet - rows + (0.4 * depth + 3) * wisps, -0.05 * depth, depth).astype(np.float32)
     if (erased := plan & ~shape).any():
         presence *= 1 - ramp(distance_to(shape), 1, 5) * ramp(distance_to(erased).clip(max=99), 30, 20)
     return presence

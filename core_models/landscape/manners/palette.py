@@ -11,7 +11,7 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, distance_to
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.manners.quarry import Quarry
-from core_models.landscape.manners.washes import Gamut, wash_of
+from core_models.landscape.manners.washes import Gamut, wash_of, without_violet
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part, paper_of
 from core_models.landscape.reading.paper import folds_of
@@ -102,7 +102,7 @@ class Palette:
         for leaf in self.leaves:
             sheet = Bounds.around(leaf.parts != Part.MOUNT) or Bounds.of(leaf.parts)
             bands.append(np.median(resized(leaf.paper[sheet.slices], (8, 48)), 1) / leaf.paper_color)
-        return cv2.GaussianBlur(np.mean(bands, 0), (1, 0), 0, sigmaY=1.5)
+        return cv2.GaussianBlur(np.mean(bands, 0) ** 0.8, (1, 0), 0, sigmaY=1.5)
 
     @property
     def is_mineral(self) -> bool:
@@ -134,6 +134,8 @@ class Palette:
         inland = blur(ramp(depth * (0.25 + 6 * (paint[..., 2] - paint[..., 0]).clip(0)), 1.5, 7), 1)[..., None]
         is_washed = np.log(local / whole).std(2).mean() > 0.035
         gain = local + inland * (whole - local) if is_washed else local
+        if not (is_washed or self.is_in_view):
+            gain = gain * without_violet(blur(paint, 0.7), self.paper)
         size = scaled(crop, scale).width, scaled(crop, scale).height
         zoom = np.divide(leaf.original.shape[1::-1], leaf.parts.shape[::-1])
         box = Bounds(*(np.array(crop) * np.tile(zoom, 2)).round().astype(int).tolist())

@@ -41,7 +41,7 @@ class _Taste:
     """And how much taller and narrower it may be made."""
     tried: int = 48
     """So many of the best places have their contours followed."""
-    contour: float = 0.9
+    contour: float = 1.2
     """The worth of a contour all round."""
     bend: float = 0.02
     """The cost of each pixel by which it swerves from the rim within 40."""
@@ -49,7 +49,7 @@ class _Taste:
     """The cost of what has been copied already."""
     chance: float = 0.07
     """Each mountain has its own liking for each place, so that another seed gives another picture."""
-    enough: float = 1.2
+    enough: float = 1.3
     """A hill whose best passage is worth less is tried as two."""
     joint: float = 0.1
     """The cost of that."""
@@ -69,8 +69,8 @@ class Passage(NamedTuple):
     mesh: np.ndarray
     """complex64: the place on the sheet of every `_MESH`th pixel of the box."""
     cut: Cut
-    hue: np.ndarray
-    """How far its colour is from that of most of the rock, as a density."""
+    density: np.ndarray
+    """The mean of its paint, (3,)."""
 
     def places(self, area: Bounds, scale: int) -> np.ndarray:
         """Return where on the sheet each pixel of an area comes from, complex (H, W)."""
@@ -207,9 +207,11 @@ class _Mason:
         cut = cut_out(
             self._palette, fit.on_sheet(rim.points) + bends, _turned(rim.normals, fit.stretch), rim, self._rng
         )
-        weights = resized(cut.planes[..., 1].copy(), (cut.box.width, cut.box.height)) * around(quarry.land, cut.box)
-        hue = np.tensordot(weights, around(quarry.hues, cut.box) - quarry.hue) / (weights.sum() + 1)
-        return Passage(fit.hill, box, mesh.astype(np.complex64), cut, hue)
+        weights = resized(cut.planes[..., 1].copy(), (cut.box.width, cut.box.height)).clip(0, 60) * around(
+            quarry.land, cut.box
+        )
+        density = np.tensordot(weights, around(quarry.density, cut.box)) / (weights.sum() + 1)
+        return Passage(fit.hill, box, mesh.astype(np.complex64), cut, density)
 
 
 def _kernel(hill: Hill, stretch: complex) -> tuple[np.ndarray, complex]:
@@ -221,7 +223,7 @@ def _kernel(hill: Hill, stretch: complex) -> tuple[np.ndarray, complex]:
     corner = CELL * (3 + 3j + size[0] * (stretch.real < 0))
     points = (corner + _stretched(rim.points - complex(*hill.box[:2]), stretch)) / CELL
     normals, weights = _turned(rim.normals, stretch), (rim.crest + 0.2 * rim.foot) / (rim.crest.sum() + 10)
-    for plane, offset, values in ((1, 2, -0.45), (2, 0, 0.9 * (normals**2).real), (3, 0, 0.9 * (normals**2).imag)):
+    for plane, offset, values in ((1, 2, -0.7), (2, 0, 0.9 * (normals**2).real), (3, 0, 0.9 * (normals**2).imag)):
         cells = points + offset * normals
         np.add.at(kernel[..., plane], (cells.imag.astype(int), cells.real.astype(int)), weights * values)
     return kernel, corner

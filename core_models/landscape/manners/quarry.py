@@ -41,8 +41,9 @@ class Quarry:
         turning = [edges * each / (strength + np.float32(1e-9)) for each in tensor]
         self.edges = cv2.merge([edges, *turning])
         """The strength of lines and steps, and that times their normal at twice its angle."""
-        self.hues = blur(density - (density @ LUMA)[..., None], 2)
-        self.hue = np.median(self.hues[is_rock][::5], 0)
+        self.density = blur(density, 2)
+        hue = np.median((rock := self.density[is_rock][::5]) - (rock @ LUMA)[:, None], 0)
+        self.hue = hue - hue @ LUMA
         """That of most of the rock, as a density."""
         vigor = (busy - busy[is_rock].mean()) / (busy[is_rock].std() + 0.02)
         vigor += (wide_blur(self.paint, 9) - self.paint[is_rock].mean()) / (self.paint[is_rock].std() + 0.02)

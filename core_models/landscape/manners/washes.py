@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from core_models.imaging.filters import blur
+from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.painting.sheet import LUMA
 
 _AXES = np.array([LUMA, (-0.5, 0, 0.5), (-0.25, 0.5, -0.25)])
@@ -29,6 +30,13 @@ def strengthened(on_white: np.ndarray, power: np.ndarray) -> np.ndarray:
     density = density_of(on_white)
     tone = cv2.transform(density, LUMA[None])
     return np.exp(np.minimum(power, 1)[..., None] * density + ((power - 1).clip(0) * tone)[..., None])
+
+
+def without_violet(on_white: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """Return the factors that make ink grey again. On yellow silk, it comes out violet in a photograph."""
+    red, green, blue = cv2.split(on_white.clip(0.02))
+    violet = (np.sqrt(red * blue) / green).clip(1, 1.4)[..., None]
+    return violet ** (np.array([0, 0.2, -0.8]) * ramp(paper[0] - paper[2], 0.18, 0.3)).astype(np.float32)
 
 
 def without_lines(paint: np.ndarray, radius: int) -> np.ndarray:
