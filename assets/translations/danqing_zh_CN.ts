@@ -84,7 +84,6 @@
 <message><source>Brush over a bad repair to bring the scan back there.</source><translation>涂抹修复不当之处，即可恢复该处的原图。</translation></message>
 <message><source>Brush over an edit to bring back the original painting there.</source><translation>在修改处涂抹，即可恢复该处的原画。</translation></message>
 <message><source>Brush over the damage first.</source><translation>请先涂抹破损处。</translation></message>
-<message><source>Brush over what was read wrongly. Writing, seals, mounts, buildings and boats are left out.</source><translation>用画笔涂改识读有误之处。题字、印章、装裱、屋宇和舟船不会被取用。</translation></message>
 <message><source>Brush size</source><translation>画笔大小</translation></message>
 <message><source>Brush to bring back the automatic colour.</source><translation>涂抹以恢复自动上的颜色。</translation></message>
 <message><source>Brush to take all colour away.</source><translation>涂抹以去除所有颜色。</translation></message>
@@ -339,6 +338,7 @@
 <message><source>Most social networks and messengers delete a picture's metadata.</source><translation>多数社交网站和聊天软件会删除图片的元数据。</translation></message>
 <message><source>Mount</source><translation>裱边</translation></message>
 <message><source>Mountain</source><translation>山</translation></message>
+<message><source>Mountains and leaves are taken from the rock and trees below. Brush over what was read wrongly.</source><translation>山石和树叶取自下图中的山石与树木。识读有误之处，请用画笔涂改。</translation></message>
 <message><source>Mouse and pen</source><translation>鼠标与笔</translation></message>
 <message><source>Mouth</source><translation>嘴</translation></message>
 <message><source>Move</source><translation>移动</translation></message>
@@ -551,7 +551,6 @@
 <message><source>There are no images in {name}.</source><translation>{name} 中没有图像。</translation></message>
 <message><source>There is not enough memory for this picture.</source><translation>内存不足，无法处理这张图。</translation></message>
 <message><source>Thing</source><translation>物体</translation></message>
-<message><source>This borrows the pictures' own strokes and colours at once. Model → Train a Style learns only how ink lies on paper, in 20 minutes.</source><translation>此功能直接借用图中的笔触和色彩，即刻可用。“模型 → 训练笔墨风格”只学习墨落在纸上的质感，需 20 分钟。</translation></message>
 <message><source>This cannot be saved as a {suffix} file, only as {kinds}.</source><translation>无法保存为 {suffix} 文件，只能保存为 {kinds}。</translation></message>
 <message><source>This computer ran out of memory. Close other programs, or use a smaller picture.</source><translation>电脑内存不足。请关闭其他程序，或换用较小的图片。</translation></message>
 <message><source>This file has several pages. Open:</source><translation>此文件有多页。要打开：</translation></message>
@@ -615,6 +614,7 @@
 <message><source>Willow</source><translation>柳</translation></message>
 <message><source>With the paper</source><translation>带纸色</translation></message>
 <message><source>Without it the ground is clear, for printing on real paper.</source><translation>不带纸则背景透明，便于印在真纸上。</translation></message>
+<message><source>Writing, seals, mounts, buildings and boats are left out.</source><translation>题字、印章、装裱、屋宇和舟船不会被取用。</translation></message>
 <message><source>Writing</source><translation>题跋</translation></message>
 <message><source>Wrong Place? Move the Points</source><translation>位置不对？移动五官定位点</translation></message>
 <message><source>Yellow</source><translation>黄色</translation></message>

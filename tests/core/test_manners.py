@@ -99,14 +99,14 @@ def test_a_mountain_fills_its_outline():
 def test_a_tree_has_the_painters_leaves():
     def dashes(reach):
         rgb, parts = np.full((240, 240, 3), 220, np.uint8), np.full((240, 240), Part.TREES, np.uint8)
-        for y, x in np.argwhere(parts[::16, ::16]).tolist():
-            cv2.line(rgb, (16 * x + 8 - reach, 16 * y + 8), (16 * x + 8 + reach, 16 * y + 8), (40, 40, 40), 2)
+        for y, x in np.argwhere(parts[::6, ::12]).tolist():
+            cv2.line(rgb, (12 * x + 6 - reach, 6 * y), (12 * x + 6 + reach, 6 * y), (40, 40, 40), 2)
         return Palette.of_picture(cv2.GaussianBlur(rgb, (0, 0), 0.7), parts, 1)
 
     labels = cv2.circle(np.zeros((150, 120), np.uint8), (60, 55), 36, (Label.NEUTRAL,), -1)
     layer = Layer(labels, 0)
     tree = Scene(120, 150, layers=(replace(layer, trees=with_species(layer, labels > 0, "broadleaf")),))
-    level, round_ = (painter.paint(tree, tree.bounds, 1, dashes(length)).ink[20:85, 25:95] for length in (5, 1))
+    level, round_ = (painter.paint(tree, tree.bounds, 1, dashes(length)).ink[20:85, 25:95] for length in (3, 0))
     level, round_ = (np.diff(each, axis=0).std() / np.diff(each, axis=1).std() for each in (level, round_))
     assert level > 1.1 * round_
 

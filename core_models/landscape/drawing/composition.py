@@ -142,7 +142,7 @@ def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand, sides: tuple[i
     seen = box_of(np.vstack([shape, plan])).clipped(canvas.moved(-mass.anchor[0], -mass.anchor[1]))
     land = Land(*packed, seen, mass.serial, hand.distance, first, seed if mass.is_varied else first)
     subject = Subject(False, seed, None if is_a_bank(plan) else land)
-    return [figure.moved(*mass.anchor).of(subject) for figure in figures]
+    return [figure.moved(*mass.anchor).of(figure.subject or subject) for figure in figures]
 
 
 def _distance_of(mass: Mass, layer: Layer) -> float:

@@ -10,8 +10,10 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging import Picture
+from core_models.landscape.manners.foliage import woods_of
 from core_models.landscape.manners.manner import MAX_PAINTINGS, MAX_PIXELS, Exemplar, Manner, encoded
-from core_models.landscape.manners.palette import Leaf, Palette, fullest
+from core_models.landscape.manners.painter import palette_of
+from core_models.landscape.manners.palette import Leaf, fullest
 from core_models.landscape.reading import Part, read_painting
 from core_models.landscape.reading.parts import densest, land_of, resized, size_with_area
 from core_models.landscape.scene import Scene
@@ -65,10 +67,14 @@ def check_rock(parts: np.ndarray, name: str) -> None:
     raise InputError("{name} shows too little rock or land to paint mountains with.", name=name)
 
 
-def make_manner(name: str, paintings: Sequence[Exemplar]) -> Manner:
-    """Each of the paintings has passed `check_rock`."""
+def make_manner(name: str, paintings: Sequence[Exemplar], progress: Progress = no_progress) -> Manner:
+    """Each of the paintings has passed `check_rock`. The manner is left ready to paint with."""
     check_count(len(paintings))
-    palette = Palette([Leaf.of(each.rgb(), each.parts(), each.zoom) for each in paintings])
+    palette = palette_of(tuple(paintings))
+    progress(0.3)
+    _ = palette.has_rock and palette.quarry
+    progress(0.85)
+    woods_of(palette)
     paper = "#" + (255 * palette.paper).round().astype(np.uint8).tobytes().hex()
     return Manner(name, tuple(paintings), palette.style, paper, encoded(_thumbnail(palette.leaves[0]), "WEBP"))
 

@@ -45,6 +45,8 @@ class _Taste:
     """The worth of a contour all round."""
     bend: float = 0.02
     """The cost of each pixel by which it swerves from the rim within 40."""
+    grain: float = 2.4
+    """How much it counts that its strokes run as the hill does."""
     reuse: float = 2.5
     """The cost of what has been copied already."""
     chance: float = 0.07
@@ -165,6 +167,9 @@ class _Mason:
         quarry, rim, distance = self._palette.quarry, hill.rim.every(2), self._land.distance
         vigor = 0.08 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.3, 0.25, -0.1))
         worth = quarry.worth + np.float32(vigor) * quarry.vigor - _TASTE.reuse * np.sqrt(used)
+        # A cliff wants upright strokes, and a bank level ones.
+        steepness = np.abs(rim.normals.real) @ rim.crest / (rim.crest.sum() + 1)
+        worth += np.float32(_TASTE.grain * (steepness - 0.45)) * quarry.cells[..., 1]
         planes = np.pad(np.dstack([worth + 5, quarry.cells]), ((_PAD, _PAD), (_PAD, _PAD), (0, 0)))
         liking = blur(self._rng.standard_normal(planes.shape[:2], np.float32), 3) * 10 * _TASTE.chance
         hand = self._rng.choice([-1, 1])

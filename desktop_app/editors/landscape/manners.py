@@ -141,8 +141,9 @@ class MannerDraft(QObject):
     def make(self, name: str) -> None:
         readings = [(sheet.exemplar, sheet.parts.copy()) for sheet in self.sheets]
 
-        def job(_: Progress) -> Manner:
-            return make_manner(name, [replace(each, reading=encoded(parts, "PNG")) for each, parts in readings])
+        def job(progress: Progress) -> Manner:
+            paintings = [replace(each, reading=encoded(parts, "PNG")) for each, parts in readings]
+            return make_manner(name, paintings, progress)
 
         self.is_making = True
         self._scheduler.submit(Lane.MODELS, job, self.made.emit, tr("Making the style…"), "manner", self._failed)

@@ -35,6 +35,9 @@ def sketch_changes(
     with interruptible(progress):
         scene = make()
         areas = [] if scene is shown else [scene.bounds] if is_all_or_nothing else _differences(shown, scene)
+        is_restyled = shown and shown.bounds == scene.bounds and _sheet(shown) != _sheet(scene)
+        if scene.manner and is_restyled and not is_all_or_nothing:
+            return Sketched(scene, [], areas)  # The drawing is nothing like a manner, so the old picture stands in.
         touched = changed_pieces(shown, scene) if shown and scene.manner and areas != [scene.bounds] else []
         return Sketched(scene, [(area, sketch(scene, area)) for area in areas], touched)
 

@@ -77,7 +77,7 @@ class LookControls(QWidget):
         if self._seed.value() != settings.seed:
             with QSignalBlocker(self._seed):
                 self._seed.setValue(settings.seed)
-        self._form.show_settings(settings, ignored)
+        self._form.show_settings(settings, {*ignored, "texture"} if self._editor.document.scene.manner else ignored)
         for name, controls in (("style", [*self.styles.values(), self.manners]), ("paper", self._paper_row)):
             for control in controls:
                 control.setVisible(name not in ignored)

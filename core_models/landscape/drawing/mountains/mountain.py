@@ -8,6 +8,7 @@ import numpy as np
 
 from core_models.landscape.drawing.curves import ramp, rng_of
 from core_models.landscape.drawing.marks import Figure
+from core_models.landscape.drawing.marks.figure import Subject
 from core_models.landscape.drawing.mountains import feet, lowland, outliers
 from core_models.landscape.drawing.mountains.boulders import Heap, paint_heap
 from core_models.landscape.drawing.mountains.brushwork import paint_form
@@ -89,7 +90,8 @@ def draw_mountain(
         return *figures, feet.mist_at_foot(terrain, seed, size, mist), *spits
     mist *= 0.5 if hand.lines else 0.8
     edge = strand(terrain, seed, size, hand, 0.3 * mist * size)
-    return *figures, feet.mist_at_foot(terrain, seed, size, mist), *spits, *edge
+    shore = Subject(False, seed)  # A manner paints the mountain anew, and keeps this.
+    return *figures, feet.mist_at_foot(terrain, seed, size, mist), *(each.of(shore) for each in (*spits, *edge))
 
 
 def _grounded(part: Part, terrain: Terrain, size: float) -> Part:

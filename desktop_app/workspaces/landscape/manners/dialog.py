@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
+    QProgressBar,
     QScrollArea,
     QToolButton,
     QVBoxLayout,
@@ -24,7 +25,7 @@ from core_models.settings import tr_noop
 from desktop_app.canvas.surface import to_image
 from desktop_app.config.language import tr
 from desktop_app.editors.landscape.manners import MannerDraft
-from desktop_app.scheduling.scheduler import Scheduler
+from desktop_app.scheduling.scheduler import Lane, Scheduler
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.controls import Slider, action, button, checkbox, column, label, row, swatch, tile, tool_button
 from desktop_app.workspaces.landscape.manners.reading_view import TINTS, ReadingView
@@ -36,7 +37,7 @@ _BRUSHES = {
     Part.TREES: tr_noop("Trees"),
     Part.WRITING: tr_noop("Never copy"),
 }
-_ICON = QSize(56, 42)
+_ICON = QSize(84, 56)
 _SIDE = 200
 
 
@@ -46,7 +47,8 @@ class MannerDialog(QDialog):
         self.setWindowTitle(tr("Style from Pictures…").removesuffix("…"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.draft, self.view = MannerDraft(scheduler, self), ReadingView()
-        self._pictures = QListWidget()
+        self._scheduler, self._pictures = scheduler, QListWidget()
+        self._pictures.setObjectName("contents")
         self._pictures.setAccessibleName(tr("Pictures"))
         self._pictures.setIconSize(_ICON)
         self._pictures.setFixedWidth(_SIDE)
@@ -59,37 +61,37 @@ class MannerDialog(QDialog):
         self.name.textChanged.connect(self._refresh)
         self.message, self._status = label(style="error", wrap=True), label(style="note")
         self.message.setMargin(6)
+        self.name.setFixedWidth(240)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName(tr("Progress"))
+        self.bar.setFixedWidth(140)
         self._save = button(tr("Save Style"), lambda: self.draft.make(self.name.text().strip()), "primary")
         self._save.setDefault(True)
 
         scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
         scroller.setWidget(self.view)
-        advice = tr("Brush over what was read wrongly. Writing, seals, mounts, buildings and boats are left out.")
+        advice = tr("Mountains and leaves are taken from the rock and trees below. Brush over what was read wrongly.")
+        self._stroke_size.setToolTip(tr("The scale at which this picture is copied. Raise it for broader strokes."))
+        self._stroke_size.setFixedWidth(_SIDE)
         middle, layout = QHBoxLayout(), QVBoxLayout(self)
-        size_note = label(
-            tr("The scale at which this picture is copied. Raise it for broader strokes."), "note", wrap=True
-        )
-        size_note.setFixedWidth(_SIDE)
-        middle.addLayout(column(self._pictures, row(self._add, self._remove), self._stroke_size, size_note, spacing=6))
-        middle.addLayout(column(self._brushes(), scroller, label(advice, "note", wrap=True), spacing=6), 1)
-        purpose = tr(
-            "This borrows the pictures' own strokes and colours at once. "
-            "Model → Train a Style learns only how ink lies on paper, in 20 minutes."
-        )
-        layout.addWidget(label(purpose, "note", wrap=True))
+        layout.setSpacing(12)
+        middle.addLayout(column(self._pictures, row(self._add, self._remove), self._stroke_size, spacing=8))
+        middle.addLayout(column(label(advice, "note", wrap=True), self._brushes(), scroller, spacing=8), 1)
         layout.addLayout(middle, 1)
         layout.addWidget(self.message)
-        layout.addLayout(
-            row(label(tr("Name")), self.name, self._status, None, button(tr("Cancel"), self.reject), self._save)
-        )
-        self.resize(QSize(1040, 700).boundedTo(parent.window().size()))
+        cancel = button(tr("Cancel"), self.reject)
+        layout.addLayout(row(label(tr("Name")), self.name, None, self._status, self.bar, cancel, self._save, spacing=8))
+        self.resize(QSize(1040, 720).boundedTo(parent.window().size() - QSize(40, 40)))
 
+        scheduler.progressed.connect(self._show_progress)
         self.view.corrected.connect(self._refresh)
         self.draft.changed.connect(self._refresh)
         self.draft.made.connect(self.accept)
         self.finished.connect(self.draft.cancel)
         if manner:
             self.draft.open(manner)
+        self._refresh()
 
     @staticmethod
     def ask_pictures(parent: QWidget) -> list[Path]:
@@ -109,6 +111,8 @@ class MannerDialog(QDialog):
             tiles.append(widget := tile(tr(name), QSize(18, 18), partial(setattr, self.view, "part", part)))
             widget.setIcon(swatch(QColor(*TINTS[part, :3].tolist())))
             widget.setText(tr(name))
+            if part == Part.WRITING:
+                widget.setToolTip(tr("Writing, seals, mounts, buildings and boats are left out."))
             widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             widget.setCheckable(True)
             widget.setAutoExclusive(True)
@@ -120,7 +124,7 @@ class MannerDialog(QDialog):
         shown = checkbox(tr("Show the reading"), self._show_parts)
         shown.setChecked(True)
         layout = QHBoxLayout()
-        layout.addLayout(row(*tiles, size, tool_button(undo), None, shown))
+        layout.addLayout(row(*tiles, None, size, tool_button(undo), None, shown))
         return layout
 
     def _refresh(self) -> None:
@@ -129,7 +133,9 @@ class MannerDialog(QDialog):
             icon = to_image(sheet.rgb).scaled(
                 _ICON * 2, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
             )
-            self._pictures.addItem(QListWidgetItem(QPixmap.fromImage(icon), sheet.name))
+            shown = QIcon(pixmap := QPixmap.fromImage(icon))
+            shown.addPixmap(pixmap, QIcon.Mode.Selected)  # Or it would be tinted.
+            self._pictures.addItem(QListWidgetItem(shown, sheet.name))
         if draft.sheets and not count:
             self._pictures.setCurrentRow(0)
             self.name.setText(self.name.text() or draft.sheets[0].title)
@@ -138,12 +144,25 @@ class MannerDialog(QDialog):
         sentences += [tr("Brush its rock in, or remove it.")] * bool(lacks)
         self.message.setText("\n".join(sentences))
         self.message.setVisible(bool(sentences))
-        self._status.setText(tr("Reading… {count} to go", count=draft.unread) if draft.unread else "")
+        self._show_progress()
         is_ready = bool(draft.sheets and self.name.text().strip()) and not (lacks or draft.unread or draft.is_making)
         self._save.setEnabled(is_ready)
-        self._add.setEnabled(not draft.is_making)
+        for each in (self._add, self.view, self.name):
+            each.setEnabled(not draft.is_making)
         for widget in (self._remove, self._stroke_size):
             widget.setEnabled(bool(draft.sheets) and not draft.is_making)
+
+    def _show_progress(self) -> None:
+        draft = self.draft
+        text, share = self._scheduler.activity or ("", 0)
+        if draft.unread and not self._scheduler.is_running(Lane.DOWNLOADS):
+            text = tr("Reading… {count} to go", count=draft.unread)
+            share = (len(draft.sheets) + share) / (len(draft.sheets) + draft.unread)
+        self._status.setText(text)
+        self.bar.setRange(0, 100 if share else 0)
+        self.bar.setValue(round(100 * share))
+        for widget in (self._status, self.bar):
+            widget.setVisible(bool(draft.unread or draft.is_making))
 
     def _show_sheet(self, index: int) -> None:
         self.view.show_sheet(sheet := self.draft.sheets[index] if index >= 0 else None)

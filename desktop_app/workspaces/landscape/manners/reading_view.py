@@ -11,8 +11,8 @@ from desktop_app.canvas.surface import to_image
 from desktop_app.config.language import tr
 from desktop_app.editors.landscape.manners import Sheet
 
-_LEFT_OUT = (214, 40, 120, 130)
-TINTS = np.array([(255, 255, 255, 70), (255, 140, 0, 80), (0, 170, 90, 100), *[_LEFT_OUT] * 3], np.uint8)
+_LEFT_OUT = (214, 40, 120, 90)
+TINTS = np.array([(255, 255, 255, 80), (225, 90, 0, 28), (0, 150, 80, 55), *[_LEFT_OUT] * 3], np.uint8)
 """RGBA, for each `Part`."""
 _MOST_OBLONG = 2.5
 """A longer scroll does not shrink to fit, and is scrolled."""
@@ -45,7 +45,11 @@ class ReadingView(QWidget):
 
     def refresh(self) -> None:
         if self.sheet:
-            self._tints = to_image(cv2.LUT(cv2.merge([self.sheet.parts] * 4), np.resize(TINTS, (256, 1, 4))))
+            parts = self.sheet.parts
+            tints = cv2.LUT(cv2.merge([parts] * 4), np.resize(TINTS, (256, 1, 4)))
+            # With a firm edge, the tint can be faint enough to judge the painting through.
+            tints[parts > cv2.erode(parts, np.ones((3, 3))), 3] = 255
+            self._tints = to_image(tints)
         self.update()
 
     @property
@@ -56,9 +60,10 @@ class ReadingView(QWidget):
         return frame
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.sheet:
-            return
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self.palette().dark())
+            if not self.sheet:
+                return
             painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
             painter.drawImage(self.frame, self._picture)
             if self.shows_parts:
