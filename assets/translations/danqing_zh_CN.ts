@@ -50,6 +50,7 @@
 <message><source>Automatic</source><translation>自动</translation></message>
 <message><source>Automatic contrast</source><translation>自动对比度</translation></message>
 <message><source>Autosave failed: {reason}</source><translation>自动保存失败：{reason}</translation></message>
+<message><source>Autumn</source><translation>秋色</translation></message>
 <message><source>Autumn shore</source><translation>秋岸</translation></message>
 <message><source>Axe-cut</source><translation>斧劈皴</translation></message>
 <message><source>Back</source><translation>返回</translation></message>
@@ -120,10 +121,10 @@
 <message><source>Clear</source><translation>清空</translation></message>
 <message><source>Clear Mask</source><translation>清除蒙版</translation></message>
 <message><source>Click a false mark to take it out whole, or drag to rub out part of one.</source><translation>单击误标之处可整块去掉，拖动则只擦去一部分。</translation></message>
-<message><source>Click a grove or a mountain, or draw round it. Each adds to the selection; the right button takes away.</source><translation>点击一片树林或一座山，或把它圈起来。每次都会加入选区；右键则从选区中去除。</translation></message>
 <message><source>Click a mountain, a tree or anything on them. Drag it to move it, or a corner to scale it.</source><translation>点选山、树或其上的景物。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Click a mountain, a tree, a boat or a hut to draw it another way. The rest stays as it is.</source><translation>点击一座山、一棵树、一条船或一间屋，换一种画法。其余不变。</translation></message>
 <message><source>Click a sound spot to copy from, then brush over the damage. Right-click to choose another.</source><translation>先点击完好处取样，再涂抹损伤。右键可重新取样。</translation></message>
+<message><source>Click a tree, and again for its grove, or draw round anything. The right button takes away.</source><translation>点击选中一棵树，再点一次选中整片树丛，也可随意圈选。右键为减选。</translation></message>
 <message><source>Click an area of this layer to fill it with rock, cloud or foliage.</source><translation>点击本层的一块区域，填以山石、云水或树叶。</translation></message>
 <message><source>Click rock, cloud or foliage to paint more of it, on its own layer.</source><translation>点击山石、云水或树叶，即可在它所在的图层上接着画。</translation></message>
 <message><source>Click to take a colour from the picture.</source><translation>点击以从图中取色。</translation></message>
@@ -475,7 +476,6 @@
 <message><source>Seed</source><translation>种子</translation></message>
 <message><source>Select</source><translation>选区</translation></message>
 <message><source>Select a region to give it another colour.</source><translation>选中一个区域，即可给它换色。</translation></message>
-<message><source>Select something to see what it was read as.</source><translation>选中一处，即可查看其识读结果。</translation></message>
 <message><source>Selection</source><translation>选区</translation></message>
 <message><source>Send Farther</source><translation>推远</translation></message>
 <message><source>Send to Colorize</source><translation>送去上色</translation></message>
@@ -512,10 +512,12 @@
 <message><source>Style from Pictures…</source><translation>从图片制作风格…</translation></message>
 <message><source>Subject</source><translation>景物</translation></message>
 <message><source>Suggestion {number}</source><translation>建议 {number}</translation></message>
+<message><source>Summer</source><translation>夏绿</translation></message>
 <message><source>Swap Trees</source><translation>换树</translation></message>
 <message><source>Switch Between Scene and Painting</source><translation>在场景与画作之间切换</translation></message>
 <message><source>Take Colours from a Photo…</source><translation>借用另一张照片的颜色…</translation></message>
 <message><source>Tall</source><translation>长方形</translation></message>
+<message><source>Telling the trees apart…</source><translation>正在分辨单株树木…</translation></message>
 <message><source>Temple</source><translation>寺观</translation></message>
 <message><source>Texture stroke</source><translation>皴法</translation></message>
 <message><source>That is an inscription, a seal or the mount, and those are left alone.</source><translation>那是题跋、印章或装裱，这些都保持不动。</translation></message>
@@ -581,6 +583,7 @@
 <message><source>Type the words of the inscription.</source><translation>请输入题款文字。</translation></message>
 <message><source>Undo</source><translation>撤销</translation></message>
 <message><source>Until then a click colours only what is near it. The brush and the lasso work as usual.</source><translation>在此之前，点击只会给附近上色。画笔和套索照常可用。</translation></message>
+<message><source>Until then a click takes a whole grove. Draw round a single tree.</source><translation>在此之前，点击会选中整片树丛。单株树木请用圈选。</translation></message>
 <message><source>Use This Style</source><translation>使用此风格</translation></message>
 <message><source>Use the other eye</source><translation>用另一只眼睛</translation></message>
 <message><source>Use the settings of the open photo or landscape</source><translation>使用当前照片或山水画的设置</translation></message>

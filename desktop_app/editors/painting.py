@@ -2,13 +2,18 @@
 
 from dataclasses import replace
 from functools import partial, reduce
+from pathlib import Path
 
 import numpy as np
 
+from core_models import hub
 from core_models.bounds import Bounds
+from core_models.colorize.regions.download import find_sam
 from core_models.errors import DanqingError
 from core_models.landscape.editing.edits import Action, Edit, Foliage, Patch
 from core_models.landscape.editing.masses import Masses
+from core_models.landscape.editing.single_trees import find_trees
+from core_models.landscape.editing.study import unit_of
 from core_models.landscape.reading import Part
 from core_models.progress import Progress
 from desktop_app.config.language import sentence, tr
@@ -33,6 +38,8 @@ class PaintingEditor(Editor[PaintingDocument]):
         self.after: Pyramid | None = None
         self._shown: tuple[Patch, ...] = ()
         self._in_hand: Edit | None = None
+        self._trees: np.ndarray | None = None
+        self._has_sought_trees = self._has_tried_download = False
 
     def select(self, region: Region, adding: bool = True) -> None:
         """Add a region to the selection, or take it away."""
@@ -56,8 +63,24 @@ class PaintingEditor(Editor[PaintingDocument]):
         return [Part(each) for each in np.argsort(-counts) if counts[each] > 0.2 * counts.sum()]
 
     def mass_at(self, x: int, y: int) -> Region | None:
-        found = self.masses.at(x, y) if self.masses else None
+        """Return what a click takes: a single tree if one is known there, or its grove once that tree is selected."""
+        found = self.masses.at(x, y, self.is_selected(x, y)) if self.masses else None
         return Region(*found) if found else None
+
+    def is_selected(self, x: int, y: int) -> bool:
+        return bool(self.selection and self.selection.contains(x, y))
+
+    def click(self, x: int, y: int, is_taking_away: bool) -> None:
+        """Clicks on one spot select a tree, then its grove, and then let go."""
+        found = self.masses.at(x, y) if self.masses and is_taking_away else None
+        if not (region := Region(*found) if found else self.mass_at(x, y)):
+            self.deselect()
+            return
+        area = region.area.joined(self.selection.area) if self.selection else region.area
+        is_held = self.selection is not None and self.selection.over(area)[region.over(area)].mean() > 0.9
+        self.select(region, adding=not (is_taking_away or is_held))
+        if Part.TREES in self.selected_parts():
+            self._download_sam()
 
     def edit(self, action: Action, region: Region, foliage: Foliage | None = None, part: Part = Part.PAPER) -> None:
         if region.where.any():
@@ -69,7 +92,8 @@ class PaintingEditor(Editor[PaintingDocument]):
             self.edit(action, region, foliage, part)
 
     def _open(self, snapshot: PaintingSnapshot) -> PaintingDocument:
-        self.selection = self.masses = self.before = self.after = self._in_hand = None
+        self.selection = self.masses = self.before = self.after = self._in_hand = self._trees = None
+        self._has_sought_trees = self._has_tried_download = False
         self.brush_size, self._shown = max(min(snapshot.source.size) // 20, 4), ()
         self.submit(Lane.SCREEN, "picture", lambda _: Pyramid.of(snapshot.source), self._show_source)
         return PaintingDocument(snapshot)
@@ -104,8 +128,35 @@ class PaintingEditor(Editor[PaintingDocument]):
             alpha = None if source.alpha is None else source.alpha[area.slices]
             self.after.redraw(area, replace(source, pixels=work.within(area).pixels, alpha=alpha))
         if changed or not (self.masses or self.is_busy("masses")):
-            self.submit(Lane.SCREEN, "masses", partial(_masses_of, work), self._show_masses)
+            self._find_masses()
         self._shown = work.patches
+        self._find_trees()
+
+    def _find_masses(self) -> None:
+        self.submit(
+            Lane.SCREEN, "masses", partial(_masses_of, self.document.snapshot(), self._trees), self._show_masses
+        )
+
+    def _find_trees(self) -> None:
+        """Nothing waits for this: until it is done, a click takes a whole grove."""
+        if not self._has_sought_trees and (folder := find_sam(self.engines.encoder_folder)):
+            self._has_sought_trees, job = True, partial(_trees_of, self.document.snapshot(), folder)
+            self.submit(Lane.OUTLINES, "trees", job, self._use_trees, tr("Telling the trees apart…"), self._no_trees)
+
+    def _use_trees(self, trees: np.ndarray) -> None:
+        self._trees = trees
+        self._find_masses()
+
+    def _no_trees(self, error: DanqingError) -> None:
+        advice = tr("Until then a click takes a whole grove. Draw round a single tree.")
+        self.noticed.emit(f"{sentence(error)} {advice}", [])
+
+    def _download_sam(self) -> None:
+        if not (self._has_sought_trees or self._has_tried_download or self.engines.encoder_folder):
+            self._has_tried_download, label = True, tr("Downloading {name}, once only…", name=hub.SAM2.repo)
+            self.submit(
+                Lane.DOWNLOADS, "sam", partial(hub.fetch, hub.SAM2), lambda _: self._find_trees(), label, self._no_trees
+            )
 
     def _show_masses(self, masses: Masses) -> None:
         self.masses = masses
@@ -127,5 +178,16 @@ class PaintingEditor(Editor[PaintingDocument]):
         self.noticed.emit(sentence(error), [])
 
 
-def _masses_of(work: PaintingSnapshot, progress: Progress) -> Masses:
-    return Masses(work.within(Bounds.of(work.source.pixels)))
+def _masses_of(work: PaintingSnapshot, trees: np.ndarray | None, progress: Progress) -> Masses:
+    assert work.reading
+    return Masses(work.within(Bounds.of(work.source.pixels)), unit_of(work.reading), trees)
+
+
+def _trees_of(work: PaintingSnapshot, folder: Path, progress: Progress) -> np.ndarray:
+    from core_models.colorize.regions.sam import Sam  # They load torch.
+    from core_models.runtime.device import CPU
+
+    assert work.reading
+    return find_trees(
+        Sam(lambda: folder, CPU), work.source.srgb8(), work.reading.parts, unit_of(work.reading), progress
+    )

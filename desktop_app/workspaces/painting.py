@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
 
 from core_models.landscape.editing.edits import Foliage
@@ -13,20 +13,25 @@ from core_models.settings import tr_noop
 from desktop_app.canvas.canvas import Canvas
 from desktop_app.canvas.surface import Surface
 from desktop_app.canvas.tool import Tool
-from desktop_app.canvas.tools.painting import AddTrees, PaintingBrush, PaintingTool, outline_of
+from desktop_app.canvas.tools.painting import AddTrees, PaintingBrush, PaintingTool, SelectMass, outline_of
 from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import tr
 from desktop_app.documents.regions import Region
 from desktop_app.editors.painting import PaintingEditor
-from desktop_app.widgets.controls import action_button, button, column, label, row, swatch
+from desktop_app.widgets.controls import action_button, button, column, label, row, tool_button
 from desktop_app.widgets.welcome import Welcome
 from desktop_app.workspaces.landscape.exporting import write_result
 from desktop_app.workspaces.workspace import FileAccess, Workspace
 
 _FOLIAGE: dict[Foliage, tuple[str, str, str]] = {
-    "neutral": (tr_noop("Neutral foliage (ink)"), "4", "#555555"),
-    "warm": (tr_noop("Warm foliage (autumn)"), "5", "#c4522a"),
-    "cool": (tr_noop("Cool foliage (summer)"), "6", "#2f7d68"),
+    "neutral": (tr_noop("Neutral foliage (ink)"), tr_noop("Ink"), "4"),
+    "warm": (tr_noop("Warm foliage (autumn)"), tr_noop("Autumn"), "5"),
+    "cool": (tr_noop("Cool foliage (summer)"), tr_noop("Summer"), "6"),
+}
+_DABS: dict[Foliage, tuple[str, ...]] = {
+    "neutral": ("#3c3c3c", "#8a8680", "#5f5c58"),
+    "warm": ("#b8452c", "#d9a13a", "#cc6f35"),
+    "cool": ("#2f5f6e", "#7a9a55", "#3f8468"),
 }
 _READINGS = {
     Part.TREES: tr_noop("Trees"),
@@ -38,9 +43,26 @@ _PART_NAMES = _READINGS | {Part.THINGS: tr_noop("Buildings, boats or people"), P
 _PENDING = QColor(255, 255, 255, 70)
 
 
+def _sprig(colors: tuple[str, ...]) -> QIcon:
+    """Five dabs that hang from one point, as a painter's leaves do."""
+    pixmap = QPixmap(96, 96)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(140, 140, 140))
+        painter.translate(48, 28)
+        painter.rotate(-76)
+        for index in range(5):
+            painter.setBrush(QColor(colors[index % len(colors)]))
+            painter.drawEllipse(QRectF(-8, 8, 16, 52 - 7 * abs(index - 2)))
+            painter.rotate(38)
+    return QIcon(pixmap)
+
+
 class PaintingWorkspace(Workspace[PaintingEditor]):
     task, title, icon_name = "painting", tr_noop("Edit a Painting"), "image-edit-outline"
     under_tab = "landscape"
+    _is_selecting = True
 
     def __init__(self, editor: PaintingEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__(editor, viewport, files)
@@ -80,18 +102,23 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
     def _build_selection_part(self) -> QWidget:
         edit, add = self.editor.edit_selection, self._add_command
         self._need_selection = [
-            *(add(tr(name), partial(edit, "recolor", foliage), key) for foliage, (name, key, _) in _FOLIAGE.items()),
+            *(add(tr(name), partial(edit, "recolor", foliage), key) for foliage, (name, _, key) in _FOLIAGE.items()),
             add(tr("Remove"), partial(edit, "remove"), "Del; Backspace"),
             add(tr("Deselect"), self.editor.deselect, "Esc"),
         ]
-        buttons = [action_button(command) for command in self._need_selection]
-        for widget, (_, _, color) in zip(buttons, _FOLIAGE.values(), strict=False):
-            widget.setIcon(swatch(color))
+        tiles = [tool_button(command, style="choice") for command in self._need_selection[:3]]
+        for widget, (foliage, (_, name, _)) in zip(tiles, _FOLIAGE.items(), strict=True):
+            widget.defaultAction().setIconText(tr(name))
+            widget.defaultAction().setIcon(_sprig(_DABS[foliage]))
+            widget.setIconSize(QSize(36, 36))
+            widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         marks = [button(tr(name), partial(edit, "mark", None, part), "compact") for part, name in _READINGS.items()]
-        self._read_as = label(style="note", wrap=True)
-        heading, part = label(tr("Selection"), "heading"), QWidget()
+        self._read_as, self._correction, part = label(style="note", wrap=True), QWidget(), QWidget()
+        self._correction.setLayout(column(self._read_as, row(*marks, spacing=2), spacing=4))
+        others = row(*map(action_button, self._need_selection[3:]), spacing=4)
         part.setLayout(
-            column(heading, *buttons[:-2], row(*buttons[-2:], spacing=3), self._read_as, row(*marks, spacing=2))
+            column(label(tr("Selection"), "heading"), row(*tiles, spacing=4), others, self._correction, spacing=6)
         )
         return part
 
@@ -106,16 +133,21 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._advice.setText(tr(kind.advice))
         self._tree_colors.setVisible(kind is AddTrees)
         self._brush_size.setVisible(issubclass(kind, PaintingBrush))
+        self._is_selecting = kind is SelectMass
+        self._show_selection_part()
+
+    def _show_selection_part(self) -> None:
+        self._selection_part.setVisible(self._is_selecting or self.editor.selection is not None)
 
     def _refresh(self) -> None:
         self._original.setChecked(False)
         self._vary.setEnabled(self.editor.document.can_vary)
-        self._selection_part.setEnabled(self.editor.selection is not None)
         for each in self._need_selection:
             each.setEnabled(self.editor.selection is not None)
         names = " + ".join(tr(_PART_NAMES[part]) for part in self.editor.selected_parts())
-        read_as = tr("Read as: {parts}. If that is wrong, say what it is:", parts=names)
-        self._read_as.setText(read_as if names else tr("Select something to see what it was read as."))
+        self._read_as.setText(tr("Read as: {parts}. If that is wrong, say what it is:", parts=names))
+        self._correction.setVisible(bool(names))
+        self._show_selection_part()
         selection, work = self.editor.selection, self.editor.document.snapshot()
         self._selected = outline_of(selection) if selection else None
         self._pending = [outline_of(Region(edit.area, edit.mask)) for edit in work.edits[len(work.patches) :]]

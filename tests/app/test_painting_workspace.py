@@ -10,6 +10,7 @@ from core_models.errors import InputError
 from core_models.imaging import read_picture
 from core_models.landscape.classes import PALETTE, Label
 from desktop_app.cli.main import main
+from desktop_app.editors import painting as editor
 from desktop_app.projects.files import read_project, write_project
 from desktop_app.snapshots import painting
 from tests.app.studio import RIGHT
@@ -18,11 +19,13 @@ from tests.pictures import hills, lab, saved
 from tests.scrolls import GROVE, HILL, SEAL, SKY, TREE, around, scroll
 
 RGB, READING = scroll()
+LEFT_TREE = cv2.circle(np.zeros(RGB.shape[:2], np.uint16), (GROVE[0] - 22, GROVE[1]), 8, 1, -1)
 
 
 @pytest.fixture
 def known_scroll(tmp_path, monkeypatch):
     monkeypatch.setattr(painting, "read_painting", lambda *_: READING)
+    monkeypatch.setattr(editor, "_trees_of", lambda *_: LEFT_TREE)
     return saved(tmp_path / "scroll.png", RGB)
 
 
@@ -80,7 +83,7 @@ def test_a_button_leads_back_to_the_scenes(opened):
 
 def test_the_panel_says_what_the_selection_was_read_as(opened):
     def says(words):
-        return any(words in each.text() for each in opened.workspace.findChildren(QLabel))
+        return any(words in each.text() and each.isVisible() for each in opened.workspace.findChildren(QLabel))
 
     opened.drag(GROVE)
     assert says("Read as: Trees.")
@@ -106,6 +109,16 @@ def test_the_selection_grows_and_shrinks(opened):
     opened.drag(GROVE, button=RIGHT)
     assert not opened.editor.selection.contains(*GROVE)
     opened.keys("Esc")
+    assert opened.editor.selection is None
+
+
+def test_clicks_take_a_tree_then_its_grove_and_then_let_go(opened):
+    spot = GROVE[0] - 22, GROVE[1]
+    opened.drag(spot)
+    tree = opened.editor.selection.where.sum()
+    opened.drag(spot)
+    assert opened.editor.selection.where.sum() > 1.2 * tree
+    opened.drag(spot)
     assert opened.editor.selection is None
 
 

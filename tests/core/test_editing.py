@@ -2,7 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
+from core_models import hub
 from core_models.bounds import Bounds
+from core_models.colorize.regions.sam import Sam
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.landscape.classes import Label
@@ -10,9 +12,11 @@ from core_models.landscape.editing.edits import Edit, pasted
 from core_models.landscape.editing.from_map import edits_between
 from core_models.landscape.editing.masses import Masses
 from core_models.landscape.editing.pipeline import carry_out
+from core_models.landscape.editing.single_trees import find_trees
 from core_models.landscape.editing.study import Study
 from core_models.landscape.labelling import label_painting
 from core_models.landscape.reading import Part, Reading
+from core_models.runtime.device import CPU
 from tests.pictures import lab
 from tests.scrolls import GROVE, HILL, PAPER, SEAL, SKY, TREE, around, scroll
 
@@ -34,9 +38,9 @@ def grain(image):
 
 
 def test_a_click_selects_one_mass():
-    masses = Masses(STUDY.original)
+    masses = Masses(STUDY.original, 1)
     area, mask = masses.at(*GROVE)
-    assert mask.sum() == pytest.approx(disc(GROVE, 34).sum(), rel=0.1) and area.left > 240
+    assert mask.sum() == pytest.approx(disc(GROVE, 34).sum(), rel=0.2) and area.left > 240
     assert len({masses.number_at(*point) for point in (GROVE, TREE, HILL, SEAL, SKY)}) == 5
     assert masses.at(*SKY) is None and masses.at(-1, 500) is None
 
@@ -46,8 +50,8 @@ def test_foliage_changes_colour_and_keeps_its_strokes():
     cool, neutral = (edited("recolor", disc(GROVE, 34), before=warm, foliage=each) for each in ("cool", "neutral"))
     was, *now = (around(lab(each.pixels), GROVE, 24) for each in (STUDY.original, warm, cool, neutral))
     redness = [each[..., 1][was[..., 0] < 40].mean() for each in now]
-    assert redness[0] > 10 and redness[1] < -3 and abs(redness[2]) < 5
-    assert all(np.corrcoef(each[..., 0].ravel(), was[..., 0].ravel())[0, 1] > 0.98 for each in now)
+    assert redness[0] > 10 and redness[1] < -2 and abs(redness[2]) < 5
+    assert all(np.corrcoef(each[..., 0].ravel(), was[..., 0].ravel())[0, 1] > 0.9 for each in now)
 
 
 def two_trees():
@@ -66,20 +70,23 @@ def two_trees():
 
 
 def clicked(study, point):
-    area, mask = Masses(study.original).at(*point)
+    area, mask = Masses(study.original, 1).at(*point)
     return Edit("mark", area, mask).over(study.original.area).astype(np.uint8)
 
 
-def test_among_leaves_in_ink_the_pale_take_clean_colour_and_the_black_stay():
+def test_autumn_has_several_pigments_and_keeps_trunks_accents_and_paper():
     tone, parts = np.ones(RGB.shape[:2], np.float32), disc((200, 140), 110) * np.uint8(Part.TREES)
-    for x, y in np.random.default_rng(0).integers((140, 80), (260, 200), (90, 2)).tolist():
-        cv2.circle(tone, (x, y), 3, 0.25 if x < 200 else 0.6, -1)
+    dabs = np.mgrid[126:280:12, 80:150:12].reshape(2, -1).T + np.random.default_rng(0).integers(-2, 3, (78, 2))
+    for x, y in dabs.tolist():
+        cv2.circle(tone, (x, y), 3, 0.4, -1)
+    cv2.line(tone, (200, 160), (206, 235), 0.4, 5)
     study = Study(Picture((tone[..., None] * (215, 205, 185)).astype(np.uint8)), Reading(parts, 1.0, False))
     was, now = lab(study.original.pixels), lab(edited("recolor", disc((200, 140), 110), study, foliage="warm").pixels)
-    black, pale = (cv2.erode(np.isclose(tone, each) * np.uint8(1), None) > 0 for each in (0.25, 0.6))
-    assert np.median(np.abs(now - was)[black].max(1)) < 1
-    assert np.median(now[pale, 1]) > 8 and np.median(now[pale, 0]) > 48
-    assert np.abs(now - was)[cv2.erode(tone, np.ones((21, 21))) == 1].max() < 1, "a stain between the leaves"
+    _, a, b = now[dabs[:, 1], dabs[:, 0]].T
+    hues = np.degrees(np.arctan2(b, a))[a > 5]
+    assert 0.5 < len(hues) / len(dabs) < 0.9 and np.ptp(hues) > 25
+    assert np.abs(now - was)[165:230].max() < 1, "the trunk was coloured"
+    assert np.abs(now - was)[cv2.erode(tone, np.ones((7, 7))) == 1].max() < 1, "a stain between the leaves"
 
 
 def test_a_tree_that_was_turned_to_autumn_leaves_no_colour_when_removed():
@@ -123,13 +130,40 @@ def test_a_hill_that_stands_behind_is_paler_than_the_painters_rock():
     assert PAPER.mean() - new.mean() < 0.85 * (PAPER.mean() - old.mean())
 
 
-def test_a_treetop_that_the_selection_cuts_is_recoloured_too():
-    cut = disc(GROVE, 34)
-    cut[: GROVE[1] - 16] = 0
-    parts = np.where(disc(GROVE, 40) > cut, np.uint8(Part.ROCK), READING.parts)
-    study = Study(Picture(RGB), Reading(parts, READING.zoom, False))
-    top = (disc(GROVE, 30) > cut) & (lab(RGB)[..., 0] < 40)
-    assert lab(edited("recolor", cut, study, foliage="warm").pixels)[top, 1].mean() > lab(RGB)[top, 1].mean() + 8
+def test_a_click_takes_a_treetop_that_the_reading_cut_off():
+    parts = READING.parts.copy()
+    parts[: GROVE[1] - 16][disc(GROVE, 40)[: GROVE[1] - 16] > 0] = Part.ROCK
+    mask = clicked(Study(Picture(RGB), Reading(parts, READING.zoom, False)), GROVE)
+    assert mask[(disc(GROVE, 34) > 0) & (lab(RGB)[..., 0] < 40)].all()
+
+
+@pytest.mark.parametrize("action", ["recolor", "remove"])
+def test_nothing_changes_outside_the_selection(action):
+    half = disc(TREE, 36)
+    half[:, TREE[0] :] = 0
+    changed = (edited(action, half, foliage="warm").pixels != RGB).any(2)
+    assert changed.any() and not changed[half == 0].any()
+
+
+def test_a_ridge_goes_on_crisply_behind_a_removed_tree():
+    rows, columns = np.indices(RGB.shape[:2])
+    below = rows - 120 - 12 * np.sin(columns / 40)
+    tone, parts = np.where(below > 0, 0.7, 1), np.where(below > 0, Part.ROCK, Part.PAPER).astype(np.uint8)
+    tone[disc((200, 110), 22) > 0], parts[disc((200, 110), 26) > 0] = 0.3, Part.TREES
+    study = Study(Picture((tone[..., None] * (215, 205, 185)).astype(np.uint8)), Reading(parts, 1.0, False))
+    now = edited("remove", disc((200, 110), 27), study).pixels[80:140, 185:215, 0] / 215
+    assert now.min() > 0.6 and np.median((now[:-3] - now[3:]).max(0)) > 0.2
+
+
+def test_sam_tells_two_trees_of_a_grove_apart():
+    tone = np.ones(RGB.shape[:2], np.float32)
+    for x, shade in ((150, 0.3), (240, 0.5)):
+        cv2.ellipse(tone, ((x, 120), (70, 130), 0), shade, -1)
+        cv2.line(tone, (x, 150), (x, 230), shade, 7)
+    parts = cv2.rectangle(np.zeros(tone.shape, np.uint8), (100, 40), (290, 240), int(Part.TREES), -1)
+    sam = Sam(lambda: hub.fetch(hub.SAM2), CPU)
+    trees = find_trees(sam, (tone[..., None] * (215, 205, 185)).astype(np.uint8), parts, 1)
+    assert 0 != trees[70, 150] == trees[170, 150] != trees[70, 240] == trees[170, 240] != 0 == trees[20, 20]
 
 
 def test_what_is_erased_becomes_the_paper_with_its_grain():

@@ -47,7 +47,11 @@ class Sam:
         side = SIDE if max(lightness.shape) > SIDE // 2 else SIDE // 2
         method = cv2.INTER_AREA if min(lightness.shape) > side else cv2.INTER_CUBIC
         square = cv2.resize(lightness / 100, (side, side), interpolation=method).clip(0, 1)
-        with self._working_at(side):
+        return self.embed_rgb(square)
+
+    def embed_rgb(self, square: np.ndarray) -> list[Tensor]:
+        """As `embed`, for a float32 view in 0-1, grey or RGB, whose sides are `SIDE` or half of it."""
+        with self._working_at(len(square)):
             maps = self._model.get_image_embeddings(imagenet_normalised(to_batch(square, self._device)))
         return [each.contiguous(memory_format=torch.channels_last) for each in maps]  # As the decoder reads them.
 

@@ -33,8 +33,6 @@ _BEHIND, _PALEST_BEHIND = 0.7, 0.4
 """A hill that stands behind has the first share of its neighbours' strength, and at least the second of its own."""
 _SCRAP = 22
 """In the painting's units: what would show of a hill through a gap less than twice this wide is left out."""
-_WIDE = 24
-"""Likewise, half the width of a clearing that is given whole forms."""
 _HEIGHTS, _DISTANCES = (0.3, 0.85), (0.45, 0.05)
 """What stands at these shares of the way down the painting is drawn at these distances."""
 
@@ -69,27 +67,6 @@ def with_hill(
         wanted = np.interp(foot, (0.6, 0.9), (_BEHIND, 1.1))  # At the painting's foot, it is behind nothing.
         change *= np.clip(wanted * _to_match(study, now, change, mask & (share > 0.8), Part.ROCK), _PALEST_BEHIND, 1)
     return (image + change).astype(np.float32), np.where(mask & (share > 0.3), np.uint8(Part.ROCK), now.parts)
-
-
-def with_rock(study: Study, now: Patch, cleared: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
-    """Return the area of `now` with the painter's forms over rock that was `cleared` of a wide grove.
-
-    Over such a width, patch search gives strokes but no boulders.
-    """
-    image, depth = as_float(now.pixels), depth_in(cleared)
-    if depth.max() < _WIDE * study.unit or not study.palette.has_rock:
-        return image
-    wide = cleared & grown(depth >= _WIDE * study.unit, 2.5 * _WIDE * study.unit)
-    # Its foot, which fades, lies out of sight.
-    rock = Label.ROCK * lengthened(wide, round(_WIDE * study.unit))
-    change = _painted(study, now, study.paper(now.area), rock, _HEIGHTS[1], seed, progress)
-    share = ramp(depth_in(wide), 0, 0.5 * _MIST * study.unit)[..., None]
-    made = image + share * change
-    # The broad colour stays near that of the surroundings.
-    wanted, found = (wide_blur(each * share, _MIST * study.unit) + 1e-4 for each in (image, made))
-    gain = wanted / found
-    gain *= np.minimum(1.1 / gain.mean(2, keepdims=True), 1)  # More would make the paper between strokes glow.
-    return made * (1 + share * (gain - 1))
 
 
 def with_trees(

@@ -10,11 +10,21 @@ from core_models.imaging.filters import wide_blur
 from core_models.imaging.picture import as_float
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Patch
-from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, lengthened, mottling, soft
+from core_models.landscape.editing.shapes import (
+    carried_on,
+    closed,
+    depth_in,
+    grown,
+    is_protected,
+    mottling,
+    soft,
+    wash_of,
+)
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
 from core_models.patches import Search, Source, synthesize
-from core_models.progress import Progress, no_progress
+from core_models.patches.quilting import Cloth, hatching_of, quilt
+from core_models.progress import Progress
 from core_models.repair.fill import smooth_fill
 
 # Sizes are in the painting's units: see `unit_of`.
@@ -24,28 +34,15 @@ _GRAIN = 24
 """The blur that tells the paper's grain from its tone."""
 _MIST = 7
 """Paint fades out over this width where an erasure cuts through it."""
-_REACH = 220
-"""What stood behind a tree is copied from within this distance."""
-_STRAY = 25
-"""How far a twig may stick out of its tree's mass."""
-_TRUNK = 15
-"""How far a trunk may reach below it."""
-_BOUGH = 6
-"""Half the width of the broadest stroke that is told from a wash by its shape."""
+_REACH = 420
+"""What stood behind a tree is made of pieces from within this distance."""
 _DARKEST_WASH, _OFF_TONE = 0.66, 0.06
 """A wash is no darker than the first share of the paper's tone, and differs from it by at least the second."""
-_PLAIN = 0.07, 0.12
-"""Surroundings are a plain wash if less than the first share of them is strokes, and worked rock above the second."""
-_CRAGGY = 0.38
-"""Above this share, they are boulders and not slopes of wash."""
-_EVEN = 30
-"""The hue of what surrounds a removed tree is averaged over this width."""
 _PATCH = 11
-_WEIGHTS = 0.035, 0.1, 0.003, 0.6, 0.6, 0.6, 4
-"""Of the guides: rock, trees, height in the picture, red, green and blue, and busyness. Chosen by eye."""
-_UNCOVERING = Search(_PATCH, 0, _WEIGHTS, [weight / 5 for weight in _WEIGHTS], reuse=0.6, boldness=0.3, coherence=1.5)
-_MOST_MISFIT = 0.04
-"""A larger difference at the hole's edge is a stroke that ends there. Spread inwards, it would glow."""
+_ROCKY = 0.06
+"""The weight of the guide that tells rock from paper."""
+_STEPS = 1.6, 3
+"""The search for pieces sees one pixel for this many units, in a narrow clearing and in a wide one."""
 
 
 def bare_paper(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
@@ -55,11 +52,11 @@ def bare_paper(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: 
     if seen.any():
         # Far from any paper that shows, the painting's overall tone is the better guess.
         trust = 1 - ramp(depth_in(~seen), 10 * study.unit, 60 * study.unit)
-        tone = tone * (1 + trust[..., None] * (_carried_on(image / tone, seen, 2 * study.unit) - 1))
+        tone = tone * (1 + trust[..., None] * (carried_on(image / tone, seen, 2 * study.unit) - 1))
     sample = study.original.within(_barest(study, now.area))
     pixels = as_float(sample.pixels)
     clean = _is_bare(pixels, study.paper(sample.area), sample.parts, study.unit)
-    grain = pixels / _carried_on(pixels, clean, _GRAIN * study.unit).clip(0.02)
+    grain = pixels / carried_on(pixels, clean, _GRAIN * study.unit).clip(0.02)
     if not (source := Source(grain, allowed=clean)).has_patches(_PATCH):
         return tone
     search = Search(_PATCH, 4, reuse=1, boldness=0.35, coherence=1, unsearched=_unsearched(study), seed=seed)
@@ -82,134 +79,109 @@ def erased(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Prog
     return image + share * (bare_paper(study, now, hole, seed, progress) - image)
 
 
-def removed(
-    study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Progress
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the area of `now` without a tree or a hut, its parts, and where craggy rock had to be invented.
-
-    What shows between the strokes stays.
-    """
-    image, unit, mass = as_float(now.pixels), study.unit, with_strays(study, now, mass)
-    paint = wide_blur(image / study.paper(now.area), 0.7 * unit)
+def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """Return the area of `now` without a tree or a hut, and its parts. What shows between the strokes stays."""
+    image, unit, paper = as_float(now.pixels), study.unit, study.paper(now.area)
+    paint = wide_blur(image / paper, 0.7 * unit)
     tone = paint.mean(2)
-    strokes, lines = ((tone < share * _wash(tone, unit)) | (tone < _DARKEST_WASH) for share in (0.88, 0.94))
-    lined = _carried_on(lines[..., None] * np.float32(1), ~mass & (now.parts <= Part.ROCK), 10 * unit)
-    busy = ramp(lined, *_PLAIN)
+    wash = wash_of(tone, unit).clip(max=1)
+    strokes, lines = (
+        (tone < share * wash) | (tone < _DARKEST_WASH) & (now.parts == Part.TREES) for share in (0.88, 0.94)
+    )
     # The wash round a thick crown is the tree's own.
-    crowns = grown(soft(strokes & mass, 16 * unit) > 0.55, 2 * _STRAY * unit)
-    gaps = mass & (busy[..., 0] < 1) & ~crowns & ~closed(grown(strokes, 2.5 * unit), 4 * unit)
+    crowns = grown(soft(strokes & mass, 16 * unit) > 0.55, 30 * unit)
+    gaps = mass & ~crowns & ~closed(grown(strokes & mass, 3.5 * unit), 6 * unit)
     gaps &= ~grown((now.pixels != study.original.within(now.area).pixels).any(2), unit)  # Colour that it was given.
     gaps &= strokes[mass].mean() > 0.6 * (lines[mass].mean() + 0.05)  # Or it is a far tree, itself as pale as a wash.
-    shown = np.where(np.abs(wide_blur(paint, unit) - 1).max(2) > _OFF_TONE, Part.ROCK, Part.PAPER)
-    now, hole = replace(now, parts=np.where(gaps, shown, now.parts).astype(np.uint8)), mass & ~gaps
+    gaps &= grown(depth_in(gaps | ~mass) > 5 * unit, 5 * unit)  # Small ones hold the tree's own wash.
+    hole = mass & ~gaps
     if not hole.any():
-        return image, now.parts, hole
-    parts, behind = now.parts.copy(), _behind(study, now, hole)
-    parts[hole] = behind[hole]
-    # Where it touched another tree, that one's strokes fade, and do not end in steps.
-    share = np.maximum(
-        ramp(depth_in(~hole), 2 * unit, 0), ramp(soft(hole, 2.5 * unit), 0.1, 0.55) * (now.parts == Part.TREES)
-    )
-    # Patch search would bring strokes to where there is only a wash. There the wash is stretched, and given grain.
-    made = np.zeros_like(image)
-    hole = grown(hole, 2 * unit) & ~is_protected(now.parts)
-    if busy[share > 0].min() < 1:
-        paper, bare = study.paper(now.area), bare_paper(study, now, hole, seed, no_progress)
-        wash = paper * _carried_on(image / paper, ~hole & ~grown(strokes, unit), 1.5 * unit)
-        made += (1 - busy) * wash * bare / _carried_on(bare, hole, 8 * unit).clip(0.02)
-    if busy[share > 0].max() > 0:
-        made += busy * _uncovered(study, now, hole, behind, seed, progress)
-    return (
-        image + share[..., None] * (made - image),
-        parts,
-        hole & (parts == Part.ROCK) & (np.median(lined[mass]) > _CRAGGY),
-    )
+        return image, now.parts
+    behind = _behind(study, now, mass, hole)
+    parts = np.where(mass, behind, now.parts)
+    now = replace(now, parts=np.where(gaps, parts, now.parts))
+    made = _uncovered(study, now, hole, behind == Part.ROCK, seed, progress)
+    return image + ramp(depth_in(hole), 0, 2 * unit)[..., None] * (made - image), parts
 
 
-def _wash(tone: np.ndarray, unit: float) -> np.ndarray:
-    """Return the tone without its strokes. The edge of a wash stays sharp."""
-    side = 2 * round(_BOUGH * unit) + 1
-    return cv2.morphologyEx(tone, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8)).clip(max=1)
-
-
-def _behind(study: Study, now: Patch, hole: np.ndarray) -> np.ndarray:
-    """Return the parts with the hole given to rock or paper, whichever surrounds it there."""
+def _behind(study: Study, now: Patch, mass: np.ndarray, hole: np.ndarray) -> np.ndarray:
+    """Return rock or paper for each pixel, whichever surrounds it once the mass is gone."""
     # The reading's edges are coarse: the paper that shows beside a tree and between its boughs tells more.
     off_tone = np.abs(wide_blur(as_float(now.pixels) / study.paper(now.area), study.unit) - 1).max(2) > _OFF_TONE
-    shows = grown(~grown(off_tone, 3 * study.unit), 4 * study.unit) & grown(hole, 8 * study.unit)
+    shows = grown(~grown(off_tone, 4 * study.unit), 5 * study.unit) & grown(mass, 30 * study.unit)
     pieces = cv2.connectedComponents(shows.view(np.uint8))[1]
     shows &= np.isin(pieces, pieces[now.parts == Part.PAPER])  # Rock, too, may be left the colour of the paper.
     parts = np.where(shows & ~is_protected(now.parts), Part.PAPER, now.parts)
     unknown = (parts > Part.ROCK) | hole & (parts == Part.ROCK)
     rock = smooth_fill((parts == Part.ROCK).astype(np.float32)[..., None], unknown)[..., 0]
-    is_rock = wide_blur(rock, 5 * study.unit) > 0.55
-    return np.where(hole, np.where(is_rock, Part.ROCK, Part.PAPER), parts).astype(np.uint8)
+    is_rock = wide_blur(rock, 5 * study.unit) > 0.6
+    return np.where(is_rock, Part.ROCK, Part.PAPER).astype(np.uint8)
 
 
 def _uncovered(
-    study: Study, now: Patch, hole: np.ndarray, parts: np.ndarray, seed: int, progress: Progress
+    study: Study, now: Patch, hole: np.ndarray, is_rock: np.ndarray, seed: int, progress: Progress
 ) -> np.ndarray:
-    """Return the area of `now` with the rock and paper around the hole carried on through it, as `parts` says."""
-    unit = study.unit
+    """Return the area of `now` with the rock and paper around the hole carried on through it, as `is_rock` says."""
+    unit, image = study.unit, as_float(now.pixels)
     near = study.original.within(now.area.grown(round(_REACH * unit)).clipped(study.original.area))
-    here, near = now.area.inside(near.area).slices, replace(near, parts=near.parts.copy())
-    # What shows between the boughs is the best source of all.
-    np.copyto(near.parts[here], now.parts, where=(near.pixels[here] == now.pixels).all(2))
-    allowed = ~is_protected(near.parts) & (near.parts != Part.THINGS)
-    allowed[here] &= ~hole & ~is_protected(now.parts)
     # Under rock the paper's tone is a guess, and its local changes would tint what is moved.
-    tone = wide_blur(study.paper(near.area), _REACH * unit / 3)
-    paint = as_float(near.pixels) / tone
-    # Twigs and ripples are avoided as trees are. To forbid them would leave no whole patch of paper at a coarse level.
-    source_parts = np.where(_strays(paint, near.parts, unit), Part.TREES, near.parts)
-    paper, image = tone[here], as_float(now.pixels)
-    source = Source(paint, _guides(near, source_parts, paint, np.ones_like(allowed), unit), allowed)
-    if not source.has_patches(_PATCH):
-        return erased(study, now, hole, seed, progress)
-    cleared = smooth_fill(image / paper, hole)  # Or the tree's own strokes would make its surroundings seem busy.
-    guides = _guides(now, parts, cleared, ~hole & ~grown(now.parts > Part.ROCK, 2 * unit), unit)
-    # With coarser levels, a whole rock nearby would be copied.
-    halvings = int(np.log2(np.clip(depth_in(hole).max() / 4, 1, 3 * unit)))
-    search = replace(_UNCOVERING, halvings=halvings, unsearched=_unsearched(study), seed=seed)
-    made = paper * synthesize(source, image / paper, grown(hole, 2), guides, search, progress)
-    # Pieces from here and there differ in hue, and would show as blocks. They go halfway to that around the hole.
-    hue = made / made.mean(2, keepdims=True).clip(0.02)
-    theirs = _carried_on(image, ~hole & (now.parts <= Part.ROCK), _EVEN * unit)
-    theirs /= theirs.mean(2, keepdims=True).clip(0.02)
-    made *= 1 + 0.5 * soft(hole, unit)[..., None] * (theirs / wide_blur(hue, 3 * unit).clip(0.02) - 1)
-    return made + smooth_fill((image - made).clip(-_MOST_MISFIT, _MOST_MISFIT), hole)
-
-
-def with_strays(study: Study, now: Patch, hole: np.ndarray) -> np.ndarray:
-    """Return the hole with the twigs and leaves that stick out of it onto the paper, and the feet of its trunks."""
-    unit = study.unit
-    hole = hole | lengthened(hole & (now.parts == Part.TREES), round(_TRUNK * unit)) & (now.parts <= Part.ROCK)
-    strays = _strays(as_float(now.pixels) / study.paper(now.area), now.parts, unit) & ~hole
-    pieces = cv2.connectedComponents(grown(strays, unit).view(np.uint8))[1]
-    touching, going_on = np.unique(pieces[hole]), np.unique(pieces[~grown(hole, _STRAY * unit)])
-    return hole | np.isin(pieces, np.setdiff1d(touching, [0, *going_on])) & (now.parts == Part.PAPER)
-
-
-def other_trees(now: Patch, mask: np.ndarray, unit: float) -> np.ndarray:
-    """Return the trees that were not chosen, as against the last leaves of those that were."""
-    pieces = cv2.connectedComponents((rest := (now.parts == Part.TREES) & ~mask).view(np.uint8))[1]
-    return np.isin(pieces, pieces[rest & ~grown(mask, _STRAY * unit)]) & ~grown(~rest & ~mask, 3 * unit)
-
-
-def _strays(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
-    """Strokes on what was read as paper."""
-    tone = wide_blur(paint.mean(2), 0.7 * unit)
-    return grown((_wash(tone, unit) - tone > 0.06) & (parts == Part.PAPER), 2 * unit)
-
-
-def _guides(place: Patch, parts: np.ndarray, paint: np.ndarray, known: np.ndarray, unit: float) -> np.ndarray:
-    """In the order of `_WEIGHTS`. Rock and paper each take their tone and busyness from their own known pixels."""
-    grey, is_rock = paint.mean(2), parts == Part.ROCK
-    looks = np.dstack([paint, np.abs(wide_blur(grey, 0.7 * unit) - wide_blur(grey, 3 * unit))])
+    paper, here = wide_blur(study.paper(near.area), 70 * unit), now.area.inside(near.area).slices
+    theirs, ours = as_float(near.pixels) / paper, image / paper[here]
+    usable = 1 - np.maximum(
+        _standing(theirs, near.parts, unit), 0.2 * _accents(theirs, near.parts, unit), dtype=np.float32
+    )
+    usable[here][grown(hole, 10 * unit)] = 0
+    usable[is_protected(near.parts) | grown(near.parts == Part.THINGS, 8 * unit)] = -1
+    usable[here][is_protected(now.parts)] = -1
+    known = ~hole & ~is_protected(now.parts) & (now.parts != Part.THINGS)
+    ground, open_ground = known & ~_strokes(ours, now.parts, unit), known & ~_standing(ours, now.parts, unit)
+    if not open_ground.any():
+        return bare_paper(study, now, hole, seed, progress)
+    source = Cloth(
+        theirs, np.dstack([_wash_color(theirs, unit), _ROCKY * soft(near.parts == Part.ROCK, 4 * unit)]), usable
+    )
     rock = soft(is_rock, 2 * unit)[..., None]
-    on_rock, on_paper = (_carried_on(looks, known & side, 8 * unit) for side in (is_rock, ~is_rock))
-    rows = (np.indices(parts.shape, np.float32)[0] + place.area.top) / (_REACH * unit)
-    return np.dstack([rock, soft(parts == Part.TREES, 2 * unit), rows, on_paper + rock * (on_rock - on_paper)])
+
+    def each_side(values: np.ndarray, ground: np.ndarray, sigma: float) -> np.ndarray:
+        """Rock and paper each go on from their own known pixels, so the ridge between them stays."""
+        sides = (ground & side if (ground & side).any() else ground for side in (is_rock, ~is_rock))
+        on_rock, on_paper = (carried_on(values, side, sigma * unit) for side in sides)
+        return on_paper + rock * (on_rock - on_paper)
+
+    target = Cloth(ours, np.dstack([each_side(ours, ground, 2), _ROCKY * rock]), ground)
+    depth = depth_in(hole) / unit
+    step = unit * float(np.interp(depth.max(), (25, 80), _STEPS))  # A wide clearing needs whole boulders.
+    hatching = hatching_of(ours, step)
+    wanted = each_side(hatching, open_ground, 12)
+    if (worked := known & (now.parts == Part.ROCK)).any():  # Painters leave the rock plain beside a tree.
+        usual = np.minimum(1.15 * carried_on(hatching, worked, 40 * unit), 1.7 * wanted)
+        wanted += ramp(depth, 5, 30)[..., None] * rock * (usual - wanted).clip(0)
+    made = quilt(source, target, wanted, hole, step, seed, progress)
+    return bare_paper(study, now, hole, seed, progress) if made is None else made * paper[here]
+
+
+def _wash_color(paint: np.ndarray, unit: float) -> np.ndarray:
+    """The hue is kept sharper than the tone, in which strokes would count as a misfit."""
+    hue = wide_blur(paint, 2 * unit)
+    return hue + (wide_blur(paint.mean(2), 6 * unit) - hue.mean(2))[..., None]
+
+
+def _strokes(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
+    """Return the strokes that are not the rock's."""
+    tone = wide_blur(paint.mean(2), 0.7 * unit)
+    return ((tone < 0.85 * wash_of(tone, unit)) | (tone < _DARKEST_WASH) & (parts == Part.TREES)) & (parts != Part.ROCK)
+
+
+def _standing(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
+    """Return the huts, birds and trees, without the open ground between them."""
+    return closed(grown(_strokes(paint, parts, unit), 2 * unit), 3 * unit) | (parts == Part.THINGS)
+
+
+def _accents(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
+    """Return the blackest touches on the rock, which would be known if they were seen twice."""
+    tone, is_rock = wide_blur(paint.mean(2), 1.5 * unit), parts == Part.ROCK
+    darkness = 1 - tone / wash_of(tone, unit).clip(0.02)
+    return grown(darkness > np.quantile(darkness[is_rock], 0.99), 3 * unit) if is_rock.any() else is_rock
 
 
 def _unsearched(study: Study) -> int:
@@ -225,12 +197,6 @@ def _is_bare(image: np.ndarray, paper: np.ndarray, parts: np.ndarray, unit: floa
     marks = tone - wide_blur(tone, 5 * unit)
     limit = max(6 * float(np.median(np.abs(marks[is_paper]))), 0.03)
     return ~grown(~is_paper | (np.abs(marks) > limit) | (np.abs(tone - 1) > 0.12), 1.5 * unit)
-
-
-def _carried_on(image: np.ndarray, known: np.ndarray, sigma: float) -> np.ndarray:
-    """Return a blur of the known pixels alone, stretched over the rest."""
-    weight = soft(known, sigma)
-    return smooth_fill(wide_blur(image * known[..., None], sigma) / weight[..., None].clip(1e-3), weight < 0.2)
 
 
 def _barest(study: Study, near: Bounds) -> Bounds:

@@ -46,9 +46,10 @@ def edits_between(before: np.ndarray, after: np.ndarray, reading: Reading, seed:
             mask = pieces[area.slices] == number
             action = _meaning(label, parts[area.slices][mask], old[area.slices][mask & changed[area.slices]])
             # Pale paint counts as cloud or rock in the map, so a change misses the edges of what was meant.
-            if action in ("erase", "recolor"):
+            if action in ("erase", "remove", "recolor"):
                 meant = new[area.slices] == label if action == "erase" else parts[area.slices] == Part.TREES
                 mask |= grown(mask, 2 * _GAP * unit) & meant
+                mask = grown(mask, _GAP / 2 * unit * (action != "erase"))
             foliage = _FOLIAGE.get(label, "neutral" if action == "recolor" else None)
             edits.append(Edit(action, area.moved(*box[:2]), mask.astype(np.uint8), foliage, seed=seed))
     return sorted(edits, key=lambda edit: _ORDER.index(edit.action))

@@ -1,4 +1,4 @@
-"""A painting cut into the masses that a person would point at: a grove, a mountain, a hut."""
+"""A painting cut into the masses that a person would point at: a tree, a grove, a mountain, a hut."""
 
 import cv2
 import numpy as np
@@ -7,6 +7,7 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import disc
 from core_models.landscape.editing.edits import Patch
 from core_models.landscape.editing.shapes import closed, depth_in, grown
+from core_models.landscape.editing.strays import REACH, mostly_within, other_trees, with_strays
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import resized, size_with_area
 
@@ -28,12 +29,14 @@ _NEEDLE = 8
 
 
 class Masses:
-    def __init__(self, painting: Patch) -> None:
+    def __init__(self, painting: Patch, unit: float, trees: np.ndarray | None = None) -> None:
+        """`trees` is what `find_trees` made of the original, if it has been asked."""
         from scipy.ndimage import maximum  # These take long to import.
         from skimage.morphology import h_maxima
         from skimage.segmentation import watershed
 
-        self._parts = painting.parts
+        self._painting, self._parts, self._unit = painting, painting.parts, unit
+        self._trees = np.zeros(self._parts.shape, np.uint16) if trees is None else trees
         oblong = max(self._parts.shape) / min(self._parts.shape)
         size = size_with_area(self._parts, min(_SIDE**2 * oblong, self._parts.size))
         parts = cv2.resize(self._parts, size, interpolation=cv2.INTER_NEAREST_EXACT)
@@ -61,20 +64,36 @@ class Masses:
             self._numbers[mask] = pieces[mask] + self._numbers.max()
         self._numbers[(np.bincount(self._numbers.ravel()) < _SMALLEST)[self._numbers]] = 0
 
-    def number_at(self, x: int, y: int) -> int:
-        """Return a number that all pixels of one mass share, or 0 where there is none."""
+    def number_at(self, x: int, y: int, as_grove: bool = False) -> int:
+        """Return a number that all pixels of one mass share, or 0 where there is none. A single tree's is negative."""
         (height, width), (rows, columns) = self._parts.shape, self._numbers.shape[:2]
-        return int(self._numbers[y * rows // height, x * columns // width]) if 0 <= x < width and 0 <= y < height else 0
+        if not (0 <= x < width and 0 <= y < height):
+            return 0
+        if self._trees[y, x] and self._parts[y, x] == Part.TREES and not as_grove:
+            return -int(self._trees[y, x])
+        return int(self._numbers[y * rows // height, x * columns // width])
 
-    def at(self, x: int, y: int) -> tuple[Bounds, np.ndarray] | None:
-        """Return the mass at a pixel as a box and a boolean mask within it, at the painting's full size."""
-        if not (number := self.number_at(x, y)):
+    def at(self, x: int, y: int, as_grove: bool = False) -> tuple[Bounds, np.ndarray] | None:
+        """Return the mass at a pixel, with its twigs, as a box and a boolean mask within it."""
+        if not (number := self.number_at(x, y, as_grove)):
             return None
-        mass = self._numbers == number
-        box = (Bounds.around(mass) or Bounds.of(mass)).grown(1).clipped(Bounds.of(mass))
-        steps = [full / small for full, small in zip(self._parts.shape[::-1], mass.shape[::-1], strict=True)]
-        area = Bounds(*(round(edge * step) for edge, step in zip(box, steps * 2, strict=True)))
-        return area, cv2.resize(mass[box.slices] * np.float32(1), (area.width, area.height)) > 0.4
+        whole, part = self._painting.area, self._parts[y, x]
+        mass = (
+            self._trees == -number
+            if number < 0
+            else resized((self._numbers == number) * np.uint8(255), whole[2:]) > 100
+        )
+        area = (Bounds.around(mass) or whole).grown(round(REACH * self._unit)).clipped(whole)
+        mass, near, trees = mass[area.slices], self._painting.within(area), self._trees[area.slices]
+        if part == Part.WRITING:
+            return area, mass
+        others = (trees > 0) & (near.parts == Part.TREES) & ~mass
+        if number > 0 and part == Part.TREES:  # The reading may have cut a tree of this grove.
+            mass = mass | mostly_within(trees, mass, 0.6)
+            others = other_trees(near, mass, self._unit)
+        mass = with_strays(near, mass, others, self._unit)
+        box = Bounds.around(mass)
+        return box and (box.moved(*area[:2]), mass[box.slices])
 
 
 def _along_strokes(tone: np.ndarray, pieces: np.ndarray, cores: np.ndarray) -> np.ndarray:

@@ -8,16 +8,14 @@ from core_models.imaging.picture import as_float, quantise
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing import adding, clearing
 from core_models.landscape.editing.edits import Edit, Patch
-from core_models.landscape.editing.foliage import recolored, with_tips
-from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected
+from core_models.landscape.editing.foliage import recolored
+from core_models.landscape.editing.shapes import depth_in, is_protected
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
 from core_models.progress import Progress, no_progress
 
 _CONTEXT = 60
 """How far around its mask an edit looks, and may paint, in the painting's units."""
-_FRINGE = 5
-"""How far the last leaves of a mass lie outside it, likewise."""
 
 
 def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no_progress) -> Patch:
@@ -40,24 +38,15 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
     free = ~is_protected(now.parts)
     if not (mask := mask & free).any():
         raise InputError("That is an inscription, a seal or the mount, and those are left alone.")
-    parts, whole_mass = now.parts, grown(closed(mask, _FRINGE * unit), _FRINGE * unit) & free
+    parts = now.parts
     match edit.action:
         case "recolor":
-            leaves = with_tips(study, now.area, image, mask | whole_mass & (parts != Part.ROCK))
-            leaves &= free & (parts != Part.THINGS)
+            leaves = mask & (parts != Part.THINGS)
             made = recolored(study, now.area, image, leaves, edit.foliage or "neutral", seed)
         case "remove" if (parts[mask] > Part.ROCK).sum() > 0.4 * (parts[mask] == Part.ROCK).sum():
-            whole_mass &= ~clearing.other_trees(now, mask, unit) & (mask | (parts != Part.THINGS))
-            made, parts, craggy = clearing.removed(study, now, whole_mass, seed, progress)
-            bared = Patch(now.area, quantise(made, now.pixels.dtype), parts)
-            made = adding.with_rock(study, bared, craggy, seed, progress)
+            made, parts = clearing.removed(study, now, mask, seed, progress)
         case "remove" | "erase":
-            hole = (
-                mask
-                if edit.action == "erase"
-                else grown(clearing.with_strays(study, now, whole_mass), _FRINGE * unit) & free
-            )
-            made, parts = clearing.erased(study, now, hole, seed, progress), np.where(hole, np.uint8(Part.PAPER), parts)
+            made, parts = clearing.erased(study, now, mask, seed, progress), np.where(mask, np.uint8(Part.PAPER), parts)
         case "hill":
             made, parts = adding.with_hill(study, now, mask, edit, progress)
         case _:

@@ -5,6 +5,10 @@ import numpy as np
 
 from core_models.imaging.filters import wide_blur
 from core_models.landscape.reading import Part
+from core_models.repair.fill import smooth_fill
+
+_BOUGH = 6
+"""In the painting's units: half the width of the broadest stroke that is told from a wash by its shape."""
 
 
 def depth_in(mask: np.ndarray) -> np.ndarray:
@@ -28,6 +32,17 @@ def lengthened(mask: np.ndarray, rows: int) -> np.ndarray:
 
 def soft(mask: np.ndarray, sigma: float) -> np.ndarray:
     return wide_blur(mask.astype(np.float32), sigma)
+
+
+def carried_on(image: np.ndarray, known: np.ndarray, sigma: float) -> np.ndarray:
+    """Return a blur of the known pixels of (H, W, C) alone, stretched over the rest."""
+    weight = soft(known, sigma)
+    return smooth_fill(wide_blur(image * known[..., None], sigma) / weight[..., None].clip(1e-3), weight < 0.2)
+
+
+def wash_of(tone: np.ndarray, unit: float) -> np.ndarray:
+    """Return the tone without its strokes. The edge of a wash stays sharp."""
+    return cv2.morphologyEx(tone, cv2.MORPH_CLOSE, np.ones((2 * round(_BOUGH * unit) + 1,) * 2, np.uint8))
 
 
 def mottling(shape: tuple[int, ...], size: float, rng: np.random.Generator) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -14,7 +13,7 @@ from core_models.imaging.picture import quantise
 from core_models.imaging.profiles import SRGB
 from core_models.landscape.editing.edits import Patch
 from core_models.landscape.manners.palette import Palette
-from core_models.landscape.reading import Part, Reading, paper_of
+from core_models.landscape.reading import Reading, paper_of
 from core_models.landscape.reading.parts import land_of, resized, size_with_area
 
 _PAPER_PIXELS = 500_000
@@ -30,15 +29,6 @@ def in_color(picture: Picture) -> Picture:
 def unit_of(reading: Reading) -> float:
     """Return the width of the painting's finer lines, in its pixels. The sizes of edits are counted in these."""
     return max(0.7 * reading.zoom, 1)
-
-
-class Coloring(NamedTuple):
-    """How much colour a painter used, as chroma in Lab."""
-
-    strongest: float
-    """Of the boldest passages of rock and trees."""
-    leaves: float
-    """How far the trees' darker strokes are from a mere darkening of the paper."""
 
 
 class Study:
@@ -59,17 +49,12 @@ class Study:
         return Palette.of_picture(self.rgb, self.reading.parts, self.reading.zoom)
 
     @cached_property
-    def coloring(self) -> Coloring:
+    def strongest_chroma(self) -> float:
+        """In Lab, of the boldest passages of rock and trees."""
         size = self._small_paper.shape[1::-1]
-        parts = cv2.resize(self.reading.parts, size, interpolation=cv2.INTER_NEAREST)
-        if not (land := land_of(parts)).any():
-            return Coloring(0, 0)
-        lab, bare = to_lab(resized(self.rgb, size) / np.float32(255))[land], to_lab(self._small_paper)[land]
-        is_tree = parts[land] == Part.TREES
-        is_tree |= ~is_tree.any()
-        strokes = is_tree & (lab[:, 0] <= np.quantile(lab[is_tree, 0], 0.3))
-        own = (lab - bare * lab[:, :1] / bare[:, :1].clip(1))[strokes, 1:]
-        return Coloring(float(np.quantile(np.hypot(*lab.T[1:]), 0.995)), float(np.quantile(np.hypot(*own.T), 0.75)))
+        land = land_of(cv2.resize(self.reading.parts, size, interpolation=cv2.INTER_NEAREST))
+        lab = to_lab(resized(self.rgb, size) / np.float32(255))[land]
+        return float(np.quantile(np.hypot(*lab.T[1:]), 0.995)) if land.any() else 0
 
     def paper(self, area: Bounds) -> np.ndarray:
         """Return the smooth colour of the bare paper under an area: float32 (H, W, 3) in 0-1, never 0."""

@@ -20,6 +20,7 @@ from desktop_app.documents.regions import Region, capsule, polygon
 from desktop_app.editors.painting import PaintingEditor
 
 _TRAIL = QColor(255, 255, 255, 90)
+_HOVER = QColor(255, 255, 255, 60)
 _RIDGE_CANVAS, _RIDGE_SPAN, _RIDGE_TOP = Bounds(-2000, 0, 2000, 700), 300, 150
 """Any ridge line is made into a hill as if it were this large on this canvas, so a small one gives a small hill."""
 
@@ -63,9 +64,7 @@ class PaintingTool(Tool[PaintingEditor]):
 
 class SelectMass(PaintingTool):
     title, key, icon = tr_noop("Select"), "M", "cursor-default-outline"
-    advice = tr_noop(
-        "Click a grove or a mountain, or draw round it. Each adds to the selection; the right button takes away."
-    )
+    advice = tr_noop("Click a tree, and again for its grove, or draw round anything. The right button takes away.")
     cursor = Qt.CursorShape.ArrowCursor
 
     def __init__(self, editor: PaintingEditor) -> None:
@@ -74,22 +73,21 @@ class SelectMass(PaintingTool):
 
     def finish(self) -> None:
         editor, first = self.editor, self.path[0]
-        is_click = all(each.is_near(*first.point, NEAR) for each in self.path)
-        region = editor.mass_at(*first.pixel) if is_click else polygon(self.points, self.whole)
-        if region and region.where.any():
-            is_chosen = is_click and editor.selection and editor.selection.contains(*first.pixel)
-            editor.select(region, adding=not (first.erasing or is_chosen))
-        elif is_click:
-            editor.deselect()
+        if all(each.is_near(*first.point, NEAR) for each in self.path):
+            editor.click(*first.pixel, first.erasing)
+        elif (region := polygon(self.points, self.whole)).where.any():
+            editor.select(region, adding=not first.erasing)
 
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
         if self.path:
             surface.outline(path_of([self.points]), dashed=True)
         elif hover and (masses := self.editor.masses):
-            if self._hovered[0] != (key := (masses, masses.number_at(*hover.pixel))):
+            if self._hovered[0] != (
+                key := (masses, masses.number_at(*hover.pixel, self.editor.is_selected(*hover.pixel)))
+            ):
                 region = self.editor.mass_at(*hover.pixel)
                 self._hovered = key, outline_of(region) if region else QPainterPath()
-            surface.painter.fillPath(self._hovered[1], _TRAIL)
+            surface.painter.fillPath(self._hovered[1], _HOVER)
 
 
 class AddHill(PaintingTool):

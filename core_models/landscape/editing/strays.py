@@ -1,0 +1,54 @@
+"""What a mass's first outline misses: treetops, twigs, loose boughs and the feet of trunks. Sizes are in units."""
+
+import cv2
+import numpy as np
+
+from core_models.imaging.filters import wide_blur
+from core_models.landscape.editing.edits import Patch
+from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, lengthened, wash_of
+from core_models.landscape.reading import Part
+from core_models.landscape.reading.parts import resized, size_with_area
+
+_MARGIN = 4
+_TWIG, _BOUGH = 28, 90
+"""How far each may stick out of its tree."""
+REACH = _BOUGH + 2 * _MARGIN
+"""How much of the painting `with_strays` needs round a mass."""
+
+
+def with_strays(near: Patch, mass: np.ndarray, others: np.ndarray, unit: float) -> np.ndarray:
+    """Return the mass with a margin, and with the strokes that stick out of it and soon end. A contour goes on."""
+    size = size_with_area(mass, mass.size / unit**2)
+    small, theirs = (resized(each * np.uint8(255), size) > 0 for each in (mass, others))
+    small, parts = closed(small, _MARGIN), cv2.resize(near.parts, size, interpolation=cv2.INTER_NEAREST)
+    tone, away = wide_blur(resized(near.pixels, size).mean(2, dtype=np.float32), 0.7), depth_in(~small)
+    darkness = 1 - tone / wash_of(tone, 1).clip(1e-3)
+    darkness /= max(float(np.quantile(darkness[small], 0.85)), 0.12)
+
+    def ending(least: float, gap: float, beyond: np.ndarray) -> np.ndarray:
+        pieces = cv2.connectedComponents((grown(darkness > least, 1.5) & (away > 1)).view(np.uint8))[1]
+        return np.isin(pieces, np.setdiff1d(pieces[away < gap], [0, *np.unique(pieces[beyond])]))
+
+    # Pale twigs end on bare paper. Before worked rock, only what is as black as the tree's own leaves is seen to end.
+    found = small | ending(0.25, 3, away > _TWIG)
+    found |= (ending(0.7, 3, away > _TWIG) | ending(1, 3, away > _TWIG)) & (parts != Part.TREES)
+    at_foot = np.indices(small.shape)[0] > np.quantile(np.nonzero(small)[0], 0.8)
+    found |= ending(0.45, 12, (away > _BOUGH) | at_foot | theirs & (away > _TWIG)) & (parts != Part.ROCK)
+    # On the rock that it stands on, only its trunks are its own. Moss dots and the ridge stay.
+    found &= small | ~lengthened(small, _TWIG) | (parts != Part.ROCK)
+    upright = cv2.morphologyEx((darkness > 0.5).view(np.uint8), cv2.MORPH_OPEN, np.ones((13, 1), np.uint8))
+    found |= grown(mostly_within(cv2.connectedComponents(upright)[1], away < _MARGIN, 0.15) & (away < 2 * _TWIG), 1.5)
+    found = resized(closed(grown(found, 0.7 * _MARGIN), _MARGIN) * np.uint8(255), mass.shape[::-1]) > 127
+    return (mass | found & (near.parts != Part.THINGS) & ~others) & ~is_protected(near.parts)
+
+
+def mostly_within(numbers: np.ndarray, mask: np.ndarray, share: float) -> np.ndarray:
+    """Return the numbered pieces that have more than this share in the mask. 0 is no piece."""
+    sizes = np.bincount(numbers.ravel())
+    return (numbers > 0) & (np.bincount(numbers[mask], minlength=len(sizes)) > share * sizes)[numbers]
+
+
+def other_trees(near: Patch, mass: np.ndarray, unit: float) -> np.ndarray:
+    """Return the trees that were not chosen, as against the last leaves of those that were."""
+    pieces = cv2.connectedComponents((rest := (near.parts == Part.TREES) & ~mass).view(np.uint8))[1]
+    return np.isin(pieces, pieces[rest & ~grown(mass, _TWIG * unit)]) & ~grown(~rest & ~mass, 3 * unit)
