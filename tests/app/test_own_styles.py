@@ -10,8 +10,12 @@ from PySide6.QtWidgets import QAbstractButton
 
 from core_models.imaging import read_picture
 from core_models.landscape.classes import PALETTE
+from core_models.landscape.manners.making import in_manner
 from core_models.landscape.reading import Part
+from core_models.landscape.scene import Scene
+from core_models.progress import no_progress
 from desktop_app.cli.main import main
+from desktop_app.editors.landscape.sketching import sketch_changes
 from desktop_app.projects.files import write_project
 from desktop_app.projects.manners import MannerFolder
 from desktop_app.workspaces.landscape.manners.dialog import MannerDialog
@@ -98,3 +102,9 @@ def test_paint_like(painting, tmp_path, capsys):
     before = painting.read_bytes()
     assert main(["paint", str(sketch), "-o", str(painting), "--overwrite", "--like", str(painting)]) != 0
     assert "never replaced" in capsys.readouterr().err and painting.read_bytes() == before
+
+
+def test_the_old_picture_stands_in_while_a_style_is_painted():
+    plain = Scene.of(hills())
+    sketched = sketch_changes(plain, lambda: in_manner(plain, manner()), False, no_progress)
+    assert (sketched.parts, sketched.touched) == ([], [plain.bounds])

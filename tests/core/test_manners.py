@@ -284,3 +284,12 @@ def test_an_offline_machine_reads_a_painting_with_the_encoder_folder(landscaper,
     with pytest.raises(DownloadError):
         read_painting(painting)
     assert (read_painting(painting, encoder_folder=folder).parts == Part.ROCK).any()
+
+
+def test_what_is_erased_from_a_mountain_is_bare_and_the_rest_stays(landscaper):
+    labels = scene().layers[0].labels.copy()
+    cv2.circle(labels, (150, 72), 20, (Label.CLOUD,), -1)
+    before, after = landscaper.render(scene()), landscaper.render(with_labels(scene(), 0, labels))
+    bite = np.s_[72:80, 136:144]
+    assert before[bite].mean() < after[bite].mean() - 10 and abs(after[bite].mean() - after[:, 300:].mean()) < 6
+    assert difference(before, after)[:, :70].mean() < 0.5

@@ -27,6 +27,8 @@ from core_models.landscape.raster import Raster
 from core_models.landscape.scene import Layer, Mass, Scene, Thing, Waterfall
 from core_models.landscape.settings import PaintSettings
 
+_PEBBLE = 300
+"""Rock of fewer pixels is left as drawn in a manner."""
 _scenes: WeakKeyDictionary[Scene, list[Figure]] = WeakKeyDictionary()
 _layers: WeakKeyDictionary[Layer, tuple[object, list[Figure]]] = WeakKeyDictionary()
 
@@ -141,7 +143,7 @@ def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand, sides: tuple[i
     figures = draw_mountain(*packed, seed=seed, hand=hand, largest=largest, has_foot=has_foot, open_sides=sides)
     seen = box_of(np.vstack([shape, plan])).clipped(canvas.moved(-mass.anchor[0], -mass.anchor[1]))
     land = Land(*packed, seen, mass.serial, hand.distance, first, seed if mass.is_varied else first)
-    subject = Subject(False, seed, None if is_a_bank(plan) else land)
+    subject = Subject(False, seed, None if is_a_bank(plan) or cv2.contourArea(plan) < _PEBBLE else land)
     return [figure.moved(*mass.anchor).of(figure.subject or subject) for figure in figures]
 
 

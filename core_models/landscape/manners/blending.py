@@ -1,4 +1,4 @@
-"""How one piece's drawing and the painter's forms and leaves become paint."""
+"""How one piece's drawing and the painter's passages and leaves become paint."""
 
 from dataclasses import dataclass
 from functools import lru_cache, reduce

@@ -81,6 +81,10 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     doubt = 1 - ramp(gaussian_filter1d(strength, 2.5, mode="wrap"), *_SURE)
     found, calm = (gaussian_filter1d(points + normals * (offsets + 1), sigma, mode="wrap") for sigma in (0.8, 2))
     line = found + doubt * (calm - found + 1.8 * normals * wander(rng, len(found), len(found) / 6))
+    for _ in range(3):  # A spike is a crack or a tree that it has followed.
+        excess = (away := line - gaussian_filter1d(line, 4, mode="wrap")) * ramp((away * normals.conj()).real, 2.2, 4.5)
+        line, doubt = line - excess, np.maximum(doubt, ramp(np.abs(excess), 0, 2))
+    doubt_of_crest = rim.crest * doubt * ramp(sampled(quarry.paint, (line - 4 * normals)[None])[0], 0.15, 0.45)
     corners = np.column_stack([line.real, line.imag])
     box = Bounds(*corners.min(0).astype(int).tolist(), *corners.max(0).astype(int).tolist()).grown(_MOSS + 4)
     corners -= box[:2]
@@ -95,7 +99,9 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
         sums = wide_blur(sums, sigma)
         return resized(sums[..., 0] / (sums[..., 1] + 1e-6), size)
 
-    soft = spread(1 - rim.crest - rim.foot + rim.foot * ramp(gaussian_filter1d(doubt, 8, mode="wrap"), 0.15, 0.7), 9)
+    soft = spread(
+        0.45 * (1 - rim.crest - rim.foot) + rim.foot * ramp(gaussian_filter1d(doubt, 8, mode="wrap"), 0.15, 0.7), 9
+    )
     grey = cv2.cvtColor(around(palette.sheet(ZOOM), scaled(box, ZOOM)), cv2.COLOR_RGB2GRAY).astype(np.float32)
     grey, clearance = blur(grey, 0.7), resized(around(quarry.clearance, box), size)
     ink = 1 - grey / (ground := without_lines(grey, 5 * ZOOM).clip(1))
@@ -107,16 +113,20 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     body = ramp(depth * (1 + 4 * soft * ink), -0.5, 0.9 + fade)
     # Moss dots, far trees and the contour itself are taken whole, where the cut would slice them.
     dots = ramp(ink, 0.16, 0.3) * (clearance > 2)
-    count, marks = cv2.connectedComponents(((dots > 0.3) & (depth < 0)).view(np.uint8))
+    count, marks = cv2.connectedComponents(((blur(dots, 1.2) > 0.4) & (depth < 0)).view(np.uint8))
     reach = np.where(ground > 0.86 * 255 * (palette.paper @ LUMA), _MOSS, _MOSS_ON_ROCK)
     is_whole = np.zeros(count, bool)
-    is_whole[marks[outside < 1.5]], is_whole[marks[outside > reach]], is_whole[0] = True, False, False
-    moss = blur(dots * cv2.dilate(is_whole[marks].view(np.uint8), disc(2)), 0.6) * (1 - ramp(soft, 0.2, 0.6))
-    pressure = spread(rim.crest * doubt * (0.45 + 0.6 * wander(rng, len(line), len(line) / 7)).clip(0), 2)
+    is_whole[marks[(outside < 2) & (ink > 0.3)]], is_whole[marks[outside > reach]], is_whole[0] = True, False, False
+    moss = blur(dots * cv2.dilate(is_whole[marks.astype(int)].view(np.uint8), disc(2)), 0.6) * (
+        1 - ramp(soft, 0.2, 0.6)
+    )
+    pressure = spread(doubt_of_crest * (0.45 + 0.6 * wander(rng, len(line), len(line) / 7)).clip(0), 2)
     grain = (1 + 9 * (blur(grey, 2) - grey) / grey.clip(20)).clip(0.4, 1.5)
     stroke = pressure * grain * (ramp(np.abs(depth - 1), 0.6 + pressure, 0) + 0.3 * ramp(depth, 7, 0))
-    stroke = np.maximum(0.7 * stroke, _dotted(ink * (clearance > 2), ZOOM * corners, rim.crest * doubt, rng))
+    stroke = np.maximum(0.7 * stroke, _dotted(ink * (clearance > 2), ZOOM * corners, doubt_of_crest, rng))
     load = ramp(clearance * (1 + ink), 0, 3 + 16 * ramp(depth, 2, 12))
+    is_near = cv2.dilate(ramp(wide_blur(body, 3 * ZOOM), 0.3, 0.6), np.ones((2 * ZOOM * _MOSS,) * 2))
+    moss, stroke = (each * is_near for each in (moss, stroke))
     planes = cv2.merge(
         [np.maximum(body, np.maximum(moss, ramp(stroke, 0.1, 0.5))), depth / DEEP, load, stroke.astype(np.float32)]
     )

@@ -22,8 +22,10 @@ _LEAST = 30**2
 """With less good foliage than this in the paintings, trees keep their drawn leaves."""
 _TRIED, _PROBES = 250, 120
 """So many places are tried for a crown, each at so many points."""
-_RADII, _SIZES = (8, 40), (0.55, 0.95)
+_RADII, _SIZES = (8, 40), (0.75, 0.95)
 """On crowns of these radii, the painter's leaves are this large."""
+_SCRUB = 14
+"""A crown of a smaller radius is only a clump of touches, which reaches down to its ground."""
 _ZOOM = 2
 """Touches are told apart at this many pixels to one of the canvas."""
 
@@ -48,7 +50,8 @@ class _Crown(NamedTuple):
     stretch: complex
     """As in a mountain's passage."""
     undercoat: float
-    """The strength that is left to the drawn leaves."""
+    limbs: float
+    """The strengths that are left to the drawn leaves, and to the rest of the drawing."""
     planes: np.ndarray
     """float32 (H, W, 4) over the tree's bounds at `_ZOOM`: the pigment of its leaves, and how far each touch shows."""
 
@@ -75,7 +78,7 @@ def undercoated(piece: Piece, palette: Palette) -> Piece:
     """Return a tree whose drawn leaves are only a pale first coat. The thinner the painter's, the more they say."""
     if not (crown := _crown_of(piece, palette)):
         return piece
-    return replace(piece, figures=[_weighted(figure, crown.undercoat, 1) for figure in piece.figures])
+    return replace(piece, figures=[_weighted(figure, crown.undercoat, crown.limbs) for figure in piece.figures])
 
 
 def _weighted(figure: Figure, leaves: float, others: float) -> Figure:
@@ -113,17 +116,25 @@ def _crown_of(piece: Piece, palette: Palette) -> _Crown | None:
     leaves = [_weighted(figure, 1, 0) for figure in piece.figures if figure.marks["leaf"].any()]
     box, rng = piece.bounds, np.random.default_rng(piece.subject.seed)
     drawn = 1 - rasterize_figures(leaves, box, 1).flat() if leaves else np.zeros((1, 1, 3))
-    rows, columns = np.nonzero(shape := (mass := blur(drawn.max(2), 1.3)) > max(0.22 * np.quantile(mass, 0.99), 0.04))
+    least = max(0.22 * np.quantile(mass := blur(drawn.max(2), 1.3), 0.99), 0.04)
+    rows, columns = np.nonzero(shape := mass > least)
     if len(rows) < 4:
         return None
     points = columns + 1j * rows + complex(*box[:2])
     center, probes = points.mean(), rng.choice(points, _PROBES)
     size = np.interp(1.3 * points.std(), _RADII, _SIZES)
+    tallest = max(figure.box[3] - figure.box[1] for figure in piece.figures)
+    if is_scrub := 1.3 * points.std() < _SCRUB and np.ptp(rows) > 0.55 * tallest:
+        drawn, mass = (cv2.dilate(each, np.ones((7, 1)), anchor=(0, 6)) for each in (drawn, mass))
+        shape = mass > least
     stretch, tried = complex(rng.choice([-1, 1]), 1) / size, rng.choice(woods.places, _TRIED)
     away = (probes - center).real * stretch.real + 1j * (probes - center).imag * stretch.imag
     worths = sampled(woods.worth, tried[:, None] + away).mean(1) + 0.05 * rng.standard_normal(_TRIED)
     undercoat = float(np.interp(worths.max(), (0.5, 0.95), (1, 0.2)))
-    crown, grid = _Crown(center, tried[worths.argmax()], stretch, undercoat, np.empty(0)), grid_of(box, _ZOOM)
+    crown, grid = (
+        _Crown(center, tried[worths.argmax()], stretch, undercoat, undercoat if is_scrub else 1, np.empty(0)),
+        grid_of(box, _ZOOM),
+    )
     # A touch is taken whole or not at all, by where its darkest point falls.
     ink = blur(_ink_at(crown, grid, _ZOOM, palette).astype(np.float32), 1.2)
     is_peak = (ink == cv2.dilate(ink, disc(3))) & (ink > 0.2)

@@ -20,7 +20,10 @@ STEP = 2
 """The distance between the points of a rim."""
 _BEYOND = 20
 """Likewise past the canvas's edge."""
+_RAISED = 3
+"""A crest lies this far above the outline, as a hut that is sunk looks better than one that floats."""
 _LOW = 36
+"""The ends of land that is thinner than this are tapered."""
 
 
 class Rim(NamedTuple):
@@ -76,7 +79,7 @@ class Hill:
     @cached_property
     def weights(self) -> np.ndarray:
         """How much each pixel counts in choosing its passage, float32."""
-        return (self.shown + np.float32(0.25) * self.shape).astype(np.float32)
+        return (self.shape * (1 - 0.7 * self.nearer)).astype(np.float32)
 
     @cached_property
     def rim(self) -> Rim:
@@ -90,7 +93,8 @@ class Hill:
         broad = gaussian_filter1d(points, min(12, len(points) / 12), mode="wrap")
         normals = 1j * (ahead := np.roll(broad, -1) - np.roll(broad, 1)) / (np.abs(ahead) + 1e-9)
         foot = ramp(normals.imag, 0.15, 0.6)
-        return Rim(gaussian_filter1d(points, 1.5, mode="wrap"), normals, shows * (1 - foot), shows * foot)
+        points = gaussian_filter1d(points, 1.5, mode="wrap") - 1j * _RAISED * (-normals.imag).clip(0)
+        return Rim(points, normals, shows * (1 - foot), shows * foot)
 
     def halves(self, rng: np.random.Generator) -> "tuple[Hill, Hill] | None":
         """Return a farther hill and a nearer one, whose crest is short and leaves the skyline at a saddle if it can."""

@@ -23,13 +23,15 @@ from core_models.progress import Progress
 _DISTANCES = 0, 0.3, 0.6, 0.85
 _STRENGTHS = 1.1, 1.05, 0.7, 0.42
 """The power of the paint at those distances."""
-_DENSEST = 0.8, 0.62, 0.33, 0.19
-"""The most that the density of its ink may then be, on average."""
-_MISTS = 0, 0.3, 0.45, 0.6
+_PALEST, _DENSEST = (0.5, 0.33, 0, 0), (0.8, 0.62, 0.33, 0.19)
+"""The mean density of its ink is then brought within these, though strengthened by no more than `_BOLDEST`."""
+_BOLDEST = 1.4
+_MISTS = 0, 0.22, 0.45, 0.6
 """And the share of a mountain's height that is in mist."""
 _PALING = 0.5
 """The share of its paint that a hill loses as it goes behind a nearer one, so that that stands out."""
-_KEENNESS = 0.6
+_KEENNESS = 0.5
+"""The power of the unsharp mask."""
 _EVEN_HUE = 0.45
 """The share by which a passage is brought to the usual hue, as scans are unevenly lit. Minerals keep theirs."""
 
@@ -48,8 +50,10 @@ def mountain(
     share = canvas[..., 3]
     paint = (canvas[..., :3] + 1e-3) / (share[..., None] + 1e-3)
     if not palette.is_in_view:  # Resampled twice, strokes would look soft beside the drawn ones.
-        grey = (paint @ LUMA).clip(0.02)
-        paint *= ((blur(grey, 0.3 * scale) / blur(grey, 0.85 * scale)) ** (_KEENNESS * ramp(share, 0.9, 1)))[..., None]
+        grey = (paint @ LUMA).clip(0.02)[..., None]
+        keener = (blur(grey, 0.3 * scale) / blur(grey, 0.85 * scale))[..., None] ** _KEENNESS
+        # Meanwhile the colour loses the blotches of a JPEG.
+        paint += ramp(share, 0.9, 1)[..., None] * (blur(paint / grey, 0.7 * scale) * grey * keener - paint)
     paint = paint if palette.is_mineral else paint.clip(max=1.02)
     return strengthened(paint, share * presence), share * ramp(presence, 0, 0.7), canvas[..., 4] * presence
 
@@ -66,7 +70,8 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
     if palette.is_mineral:  # An opaque colour cannot be made stronger.
         strength = min(strength, 1)
     else:
-        strength = min(strength, float(np.interp(distance, _DISTANCES, _DENSEST) / max(-tone, 0.01)))
+        least, most = (np.interp(distance, _DISTANCES, each) / max(-tone, 0.01) for each in (_PALEST, _DENSEST))
+        strength = float(np.clip(strength, 0 if palette.is_in_view else min(least, _BOLDEST), most))
         paint *= np.exp(-_EVEN_HUE * (passage.density - tone - palette.quarry.hue))
     tucked, paling = cv2.split(sampled(_going_behind(hill), grid_of(area.inside(hill.box), scale)))
     paint = strengthened(paint, load * paling * strength)
@@ -99,7 +104,9 @@ def _presence(piece: Piece) -> np.ndarray:
         rows = np.arange(box.height, dtype=np.float32)[:, None]
         feet = np.where(shape.any(0), box.height - shape[::-1].argmax(0), 0).astype(np.float32)
         feet = wide_blur(cv2.dilate(feet[None], np.ones((1, 61))), 10)
-        wisps = noise.smooth("mist", box, 90, 36) + 0.5 * noise.smooth("wisps", box, 37, 13)
+        wisps = noise.smooth("mist", box, 90, int(depth) + 20) + 0.35 * noise.smooth(
+            "wisps", box, 37, int(depth) // 3 + 9
+        )
         presence = ramp(feet - rows + (0.4 * depth + 3) * wisps, -0.05 * depth, depth).astype(np.float32)
     if (erased := plan & ~shape).any():
         presence *= 1 - ramp(distance_to(shape), 1, 5) * ramp(distance_to(erased).clip(max=99), 30, 20)

@@ -22,7 +22,7 @@ from core_models.landscape.manners.quarry import CELL, around, grid_of, sampled
 from core_models.landscape.reading.parts import resized
 from core_models.progress import Progress
 
-_REMEMBERED = 400
+_REMEMBERED = 300
 _MESH = 8
 """A bend is known every so many pixels."""
 _PAD = 6
@@ -96,11 +96,11 @@ class _Fit(NamedTuple):
 
 def passages_of(piece: Piece, palette: Palette, progress: Progress) -> list[Passage]:
     """Return a mountain's passages from far to near. `progress` is called often, so that it can cancel."""
-    planned: list[Passage] = []
-    used, claims = np.zeros_like(palette.quarry.worth), []
-    for each in (*piece.elders, piece):
-        claims.append(each.claim)
-        planned, used = _remembered(palette, tuple(claims), _Mason(each, palette, used, progress).planned)
+    turns, used = (*piece.elders, piece), np.zeros_like(palette.quarry.worth)
+    claims = tuple(each.claim for each in turns)
+    latest = next((turn for turn in reversed(range(len(turns))) if claims[: turn + 1] in palette.chosen), 0)
+    for turn in range(latest, len(turns)):
+        planned, used = _remembered(palette, claims[: turn + 1], _Mason(turns[turn], palette, used, progress).planned)
     if np.array_equal(piece.outline, piece.plan):
         return planned
     return planned + _remembered(palette, piece.key, _Mason(piece, palette, used, progress).mended)[0]
@@ -165,7 +165,7 @@ class _Mason:
         """Return the best place for a hill, unless it is too large for the sheet."""
         self._progress(0)
         quarry, rim, distance = self._palette.quarry, hill.rim.every(2), self._land.distance
-        vigor = 0.08 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.3, 0.25, -0.1))
+        vigor = 0.08 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.45, 0.3, -0.1))
         worth = quarry.worth + np.float32(vigor) * quarry.vigor - _TASTE.reuse * np.sqrt(used)
         # A cliff wants upright strokes, and a bank level ones.
         steepness = np.abs(rim.normals.real) @ rim.crest / (rim.crest.sum() + 1)
@@ -206,7 +206,7 @@ class _Mason:
         rim, box, quarry = fit.hill.rim, fit.hill.box.grown(30), self._palette.quarry
         knots = complex(*box[:2]) + _MESH * grid_of(Bounds(0, 0, box.width // _MESH + 2, box.height // _MESH + 2))
         # Only the broad bends are taken out of the contour, so it keeps the painter's own turns.
-        pulls = (np.abs(knots[..., None] - rim.points[::4].astype(np.complex64)) ** 2 + 32**2) ** -2
+        pulls = (np.abs(knots[..., None] - rim.points[::4].astype(np.complex64)) ** 2 + 28**2) ** -2
         mesh = fit.on_sheet(knots) + pulls @ fit.bends[::2] / pulls.sum(2)
         bends = np.interp(np.arange(len(rim.points)) / 2, np.arange(len(fit.bends)), fit.bends)
         cut = cut_out(

@@ -111,6 +111,9 @@ def pieces_of(scene: Scene) -> list[Piece]:
         ):
             x, y = map(round, origin)
             pieces.append(Piece([figure.moved(-x, -y) for figure in figures], subject, x, y))
+        # Its shores can part a mountain's figures, and it is painted once, in the turn of most of them.
+        bodies = {(each.subject, each.x, each.y): each for each in sorted(pieces, key=lambda each: len(each.figures))}
+        pieces = [each for each in pieces if not each.land or bodies[each.subject, each.x, each.y] is each]
         order = sorted((k for k, piece in enumerate(pieces) if piece.land), key=lambda k: _age(pieces[k]))
         elders = tuple(_unvaried(pieces[index]) for index in order)
         for turn, index in enumerate(order):

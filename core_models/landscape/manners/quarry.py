@@ -24,7 +24,7 @@ class Quarry:
         unwanted = (parts >= Part.WRITING) | stains_of(on_white, is_rock, is_mineral) | _ruled(land)
         unwanted[[0, -1]] = unwanted[:, [0, -1]] = True
         # Often only a part of a hut is read as one.
-        self.clearance = np.minimum(distance_to(unwanted) - 1, distance_to(parts == Part.THINGS) - 8).clip(0, 40)
+        self.clearance = np.minimum(distance_to(unwanted) - 2, distance_to(parts == Part.THINGS) - 8).clip(0, 40)
         """How far it is to what must not be copied."""
         density, tone = blur(density_of(on_white), 1), tone_of(on_white)
         across, down = (cv2.Sobel(density, -1, *way) for way in ((1, 0), (0, 1)))
@@ -33,10 +33,10 @@ class Quarry:
         edges = np.tanh(edges / max(float(np.quantile(edges[is_rock][::5], 0.9)), 0.15))
         busy, trees = wide_blur(edges, 9), blur((parts == Part.TREES).astype(np.float32), 2)
         usual = max(float(np.median(tone[is_rock][::5])), 0.02)
-        self.paint = blur(np.tanh(tone / (1.3 * usual)), 1.5)
+        self.paint = blur(np.tanh(tone / (1.3 * usual)) * (self.clearance > 0), 1.5)
         """From 0 on bare paper to 1 in the darks."""
         self.land = blur(land * ramp(self.paint, 0.1, 0.4), 2)
-        self.hazards = 0.35 * trees + 0.35 * busy + 1.5 * (self.clearance < 1)
+        self.hazards = 0.7 * trees + 0.35 * busy + 2.5 * (self.clearance < 1)
         """What it costs to cut here."""
         turning = [edges * each / (strength + np.float32(1e-9)) for each in tensor]
         self.edges = cv2.merge([edges, *turning])
@@ -47,8 +47,8 @@ class Quarry:
         """That of most of the rock, as a density."""
         vigor = (busy - busy[is_rock].mean()) / (busy[is_rock].std() + 0.02)
         vigor += (wide_blur(self.paint, 9) - self.paint[is_rock].mean()) / (self.paint[is_rock].std() + 0.02)
-        worth = 0.5 * land + 0.5 * self.land - 0.7 * trees - 2 * ripples_of(on_white) - 5 * (self.clearance < 3)
-        self.worth, self.vigor = in_cells(worth), in_cells(land * (vigor / 2).clip(-1.5, 1))
+        worth = 1.5 * land + 0.5 * self.land - 1 - 0.7 * trees - 2 * ripples_of(on_white) - 9 * (self.clearance < 3)
+        self.worth, self.vigor = in_cells(worth), in_cells(land * (vigor / 2).clip(-1.5, 0.6))
         """In cells: 1 for plain rock; and how much darker and busier it is than usual, in standard deviations."""
         self.cells = cv2.merge([in_cells(self.land), *(blur(in_cells(each), 0.8) for each in turning)])
         """In cells, `land` and the last two of `edges`."""

@@ -1,8 +1,9 @@
 """A whole mountain, from back to front."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -76,22 +77,27 @@ def draw_mountain(
         sides = tuple(side for side in open_sides if rng_of(seed, "has guests", side).random() < manner.guests)
         guests = outliers.guests(planned, terrain, seed, size, sides, detail, has_shore)
         figures += [_paint(form, farther, seed) for form in guests]
-    spits = lowland.spits(terrain, seed, size, open_sides, hand) if has_spits else []
+    shore = partial(_as_shore, Subject(False, seed))
+    spits = shore(lowland.spits(terrain, seed, size, open_sides, hand)) if has_spits else []
     if has_shore and open_sides:
-        figures += [*spits, *lowland.apron(terrain, seed, size, hand)]
+        figures += [*spits, *shore(lowland.apron(terrain, seed, size, hand))]
     figures += [_ground(terrain, size, hand), *body] if hand.lines else body
     if has_shore and not hand.lines:
         return tuple(figures)
     if has_shore:
         if manner.has_water and open_sides:  # Before the headlands, which come farther forward.
-            figures += banks(terrain, seed, size, hand)
+            figures += shore(banks(terrain, seed, size, hand))
         return *figures, *(_paint(part, hand, seed) for part in outliers.headlands(terrain, seed, size, detail))
     if not (hand.shores and has_foot and open_sides and size < _STRANDED and is_level(planned)):
         return *figures, feet.mist_at_foot(terrain, seed, size, mist), *spits
     mist *= 0.5 if hand.lines else 0.8
     edge = strand(terrain, seed, size, hand, 0.3 * mist * size)
-    shore = Subject(False, seed)  # A manner paints the mountain anew, and keeps this.
-    return *figures, feet.mist_at_foot(terrain, seed, size, mist), *(each.of(shore) for each in (*spits, *edge))
+    return *figures, feet.mist_at_foot(terrain, seed, size, mist), *spits, *shore(edge)
+
+
+def _as_shore(subject: Subject, figures: Iterable[Figure]) -> list[Figure]:
+    """A manner paints the mountain anew, and keeps these."""
+    return [figure.of(subject) for figure in figures]
 
 
 def _grounded(part: Part, terrain: Terrain, size: float) -> Part:
