@@ -122,7 +122,7 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     )
     pressure = spread(doubt_of_crest * (0.45 + 0.6 * wander(rng, len(line), len(line) / 7)).clip(0), 2)
     grain = (1 + 9 * (blur(grey, 2) - grey) / grey.clip(20)).clip(0.4, 1.5)
-    stroke = pressure * grain * (ramp(np.abs(depth - 1), 0.6 + pressure, 0) + 0.3 * ramp(depth, 7, 0))
+    stroke = pressure * grain * (ramp(np.abs(depth - 1), 0.6 + pressure, 0) + 0.3 * body * ramp(depth, 7, 0))
     stroke = np.maximum(0.7 * stroke, _dotted(ink * (clearance > 2), ZOOM * corners, doubt_of_crest, rng))
     load = ramp(clearance * (1 + ink), 0, 3 + 16 * ramp(depth, 2, 12))
     is_near = cv2.dilate(ramp(wide_blur(body, 3 * ZOOM), 0.3, 0.6), np.ones((2 * ZOOM * _MOSS,) * 2))
