@@ -49,11 +49,11 @@ def mountain(
     presence = sampled(_presence(piece), grid_of(area.inside(piece.bounds), scale))
     share = canvas[..., 3]
     paint = (canvas[..., :3] + 1e-3) / (share[..., None] + 1e-3)
-    if not palette.is_in_view:  # Resampled twice, strokes would look soft beside the drawn ones.
-        grey = (paint @ LUMA).clip(0.02)[..., None]
-        keener = (blur(grey, 0.3 * scale) / blur(grey, 0.85 * scale))[..., None] ** _KEENNESS
-        # Meanwhile the colour loses the blotches of a JPEG.
-        paint += ramp(share, 0.9, 1)[..., None] * (blur(paint / grey, 0.7 * scale) * grey * keener - paint)
+    # Resampled twice, strokes would look soft.
+    grey = (paint @ LUMA).clip(0.02)[..., None]
+    keener = (blur(grey, 0.3 * scale) / blur(grey, 0.85 * scale))[..., None] ** _KEENNESS
+    # Meanwhile the colour loses the blotches of a JPEG.
+    paint += ramp(share, 0.9, 1)[..., None] * (blur(paint / grey, 0.7 * scale) * grey * keener - paint)
     paint = paint if palette.is_mineral else paint.clip(max=1.02)
     return strengthened(paint, share * presence), share * ramp(presence, 0, 0.7), canvas[..., 4] * presence
 
@@ -71,7 +71,7 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
         strength = min(strength, 1)
     else:
         least, most = (np.interp(distance, _DISTANCES, each) / max(-tone, 0.01) for each in (_PALEST, _DENSEST))
-        strength = float(np.clip(strength, 0 if palette.is_in_view else min(least, _BOLDEST), most))
+        strength = strength if palette.is_in_view else float(np.clip(strength, min(least, _BOLDEST), most))
         paint *= np.exp(-_EVEN_HUE * (passage.density - tone - palette.quarry.hue))
     tucked, paling = cv2.split(sampled(_going_behind(hill), grid_of(area.inside(hill.box), scale)))
     paint = strengthened(paint, load * paling * strength)
