@@ -19,6 +19,8 @@ _SIDE, _LAID = 48, 0.4
 """The side of the window that is compared, in searched pixels, and the radius of the piece as a share of that."""
 # The weights of a piece's error, chosen by eye. The guides come weighted.
 _LINES, _HATCHING, _AVOIDED, _REUSED = 1.0, 4.0, 0.07, 0.25
+_MOST_LIFT = 0.07
+"""A dark piece is made no paler than by this share, or its bare paper would glow."""
 
 
 class Cloth(NamedTuple):
@@ -154,10 +156,10 @@ def _lay(
     trust = ((plain + 0.01) * np.where(missing, 0.03, 0.02 + (usable | hole))).astype(np.float32)[..., None]
     weighted = np.dstack([ratio * trust, trust])
     sums = wide_blur(weighted, 2.5 * step) + wide_blur(weighted, 10 * step) / 4
-    piece = piece * np.exp(sums[..., :3] / sums[..., 3:])
-    # Where a dark piece was made paler, its bare paper would glow.
-    glow = wide_blur(piece.mean(2), step / 2) / (1.07 * wide_blur(np.maximum(color.mean(2), 0.96), 4 * step))
-    piece /= glow.clip(1)[..., None]
+    gain = sums[..., :3] / sums[..., 3:]
+    piece = piece * np.exp(gain - (gain.mean(2, keepdims=True) - _MOST_LIFT).clip(0))
+    glow = wide_blur(piece.mean(2), step) / (1.12 * wide_blur(color.mean(2), 4 * step).clip(0.02))
+    piece /= glow.clip(1)[..., None] ** 0.65
     difference = wide_blur(np.abs(piece - image).mean(2), step / 2) * (hole & ~missing)
     fresh = missing & (reach < _LAID)
     markers = np.where(fresh, 1, 2 * (missing | (reach > 0.48) | (_distance(~fresh) > 8 * step)))

@@ -16,6 +16,7 @@ from core_models.landscape.editing.single_trees import find_trees
 from core_models.landscape.editing.study import Study
 from core_models.landscape.labelling import label_painting
 from core_models.landscape.reading import Part, Reading
+from core_models.patches.quilting import Cloth, hatching_of, quilt
 from core_models.runtime.device import CPU
 from tests.pictures import lab
 from tests.scrolls import GROVE, HILL, PAPER, SEAL, SKY, TREE, around, scroll
@@ -164,6 +165,23 @@ def test_sam_tells_two_trees_of_a_grove_apart():
     sam = Sam(lambda: hub.fetch(hub.SAM2), CPU)
     trees = find_trees(sam, (tone[..., None] * (215, 205, 185)).astype(np.uint8), parts, 1)
     assert 0 != trees[70, 150] == trees[170, 150] != trees[70, 240] == trees[170, 240] != 0 == trees[20, 20]
+
+
+def test_a_new_hill_leaves_no_ripple_showing_through():
+    rgb = cv2.line(RGB.copy(), (150, 95), (300, 95), (0.7 * PAPER).tolist(), 2)
+    mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(160, 125), (225, 45), (290, 125)])], 1)
+    with_ripple, without = (edited("hill", mask, Study(Picture(each), READING)).pixels for each in (rgb, RGB))
+    assert without[95, 210:240].mean() - with_ripple[95, 210:240].mean() < 0.1 * PAPER.mean()
+
+
+def test_a_quilt_copies_nothing_that_is_forbidden():
+    image = np.random.default_rng(0).uniform(0.9, 1, (200, 300, 3)).astype(np.float32)
+    hole, usable = np.zeros((200, 300), bool), np.ones((200, 300), np.float32)
+    image[:, 150:], usable[:, 150:], hole[80:120, 200:240] = (1, 0, 0), -1, True
+    source, hatching = Cloth(image, image, usable), hatching_of(image, 1)
+    made = quilt(source, Cloth(image, image, ~hole), hatching, hole, 1)
+    assert made[hole, 0].std() > 0.01 and (made == image)[~hole].all()
+    assert quilt(source._replace(usable=-abs(usable)), Cloth(image, image, ~hole), hatching, hole, 1) is None
 
 
 def test_what_is_erased_becomes_the_paper_with_its_grain():

@@ -1,21 +1,24 @@
 """A new hill or new trees: they are drawn as for a scene, and painted in the painting's own manner."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging.filters import wide_blur
-from core_models.imaging.picture import as_float
+from core_models.imaging.picture import as_float, quantise
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import ramp, seed_of
 from core_models.landscape.drawing.trees.choices import find_patches
 from core_models.landscape.editing.clearing import bare_paper
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.editing.foliage import recolored
-from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, lengthened, mottling, soft
+from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, lengthened, mottling, soft, wash_of
 from core_models.landscape.editing.study import Study
 from core_models.landscape.manners.painter import paint_over
+from core_models.landscape.manners.palette import Palette
 from core_models.landscape.raster import SCALES
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import resized
@@ -62,7 +65,10 @@ def with_hill(
         share = share * (1 - ramp(depth_in(depth < wide), 2 * wide, 2 * wide + 2 * _MIST * study.unit))
     share = share * ramp(depth_in(~nearer), 0, _MIST * study.unit)
     share *= 1 - ramp(depth_in(~mask), _MIST * study.unit, 3 * _MIST * study.unit)  # The drawing's spits would run on.
-    change = _painted(study, now, behind, Label.ROCK * mask, foot, edit.seed, progress) * share[..., None]
+    # Ripples go wholly, however pale the hill that hides them.
+    image = image + (share * ramp(depth_in(mask), 3 * study.unit, 9 * study.unit))[..., None] * (_without_lines(image, study.unit) - image)
+    now = replace(now, pixels=quantise(image, now.pixels.dtype))
+    change = _painted(study, study.palette_beside(edit.area), now, behind, Label.ROCK * mask, foot, edit.seed, progress) * share[..., None]
     if nearer is painted:  # Thinned, a hill in front would let what it hides show through.
         wanted = np.interp(foot, (0.6, 0.9), (_BEHIND, 1.1))  # At the painting's foot, it is behind nothing.
         change *= np.clip(wanted * _to_match(study, now, change, mask & (share > 0.8), Part.ROCK), _PALEST_BEHIND, 1)
@@ -77,7 +83,7 @@ def with_trees(
         raise InputError("This painting has no trees to paint others from.")
     image, unit, foot = as_float(now.pixels), study.unit, edit.area.bottom / study.original.area.height
     behind = _without_lines(image, unit)
-    change = _painted(study, now, behind, Label.NEUTRAL * mask, foot, edit.seed, progress)
+    change = _painted(study, study.palette, now, behind, Label.NEUTRAL * mask, foot, edit.seed, progress)
     change *= np.clip(1.1 * _to_match(study, now, change, mask, Part.TREES), _PALEST, 1)
     made = image + change * ramp(depth_in(~is_protected(now.parts)), 0, _MIST * unit)[..., None]
     trees = closed(change.mean(2) < -0.15 * image.mean(2), 3 * unit)
@@ -100,11 +106,15 @@ def _to_match(study: Study, now: Patch, change: np.ndarray, where: np.ndarray, p
 
 def _without_lines(image: np.ndarray, unit: float) -> np.ndarray:
     """What is behind new paint loses its ripples and contours, and keeps its colour and the paper's grain."""
-    return image + np.maximum(wide_blur(image, 4 * unit) - wide_blur(image, 0.4 * unit) - 0.015, 0)
+    smooth = wide_blur(image, 0.5 * unit)
+    lacking = wash_of(smooth, 0.6 * unit) - smooth
+    grain = np.median(lacking, (0, 1))
+    return image + (lacking - grain) * ramp(wide_blur(lacking.mean(2), 0.5 * unit) - grain.mean(), 0.008, 0.025)[..., None]
 
 
 def _painted(
     study: Study,
+    palette: Palette,
     now: Patch,
     behind: np.ndarray,
     labels: np.ndarray,
@@ -122,7 +132,7 @@ def _painted(
     scale = next((each for each in SCALES if each >= study.reading.zoom), SCALES[-1])
     ground, paper = (resized(each, (width * scale, height * scale)) for each in (as_float(now.pixels), behind))
     # Only the change is resampled, so what it leaves alone stays exact.
-    change = paint_over(ground, scene, scene.bounds, scale, study.palette, paper, progress) - ground
+    change = paint_over(ground, scene, scene.bounds, scale, palette, paper, progress) - ground
     change = cv2.resize(change, labels.shape[::-1], interpolation=cv2.INTER_CUBIC)
     # Ripples and mist run far, and must not end at the area's edge.
     rim = now.area.grown(1).clipped(study.original.area)

@@ -39,8 +39,12 @@ _REACH = 420
 _DARKEST_WASH, _OFF_TONE = 0.66, 0.06
 """A wash is no darker than the first share of the paper's tone, and differs from it by at least the second."""
 _PATCH = 11
-_ROCKY = 0.06
+_SLOT = 10
+"""Half the width of a gap that the trees on either side close."""
+_ROCKY = 0.1
 """The weight of the guide that tells rock from paper."""
+_MOST_STEPS = 300
+"""Across a vast clearing, which bounds the time."""
 _STEPS = 1.6, 3
 """The search for pieces sees one pixel for this many units, in a narrow clearing and in a wide one."""
 
@@ -93,7 +97,7 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     gaps = mass & ~crowns & ~closed(grown(strokes & mass, 3.5 * unit), 6 * unit)
     gaps &= ~grown((now.pixels != study.original.within(now.area).pixels).any(2), unit)  # Colour that it was given.
     gaps &= strokes[mass].mean() > 0.6 * (lines[mass].mean() + 0.05)  # Or it is a far tree, itself as pale as a wash.
-    gaps &= grown(depth_in(gaps | ~mass) > 5 * unit, 5 * unit)  # Small ones hold the tree's own wash.
+    gaps &= grown(depth_in(gaps | ~mass & ~strokes) > 5 * unit, 5 * unit)  # A narrow one is a pale trunk, or its wash.
     hole = mass & ~gaps
     if not hole.any():
         return image, now.parts
@@ -101,6 +105,7 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     parts = np.where(mass, behind, now.parts)
     now = replace(now, parts=np.where(gaps, parts, now.parts))
     made = _uncovered(study, now, hole, behind == Part.ROCK, seed, progress)
+    made = _closed_over(study, now, made, hole, seed)
     return image + ramp(depth_in(hole), 0, 2 * unit)[..., None] * (made - image), parts
 
 
@@ -151,6 +156,7 @@ def _uncovered(
     target = Cloth(ours, np.dstack([each_side(ours, ground, 2), _ROCKY * rock]), ground)
     depth = depth_in(hole) / unit
     step = unit * float(np.interp(depth.max(), (25, 80), _STEPS))  # A wide clearing needs whole boulders.
+    step = max(step, hole.size**0.5 / _MOST_STEPS)
     hatching = hatching_of(ours, step)
     wanted = each_side(hatching, open_ground, 12)
     if (worked := known & (now.parts == Part.ROCK)).any():  # Painters leave the rock plain beside a tree.
@@ -158,6 +164,17 @@ def _uncovered(
         wanted += ramp(depth, 5, 30)[..., None] * rock * (usual - wanted).clip(0)
     made = quilt(source, target, wanted, hole, step, seed, progress)
     return bare_paper(study, now, hole, seed, progress) if made is None else made * paper[here]
+
+
+def _closed_over(study: Study, now: Patch, made: np.ndarray, hole: np.ndarray, seed: int) -> np.ndarray:
+    """Where a trunk stood before other trees, their leaves go on. Bare ground there would be its ghost."""
+    image, unit = as_float(now.pixels), study.unit
+    leaves = _standing(image / study.paper(now.area), now.parts, unit) & (now.parts == Part.TREES) & ~hole
+    slot = hole & closed(leaves, _SLOT * unit) & ~grown(depth_in(hole) > _SLOT * unit, _SLOT * unit)
+    if not slot.any() or not (source := Source(image, allowed=leaves)).has_patches(_PATCH):
+        return made
+    search = Search(_PATCH, 1, boldness=0.3, coherence=1, seed=seed)
+    return synthesize(source, made.astype(np.float32), slot, None, search)
 
 
 def _wash_color(paint: np.ndarray, unit: float) -> np.ndarray:
@@ -174,7 +191,7 @@ def _strokes(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
 
 def _standing(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
     """Return the huts, birds and trees, without the open ground between them."""
-    return closed(grown(_strokes(paint, parts, unit), 2 * unit), 3 * unit) | (parts == Part.THINGS)
+    return closed(grown(_strokes(paint, parts, unit), 2 * unit), 4.5 * unit) | (parts == Part.THINGS)
 
 
 def _accents(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:

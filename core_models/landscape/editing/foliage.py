@@ -130,7 +130,7 @@ def _woody(depth: np.ndarray, unit: float) -> np.ndarray:
     """From 0 among leaves to 1 on trunks, limbs and contours: ink that runs on, is narrow, and does not lie level."""
     small = resized(depth.clip(0, 1), size_with_area(depth, depth.size / unit**2))
     runs = np.zeros_like(small)
-    for blur, length, width, leans in ((0.7, 15, 6, range(-60, 61, 15)), (1.5, 27, 9, range(-20, 21, 10))):
+    for blur, length, width, leans in ((0.5, 15, 6, range(-60, 61, 15)), (0.9, 27, 9, range(-20, 21, 10))):
         smooth = wide_blur(small, blur)
         for lean in leans:
             along = cv2.morphologyEx(smooth, cv2.MORPH_OPEN, _line(length, lean))
@@ -138,7 +138,7 @@ def _woody(depth: np.ndarray, unit: float) -> np.ndarray:
     # The trunk of a far fir is hidden by level strokes, which make it seem one column.
     across, down = (wide_blur(cv2.Sobel(wide_blur(small, 0.7), -1, *way) ** 2, 4) for way in ((1, 0), (0, 1)))
     level = (down - across) / (down + across + 1e-6)
-    woody = np.maximum(ramp(runs, 0.2, 0.42) * ramp(level, 0.2, 0), ramp(level, -0.45, -0.7))
+    woody = np.maximum(ramp(runs, 0.18, 0.38) * ramp(level, 0.1, -0.1), ramp(level, -0.45, -0.7))
     return resized(woody, depth.shape[::-1])
 
 

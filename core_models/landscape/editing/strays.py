@@ -38,8 +38,31 @@ def with_strays(near: Patch, mass: np.ndarray, others: np.ndarray, unit: float) 
     found &= small | ~lengthened(small, _TWIG) | (parts != Part.ROCK)
     upright = cv2.morphologyEx((darkness > 0.5).view(np.uint8), cv2.MORPH_OPEN, np.ones((13, 1), np.uint8))
     found |= grown(mostly_within(cv2.connectedComponents(upright)[1], away < _MARGIN, 0.15) & (away < 2 * _TWIG), 1.5)
+    found |= _trunk_below(resized(near.pixels, size).astype(np.float32), small)
     found = resized(closed(grown(found, 0.7 * _MARGIN), _MARGIN) * np.uint8(255), mass.shape[::-1]) > 127
     return (mass | found & (near.parts != Part.THINGS) & ~others) & ~is_protected(near.parts)
+
+
+def _trunk_below(image: np.ndarray, tree: np.ndarray) -> np.ndarray:
+    """Where an outline ends halfway down a trunk, follow that for as long as its cross-section stays the same."""
+    trunk, rows = np.zeros_like(tree), np.flatnonzero(tree.any(1))
+    start = max(int(rows[-1]) - 18, 0)
+    columns = np.flatnonzero(tree[start])
+    if not len(columns) or np.ptp(columns) > _TWIG:
+        return trunk
+    left, width = int(columns[0]) - 3, int(np.ptp(columns)) + 7
+    image = cv2.blur(image, (1, 9))
+    section = image[start : start + 1, max(left, 0) : left + width]
+    for row in range(start, min(start + _BOUGH, len(tree))):
+        if left < 1 or left + width >= tree.shape[1]:
+            break
+        scores = cv2.matchTemplate(image[row : row + 1, left - 1 : left + width + 1], section, cv2.TM_CCOEFF_NORMED)[0]
+        if scores.max() < 0.45:
+            break
+        left += int(scores.argmax()) - 1
+        section = 0.93 * section + 0.07 * image[row : row + 1, left : left + width]
+        trunk[row, left + 2 : left + width - 2] = True
+    return trunk
 
 
 def mostly_within(numbers: np.ndarray, mask: np.ndarray, share: float) -> np.ndarray:
