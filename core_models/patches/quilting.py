@@ -13,12 +13,12 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import wide_blur
 from core_models.progress import Progress, no_progress
 
-_STRETCHES = ((-1, 1), (-1.2, 0.92), (0.86, 1.08), (1.18, 1.1), (-0.85, 0.88))
+_STRETCHES = ((-1, 1), (-1.2, 0.92), (0.85, 1.18), (1.2, 0.85), (-0.85, 0.88))
 """Across and down. A negative one mirrors."""
 _SIDE, _LAID = 48, 0.4
 """The side of the window that is compared, in searched pixels, and the radius of the piece as a share of that."""
 # The weights of a piece's error, chosen by eye. The guides come weighted.
-_LINES, _HATCHING, _AVOIDED, _REUSED = 1.0, 4.0, 0.07, 0.25
+_LINES, _HATCHING, _AVOIDED, _REUSED = 1.0, 4.0, 0.07, 0.8
 _MOST_LIFT = 0.07
 """A dark piece is made no paler than by this share, or its bare paper would glow."""
 
@@ -108,7 +108,8 @@ def quilt(
         )
         spectra = rfft2(kernels, shape).conj()
         errors = [irfft2(np.einsum("cij,cij->ij", each.spectra, spectra), shape) for each in bolts]
-        reuse = _REUSED * (float((weights * wishes[:4] ** 2).sum()) + 5e-4)  # Blank paper may be seen twice.
+        busy = float((weights * wishes[:4] ** 2).sum())
+        reuse = _REUSED * busy**2 / (busy + 0.02) + 5e-5  # Blank paper may be seen twice.
         found = [
             cv2.minMaxLoc(error[Bounds.of(each.penalty).slices] + reuse * each.penalty)
             for each, error in zip(bolts, errors, strict=True)
@@ -118,7 +119,7 @@ def quilt(
         if not np.isfinite(bolt.penalty[corner[1], corner[0]]):
             return None
         for each in bolts:
-            each.discourage(bolt.origin + (corner + _SIDE / 2) / bolt.scale, 0.6 * _SIDE)
+            each.discourage(bolt.origin + (corner + _SIDE / 2) / bolt.scale, 0.7 * _SIDE)
         pitch = 1 / (bolt.scale * step)
         to_source = np.column_stack([np.diag(pitch), bolt.origin + corner / bolt.scale + pitch / 2 - 0.5])
         flags = cv2.INTER_LANCZOS4 | cv2.WARP_INVERSE_MAP

@@ -15,7 +15,16 @@ from core_models.landscape.drawing.trees.choices import find_patches
 from core_models.landscape.editing.clearing import bare_paper
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.editing.foliage import recolored
-from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, lengthened, mottling, soft, wash_of
+from core_models.landscape.editing.shapes import (
+    closed,
+    depth_in,
+    grown,
+    is_protected,
+    lengthened,
+    mottling,
+    soft,
+    wash_of,
+)
 from core_models.landscape.editing.study import Study
 from core_models.landscape.manners.painter import paint_over
 from core_models.landscape.manners.palette import Palette
@@ -66,9 +75,14 @@ def with_hill(
     share = share * ramp(depth_in(~nearer), 0, _MIST * study.unit)
     share *= 1 - ramp(depth_in(~mask), _MIST * study.unit, 3 * _MIST * study.unit)  # The drawing's spits would run on.
     # Ripples go wholly, however pale the hill that hides them.
-    image = image + (share * ramp(depth_in(mask), 3 * study.unit, 9 * study.unit))[..., None] * (_without_lines(image, study.unit) - image)
+    image = image + (share * ramp(depth_in(mask), 3 * study.unit, 9 * study.unit))[..., None] * (
+        _without_lines(image, study.unit) - image
+    )
     now = replace(now, pixels=quantise(image, now.pixels.dtype))
-    change = _painted(study, study.palette_beside(edit.area), now, behind, Label.ROCK * mask, foot, edit.seed, progress) * share[..., None]
+    change = (
+        _painted(study, study.palette_beside(edit.area), now, behind, Label.ROCK * mask, foot, edit.seed, progress)
+        * share[..., None]
+    )
     if nearer is painted:  # Thinned, a hill in front would let what it hides show through.
         wanted = np.interp(foot, (0.6, 0.9), (_BEHIND, 1.1))  # At the painting's foot, it is behind nothing.
         change *= np.clip(wanted * _to_match(study, now, change, mask & (share > 0.8), Part.ROCK), _PALEST_BEHIND, 1)
@@ -109,7 +123,9 @@ def _without_lines(image: np.ndarray, unit: float) -> np.ndarray:
     smooth = wide_blur(image, 0.5 * unit)
     lacking = wash_of(smooth, 0.6 * unit) - smooth
     grain = np.median(lacking, (0, 1))
-    return image + (lacking - grain) * ramp(wide_blur(lacking.mean(2), 0.5 * unit) - grain.mean(), 0.008, 0.025)[..., None]
+    return (
+        image + (lacking - grain) * ramp(wide_blur(lacking.mean(2), 0.5 * unit) - grain.mean(), 0.008, 0.025)[..., None]
+    )
 
 
 def _painted(

@@ -38,6 +38,8 @@ _REACH = 420
 """What stood behind a tree is made of pieces from within this distance."""
 _DARKEST_WASH, _OFF_TONE = 0.66, 0.06
 """A wash is no darker than the first share of the paper's tone, and differs from it by at least the second."""
+_ECHO = 110
+"""Within this distance, one glance takes in both a bold stroke and its copy."""
 _PATCH = 11
 _SLOT = 10
 """Half the width of a gap that the trees on either side close."""
@@ -132,9 +134,10 @@ def _uncovered(
     # Under rock the paper's tone is a guess, and its local changes would tint what is moved.
     paper, here = wide_blur(study.paper(near.area), 70 * unit), now.area.inside(near.area).slices
     theirs, ours = as_float(near.pixels) / paper, image / paper[here]
-    usable = 1 - np.maximum(
-        _standing(theirs, near.parts, unit), 0.2 * _accents(theirs, near.parts, unit), dtype=np.float32
-    )
+    cleared = np.zeros(near.parts.shape, bool)
+    cleared[here] = hole
+    echo = _accents(theirs, near.parts, unit) * (1 - 0.65 * ramp(depth_in(~cleared), _ECHO * unit, 2 * _ECHO * unit))
+    usable = 1 - np.maximum(_standing(theirs, near.parts, unit), echo, dtype=np.float32)
     usable[here][grown(hole, 10 * unit)] = 0
     usable[is_protected(near.parts) | grown(near.parts == Part.THINGS, 8 * unit)] = -1
     usable[here][is_protected(now.parts)] = -1
@@ -195,10 +198,12 @@ def _standing(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
 
 
 def _accents(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
-    """Return the blackest touches on the rock, which would be known if they were seen twice."""
-    tone, is_rock = wide_blur(paint.mean(2), 1.5 * unit), parts == Part.ROCK
-    darkness = 1 - tone / wash_of(tone, unit).clip(0.02)
-    return grown(darkness > np.quantile(darkness[is_rock], 0.99), 3 * unit) if is_rock.any() else is_rock
+    """Return, from 0 to 1, how far strokes stand out from those around, and so would be known if seen twice."""
+    tone, is_rock = wide_blur(paint.mean(2), unit), parts == Part.ROCK
+    ink = (1 - tone / wash_of(tone, unit).clip(0.02)) ** 2
+    bold = wide_blur(ink, 3 * unit) / np.sqrt(wide_blur(ink, 25 * unit) + 1e-3)
+    usual, rare = np.quantile(bold[is_rock] if is_rock.any() else bold, (0.8, 0.985))
+    return ramp(cv2.dilate(bold, np.ones((round(8 * unit),) * 2)), usual, rare + 1e-4)
 
 
 def _unsearched(study: Study) -> int:

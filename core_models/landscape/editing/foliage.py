@@ -16,7 +16,7 @@ from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Foliage
 from core_models.landscape.editing.shapes import carried_on, depth_in, mottling
 from core_models.landscape.editing.study import Study
-from core_models.landscape.reading.parts import resized, size_with_area
+from core_models.landscape.reading.parts import Part, resized, size_with_area
 
 
 class _Palette(NamedTuple):
@@ -38,6 +38,8 @@ _PALETTES: dict[Foliage, _Palette] = {
 }
 _VIVID = 34
 """A painting whose strongest chroma is less than this gets its pigments dulled with ink."""
+_FAINTEST = 0.4
+"""On rock, a stroke of less optical density than this is the rock's own, and no moss dot or treetop."""
 _PALEST = 0.56
 """On a darker silk than this, pigment is given body, as the mineral colours have."""
 
@@ -59,6 +61,7 @@ def recolored(
     inked = density[mask & (density > 0.15)]
     full = max(float(np.quantile(inked, 0.75)), 0.2) if inked.size else 0.2
     depth = wide_blur(density, 0.5 * unit) / full
+    is_faint = (study.original.within(area).parts == Part.ROCK) & (full * depth < _FAINTEST)
     inside = ramp(depth_in(mask), 0, 2 * unit)
     # What stays ink must not keep the colour of an earlier season.
     faded = (np.abs(image - as_float(study.original.within(area).pixels)).max(2) > 1e-3) | (foliage == "neutral")
@@ -80,7 +83,7 @@ def recolored(
     # A rock's contour is pale and alone, and a trunk runs on upright. Neither is a leaf.
     crowded = ramp(wide_blur(depth.clip(0, 1), 3.5 * unit), 0.22, 0.42)
     woody = _woody(depth, unit)
-    leaf = ramp(of_touch(np.maximum(ramp(depth, 0.3, 0.6), crowded * 0.8) * inside * (1 - woody)), 0.35, 0.5)
+    leaf = ramp(of_touch(np.maximum(ramp(depth, 0.3, 0.6), crowded * 0.8) * inside * (1 - woody) * ~is_faint), 0.35, 0.5)
     contrast = np.log(near.mean(2) / smooth.mean(2).clip(0.02)) / full
     blackness = of_touch((contrast + depth) / 2)
     # Each crown has its accents: the blackest tree of a grove does not take them all.

@@ -94,7 +94,9 @@ def _agreed(logits: np.ndarray, view: Bounds, parts: np.ndarray) -> list[_Outlin
     is_cut = np.any([(rim > 0).any(1) & each for rim, each in zip(rims, is_open, strict=True)], 0)
     votes, (widths, heights) = alike.sum(1), ((logits > 0).any(axis).sum(1) for axis in (1, 2))
     # A bough lies level, and a bare trunk is thin.
-    is_limb = (heights < 0.75 * widths) | (heights < 1.5 * _CELL) | (areas * view.width < 0.13 * heights**2 * view.height)
+    is_limb = (
+        (heights < 0.75 * widths) | (heights < 1.5 * _CELL) | (areas * view.width < 0.13 * heights**2 * view.height)
+    )
     return [
         _Outline(
             float(votes[index] * steady[index] * heights[index] * view.height), view, logits[alike[index]].mean(0) + 0.5
