@@ -109,7 +109,7 @@ def quilt(
         spectra = rfft2(kernels, shape).conj()
         errors = [irfft2(np.einsum("cij,cij->ij", each.spectra, spectra), shape) for each in bolts]
         busy = float((weights * wishes[:4] ** 2).sum())
-        reuse = _REUSED * busy**2 / (busy + 0.02) + 5e-5  # Blank paper may be seen twice.
+        reuse = _REUSED * busy**2 / (busy + 0.002) + 5e-5  # Blank paper may be seen twice.
         found = [
             cv2.minMaxLoc(error[Bounds.of(each.penalty).slices] + reuse * each.penalty)
             for each, error in zip(bolts, errors, strict=True)
@@ -161,6 +161,8 @@ def _lay(
     piece = piece * np.exp(gain - (gain.mean(2, keepdims=True) - _MOST_LIFT).clip(0))
     glow = wide_blur(piece.mean(2), step) / (1.12 * wide_blur(color.mean(2), 4 * step).clip(0.02))
     piece /= glow.clip(1)[..., None] ** 0.65
+    tint = np.log(wide_blur(color, 2 * step).clip(0.02) / wide_blur(piece, 2 * step))  # Or it shows as a blot.
+    piece *= np.exp(0.55 * (tint - tint.mean(2, keepdims=True)))
     difference = wide_blur(np.abs(piece - image).mean(2), step / 2) * (hole & ~missing)
     fresh = missing & (reach < _LAID)
     markers = np.where(fresh, 1, 2 * (missing | (reach > 0.48) | (_distance(~fresh) > 8 * step)))

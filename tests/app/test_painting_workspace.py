@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from core_models.errors import InputError
+from core_models.errors import DownloadError, InputError
 from core_models.imaging import read_picture
 from core_models.landscape.classes import PALETTE, Label
 from desktop_app.cli.main import main
@@ -25,6 +25,7 @@ LEFT_TREE = cv2.circle(np.zeros(RGB.shape[:2], np.uint16), (GROVE[0] - 22, GROVE
 @pytest.fixture
 def known_scroll(tmp_path, monkeypatch):
     monkeypatch.setattr(painting, "read_painting", lambda *_: READING)
+    monkeypatch.setattr(editor, "find_sam", lambda _: tmp_path)
     monkeypatch.setattr(editor, "_trees_of", lambda *_: LEFT_TREE)
     return saved(tmp_path / "scroll.png", RGB)
 
@@ -120,6 +121,18 @@ def test_clicks_take_a_tree_then_its_grove_and_then_let_go(opened):
     assert opened.editor.selection.where.sum() > 1.2 * tree
     opened.drag(spot)
     assert opened.editor.selection is None
+
+
+def test_without_sam_a_click_takes_the_grove_and_says_why(studio, known_scroll, monkeypatch):
+    def offline(*_):
+        raise DownloadError("There is no connection.")
+
+    monkeypatch.setattr(editor, "find_sam", lambda _: None)
+    monkeypatch.setattr(editor.hub, "fetch", offline)
+    studio.choose("From a Painting…", known_scroll)
+    assert not studio.message
+    studio.drag((GROVE[0] - 22, GROVE[1]))
+    assert studio.editor.is_selected(GROVE[0] + 28, GROVE[1]) and "whole grove" in studio.message
 
 
 def test_an_edit_of_a_seal_says_so_and_holds_nothing_up(opened):

@@ -83,7 +83,9 @@ def recolored(
     # A rock's contour is pale and alone, and a trunk runs on upright. Neither is a leaf.
     crowded = ramp(wide_blur(depth.clip(0, 1), 3.5 * unit), 0.22, 0.42)
     woody = _woody(depth, unit)
-    leaf = ramp(of_touch(np.maximum(ramp(depth, 0.3, 0.6), crowded * 0.8) * inside * (1 - woody) * ~is_faint), 0.35, 0.5)
+    leaf = ramp(
+        of_touch(np.maximum(ramp(depth, 0.3, 0.6), crowded * 0.8) * inside * (1 - woody) * ~is_faint), 0.35, 0.5
+    )
     contrast = np.log(near.mean(2) / smooth.mean(2).clip(0.02)) / full
     blackness = of_touch((contrast + depth) / 2)
     # Each crown has its accents: the blackest tree of a grove does not take them all.

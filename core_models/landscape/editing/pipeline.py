@@ -6,7 +6,7 @@ from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging.picture import as_float, quantise
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.editing import adding, clearing
+from core_models.landscape.editing import adding, clearing, removal
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.editing.foliage import recolored
 from core_models.landscape.editing.shapes import depth_in, is_protected
@@ -44,7 +44,7 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
             leaves = mask & (parts != Part.THINGS)
             made = recolored(study, now.area, image, leaves, edit.foliage or "neutral", seed)
         case "remove" if (parts[mask] > Part.ROCK).sum() > 0.4 * (parts[mask] == Part.ROCK).sum():
-            made, parts = clearing.removed(study, now, mask, seed, progress)
+            made, parts = removal.removed(study, now, mask, seed, progress)
         case "remove" | "erase":
             made, parts = clearing.erased(study, now, mask, seed, progress), np.where(mask, np.uint8(Part.PAPER), parts)
         case "hill":
