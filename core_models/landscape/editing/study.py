@@ -13,6 +13,7 @@ from core_models.imaging.lab import to_lab
 from core_models.imaging.picture import quantise
 from core_models.imaging.profiles import SRGB
 from core_models.landscape.editing.edits import Patch
+from core_models.landscape.editing.shapes import grown
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.reading import Part, Reading, paper_of
 from core_models.landscape.reading.parts import land_of, resized, size_with_area
@@ -61,7 +62,9 @@ class Study:
             parts[near][is_rock[near]] = Part.THINGS  # Those are never copied.
         grey = self.rgb[..., 1].astype(np.float32)
         spots = wide_blur(grey, 3 * self.unit) / wide_blur(grey, 30 * self.unit).clip(1)
-        parts[land_of(parts) & (spots < _LANDMARK)] = Part.THINGS
+        landmarks = land_of(parts) & (spots < _LANDMARK)
+        if (grown(landmarks, 20 * self.unit) & is_rock).sum() < is_rock.sum() / 5:  # Or they are moss dots, all over.
+            parts[landmarks] = Part.THINGS
         return palette if (palette := Palette.of_picture(self.rgb, parts, self.reading.zoom)).has_rock else self.palette
 
     @cached_property
