@@ -21,7 +21,7 @@ from core_models.landscape.edits import add_mountain, vary, with_labels
 from core_models.landscape.manners import painter
 from core_models.landscape.manners.making import check_rock, exemplar_of, in_manner, make_manner
 from core_models.landscape.manners.manner import Exemplar, encoded
-from core_models.landscape.manners.palette import Palette
+from core_models.landscape.manners.palette import Leaf, Palette
 from core_models.landscape.manners.pieces import changed_pieces
 from core_models.landscape.manners.washes import ripples_of, strengthened
 from core_models.landscape.reading import Part, read_painting
@@ -293,3 +293,13 @@ def test_what_is_erased_from_a_mountain_is_bare_and_the_rest_stays(landscaper):
     bite = np.s_[72:80, 136:144]
     assert before[bite].mean() < after[bite].mean() - 10 and abs(after[bite].mean() - after[:, 300:].mean()) < 6
     assert difference(before, after)[:, :70].mean() < 0.5
+
+
+def test_rock_is_used_again_before_bare_paper_is():
+    rgb, parts = np.full((400, 400, 3), 230, np.uint8), np.zeros((400, 400), np.uint8)
+    rgb[220:380, 40:260], parts[220:380, 40:260] = 140, Part.ROCK
+    row = Scene.of(np.zeros((160, 800), np.uint8))
+    for left in range(0, 800, 200):
+        row = add_mountain(row, 0, [(x + left, y) for x, y in RIDGE])
+    painted = painter.paint(row, row.bounds, 1, Palette([Leaf.of(rgb, parts, 1)])).on_white()
+    assert painted[60:80, 700:720].mean() < 0.85

@@ -78,8 +78,9 @@ class Hill:
 
     @cached_property
     def weights(self) -> np.ndarray:
-        """How much each pixel counts in choosing its passage, float32."""
-        return (self.shape * (1 - 0.7 * self.nearer)).astype(np.float32)
+        """How much each pixel counts in choosing its passage, float32. The eye goes to the skyline."""
+        near_sky = 1 + ramp(self.shape.cumsum(0), 70, 10)
+        return (self.shape * near_sky * (1 - 0.7 * self.nearer)).astype(np.float32)
 
     @cached_property
     def rim(self) -> Rim:

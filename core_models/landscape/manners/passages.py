@@ -45,9 +45,9 @@ class _Taste:
     """The worth of a contour all round."""
     bend: float = 0.02
     """The cost of each pixel by which it swerves from the rim within 40."""
-    grain: float = 2.4
+    grain: float = 3.2
     """How much it counts that its strokes run as the hill does."""
-    reuse: float = 2.5
+    reuse: float = 3.2
     """The cost of what has been copied already."""
     chance: float = 0.07
     """Each mountain has its own liking for each place, so that another seed gives another picture."""
@@ -166,7 +166,7 @@ class _Mason:
         self._progress(0)
         quarry, rim, distance = self._palette.quarry, hill.rim.every(2), self._land.distance
         vigor = 0.08 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.45, 0.3, -0.1))
-        worth = quarry.worth + np.float32(vigor) * quarry.vigor - _TASTE.reuse * np.sqrt(used)
+        worth = quarry.worth + np.float32(vigor) * quarry.vigor - _TASTE.reuse * np.tanh(used)
         # A cliff wants upright strokes, and a bank level ones.
         steepness = np.abs(rim.normals.real) @ rim.crest / (rim.crest.sum() + 1)
         worth += np.float32(_TASTE.grain * (steepness - 0.45)) * quarry.cells[..., 1]

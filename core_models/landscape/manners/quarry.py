@@ -48,6 +48,8 @@ class Quarry:
         vigor = (busy - busy[is_rock].mean()) / (busy[is_rock].std() + 0.02)
         vigor += (wide_blur(self.paint, 9) - self.paint[is_rock].mean()) / (self.paint[is_rock].std() + 0.02)
         worth = 1.5 * land + 0.5 * self.land - 1 - 0.7 * trees - 2 * ripples_of(on_white) - 9 * (self.clearance < 3)
+        # A repeat is better than a mountain that is one tree, or bare paper.
+        worth -= 1.8 * ramp(wide_blur(trees, 22), 0.6, 0.9) + 4 * ramp(wide_blur(self.land, 10), 0.3, 0.05)
         self.worth, self.vigor = in_cells(worth), in_cells(land * (vigor / 2).clip(-1.5, 0.6))
         """In cells: 1 for plain rock; and how much darker and busier it is than usual, in standard deviations."""
         self.cells = cv2.merge([in_cells(self.land), *(blur(in_cells(each), 0.8) for each in turning)])

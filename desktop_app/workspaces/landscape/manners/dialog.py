@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import (
     QDialog,
@@ -131,9 +131,10 @@ class MannerDialog(QDialog):
         draft, count = self.draft, self._pictures.count()
         for sheet in draft.sheets[count:]:
             icon = to_image(sheet.rgb).scaled(
-                _ICON * 2, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+                _ICON * 2, Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
             )
-            shown = QIcon(pixmap := QPixmap.fromImage(icon))
+            (middle := QRect(QPoint(), _ICON * 2)).moveCenter(icon.rect().center())
+            shown = QIcon(pixmap := QPixmap.fromImage(icon.copy(middle)))
             shown.addPixmap(pixmap, QIcon.Mode.Selected)  # Or it would be tinted.
             self._pictures.addItem(QListWidgetItem(shown, sheet.name))
         if draft.sheets and not count:
