@@ -22,18 +22,27 @@ def moved_hint(setting: Setting) -> Iterator[Row]:
         firsts = [seconds(partial(driver.open, path, "colorize")) for _ in range(6)]
 
         def move(x: int) -> None:
+            driver.move(x, 2500)
+            driver.wait_until(lambda: not any(map(workspace.editor.is_busy, ("step", "preview"))))
+
+        def move_and_let_go(x: int) -> None:
             shown = workspace.editor.preview.after
             driver.move(x, 2500)
+            driver.release(x, 2500)
             driver.wait_until(lambda: workspace.editor.preview.after is not shown)
 
         workspace.editor.compare(0)
-        driver.press(2000, 2500)
-        driver.settle()
-        moves = []
-        for x in range(2060, 2960, 60):
-            moves.append(seconds(partial(move, x)))
-            driver.settle()
-        yield faster("Moving a hint on 24 MP", median(moves), "opening it to the first preview", median(firsts[1:]), 5)
+        for title, act in (("Moving a hint on 24 MP", move), ("The same, let go and outlined anew", move_and_let_go)):
+            workspace.editor.hints.replace_all(())
+            times = []
+            for x in range(2060, 2960, 60):
+                if act is move_and_let_go or not times:
+                    driver.press(x - 60, 2500)
+                driver.settle()
+                times.append(seconds(partial(act, x)))
+                driver.settle()
+            driver.release(x, 2500)
+            yield faster(title, median(times), "opening it to the first preview", median(firsts[1:]), 5)
 
 
 def repair_stroke(setting: Setting) -> Iterator[Row]:

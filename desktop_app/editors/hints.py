@@ -66,7 +66,10 @@ class HintEditor:
         """Right-clicks that wait for the regions, with the number of marks that the hint at each spot had then."""
         self._awaits_alike: Point | None = None
         """The spot of the hint for which like objects are being looked for."""
+        self._drag: tuple[tuple[int, int], object] | None = None
+        """Where the current hint's pin has been dragged, and the gesture, while the hint itself has not moved."""
         editor.changed.connect(self._catch_up)
+        editor.changed.connect(self._follow_drag)
 
     @property
     def settings(self) -> ColorSettings:
@@ -106,7 +109,7 @@ class HintEditor:
         self._editor.changed.emit()
 
     def deselect(self) -> None:
-        self.selected, self.latest, self.suggestions = None, None, []
+        self.selected, self.latest, self.suggestions, self._drag = None, None, [], None
         self._editor.cancel("suggestions")
 
     def add(self, hint: Hint, gesture: object = None) -> None:
@@ -222,10 +225,35 @@ class HintEditor:
         if self.latest is not None:
             self.replace(self.latest, self.all[self.latest]._replace(strength=strength), gesture)
 
-    def move(self, x: int, y: int, gesture: object) -> None:
-        if self.latest is not None:
-            self.selected = None
+    def drag(self, x: int, y: int, gesture: object) -> None:
+        """Move the current hint's pin. Its region stays as it is until the pin leaves it, or until `drop`."""
+        if self.current:
+            self.selected, self._drag = None, ((x, y), gesture)
+            self._follow_drag()
+            self._editor.redrawn.emit()
+
+    def drop(self) -> None:
+        """Move the hint to its pin, so that its region is what a click there gives."""
+        drag, self._drag = self._drag, None
+        if drag and self.latest is not None:
+            (x, y), gesture = drag
             self.replace(self.latest, self.all[self.latest]._replace(x=x, y=y), gesture)
+
+    @property
+    def pins(self) -> dict[int, Hint]:
+        """The clicked hints by their indices, a dragged one where its pin is."""
+        pins = {index: hint for index, hint in enumerate(self.all) if hint.extent != "drawn"}
+        if self._drag and self.latest in pins:
+            (x, y), _ = self._drag
+            pins[self.latest] = pins[self.latest]._replace(x=x, y=y)
+        return pins
+
+    def _follow_drag(self) -> None:
+        """An outline under way is never given up for the next: with the pin on the move, none would be finished."""
+        if self._drag and self.latest in self.pins and not self._editor.is_busy("step"):
+            mask, spot = self.masks.get(self.latest), self.pins[self.latest].spot
+            if not (mask and mask.holds(self._editor.document.framing.to_result(*spot))):
+                self.drop()
 
     def _mark(self, indices: Container[int | None], mark: Mark, place: int = MAX_MARKS) -> None:
         hints = tuple(

@@ -85,6 +85,21 @@ def test_hints_are_moved_recoloured_and_deleted(opened):
     assert opened.editor.hints.all == ()
 
 
+def test_a_dragged_pin_keeps_its_region_until_it_leaves_or_is_let_go(opened):
+    hints, gesture = opened.editor.hints, object()
+    opened.pen(SUIT)
+    steps, near = opened.document.steps, (SUIT[0] + 6, SUIT[1] + 6)
+    hints.drag(*near, gesture)
+    assert opened.document.steps == steps and hints.pins[0][:2] == near and not opened.editor.is_busy("step")
+    hints.drag(*CHEEK, gesture)
+    hints.drag(*SUIT, gesture)  # This waits for the cheek's outline.
+    assert hints.all[0][:2] == CHEEK
+    opened.settle()
+    assert hints.all[0][:2] == SUIT and hints.masks[0].holds(SUIT)
+    opened.drag(SUIT, near)
+    assert hints.all[0][:2] == pytest.approx(near, abs=1)
+
+
 def test_pointing_outlines_an_object_and_changes_nothing(opened):
     steps, before = opened.document.steps, opened.screen()
     QTest.mouseMove(opened.window.windowHandle(), opened.canvas.mapTo(opened.window, opened.on_canvas(CHEEK)).toPoint())

@@ -57,11 +57,12 @@ class HintTool(Tool[PhotoEditor]):
         hints, size = self.editor.hints, self.editor.document.size
         if self._gesture and not pointer.is_near(*self._pressed.point, _DRAG_FROM):
             x, y = (min(max(at, 0), side - 1) for at, side in zip(pointer.pixel, size, strict=True))
-            hints.move(x, y, self._gesture)
+            hints.drag(x, y, self._gesture)
             self._pressed = pointer
 
     def release(self, pointer: Pointer) -> None:
         if self._gesture and self.editor.hints.current:
+            self.editor.hints.drop()
             self.editor.compare(0)  # The region may reach under the divider, wherever its pin is.
             self.editor.hints.suggest()
         self._gesture = None
@@ -81,10 +82,8 @@ class HintTool(Tool[PhotoEditor]):
                 framed.outline(self._path(mask))
         for click in hints.clicks:
             _draw_pin(surface, click.points[0], _MARK_RADIUS, QColor("#303030"), "−" if click.removes else "+")
-        for index, hint in enumerate(hints.all):
-            if hint.extent != "drawn":
-                radius = _RADIUS + 3 * (index == hints.selected)
-                _draw_pin(surface, hint.spot, radius, QColor(hint.color), str(index + 1))
+        for index, hint in hints.pins.items():
+            _draw_pin(surface, hint.spot, _RADIUS + 3 * (index == hints.selected), QColor(hint.color), str(index + 1))
 
     def _free_spot(self, pointer: Pointer) -> tuple[int, int] | None:
         """Return the pixel of the cropped photo at which a click would begin a region, if any."""
@@ -94,7 +93,7 @@ class HintTool(Tool[PhotoEditor]):
         return framed.pixel if is_free else None
 
     def _pin_under(self, pointer: Pointer) -> int | None:
-        pins = [(index, hint) for index, hint in enumerate(self.editor.hints.all) if hint.extent != "drawn"]
+        pins = self.editor.hints.pins.items()
         return next((index for index, hint in reversed(pins) if pointer.is_near(*hint.spot, _RADIUS + 1)), None)
 
 
