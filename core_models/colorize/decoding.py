@@ -97,11 +97,12 @@ def enlivened(logits: Tensor) -> Tensor:
 def evened(logits: Tensor, affinity: Tensor, lightness: np.ndarray) -> Tensor:
     """Return the logits with those of each garment made alike. See `pooling.pooled`."""
     narrow = pooled(logits, affinity, _DECODING.pooling[0])
-    wide = pooled(narrow, affinity, _DECODING.pooling[1], _DECODING.wide_hops)
-    stains = _REDDISH * (narrow - wide).clamp_min(0)
+    reddish = narrow[:, _REDDISH.ravel()]
+    stains = (reddish - pooled(reddish, affinity, _DECODING.pooling[1], _DECODING.wide_hops)).clamp_min_(0)
     # Ears, hands and what is surely red are often small, and a wide pool would drain them.
     is_cloth = _ramp(skin_probability(logits), _DECODING.skin) * _ramp(lightness, _DECODING.stained)
-    return narrow - is_cloth * _ramp(_redness(narrow), _DECODING.sure_red) * stains
+    narrow[:, _REDDISH.ravel()] -= is_cloth * _ramp(_redness(narrow), _DECODING.sure_red) * stains
+    return narrow
 
 
 def decoded(logits: Tensor) -> Tensor:

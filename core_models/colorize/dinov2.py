@@ -97,15 +97,16 @@ class Dinov2Model:
 
 def _merged(views: list[View]) -> Tensor:
     """Return the mean of the views' log probabilities, on the last one's grid. What only one view sees is muted."""
-    size = views[-1].logits.shape[2:]
-    agreed = (_share_between_similar_patches(view.logits, view.patches).log_softmax(1) for view in views)
-    return torch.stack([functional.interpolate(each, size, mode="bilinear") for each in agreed]).mean(0)
+    *others, total = (_share_between_similar_patches(view.logits, view.patches) for view in views)
+    for each in others:
+        total += functional.interpolate(each, total.shape[2:], mode="bilinear")
+    return total.div_(len(views)).contiguous()
 
 
 def _share_between_similar_patches(logits: Tensor, features: Tensor) -> Tensor:
-    """Move each patch's logits towards those of the patches like it, so that a coat's two sleeves are one colour."""
-    own = functional.avg_pool2d(logits.log_softmax(1), CELLS_PER_PATCH)
-    patches = functional.normalize(features[0].flatten(1), dim=0)
-    shared = own[0].flatten(1) @ (_VIEWS.attention_scale * patches.T @ patches).softmax(0)
-    change = functional.interpolate(shared.view_as(own) - own, logits.shape[2:], mode="bilinear")
-    return logits + _VIEWS.agreement * change
+    """Return log probabilities, each patch's moved towards those of its like, so that two sleeves are one colour."""
+    own = functional.avg_pool2d(logits, CELLS_PER_PATCH).permute(0, 2, 3, 1)  # The bins stay last in memory throughout.
+    patches = functional.normalize(features[0].flatten(1).T)
+    shared = (patches @ patches.T).mul_(_VIEWS.attention_scale).softmax(1) @ own.flatten(0, 2)
+    change = functional.interpolate((shared.view_as(own) - own).permute(0, 3, 1, 2), logits.shape[2:], mode="bilinear")
+    return logits.add(change, alpha=_VIEWS.agreement).permute(0, 2, 3, 1).log_softmax(3).permute(0, 3, 1, 2)

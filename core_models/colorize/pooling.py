@@ -29,9 +29,8 @@ def pooled(values: Tensor, embedding: Tensor, temperature: float, hops: int = 0)
     hop = log_affinity(anchors, anchors).clamp_min(_LEAST_LOG).softmax(1)
     for _ in range(hops):
         shared = hop @ shared
-    return ((weights @ shared + _OWN_WEIGHT * own) / (weights.sum(1, keepdim=True) + _OWN_WEIGHT)).T.reshape(
-        values.shape
-    )
+    sums = torch.addmm(own, weights, shared, beta=_OWN_WEIGHT)
+    return sums.div_(weights.sum(1, keepdim=True) + _OWN_WEIGHT).T.reshape(values.shape)
 
 
 def upsampled(values: Tensor, embedding: Tensor) -> Tensor:
@@ -48,6 +47,9 @@ def upsampled(values: Tensor, embedding: Tensor) -> Tensor:
     spots = functional.pixel_unshuffle(embedding, 2)[0].flatten(1).unflatten(0, (-1, 4)).permute(2, 1, 0)
     offsets = (torch.cartesian_prod(x, x) for x in (torch.tensor([-0.25, 0.25]), torch.arange(_WINDOW) - _WINDOW // 2))
     nearness = log_affinity(*(each / _WINDOW_SIGMA for each in offsets))
-    likeness = log_affinity(spots, windows(functional.avg_pool2d(embedding, 2))) / _WINDOW_TEMPERATURE
+    # This is `log_affinity` but for the spot's own norm, which the softmax drops. Each cell's is worked out only once.
+    cells = functional.avg_pool2d(embedding, 2)
+    norms = windows(cells.square().sum(1, keepdim=True)).mT
+    likeness = (spots.contiguous() @ windows(cells).mT - norms / 2) / _WINDOW_TEMPERATURE
     fine = (likeness + nearness).log_softmax(-1).clamp_min(_LEAST_LOG).exp() @ windows(values)
     return functional.pixel_shuffle(fine.permute(2, 1, 0).reshape(1, -1, *values.shape[2:]), 2)
