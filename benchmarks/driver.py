@@ -56,7 +56,7 @@ class Driver:
 
     def open(self, path: Path, task: str) -> None:
         self.give_up_work()
-        self.window.files.open(path, task)
+        self.window.bench.files.open(path, task)
         self.settle()
 
     def press(self, x: float, y: float, button: Qt.MouseButton = LEFT) -> None:
@@ -90,7 +90,9 @@ def open_window(setting: Setting) -> Iterator[Driver]:
     window.show()
     QTest.qWaitForWindowExposed(window)
     try:
-        yield Driver(window)
+        window.warm_up(lambda: None)
+        (driver := Driver(window)).settle()
+        yield driver
     finally:
         window.shut_down()
         window.deleteLater()

@@ -38,7 +38,7 @@ _JOBS = (
         "repair",
         ["repair", "--clean"],
         lambda engines, path: clean(engines, read_picture(path)),
-        lambda driver: [driver.window.photo_editor.damage.find, driver.window.photo_editor.repair],
+        lambda driver: [driver.window.bench.photo_editor.damage.find, driver.window.bench.photo_editor.repair],
     ),
     _Job("Paint", "landscape", ["paint"], lambda engines, path: engines.landscaper(None).paint(read_labels(path))),
 )

@@ -34,7 +34,7 @@ def moved_hint(setting: Setting) -> Iterator[Row]:
         workspace.editor.compare(0)
         for title, act in (("Moving a hint on 24 MP", move), ("The same, let go and outlined anew", move_and_let_go)):
             workspace.editor.hints.replace_all(())
-            times = []
+            times: list[float] = []
             for x in range(2060, 2960, 60):
                 if act is move_and_let_go or not times:
                     driver.press(x - 60, 2500)
@@ -75,7 +75,7 @@ def repair_stroke(setting: Setting) -> Iterator[Row]:
 def outlines(setting: Setting) -> Iterator[Row]:
     with open_window(setting) as driver:
         driver.open(saved_scan(portrait(6000, 4000), setting.folder / "photo.tif"), "colorize")
-        editor = driver.window.photo_editor
+        editor = driver.window.bench.photo_editor
         editor.compare(0)
 
         def hover(x: int) -> None:
@@ -93,7 +93,7 @@ def outlines(setting: Setting) -> Iterator[Row]:
 def tone_slider(setting: Setting) -> Iterator[Row]:
     with open_window(setting) as driver:
         driver.open(saved_scan(portrait(10_000, 10_000), setting.folder / "scan.tif"), "repair")
-        editor, gesture = driver.window.photo_editor, object()
+        editor, gesture = driver.window.bench.photo_editor, object()
         editor.document.adjust(ToneStep)
         driver.rest()
 

@@ -51,20 +51,20 @@ def _turns_of_work(driver: Driver, path: Path) -> dict[str, list[float]]:
             yield partial(viewport.zoom, 1.8)
 
     def undos() -> list[float]:
-        window.photo_editor.document.replace_mask(Tiles(window.photo_editor.document.mask.bounds))
+        window.bench.photo_editor.document.replace_mask(Tiles(window.bench.photo_editor.document.mask.bounds))
         for x in range(4000, 6000, 500):
             driver.stroke((x, 5000), (x + 200, 5100))
-            window.photo_editor.repair()
+            window.bench.photo_editor.repair()
             driver.settle()
-        commands = [window.photo_editor.undo] * 8 + [window.photo_editor.redo] * 8
+        commands = [window.bench.photo_editor.undo] * 8 + [window.bench.photo_editor.redo] * 8
         return [turn for command in commands for turn in in_background(command)]
 
     def save() -> None:
-        window.photo_editor.document.project = ProjectFile(path.with_suffix(".ora"))
-        window.files.saver.save(window.photo_editor)
+        window.bench.photo_editor.document.project = ProjectFile(path.with_suffix(".ora"))
+        window.bench.files.saver.save(window.bench.photo_editor)
 
     window.stack.switch_to("repair")
-    opening = in_background(partial(window.files.open, path, "repair"))
+    opening = in_background(partial(window.bench.files.open, path, "repair"))
     return {
         "Opening": opening,
         "Brushing on": _turns(strokes()),

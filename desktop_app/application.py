@@ -39,9 +39,9 @@ def run_window(file: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C in the terminal ends it at once; autosave keeps the work.
 
     def start() -> None:
-        window.files.offer_recovery()
+        window.bench.files.offer_recovery()
         if file:
-            window.files.open(file, None)
+            window.bench.files.open(file, None)
 
-    QTimer.singleShot(0, start)
+    QTimer.singleShot(0, lambda: window.warm_up(start))
     return application.exec()

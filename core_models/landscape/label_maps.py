@@ -13,11 +13,10 @@ from core_models.imaging.profiles import SRGB
 from core_models.imaging.reading import read_palette_indices
 from core_models.imaging.xmp import GENERATED, marked
 from core_models.landscape.classes import PALETTE, Label
-from core_models.landscape.settings import MAX_MEGAPIXELS, MAX_SIDE, canvas_fits
+from core_models.landscape.settings import MAX_MEGAPIXELS, MAX_SIDE, PRINT_PPI, canvas_fits
 
 _NEAR = 40
 _MOST_STRAYS = 0.12
-PRINT_PPI = 150
 
 
 def read_labels(path: Path, page: int = 0) -> np.ndarray:

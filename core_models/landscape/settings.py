@@ -9,6 +9,7 @@ Style = Literal["ink", "light-crimson", "blue-green"]
 STYLES: tuple[Style, ...] = get_args(Style)
 TextureStroke = Literal["hemp-fibre", "axe-cut", "mi-dots"]
 SEEDS = 2**31
+PRINT_PPI = 150
 MAX_SIDE = 16384
 MAX_MEGAPIXELS = 40
 MAX_EXPORT_MEGAPIXELS = 320

@@ -6,26 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from core_models import __version__
 from core_models.colorize.settings import ColorSettings
 from core_models.landscape.raster import SCALES
 from core_models.landscape.settings import PaintSettings
 from core_models.settings import Setting, settings_of
 from desktop_app.snapshots.steps import STEPS, AnyStep
 from desktop_app.snapshots.steps.clean import CleanStep
-
-VERBS = ("colorize", "repair", "restore", "paint", "label", "models", "shortcut")
-
-
-def window_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "danqing",
-        usage=f"danqing [FILE]\n       danqing {{{','.join(VERBS)}}} ...",
-        description="Open the window, or run a verb without one. “danqing VERB --help” tells more.",
-    )
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="an image or a project")
-    parser.add_argument("--version", action="version", version=f"Danqing {__version__}")
-    return parser
 
 
 def verb_parser() -> argparse.ArgumentParser:

@@ -1,15 +1,32 @@
+import argparse
 import builtins
 import gc
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
-from desktop_app.cli.arguments import VERBS, verb_parser, window_parser
+from core_models import __version__
 from desktop_app.cli.system_libraries import display_problem
+
+VERBS = ("colorize", "repair", "restore", "paint", "label", "models", "shortcut")
+
+
+def window_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "danqing",
+        usage=f"danqing [FILE]\n       danqing {{{','.join(VERBS)}}} ...",
+        description="Open the window, or run a verb without one. “danqing VERB --help” tells more.",
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="an image or a project")
+    parser.add_argument("--version", action="version", version=f"Danqing {__version__}")
+    return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments and arguments[0] in VERBS:
+        from desktop_app.cli.arguments import verb_parser
+
         options = verb_parser().parse_args(arguments)
         from desktop_app.cli.verbs import run_verb
 

@@ -33,7 +33,6 @@ class Plan:
 
 @dataclass(frozen=True)
 class Starter:
-    title: str
     size: tuple[int, int]
     settings: PaintSettings
     plans: Sequence[Plan]
@@ -84,7 +83,6 @@ def _line(text: str) -> tuple[Point, ...]:
 PLAN_NAMES = _FAR, _MIDDLE, _NEAR = tr_noop("Far"), tr_noop("Middle"), tr_noop("Near")
 STARTERS = {
     "autumn-shore": Starter(
-        tr_noop("Autumn shore"),
         (640, 512),
         PaintSettings(style="light-crimson", shores=True),
         (
@@ -118,7 +116,6 @@ STARTERS = {
         (590, 88),
     ),
     "misty-gorge": Starter(
-        tr_noop("Misty gorge"),
         (640, 512),
         PaintSettings(style="ink", paper="#e6dcc6", texture="axe-cut"),
         (
@@ -147,7 +144,6 @@ STARTERS = {
         (("540,140 534,200 538,280", 9),),
     ),
     "high-peak": Starter(
-        tr_noop("High peak"),
         (512, 1152),
         PaintSettings(style="light-crimson", paper="#e0d3b8"),
         (
@@ -190,7 +186,6 @@ STARTERS = {
         (("236,330 230,400 238,470 232,530", 10),),
     ),
     "long-river": Starter(
-        tr_noop("Long river"),
         (2048, 512),
         PaintSettings(style="blue-green", paper="#c2a068"),
         (

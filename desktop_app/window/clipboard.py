@@ -1,10 +1,8 @@
 """Pictures to and from Qt's clipboard and drops."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
 
 from core_models.imaging import Picture
@@ -15,10 +13,6 @@ from desktop_app.editors.pyramid import Pyramid
 from desktop_app.projects.opening import Opened, open_picture
 from desktop_app.runtime.engines import Engines
 from desktop_app.snapshots.snapshot import Snapshot
-
-
-def local_files(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
 def open_image(image: QImage, name: str, task: str) -> Opened:

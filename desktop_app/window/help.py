@@ -18,7 +18,7 @@ from desktop_app.widgets.controls import action, column, label, row, tool_button
 from desktop_app.widgets.typesetting import typeset
 
 KEYS = "keys"
-PAGES = {
+GUIDES = {
     "colorize": tr_noop("Colorize"),
     "repair": tr_noop("Repair"),
     "prepare": tr_noop("Crop, Negatives and Tone"),
@@ -78,8 +78,8 @@ class HelpWindow(QDialog):
         self.contents.setAccessibleName(tr("Guides"))
         self.contents.setFixedWidth(_CONTENTS_WIDTH)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.contents.addItems([tr(title) for title in PAGES.values()])
-        self.contents.currentRowChanged.connect(lambda index: self.page.setSource(_url_of(list(PAGES)[index])))
+        self.contents.addItems([tr(title) for title in GUIDES.values()])
+        self.contents.currentRowChanged.connect(lambda index: self.page.setSource(_url_of(list(GUIDES)[index])))
         back = action(self, tr("Back"), self.page.backward, "Alt+Left", "arrow-left")
         self.page.backwardAvailable.connect(back.setEnabled)
         layout = QHBoxLayout(self)
@@ -102,7 +102,7 @@ class HelpWindow(QDialog):
     def _mark_page(self, source: QUrl) -> None:
         name = Path(source.fileName()).stem
         with QSignalBlocker(self.contents):
-            self.contents.setCurrentRow(list(PAGES).index(name) if name in PAGES else -1)
+            self.contents.setCurrentRow(list(GUIDES).index(name) if name in GUIDES else -1)
 
     def _follow(self, link: QUrl) -> None:
         target = self.page.source().resolved(link)

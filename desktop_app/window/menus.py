@@ -2,26 +2,26 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from core_models import __version__
 from desktop_app.config.language import LANGUAGES, tr
-from desktop_app.editors.landscape.editor import LandscapeEditor
-from desktop_app.editors.photo import PhotoEditor
+from desktop_app.config.preferences import Preferences
 from desktop_app.widgets.controls import action
-from desktop_app.window.export import flow
-from desktop_app.window.files import Files
-from desktop_app.window.help import KEYS, PAGES, HelpWindow, KeyGroups
-from desktop_app.window.workspace_stack import WorkspaceStack
+from desktop_app.window.help import GUIDES, KEYS, HelpWindow, KeyGroups
+from desktop_app.window.workspace_stack import PAGES, WorkspaceStack
+
+if TYPE_CHECKING:
+    from desktop_app.window.workbench import Workbench
 
 
 @dataclass(frozen=True)
 class WindowCommands:
     """What the menus ask of the window as a whole."""
 
-    copy: Callable[[], object]
     paste: Callable[[], object]
     open_paths: Callable[[Sequence[Path]], object]
     show_batch: Callable[[], object]
@@ -37,12 +37,14 @@ class Menus:
         self,
         bar: QMenuBar,
         stack: WorkspaceStack,
-        files: Files,
+        bench: "Callable[[], Workbench]",
+        preferences: Preferences,
         commands: WindowCommands,
         new_landscape: Sequence[Sequence[QAction]],
         model_menu: QMenu,
     ) -> None:
-        self._bar, self._stack, self._files, self._commands = bar, stack, files, commands
+        self._bar, self._stack, self._bench = bar, stack, bench
+        self._preferences, self._commands = preferences, commands
         self._need_document: list[QAction] = []
         self._need_photo: list[QAction] = []
         self._tools_of: object = None
@@ -56,29 +58,25 @@ class Menus:
         self._fill_help(bar.addMenu(tr("&Help")))
 
     def _refresh(self) -> None:
-        workspace, editor = self._stack.front, self._stack.front.editor
-        self.tabs[workspace.tab].setChecked(True)
-        self._other_page.setVisible(workspace.tab == "landscape")
-        own = [*workspace.tool_actions.values(), *workspace.commands]
-        if self._tools_of is not workspace:
+        workspace, tab = self._stack.shown, self._stack.page.tab
+        self.tabs[tab].setChecked(True)
+        self._other_page.setVisible(tab == "landscape")
+        if self._tools_of is not workspace:  # An empty workspace's commands leave the menu, so their keys do nothing.
             self._tools_of = workspace
-            self._fill_tools(own, workspace.submenus)
-        # An empty workspace's commands leave the menu, and so their keys do nothing.
-        for each in own:
-            each.setVisible(editor.has_document)
-        self._tools.menuAction().setEnabled(editor.has_document)
-        for each in self._need_document:
-            each.setEnabled(editor.has_document)
+            own = [*workspace.tool_actions.values(), *workspace.commands] if workspace else []
+            self._fill_tools(own, workspace.submenus if workspace else {})
+        for each in (self._tools.menuAction(), *self._need_document):
+            each.setEnabled(workspace is not None)
         for each in self._need_photo:
-            each.setVisible(isinstance(editor, PhotoEditor))
+            each.setVisible(tab != "landscape")
         for each in self._enlarged_exports:
-            each.setVisible(workspace.task == "landscape")
-        landscape = editor.document if isinstance(editor, LandscapeEditor) and editor.has_document else None
+            each.setVisible(self._stack.task == "landscape")
+        landscape = workspace.editor.document if workspace and workspace.task == "landscape" else None
         self._copy.setText(tr("Copy Selection") if landscape and landscape.selection else tr("Copy Result"))
         self._paste.setText(tr("Paste") if landscape else tr("Paste as New Picture"))
-        if editor.has_document:
-            self.undo.setEnabled(editor.document.history.can_undo)
-            self.redo.setEnabled(editor.document.history.can_redo)
+        if workspace:
+            self.undo.setEnabled(workspace.editor.document.history.can_undo)
+            self.redo.setEnabled(workspace.editor.document.history.can_redo)
 
     def _fill_tools(self, actions: Sequence[QAction], titles: Mapping[QAction, str]) -> None:
         """Plain tools come first, then the submenus, then plain commands."""
@@ -108,46 +106,41 @@ class Menus:
             self._need_document.append(made)
         return made
 
-    def _add_for_photos(self, menu: QMenu, text: str, command: flow.Command, keys: str = "") -> None:
-        self._need_photo.append(self._add(menu, text, partial(self._run_on_photo, command), keys))
-
-    def _run_on_photo(self, command: flow.Command) -> None:
-        if isinstance(editor := self._stack.editor(), PhotoEditor):
-            command(self._bar.window(), self._files, editor)
-
     def _fill_file(self, menu: QMenu, new_landscape: Sequence[Sequence[QAction]]) -> None:
-        stack, files, saver, add = self._stack, self._files, self._files.saver, partial(self._add, menu)
+        stack, bench, add = self._stack, self._bench, partial(self._add, menu)
         new = menu.addMenu(tr("New Landscape"))
         for group in new_landscape:
             new.addActions(group)
             new.addSeparator()
         self._new_landscape = new_landscape[0][0]
         self._new_landscape.setShortcut("Ctrl+N")
-        self.open = add(tr("Open…"), lambda: files.choose_file(stack.front.task), "Ctrl+O", "folder-open-outline", True)
+        self.open = add(
+            tr("Open…"), lambda: bench().files.choose_file(stack.task), "Ctrl+O", "folder-open-outline", True
+        )
         self.recent = menu.addMenu(tr("Open Recent"))
         self.recent.aboutToShow.connect(self._fill_recent)
         menu.addSeparator()
-        self.save = add(tr("Save Project"), lambda: saver.save(stack.editor()), "Ctrl+S", "content-save-outline")
-        add(tr("Save Project As…"), lambda: saver.save(stack.editor(), rename=True), "Ctrl+Shift+S")
+        self.save = add(tr("Save Project"), self._save, "Ctrl+S", "content-save-outline")
+        add(tr("Save Project As…"), partial(self._save, rename=True), "Ctrl+Shift+S")
         self.export = add(tr("Export…"), self._export, "Ctrl+E", "export-variant")
         self._enlarged_exports = [
             add(tr("Export at {times}× for Print…", times=scale), partial(self._export, scale)) for scale in (2, 4)
         ]
         menu.addSeparator()
-        self._add_for_photos(menu, tr("Save Recipe…"), flow.save_recipe)
+        self._need_photo.append(add(tr("Save Recipe…"), lambda: bench().save_recipe()))
         self.batch = add(tr("Batch…"), self._commands.show_batch, "Ctrl+B", "image-multiple-outline", always=True)
         menu.addSeparator()
         add(tr("Quit"), self._commands.quit, "Ctrl+Q", always=True)
 
+    def _save(self, rename: bool = False) -> None:
+        self._bench().files.saver.save(self._stack.editor(), rename)
+
     def _export(self, *scale: int) -> None:
-        if export := self._stack.front.export_flow:
-            export(*scale)
-        elif self._stack.front.confirm_export():
-            self._run_on_photo(flow.export_photo)
+        self._bench().export(*scale)
 
     def _fill_recent(self) -> None:
         self.recent.clear()
-        for path in self._files.preferences.paths("recent"):
+        for path in self._preferences.paths("recent"):
             item = action(self.recent, path.name.replace("&", "&&"), partial(self._commands.open_paths, [path]))
             self.recent.addAction(item)
         if self.recent.isEmpty():
@@ -158,18 +151,18 @@ class Menus:
         self.undo = add(tr("Undo"), lambda: stack.editor().undo(), "Ctrl+Z", "undo")
         self.redo = add(tr("Redo"), lambda: stack.editor().redo(), "Ctrl+Shift+Z; Ctrl+Y", "redo")
         menu.addSeparator()
-        self._copy = add(tr("Copy Result"), commands.copy, "Ctrl+C")
+        self._copy = add(tr("Copy Result"), lambda: self._bench().copy(), "Ctrl+C")
         self._paste = add(tr("Paste as New Picture"), commands.paste, "Ctrl+V", always=True)
         menu.addSeparator()
-        self._add_for_photos(menu, tr("Caption, Credit and Date…"), flow.edit_caption, "Ctrl+I")
+        self._need_photo.append(add(tr("Caption, Credit and Date…"), lambda: self._bench().edit_caption(), "Ctrl+I"))
 
     def _fill_view(self, menu: QMenu) -> None:
         stack, commands, add = self._stack, self._commands, partial(self._add, menu)
         self.tabs: dict[str, QAction] = {}
         group = QActionGroup(menu)
         for number, task in enumerate(stack.tabs, 2):
-            kind = stack.pages[task].kind
-            tab = add(tr(kind.title), partial(stack.show_tab, task), f"F{number}", kind.icon_name, True)
+            page = PAGES[task]
+            tab = add(tr(page.title), partial(stack.show_tab, task), f"F{number}", page.icon_name, True)
             tab.setCheckable(True)
             self.tabs[task] = group.addAction(tab)
         self._other_page = add(tr("Switch Between Scene and Painting"), stack.turn_page, "Shift+F4", always=True)
@@ -191,9 +184,9 @@ class Menus:
 
     def _fill_help(self, menu: QMenu) -> None:
         add = partial(self._add, menu, always=True)
-        add(tr("Guide to This Workspace"), lambda: self._show_help(self._stack.front.guide), "F1")
+        add(tr("Guide to This Workspace"), lambda: self._show_help(self._stack.page.guide), "F1")
         guides = menu.addMenu(tr("Guides"))
-        for name, title in PAGES.items():
+        for name, title in GUIDES.items():
             if name != KEYS:
                 self._add(guides, tr(title), partial(self._show_help, name), always=True)
         add(tr("Keys"), partial(self._show_help, KEYS), "Ctrl+/")
@@ -212,14 +205,14 @@ class Menus:
     def _key_groups(self) -> KeyGroups:
         front, shared = self._stack.front, [*self.tabs.values(), self._new_landscape, *self._bar.findChildren(QAction)]
         return {
-            tr(front.title): [*front.tool_actions.values(), *front.commands],
+            tr(self._stack.page.title): [*front.tool_actions.values(), *front.commands],
             tr("Everywhere"): [each for each in shared if each.isVisible()],
         }
 
     def _choices(
         self, menu: QMenu, key: str, names: Mapping[str, str], on_choice: Callable[[], object]
     ) -> dict[str, QAction]:
-        preferences, group = self._files.preferences, QActionGroup(menu)
+        preferences, group = self._preferences, QActionGroup(menu)
 
         def choose(value: str) -> None:
             preferences.set(key, value)

@@ -6,13 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from core_models.colorize.hints import write_hints
 from core_models.colorize.settings import ColorSettings
-from core_models.settings import settings_of, tr_noop
+from core_models.settings import settings_of
 from desktop_app.canvas.surface import to_image
 from desktop_app.canvas.tool import Tool
 from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import tr
 from desktop_app.editors.photo import PhotoEditor
-from desktop_app.projects import samples
 from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.widgets import dialogs
 from desktop_app.widgets.controls import action_button, label
@@ -23,7 +22,7 @@ from desktop_app.workspaces.workspace import FileAccess, image_kinds
 
 
 class ColorizeWorkspace(PhotoWorkspace):
-    task, title, icon_name = "colorize", tr_noop("Colorize"), "palette-outline"
+    task = "colorize"
 
     def __init__(self, editor: PhotoEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__(editor, viewport, files)
@@ -47,8 +46,7 @@ class ColorizeWorkspace(PhotoWorkspace):
             self._reference,
             self._drop_button,
         )
-        advice = tr("Open or drop a grey or sepia photo. Danqing colours it; click anything to give it another colour.")
-        self._lay_out_photo(tr("Bring colour to an old photo"), advice, samples.grey_photo)
+        self._lay_out_photo()
 
     def _build_hint_section(self) -> None:
         hints, add = self._hints, self._add_command

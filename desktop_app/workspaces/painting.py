@@ -19,7 +19,6 @@ from desktop_app.config.language import tr
 from desktop_app.documents.regions import Region
 from desktop_app.editors.painting import PaintingEditor
 from desktop_app.widgets.controls import action_button, button, column, label, row, tool_button
-from desktop_app.widgets.welcome import Welcome
 from desktop_app.workspaces.landscape.exporting import write_result
 from desktop_app.workspaces.workspace import FileAccess, Workspace
 
@@ -60,8 +59,7 @@ def _sprig(colors: tuple[str, ...]) -> QIcon:
 
 
 class PaintingWorkspace(Workspace[PaintingEditor]):
-    task, title, icon_name = "painting", tr_noop("Edit a Painting"), "image-edit-outline"
-    under_tab = "landscape"
+    task = "painting"
     _is_selecting = True
 
     def __init__(self, editor: PaintingEditor, viewport: Viewport, files: FileAccess) -> None:
@@ -85,11 +83,8 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._original.toggled.connect(flip.setChecked)
         note = label(tr("Inscriptions and seals are left alone. An export is marked as altered."), "note", wrap=True)
         self._add_section(tr("Painting"), action_button(self._vary), flip, note)
-        to_scene = partial(button, tr("Back to Scenes"), lambda: self.switch_requested.emit(self.tab))
-        self._panel.addWidget(to_scene())
-        advice = tr("Turn a grove to autumn, take a tree away or add a hill, in the painting's own brushwork.")
-        choose = button(tr("From a Painting…"), partial(files.choose_file, self.task), "primary")
-        self._lay_out(Welcome(tr(self.title), advice, [choose, to_scene()]), self.canvas, [self.canvas])
+        self._panel.addWidget(button(tr("Back to Scenes"), lambda: self.switch_requested.emit("landscape")))
+        self._lay_out(self.canvas, [self.canvas])
 
     def _build_tree_colors(self) -> QComboBox:
         box, choices = QComboBox(), [None, *_FOLIAGE]
@@ -121,10 +116,6 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
             column(label(tr("Selection"), "heading"), row(*tiles, spacing=4), others, self._correction, spacing=6)
         )
         return part
-
-    @property
-    def guide(self) -> str:
-        return "paintings"
 
     def choose_tool(self, kind: type[Tool[Any]]) -> None:
         assert issubclass(kind, PaintingTool)

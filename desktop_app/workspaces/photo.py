@@ -1,12 +1,11 @@
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from core_models.catalog import asset
 from desktop_app.canvas.canvas import Canvas
 from desktop_app.canvas.divider import Divider
 from desktop_app.canvas.surface import Surface
@@ -16,14 +15,12 @@ from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import tr
 from desktop_app.documents.raster import Mask
 from desktop_app.editors.photo import PhotoEditor
-from desktop_app.projects.opening import Opened
 from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.snapshots.steps.patch import PatchStep
 from desktop_app.snapshots.steps.tone import ToneStep
 from desktop_app.snapshots.tiles import Tiles
 from desktop_app.widgets import dialogs
-from desktop_app.widgets.controls import Slider, button
-from desktop_app.widgets.welcome import Welcome
+from desktop_app.widgets.controls import Slider
 from desktop_app.workspaces.prepare_bar import PrepareBar
 from desktop_app.workspaces.steps_panel import StepsPanel
 from desktop_app.workspaces.workspace import FileAccess, Workspace
@@ -125,19 +122,14 @@ class PhotoWorkspace(Workspace[PhotoEditor]):
         if steps:
             surface.draw_mask(self._overlay(*(step.mask for step in steps)), color)
 
-    def _lay_out_photo(self, title: str, advice: str, sample: Callable[[str], Opened]) -> None:
-        buttons = [
-            button(tr("Open a Photo…"), lambda: self.files.choose_file(self.task), "primary"),
-            button(tr("Try a Sample"), lambda: self.files.open_with(partial(sample, tr("sample")))),
-        ]
+    def _lay_out_photo(self) -> None:
         stage = QWidget()
         down = QVBoxLayout(stage)
         down.setContentsMargins(0, 0, 0, 0)
         down.setSpacing(0)
         down.addWidget(self.prepare_bar)
         down.addWidget(self.canvas, 1)
-        welcome = Welcome(title, advice, buttons, picture=asset("samples", f"{self.task}.jpg"))
-        self._lay_out(welcome, stage, [self.canvas])
+        self._lay_out(stage, [self.canvas])
 
 
 def _overlay(*masks: Tiles) -> Mask:

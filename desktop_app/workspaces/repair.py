@@ -18,7 +18,6 @@ from desktop_app.canvas.tools.retouch import CloneBrush, MaskBrush, MaskEraser, 
 from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import tr
 from desktop_app.editors.photo import PhotoEditor
-from desktop_app.projects import samples
 from desktop_app.snapshots.steps.patch import PatchStep
 from desktop_app.snapshots.steps.repair import RepairStep
 from desktop_app.snapshots.tiles import Tiles
@@ -48,7 +47,7 @@ _FOUND_NOTES: dict[type[Tool[Any]], str] = {
 
 
 class RepairWorkspace(PhotoWorkspace):
-    task, title, icon_name = "repair", tr_noop("Repair"), "bandage"
+    task = "repair"
 
     def __init__(self, editor: PhotoEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__(editor, viewport, files)
@@ -89,8 +88,7 @@ class RepairWorkspace(PhotoWorkspace):
         self._add_section(tr("Tool"), self._tool_note, self._brush_size, *self._tool_options.values(), self._face_count)
         self._show_invented = checkbox(tr("Show what was invented"), lambda _: self.redraw())
         self._add_section(tr("Steps"), action_button(send_on), self.compare, self._show_invented, self.steps)
-        advice = tr("Open or drop a photo. Find Damage marks dust and cracks; brush over the rest, and press Repair.")
-        self._lay_out_photo(tr("Mend a damaged photo"), advice, samples.scratched_photo)
+        self._lay_out_photo()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.editor.watch_faces(True)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Protocol
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 from core_models.imaging.reading import READABLE_SUFFIXES
 from core_models.progress import Progress
@@ -31,7 +31,6 @@ class FileAccess(Protocol):
 
     preferences: Preferences
 
-    def choose_file(self, task: str) -> None: ...
     def open(self, path: Path, task: str | None, page: int | None = None) -> None: ...
     def open_with(self, make: Callable[[], Opened]) -> None: ...
     def choose_input(self, title: str, kinds: dialogs.Kinds) -> Path | None: ...
@@ -48,10 +47,6 @@ class FileAccess(Protocol):
 
 class Workspace(QWidget, Generic[AnyEditor]):
     task: ClassVar[str]
-    title: ClassVar[str]
-    icon_name: ClassVar[str]
-    under_tab: ClassVar[str] = ""
-    """The task of another workspace, if it shares that one's tab."""
     switch_requested = Signal(str)
     """The user wants the workspace of this task."""
 
@@ -67,7 +62,6 @@ class Workspace(QWidget, Generic[AnyEditor]):
         self.export_flow: Callable[..., object] | None = None
         """What Export does here, if the workspace has a way of its own. It ends in `files.export`."""
         self._tools: dict[type[Tool[Any]], Tool[Any]] = {}
-        self._pages = QStackedWidget()
         self._rail, self._panel, group = QVBoxLayout(), QVBoxLayout(), QActionGroup(self)
         for kind in TOOLS[self.task]:
             chooser = action(self, tr(kind.title), partial(self.choose_tool, kind), kind.key, kind.icon)
@@ -78,16 +72,6 @@ class Workspace(QWidget, Generic[AnyEditor]):
         editor.changed.connect(self._refresh)
         editor.redrawn.connect(self.redraw)
         editor.tool_done.connect(self._tool_done)
-
-    @property
-    def tab(self) -> str:
-        """The task of the workspace under whose tab it shows."""
-        return self.under_tab or self.task
-
-    @property
-    def guide(self) -> str:
-        """The name of its page in docs."""
-        return self.task
 
     @property
     def tool(self) -> type[Tool[Any]]:
@@ -122,7 +106,6 @@ class Workspace(QWidget, Generic[AnyEditor]):
     def _loaded(self) -> None:
         self._tools = {kind: kind(self.editor) for kind in self.tool_actions}
         self.viewport.show_picture(*self.editor.document.size)
-        self._pages.setCurrentIndex(1)
         self.choose_tool(TOOLS[self.task][0])
 
     def _refresh(self) -> None:
@@ -170,11 +153,11 @@ class Workspace(QWidget, Generic[AnyEditor]):
             ]
         return slider
 
-    def _lay_out(self, welcome: QWidget, stage: QWidget, canvases: Sequence[Canvas]) -> None:
+    def _lay_out(self, stage: QWidget, canvases: Sequence[Canvas]) -> None:
         self.canvases = list(canvases)
         for canvas in canvases:
             canvas.touched.connect(self.redraw)
-        rail, contents, panel, page = QFrame(), QWidget(), QScrollArea(), QWidget()
+        rail, contents, panel = QFrame(), QWidget(), QScrollArea()
         for widget, name, layout, margin in ((rail, "rail", self._rail, 6), (contents, "", self._panel, 12)):
             widget.setObjectName(name)
             widget.setLayout(layout)
@@ -186,14 +169,11 @@ class Workspace(QWidget, Generic[AnyEditor]):
         panel.setWidgetResizable(True)
         panel.setFixedWidth(_PANEL_WIDTH)
         panel.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for parent, children in ((page, (rail, stage, panel)), (self, (self._pages,))):
-            across = QHBoxLayout(parent)
-            across.setContentsMargins(0, 0, 0, 0)
-            across.setSpacing(0)
-            for child in children:
-                across.addWidget(child, child is stage)
-        self._pages.addWidget(welcome)
-        self._pages.addWidget(page)
+        across = QHBoxLayout(self)
+        across.setContentsMargins(0, 0, 0, 0)
+        across.setSpacing(0)
+        for part in (rail, stage, panel):
+            across.addWidget(part, part is stage)
 
 
 def image_kinds() -> dialogs.Kinds:

@@ -24,7 +24,7 @@ class Studio:
         self.forms = []
         self.window = MainWindow(Preferences(folder / "home"))
         self.window.resize(1280, self.window.height())
-        self.window.landscape_editor.easel.detail_timer.setInterval(10**9)  # Small test pictures are zoomed in.
+        self.window.bench.landscape_editor.easel.detail_timer.setInterval(10**9)  # Small test pictures are zoomed in.
         self.window.show()
         self.window.activateWindow()
         assert QTest.qWaitForWindowActive(self.window)

@@ -149,7 +149,7 @@ def random_value(setting, rng):
 
 
 def test_for_any_run_of_recipe_steps_the_queue_gives_the_windows_pixels(studio, tmp_path):
-    rng, kinds, form = random.Random(14), [kind for kind in STEPS if kind.flag], studio.window.batch.form
+    rng, kinds, form = random.Random(14), [kind for kind in STEPS if kind.flag], studio.window.bench.batch.form
     runs = [kinds, *([kind] for kind in kinds), *(rng.sample(kinds, rng.randint(2, len(kinds))) for _ in range(4))]
     studio.push("Repair")
     for number, run in enumerate(runs):
@@ -174,7 +174,7 @@ def test_for_any_run_of_recipe_steps_the_queue_gives_the_windows_pixels(studio, 
         form.recolor.setChecked(True)
         form.out.setText(str(scan.parent / "out"))
         studio.push("Start")
-        studio.window.batch.hide()
+        studio.window.bench.batch.hide()
         assert np.array_equal(read_picture(scan.parent / "out" / "a.tif").pixels, expected), studio.document.steps
 
 

@@ -207,7 +207,7 @@ studio = Studio(folder)
 work_on(studio, "Colorize")
 work_on(studio, "Landscape")
 studio.drag((110, 10), wait=False)
-studio.window.files.recovery._timer.timeout.connect(lambda: (studio.settle(), print("saved", flush=True)))
+studio.window.bench.files.recovery._timer.timeout.connect(lambda: (studio.settle(), print("saved", flush=True)))
 application.exec()
 """
 
@@ -217,17 +217,17 @@ def test_unsaved_work_survives_kill_9(start, tmp_path):
         try:
             assert crashing.stdout.readline().strip() == b"saved"
             studio = start()
-            assert studio.window.files.recovery.abandoned() == [], "a running window's autosave is its own"
+            assert studio.window.bench.files.recovery.abandoned() == [], "a running window's autosave is its own"
         finally:
             crashing.kill()
     studio.answers.append(0)
-    studio.window.files.offer_recovery()
+    studio.window.bench.files.offer_recovery()
     studio.settle()
-    landscape, colorize = studio.window.landscape_editor.document, studio.window.photo_editor.document
+    landscape, colorize = studio.window.bench.landscape_editor.document, studio.window.bench.photo_editor.document
     assert landscape.layer.labels[10, [40, 110]].all() and landscape.is_modified
     assert np.array_equal(colorize.source.pixels[..., 0], deepened(small_photo()))
     assert len(colorize.steps[0].settings.hints) == 1
     studio.push("Colorize")
     assert mean_chroma(studio.export()) > 3
     studio.choose("Quit", 1, 1)
-    assert start().window.files.recovery.abandoned() == []
+    assert start().window.bench.files.recovery.abandoned() == []

@@ -21,8 +21,8 @@ def queue(studio, tmp_path):
     for name in ("a.png", "sub/b.tif", "sub/c.png"):
         saved(tmp_path / "box" / name, small_photo(48))
     studio.drop(tmp_path / "box")
-    studio.window.batch.form.out.setText(str(tmp_path / "out"))
-    return studio.window.batch
+    studio.window.bench.batch.form.out.setText(str(tmp_path / "out"))
+    return studio.window.bench.batch
 
 
 def outcomes(queue):
@@ -66,7 +66,7 @@ def test_the_queue_shows_time_left_stops_and_continues(studio, queue, tmp_path):
 
 
 def run_queue(studio, job, inputs, out, sidecars=""):
-    queue = studio.window.batch
+    queue = studio.window.bench.batch
     studio.drop(inputs)
     queue.form.job.setCurrentText(job)
     queue.form.sidecars.setText(str(sidecars))
@@ -111,7 +111,7 @@ def test_the_queue_gives_each_print_on_a_scan_a_row_that_opens_with_its_crop(stu
     saved(tmp_path / "box" / "a.png", scanner_bed(prints, 240))
     saved(tmp_path / "box" / "b.png", small_photo())
     studio.drop(tmp_path / "box")
-    queue = studio.window.batch
+    queue = studio.window.bench.batch
     queue.form.job.setCurrentText("Restore with a recipe")
     queue.form.out.setText(str(tmp_path / "out"))
     studio.push("Split scans of several prints")
@@ -130,7 +130,7 @@ def test_the_queue_paints_as_the_window_does(studio, tmp_path):
 
 
 def thumbnail(studio, row, column):
-    queue = studio.window.batch
+    queue = studio.window.bench.batch
     queue.queue.grab()
     studio.settle()
     image = queue.queue.viewport().grab(queue.queue.visualRect(queue.rows.index(row, column))).toImage()
@@ -139,7 +139,7 @@ def thumbnail(studio, row, column):
 
 
 def double_click(studio, row):
-    table = studio.window.batch.queue
+    table = studio.window.bench.batch.queue
     for click in (QTest.mouseClick, QTest.mouseDClick):
         click(table.viewport(), LEFT, pos=table.visualRect(table.model().index(row, FILE)).center())
     studio.settle()

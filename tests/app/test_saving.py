@@ -81,7 +81,7 @@ def test_recovered_work_still_belongs_to_its_project(start, brushed, tmp_path):
     shutil.copytree(next(recoveries.glob("*/")), recoveries / "crashed")
     later = start()
     later.answers.append(0)
-    later.window.files.offer_recovery()
+    later.window.bench.files.offer_recovery()
     later.settle()
     assert "box 7.ora" in later.questions[0] and later.window.windowTitle().startswith("box 7.ora")
     later.keys("Ctrl+S")

@@ -20,7 +20,7 @@ sys.exit(main([*sys.argv[1:], "--steps=12", "--batch-size=2", "--save-every=1"])
 def trainer(studio, monkeypatch):
     monkeypatch.setattr(training, "TRAINER", ("-c", SHORT))
     studio.choose("Train a Style…")
-    return studio.window.model_menu.training
+    return studio.window.bench.training
 
 
 def test_a_style_is_trained_stopped_resumed_and_used(studio, trainer, tmp_path, landscaper):

@@ -22,6 +22,7 @@ from desktop_app.application import switch_interval
 from desktop_app.canvas.canvas import Canvas
 from desktop_app.projects.files import read_project
 from desktop_app.scheduling.scheduler import Lane
+from desktop_app.window.workspace_stack import PAGES
 from tests.pictures import hills, saved, small_photo
 
 MAP = hills(128, 96)
@@ -157,7 +158,7 @@ def test_the_model_menu_loads_a_trained_file_and_names_a_wrong_one(studio, tmp_p
 def test_controls_have_names_tools_show_their_keys_and_labels_are_plain(drawn):
     window = drawn.window
     window.show_batch()
-    for task in window.stack.pages:
+    for task in PAGES:
         window.stack.workspace(task)
     for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, Canvas):
         ours = [

@@ -14,33 +14,33 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core_models.landscape.label_maps import PRINT_PPI
 from core_models.landscape.raster import SCALES
-from core_models.landscape.settings import MAX_EXPORT_MEGAPIXELS, MAX_SIDE
-from core_models.settings import tr_noop
+from core_models.landscape.settings import MAX_EXPORT_MEGAPIXELS, MAX_MEGAPIXELS, MAX_SIDE, PRINT_PPI, canvas_fits
 from desktop_app.config.language import tr
+from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.snapshots.landscape import PrintOptions
 from desktop_app.widgets.controls import label, row
 from desktop_app.widgets.dialogs import buttons_of
+from desktop_app.workspaces.landscape.canvases import CANVASES, PER_CM, in_centimetres
 
-_PER_CM = PRINT_PPI / 2.54
-CANVASES = {
-    tr_noop("Album Leaf"): (640, 512),
-    tr_noop("Hanging Scroll"): (512, 1152),
-    tr_noop("Handscroll"): (3072, 512),
-}
 _SHEETS_CM = {"A5": (14.8, 21), "A4": (21, 29.7), "A3": (29.7, 42), "A2": (42, 59.4)}
 
 
-def in_centimetres(width: int, height: int) -> str:
-    return tr("{width} × {height} cm", width=f"{width / _PER_CM:.1f}", height=f"{height / _PER_CM:.1f}")
+def fits(editor: LandscapeEditor, width: int, height: int) -> bool:
+    """Return whether a canvas may be this large, and tell the user if not."""
+    if not (is_allowed := canvas_fits(width, height)):
+        text = tr(
+            "A canvas can be up to {side} pixels a side and {area} megapixels.", side=MAX_SIDE, area=MAX_MEGAPIXELS
+        )
+        editor.noticed.emit(text, [])
+    return is_allowed
 
 
 def ask_size(parent: QWidget) -> list[int] | None:
     """Return a new canvas's width and height in pixels."""
     presets = {tr(name): size for name, size in CANVASES.items()}
     for name, sides in _SHEETS_CM.items():
-        short, long = (round(side * _PER_CM) for side in sides)
+        short, long = (round(side * PER_CM) for side in sides)
         presets |= {tr("{name} upright", name=name): (short, long), tr("{name} wide", name=name): (long, short)}
     return _ask_lengths(parent, tr("New Landscape"), {tr("Width"): 1240, tr("Height"): 874}, 16, presets)
 
@@ -54,7 +54,7 @@ def ask_margins(parent: QWidget) -> list[int] | None:
 
 def usual_print(size: tuple[int, int]) -> PrintOptions:
     """300 ppi. A canvas under A5, as the leaf and the scrolls are, prints at twice its size."""
-    return PrintOptions(4, enlargement=2) if min(size) < round(_SHEETS_CM["A5"][0] * _PER_CM) else PrintOptions(2)
+    return PrintOptions(4, enlargement=2) if min(size) < round(_SHEETS_CM["A5"][0] * PER_CM) else PrintOptions(2)
 
 
 def ask_print(parent: QWidget, size: tuple[int, int], last: PrintOptions, is_format_1: bool) -> PrintOptions | None:
@@ -109,9 +109,9 @@ def _ask_lengths(
         sheets.textActivated.connect(lambda name: list(map(QDoubleSpinBox.setValue, in_pixels, presets[name])))
         form.addRow(tr("Size"), sheets)
     for name, value in fields.items():
-        centimetres = QDoubleSpinBox(decimals=1, minimum=least / _PER_CM, maximum=MAX_SIDE / _PER_CM, suffix=" cm")
+        centimetres = QDoubleSpinBox(decimals=1, minimum=least / PER_CM, maximum=MAX_SIDE / PER_CM, suffix=" cm")
         pixels = QDoubleSpinBox(decimals=0, minimum=least, maximum=MAX_SIDE, suffix=" px")
-        for box, other, factor in ((centimetres, pixels, _PER_CM), (pixels, centimetres, 1 / _PER_CM)):
+        for box, other, factor in ((centimetres, pixels, PER_CM), (pixels, centimetres, 1 / PER_CM)):
             box.setAccessibleName(name + box.suffix())
             box.valueChanged.connect(partial(_follow, other, factor))
         pixels.setValue(value)

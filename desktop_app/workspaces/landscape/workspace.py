@@ -19,7 +19,6 @@ from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.snapshots.landscape import PrintOptions
 from desktop_app.widgets.controls import TooltipBlocker, button, column, label, row, tool_button
 from desktop_app.workspaces.landscape import sheets
-from desktop_app.workspaces.landscape.beginning import Beginnings
 from desktop_app.workspaces.landscape.exporting import export_labels, export_painting
 from desktop_app.workspaces.landscape.layers import LayersPanel, name_of
 from desktop_app.workspaces.landscape.look import LookControls
@@ -45,11 +44,11 @@ _SCALE_STEP = 1.15
 
 
 class LandscapeWorkspace(Workspace[LandscapeEditor]):
-    task, title, icon_name = "landscape", tr_noop("Landscape"), "image-filter-hdr"
+    task = "landscape"
 
     def __init__(self, editor: LandscapeEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__(editor, viewport, files)
-        self.stage, self._beginnings = Stage(editor, viewport), Beginnings(self, editor, files)
+        self.stage = Stage(editor, viewport)
         self.map_canvas, self.painting_canvas = self.stage.map_canvas, self.stage.painting_canvas
         self.export_flow = self._export
         self._size = 0, 0
@@ -63,7 +62,7 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         for text, as_values in ((tr("Export Layout…"), False), (tr("Export Layout for Other Programs…"), True)):
             self._add_command(text, partial(self._export_labels, as_values))
         editor.label_chosen.connect(self._class_chosen)
-        self._lay_out(self._beginnings.welcome(), self.stage, [self.map_canvas, self.painting_canvas])
+        self._lay_out(self.stage, [self.map_canvas, self.painting_canvas])
         self._rail.setSpacing(0)
         self.choose_view(files.preferences.get("landscape stage", "painting"))
 
@@ -246,7 +245,7 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
     def _extend(self) -> None:
         if (added := sheets.ask_margins(self)) and any(added):
             (width, height), (left, top, right, bottom) = self.editor.document.size, added
-            if self._beginnings.fits(left + width + right, top + height + bottom):
+            if sheets.fits(self.editor, left + width + right, top + height + bottom):
                 self.editor.document.extend(*added)
 
     def _export(self, scale: int | None = None) -> None:
