@@ -339,7 +339,6 @@
 <message><source>Most social networks and messengers delete a picture's metadata.</source><translation>多数社交网站和聊天软件会删除图片的元数据。</translation></message>
 <message><source>Mount</source><translation>裱边</translation></message>
 <message><source>Mountain</source><translation>山</translation></message>
-<message><source>Mountains and leaves are taken from the rock and trees below. Brush over what was read wrongly.</source><translation>山石和树叶取自下图中的山石与树木。识读有误之处，请用画笔涂改。</translation></message>
 <message><source>Mouse and pen</source><translation>鼠标与笔</translation></message>
 <message><source>Mouth</source><translation>嘴</translation></message>
 <message><source>Move</source><translation>移动</translation></message>
@@ -447,6 +446,7 @@
 <message><source>Right button</source><translation>右键</translation></message>
 <message><source>Right-click a false mark to take it out whole. Brush over damage that was missed.</source><translation>右键单击误标之处，即可整块去掉。漏掉的损伤请用画笔涂上。</translation></message>
 <message><source>Rock</source><translation>山石</translation></message>
+<message><source>Rock is left clear. Brush over what was read wrongly. Scroll to zoom, and hold Space to drag.</source><translation>山石不着色。识读有误之处，请用画笔涂改。滚动可缩放，按住空格键可拖动。</translation></message>
 <message><source>Rotate Left</source><translation>向左旋转</translation></message>
 <message><source>Rotate Right</source><translation>向右旋转</translation></message>
 <message><source>Rub out marks that are not damage.</source><translation>擦去并非损伤的标记。</translation></message>
@@ -490,6 +490,7 @@
 <message><source>Size</source><translation>尺寸</translation></message>
 <message><source>Skin tone {number}</source><translation>肤色 {number}</translation></message>
 <message><source>Skipped</source><translation>已跳过</translation></message>
+<message><source>Sky and water</source><translation>天与水</translation></message>
 <message><source>Smaller</source><translation>缩小</translation></message>
 <message><source>Smaller Brush</source><translation>缩小画笔</translation></message>
 <message><source>Smaller Region</source><translation>缩小区域</translation></message>
@@ -506,7 +507,6 @@
 <message><source>Stopped. Start again to continue from here.</source><translation>已停止。再次开始即可从此处继续。</translation></message>
 <message><source>Straighten</source><translation>拉直</translation></message>
 <message><source>Strength</source><translation>浓淡</translation></message>
-<message><source>Stroke size</source><translation>笔触大小</translation></message>
 <message><source>Style</source><translation>风格</translation></message>
 <message><source>Style from Pictures</source><translation>从图片制作风格</translation></message>
 <message><source>Style from Pictures…</source><translation>从图片制作风格…</translation></message>
@@ -562,6 +562,7 @@
 <message><source>This painting has no trees to paint others from.</source><translation>此画中没有树木，无法据以画树。</translation></message>
 <message><source>This photo has no step that would hold for other photos.</source><translation>这张照片没有可用于其他照片的步骤。</translation></message>
 <message><source>This photo is not colorized yet.</source><translation>这张照片尚未上色。</translation></message>
+<message><source>This picture's scale</source><translation>此图的比例</translation></message>
 <message><source>This version of Danqing cannot draw a thing of the kind {kind}.</source><translation>此版本的丹青无法绘制“{kind}”这类点景。</translation></message>
 <message><source>This work was made with the weights {name}. Load that file (on the command line, with --model), or choose another model.</source><translation>此作品使用的权重是 {name}。请载入该文件（命令行中用 --model），或选择其他模型。</translation></message>
 <message><source>Time left: {minutes} min</source><translation>剩余 {minutes} 分钟</translation></message>

@@ -45,15 +45,19 @@ class MannerFolder:
 
     def read(self) -> tuple[list[Manner], list[Path]]:
         """Return the manners by name, and the files that could not be read."""
-        manners, damaged = [], []
+        found = self._found()
+        manners = dict.fromkeys(manner for manner in found.values() if manner)
+        return sorted(manners, key=lambda manner: manner.name.casefold()), [path for path in found if not found[path]]
+
+    def _found(self) -> dict[Path, Manner | None]:
+        found: dict[Path, Manner | None] = {}
         for path in sorted(self._folder.glob(f"*{_SUFFIX}")):
             try:
-                manner = msgspec.msgpack.decode(path.read_bytes(), type=Manner)
+                found[path] = manner = msgspec.msgpack.decode(path.read_bytes(), type=Manner)
                 manner.picture()
-                manners.append(manner)
             except (OSError, msgspec.DecodeError, InputError):
-                damaged.append(path)
-        return sorted(dict.fromkeys(manners), key=lambda manner: manner.name.casefold()), damaged
+                found[path] = None
+        return found
 
     def add(self, manner: Manner) -> None:
         try:
@@ -65,10 +69,9 @@ class MannerFolder:
 
     def remove(self, manner: Manner) -> None:
         """By content, as the user may have renamed or copied its file."""
-        data = msgspec.msgpack.encode(manner)
         try:
-            for path in self._folder.glob(f"*{_SUFFIX}"):
-                if path.stat().st_size == len(data) and path.read_bytes() == data:
+            for path, each in self._found().items():
+                if each == manner:
                     path.unlink()
         except OSError as error:
             raise self._cannot_change(error) from error

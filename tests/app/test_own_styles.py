@@ -41,13 +41,14 @@ def test_a_style_is_made_corrected_kept_and_carried(start, painting, tmp_path, l
     studio.push("Style from Pictures…", [painting, blank])
     dialog = studio.window.findChild(MannerDialog)
     assert "blank.png is blank" in dialog.message.text() and dialog.name.text() == "violet"
-    frame = dialog.view.frame
-    QTest.mouseClick(dialog.view, LEFT, pos=(frame.center() + QPointF(frame.width() / 5, 0)).toPoint())
+    spot = QPointF(0.7 * dialog.view.viewport.picture.width(), dialog.view.viewport.picture.height() / 2)
+    dialog.view.viewport.zoom(3, spot)
+    QTest.mouseClick(dialog.view, LEFT, pos=dialog.view.to_widget().map(spot).toPoint())
     dialog.name.setText("Mine & <b>")
     studio.push("Save Style")
     made = studio.document.scene.manner
     parts = made.paintings[0].parts()
-    assert parts[len(parts) // 2, parts.shape[1] * 7 // 10] == Part.WRITING
+    assert parts[len(parts) // 2, parts.shape[1] * 7 // 10] == Part.WRITING and made.paintings[0].name == "violet.png"
     assert MannerFolder(tmp_path / "home").read() == ([made], [])
 
     studio.drag(*RIDGE)
@@ -79,7 +80,7 @@ def test_a_kept_style_is_changed_in_place_and_a_damaged_one_is_named(start, tmp_
     assert "cut.style is damaged" in studio.message
     studio.push("Violet")
     studio.push("Change This Style…")
-    studio.slide("Stroke size", 50)
+    studio.slide("This picture's scale", 50)
     studio.push("Save Style")
     (kept,), _ = folder.read()
     assert kept == studio.document.scene.manner and kept.paintings[0].zoom == 2

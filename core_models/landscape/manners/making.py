@@ -33,7 +33,7 @@ _THUMBNAIL = 198, 126
 def exemplar_of(
     picture: Picture, name: str, progress: Progress = no_progress, encoder_folder: Path | None = None
 ) -> Exemplar:
-    """Read a painting. Raise InputError if it is too small, blank or a photograph. `name` is for the message."""
+    """Read a painting. Raise InputError if it is too small, blank or a photograph."""
     if min(picture.size) < SMALLEST_SIDE:
         raise InputError(
             "{name} is too small to show single strokes. Its shorter side needs at least {side} pixels.",
@@ -55,7 +55,7 @@ def exemplar_of(
         rgb = rgb[Bounds(*(round(edge * reading.zoom) for edge in box)).slices]
     if zoom < reading.zoom:
         rgb = resized(rgb, (_FINEST * box.width, _FINEST * box.height))
-    return Exemplar(encoded(rgb, "WEBP"), encoded(parts[box.slices], "PNG"), zoom)
+    return Exemplar(encoded(rgb, "WEBP"), encoded(parts[box.slices], "PNG"), zoom, name)
 
 
 def check_rock(parts: np.ndarray, name: str) -> None:

@@ -29,6 +29,8 @@ class Exemplar:
     """A grey PNG of `Part`, in the picture's shape but smaller."""
     zoom: Annotated[float, Meta(ge=ZOOMS[0], le=ZOOMS[1])]
     """How many of the picture's pixels make one of the canvas."""
+    name: str = ""
+    """That of its file, without the folder."""
 
     def rgb(self) -> np.ndarray:
         """uint8 (H, W, 3)."""

@@ -112,8 +112,7 @@ class MannerDraft(QObject):
         return len(self._waiting)
 
     def open(self, manner: Manner) -> None:
-        names = (tr("Picture {number}", number=number + 1) for number in range(len(manner.paintings)))
-        self._queue([partial(_opened, name, each) for name, each in zip(names, manner.paintings, strict=True)])
+        self._queue([partial(_opened, number, each) for number, each in enumerate(manner.paintings, 1)])
 
     def add(self, paths: Sequence[Path]) -> None:
         self.refusals = []
@@ -184,5 +183,5 @@ class MannerDraft(QObject):
         self._start_next()
 
 
-def _opened(name: str, exemplar: Exemplar, progress: Progress) -> Sheet:
-    return Sheet.of(name, exemplar)
+def _opened(number: int, exemplar: Exemplar, progress: Progress) -> Sheet:
+    return Sheet.of(exemplar.name or tr("Picture {number}", number=number), exemplar)

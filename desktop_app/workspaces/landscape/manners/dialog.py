@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QProgressBar,
-    QScrollArea,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -23,6 +22,7 @@ from core_models.landscape.manners.manner import ZOOMS, Manner
 from core_models.landscape.reading import Part
 from core_models.settings import tr_noop
 from desktop_app.canvas.surface import to_image
+from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import tr
 from desktop_app.editors.landscape.manners import MannerDraft
 from desktop_app.scheduling.scheduler import Lane, Scheduler
@@ -32,7 +32,7 @@ from desktop_app.workspaces.landscape.manners.reading_view import TINTS, Reading
 from desktop_app.workspaces.workspace import image_kinds
 
 _BRUSHES = {
-    Part.PAPER: tr_noop("Paper"),
+    Part.PAPER: tr_noop("Sky and water"),
     Part.ROCK: tr_noop("Rock"),
     Part.TREES: tr_noop("Trees"),
     Part.WRITING: tr_noop("Never copy"),
@@ -46,7 +46,7 @@ class MannerDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Style from Pictures…").removesuffix("…"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.draft, self.view = MannerDraft(scheduler, self), ReadingView()
+        self.draft, self.view = MannerDraft(scheduler, self), ReadingView(Viewport(self))
         self._scheduler, self._pictures = scheduler, QListWidget()
         self._pictures.setObjectName("contents")
         self._pictures.setAccessibleName(tr("Pictures"))
@@ -55,7 +55,7 @@ class MannerDialog(QDialog):
         self._pictures.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._pictures.currentRowChanged.connect(self._show_sheet)
         self._add, self._remove = button(tr("Add…"), self._add_more), button(tr("Remove"), self._remove_shown)
-        self._stroke_size = Slider(tr("Stroke size"), 100 // ZOOMS[1], 100 // ZOOMS[0], "%", self._resize)
+        self._scale = Slider(tr("This picture's scale"), 100 // ZOOMS[1], 100 // ZOOMS[0], "%", self._resize)
         self.name = QLineEdit(manner.name if manner else "", maxLength=60)
         self.name.setAccessibleName(tr("Name"))
         self.name.textChanged.connect(self._refresh)
@@ -68,16 +68,13 @@ class MannerDialog(QDialog):
         self._save = button(tr("Save Style"), lambda: self.draft.make(self.name.text().strip()), "primary")
         self._save.setDefault(True)
 
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
-        scroller.setWidget(self.view)
-        advice = tr("Mountains and leaves are taken from the rock and trees below. Brush over what was read wrongly.")
-        self._stroke_size.setToolTip(tr("The scale at which this picture is copied. Raise it for broader strokes."))
-        self._stroke_size.setFixedWidth(_SIDE)
+        advice = tr("Rock is left clear. Brush over what was read wrongly. Scroll to zoom, and hold Space to drag.")
+        self._scale.setToolTip(tr("The scale at which this picture is copied. Raise it for broader strokes."))
+        self._scale.setFixedWidth(_SIDE)
         middle, layout = QHBoxLayout(), QVBoxLayout(self)
         layout.setSpacing(12)
-        middle.addLayout(column(self._pictures, row(self._add, self._remove), self._stroke_size, spacing=8))
-        middle.addLayout(column(label(advice, "note", wrap=True), self._brushes(), scroller, spacing=8), 1)
+        middle.addLayout(column(self._pictures, row(self._add, self._remove), self._scale, spacing=8))
+        middle.addLayout(column(label(advice, "note", wrap=True), self._brushes(), self.view, spacing=8), 1)
         layout.addLayout(middle, 1)
         layout.addWidget(self.message)
         cancel = button(tr("Cancel"), self.reject)
@@ -108,23 +105,24 @@ class MannerDialog(QDialog):
     def _brushes(self) -> QHBoxLayout:
         tiles: list[QToolButton] = []
         for part, name in _BRUSHES.items():
-            tiles.append(widget := tile(tr(name), QSize(18, 18), partial(setattr, self.view, "part", part)))
-            widget.setIcon(swatch(QColor(*TINTS[part, :3].tolist())))
+            tiles.append(widget := tile(tr(name), QSize(18, 18), partial(setattr, self.view.brush, "part", part)))
+            widget.setIcon(swatch(QColor(TINTS[part].rgb())))
             widget.setText(tr(name))
             if part == Part.WRITING:
                 widget.setToolTip(tr("Writing, seals, mounts, buildings and boats are left out."))
             widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             widget.setCheckable(True)
             widget.setAutoExclusive(True)
-            widget.setChecked(part == self.view.part)
-        size = Slider(tr("Brush size"), 4, 160, " px", partial(setattr, self.view, "brush_size"))
-        size.show_value(self.view.brush_size)
+            widget.setChecked(part == self.view.brush.part)
+        size = Slider(tr("Brush size"), 4, 160, " px", partial(setattr, self.view.brush, "size"))
+        size.show_value(self.view.brush.size)
         size.setFixedWidth(150)
         self.addAction(undo := action(self, tr("Undo"), self._undo, "Ctrl+Z", "undo"))
+        self.addAction(fit := action(self, tr("Fit to Window"), self.view.viewport.fit, "Ctrl+0", "fit-to-screen"))
         shown = checkbox(tr("Show the reading"), self._show_parts)
         shown.setChecked(True)
         layout = QHBoxLayout()
-        layout.addLayout(row(*tiles, None, size, tool_button(undo), None, shown))
+        layout.addLayout(row(*tiles, None, size, tool_button(undo), tool_button(fit), None, shown))
         return layout
 
     def _refresh(self) -> None:
@@ -150,7 +148,7 @@ class MannerDialog(QDialog):
         self._save.setEnabled(is_ready)
         for each in (self._add, self.view, self.name):
             each.setEnabled(not draft.is_making)
-        for widget in (self._remove, self._stroke_size):
+        for widget in (self._remove, self._scale):
             widget.setEnabled(bool(draft.sheets) and not draft.is_making)
 
     def _show_progress(self) -> None:
@@ -168,7 +166,7 @@ class MannerDialog(QDialog):
     def _show_sheet(self, index: int) -> None:
         self.view.show_sheet(sheet := self.draft.sheets[index] if index >= 0 else None)
         if sheet:
-            self._stroke_size.show_value(round(100 / sheet.exemplar.zoom))
+            self._scale.show_value(round(100 / sheet.exemplar.zoom))
 
     def _add_more(self) -> None:
         if paths := self.ask_pictures(self):
@@ -189,7 +187,8 @@ class MannerDialog(QDialog):
         self.view.update()
 
     def _undo(self) -> None:
+        self.view.end_drag()
         if self.view.sheet:
             self.view.sheet.undo()
-            self.view.refresh()
+            self.view.update()
             self._refresh()
