@@ -19,10 +19,13 @@ from core_models.landscape.drawing import changed_bounds
 from core_models.landscape.drawing.trees import with_species
 from core_models.landscape.edits import add_mountain, vary, with_labels
 from core_models.landscape.manners import painter
+from core_models.landscape.manners.contours import at_the_rim
+from core_models.landscape.manners.foliage import woods_of
 from core_models.landscape.manners.making import check_rock, exemplar_of, in_manner, make_manner
 from core_models.landscape.manners.manner import Exemplar, encoded
 from core_models.landscape.manners.palette import Leaf, Palette
-from core_models.landscape.manners.pieces import changed_pieces
+from core_models.landscape.manners.passages import eased, passages_of
+from core_models.landscape.manners.pieces import changed_pieces, pieces_of
 from core_models.landscape.manners.washes import ripples_of, strengthened
 from core_models.landscape.reading import Part, read_painting
 from core_models.landscape.reading.style import style_of
@@ -100,7 +103,8 @@ def test_a_tree_has_the_painters_leaves():
     def dashes(reach):
         rgb, parts = np.full((240, 240, 3), 220, np.uint8), np.full((240, 240), Part.TREES, np.uint8)
         for y, x in np.argwhere(parts[::6, ::12]).tolist():
-            cv2.line(rgb, (12 * x + 6 - reach, 6 * y), (12 * x + 6 + reach, 6 * y), (40, 40, 40), 2)
+            middle = 12 * x + 6 * (y % 2)
+            cv2.line(rgb, (middle - reach, 6 * y), (middle + reach, 6 * y), (40, 40, 40), 2)
         return Palette.of_picture(cv2.GaussianBlur(rgb, (0, 0), 0.7), parts, 1)
 
     labels = cv2.circle(np.zeros((150, 120), np.uint8), (60, 55), 36, (Label.NEUTRAL,), -1)
@@ -109,6 +113,39 @@ def test_a_tree_has_the_painters_leaves():
     level, round_ = (painter.paint(tree, tree.bounds, 1, dashes(length)).ink[20:85, 25:95] for length in (3, 0))
     level, round_ = (np.diff(each, axis=0).std() / np.diff(each, axis=1).std() for each in (level, round_))
     assert level > 1.1 * round_
+
+
+@pytest.mark.parametrize("kind", ["firs", "beams"])
+def test_rows_of_firs_and_ruled_lines_are_not_taken_for_leaves(kind):
+    rgb, (rows, columns) = np.full((240, 240, 3), 220, np.uint8), np.indices((240, 240))
+    rgb[(rows % 4 < 2) & (columns % 16 < 8) if kind == "firs" else (rows % 9 < 2) | (columns % 14 < 2)] = 40
+    assert woods_of(Palette.of_picture(rgb, np.full((240, 240), Part.TREES, np.uint8), 1)) is None
+
+
+def test_a_real_peak_is_preferred_to_one_cut_from_a_rock_face():
+    rows, columns = np.indices((300, 700))
+    is_rock = (columns > 350) | (rows > 60 + 1.05 * np.abs(columns - 170))
+    spots = cv2.GaussianBlur(np.random.default_rng(0).normal(size=rows.shape), (0, 0), 1.5)
+    grey = np.where(is_rock, 150 + spots * np.where(columns > 350, 130, 100), 230).clip(0, 255).astype(np.uint8)
+    palette = Palette([Leaf.of(np.dstack([grey] * 3), (is_rock * Part.ROCK).astype(np.uint8), 1)])
+    peak = add_mountain(Scene.of(np.zeros((160, 220), np.uint8)), 0, ((10, 130), (110, 25), (210, 130)))
+    (passage,) = passages_of(next(piece for piece in pieces_of(peak) if piece.land), palette, lambda _: None)
+    assert passage.cut.box.right < 350 and passage.cut.box.top < 80
+
+
+def test_a_bend_is_spread_until_it_smears_nothing():
+    shifts = np.zeros((20, 30), complex)
+    shifts[:, 15:] = 12 + 5j
+    bent = eased(shifts, 1.5)
+    assert np.abs(np.diff(bent)).max() < 1.6 and np.allclose(bent[:, [0, -1]], shifts[:, [0, -1]])
+
+
+def test_a_dot_on_a_cut_is_taken_whole_and_an_outline_stops_at_it():
+    depth, ink = (np.indices((80, 120), np.float32)[0] - 40) / 2, np.zeros((80, 120), np.float32)
+    cv2.circle(ink, (30, 38), 7, (0.7,), -1)
+    cv2.line(ink, (80, 60), (90, 26), (0.7,), 2)
+    taken, _ = at_the_rim(ink, depth, np.ones(ink.shape, bool))
+    assert taken[33:40, 28:33].min() > 0.9 and taken[:32, 60:].max() < 0.1
 
 
 @pytest.mark.parametrize(

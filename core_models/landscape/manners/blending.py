@@ -1,6 +1,6 @@
 """How one piece's drawing and the painter's passages and leaves become paint."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
@@ -15,8 +15,9 @@ from core_models.landscape.drawing.marks import rasterize_figures
 from core_models.landscape.manners.foliage import leaves_of, undercoated, woods_of
 from core_models.landscape.manners.mountains import mountain
 from core_models.landscape.manners.palette import Palette
-from core_models.landscape.manners.pieces import Drawn, Piece
-from core_models.landscape.manners.washes import Gamut, recolored, wash_of, without_lines
+from core_models.landscape.manners.pieces import Piece
+from core_models.landscape.manners.washes import Gamut, density_of, recolored, strengthened, wash_of
+from core_models.landscape.noise import Noise
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.raster import covered
 from core_models.landscape.reading.parts import resized
@@ -29,8 +30,10 @@ from core_models.progress import Progress
 class _Blend:
     """Chosen by eye on four painters."""
 
-    softness: float = 0.33
+    softness: float = 0.35
     """The blur that makes a drawn line as soft as a scanned one."""
+    mottle: float = 0.16
+    """The share by which a drawn mark thins and thickens, as ink does on old paper."""
     drawn_cover: float = 0.5
     """How far a mineral colour that is drawn, and not copied, hides the paper. Old pigment has worn thin."""
     dark_paper: float = 0.62
@@ -59,12 +62,12 @@ def blended(piece: Piece, area: Bounds, scale: int, palette: Palette, style: Sty
     if piece.land and palette.has_rock:
         paint, hidden, inland = mountain(piece, area, scale, palette, progress)
         # In mineral colours, land has a ground of its own, whatever the colour of the water round it.
-        return Coat(paint, 1 - hidden, 0.7 * palette.is_mineral * inland)
+        return Coat(paint, 1 - hidden, 0.55 * palette.is_mineral * inland)
     if piece.subject and not piece.is_tree and palette.has_rock:
         return _redrawn(piece, area, scale, palette, style)
     has_foliage = piece.is_tree and bool(woods_of(palette))
     drawn = (undercoated(piece, palette) if has_foliage else piece).drawn(scaled(area, scale), scale)
-    flat = drawn.flat**_BLEND.boldness if piece.is_tree else drawn.flat
+    flat = strengthened(drawn.flat, (_BLEND.boldness if piece.is_tree else 1) * (1 + _mottle(area, scale, 2, 2)))
     paint, cover = _inked(flat, palette, scale), _BLEND.drawn_cover * drawn.cover
     if has_foliage:
         leaves = leaves_of(piece, area, scale, palette, _ink(palette))
@@ -78,13 +81,24 @@ def blended(piece: Piece, area: Bounds, scale: int, palette: Palette, style: Sty
 
 def _redrawn(piece: Piece, area: Bounds, scale: int, palette: Palette, style: Style) -> Coat:
     """Rock that is too slight for a passage, like a sandbar, is as drawn, in the painter's washes and ink."""
-    drawn = piece.drawn(area)
-    flat = drawn.flat if scale == 1 else rasterize_figures(piece.figures, scaled(area, scale), scale).flat()
-    wash = recolored(_drawn_wash(drawn, palette), _our_washes(style, palette), palette.gamut)
-    paint, grey = np.exp(resized(wash, flat.shape[1::-1])), blur(flat @ LUMA, _BLEND.softness * scale**0.5)
-    lines = (1 - grey / without_lines(grey, 2 * scale).clip(0.02)).clip(0, 0.9)
-    paint += lines[..., None] * (np.minimum(palette.ink, paint) - paint)
-    return Coat(paint, resized(drawn.kept, flat.shape[1::-1]), np.zeros_like(grey))
+    raster = rasterize_figures(piece.figures, scaled(area, scale), scale)
+    bare = replace(raster, ink=np.zeros_like(raster.ink)).flat()
+    washes = density_of(_covering(bare, raster.cover + np.zeros_like(raster.ink), palette))
+    # A wash is dragged level, and soaks out at its edge.
+    load = 1 + 1.8 * _mottle(area, scale, 26, 3) + _mottle(area, scale, 3, 2)
+    wash = recolored(blur(washes, 0.45 * scale), _our_washes(style, palette), palette.gamut)
+    if palette.is_mineral:  # Low land is duller than the peaks, which gave the gamut.
+        wash = 0.75 * wash - 0.75 * wash.std(2, keepdims=True)
+    paint = np.exp(wash * load[..., None])
+    lines = blur(raster.ink, _BLEND.softness * scale**0.7) * load
+    paint += lines.clip(0, 0.9)[..., None] * (np.minimum(palette.ink, paint) - paint)
+    return Coat(paint, resized(piece.drawn(area).kept, lines.shape[::-1]), np.zeros_like(lines))
+
+
+def _mottle(area: Bounds, scale: int, width: int, height: int) -> np.ndarray:
+    """Return blotches of that size, float32 about 0."""
+    blotches = Noise(0).smooth("mottle", area, width, height).astype(np.float32)
+    return _BLEND.mottle * resized(blotches, (scale * area.width, scale * area.height))
 
 
 def _ink(palette: Palette) -> np.ndarray:
@@ -93,7 +107,7 @@ def _ink(palette: Palette) -> np.ndarray:
 
 def _inked(flat: np.ndarray, palette: Palette, scale: int) -> np.ndarray:
     """Return a drawing on white as it would look in the painter's ink."""
-    return blur(_ink(palette) + (1 - _ink(palette)) * flat, _BLEND.softness * scale**0.5)
+    return blur(_ink(palette) + (1 - _ink(palette)) * flat, _BLEND.softness * scale**0.7)
 
 
 def _covering(paint: np.ndarray, cover: np.ndarray, palette: Palette) -> np.ndarray:
@@ -103,12 +117,8 @@ def _covering(paint: np.ndarray, cover: np.ndarray, palette: Palette) -> np.ndar
 def _lift(flat: np.ndarray, palette: Palette, scale: int) -> np.ndarray:
     """Return by what share to lighten a drawing, (H, W, 3): its colours on dark silk, and nothing on light paper."""
     need = np.clip(3.5 * (_BLEND.dark_paper - palette.paper @ LUMA), 0, 0.45)
-    soft = blur(flat, _BLEND.softness * scale**0.5)
+    soft = blur(flat, _BLEND.softness * scale**0.7)
     return need * ((soft - reduce(np.minimum, cv2.split(soft))[..., None]) / 0.3).clip(0, 1)
-
-
-def _drawn_wash(drawn: Drawn, palette: Palette) -> np.ndarray:
-    return wash_of(_covering(drawn.flat, drawn.cover, palette))
 
 
 @lru_cache(2)
@@ -118,4 +128,4 @@ def _our_washes(style: Style, palette: Palette) -> Gamut:
     cv2.fillPoly(labels, [np.array([(10, 180), (70, 60), (100, 80), (150, 15), (220, 95), (290, 180)])], (Label.ROCK,))
     scene = Scene(300, 200, PaintSettings(style=style), (Layer(labels, 0.25),))
     drawn = Piece(draw_scenery(scene), None).drawn(scene.bounds)
-    return Gamut.of(_drawn_wash(drawn, palette)[:150][labels[:150] > 0])
+    return Gamut.of(wash_of(_covering(drawn.flat, drawn.cover, palette))[:150][labels[:150] > 0])

@@ -20,11 +20,13 @@ ZOOM = 2
 """A cut has this many pixels to one of the sheet."""
 DEEP = 12
 """A cut knows the depth within it up to this many pixels."""
-_MOSS, _MOSS_ON_ROCK = 13, 4
+_MOSS, _MOSS_ON_ROCK = 10, 4
 """A stroke that reaches farther above a contour, in the sky or on other rock, belongs to something behind it."""
+_CONTOUR = 2.5
+"""And so does a thin line that reaches farther than this."""
 _FADE = 26
 """A foot with no contour fades over about this many pixels."""
-_SURE = 0.25, 0.6
+_SURE = 0.35, 0.75
 """A contour weaker than the first is none. One as strong as the second needs no help."""
 
 
@@ -53,6 +55,7 @@ def traced(
     gains = 0.35 * edges + 0.45 * (along * twice.real + athwart * twice.imag) + 0.9 * paint + 0.6 * land
     # Bare paper just inside is no edge of rock.
     gains -= sampled(quarry.hazards, tried) + 0.4 * (1 - sampled(quarry.land, tried - 5 * facing))
+    gains += 0.3 * (sampled(quarry.sky, tried + 7 * facing) - sampled(quarry.sky, tried - 7 * facing))
     gains = gains.reshape(*points.shape, -1)
     weights = (rim.crest + 0.6 * rim.foot).astype(np.float32)[:, None]
     path = _best_paths(gains * weights - 0.25 * np.linspace(-1, 1, 2 * reach + 1, dtype=np.float32) ** 2)
@@ -75,7 +78,7 @@ def _best_paths(gains: np.ndarray) -> np.ndarray:
 
 
 def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim, rng: np.random.Generator) -> Cut:
-    """Cut along the contour near a rim on the sheet. With none, a crest gets a line and a foot fades away."""
+    """Cut along the contour near a rim on the sheet. With none, a painted crest gets a line, and the rest fades."""
     quarry = palette.quarry
     offsets, strength = (each[0] for each in traced(quarry, points[None], normals[None], rim, 0.9, 6))
     doubt = 1 - ramp(gaussian_filter1d(strength, 2.5, mode="wrap"), *_SURE)
@@ -84,14 +87,16 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     for _ in range(3):  # A spike is a crack or a tree that it has followed.
         excess = (away := line - gaussian_filter1d(line, 4, mode="wrap")) * ramp((away * normals.conj()).real, 2.2, 4.5)
         line, doubt = line - excess, np.maximum(doubt, ramp(np.abs(excess), 0, 2))
-    doubt_of_crest = rim.crest * doubt * ramp(sampled(quarry.paint, (line - 4 * normals)[None])[0], 0.15, 0.45)
+    is_painted = ramp(sampled(quarry.paint, (line - 4 * normals)[None])[0], 0.15, 0.4)
+    doubt_of_crest = rim.crest * doubt * is_painted
     corners = np.column_stack([line.real, line.imag])
     box = Bounds(*corners.min(0).astype(int).tolist(), *corners.max(0).astype(int).tolist()).grown(_MOSS + 4)
     corners -= box[:2]
     size, inside = (ZOOM * box.width, ZOOM * box.height), np.zeros((ZOOM * box.height, ZOOM * box.width), np.uint8)
     cv2.fillPoly(inside, [(16 * (ZOOM * (corners + 0.5) - 0.5)).astype(np.int32)], (1,), shift=4)
-    outside = distance_to(inside > 0) / ZOOM
-    depth = blur(distance_to(inside == 0) / ZOOM - outside, 1)
+    if (blunt := cv2.morphologyEx(inside, cv2.MORPH_OPEN, disc(4 * ZOOM))).sum() > 0.8 * inside.sum():
+        inside = blunt  # Where two lines meet, the cut would leave a horn.
+    depth = blur(distance_to(inside == 0) - distance_to(inside > 0), 1) / ZOOM
 
     def spread(values: np.ndarray, sigma: float) -> np.ndarray:
         sums = np.zeros((box.height, box.width, 2), np.float32)
@@ -99,38 +104,68 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
         sums = wide_blur(sums, sigma)
         return resized(sums[..., 0] / (sums[..., 1] + 1e-6), size)
 
-    soft = spread(
-        0.45 * (1 - rim.crest - rim.foot) + rim.foot * ramp(gaussian_filter1d(doubt, 8, mode="wrap"), 0.15, 0.7), 9
-    )
+    hidden, open_foot = 1 - rim.crest - rim.foot, ramp(gaussian_filter1d(doubt, 8, mode="wrap"), 0.15, 0.7)
+    soft = spread(0.75 * hidden + rim.foot * open_foot + 0.65 * (rim.crest * doubt - doubt_of_crest), 7)
     grey = cv2.cvtColor(around(palette.sheet(ZOOM), scaled(box, ZOOM)), cv2.COLOR_RGB2GRAY).astype(np.float32)
     grey, clearance = blur(grey, 0.7), resized(around(quarry.clearance, box), size)
     ink = 1 - grey / (ground := without_lines(grey, 5 * ZOOM).clip(1))
-    # Lines outlast the wash as it fades.
+    is_open = ground > 0.86 * 255 * (palette.paper @ LUMA)
     wisps = cv2.resize(
         rng.uniform(0.55, 1.8, (box.height // 11 + 2, box.width // 34 + 2)), size, interpolation=cv2.INTER_CUBIC
     )
     fade = np.clip(0.7 * depth.max(), 4, _FADE) * wisps.astype(np.float32) * soft**2
-    body = ramp(depth * (1 + 4 * soft * ink), -0.5, 0.9 + fade)
-    # Moss dots, far trees and the contour itself are taken whole, where the cut would slice them.
-    dots = ramp(ink, 0.16, 0.3) * (clearance > 2)
-    count, marks = cv2.connectedComponents(((blur(dots, 1.2) > 0.4) & (depth < 0)).view(np.uint8))
-    reach = np.where(ground > 0.86 * 255 * (palette.paper @ LUMA), _MOSS, _MOSS_ON_ROCK)
-    is_whole = np.zeros(count, bool)
-    is_whole[marks[(outside < 2) & (ink > 0.3)]], is_whole[marks[outside > reach]], is_whole[0] = True, False, False
-    moss = blur(dots * cv2.dilate(is_whole[marks.astype(int)].view(np.uint8), disc(2)), 0.6) * (
-        1 - ramp(soft, 0.2, 0.6)
-    )
-    pressure = spread(doubt_of_crest * (0.45 + 0.6 * wander(rng, len(line), len(line) / 7)).clip(0), 2)
+    body = ramp(depth * (1 + soft * ink), -0.5, 0.9 + fade)
+    rock = blur(body * resized(around(quarry.land, box), size), 3 * ZOOM)
+    moss, sliced = (each * ramp(soft, 0.6, 0.2) for each in at_the_rim(ink * (clearance > 2), depth, is_open))
+    body *= 1 - sliced
+    pressure = spread(doubt_of_crest * _pressures(len(line), rng), 1.5)
     grain = (1 + 9 * (blur(grey, 2) - grey) / grey.clip(20)).clip(0.4, 1.5)
-    stroke = pressure * grain * (ramp(np.abs(depth - 1), 0.6 + pressure, 0) + 0.3 * body * ramp(depth, 7, 0))
-    stroke = np.maximum(0.7 * stroke, _dotted(ink * (clearance > 2), ZOOM * corners, doubt_of_crest, rng))
+    stroke = ramp(np.abs(depth - 0.4 - pressure), 0.5 + 1.5 * pressure, 0) + 0.3 * body * ramp(depth, 9, 0)
+    # It is as dark as the passage's own lines.
+    stroke *= (
+        np.sqrt(pressure.clip(0))
+        * grain
+        * np.clip(1.2 * np.quantile(ink[depth >= min(2, depth.max())], 0.97), 0.35, 0.58)
+    )
+    stroke = np.maximum(stroke, _dotted(ink * (clearance > 2), ZOOM * corners, doubt_of_crest, rng))
     load = ramp(clearance * (1 + ink), 0, 3 + 16 * ramp(depth, 2, 12))
-    is_near = cv2.dilate(ramp(wide_blur(body, 3 * ZOOM), 0.3, 0.6), np.ones((2 * ZOOM * _MOSS,) * 2))
-    moss, stroke = (each * is_near for each in (moss, stroke))
+    # With no rock under it, a mark would float.
+    moss *= ramp(cv2.dilate(rock, np.ones((2 * ZOOM * _MOSS,) * 2)), 0.45, 0.7)
+    stroke *= ramp(cv2.dilate(rock, np.ones((8 * ZOOM,) * 2)), 0.25, 0.55)
     planes = cv2.merge(
         [np.maximum(body, np.maximum(moss, ramp(stroke, 0.1, 0.5))), depth / DEEP, load, stroke.astype(np.float32)]
     )
     return Cut(box, cv2.convertScaleAbs(planes.clip(0, 1), alpha=255))
+
+
+def _pressures(count: int, rng: np.random.Generator) -> np.ndarray:
+    """Return the brush's pressure at the points of a rim. Each stroke is set down firmly, and lifted slowly."""
+    ends = rng.uniform(7, 22, count // 7 + 2).cumsum()
+    stroke, along = np.divmod(np.interp(np.arange(count) + ends[0], ends, np.arange(len(ends))), 1)
+    return rng.uniform(0.5, 1.2, len(ends))[stroke.astype(int)] * (0.12 + np.sin(np.pi * along**0.6) ** 1.5)
+
+
+def at_the_rim(ink: np.ndarray, depth: np.ndarray, is_open: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the marks that are taken whole though they cross a cut, and those that are left out whole, in 0-1."""
+    marked = ramp(ink, 0.16, 0.3)
+    is_marked = blur(marked, 1.2) > 0.4
+    is_thick = cv2.morphologyEx(is_marked.view(np.uint8), cv2.MORPH_OPEN, disc(3)) > 0
+    count, marks = cv2.connectedComponents((is_marked & (depth < 0)).view(np.uint8))
+    is_whole = np.zeros(count, bool)
+    is_whole[marks[(depth > -1) & (ink > 0.3)]] = True
+    # A line may be the contour itself, but only dots and far trees stand clear of it.
+    is_line = np.bincount(marks[is_thick], minlength=count) < 0.6 * np.bincount(marks.ravel())
+    reach = np.where(is_line[marks], _CONTOUR, np.where(is_open, _MOSS, _MOSS_ON_ROCK))
+    is_whole[marks[depth < -reach]], is_whole[0] = False, False
+    # A clump that runs on is parted between its touches.
+    soft = blur(ink, 1.5)
+    hearts = (soft == cv2.dilate(soft, disc(4))) & is_thick & (ink > 0.35) & (depth > 0)
+    taken = np.maximum(
+        cv2.dilate(is_whole[marks].view(np.uint8), disc(2)), ramp(distance_to(hearts).clip(max=99), 8, 5)
+    )
+    clumps = (marks > 0) & ~is_whole[marks] & is_thick & (ink > 0.35)
+    left = ramp(distance_to(clumps).clip(max=99), 8, 4) * cv2.dilate(is_thick.view(np.uint8), disc(1)) * (1 - taken)
+    return blur((marked * taken).astype(np.float32), 0.6), blur(left.astype(np.float32), 0.8)
 
 
 def _dotted(ink: np.ndarray, line: np.ndarray, need: np.ndarray, rng: np.random.Generator) -> np.ndarray:

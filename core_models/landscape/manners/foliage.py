@@ -22,10 +22,12 @@ _LEAST = 30**2
 """With less good foliage than this in the paintings, trees keep their drawn leaves."""
 _TRIED, _PROBES = 250, 120
 """So many places are tried for a crown, each at so many points."""
-_RADII, _SIZES = (8, 40), (0.75, 0.95)
+_RADII, _SIZES = (8, 40), (0.88, 1)
 """On crowns of these radii, the painter's leaves are this large."""
 _SCRUB = 14
 """A crown of a smaller radius is only a clump of touches, which reaches down to its ground."""
+_BEAMS = ((11, 1), (5, 4)), ((1, 13), (4, 5))
+"""An upright or level line holds the first box of its pair, and is too thin for the second."""
 _ZOOM = 2
 """Touches are told apart at this many pixels to one of the canvas."""
 
@@ -55,10 +57,15 @@ class _Crown(NamedTuple):
     planes: np.ndarray
     """float32 (H, W, 4) over the tree's bounds at `_ZOOM`: the pigment of its leaves, and how far each touch shows."""
 
+    def places(self, points: np.ndarray) -> np.ndarray:
+        """Return where points of the tree lie on the sheet."""
+        away = points - self.center
+        return self.place + away.real * self.stretch.real + 1j * away.imag * self.stretch.imag
+
 
 @lru_cache(2)
 def woods_of(palette: Palette) -> _Woods | None:
-    trees = (palette.parts == Part.TREES) & (distance_to(palette.parts >= Part.THINGS) > 10)
+    trees = (palette.parts == Part.TREES) & (distance_to(palette.parts >= Part.THINGS) > 13)
     if trees.sum() < _LEAST:
         return None
     grey = cv2.cvtColor(palette.sheet(1), cv2.COLOR_RGB2GRAY).astype(np.float32)
@@ -67,11 +74,22 @@ def woods_of(palette: Palette) -> _Woods | None:
     full = max(float(np.quantile(ink[trees][::3], 0.97)), 12)
     depth = wide_blur(cv2.dilate(ink, np.ones((13, 13))), 6).clip(0.75 * full)
     marks = ramp(ink / full, 0.3, 0.8)
-    across, down = (wide_blur(np.square(cv2.Sobel(marks, -1, *way)), 6) for way in ((1, 0), (0, 1)))
-    upright = ((across - down) / (across + down + 0.05)).clip(0)
-    worth = np.where(trees, np.tanh(4 * wide_blur(marks, 3)) * (1 - 1.5 * upright), np.float32(-0.5))
+    # Trunks and the beams of a hut are thin and straight, and a row of firs is upright when its needles are blurred.
+    ruled = np.maximum(*(_opened(marks, *long) - _opened(marks, *wide) for long, wide in _BEAMS))
+    upright = np.maximum(_uprightness(marks), _uprightness(3 * cv2.GaussianBlur(marks, (0, 0), 1.5, sigmaY=3)) - 0.55)
+    leafy = np.tanh(4 * wide_blur(marks, 3)) * (1 - 1.8 * upright) - 3 * blur(ramp(ruled, 0.4, 0.9), 3)
+    worth = np.where(trees, leafy, np.float32(-0.6))
     rows, columns = np.nonzero(wide_blur(worth, 6) > 0.35)
     return _Woods(ground, depth * trees + 1e4 * ~trees, worth, columns + 1j * rows) if len(rows) >= _LEAST else None
+
+
+def _opened(marks: np.ndarray, height: int, width: int) -> np.ndarray:
+    return cv2.morphologyEx(marks, cv2.MORPH_OPEN, np.ones((height, width)))
+
+
+def _uprightness(marks: np.ndarray) -> np.ndarray:
+    across, down = (wide_blur(np.square(cv2.Sobel(marks, -1, *way)), 6) for way in ((1, 0), (0, 1)))
+    return ((across - down) / (across + down + 0.05)).clip(0)
 
 
 def undercoated(piece: Piece, palette: Palette) -> Piece:
@@ -95,7 +113,7 @@ def leaves_of(piece: Piece, area: Bounds, scale: int, palette: Palette, ink: np.
         return np.ones((scale * area.height, scale * area.width, 3), np.float32)
     grid = grid_of(area, scale)
     planes = sampled(crown.planes, _ZOOM * (grid - complex(*piece.bounds[:2]) + 0.5 + 0.5j) - 0.5 - 0.5j)
-    load = ramp(_ink_at(crown, grid, scale, palette), 0.08, 0.9) ** 0.8 * planes[..., 3]
+    load = ramp(_ink_at(crown, grid, scale, palette), 0.08, 0.9) ** 0.9 * planes[..., 3]
     return 1 - load[..., None] * (1 - ink) * (1 - planes[..., :3])
 
 
@@ -103,8 +121,7 @@ def _ink_at(crown: _Crown, grid: np.ndarray, scale: int, palette: Palette) -> np
     """Return the painter's ink at places of the tree, about 1 in the darkest touches."""
     woods = woods_of(palette)
     assert woods
-    away = grid - crown.center
-    places = crown.place + away.real * crown.stretch.real + 1j * away.imag * crown.stretch.imag
+    places = crown.places(grid)
     grey = sampled(palette.sheet(scale), scale * (places + 0.5 + 0.5j) - 0.5 - 0.5j, cv2.INTER_CUBIC) @ LUMA
     return (sampled(woods.ground, places) - grey) / sampled(woods.depth, places)
 
@@ -125,7 +142,7 @@ def _crown_of(piece: Piece, palette: Palette) -> _Crown | None:
     size = np.interp(1.3 * points.std(), _RADII, _SIZES)
     tallest = max(figure.box[3] - figure.box[1] for figure in piece.figures)
     if is_scrub := 1.3 * points.std() < _SCRUB and np.ptp(rows) > 0.55 * tallest:
-        drawn, mass = (cv2.dilate(each, np.ones((7, 1)), anchor=(0, 6)) for each in (drawn, mass))
+        drawn, mass = (cv2.dilate(each, disc(2), anchor=(2, 4)) for each in (drawn, mass))
         shape = mass > least
     stretch, tried = complex(rng.choice([-1, 1]), 1) / size, rng.choice(woods.places, _TRIED)
     away = (probes - center).real * stretch.real + 1j * (probes - center).imag * stretch.imag
@@ -140,7 +157,11 @@ def _crown_of(piece: Piece, palette: Palette) -> _Crown | None:
     is_peak = (ink == cv2.dilate(ink, disc(3))) & (ink > 0.2)
     near, touches = cv2.distanceTransformWithLabels((~is_peak).view(np.uint8), cv2.DIST_L2, 3)
     is_taken, local = np.zeros(touches.max() + 1, np.float32), grid - complex(*box[:2])
-    is_taken[touches[is_peak]] = sampled(shape.astype(np.float32), local)[is_peak] > 0.5
+    # They thin out towards the edge of the crown, and of the painter's good leaves.
+    chances = sampled(blur(shape.astype(np.float32), 2), local) * ramp(
+        sampled(woods.worth, crown.places(grid)), -0.3, 0.3
+    )
+    is_taken[touches[is_peak]] = chances[is_peak] > rng.uniform(0.3, 0.75, is_peak.sum())
     shows = blur(is_taken[touches] * ramp(near, 4 * _ZOOM, 2.5 * _ZOOM), 0.8)
     # The drawing's dark and pale sprays, and its colour, are kept.
     broad = blur(drawn, 3) / (blur(drawn.max(2), 3)[..., None] + 1e-4)

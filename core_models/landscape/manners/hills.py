@@ -14,7 +14,7 @@ from core_models.landscape.drawing.curves import lengths_along, ramp, resampled
 from core_models.landscape.drawing.outlines import box_of, mask_of, outlines_of
 from core_models.landscape.manners.quarry import around
 
-TUCK = 22
+TUCK = 27
 """A hill runs on for so many pixels behind a nearer one."""
 STEP = 2
 """The distance between the points of a rim."""

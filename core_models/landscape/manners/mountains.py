@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import blur, distance_to, wide_blur
+from core_models.imaging.filters import blur, disc, distance_to, wide_blur
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.outlines import mask_of
 from core_models.landscape.manners.contours import DEEP, ZOOM
@@ -54,8 +54,10 @@ def mountain(
     keener = (blur(grey, 0.3 * scale) / blur(grey, 0.85 * scale))[..., None] ** _KEENNESS
     # Meanwhile the colour loses the blotches of a JPEG.
     paint += ramp(share, 0.9, 1)[..., None] * (blur(paint / grey, 0.7 * scale) * grey * keener - paint)
-    paint = paint if palette.is_mineral else paint.clip(max=1.02)
-    return strengthened(paint, share * presence), share * ramp(presence, 0, 0.7), canvas[..., 4] * presence
+    paint = np.minimum(paint, np.array((1.06, 9, 9) if palette.is_mineral else 1.02, np.float32))
+    # A sliver of bare paper at its rim hides nothing, or it would be a halo.
+    is_solid = np.maximum(ramp(canvas[..., 4], 0, 0.06), ramp(np.abs(1 - grey[..., 0]), 0.03, 0.25))
+    return strengthened(paint, share * presence), share * is_solid * ramp(presence, 0, 0.7), canvas[..., 4] * presence
 
 
 def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette: Palette, distance: float) -> None:
@@ -65,6 +67,8 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
     cover, depth, load, stroke = cv2.split(planes)
     core = ramp(DEEP * depth, 1, 3)
     paint = sampled(palette.sheet(scale), scale * places - (0.5 + 0.5j), cv2.INTER_CUBIC) / (255 * palette.paper)
+    if palette.is_mineral:  # Where it is redder than its silk, the colour has flaked to its white ground.
+        paint /= blur(cv2.dilate(paint[..., 0], disc(scale)), scale).clip(1)[..., None]
     paint = np.minimum(paint, 1 + core[..., None])
     strength, tone = float(np.interp(distance, _DISTANCES, _STRENGTHS)), passage.density @ LUMA
     if palette.is_mineral:  # An opaque colour cannot be made stronger.

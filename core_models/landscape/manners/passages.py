@@ -13,6 +13,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc, distance_to
+from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.outlines import mask_of
 from core_models.landscape.manners.contours import Cut, cut_out, traced
 from core_models.landscape.manners.hills import Hill
@@ -35,15 +36,21 @@ _MEND = 26
 class _Taste:
     """Chosen by eye on four painters. Plain rock with no contour is worth 1."""
 
-    sizes: tuple[float, ...] = 0.74, 0.92, 1.12, 1.36
+    sizes: tuple[float, ...] = 0.68, 0.84, 1.02, 1.24, 1.48
     """How much a passage may be enlarged, in the middle distance."""
-    builds: tuple[float, ...] = 0.88, 1, 1.14
+    builds: tuple[float, ...] = 0.91, 1, 1.1
     """And how much taller and narrower it may be made."""
-    tried: int = 48
+    tried: int = 64
     """So many of the best places have their contours followed."""
     contour: float = 1.2
     """The worth of a contour all round."""
-    bend: float = 0.02
+    skyline: float = 1.7
+    """And of open sky above its crest."""
+    breach: float = 1.6
+    """The cost of a crest that is cut through marks all along, or runs over bare paper."""
+    strain: float = 0.2
+    """Bending stretches no part of a passage by more than this share."""
+    bend: float = 0.025
     """The cost of each pixel by which it swerves from the rim within 40."""
     grain: float = 3.2
     """How much it counts that its strokes run as the hill does."""
@@ -53,8 +60,10 @@ class _Taste:
     """Each mountain has its own liking for each place, so that another seed gives another picture."""
     enough: float = 1.3
     """A hill whose best passage is worth less is tried as two."""
-    joint: float = 0.1
+    joint: float = 0.25
     """The cost of that."""
+    kinship: float = 2
+    """The cost of rock that is wholly unlike the mountain's other hills."""
     areas: tuple[int, int] = 6500, 60000
     """A smaller hill is never divided, and a larger one always."""
     areas_in_view: tuple[int, int] = 2500, 9000
@@ -165,11 +174,15 @@ class _Mason:
         """Return the best place for a hill, unless it is too large for the sheet."""
         self._progress(0)
         quarry, rim, distance = self._palette.quarry, hill.rim.every(2), self._land.distance
-        vigor = 0.08 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.45, 0.3, -0.1))
+        vigor = 0.08 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.55, 0.45, 0))
         worth = quarry.worth + np.float32(vigor) * quarry.vigor - _TASTE.reuse * np.tanh(used)
         # A cliff wants upright strokes, and a bank level ones.
         steepness = np.abs(rim.normals.real) @ rim.crest / (rim.crest.sum() + 1)
         worth += np.float32(_TASTE.grain * (steepness - 0.45)) * quarry.cells[..., 1]
+        if (is_kin := used > self._used).any():
+            worth -= _TASTE.kinship * ramp(
+                np.linalg.norm(quarry.looks - quarry.looks[is_kin].mean(0), axis=2), 0.7, 3.2
+            )
         planes = np.pad(np.dstack([worth + 5, quarry.cells]), ((_PAD, _PAD), (_PAD, _PAD), (0, 0)))
         liking = blur(self._rng.standard_normal(planes.shape[:2], np.float32), 3) * 10 * _TASTE.chance
         hand = self._rng.choice([-1, 1])
@@ -179,7 +192,7 @@ class _Mason:
             kernel, corner = _kernel(hill, stretch)
             if len(kernel) > len(planes) or kernel.shape[1] > planes.shape[1]:
                 continue
-            cost = np.log(size / 0.9) ** 2 + _TASTE.chance * (1.5 * side * hand + self._rng.normal(0, 0.6))
+            cost = np.log(size / 0.85) ** 2 + _TASTE.chance * (1.5 * side * hand + self._rng.normal(0, 0.6))
             scores = cv2.matchTemplate(planes, kernel, cv2.TM_CCORR)
             scores += liking[: len(scores), : scores.shape[1]] - cost - 5
             for _ in range(5):
@@ -194,20 +207,31 @@ class _Mason:
         _, worths, corners, stretches = (np.array(each) for each in zip(*places, strict=True))
         points = corners[:, None] + _stretched(rim.points - complex(*hill.box[:2]), stretches[:, None])
         normals = _turned(rim.normals, stretches[:, None])
-        offsets, strengths = traced(quarry, points, normals, rim, 2, np.clip(0.14 * hill.area**0.5, 6, 26))
+        # Trees and huts stand on near land, so that keeps closer to its outline.
+        leeway = np.clip(0.14 * hill.area**0.5, 6, np.interp(distance, (0.05, 0.3), (13, 22)))
+        offsets, strengths = traced(quarry, points, normals, rim, 2, leeway)
         weights = rim.crest + rim.foot * np.interp(distance, (0, 0.3), (0.6, 0.15)) + 1e-6
         worths += _TASTE.contour * strengths.clip(max=0.9) @ weights / weights.sum()
         worths -= _TASTE.bend * np.abs(offsets - np.roll(offsets, 10, 1)) @ weights / weights.sum()
+        line, crest = points + offsets * normals, rim.crest / (rim.crest.sum() + 1)
+        sky = (sampled(quarry.sky, line + 7 * normals) + sampled(quarry.sky, line + 16 * normals)) / 2
+        inner = np.hstack([line - 5 * normals, line - 12 * normals])
+        hollow, plain = (np.maximum(*np.hsplit(sampled(each, inner), 2)) for each in (1 - quarry.land, quarry.sky))
+        breaches = np.maximum(
+            hollow * np.interp(distance, (0, 0.3), (1.8, 1)), ramp(strengths, 0.5, 0) * (1 - 0.5 * sky)
+        )
+        worths += (_TASTE.skyline * sky * (1 - 0.8 * plain) - _TASTE.breach * breaches) @ crest
         best = worths.argmax()
         return _Fit(hill, worths[best], corners[best], stretches[best], (offsets * normals)[best])
 
     def _passage(self, fit: _Fit) -> Passage:
         self._progress(0)
-        rim, box, quarry = fit.hill.rim, fit.hill.box.grown(30), self._palette.quarry
+        rim, box, quarry = fit.hill.rim, fit.hill.box.grown(36), self._palette.quarry
         knots = complex(*box[:2]) + _MESH * grid_of(Bounds(0, 0, box.width // _MESH + 2, box.height // _MESH + 2))
         # Only the broad bends are taken out of the contour, so it keeps the painter's own turns.
         pulls = (np.abs(knots[..., None] - rim.points[::4].astype(np.complex64)) ** 2 + 28**2) ** -2
-        mesh = fit.on_sheet(knots) + pulls @ fit.bends[::2] / pulls.sum(2)
+        most = _TASTE.strain * _MESH * min(abs(fit.stretch.real), fit.stretch.imag)
+        mesh = fit.on_sheet(knots) + eased(pulls @ fit.bends[::2] / pulls.sum(2), most)
         bends = np.interp(np.arange(len(rim.points)) / 2, np.arange(len(fit.bends)), fit.bends)
         cut = cut_out(
             self._palette, fit.on_sheet(rim.points) + bends, _turned(rim.normals, fit.stretch), rim, self._rng
@@ -219,6 +243,18 @@ class _Mason:
         return Passage(fit.hill, box, mesh.astype(np.complex64), cut, density)
 
 
+def eased(shifts: np.ndarray, most: float) -> np.ndarray:
+    """Return complex shifts (H, W), evened out where neighbours differ by more than `most`."""
+    shifts = shifts.copy()
+    for _ in range(60):
+        for view in shifts, shifts.T:
+            steps = np.diff(view, axis=0)
+            excess = 0.5 * steps * (1 - most / np.abs(steps).clip(most))
+            view[:-1] += excess
+            view[1:] -= excess
+    return shifts
+
+
 def _kernel(hill: Hill, stretch: complex) -> tuple[np.ndarray, complex]:
     """Return what a hill asks of the worth and of `Quarry.cells`, and where the corner of its box lies in that."""
     size = np.ceil(np.abs([stretch.real * hill.box.width, stretch.imag * hill.box.height]) / CELL).astype(int)
@@ -228,7 +264,12 @@ def _kernel(hill: Hill, stretch: complex) -> tuple[np.ndarray, complex]:
     corner = CELL * (3 + 3j + size[0] * (stretch.real < 0))
     points = (corner + _stretched(rim.points - complex(*hill.box[:2]), stretch)) / CELL
     normals, weights = _turned(rim.normals, stretch), (rim.crest + 0.2 * rim.foot) / (rim.crest.sum() + 10)
-    for plane, offset, values in ((1, 2, -0.7), (2, 0, 0.9 * (normals**2).real), (3, 0, 0.9 * (normals**2).imag)):
+    for plane, offset, values in (
+        (1, 1.5, -1.5),
+        (1, -1, 0.7),
+        (2, 0, 0.9 * (normals**2).real),
+        (3, 0, 0.9 * (normals**2).imag),
+    ):
         cells = points + offset * normals
         np.add.at(kernel[..., plane], (cells.imag.astype(int), cells.real.astype(int)), weights * values)
     return kernel, corner

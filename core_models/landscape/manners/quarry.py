@@ -36,8 +36,15 @@ class Quarry:
         self.paint = blur(np.tanh(tone / (1.3 * usual)) * (self.clearance > 0), 1.5)
         """From 0 on bare paper to 1 in the darks."""
         self.land = blur(land * ramp(self.paint, 0.1, 0.4), 2)
-        self.hazards = 0.7 * trees + 0.35 * busy + 2.5 * (self.clearance < 1)
+        self.hazards = 1.1 * trees + 0.35 * busy + 2.5 * (self.clearance < 1)
         """What it costs to cut here."""
+        clutter = (
+            0.6 * blur(edges, 3) / max(float(edges[is_rock].mean()), 0.1) + 0.5 * blur(self.paint, 2) + trees
+        ) / 1.1
+        self.sky = (ramp(clutter, 1, 0.2) * (0.75 + 0.25 * (1 - blur(land, 3))) * (self.clearance > 0)).astype(
+            np.float32
+        )
+        """1 in the open, and most of that in mist or on a pale, plain slope. A true skyline has it above."""
         turning = [edges * each / (strength + np.float32(1e-9)) for each in tensor]
         self.edges = cv2.merge([edges, *turning])
         """The strength of lines and steps, and that times their normal at twice its angle."""
@@ -45,15 +52,25 @@ class Quarry:
         hue = np.median((rock := self.density[is_rock][::5]) - (rock @ LUMA)[:, None], 0)
         self.hue = hue - hue @ LUMA
         """That of most of the rock, as a density."""
-        vigor = (busy - busy[is_rock].mean()) / (busy[is_rock].std() + 0.02)
-        vigor += (wide_blur(self.paint, 9) - self.paint[is_rock].mean()) / (self.paint[is_rock].std() + 0.02)
-        worth = 1.5 * land + 0.5 * self.land - 1 - 0.7 * trees - 2 * ripples_of(on_white) - 9 * (self.clearance < 3)
+        bustle = (busy - busy[is_rock].mean()) / (busy[is_rock].std() + 0.02)
+        vigor = bustle + (wide_blur(self.paint, 9) - self.paint[is_rock].mean()) / (self.paint[is_rock].std() + 0.02)
+        worth = 1.1 * land + 0.9 * self.land - 1 - 1.6 * trees - 2 * ripples_of(on_white) - 9 * (self.clearance < 3)
+        # Bridges, paths and streams are seldom read, but they lie by huts and groves.
+        worth -= 0.5 * ramp(distance_to((parts == Part.THINGS) | (parts == Part.TREES)).clip(max=99), 30, 0)
+        worth -= 8 * _built(on_white) + ramp(bustle, 1.1, 2.2)
         # A repeat is better than a mountain that is one tree, or bare paper.
-        worth -= 1.8 * ramp(wide_blur(trees, 22), 0.6, 0.9) + 4 * ramp(wide_blur(self.land, 10), 0.3, 0.05)
+        worth -= 1.8 * ramp(wide_blur(trees, 22), 0.6, 0.9) + 4 * ramp(wide_blur(self.land, 10), 0.5, 0.1)
         self.worth, self.vigor = in_cells(worth), in_cells(land * (vigor / 2).clip(-1.5, 0.6))
         """In cells: 1 for plain rock; and how much darker and busier it is than usual, in standard deviations."""
-        self.cells = cv2.merge([in_cells(self.land), *(blur(in_cells(each), 0.8) for each in turning)])
-        """In cells, `land` and the last two of `edges`."""
+        looks = in_cells(
+            np.dstack(
+                [wide_blur(self.density @ LUMA, 12), wide_blur(self.density[..., 2] - self.density[..., 0], 12), busy]
+            )
+        )
+        self.looks = looks / (looks[in_cells(is_rock) > 0].std(0) + 0.04)
+        """In cells: tone, coolness and busyness, in standard deviations of the rock's."""
+        self.cells = cv2.merge([in_cells(1 - self.sky), *(blur(in_cells(each), 0.8) for each in turning)])
+        """In cells, what is not `sky`, and the last two of `edges`."""
 
 
 def in_cells(plane: np.ndarray) -> np.ndarray:
@@ -78,6 +95,14 @@ def sampled(plane: np.ndarray, points: np.ndarray, method: int = cv2.INTER_LINEA
     """Return an image's values at complex points (H, W). Those beyond its edge get the nearest."""
     across, down = points.real.astype(np.float32), points.imag.astype(np.float32)
     return cv2.remap(plane, across, down, method, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _built(on_white: np.ndarray) -> np.ndarray:
+    """Return where thin, level lines lie close, in 0-1: roofs, bridges and steps that the reading has missed."""
+    grey = cv2.transform(on_white, LUMA[None])
+    thin = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((4, 1))) / blur(grey, 2).clip(0.1)
+    level = cv2.morphologyEx(cv2.dilate(thin, np.ones((2, 1))), cv2.MORPH_OPEN, np.ones((1, 11)))
+    return ramp(wide_blur(ramp(level, 0.12, 0.25), 5), 0.06, 0.2)
 
 
 def _ruled(land: np.ndarray) -> np.ndarray:
