@@ -95,7 +95,7 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     size, inside = (ZOOM * box.width, ZOOM * box.height), np.zeros((ZOOM * box.height, ZOOM * box.width), np.uint8)
     cv2.fillPoly(inside, [(16 * (ZOOM * (corners + 0.5) - 0.5)).astype(np.int32)], (1,), shift=4)
     if (blunt := cv2.morphologyEx(inside, cv2.MORPH_OPEN, disc(4 * ZOOM))).sum() > 0.8 * inside.sum():
-        inside = blunt  # Where two lines meet, the cut would leave a horn.
+        inside &= blunt > 0  # Where two lines meet, the cut would leave a horn.
     depth = blur(distance_to(inside == 0) - distance_to(inside > 0), 1) / ZOOM
 
     def spread(values: np.ndarray, sigma: float) -> np.ndarray:
@@ -150,8 +150,8 @@ def at_the_rim(ink: np.ndarray, depth: np.ndarray, is_open: np.ndarray) -> tuple
     marked = ramp(ink, 0.16, 0.3)
     is_marked = blur(marked, 1.2) > 0.4
     is_thick = cv2.morphologyEx(is_marked.view(np.uint8), cv2.MORPH_OPEN, disc(3)) > 0
-    count, marks = cv2.connectedComponents((is_marked & (depth < 0)).view(np.uint8))
-    is_whole = np.zeros(count, bool)
+    count, labels = cv2.connectedComponents((is_marked & (depth < 0)).view(np.uint8))
+    marks, is_whole = np.asarray(labels, int), np.zeros(count, bool)
     is_whole[marks[(depth > -1) & (ink > 0.3)]] = True
     # A line may be the contour itself, but only dots and far trees stand clear of it.
     is_line = np.bincount(marks[is_thick], minlength=count) < 0.6 * np.bincount(marks.ravel())

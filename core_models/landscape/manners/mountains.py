@@ -15,7 +15,7 @@ from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.passages import Passage, passages_of
 from core_models.landscape.manners.pieces import Piece
 from core_models.landscape.manners.quarry import grid_of, sampled
-from core_models.landscape.manners.washes import strengthened
+from core_models.landscape.manners.washes import strengthened, tone_of
 from core_models.landscape.noise import Noise
 from core_models.landscape.painting.sheet import LUMA
 from core_models.progress import Progress
@@ -57,7 +57,9 @@ def mountain(
     paint = np.minimum(paint, np.array((1.06, 9, 9) if palette.is_mineral else 1.02, np.float32))
     # A sliver of bare paper at its rim hides nothing, or it would be a halo.
     is_solid = np.maximum(ramp(canvas[..., 4], 0, 0.06), ramp(np.abs(1 - grey[..., 0]), 0.03, 0.25))
-    return strengthened(paint, share * presence), share * is_solid * ramp(presence, 0, 0.7), canvas[..., 4] * presence
+    # Bare silk within it is mostly the canvas's, which may be washed darker than the painting's.
+    inland = canvas[..., 4] * (0.25 + 0.75 * ramp(blur(tone_of(paint), scale), 0.1, 0.3))
+    return strengthened(paint, share * presence), share * is_solid * ramp(presence, 0, 0.7), inland * presence
 
 
 def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette: Palette, distance: float) -> None:

@@ -38,6 +38,8 @@ class _Taste:
 
     sizes: tuple[float, ...] = 0.68, 0.84, 1.02, 1.24, 1.48
     """How much a passage may be enlarged, in the middle distance."""
+    blur: float = 1
+    """The cost of enlarging it, which leaves it softer than the drawn trees."""
     builds: tuple[float, ...] = 0.91, 1, 1.1
     """And how much taller and narrower it may be made."""
     tried: int = 64
@@ -192,7 +194,8 @@ class _Mason:
             kernel, corner = _kernel(hill, stretch)
             if len(kernel) > len(planes) or kernel.shape[1] > planes.shape[1]:
                 continue
-            cost = np.log(size / 0.85) ** 2 + _TASTE.chance * (1.5 * side * hand + self._rng.normal(0, 0.6))
+            cost = np.log(size / 0.85) ** 2 + _TASTE.blur * max(size - 1.05, 0)
+            cost += _TASTE.chance * (1.5 * side * hand + self._rng.normal(0, 0.6))
             scores = cv2.matchTemplate(planes, kernel, cv2.TM_CCORR)
             scores += liking[: len(scores), : scores.shape[1]] - cost - 5
             for _ in range(5):
