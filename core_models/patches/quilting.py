@@ -18,7 +18,7 @@ _STRETCHES = ((-1, 1), (-1.2, 0.92), (0.85, 1.18), (1.2, 0.85), (-0.85, 0.88))
 _SIDE, _LAID = 48, 0.4
 """The side of the window that is compared, in searched pixels, and the radius of the piece as a share of that."""
 # The weights of a piece's error, chosen by eye. The guides come weighted.
-_LINES, _HATCHING, _AVOIDED, _REUSED = 1.0, 4.0, 0.07, 0.8
+_LINES, _HATCHING, _AVOIDED, _REUSED = 1.0, 4.0, 0.1, 0.8
 _MOST_LIFT = 0.07
 """A dark piece is made no paler than by this share, or its bare paper would glow."""
 

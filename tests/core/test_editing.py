@@ -51,7 +51,7 @@ def test_foliage_changes_colour_and_keeps_its_strokes():
     cool, neutral = (edited("recolor", disc(GROVE, 34), before=warm, foliage=each) for each in ("cool", "neutral"))
     was, *now = (around(lab(each.pixels), GROVE, 24) for each in (STUDY.original, warm, cool, neutral))
     redness = [each[..., 1][was[..., 0] < 40].mean() for each in now]
-    assert redness[0] > 10 and redness[1] < -2 and abs(redness[2]) < 5
+    assert redness[0] > 8 and redness[1] < -2 and abs(redness[2]) < 5
     assert all(np.corrcoef(each[..., 0].ravel(), was[..., 0].ravel())[0, 1] > 0.9 for each in now)
 
 
@@ -129,6 +129,37 @@ def test_a_hill_that_stands_behind_is_paler_than_the_painters_rock():
     mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(160, 115), (225, 45), (290, 115)])], 1)
     new, old = around(edited("hill", mask).pixels, (225, 85), 18), around(RGB, HILL, 18)
     assert PAPER.mean() - new.mean() < 0.85 * (PAPER.mean() - old.mean())
+
+
+@pytest.mark.parametrize("foot", [115, 245])
+def test_a_hill_repeats_no_landmark_and_each_seed_gives_another(foot):
+    rgb, parts = RGB.copy(), READING.parts.copy()
+    rgb[:, 150:], parts[:, 150:] = PAPER, Part.PAPER
+    cv2.circle(rgb, HILL, 14, (0.35 * PAPER).tolist(), 3)
+    study, outline = Study(Picture(rgb), Reading(parts, 1.0, False)), [(190, foot), (275, foot - 90), (360, foot)]
+    mask = cv2.fillPoly(np.zeros_like(parts), [np.array(outline)], 1)
+    hills = [edited("hill", mask, study, seed=seed).pixels[:, 170:, 1] for seed in (0, 1)]
+    ring = around(rgb, HILL, 18)[..., 1]
+    assert max(cv2.matchTemplate(each, ring, cv2.TM_CCOEFF_NORMED).max() for each in hills) < 0.5
+    first, second = (PAPER[1] - each.astype(float) for each in hills)
+    assert np.abs(first - second).sum() > 0.25 * np.abs(first).sum()
+
+
+def test_a_flaw_within_rock_is_removed_to_rock_and_a_narrow_erasure_keeps_its_wash():
+    removed, erased = (edited(action, disc(HILL, 12)) for action in ("remove", "erase"))
+    rock = around(RGB, HILL, 20).mean()
+    assert removed.parts[HILL[::-1]] == Part.ROCK
+    assert all(around(each.pixels, HILL, 5).mean() < (rock + PAPER.mean()) / 2 for each in (removed, erased))
+
+
+def test_remove_cuts_no_dab_of_a_neighbour_in_half():
+    tone, parts = np.ones(RGB.shape[:2], np.float32), disc((200, 140), 120) * np.uint8(Part.TREES)
+    for x, y in np.mgrid[141:240:9, 90:190:9].reshape(2, -1).T.tolist():
+        cv2.circle(tone, (x, y), 3, 0.5, -1)
+    rgb, mask = (tone[..., None] * PAPER).astype(np.uint8), np.zeros_like(parts)
+    mask[70:210, 186:260] = 1
+    now = edited("remove", mask, Study(Picture(rgb), Reading(parts, 1.0, False))).pixels[..., 0] / PAPER[0]
+    assert (now[90:190:9, 188] < 0.6).mean() > 0.8 and now[90:190, 210:250].min() > 0.8
 
 
 def test_a_click_takes_a_treetop_that_the_reading_cut_off():

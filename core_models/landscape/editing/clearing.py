@@ -13,6 +13,7 @@ from core_models.landscape.editing.shapes import (
     depth_in,
     grown,
     mottling,
+    wash_of,
 )
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
@@ -26,6 +27,8 @@ _GRAIN = 24
 """The blur that tells the paper's grain from its tone."""
 _MIST = 7
 """Paint fades out over this width where an erasure cuts through it."""
+_NARROW = 14, 32
+"""An erasure that is less deep than the first keeps the wash round it, and one deeper than the second keeps none."""
 _PATCH = 11
 
 
@@ -60,7 +63,12 @@ def erased(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Prog
     width = min(_MIST * study.unit, 0.4 * float(depth.max()))
     wavering = 1 + 0.3 * mottling(hole.shape, 9 * study.unit, np.random.default_rng(seed)).clip(-2, 2)
     share = ramp(depth * wavering, 0, width)[..., None]
-    return image + share * (bare_paper(study, now, hole, seed, progress) - image)
+    bare = bare_paper(study, now, hole, seed, progress)
+    if (rim := grown(hole, 8 * study.unit) & ~hole).any():  # In a wash, a streak of bare paper would glow.
+        wash = wash_of(wide_blur(image, study.unit), study.unit) / wide_blur(bare, 4 * study.unit).clip(0.02)
+        thinning = float(ramp(depth.max() / study.unit, *_NARROW))
+        bare = bare * carried_on(wash.clip(0.7, 1), rim, 5 * study.unit) ** (1 - thinning)
+    return image + share * (bare - image)
 
 
 def _unsearched(study: Study) -> int:

@@ -14,7 +14,7 @@ from core_models.imaging.filters import disc, wide_blur
 from core_models.imaging.picture import as_float
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Foliage
-from core_models.landscape.editing.shapes import carried_on, depth_in, mottling
+from core_models.landscape.editing.shapes import carried_on, depth_in, lengthened, mottling, soft, touches_of
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading.parts import Part, resized, size_with_area
 
@@ -31,7 +31,7 @@ class _Palette(NamedTuple):
 _PALETTES: dict[Foliage, _Palette] = {
     # Rouge, cinnabar, cinnabar with ochre, ochre, and gamboge.
     "warm": _Palette(
-        ((0.42, 1.25, 1.3), (0.22, 1.05, 1.35), (0.16, 0.8, 1.3), (0.2, 0.62, 1.2), (0.12, 0.4, 1.1)), 0.22
+        ((0.42, 1.25, 1.3), (0.22, 1.05, 1.35), (0.16, 0.8, 1.3), (0.2, 0.62, 1.2), (0.12, 0.4, 1.1)), 0.2
     ),
     # Indigo, malachite, and the sap green that indigo makes with gamboge.
     "cool": _Palette(((1.35, 0.9, 0.65), (1.15, 0.62, 0.62), (0.9, 0.52, 0.7), (0.65, 0.45, 0.9)), 0.3),
@@ -70,7 +70,7 @@ def recolored(
     if foliage == "neutral":
         return image
 
-    palette, touches = _PALETTES[foliage], _touches(depth, unit)
+    palette, touches = _PALETTES[foliage], touches_of(depth, unit)
     weight = depth.clip(0.01) ** 2
 
     def of_touch(values: np.ndarray) -> np.ndarray:
@@ -83,6 +83,7 @@ def recolored(
     # A rock's contour is pale and alone, and a trunk runs on upright. Neither is a leaf.
     crowded = ramp(wide_blur(depth.clip(0, 1), 3.5 * unit), 0.22, 0.42)
     woody = _woody(depth, unit)
+    woody = np.maximum(woody, _underfoot(mask, study.original.within(area).parts, unit))
     leaf = ramp(
         of_touch(np.maximum(ramp(depth, 0.3, 0.6), crowded * 0.8) * inside * (1 - woody) * ~is_faint), 0.35, 0.5
     )
@@ -93,19 +94,39 @@ def recolored(
     leaves = (leaf > 0.5) & (depth > 0.3)
     if not leaves.any():
         return image
-    colored = wide_blur(leaf * (blackness < np.quantile(blackness[leaves], 1 - palette.ink)), 0.4 * unit) * inside
-    colored *= ramp(woody, 0.9, 0.5)
+    chosen = leaf * (blackness < np.quantile(blackness[leaves], 1 - palette.ink))
+
+    def of_crown(values: np.ndarray, reach: float) -> np.ndarray:
+        ink = ramp(depth, 0.2, 0.6) * mask + np.float32(1e-4)
+        return wide_blur(values * ink, reach * unit) / wide_blur(ink, reach * unit)
+
+    # A leaf is among leaves. One that is alone is a knot, a root or a crack in the rock.
+    chosen *= ramp(of_touch(of_crown(leaf, 9)), 0.33, 0.45)
+    # Where wet strokes have run together, as in a fir, the crown is tinted as one, or stays ink as one.
+    merged = ramp(
+        of_crown(cv2.morphologyEx(ramp(depth, 0.25, 0.45), cv2.MORPH_OPEN, disc(round(3.5 * unit))), 7), 0.25, 0.5
+    )
+    level = of_crown(_level(depth.clip(0, 1), unit), 8)
+    is_fir = ramp(level, 0.08, 0.25) * ramp(wide_blur(depth.clip(0, 1), 6 * unit), 0.2, 0.35)
+    merged = np.maximum(merged, is_fir)
+    tint = 0.7 * ramp(of_crown(depth, 9), 1.05, 0.7) * ramp(of_crown(leaf, 12), 0.1, 0.4) * ~is_faint
+    tint *= np.maximum(
+        ramp(of_crown(woody, 5), 0.45, 0.2) * ramp(level, -0.25, -0.05), is_fir
+    )  # Or it is a broad trunk.
+    colored = (
+        wide_blur(chosen + merged * (tint - chosen), 0.4 * unit) * inside * ramp(woody * (1 - 0.4 * is_fir), 0.9, 0.5)
+    )
     # A painter keeps to one pigment for a tree, and dips into the next now and then.
     trees = cv2.resize(mottling((len(mask) // 2 + 1, mask.shape[1]), 30 * unit, rng), mask.shape[::-1])
     choice = (
-        0.46
+        0.5
         + 0.2 * of_touch(trees - trees[mask].mean())
-        + 0.17 * by_chance()
+        + 0.17 * by_chance() * (1 - merged)
         - 0.2 * (of_touch(depth).clip(max=1.2) - 0.7)
     )
     stops = np.linspace(0, 1, len(palette.pigments))
     pigment = np.dstack([np.interp(choice, stops, each) for each in np.transpose(palette.pigments)]).astype(np.float32)
-    dulled = np.interp(study.strongest_chroma, (_VIVID / 2, _VIVID), (0.14, 0))
+    dulled = np.interp(study.strongest_chroma, (_VIVID / 2, _VIVID), (0.3, 0.15))
     pigment = wide_blur(pigment + np.float32(dulled) * (pigment.mean(2, keepdims=True) - pigment), 0.4 * unit)
 
     # What is finer than a dab keeps part of its ink: needles, veins, outlines and the grain of the stroke.
@@ -122,15 +143,6 @@ def recolored(
     return image + colored[..., None] * cover * (made - image)
 
 
-def _touches(depth: np.ndarray, unit: float) -> np.ndarray:
-    """Return a number for each touch of the brush, with the ground nearest to it."""
-    from skimage.segmentation import watershed  # It takes long to import.
-
-    smooth = wide_blur(depth, 0.8 * unit)
-    summits = smooth == cv2.dilate(smooth, disc(round(2 * unit)))
-    return watershed(-smooth, cv2.connectedComponents(summits.view(np.uint8))[1])
-
-
 def _woody(depth: np.ndarray, unit: float) -> np.ndarray:
     """From 0 among leaves to 1 on trunks, limbs and contours: ink that runs on, is narrow, and does not lie level."""
     small = resized(depth.clip(0, 1), size_with_area(depth, depth.size / unit**2))
@@ -141,10 +153,29 @@ def _woody(depth: np.ndarray, unit: float) -> np.ndarray:
             along = cv2.morphologyEx(smooth, cv2.MORPH_OPEN, _line(length, lean))
             runs = np.maximum(runs, cv2.morphologyEx(along, cv2.MORPH_TOPHAT, _line(width, lean + 90)))
     # The trunk of a far fir is hidden by level strokes, which make it seem one column.
-    across, down = (wide_blur(cv2.Sobel(wide_blur(small, 0.7), -1, *way) ** 2, 4) for way in ((1, 0), (0, 1)))
-    level = (down - across) / (down + across + 1e-6)
+    level, smooth = _level(small, 1), wide_blur(small, 0.5)
+    twigs = np.zeros_like(small)
+    for lean in range(-90, 90, 15):
+        along = cv2.morphologyEx(smooth, cv2.MORPH_OPEN, _line(12, lean))
+        twigs = np.maximum(twigs, cv2.morphologyEx(along, cv2.MORPH_TOPHAT, _line(3, lean + 90)))
+    twigs = ramp(cv2.dilate(twigs, disc(1)), 0.25, 0.42) * ramp(wide_blur(small, 5), 0.6, 0.45)
     woody = np.maximum(ramp(runs, 0.18, 0.38) * ramp(level, 0.1, -0.1), ramp(level, -0.45, -0.7))
-    return resized(woody, depth.shape[::-1])
+    return resized(np.maximum(woody, twigs), depth.shape[::-1])
+
+
+def _level(depth: np.ndarray, unit: float) -> np.ndarray:
+    """From -1 where all strokes are upright to 1 where all lie level."""
+    smooth = wide_blur(depth, 0.7 * unit)
+    across, down = (wide_blur(cv2.Sobel(smooth, -1, *way) ** 2, 4 * unit) for way in ((1, 0), (0, 1)))
+    return (down - across) / (down + across + 1e-6)
+
+
+def _underfoot(mask: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
+    """From 0 to 1 on what trees stand on, with its roots and moss: the rock at the bottom of the mask."""
+    is_rock = parts == Part.ROCK
+    below = lengthened(mask & (parts == Part.TREES), len(mask)) & is_rock
+    ground = lengthened((below & ~lengthened(~is_rock[::-1], round(25 * unit))[::-1])[::-1], round(12 * unit))[::-1]
+    return soft(ground, 2 * unit)
 
 
 def _line(reach: int, lean: float) -> np.ndarray:

@@ -9,7 +9,7 @@ from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing import adding, clearing, removal
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.editing.foliage import recolored
-from core_models.landscape.editing.shapes import depth_in, is_protected
+from core_models.landscape.editing.shapes import depth_in, grown, is_protected
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
 from core_models.progress import Progress, no_progress
@@ -41,9 +41,9 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
     parts = now.parts
     match edit.action:
         case "recolor":
-            leaves = mask & (parts != Part.THINGS)
+            leaves = mask & ~grown(parts == Part.THINGS, 3 * unit)
             made = recolored(study, now.area, image, leaves, edit.foliage or "neutral", seed)
-        case "remove" if (parts[mask] > Part.ROCK).sum() > 0.4 * (parts[mask] == Part.ROCK).sum():
+        case "remove" if removal.leaves_ground(parts, mask, unit):
             made, parts = removal.removed(study, now, mask, seed, progress)
         case "remove" | "erase":
             made, parts = clearing.erased(study, now, mask, seed, progress), np.where(mask, np.uint8(Part.PAPER), parts)

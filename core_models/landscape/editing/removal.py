@@ -10,15 +10,20 @@ from core_models.imaging.picture import as_float
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.clearing import bare_paper
 from core_models.landscape.editing.edits import Patch
+from core_models.landscape.editing.hills import Rock
 from core_models.landscape.editing.shapes import (
     carried_on,
     closed,
     depth_in,
     grown,
     is_protected,
+    lengthened,
+    mottling,
     soft,
+    touches_of,
     wash_of,
 )
+from core_models.landscape.editing.strays import mostly_within
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
 from core_models.patches import Search, Source, synthesize
@@ -36,14 +41,27 @@ _ECHO = 110
 _MARKED = 0.026, 0.018
 """Paper is bare if its tone varies by less than the second share, and has mist or ripples above the first."""
 _PATCH = 11
-_SLOT = 10
+_SLOT = 9
 """Half the width of a gap that the trees on either side close."""
+_FRINGE = 9
+"""About how far the crown of a neighbour reaches into the outline of a tree."""
+_BEND = 5
+"""About how far the rock that is copied is pushed out of shape."""
+_WIDE = 75
+"""New rock gets moss dots if it has the area of a square of this side."""
 _ROCKY = 0.1
 """The weight of the guide that tells rock from paper."""
 _MOST_STEPS = 300
 """Across a vast clearing, which bounds the time."""
 _STEPS = 1.6, 3
 """The search for pieces sees one pixel for this many units, in a narrow clearing and in a wide one."""
+
+
+def leaves_ground(parts: np.ndarray, mass: np.ndarray, unit: float) -> bool:
+    """Whether something stood behind the mass. A mountain against the sky leaves only paper."""
+    within, rim = parts[mass], parts[grown(mass, 6 * unit) & ~mass]
+    is_standing = (within > Part.ROCK).sum() > 0.4 * (within == Part.ROCK).sum()
+    return bool(is_standing or (rim == Part.PAPER).sum() < 0.2 * rim.size)
 
 
 def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
@@ -61,7 +79,8 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     gaps &= ~grown((now.pixels != study.original.within(now.area).pixels).any(2), unit)  # Colour that it was given.
     gaps &= strokes[mass].mean() > 0.6 * (lines[mass].mean() + 0.05)  # Or it is a far tree, itself as pale as a wash.
     gaps &= grown(depth_in(gaps | ~mass & ~strokes) > 5 * unit, 5 * unit)  # A narrow one is a pale trunk, or its wash.
-    hole = mass & ~gaps
+    gaps &= now.parts[mass].mean() > Part.ROCK + 0.25  # A flaw in rock has no boughs to see between.
+    hole = mass & ~gaps & ~_neighbours(tone, strokes, mass, now.parts, unit, seed)
     if not hole.any():
         return image, now.parts
     behind = _behind(study, now, mass, hole)
@@ -69,8 +88,28 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     now = replace(now, parts=np.where(gaps, parts, now.parts))
     made = _uncovered(study, now, hole, behind == Part.ROCK, seed, progress)
     made = _cleaned(study, now, made, hole, behind == Part.ROCK, seed)
-    made = _closed_over(study, now, made, hole, seed)
+    made = _closed_over(study, now, made, mass, hole, seed)
+    made = _dotted(study, made, (behind == Part.ROCK) & (depth_in(hole) > 8 * unit), seed)
     return image + ramp(depth_in(hole), 0, 2 * unit)[..., None] * (made - image), parts
+
+
+def _neighbours(
+    tone: np.ndarray, strokes: np.ndarray, mass: np.ndarray, parts: np.ndarray, unit: float, seed: int
+) -> np.ndarray:
+    """Return the whole touches within the mass that finish the crowns it cuts through, and leave those ragged."""
+    theirs = strokes & ~mass & (parts == Part.TREES)
+    crowns = theirs & (soft(theirs, 4 * unit) > 0.35 * soft(~mass, 4 * unit))
+    if not crowns.any():
+        return crowns
+    touches, depth = touches_of(-tone, 0.7 * unit), depth_in(~crowns) / unit
+    reach = _FRINGE * (1 + 0.4 * mottling(mass.shape, 5 * unit, np.random.default_rng(seed)).clip(-2, 1.5))
+    # What is much blacker than the crown beside it belongs to the tree that goes.
+    is_alike = tone > 0.78 * carried_on(tone[..., None], crowns, 6 * unit)[..., 0]
+    inward = depth_in(mass)
+    inward /= cv2.dilate(inward, np.ones((1, round(4 * _FRINGE * unit)))).clip(1)  # The trunk runs down the middle.
+    is_near = (depth < reach) & (inward < 0.5)
+    kept = mostly_within(touches * strokes, is_near & is_alike, 0.7)
+    return grown(kept, 1.5 * unit) & (inward < 0.6) & ~grown(strokes & ~kept & ~is_alike, unit)
 
 
 def _behind(study: Study, now: Patch, mass: np.ndarray, hole: np.ndarray) -> np.ndarray:
@@ -99,17 +138,25 @@ def _uncovered(
     cleared = np.zeros(near.parts.shape, bool)
     cleared[here] = hole
     echo = _accents(theirs, near.parts, unit) * (1 - 0.65 * ramp(depth_in(~cleared), _ECHO * unit, 2 * _ECHO * unit))
-    usable = 1 - np.maximum(_standing(theirs, near.parts, unit), echo, dtype=np.float32)
+    rng, dabs = np.random.default_rng(seed), _dabs(theirs, unit)
+    # The reading takes small trees for rock. They are known by their crowded dabs, and have trunks beneath.
+    small_trees = lengthened(grown(soft(dabs, 5 * unit) > 0.16, 4 * unit), round(24 * unit))
+    usable = 1 - np.maximum(_standing(theirs, near.parts, unit) | small_trees, echo, dtype=np.float32)
+    usable *= 1 - 0.12 * ramp(mottling(echo.shape, 60 * unit, rng), -1, 1)  # Each seed favours other places.
     usable[here][grown(hole, 10 * unit)] = 0
     usable[is_protected(near.parts) | grown(near.parts == Part.THINGS, 8 * unit)] = -1
     usable[here][is_protected(now.parts)] = -1
     known = ~hole & ~is_protected(now.parts) & (now.parts != Part.THINGS)
     ground, open_ground = known & ~_strokes(ours, now.parts, unit), known & ~_standing(ours, now.parts, unit)
+    is_washed = (now.parts == Part.TREES) & (wide_blur(ours.mean(2), unit) < 0.88)
+    open_ground &= ~(is_washed & grown(~open_ground & ~hole, 6 * unit))
     if not open_ground.any():
         return bare_paper(study, now, hole, seed, progress)
-    source = Cloth(
-        theirs, np.dstack([_wash_color(theirs, unit), _ROCKY * soft(near.parts == Part.ROCK, 4 * unit)]), usable
-    )
+    plain = wash_of(wide_blur(theirs, unit), unit)
+    # No accent is seen twice: dabs are left out, and bold strokes thinned.
+    theirs = theirs + soft(np.maximum(grown(dabs, 2 * unit), 0.35 * echo), unit)[..., None] * (plain - theirs)
+    guides = np.dstack([_wash_color(theirs, unit), _ROCKY * soft(near.parts == Part.ROCK, 4 * unit)])
+    source = _bent(Cloth(theirs, guides, usable), unit, rng)
     rock = soft(is_rock, 2 * unit)[..., None]
 
     def each_side(values: np.ndarray, ground: np.ndarray, sigma: float) -> np.ndarray:
@@ -118,17 +165,35 @@ def _uncovered(
         on_rock, on_paper = (carried_on(values, side, sigma * unit) for side in sides)
         return on_paper + rock * (on_rock - on_paper)
 
-    target = Cloth(ours, np.dstack([each_side(ours, ground, 2), _ROCKY * rock]), ground)
-    depth = depth_in(hole) / unit
+    depth, color = depth_in(hole) / unit, each_side(ours, ground, 2)
+    # The wash among a neighbour's leaves is that tree's, and would be drawn out into a smear.
+    color += ramp(depth, 0, 9)[..., None] * (each_side(ours, open_ground, 3) - color)
+    among_trees = ramp(soft((now.parts == Part.TREES) & known & ~open_ground, 12 * unit), 0.03, 0.2)
+    is_grey = ramp(np.ptp(color, axis=2) / color.mean(2), 0.5, 0.3)
+    color = color.clip(0.02) ** (1 - 0.6 * among_trees * is_grey * ramp(depth, 0, 7))[..., None]
+    target = Cloth(ours, np.dstack([color, _ROCKY * rock]), ground)
     step = unit * float(np.interp(depth.max(), (25, 80), _STEPS))  # A wide clearing needs whole boulders.
     step = max(step, hole.size**0.5 / _MOST_STEPS)
     hatching = hatching_of(ours, step)
     wanted = each_side(hatching, open_ground, 12)
     if (worked := known & (now.parts == Part.ROCK)).any():  # Painters leave the rock plain beside a tree.
-        usual = np.minimum(1.15 * carried_on(hatching, worked, 40 * unit), 1.7 * wanted)
+        usual = np.minimum(1.15 * carried_on(hatching, worked, 40 * unit), 1.35 * wanted)
         wanted += ramp(depth, 5, 30)[..., None] * rock * (usual - wanted).clip(0)
     made = quilt(source, target, wanted, hole, step, seed, progress)
     return bare_paper(study, now, hole, seed, progress) if made is None else made * paper[here]
+
+
+def _bent(source: Cloth, unit: float, rng: np.random.Generator) -> Cloth:
+    """Return the source pushed out of shape, so that a boulder is not known again."""
+    shape = source.usable.shape
+    y, x = (each + _BEND * unit * mottling(shape, 36 * unit, rng) for each in np.indices(shape, np.float32))
+    methods = cv2.INTER_CUBIC, cv2.INTER_LINEAR, cv2.INTER_NEAREST
+    return Cloth(
+        *(
+            cv2.remap(each.astype(np.float32), x, y, method, None, cv2.BORDER_REFLECT)
+            for each, method in zip(source, methods, strict=True)
+        )
+    )
 
 
 def _cleaned(
@@ -149,15 +214,31 @@ def _cleaned(
     return made + share[..., None] * (wash * bare / carried_on(bare, hole, 8 * unit).clip(0.02) - made)
 
 
-def _closed_over(study: Study, now: Patch, made: np.ndarray, hole: np.ndarray, seed: int) -> np.ndarray:
+def _closed_over(
+    study: Study, now: Patch, made: np.ndarray, mass: np.ndarray, hole: np.ndarray, seed: int
+) -> np.ndarray:
     """Where a trunk stood before other trees, their leaves go on. Bare ground there would be its ghost."""
     image, unit = as_float(now.pixels), study.unit
-    leaves = _standing(image / study.paper(now.area), now.parts, unit) & (now.parts == Part.TREES) & ~hole
+    paint = image / study.paper(now.area)
+    leaves = _standing(paint, now.parts, unit) & (now.parts == Part.TREES) & ~hole
     slot = hole & closed(leaves, _SLOT * unit) & ~grown(depth_in(hole) > _SLOT * unit, _SLOT * unit)
-    if not slot.any() or not (source := Source(image, allowed=leaves)).has_patches(_PATCH):
+    slot &= soft(leaves, 6 * unit) > 0.3
+    # Only the leaves beside it will do, and not their trunks.
+    across, down = (wide_blur(each**2, 2.5 * unit) for each in np.gradient(wide_blur(paint.mean(2), 0.5 * unit))[::-1])
+    leaves &= grown(slot, 3 * _SLOT * unit) & (across < 1.5 * down) & ~mass
+    if not slot.any() or not (source := Source(image, allowed=grown(leaves, unit) & ~hole)).has_patches(_PATCH):
         return made
-    search = Search(_PATCH, 1, boldness=0.3, coherence=1, seed=seed)
-    return synthesize(source, made.astype(np.float32), slot, None, search)
+    search = Search(_PATCH, 1, reuse=0.6, boldness=0.45, coherence=1, seed=seed)
+    return synthesize(source, np.where(hole[..., None], made, image).astype(np.float32), slot, None, search)
+
+
+def _dotted(study: Study, made: np.ndarray, rock: np.ndarray, seed: int) -> np.ndarray:
+    """Pieces come without their moss dots, which a wide stretch of rock would be seen to lack."""
+    if rock.sum() < (_WIDE * study.unit) ** 2 or not (study.reading.parts == Part.ROCK).any():
+        return made
+    tone = wide_blur(made.mean(2), study.unit)
+    lines = (wash_of(tone, study.unit) - tone).clip(0) * rock
+    return made * np.exp(Rock(study).dotted(np.zeros_like(made), lines, np.random.default_rng(seed)))
 
 
 def _wash_color(paint: np.ndarray, unit: float) -> np.ndarray:
@@ -175,6 +256,13 @@ def _strokes(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
 def _standing(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
     """Return the huts, birds and trees, without the open ground between them."""
     return closed(grown(_strokes(paint, parts, unit), 2 * unit), 4.5 * unit) | (parts == Part.THINGS)
+
+
+def _dabs(paint: np.ndarray, unit: float) -> np.ndarray:
+    """Return moss dots and leaves, which are darker or thicker than the lines of rock."""
+    tone = wide_blur(paint.mean(2), 0.4 * unit)
+    tone = tone / wash_of(tone, unit).clip(0.02)
+    return (tone < 0.58) | grown(depth_in(tone < 0.76) > 1.4 * unit, 1.4 * unit)
 
 
 def _accents(paint: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:

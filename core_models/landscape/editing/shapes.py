@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from core_models.imaging.filters import wide_blur
+from core_models.imaging.filters import disc, wide_blur
 from core_models.landscape.reading import Part
 from core_models.repair.fill import smooth_fill
 
@@ -49,6 +49,15 @@ def mottling(shape: tuple[int, ...], size: float, rng: np.random.Generator) -> n
     """Return smooth float32 noise of about unit spread, whose blotches are `size` pixels across."""
     knots = rng.standard_normal([int(side / size) + 2 for side in shape[:2]], np.float32)
     return cv2.resize(knots, shape[1::-1], interpolation=cv2.INTER_CUBIC)
+
+
+def touches_of(depth: np.ndarray, unit: float) -> np.ndarray:
+    """Return a number for each touch of the brush, with the ground nearest to it."""
+    from skimage.segmentation import watershed  # It takes long to import.
+
+    smooth = wide_blur(depth, 0.8 * unit)
+    summits = smooth == cv2.dilate(smooth, disc(round(2 * unit)))
+    return watershed(-smooth, cv2.connectedComponents(summits.view(np.uint8))[1])
 
 
 def is_protected(parts: np.ndarray) -> np.ndarray:

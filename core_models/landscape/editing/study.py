@@ -8,21 +8,15 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.imaging import Picture
-from core_models.imaging.filters import wide_blur
 from core_models.imaging.lab import to_lab
 from core_models.imaging.picture import quantise
 from core_models.imaging.profiles import SRGB
 from core_models.landscape.editing.edits import Patch
-from core_models.landscape.editing.shapes import grown
 from core_models.landscape.manners.palette import Palette
-from core_models.landscape.reading import Part, Reading, paper_of
+from core_models.landscape.reading import Reading, paper_of
 from core_models.landscape.reading.parts import land_of, resized, size_with_area
 
 _PAPER_PIXELS = 500_000
-_NEIGHBOURS = 170
-"""In the painting's units."""
-_LANDMARK = 0.62
-"""A spot with less than this share of its surroundings' light may be a hut that was read as rock."""
 
 
 def in_color(picture: Picture) -> Picture:
@@ -53,19 +47,6 @@ class Study:
     @cached_property
     def palette(self) -> Palette:
         return Palette.of_picture(self.rgb, self.reading.parts, self.reading.zoom)
-
-    def palette_beside(self, area: Bounds) -> Palette:
-        """For a new hill, which would be seen to echo its neighbours, or the painting's blackest spots."""
-        parts, is_rock = self.reading.parts.copy(), self.reading.parts == Part.ROCK
-        near = area.grown(round(_NEIGHBOURS * self.unit)).clipped(self.original.area).slices
-        if is_rock[near].sum() < is_rock.sum() / 2:
-            parts[near][is_rock[near]] = Part.THINGS  # Those are never copied.
-        grey = self.rgb[..., 1].astype(np.float32)
-        spots = wide_blur(grey, 3 * self.unit) / wide_blur(grey, 30 * self.unit).clip(1)
-        landmarks = land_of(parts) & (spots < _LANDMARK)
-        if (grown(landmarks, 20 * self.unit) & is_rock).sum() < is_rock.sum() / 5:  # Or they are moss dots, all over.
-            parts[landmarks] = Part.THINGS
-        return palette if (palette := Palette.of_picture(self.rgb, parts, self.reading.zoom)).has_rock else self.palette
 
     @cached_property
     def strongest_chroma(self) -> float:
