@@ -73,17 +73,22 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._tool_name, self._advice = label(style="heading"), label(style="note", wrap=True)
         self._tree_colors, self._brush_size = self._build_tree_colors(), self._add_brush_size()
         self._selection_part = self._build_selection_part()
-        for part in (self._tool_name, self._advice, self._tree_colors, self._brush_size, self._selection_part):
-            self._panel.addWidget(part)
         self._vary = self._add_command(tr("Paint the Last Edit Another Way"), lambda: editor.document.vary(), "N")
         self._original = self._add_command(tr("Show the Original"), self.redraw, "\\")
         self._original.setCheckable(True)
         flip = button(self._original.text(), self._original.trigger)
         flip.setCheckable(True)
         self._original.toggled.connect(flip.setChecked)
-        note = label(tr("Inscriptions and seals are left alone. An export is marked as altered."), "note", wrap=True)
+        note = label(
+            tr("Inscriptions and seals are left alone. An export's metadata says that it was altered."),
+            "note",
+            wrap=True,
+        )
         self._add_section(tr("Painting"), action_button(self._vary), flip, note)
         self._panel.addWidget(button(tr("Back to Scenes"), lambda: self.switch_requested.emit("landscape")))
+        # What comes and goes stands last, so that no button moves from under the pointer.
+        for part in (self._tool_name, self._advice, self._tree_colors, self._brush_size, self._selection_part):
+            self._panel.addWidget(part)
         self._lay_out(self.canvas, [self.canvas])
 
     def _build_tree_colors(self) -> QComboBox:

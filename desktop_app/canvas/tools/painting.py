@@ -6,7 +6,7 @@ from typing import ClassVar
 import cv2
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainterPath
+from PySide6.QtGui import QColor, QPainterPath, QPen
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.ridge import mountain_mask
@@ -20,7 +20,8 @@ from desktop_app.documents.regions import Region, capsule, polygon
 from desktop_app.editors.painting import PaintingEditor
 
 _TRAIL = QColor(255, 255, 255, 90)
-_HOVER = QColor(255, 255, 255, 60)
+_HOVER = QPen(QColor(30, 90, 200, 150), 0)
+"""A hairline round what a click would take. A veil would pass for the selection."""
 _RIDGE_CANVAS, _RIDGE_SPAN, _RIDGE_TOP = Bounds(-2000, 0, 2000, 700), 300, 150
 """Any ridge line is made into a hill as if it were this large on this canvas, so a small one gives a small hill."""
 
@@ -64,7 +65,7 @@ class PaintingTool(Tool[PaintingEditor]):
 
 class SelectMass(PaintingTool):
     title, key, icon = tr_noop("Select"), "M", "cursor-default-outline"
-    advice = tr_noop("Click a tree, and again for its grove, or draw round anything. The right button takes away.")
+    advice = tr_noop("Click a tree, and again for its grove, or draw round anything. The right button deselects.")
     cursor = Qt.CursorShape.ArrowCursor
 
     def __init__(self, editor: PaintingEditor) -> None:
@@ -87,7 +88,7 @@ class SelectMass(PaintingTool):
             ):
                 region = self.editor.mass_at(*hover.pixel)
                 self._hovered = key, outline_of(region) if region else QPainterPath()
-            surface.painter.fillPath(self._hovered[1], _HOVER)
+            surface.painter.strokePath(self._hovered[1], _HOVER)
 
 
 class AddHill(PaintingTool):
