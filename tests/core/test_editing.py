@@ -232,14 +232,15 @@ def test_a_removed_tree_leaves_what_stood_behind_it(tree, like, part):
     assert result.parts[tree[::-1]] == part
 
 
-@pytest.mark.parametrize(("action", "part"), [("hill", Part.ROCK), ("trees", Part.TREES)])
-def test_what_is_added_is_painted_like_its_kind(action, part):
-    result = edited(action, disc((240, 70), 32))
-    now, own = around(result.pixels, (240, 64), 18), RGB[READING.parts == part]
+@pytest.mark.parametrize(("action", "part", "y"), [("hill", Part.ROCK, 225), ("trees", Part.TREES, 70)])
+def test_what_is_added_nearby_is_painted_like_its_kind(action, part, y):
+    bare = edited("erase", disc((240, y), 60)) if action == "hill" else None
+    result, other = (edited(action, disc((240, y), 32), before=bare, seed=seed) for seed in (0, 1))
+    now, own = around(result.pixels, (240, y - 6), 18), RGB[READING.parts == part]
     assert now.mean() < PAPER.mean() - 0.4 * (PAPER.mean() - own.mean())
-    assert now.mean(2).std() > 0.5 * own.mean(1).std() and result.parts[64, 240] == part
+    assert now.mean(2).std() > 0.5 * own.mean(1).std() and result.parts[y - 6, 240] == part
     assert (now[..., 0] / now[..., 1]).max() < 1.6, "the seal's red was copied"
-    assert (edited(action, disc((240, 70), 32), seed=1).pixels != result.pixels).any()
+    assert (other.pixels != result.pixels).any()
 
 
 @pytest.mark.parametrize("action", ["recolor", "erase", "remove", "hill", "trees"])

@@ -28,7 +28,7 @@ _GRAIN = 24
 _MIST = 7
 """Paint fades out over this width where an erasure cuts through it."""
 _NARROW = 14, 32
-"""An erasure that is less deep than the first keeps the wash round it, and one deeper than the second keeps none."""
+"""An erasure that is less deep than the first keeps most of the wash round it, and one past the second none."""
 _PATCH = 11
 
 
@@ -66,7 +66,7 @@ def erased(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Prog
     bare = bare_paper(study, now, hole, seed, progress)
     if (rim := grown(hole, 8 * study.unit) & ~hole).any():  # In a wash, a streak of bare paper would glow.
         wash = wash_of(wide_blur(image, study.unit), study.unit) / wide_blur(bare, 4 * study.unit).clip(0.02)
-        thinning = float(ramp(depth.max() / study.unit, *_NARROW))
+        thinning = float(np.interp(depth.max() / study.unit, _NARROW, (0.25, 1)))
         bare = bare * carried_on(wash.clip(0.7, 1), rim, 5 * study.unit) ** (1 - thinning)
     return image + share * (bare - image)
 
