@@ -41,6 +41,7 @@ def test_a_style_is_made_corrected_kept_and_carried(start, painting, tmp_path, l
     studio.push("Style from Pictures…", [painting, blank])
     dialog = studio.window.findChild(MannerDialog)
     assert "blank.png is blank" in dialog.message.text() and dialog.name.text() == "violet"
+    assert dialog.view.height() > 0.6 * dialog.height()
     spot = QPointF(0.7 * dialog.view.viewport.picture.width(), dialog.view.viewport.picture.height() / 2)
     dialog.view.viewport.zoom(3, spot)
     QTest.mouseClick(dialog.view, LEFT, pos=dialog.view.to_widget().map(spot).toPoint())

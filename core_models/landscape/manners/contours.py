@@ -82,8 +82,10 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     quarry = palette.quarry
     offsets, strength = (each[0] for each in traced(quarry, points[None], normals[None], rim, 0.9, 6))
     doubt = 1 - ramp(gaussian_filter1d(strength, 2.5, mode="wrap"), *_SURE)
-    found, calm = (gaussian_filter1d(points + normals * (offsets + 1), sigma, mode="wrap") for sigma in (0.8, 2))
-    line = found + doubt * (calm - found + 1.8 * normals * wander(rng, len(found), len(found) / 6))
+    found, calm = (gaussian_filter1d(points + normals * (offsets + 1), sigma, mode="wrap") for sigma in (0.8, 3.5))
+    # Among doubtful stretches, a short sure one is the side of a dot, and would be a horn.
+    doubt = np.maximum(doubt, ramp(gaussian_filter1d(doubt, 8, mode="wrap"), 0.3, 0.65))
+    line = found + doubt * (calm - found + 2.3 * normals * wander(rng, len(found), len(found) / 6))
     for _ in range(3):  # A spike is a crack or a tree that it has followed.
         excess = (away := line - gaussian_filter1d(line, 4, mode="wrap")) * ramp((away * normals.conj()).real, 2.2, 4.5)
         line, doubt = line - excess, np.maximum(doubt, ramp(np.abs(excess), 0, 2))
@@ -115,10 +117,14 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     )
     fade = np.clip(0.7 * depth.max(), 4, _FADE) * wisps.astype(np.float32) * soft**2
     body = ramp(depth * (1 + soft * ink), -0.5, 0.9 + fade)
+    body *= _under_rock(resized(around(quarry.paint, box), size), depth > 0)
     rock = blur(body * resized(around(quarry.land, box), size), 3 * ZOOM)
     moss, sliced = (each * ramp(soft, 0.6, 0.2) for each in at_the_rim(ink * (clearance > 2), depth, is_open))
     body *= 1 - sliced
-    pressure = spread(doubt_of_crest * _pressures(len(line), rng), 1.5)
+    # A bare step in a wash looks cut out, even where it is the painter's.
+    lines = sampled(cv2.dilate(blur(ink, 1), disc(6 * ZOOM)), ZOOM * (corners @ (1, 1j))[None])[0]
+    need = np.maximum(doubt_of_crest, 0.7 * rim.crest * is_painted * ramp(gaussian_filter1d(lines, 2), 0.24, 0.12))
+    pressure = spread(need * _pressures(len(line), rng), 1.5)
     grain = (1 + 9 * (blur(grey, 2) - grey) / grey.clip(20)).clip(0.4, 1.5)
     stroke = ramp(np.abs(depth - 0.4 - pressure), 0.5 + 1.5 * pressure, 0) + 0.3 * body * ramp(depth, 9, 0)
     # It is as dark as the passage's own lines.
@@ -131,11 +137,19 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     load = ramp(clearance * (1 + ink), 0, 3 + 16 * ramp(depth, 2, 12))
     # With no rock under it, a mark would float.
     moss *= ramp(cv2.dilate(rock, np.ones((2 * ZOOM * _MOSS,) * 2)), 0.45, 0.7)
-    stroke *= ramp(cv2.dilate(rock, np.ones((8 * ZOOM,) * 2)), 0.25, 0.55)
+    stroke *= ramp(cv2.dilate(rock, np.ones((8 * ZOOM,) * 2)), 0.35, 0.65)
     planes = cv2.merge(
         [np.maximum(body, np.maximum(moss, ramp(stroke, 0.1, 0.5))), depth / DEEP, load, stroke.astype(np.float32)]
     )
     return Cut(box, cv2.convertScaleAbs(planes.clip(0, 1), alpha=255))
+
+
+def _under_rock(paint: np.ndarray, is_inside: np.ndarray) -> np.ndarray:
+    """Return 0 in the bare sky that a cut has taken in above its rock, and so in any stray mark there, and else 1."""
+    masses = cv2.morphologyEx(blur(paint, ZOOM), cv2.MORPH_OPEN, np.ones((8 * ZOOM + 1,) * 2))
+    usual = float(np.median(masses[is_inside])) if is_inside.any() else 0
+    under = np.maximum.accumulate(ramp(masses / (usual + 0.01), 0.35, 0.6) * is_inside)
+    return blur(cv2.dilate(under, disc(5 * ZOOM)), 2 * ZOOM)
 
 
 def _pressures(count: int, rng: np.random.Generator) -> np.ndarray:

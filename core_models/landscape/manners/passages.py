@@ -48,7 +48,7 @@ class _Taste:
     """The worth of a contour all round."""
     skyline: float = 1.7
     """And of open sky above its crest."""
-    breach: float = 1.6
+    breach: float = 2
     """The cost of a crest that is cut through marks all along, or runs over bare paper."""
     strain: float = 0.2
     """Bending stretches no part of a passage by more than this share."""
@@ -220,9 +220,11 @@ class _Mason:
         sky = (sampled(quarry.sky, line + 7 * normals) + sampled(quarry.sky, line + 16 * normals)) / 2
         inner = np.hstack([line - 5 * normals, line - 12 * normals])
         hollow, plain = (np.maximum(*np.hsplit(sampled(each, inner), 2)) for each in (1 - quarry.land, quarry.sky))
-        breaches = np.maximum(
-            hollow * np.interp(distance, (0, 0.3), (1.8, 1)), ramp(strengths, 0.5, 0) * (1 - 0.5 * sky)
-        )
+        # Near land must be solid, and not a far hill's flat wash.
+        hollow += np.interp(distance, (0, 0.3), (0.8, 0)) * np.maximum(hollow, plain)
+        # A cut that dodges a hut keeps the hut's shape.
+        dodging = ramp(sampled(quarry.clearance, line), 9, 2)
+        breaches = np.maximum(hollow, ramp(strengths, 0.5, 0) * (1 - 0.5 * sky)) + dodging
         worths += (_TASTE.skyline * sky * (1 - 0.8 * plain) - _TASTE.breach * breaches) @ crest
         best = worths.argmax()
         return _Fit(hill, worths[best], corners[best], stretches[best], (offsets * normals)[best])

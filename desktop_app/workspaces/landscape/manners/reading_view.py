@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QColor, QPainterPath
+from PySide6.QtWidgets import QSizePolicy
 
 from core_models.landscape.reading import Part
 from desktop_app.canvas.canvas import Canvas
@@ -14,7 +15,7 @@ from desktop_app.config.language import tr
 from desktop_app.editors.landscape.manners import Sheet
 from desktop_app.editors.pyramid import Pyramid
 
-TINTS = QColor(255, 255, 255, 170), QColor(255, 140, 0, 0), QColor(0, 220, 90, 110), *[QColor(230, 30, 140, 120)] * 3
+TINTS = QColor(255, 255, 255, 140), QColor(255, 140, 0, 0), QColor(0, 220, 90, 110), *[QColor(230, 30, 140, 120)] * 3
 """For each `Part`. Rock is left clear, as a tint would be taken for the colour of the silk or of the paint."""
 _RIMS = tuple(QColor(tint.rgb()) for tint in TINTS)
 _MOST_OBLONG = 2.5
@@ -56,6 +57,7 @@ class ReadingView(Canvas):
         self.brush, self.shows_parts = ReadingBrush(self), True
         self.sheet: Sheet | None = None
         self.set_tool(self.brush)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_sheet(self, sheet: Sheet | None) -> None:
         self.end_drag()
