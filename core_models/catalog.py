@@ -89,10 +89,11 @@ ARCHITECTURES = (
     Architecture(
         "damage",
         "damage-unet",
-        "core_models.damage.network:Detector",
+        "core_models.damage.detector:Detector",
         bundled=("damage-unet",),
         downloads=(_DAMAGE_ENCODER,),
     ),
+    Architecture("mend", "mend-unet", "core_models.damage.mender:load", bundled=("mend-unet",)),
 )
 
 BUNDLED_MODELS = {

@@ -1,62 +1,61 @@
-"""Filling thin damage with the detector's own correction, which keeps what shows through a scratch."""
+"""What goes with the mender's grey: its tint, and the parts that are left to Repair."""
 
 import cv2
 import numpy as np
 
 from core_models.damage.tones import luma
 from core_models.imaging.filters import disc
+from core_models.repair.blending import Toning
 from core_models.repair.fill import smooth_fill
 
-_OPAQUE = 0.1
-"""A change of grey past this means that little of the photo shows through."""
-_NOTICED = -3.0
-"""Below these log-odds the detector sees no damage, so it has no correction to offer."""
-_LEAD = 3.0
-"""Log-odds by which a mark stands above the sound pixels beside it."""
-_WIDEST, _RIM = 9, 4
-"""In pixels: the widest opaque mark that it fills well, and how far a found hole reaches past the damage."""
+_OPAQUE, _NOTICED = 0.1, 0.03
+"""Changes of grey. Past the first, little of the photo shows through."""
+_WIDE, _BROAD = 9, 7
+"""Radii in pixels: from which a loss has too much in it to guess, and from which a hole may have been brushed."""
+_CROWDED, _CROWD_SIDE = (0.5, 0.85), 25
+"""The shares of a square this wide between which marks come to cover too much of it to point at the damage."""
+_RIM = 4
+"""How far a found hole reaches past the damage."""
+_SMEAR = 2
+"""JPEG and scanners smear colour this much farther than grey."""
 
 
-def beyond_correction(hole: np.ndarray, logit: np.ndarray, change: np.ndarray) -> np.ndarray:
-    """Return the parts of a boolean hole that need inpainting: wide losses, and what the detector does not see."""
-    unseen = hole & ~_grown(logit > _NOTICED, _RIM)
-    solid = (hole & (np.abs(change) > _OPAQUE)).view(np.uint8)
-    wide = cv2.erode(solid, disc(_WIDEST // 2), borderValue=0).view(bool)
-    return hole & _grown(wide | unseen | _brushed(hole, logit), _WIDEST // 2 + _RIM)
+def crowding(hole: np.ndarray) -> np.ndarray:
+    """Return float32 (H, W): 1 where a boolean hole's marks run together, and 0 where they stand apart or end."""
+    share = cv2.blur(hole.astype(np.float32), (_CROWD_SIDE, _CROWD_SIDE))
+    return hole * np.interp(share, _CROWDED, (0, 1)).astype(np.float32)
 
 
-def _brushed(hole: np.ndarray, logit: np.ndarray) -> np.ndarray:
-    """Broad patches of the hole that the detector would not have drawn. Correcting them would leave a ghost."""
-    broad = cv2.morphologyEx(hole.view(np.uint8), cv2.MORPH_OPEN, disc(_WIDEST // 2 + 2))
-    _, patches = cv2.connectedComponents(broad)
-    inside = broad.view(bool)
-    numbers, doubted = patches[inside], (logit < _NOTICED + 1)[inside]
-    inside[inside.copy()] = (2 * np.bincount(numbers, doubted) > np.bincount(numbers))[numbers]
-    return inside
+def beyond_mending(hole: np.ndarray, change: np.ndarray) -> np.ndarray:
+    """Return the parts of a boolean hole that need inpainting, given the mender's change of grey.
 
-
-def tempered(logit: np.ndarray, change: np.ndarray) -> np.ndarray:
-    """Return the change, weakened where a hole holds sound pixels.
-
-    These are judged against the surest pixel nearby, so that a faint mark which the user wants gone does go.
+    They are wide losses, and broad patches in which it saw no damage: the user wants something else gone there.
     """
-    doubtful = np.minimum(cv2.dilate(logit, np.ones((2 * _RIM + 1,) * 2, np.uint8)) - _LEAD, -0.5)
-    return change * (1 + np.tanh(0.75 * (cv2.dilate(logit, disc(1)) - doubtful))) / 2
+    wide = cv2.erode((np.abs(change) > _OPAQUE).view(np.uint8), disc(_WIDE), borderValue=0).view(bool)
+    broad = cv2.morphologyEx(hole.view(np.uint8), cv2.MORPH_OPEN, disc(_BROAD))
+    count, labels = cv2.connectedComponents(broad)
+    patches = labels.astype(np.intp)
+    untouched = ~_grown(np.abs(change) > _NOTICED, _BROAD) & broad.view(bool)
+    is_brushed = 2 * np.bincount(patches[untouched], minlength=count) > np.bincount(patches.ravel())
+    return hole & _grown(wide | is_brushed[patches], _WIDE + _RIM)
 
 
-def corrected(image: np.ndarray, hole: np.ndarray, target: np.ndarray, grey: np.ndarray) -> np.ndarray:
-    """Return (N, C) values for the N `target` pixels of a float32 (H, W, C) image, given their new `grey`.
+def tinted(image: np.ndarray, hole: np.ndarray, grey: np.ndarray) -> np.ndarray:
+    """Return a float32 (H, W, C) image with this new (H, W) `grey`.
 
     Damage is seldom the colour of the print, so the more the grey changes, the more tint comes from outside the hole.
+    It follows the tone, or a white margin would bleach the sepia beside it.
     """
     if image.shape[2] == 1:
-        return grey[:, None]
-    old = luma(image)
-    tint = image - old[..., None]
-    share = np.minimum(np.abs(grey - old[target]) / (_OPAQUE / 4), 1)[:, None]
-    # JPEG and scanners smear colour farther than grey.
-    around = smooth_fill(tint, _grown(hole, 2))
-    return grey[:, None] + (1 - share) * tint[target] + share * around[target]
+        return grey[..., None]
+    old, smeared = luma(image), _grown(hole, _SMEAR)
+    tint = around = image - old[..., None]
+    if not smeared.all():
+        toning = Toning(image, ~smeared)
+        around = toning(grey[..., None]) + smooth_fill(tint - toning(old[..., None]), smeared)
+        around -= luma(around)[..., None]
+    share = np.minimum(cv2.dilate(np.abs(grey - old), disc(_SMEAR)) / _NOTICED, 1)[..., None]
+    return grey[..., None] + tint + share * (around - tint)
 
 
 def _grown(mask: np.ndarray, radius: int) -> np.ndarray:

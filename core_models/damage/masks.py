@@ -8,9 +8,9 @@ from msgspec import Meta
 
 EVEN_ODDS, LEVELS_PER_LOGIT = 96, 12
 """A damage map holds EVEN_ODDS + LEVELS_PER_LOGIT x the log-odds of damage, as uint8."""
-_STRICTEST, _LOOSEST = 4.5, -1.0
-"""The log-odds that a mark must reach at the two ends of the slider. Its middle is about the loosest that harms
-under 5 pixels in 10,000 of sound photos held out of training."""
+_STRICTEST, _LOOSEST = 3.5, -2.0
+"""The log-odds that a mark must reach at the two ends of the slider. Past its middle, the harm to sound photos held
+out of training begins to climb."""
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ class Scoring:
     """So many sure marks, and one more for each such area, earn half of the dust's benefit."""
     chance_length: float = 0.9
     """Sure lines of this length in all, as a share of the photo's side, earn half of the cracks' benefit."""
-    rim_offset: float = 3.0
+    rim_offset: float = 2.2
     rim_slope: float = 1.7
     """A mark spreads over pixels whose log-odds x slope + offset reach the threshold: its rim and faint parts."""
     reach: int = 6

@@ -43,29 +43,31 @@ def add_grain(
 
 def keep_toning(fill: np.ndarray, image: np.ndarray, sound: np.ndarray) -> np.ndarray:
     """Where the print is grey or sepia, give each filled pixel the colour that the print has at that tone."""
-    if image.shape[2] == 1 or (toning := _toning(image, sound)) is None:
+    if image.shape[2] == 1 or not sound.any() or (toning := Toning(image, sound)).misfit > _ONE_TONE:
         return fill
-    curve, darkest, lightest = toning
     grey = fill.mean(2, keepdims=True)
-    return (grey + np.polyval(curve, grey.clip(darkest, lightest))).astype(np.float32)
+    return grey + toning(grey)
 
 
 def is_monochrome(image: np.ndarray, sound: np.ndarray) -> bool:
     """Return whether the `sound` pixels are those of a grey or toned print."""
-    return image.shape[2] == 1 or _toning(image, sound) is not None
+    return image.shape[2] == 1 or (bool(sound.any()) and Toning(image, sound).misfit <= _ONE_TONE)
 
 
-def _toning(image: np.ndarray, sound: np.ndarray) -> tuple[np.ndarray, float, float] | None:
-    """Return a cubic from tone to tint and the tones that it holds between, or None if the print is in colour."""
-    step = max(int(np.sqrt(np.count_nonzero(sound) / 16000)), 1)
-    samples = image[::step, ::step][sound[::step, ::step]]
-    if not len(samples):
-        return None
-    samples = samples[:: len(samples) // 4000 + 1].astype(float)
-    tones = samples.mean(1)
-    powers, tints = np.vander(tones, 4), samples - tones[:, None]
-    curve = np.linalg.lstsq(powers, tints, rcond=1e-3)[0]
-    return None if (tints - powers @ curve).std() > _ONE_TONE else (curve, tones.min(), tones.max())
+class Toning:
+    """A cubic from tone to tint, fitted to the `sound` pixels, of which there must be some."""
+
+    def __init__(self, image: np.ndarray, sound: np.ndarray) -> None:
+        places = np.flatnonzero(sound)
+        samples = image[np.unravel_index(places[:: len(places) // 4000 + 1], sound.shape)].astype(float)
+        tones = samples.mean(1)
+        powers, tints = np.vander(tones, 4), samples - tones[:, None]
+        self._curve, self._range = np.linalg.lstsq(powers, tints, rcond=1e-3)[0], (tones.min(), tones.max())
+        self.misfit = float((tints - powers @ self._curve).std())
+
+    def __call__(self, tones: np.ndarray) -> np.ndarray:
+        """Map (H, W, 1) tones to float32 (H, W, C) tints."""
+        return np.polyval(self._curve, tones.clip(*self._range)).astype(np.float32)
 
 
 def _octave(image: np.ndarray, octave: int) -> np.ndarray:

@@ -15,6 +15,7 @@ from core_models.colorize.hints import Hint
 from core_models.colorize.pipeline import Colorizer
 from core_models.colorize.settings import ColorSettings
 from core_models.damage.masks import DamageSettings, mask
+from core_models.damage.mender import Mender
 from core_models.damage.pipeline import DamageFinder
 from core_models.imaging import Picture
 from core_models.landscape.pipeline import Landscaper
@@ -96,7 +97,16 @@ def check_damage(weights):
     check_settings(finder.model, DamageSettings, lambda settings: mask(found, settings))
 
 
+def check_mend(weights):
+    grey, hole = small_photo()[:75] / np.float32(255), np.zeros((75, 96), bool)
+    grey[60, 5:90], hole[59:62, 4:91] = 1, True
+    mended = Mender(weights, "cpu").mend(grey, hole)
+    assert (mended.shape, mended.dtype) == (grey.shape, np.float32) and np.isfinite(mended).all()
+    assert np.array_equal(mended[~hole], grey[~hole]) and not np.array_equal(mended, grey)
+
+
 CHECKS = {
+    "mend": check_mend,
     "features": check_features,
     "damage": check_damage,
     "colorize": check_colorize,

@@ -10,12 +10,15 @@ import pytest
 from skimage import data
 
 from core_models.damage import pipeline
+from core_models.damage.filling import tinted
+from core_models.damage.glints import spare_glints
 from core_models.damage.healing import heal_specks
 from core_models.damage.masks import DamageSettings, mask
 from core_models.damage.scoring import Survey, as_levels, damage_map
-from core_models.damage.tones import ToneCurve
+from core_models.damage.tones import ToneCurve, luma
 from core_models.imaging import Picture
 from core_models.progress import no_progress
+from core_models.repair.frame import Frame
 from core_models.repair.pipeline import Repairer
 from tests.pictures import error, gap, grey, portrait, sepia
 
@@ -139,6 +142,50 @@ def test_a_brushed_loss_is_inpainted_without_a_ghost(finder, repairer):
     assert gap(finder.clean(Picture(torn), hole, repairer).pixels[..., 0], sound) < 20
 
 
+@pytest.mark.parametrize("tone", [20, 150, 255])
+@pytest.mark.parametrize("width", [1, 4, 9])
+def test_a_marked_line_of_any_tone_leaves_no_trace(finder, repairer, tone, width):
+    sound = np.random.default_rng(0).normal(90, 3, (96, 96)).astype(np.uint8)
+    cracked, hole = (
+        cv2.line(ground, (0, 20), (95, 70), value, thickness)
+        for ground, value, thickness in ((sound.copy(), tone, width), (np.zeros_like(sound), 1, width + 4))
+    )
+    mended = finder.clean(Picture(cracked), hole.view(bool), repairer, []).pixels[..., 0]
+    assert abs(mended[cracked != sound].mean() - 90) < 5
+
+
+def test_an_edge_under_a_loosely_brushed_scratch_stays_sharp(finder, repairer):
+    sound = np.tile(np.uint8([60, 170]).repeat(48), (96, 1))
+    scratched, hole = sound.copy(), np.zeros(sound.shape, bool)
+    scratched[47:49], hole[40:56] = 250, True
+    assert gap(finder.clean(Picture(scratched), hole, repairer, []).pixels[..., 0], sound) < 40
+
+
+def test_scattered_marks_are_mended_once_each_and_in_small_windows():
+    hole = np.zeros((1000, 1600), bool)
+    hole[5::240, 5::190] = hole[760:775, 760:775] = True
+    parts, times = pipeline._around_marks(hole), np.zeros(hole.shape, int)
+    for tile, _ in parts:
+        times[tile.slices] += 1
+    assert (times[hole] == 1).all() and sum(window.width * window.height for _, window in parts) < hole.size / 4
+
+
+def test_a_glint_is_spared_but_not_a_crack_across_the_other_eye():
+    face = Frame.of(np.array([(50, 50), (130, 50), (90, 90), (60, 130), (120, 130)], float))
+    grey, found = np.full((180, 180), 170, np.uint8), np.full((180, 180), 255, np.uint8)
+    for x in (50, 130):
+        cv2.circle(grey, (x, 50), 8, 30, -1)
+    grey[47:50, 51:54] = grey[:, 129:131] = 250
+    spare_glints(found, grey, ToneCurve(Picture(grey)), [face])
+    assert not found[47:50, 51:54].any() and found[:, 90:].all() and (found == 0).sum() < 100
+
+
+def test_a_white_margin_does_not_bleach_the_toning_beside_it():
+    sound, hole = np.full((64, 64, 3), (0.4, 0.25, 0.05), np.float32), np.zeros((64, 64), bool)
+    sound[:20], hole[18:30] = 1, True
+    assert np.abs(tinted(np.where(hole[..., None], 1, sound), hole, luma(sound)) - sound).max() < 0.01
+
+
 def test_transparent_pixels_are_not_damage(finder):
     alpha = np.full_like(DAMAGED, 255)
     alpha[:, :128] = 0
@@ -160,7 +207,7 @@ def believed(logit, is_light=True, sensitivity=50):
 
 def test_a_doubtful_mark_counts_only_in_a_photo_with_sure_ones():
     logit = np.full((200, 200), -6.0)
-    logit[190, 190] = 1
+    logit[190, 190] = 0
     assert not believed(logit).any()
     logit[10:100:12, 10:100:12] = 5
     assert believed(logit)[190, 190]
@@ -195,7 +242,7 @@ def test_dark_dust_does_not_vouch_for_a_white_speck():
 def test_a_faint_mark_in_a_dusty_photo_goes_only_if_it_is_tiny():
     logit = np.full((200, 200), -6.0)
     logit[10:100:12, 10:190:12] = 5
-    logit[160:162, 50:52] = logit[160:168, 150:158] = -0.8
+    logit[160:162, 50:52] = logit[160:168, 150:158] = -1.3
     hole = believed(logit)
     assert hole[161, 51] and not hole[130:, 100:].any()
 

@@ -16,6 +16,7 @@ from trainers.damage.examples import DamageExamples
 from trainers.damage.mining import false_alarms
 from trainers.damage.props import with_prop
 from trainers.damage.sheets import Sheets
+from trainers.damage.sound import SoundCrops
 from trainers.data import Pool, list_sources
 
 
@@ -28,26 +29,38 @@ def pack(tmp_path):
     return path
 
 
+def examples_of(photos):
+    return DamageExamples(SoundCrops(list_sources([photos]), [], []), Sheets(None))
+
+
 def test_every_kind_draws_marks(pack):
     for kind in Sheets(pack).kinds:
         assert 0 < np.mean([kind.draw(np.random.default_rng(seed)) for seed in range(3)]) < 128, kind
 
 
 def test_labels_lie_where_the_photo_was_changed(photos):
-    examples, rng = DamageExamples(list_sources([photos]), [], [], Sheets(None)), np.random.default_rng(0)
-    drawn = [examples(rng, False) for _ in range(30)]
+    examples, rng = examples_of(photos), np.random.default_rng(0)
+    drawn = [examples.to_find(rng, False) for _ in range(30)]
     change, damage = (np.stack([each[name] for each in drawn]) for name in ("change", "damage"))
     assert np.abs(change[damage == 1]).mean() > 10 * np.abs(change[damage == 0]).mean()
     assert 0 < damage.any((1, 2, 3)).sum() < len(drawn)
 
 
+def test_the_mender_s_truth_differs_from_its_input_only_in_the_hole(photos):
+    examples, rng = examples_of(photos), np.random.default_rng(0)
+    drawn = [examples.to_mend(rng, False) for _ in range(10)]
+    seen, hole, truth = (np.stack([each[name] for each in drawn]) for name in ("seen", "hole", "truth"))
+    change = np.abs(truth - seen[..., :1])
+    assert not change[~hole].any() and change[hole].max() > 0.2
+
+
 def test_props_show_and_are_never_labelled_as_damage(photos, monkeypatch):
     rng, plain = np.random.default_rng(0), np.full((96, 96), 70, np.float32)
     assert np.mean([np.ptp(with_prop(rng, plain)) > 20 for _ in range(60)]) > 0.8
-    for share in ("_PROP_SHARE", "_SOUND_SHARE_OF_DECOYS"):
-        monkeypatch.setattr(f"trainers.damage.examples.{share}", 1)
-    examples = DamageExamples(list_sources([photos]), [], [], Sheets(None))
-    assert not any(examples(rng, False)["damage"].any() for _ in range(10))
+    monkeypatch.setattr("trainers.damage.sound._KINDS", {"prop": 1})
+    monkeypatch.setattr("trainers.damage.examples._SOUND_SHARE_OF_DECOYS", 1)
+    examples = examples_of(photos)
+    assert not any(examples.to_find(rng, False)["damage"].any() for _ in range(10))
 
 
 def test_mining_finds_where_a_detector_is_misled():
@@ -63,6 +76,12 @@ def test_the_trainer_s_weights_load_in_the_finder(photos, pack, tmp_path):
     assert train(main, photos, tmp_path / "run", "--damage", pack, "--old", photos) == 0
     assert DamageFinder(tmp_path / "run/model.safetensors", "cpu").find(Picture(small_photo())).shape == (96, 96)
     assert train(main, photos, tmp_path / "mined", "--start", tmp_path / "run/model.safetensors") == 0
+
+
+def test_the_mender_s_weights_load_in_the_finder(photos, tmp_path):
+    assert train(main, photos, tmp_path / "run", "--preset", "mender") == 0
+    finder = DamageFinder(device="cpu", mending_model=tmp_path / "run/model.safetensors")
+    assert "model" in finder.made_by and "mend-unet" not in finder.made_by
 
 
 def test_photos_are_refused_as_a_damage_pack(photos, tmp_path, capsys):

@@ -1,78 +1,70 @@
-"""Examples for the damage detector: a sound photo, damaged or not, and then scanned."""
-
-from collections.abc import Sequence
+"""Examples for the detector and the mender: a sound photo, damaged or not, and then scanned."""
 
 import cv2
 import numpy as np
+import torch
 
-from core_models.damage.network import Detector, with_medians
+from core_models.damage.mender import mender_input
+from core_models.damage.unet import with_medians
+from core_models.imaging.filters import disc
 from trainers.damage.drawing import log_uniform, smooth_noise
-from trainers.damage.mining import Spot, false_alarms
-from trainers.damage.props import with_prop
 from trainers.damage.sheets import Sheets
-from trainers.data import Arrays, Source, split_pools
+from trainers.damage.sound import CROP, SoundCrops
+from trainers.data import Arrays
 
-CROP = 160
-_LONGEST_SIDE = 512
-_OLD_SHARE, _FACE_SHARE, _MINED_SHARE = 0.12, 0.13, 0.33
-"""Of the photos. The rest are scenes."""
-_PROP_SHARE = 0.1
-_SOUND_SHARE, _SOUND_SHARE_OF_DECOYS = 0.14, 0.4
+_SOUND_SHARE, _SOUND_SHARE_OF_DECOYS = 0.14, 0.35
 """Decoys are mined crops and those with props. Some are damaged too, as a cracked print's necklace must also stay."""
-_WORST_ALARM = 30
-"""A spot is drawn more often the worse its alarm, and at most this many times as often as the mildest."""
-
-
-def _read_grey(source: Source) -> Arrays:
-    grey = cv2.cvtColor(source.read(), cv2.COLOR_RGB2GRAY)
-    scale = _LONGEST_SIDE / max(grey.shape)
-    return {"grey": cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) if scale < 1 else grey}
+_LAYERS = (1, 1, 1, 1, 2, 2, 3)
+_MARGINS = (1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 6, 8)
+"""How far a hole reaches past its damage. The widest are brushed."""
 
 
 class DamageExamples:
-    def __init__(self, photos: Sequence[Source], faces: Sequence[Source], old: Sequence[Source], sheets: Sheets):
-        self._photos, self._faces, self._old = (
-            split_pools(each or photos, _read_grey) for each in (photos, faces, old)
-        )
-        self._sheets = sheets
+    def __init__(self, crops: SoundCrops, sheets: Sheets) -> None:
+        self._crops, self._sheets = crops, sheets
         rng = np.random.default_rng(0)
-        self._noises = [smooth_noise(rng, 4 * CROP, cell) for cell in (1, 1, 1.5, 2, 3, 6, 70)]
-        self._spots: list[Spot] = []
+        self._noises = [smooth_noise(rng, 4 * CROP, cell) for cell in (1, 1, 1.5, 2, 3, 6, 70, 16)]
 
-    def mine(self, detector: Detector) -> None:
-        """From now on, often show the places in the training scenes that this detector takes for damage."""
-        spots = false_alarms(detector, self._photos[0])
-        self._spots = [spot for spot in spots for _ in range(round(min(spot.alarm**1.25, _WORST_ALARM)))]
-
-    def __call__(self, rng: np.random.Generator, validation: bool) -> Arrays:
+    def to_find(self, rng: np.random.Generator, validation: bool) -> Arrays:
         """`medians` is the input, `change` restores the sound photo, and `damage` is the label in 0-1.
 
         `spotless` is 0 for old photos, which may have real dust of their own.
         """
-        pick = rng.random()
-        pools = self._old if pick < _OLD_SHARE else self._faces if pick < _OLD_SHARE + _FACE_SHARE else self._photos
-        is_mined = pick > 1 - _MINED_SHARE and bool(self._spots) and not validation
-        spot = self._spots[rng.integers(len(self._spots))] if is_mined else None
-        photo = (spot and pools[0].get(pools[0].sources[spot.photo])) or pools[validation].draw(rng)
-        sound = _printed(rng, _framed(rng, ~photo["grey"] if spot and spot.is_inverted else photo["grey"], spot))
-        if has_prop := not is_mined and rng.random() < _PROP_SHARE:
-            sound = with_prop(rng, sound)
+        sound, kind = self._crops(rng, validation)
         damaged = sound
-        stays_sound = rng.random() < (_SOUND_SHARE_OF_DECOYS if is_mined or has_prop else _SOUND_SHARE)
-        for _ in range(0 if stays_sound else rng.choice((1, 1, 1, 1, 2, 2, 3))):
+        stays_sound = rng.random() < (_SOUND_SHARE_OF_DECOYS if kind in ("mined", "prop") else _SOUND_SHARE)
+        for _ in range(0 if stays_sound else rng.choice(_LAYERS)):
             damaged = self._damaged(rng, damaged, validation)
         sound, damaged = self._scanned(rng, sound, damaged)
         damage = ((np.abs(damaged - sound) - 3) / 7).clip(0, 1)
-        stored = cv2.convertScaleAbs(np.maximum(damaged, 0))
-        if rng.random() < 0.45:
-            _, encoded = cv2.imencode(".jpg", stored, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 96))])
-            stored = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_GRAYSCALE))
-        grey = np.multiply(stored, 1 / 255, dtype=np.float32)
+        (grey,) = _stored(rng, damaged)
         return {
-            "medians": with_medians(grey),
-            "change": (sound.clip(0, 255) / 255 - grey)[..., None],
-            "damage": damage[..., None],
-            "spotless": np.array(has_prop or pools is not self._old),
+            "medians": _compact(with_medians(grey)),
+            "change": _compact(sound.clip(0, 255) / 255 - grey),
+            "damage": _compact(damage),
+            "spotless": np.array(kind != "old"),
+        }
+
+    def to_mend(self, rng: np.random.Generator, validation: bool) -> Arrays:
+        """`seen` is the input, and `truth` the same photo with its `hole` sound."""
+        sound, _ = self._crops(rng, validation)
+        damaged = sound
+        for _ in range(rng.choice(_LAYERS)):
+            damaged = (self._spoilt if rng.random() < 0.25 else self._damaged)(rng, damaged, validation)
+        sound, damaged = self._scanned(rng, sound, damaged)
+        marks = np.abs(damaged - sound) > log_uniform(rng, 3, 18)
+        if rng.random() < 0.3:  # Some damage is missed, and must not be copied from.
+            marks &= self._noise(rng, 6, 7) > -0.7
+        if rng.random() < 0.15:  # Some marks are over nothing.
+            marks |= self._sheets.crop(rng, CROP, validation)[0] > 0.5
+        if rng.random() < 0.55:
+            marks |= _mistaken(rng, sound, marks)
+        hole = cv2.dilate(marks.view(np.uint8), disc(int(rng.choice(_MARGINS)))).view(bool)
+        truth, grey = _stored(rng, sound, damaged)
+        return {
+            "seen": _compact(mender_input(grey, hole, rng)),
+            "hole": hole[..., None],
+            "truth": _compact(np.where(hole, truth, grey)),
         }
 
     def _noise(self, rng: np.random.Generator, first: int, last: int) -> np.ndarray:
@@ -90,7 +82,9 @@ class DamageExamples:
             cover = cv2.GaussianBlur(cover, (0, 0), rng.uniform(0.4, 1)) * rng.uniform(1, 1.4)
         if kind.edged > 0.3 and rng.random() < 0.35:  # Bare paper, burnt out in the scan, has a smooth, hard outline.
             cover = np.maximum(cv2.GaussianBlur(cover, (0, 0), rng.uniform(0.3, 1.1)) * rng.uniform(1.6, 3.2) - 0.2, 0)
-        cover = np.minimum(cover * (rng.uniform(0.9, 1.3) if rng.random() < 0.7 else rng.uniform(0.3, 0.9)), 1)
+        cover = np.minimum(cover * (rng.uniform(0.9, 1.3) if rng.random() < 0.62 else rng.uniform(0.15, 0.9)), 1)
+        if rng.random() < 0.35 * kind.edged:
+            photo = self._buckled(rng, photo, cover)
         if rng.random() < kind.edged:
             shift = np.array([[1, 0, rng.normal(0, 1.2)], [0, 1, rng.normal(0, 1.2)]])
             shadow = cv2.GaussianBlur(cv2.warpAffine(cover, shift, (CROP, CROP)), (0, 0), rng.uniform(0.5, 1.2))
@@ -106,6 +100,25 @@ class DamageExamples:
         mottle = self._noise(rng, 2, 5) * log_uniform(rng, 0.3, 35 if kind.edged > 0.3 else 16)
         return photo + cover * ((tone + mottle).clip(0, 255) - photo)
 
+    def _buckled(self, rng: np.random.Generator, photo: np.ndarray, cover: np.ndarray) -> np.ndarray:
+        """Beside a crease the emulsion is rubbed pale, or the paper slopes into the light and out of it."""
+        sigma = rng.uniform(1.2, 4)
+        near = cv2.GaussianBlur(cover, (0, 0), sigma) * sigma
+        if rng.random() < 0.5:
+            haze = near * rng.uniform(0.08, 0.3) * (1 + rng.uniform(0, 0.8) * self._noise(rng, 1, 4))
+            return photo + haze.clip(0, 0.4) * (240 - photo)
+        slope = np.roll(near, rng.integers(-3, 4, 2), (0, 1)) - near
+        return photo * (1 + (slope * rng.uniform(0.2, 0.8)).clip(-0.3, 0.3))
+
+    def _spoilt(self, rng: np.random.Generator, photo: np.ndarray, validation: bool) -> np.ndarray:
+        """Marks of any look, so that the mender trusts the hole more than its own idea of damage."""
+        cover = cv2.dilate(self._sheets.crop(rng, CROP, validation)[0], disc(int(rng.choice((0, 0, 1, 1, 2, 3)))))
+        if rng.random() < 0.3:
+            cover = cv2.GaussianBlur(cover, (0, 0), rng.uniform(0.7, 2.5))
+        texture = self._noise(rng, 1, 7) * log_uniform(rng, 3, 60)
+        ground = photo + rng.normal(10, 35) if rng.random() < 0.6 else rng.uniform(0, 255)
+        return photo + np.minimum(1.5 * cover, 1) * ((ground + texture).clip(0, 255) - photo)
+
     def _scanned(self, rng: np.random.Generator, sound: np.ndarray, damaged: np.ndarray) -> list[np.ndarray]:
         """Both photos through one lens, exposure, sharpening and grain."""
         pair = [sound, damaged]
@@ -116,35 +129,31 @@ class DamageExamples:
             amount = rng.uniform(0.3, 1.6)
             pair = [each + amount * (each - cv2.GaussianBlur(each, (5, 5), 1)) for each in pair]
         contrast = rng.uniform(0.45, 1) if rng.random() < 0.3 else 1
-        grain = self._noise(rng, 0, 4) * (log_uniform(rng, 1.5, 11) * contrast if rng.random() < 0.55 else 0)
+        grain = self._noise(rng, 0, 4) * (log_uniform(rng, 1.5, 14) * contrast if rng.random() < 0.55 else 0)
+        if rng.random() < 0.05:  # Silk paper, a halftone's moire, or a scanner's stripes.
+            rows, columns = np.indices(sound.shape, np.float32)
+            waves = (np.sin(down * rows + across * columns) for down, across in rng.uniform(-2.5, 2.5, (2, 2)).tolist())
+            grain = grain + sum(wave * rng.uniform(0, 6) for wave in waves)
         offset = grain + rng.uniform(0, 255 * (1 - contrast))
         return [each * contrast + offset for each in pair]
 
 
-def _framed(rng: np.random.Generator, grey: np.ndarray, spot: Spot | None = None) -> np.ndarray:
-    """A uint8 crop, which holds the `spot`.
-
-    Reduced ones have detail as crisp as dust, so that sharpness alone does not give damage away.
-    """
-    shortest, pick = min(grey.shape), rng.random()
-    scale = 1 if pick < 0.3 else log_uniform(rng, 0.4, 1) if pick < 0.6 else log_uniform(rng, 1, 3)
-    if spot:
-        scale = spot.scale * (1 if pick < 0.2 else log_uniform(rng, 0.7, 1.8))
-    side = min(round(CROP / scale), shortest)
-    room = np.subtract(grey.shape, side)
-    top, left = rng.integers(0, room + 1)
-    if spot:
-        top, left = ((spot.row, spot.column) - side * rng.uniform(0.2, 0.8, 2)).astype(int).clip(0, room)
-    method = cv2.INTER_AREA if side > CROP * rng.uniform(1, 2) else cv2.INTER_CUBIC
-    crop = cv2.resize(grey[top : top + side, left : left + side], (CROP, CROP), interpolation=method)
-    crop = np.rot90(crop, rng.choice(4)) if rng.random() < 0.2 else crop
-    return np.ascontiguousarray(crop[:, :: rng.choice((1, -1))])
+def _mistaken(rng: np.random.Generator, sound: np.ndarray, marks: np.ndarray) -> np.ndarray:
+    """Among dense marks, the detector also takes the photo's own fine detail: whiskers, glints and lace."""
+    crowding = cv2.blur(cv2.dilate(marks.view(np.uint8), disc(2)).astype(np.float32), (41, 41))
+    detail = (sound - cv2.GaussianBlur(sound, (0, 0), rng.uniform(1, 2.5))) * rng.choice((1, 1, -1))
+    return (crowding > rng.uniform(0.08, 0.35)) & (detail > log_uniform(rng, 5, 25))
 
 
-def _printed(rng: np.random.Generator, crop: np.ndarray) -> np.ndarray:
-    """Float32 in 0-255, in another tone curve, and at times with the print's margin or the scanner's lid."""
-    if rng.random() < 0.03:
-        edge, width = np.rot90(crop, rng.choice(4)), int(log_uniform(rng, 1, 30))
-        edge[:width] = rng.integers(200, 256) if rng.random() < 0.75 else rng.integers(40)
-    curve = np.linspace(0, 1, 256, dtype=np.float32) ** log_uniform(rng, 0.7, 1.5) * 255
-    return curve[crop]
+def _stored(rng: np.random.Generator, *scans: np.ndarray) -> list[np.ndarray]:
+    """The scans in 8 bits, and at times through one JPEG quality, as float32 in 0-1."""
+    stored = [cv2.convertScaleAbs(np.maximum(scan, 0)) for scan in scans]
+    if rng.random() < 0.45:
+        options = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 96))]
+        stored = [np.asarray(cv2.imdecode(cv2.imencode(".jpg", each, options)[1], 0)) for each in stored]
+    return [np.multiply(each, 1 / 255, dtype=np.float32) for each in stored]
+
+
+def _compact(image: np.ndarray) -> np.ndarray:
+    """Float16 (H, W, C), which halves what the loaders send. numpy's own cast takes as long as drawing the damage."""
+    return torch.from_numpy(np.atleast_3d(image)).half().numpy()

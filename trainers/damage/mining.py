@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from core_models.damage.network import Detector
+from core_models.damage.detector import Detector
 from trainers.data import Pool
 
 _SCALES = (1, 1, 1, 1.43)

@@ -15,7 +15,7 @@ from core_models.errors import InputError
 from trainers.damage import drawing
 from trainers.data import list_sources
 
-_SHEETS = 4000
+_SHEETS = 10_000
 """In all. Each is seen in many crops, turns and tones."""
 _ENLARGED_SHARE = 0.15
 

@@ -7,13 +7,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from core_models.colorize.encoder import Encoder
-from core_models.damage.network import DamageConfig, DamageNet, describe_scene
+from core_models.damage.detector import DamageConfig, DamageNet, describe_scene
 from core_models.runtime.weights import Network
-from trainers.damage.examples import CROP
+from trainers.damage.sound import CROP
 from trainers.optimizers import muon_and_adam
 from trainers.task import Batch, Budget, Examples, Task, psnr, weighted_sum
 
-_LOSS_WEIGHTS = {"change": 28.0}
+_LOSS_WEIGHTS = {"change": 12.0}
 _REMEMBERED = 256
 _REPLAYED_SHARE = 0.1
 _UNDESCRIBED_SHARE = 0.17
@@ -48,7 +48,7 @@ class HardNegatives(nn.Module):
 
 
 class DamageTask(Task):
-    budget = Budget(batch_size=64, images=700_000, save_every=2000)
+    budget = Budget(batch_size=192, images=4_000_000, save_every=2000)
 
     def __init__(self, examples: Examples, encoder: Encoder) -> None:
         super().__init__()

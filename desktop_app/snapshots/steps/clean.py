@@ -48,6 +48,6 @@ class CleanStep(PatchStep, frozen=True, kw_only=True, tag="clean"):
         if not found.held:
             found = Tiles.of(mask(self.damage_map(picture, engines, part_of(progress, 0, 0.5)), self.settings))
         cleaned = finder.clean(picture, found.dense(), repairer, progress=part_of(progress, 0.5, 1))
-        made_by = f"{finder.model.name} and {repairer.model.name}" if found.held else ""
+        made_by = f"{finder.made_by} and {repairer.model.name}" if found.held else ""
         is_unchecked = self.is_unchecked or bool(found.held and not self.mask.held)
         return replace(self, mask=found, made_by=made_by, is_unchecked=is_unchecked).with_patch_from(cleaned.pixels)
