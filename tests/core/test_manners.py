@@ -251,7 +251,9 @@ def test_a_seed_repeats_and_another_differs(landscaper):
 def test_a_larger_export_is_the_same_picture(landscaper, scale):
     part = Bounds(40, 20, 168, 120)
     small, large = landscaper.render(scene(), part), landscaper.render(scene(), part, scale)
-    assert difference(cv2.resize(large, (128, 100), interpolation=cv2.INTER_AREA), small).mean() < 5
+    # Grain as fine as a pixel depends on how it was resampled.
+    small, large = (cv2.resize(each, (64, 50), interpolation=cv2.INTER_AREA) for each in (small, large))
+    assert difference(large, small).mean() < 3.5
 
 
 def test_a_part_is_the_whole(landscaper):

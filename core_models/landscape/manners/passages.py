@@ -28,6 +28,8 @@ _MESH = 8
 """A bend is known every so many pixels."""
 _PAD = 6
 """In cells: how far a passage's box may overhang the sheet."""
+_OFF_SHEET = -9
+"""The worth of a cell there."""
 _MEND = 26
 """Where an outline was edited, the rock within this many pixels is painted anew."""
 
@@ -56,7 +58,7 @@ class _Taste:
     """The cost of each pixel by which it swerves from the rim within 40."""
     grain: float = 3.2
     """How much it counts that its strokes run as the hill does."""
-    reuse: float = 3.2
+    reuse: float = 6.5
     """The cost of what has been copied already."""
     chance: float = 0.07
     """Each mountain has its own liking for each place, so that another seed gives another picture."""
@@ -185,7 +187,7 @@ class _Mason:
             worth -= _TASTE.kinship * ramp(
                 np.linalg.norm(quarry.looks - quarry.looks[is_kin].mean(0), axis=2), 0.7, 3.2
             )
-        planes = np.pad(np.dstack([worth + 5, quarry.cells]), ((_PAD, _PAD), (_PAD, _PAD), (0, 0)))
+        planes = np.pad(np.dstack([worth - _OFF_SHEET, quarry.cells]), ((_PAD, _PAD), (_PAD, _PAD), (0, 0)))
         liking = blur(self._rng.standard_normal(planes.shape[:2], np.float32), 3) * 10 * _TASTE.chance
         hand = self._rng.choice([-1, 1])
         nearness, places = np.interp(distance, (0, 0.3, 0.8), (1.05, 1, 0.85)), []
@@ -197,13 +199,13 @@ class _Mason:
             cost = np.log(size / 0.85) ** 2 + _TASTE.blur * max(size - 1.05, 0)
             cost += _TASTE.chance * (1.5 * side * hand + self._rng.normal(0, 0.6))
             scores = cv2.matchTemplate(planes, kernel, cv2.TM_CCORR)
-            scores += liking[: len(scores), : scores.shape[1]] - cost - 5
+            scores += liking[: len(scores), : scores.shape[1]] - cost + _OFF_SHEET
             for _ in range(5):
                 _, score, _, (column, row) = cv2.minMaxLoc(scores)
                 cv2.circle(scores, (column, row), 4, (-99,), cv2.FILLED)
                 body = (kernel[..., 0] * planes[row : row + len(kernel), column : column + kernel.shape[1], 0]).sum()
                 place = corner + CELL * complex(column - _PAD, row - _PAD)
-                places.append((score, body - 5 - cost + liking[row, column], place, stretch))
+                places.append((score, body + _OFF_SHEET - cost + liking[row, column], place, stretch))
         if not places:
             return None
         places = sorted(places, key=lambda each: -each[0])[: min(_TASTE.tried, 30000 // len(rim.points))]

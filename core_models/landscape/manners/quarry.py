@@ -54,12 +54,12 @@ class Quarry:
         """That of most of the rock, as a density."""
         bustle = (busy - busy[is_rock].mean()) / (busy[is_rock].std() + 0.02)
         vigor = bustle + (wide_blur(self.paint, 9) - self.paint[is_rock].mean()) / (self.paint[is_rock].std() + 0.02)
-        worth = 1.1 * land + 0.9 * self.land - 1 - 1.6 * trees - 2 * ripples_of(on_white) - 9 * (self.clearance < 3)
+        worth = 1.1 * land + 0.9 * self.land - 1 - 1.6 * trees - 2 * ripples_of(on_white) - 12 * (self.clearance < 3)
         # Bridges, paths and streams are seldom read, but they lie by huts and groves.
         worth -= 0.5 * ramp(distance_to((parts == Part.THINGS) | (parts == Part.TREES)).clip(max=99), 30, 0)
         worth -= 8 * _built(on_white) + ramp(bustle, 1.1, 2.2)
         # A repeat is better than a mountain that is one tree, or bare paper.
-        worth -= 1.8 * ramp(wide_blur(trees, 22), 0.6, 0.9) + 4 * ramp(wide_blur(self.land, 10), 0.5, 0.1)
+        worth -= 3 * ramp(wide_blur(trees, 22), 0.6, 0.9) + 6.5 * ramp(wide_blur(self.land, 10), 0.5, 0.1)
         self.worth, self.vigor = in_cells(worth), in_cells(land * (vigor / 2).clip(-1.5, 0.6))
         """In cells: 1 for plain rock; and how much darker and busier it is than usual, in standard deviations."""
         looks = in_cells(
