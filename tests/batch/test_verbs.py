@@ -274,6 +274,7 @@ def test_once_the_encoder_is_here_the_verbs_use_no_network_no_qt_and_no_display(
             "landscape-spade",
             "landscape-uspa",
             "damage-unet",
+            "mend-unet",
         )
     ]
 
