@@ -123,13 +123,21 @@ class PhotoDocument(Document[PhotoSnapshot]):
         if mask.held or self.brushed.held or found_with != self.found_with:
             self._change_mask(mask, gesture, found_with=found_with)
 
-    def repair(self) -> None:
-        """Turn the brushed mask into a step. Undo brings the mask back."""
+    def repair(self, added: Tiles | None = None) -> None:
+        """Turn the brushed mask into a step. Undo brings the mask back.
+
+        What the user `added` to found marks gets a second step, which replaces it whatever it looks like.
+        """
         self.end_stroke()
-        if (mask := self.brushed).held:
-            found_with = self.found_with
-            step = CleanStep(mask=mask, settings=found_with) if found_with else RepairStep(mask=mask, faces=self.faces)
-            self._change_mask(Tiles(mask.bounds), found_with=None, _steps=self._steps_with(None, step))
+        if not (mask := self.brushed).held:
+            return
+        steps, by_hand = self.steps, mask
+        if self.found_with:
+            steps = self._with_new(steps, CleanStep(mask=mask, settings=self.found_with))
+            by_hand = added or Tiles(mask.bounds)
+        if by_hand.held:
+            steps = self._with_new(steps, RepairStep(mask=by_hand, faces=self.faces))
+        self._change_mask(Tiles(mask.bounds), found_with=None, _steps=steps)
 
     def add_patch(self, step: AnyStep) -> None:
         self._change_steps(self._steps_with(None, step))
@@ -159,11 +167,16 @@ class PhotoDocument(Document[PhotoSnapshot]):
         self.change(gesture, size, brushed=mask, **values)
 
     def _steps_with(self, old: AnyStep | None, new: AnyStep | None) -> tuple[AnyStep, ...]:
-        if old is None and isinstance(new, PatchStep):
-            numbers = [step.number for step in self.steps if isinstance(step, type(new))]
+        if old is None:
+            return self._with_new(self.steps, new)
+        return with_step(self.steps, self._cache.resolved([old])[0], new)
+
+    @staticmethod
+    def _with_new(steps: tuple[AnyStep, ...], new: AnyStep | None) -> tuple[AnyStep, ...]:
+        if isinstance(new, PatchStep):
+            numbers = [step.number for step in steps if isinstance(step, type(new))]
             new = replace(new, number=max(numbers, default=0) + 1)
-        (current,) = self._cache.resolved([old]) if old else [None]
-        return with_step(self.steps, current, new)
+        return with_step(steps, None, new)
 
     def _change_steps(self, steps: Iterable[AnyStep], gesture: object = None) -> None:
         self.change(gesture, _STEP_BYTES, _steps=tuple(steps))

@@ -38,6 +38,13 @@ class DamageEditor:
         """The settings of the marks in the mask, if these can be changed."""
         return None if self._map is None else self._editor.document.found_with
 
+    @property
+    def added(self) -> Tiles | None:
+        """What the user has brushed beyond the found marks, if those are known."""
+        if self.settings is None:
+            return None
+        return self._editor.document.brushed.without(self._found(self.settings).without(self._added))
+
     def find(self) -> None:
         job = partial(_damage_map, self._editor.document.snapshot(), self._editor.engines)
         self._editor.submit(Lane.MODELS, "damage", job, self._show, tr("Looking for damage…"))

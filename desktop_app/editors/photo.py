@@ -85,7 +85,7 @@ class PhotoEditor(Editor[PhotoDocument]):
             self.noticed.emit(tr("Brush over the damage first."), [])
             return
         self.cancel("damage")
-        self.document.repair()
+        self.document.repair(self.damage.added)
         self.compare(0)
 
     def repair_again(self, step: RepairStep) -> None:

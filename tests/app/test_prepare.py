@@ -173,6 +173,20 @@ def test_a_faded_colour_print_opens_with_its_own_colours_to_be_toned(studio, tmp
     assert titles(studio) == ["Tone"] and error(studio.export(), truth) < error(faded(truth), truth) / 4
 
 
+def test_what_is_brushed_beside_found_marks_is_replaced_in_a_step_of_its_own(studio, monkeypatch):
+    found = np.zeros(PHOTO.shape, np.uint8)
+    found[10:12, 10:40] = 255
+    monkeypatch.setattr("core_models.damage.pipeline.DamageFinder.find", lambda *_: found)
+    document = opened(studio, PHOTO).document
+    studio.push("Find Damage")
+    document.draw(stroke := Bounds(30, 60, 50, 70), np.ones((10, 20), bool), 1)
+    studio.keys("Return")
+    assert titles(studio) == ["Dust and scratches", "Brushed repair"]
+    assert Bounds.around(document.steps[1].mask.dense()) == stroke
+    document.undo()
+    assert not document.steps and Bounds.around(document.mask.values) == (10, 10, 50, 70)
+
+
 def test_damage_is_looked_for_only_in_the_crop_and_on_the_positive(studio, monkeypatch):
     seen = []
 
