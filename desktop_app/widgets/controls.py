@@ -91,12 +91,12 @@ def tile(name: str, size: QSize, on_click: Callable[[], object]) -> QToolButton:
     return widget
 
 
-def swatch(color: QColor | str) -> QIcon:
+def swatch(color: QColor | str, edge: QColor | None = None) -> QIcon:
     pixmap = QPixmap(96, 96)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(140, 140, 140, 210), 5))
+        painter.setPen(QPen(edge, 10) if edge else QPen(QColor(140, 140, 140, 210), 5))
         painter.setBrush(QColor(color))
         painter.drawRoundedRect(6, 6, 84, 84, 20, 20)
     return QIcon(pixmap)

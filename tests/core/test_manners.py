@@ -122,6 +122,28 @@ def test_rows_of_firs_and_ruled_lines_are_not_taken_for_leaves(kind):
     assert woods_of(Palette.of_picture(rgb, np.full((240, 240), Part.TREES, np.uint8), 1)) is None
 
 
+def test_leaves_are_not_taken_from_the_sheets_edge_or_from_mineral_colour():
+    def dots(ground):
+        rgb, (rows, columns) = np.full((240, 240, 3), 220, np.uint8), np.indices((240, 240))
+        rgb[:180] = ground
+        rgb[(rows % 6 < 3) & ((columns + rows // 6 * 3) % 7 < 4) & (rows < 180)] = 40
+        return Palette.of_picture(rgb, np.where(rows < 180, Part.TREES, Part.PAPER).astype(np.uint8), 1)
+
+    worth = woods_of(dots(220)).worth
+    assert worth[90, 120] > 0 and max(worth[0].max(), worth[:, 0].max(), worth[:, -1].max()) < 0
+    assert woods_of(dots((50, 140, 190))) is None
+
+
+def test_a_figure_on_the_rock_leaves_no_hole():
+    rows, columns = np.indices((150, 240))
+    is_rock, is_figure = rows > 20 + 1.05 * np.abs(columns - 120), np.hypot(rows - 85, columns - 120) < 5
+    rgb = np.where(is_figure[..., None], (200, 0, 0), np.where(is_rock[..., None], 140, 230)).astype(np.uint8)
+    palette = Palette([Leaf.of(rgb, np.where(is_figure, Part.THINGS, is_rock * Part.ROCK).astype(np.uint8), 1)])
+    peak = add_mountain(Scene.of(np.zeros((160, 220), np.uint8)), 0, ((20, 130), (110, 35), (200, 130)))
+    body = painter.paint(peak, peak.bounds, 1, palette).on_white()[75:105, 95:125]
+    assert body.max() < 0.85 and np.ptp(body, axis=2).max() < 0.05
+
+
 def test_a_real_peak_is_preferred_to_one_cut_from_a_rock_face():
     rows, columns = np.indices((300, 700))
     is_rock = (columns > 350) | (rows > 60 + 1.05 * np.abs(columns - 170))

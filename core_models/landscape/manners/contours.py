@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc, distance_to, wide_blur
 from core_models.landscape.drawing.curves import ramp, wander
-from core_models.landscape.manners.hills import Rim
+from core_models.landscape.manners.hills import Rim, smoothed_round
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.quarry import Quarry, around, sampled
 from core_models.landscape.manners.washes import without_lines
@@ -81,13 +80,13 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     """Cut along the contour near a rim on the sheet. With none, a painted crest gets a line, and the rest fades."""
     quarry = palette.quarry
     offsets, strength = (each[0] for each in traced(quarry, points[None], normals[None], rim, 0.9, 6))
-    doubt = 1 - ramp(gaussian_filter1d(strength, 2.5, mode="wrap"), *_SURE)
-    found, calm = (gaussian_filter1d(points + normals * (offsets + 1), sigma, mode="wrap") for sigma in (0.8, 3.5))
+    doubt = 1 - ramp(smoothed_round(strength, 2.5), *_SURE)
+    found, calm = (smoothed_round(points + normals * (offsets + 1), sigma) for sigma in (0.8, 3.5))
     # Among doubtful stretches, a short sure one is the side of a dot, and would be a horn.
-    doubt = np.maximum(doubt, ramp(gaussian_filter1d(doubt, 8, mode="wrap"), 0.3, 0.65))
+    doubt = np.maximum(doubt, ramp(smoothed_round(doubt, 8), 0.3, 0.65))
     line = found + doubt * (calm - found + 2.3 * normals * wander(rng, len(found), len(found) / 6))
     for _ in range(3):  # A spike is a crack or a tree that it has followed.
-        excess = (away := line - gaussian_filter1d(line, 4, mode="wrap")) * ramp((away * normals.conj()).real, 2.2, 4.5)
+        excess = (away := line - smoothed_round(line, 4)) * ramp((away * normals.conj()).real, 2.2, 4.5)
         line, doubt = line - excess, np.maximum(doubt, ramp(np.abs(excess), 0, 2))
     is_painted = ramp(sampled(quarry.paint, (line - 4 * normals)[None])[0], 0.15, 0.4)
     doubt_of_crest = rim.crest * doubt * is_painted
@@ -106,7 +105,7 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
         sums = wide_blur(sums, sigma)
         return resized(sums[..., 0] / (sums[..., 1] + 1e-6), size)
 
-    hidden, open_foot = 1 - rim.crest - rim.foot, ramp(gaussian_filter1d(doubt, 8, mode="wrap"), 0.15, 0.7)
+    hidden, open_foot = 1 - rim.crest - rim.foot, ramp(smoothed_round(doubt, 8), 0.15, 0.7)
     soft = spread(0.75 * hidden + rim.foot * open_foot + 0.65 * (rim.crest * doubt - doubt_of_crest), 7)
     grey = cv2.cvtColor(around(palette.sheet(ZOOM), scaled(box, ZOOM)), cv2.COLOR_RGB2GRAY).astype(np.float32)
     grey, clearance = blur(grey, 0.7), resized(around(quarry.clearance, box), size)
@@ -123,7 +122,7 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     body *= 1 - sliced
     # A bare step in a wash looks cut out, even where it is the painter's.
     lines = sampled(cv2.dilate(blur(ink, 1), disc(6 * ZOOM)), ZOOM * (corners @ (1, 1j))[None])[0]
-    need = np.maximum(doubt_of_crest, 0.7 * rim.crest * is_painted * ramp(gaussian_filter1d(lines, 2), 0.24, 0.12))
+    need = np.maximum(doubt_of_crest, 0.7 * rim.crest * is_painted * ramp(smoothed_round(lines, 2), 0.24, 0.12))
     pressure = spread(need * _pressures(len(line), rng), 1.5)
     grain = (1 + 9 * (blur(grey, 2) - grey) / grey.clip(20)).clip(0.4, 1.5)
     stroke = ramp(np.abs(depth - 0.4 - pressure), 0.5 + 1.5 * pressure, 0) + 0.3 * body * ramp(depth, 9, 0)

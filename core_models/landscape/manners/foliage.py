@@ -65,8 +65,12 @@ class _Crown(NamedTuple):
 
 @lru_cache(2)
 def woods_of(palette: Palette) -> _Woods | None:
-    trees = (palette.parts == Part.TREES) & (distance_to(palette.parts >= Part.THINGS) > 13)
-    if trees.sum() < _LEAST:
+    """Return None if the paintings have no foliage that can be lifted as ink."""
+    # Past the sheet's edge, its last pixels would be drawn out into streaks.
+    clearance = distance_to(np.pad(palette.parts >= Part.THINGS, 1, constant_values=True))[1:-1, 1:-1]
+    trees = (palette.parts == Part.TREES) & (clearance > 13)
+    # In mineral colours the leaves are lighter than their ground, so the ink would be the gaps and the boughs.
+    if palette.is_mineral or trees.sum() < _LEAST:
         return None
     grey = cv2.cvtColor(palette.sheet(1), cv2.COLOR_RGB2GRAY).astype(np.float32)
     ground = blur(without_lines(blur(grey, 0.7), 5), 1.5)

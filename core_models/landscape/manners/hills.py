@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc, distance_to
@@ -89,12 +88,12 @@ class Hill:
         closed = np.vstack([outline, outline[:1]]).astype(float)
         even = resampled(closed, int(lengths_along(closed)[-1] / STEP) + 13)[:-1]
         columns, rows = even.round().astype(int).T
-        shows = gaussian_filter1d(1.0 - (self.nearer | self.beyond)[rows, columns], 2, mode="wrap")
+        shows = smoothed_round(1.0 - (self.nearer | self.beyond)[rows, columns], 2)
         points = even @ (1, 1j) + complex(*self.box[:2])
-        broad = gaussian_filter1d(points, min(12, len(points) / 12), mode="wrap")
+        broad = smoothed_round(points, min(12, len(points) / 12))
         normals = 1j * (ahead := np.roll(broad, -1) - np.roll(broad, 1)) / (np.abs(ahead) + 1e-9)
         foot = ramp(normals.imag, 0.15, 0.6)
-        points = gaussian_filter1d(points, 1.5, mode="wrap") - 1j * _RAISED * (-normals.imag).clip(0)
+        points = smoothed_round(points, 1.5) - 1j * _RAISED * (-normals.imag).clip(0)
         return Rim(points, normals, shows * (1 - foot), shows * foot)
 
     def halves(self, rng: np.random.Generator) -> "tuple[Hill, Hill] | None":
@@ -124,6 +123,13 @@ class Hill:
         back = self.shape & (distance_to(self.shape & ~front) < TUCK)
         pair = self.part(back, self.nearer | front), self.part(front, self.nearer)
         return pair if min(each.area for each in pair) > 0.12 * self.area else None
+
+
+def smoothed_round(values: np.ndarray, sigma: float) -> np.ndarray:
+    """Blur values (N,) that run all round a rim."""
+    from scipy.ndimage import gaussian_filter1d  # SciPy is slow to import.
+
+    return gaussian_filter1d(values, sigma, mode="wrap")
 
 
 def _largest(mask: np.ndarray) -> np.ndarray | None:

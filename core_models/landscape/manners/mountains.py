@@ -68,9 +68,12 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
     planes = sampled(cut.planes, ZOOM * (places - complex(*cut.box[:2])) - (0.5 + 0.5j)) / np.float32(255)
     cover, depth, load, stroke = cv2.split(planes)
     core = ramp(DEEP * depth, 1, 3)
-    paint = sampled(palette.sheet(scale), scale * places - (0.5 + 0.5j), cv2.INTER_CUBIC) / (255 * palette.paper)
-    if palette.is_mineral:  # Where it is redder than its silk, the colour has flaked to its white ground.
-        paint /= blur(cv2.dilate(paint[..., 0], disc(scale)), scale).clip(1)[..., None]
+    paint = _copied(places, scale, palette)
+    if passage.patch:  # Left bare, the place of a figure or a hut would be a round hole.
+        beside = places + passage.patch
+        filled = (1 - load) * ramp(DEEP * depth, 2, 9) * ramp(sampled(palette.quarry.clearance, beside), 2, 14)
+        load = load + filled
+        paint += (filled / load.clip(1e-3))[..., None] * (_copied(beside, scale, palette) - paint)
     paint = np.minimum(paint, 1 + core[..., None])
     strength, tone = float(np.interp(distance, _DISTANCES, _STRENGTHS)), passage.density @ LUMA
     if palette.is_mineral:  # An opaque colour cannot be made stronger.
@@ -88,6 +91,14 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
     canvas += (cover * tucked)[..., None] * (
         np.dstack([paint, np.ones_like(cover), np.maximum(ramp(depth, 0.15, 1), canvas[..., 4])]) - canvas
     )
+
+
+def _copied(places: np.ndarray, scale: int, palette: Palette) -> np.ndarray:
+    """Return the paint at places of the sheet, on white."""
+    paint = sampled(palette.sheet(scale), scale * places - (0.5 + 0.5j), cv2.INTER_CUBIC) / (255 * palette.paper)
+    if palette.is_mineral:  # Where it is redder than its silk, the colour has flaked to its white ground.
+        paint /= blur(cv2.dilate(paint[..., 0], disc(scale)), scale).clip(1)[..., None]
+    return paint
 
 
 @lru_cache(32)

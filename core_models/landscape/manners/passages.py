@@ -15,11 +15,11 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc, distance_to
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.outlines import mask_of
-from core_models.landscape.manners.contours import Cut, cut_out, traced
+from core_models.landscape.manners.contours import ZOOM, Cut, cut_out, traced
 from core_models.landscape.manners.hills import Hill
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Piece
-from core_models.landscape.manners.quarry import CELL, around, grid_of, sampled
+from core_models.landscape.manners.quarry import CELL, Quarry, around, grid_of, sampled
 from core_models.landscape.reading.parts import resized
 from core_models.progress import Progress
 
@@ -86,6 +86,8 @@ class Passage(NamedTuple):
     cut: Cut
     density: np.ndarray
     """The mean of its paint, (3,)."""
+    patch: complex
+    """The step on the sheet from what must not be copied to the rock that stands in for it."""
 
     def places(self, area: Bounds, scale: int) -> np.ndarray:
         """Return where on the sheet each pixel of an area comes from, complex (H, W)."""
@@ -247,7 +249,20 @@ class _Mason:
             quarry.land, cut.box
         )
         density = np.tensordot(weights, around(quarry.density, cut.box)) / (weights.sum() + 1)
-        return Passage(fit.hill, box, mesh.astype(np.complex64), cut, density)
+        return Passage(fit.hill, box, mesh.astype(np.complex64), cut, density, _patch_for(cut, density, quarry))
+
+
+def _patch_for(cut: Cut, density: np.ndarray, quarry: Quarry) -> complex:
+    """Return the step that best covers the holes in a cut with rock like its own, or 0 if it has none."""
+    planes = cut.planes[:: 3 * ZOOM, :: 3 * ZOOM]
+    rows, columns = np.nonzero((planes[..., 1] > 128) & (planes[..., 2] < 128))
+    if not len(rows):
+        return 0
+    steps = np.outer((24, 36, 50, 70), np.exp(2j * np.pi * np.arange(12) / 12)).ravel().round()
+    tried = steps[:, None] + complex(*cut.box[:2]) + 3 * (columns + 1j * rows)[:: 1 + len(rows) // 400]
+    merits = sampled(quarry.land, tried) * ramp(sampled(quarry.clearance, tried), 0, 19)
+    merits -= 0.5 * np.abs(sampled(quarry.density, tried) - density).mean(2) + 0.3 * sampled(quarry.hazards, tried)
+    return complex(steps[merits.mean(1).argmax()])
 
 
 def eased(shifts: np.ndarray, most: float) -> np.ndarray:

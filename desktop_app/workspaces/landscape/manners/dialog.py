@@ -106,7 +106,8 @@ class MannerDialog(QDialog):
         tiles: list[QToolButton] = []
         for part, name in _BRUSHES.items():
             tiles.append(widget := tile(tr(name), QSize(18, 18), partial(setattr, self.view.brush, "part", part)))
-            widget.setIcon(swatch(QColor(TINTS[part].rgb())))
+            solid = QColor(TINTS[part].rgb())
+            widget.setIcon(swatch(solid) if TINTS[part].alpha() else swatch(TINTS[part], edge=solid))
             widget.setText(tr(name))
             if part == Part.WRITING:
                 widget.setToolTip(tr("Writing, seals, mounts, buildings and boats are left out."))
