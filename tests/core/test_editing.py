@@ -125,6 +125,21 @@ def test_a_hill_ends_near_its_stroke():
     assert (result == RGB)[:, np.r_[:117, 333:400]].all()
 
 
+def test_a_hill_fades_long_before_writing():
+    parts, mask = READING.parts.copy(), np.zeros_like(READING.parts)
+    parts[:130, 300:], mask[40:115, 160:390] = Part.WRITING, 1
+    change = np.abs(edited("hill", mask, Study(Picture(RGB), Reading(parts, 1.0, False))).pixels - RGB.astype(float))
+    assert change[50:100, 275:300].mean() < 0.15 * change[50:100, 180:220].mean()
+
+
+def test_a_near_hill_has_the_hue_of_the_rock_on_paper_of_another_colour():
+    rgb = RGB.copy()
+    rgb[:, 230:], parts = (205, 205, 150), np.where(np.arange(400) < 230, READING.parts, 0).astype(np.uint8)
+    mask = cv2.fillPoly(np.zeros_like(parts), [np.array([(250, 270), (320, 190), (390, 270)])], 1)
+    now = lab(edited("hill", mask, Study(Picture(rgb), Reading(parts, 1.0, False))).pixels)
+    assert np.abs(around(now, (320, 240), 15).mean((0, 1)) - around(now, HILL, 20).mean((0, 1)))[1:].max() < 2
+
+
 def test_a_hill_that_stands_behind_is_paler_than_the_painters_rock():
     mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(160, 115), (225, 45), (290, 115)])], 1)
     new, old = around(edited("hill", mask).pixels, (225, 85), 18), around(RGB, HILL, 18)
@@ -146,20 +161,22 @@ def test_a_hill_repeats_no_landmark_and_each_seed_gives_another(foot):
 
 
 def test_a_flaw_within_rock_is_removed_to_rock_and_a_narrow_erasure_keeps_its_wash():
-    removed, erased = (edited(action, disc(HILL, 12)) for action in ("remove", "erase"))
+    removed, erased = (edited(action, disc(HILL, size)) for action, size in (("remove", 12), ("erase", 6)))
     rock = around(RGB, HILL, 20).mean()
     assert removed.parts[HILL[::-1]] == Part.ROCK
     assert all(around(each.pixels, HILL, 5).mean() < (rock + PAPER.mean()) / 2 for each in (removed, erased))
 
 
-def test_remove_cuts_no_dab_of_a_neighbour_in_half():
+@pytest.mark.parametrize("action", ["remove", "erase"])
+def test_no_dab_of_a_neighbour_is_cut_in_half_or_left_in_a_smudge(action):
     tone, parts = np.ones(RGB.shape[:2], np.float32), disc((200, 140), 120) * np.uint8(Part.TREES)
     for x, y in np.mgrid[141:240:9, 90:190:9].reshape(2, -1).T.tolist():
         cv2.circle(tone, (x, y), 3, 0.5, -1)
     rgb, mask = (tone[..., None] * PAPER).astype(np.uint8), np.zeros_like(parts)
     mask[70:210, 186:260] = 1
-    now = edited("remove", mask, Study(Picture(rgb), Reading(parts, 1.0, False))).pixels[..., 0] / PAPER[0]
+    now = edited(action, mask, Study(Picture(rgb), Reading(parts, 1.0, False))).pixels[..., 0] / PAPER[0]
     assert (now[90:190:9, 188] < 0.6).mean() > 0.8 and now[90:190, 210:250].min() > 0.8
+    assert now[70:210, 187:260][tone[70:210, 187:260] == 1].min() > 0.95
 
 
 def test_a_click_takes_a_treetop_that_the_reading_cut_off():

@@ -18,10 +18,12 @@ from core_models.landscape.editing.shapes import (
     depth_in,
     grown,
     is_protected,
+    mottling,
     wash_of,
 )
 from core_models.landscape.editing.study import Study
 from core_models.landscape.manners.painter import paint_over
+from core_models.landscape.manners.washes import density_of
 from core_models.landscape.raster import SCALES
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import resized
@@ -32,7 +34,9 @@ from core_models.progress import Progress
 _IN_FRONT = 0.4
 """A hill with this share of its crest on other paint stands in front of that. Any other stands behind."""
 _MIST = 14
-"""In the painting's units: a hill fades over this width as it passes behind nearer things, or comes to writing."""
+"""In the painting's units: a hill fades over this width as it passes behind nearer things."""
+_CLEAR = 90, 26
+"""A hill fades over these distances, across and down, as it comes to writing."""
 _PALEST = 0.45
 """New trees are thinned to match pale neighbours, but to no less than this share."""
 _FAR, _NEAR = 0.65, 0.8
@@ -56,11 +60,11 @@ def with_hill(
     in_front = painted[mask.argmax(0)[columns], columns].mean() >= _IN_FRONT
     has_no_shore = painted[box.bottom - 1 : box.bottom + box.height // 4, columns].any(0).mean() > 0.5
     in_front |= foot >= _NEAR
-    share = _within(study, now) * ramp(depth_in(~is_protected(now.parts)), 0, _MIST * unit)
+    share = _within(study, now) * _clear_of_writing(now.parts, unit, edit.seed)
     share *= ramp(depth_in(now.parts != Part.THINGS), 0, 4 * unit) ** (foot >= _NEAR)
     if not in_front:
         share *= ramp(depth_in(_open_ground(image / paper, painted, unit)), 0, _MIST * unit)
-    if not in_front and (foot < _FAR or (has_no_shore)):
+    if is_far := not in_front and (foot < _FAR or has_no_shore):
         paint = rock.far_wash(mask, edit.seed, progress)
         share *= ramp(depth_in(~np.atleast_2d(mask.any(0))), 3 * _MIST * unit, 0)
         hidden = share * ramp(-paint.min(2), 0.005, 0.04)
@@ -73,7 +77,44 @@ def with_hill(
         # The patches bring their own grain. The colour of washed water is partly hidden, and more so by minerals.
         behind = paper + (0.8 if study.palette.is_mineral else 0.5) * (rock.paper - paper)
     made = (image + hidden[..., None] * (behind - image)) * np.exp(paint * share[..., None])
+    if not is_far:
+        made = _in_their_hue(study, now.area, made, hidden)
     return made.astype(np.float32), np.where((mask | (hidden > 0.5)) & (share > 0.3), np.uint8(Part.ROCK), now.parts)
+
+
+def _clear_of_writing(parts: np.ndarray, unit: float, seed: int) -> np.ndarray:
+    """Return a share that falls to 0 at the mount, and in level banks of mist well before an inscription or a seal."""
+    across, down = _CLEAR
+    narrow = cv2.resize((parts == Part.WRITING) * np.float32(1), None, None, down / across, 1, cv2.INTER_AREA) > 0
+    away = wide_blur(depth_in(~narrow), 3 * unit) / (down * unit) if narrow.any() else np.full(narrow.shape, 9.0)
+    away *= 1 + 0.22 * mottling(away.shape, 11 * unit, np.random.default_rng(seed)).clip(-2, 2)
+    mist = ramp(cv2.resize(away, parts.shape[::-1]), 0.1, 1)
+    return mist * ramp(depth_in(~is_protected(parts)), 0, _MIST * unit)
+
+
+def _in_their_hue(study: Study, area: Bounds, made: np.ndarray, hill: np.ndarray) -> np.ndarray:
+    """Return `made` with the hill, a share from 0 to 1, in the hues of the nearest rock, and hardly darker."""
+    step = round(3 * study.unit)
+    rows, columns = (step * each for each in np.nonzero(study.original.parts[::step, ::step] == Part.ROCK))
+    if not len(rows) or not (body := hill > 0.7).any():
+        return made
+    away = np.hypot(rows - (area.top + area.bottom) / 2, columns - (area.left + area.right) / 2)
+    near = away <= np.quantile(away, 0.12)
+    ours = density_of(wide_blur(made, 0.5 * study.unit))
+    tone = ours.mean(2, keepdims=True)
+
+    def hue_of(colors: np.ndarray) -> np.ndarray:
+        tones = colors.mean(1, keepdims=True)
+        slope, level = np.linalg.lstsq(np.hstack([tones, np.ones_like(tones)]), colors - tones)[0]
+        return slope * tone.clip(*np.quantile(tones, (0.02, 0.98))) + level
+
+    theirs = density_of(as_float(study.original.pixels[rows[near], columns[near]]))
+    # Minerals lie in patches of their own colours. Any other stray hue only greys the hill.
+    own = hue_of(ours[body])
+    own += 0.5 * (not study.palette.is_mineral) * (ours - tone - own)
+    lift = 0.7 * max(float(np.median(theirs.mean(1)) - np.median(tone[body])), 0)
+    tone += lift
+    return made * np.exp(hill[..., None] * (hue_of(theirs) - own + lift))
 
 
 def _open_ground(paint: np.ndarray, painted: np.ndarray, unit: float) -> np.ndarray:

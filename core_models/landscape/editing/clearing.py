@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import wide_blur
+from core_models.imaging.filters import disc, wide_blur
 from core_models.imaging.picture import as_float
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Patch
@@ -13,8 +13,10 @@ from core_models.landscape.editing.shapes import (
     depth_in,
     grown,
     mottling,
+    touches_of,
     wash_of,
 )
+from core_models.landscape.editing.strays import mostly_within
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
 from core_models.patches import Search, Source, synthesize
@@ -25,9 +27,9 @@ _SAMPLE = 320
 """The side of the piece of bare paper whose grain is copied."""
 _GRAIN = 24
 """The blur that tells the paper's grain from its tone."""
-_MIST = 7
-"""Paint fades out over this width where an erasure cuts through it."""
-_NARROW = 14, 32
+_RAGGED, _MIST = 9, 15
+"""About how far into an erasure whole dabs reach, and a wash."""
+_NARROW = 5, 12
 """An erasure that is less deep than the first keeps most of the wash round it, and one past the second none."""
 _PATCH = 11
 
@@ -58,17 +60,44 @@ def bare_paper(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: 
 
 
 def erased(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
-    """Return the area of `now` with the hole turned to paper. Paint at its edge fades as into mist."""
-    depth, image = depth_in(hole), as_float(now.pixels)
-    width = min(_MIST * study.unit, 0.4 * float(depth.max()))
-    wavering = 1 + 0.3 * mottling(hole.shape, 9 * study.unit, np.random.default_rng(seed)).clip(-2, 2)
-    share = ramp(depth * wavering, 0, width)[..., None]
+    """Return the area of `now` with the hole turned to paper. At its edge a wash runs dry, and dabs stay whole."""
+    unit, depth, image = study.unit, depth_in(hole), as_float(now.pixels)
     bare = bare_paper(study, now, hole, seed, progress)
-    if (rim := grown(hole, 8 * study.unit) & ~hole).any():  # In a wash, a streak of bare paper would glow.
-        wash = wash_of(wide_blur(image, study.unit), study.unit) / wide_blur(bare, 4 * study.unit).clip(0.02)
-        thinning = float(np.interp(depth.max() / study.unit, _NARROW, (0.25, 1)))
-        bare = bare * carried_on(wash.clip(0.7, 1), rim, 5 * study.unit) ** (1 - thinning)
-    return image + share * (bare - image)
+    width, tone = min(_RAGGED * unit, 0.4 * float(depth.max())), wide_blur((image / bare).mean(2), 0.7 * unit)
+    wash = wash_of(tone, unit)
+    strokes = (tone < 0.85 * wash) | (tone < 0.6) & (now.parts == Part.TREES)
+    reach = (1 + 0.35 * raggedness(bare, unit, seed)).clip(0.3, 1.6)
+    dabs = mostly_within(touches_of(-tone, 0.7 * unit) * strokes, depth < 0.5 * width * reach, 0.3) & (
+        depth < 1.5 * width
+    )
+    if (rim := grown(hole, 8 * unit) & ~hole & ~grown(strokes, 2 * unit)).any():
+        # In a wash, a streak of bare paper would glow.
+        left = float(np.interp(depth.max() / unit, _NARROW, (0.75, 0)))
+        bare = bare * carried_on((image / bare).clip(0.7, 1.1), rim, 5 * unit) ** left
+    # Ink that is half gone is a smudge, so only a pale wash thins out slowly.
+    is_pale = ramp(wide_blur(cv2.erode(tone, disc(round(3 * unit))), 2 * unit), 0.6, 0.8)
+    reach *= is_pale * min(_MIST * unit, 0.6 * float(depth.max()))
+    share = ramp(depth / (reach + unit), 0, 1)[..., None]
+    return with_dabs(image + share * (bare - image), image, dabs, unit)
+
+
+def with_dabs(made: np.ndarray, image: np.ndarray, dabs: np.ndarray, unit: float) -> np.ndarray:
+    """Return `made` with these dabs of the image on it, and none of the wash round them."""
+    return made + ramp(depth_in(~dabs), 1.3 * unit, 0.2 * unit)[..., None] * (np.minimum(image, made) - made)
+
+
+def tooth_of(bare: np.ndarray, unit: float) -> np.ndarray:
+    """Return the grain of bare paper at about unit spread. It is positive in the hollows, where a wash settles."""
+    grey = bare.mean(2)
+    tooth = wide_blur(grey, 1.5 * unit) - wide_blur(grey, 0.3 * unit)
+    return (tooth / np.sqrt(wide_blur(tooth**2, 6 * unit) + 1e-6)).clip(-2.5, 2.5)
+
+
+def raggedness(bare: np.ndarray, unit: float, seed: int) -> np.ndarray:
+    """Return noise of about unit spread that makes an outline the edge of a dry brush on this paper."""
+    rng = np.random.default_rng(seed)
+    lobes, notches = (mottling(bare.shape, size * unit, rng) for size in (14, 4))
+    return 0.8 * lobes + 0.4 * notches + 0.45 * tooth_of(bare, unit)
 
 
 def _unsearched(study: Study) -> int:

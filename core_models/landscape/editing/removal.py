@@ -8,7 +8,7 @@ import numpy as np
 from core_models.imaging.filters import wide_blur
 from core_models.imaging.picture import as_float
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.editing.clearing import bare_paper
+from core_models.landscape.editing.clearing import bare_paper, raggedness, tooth_of, with_dabs
 from core_models.landscape.editing.edits import Patch
 from core_models.landscape.editing.hills import Rock
 from core_models.landscape.editing.shapes import (
@@ -38,13 +38,17 @@ _DARKEST_WASH, _OFF_TONE = 0.66, 0.06
 """A wash is no darker than the first share of the paper's tone, and differs from it by at least the second."""
 _ECHO = 110
 """Within this distance, one glance takes in both a bold stroke and its copy."""
-_MARKED = 0.026, 0.018
-"""Paper is bare if its tone varies by less than the second share, and has mist or ripples above the first."""
+_MARKED = 0.022, 0.016
+"""Paper is plain if its tone varies by less than the second share, and has lines or mist above the first."""
 _PATCH = 11
 _SLOT = 9
 """Half the width of a gap that the trees on either side close."""
-_FRINGE = 9
+_FRINGE = 10
 """About how far the crown of a neighbour reaches into the outline of a tree."""
+_HALO = 12
+"""How far the wash of a crown spreads past its leaves."""
+_DRY = 70
+"""A wash that changes much over this distance is a gradient, which no brush made."""
 _BEND = 5
 """About how far the rock that is copied is pushed out of shape."""
 _WIDE = 75
@@ -80,17 +84,22 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     gaps &= strokes[mass].mean() > 0.6 * (lines[mass].mean() + 0.05)  # Or it is a far tree, itself as pale as a wash.
     gaps &= grown(depth_in(gaps | ~mass & ~strokes) > 5 * unit, 5 * unit)  # A narrow one is a pale trunk, or its wash.
     gaps &= now.parts[mass].mean() > Part.ROCK + 0.25  # A flaw in rock has no boughs to see between.
-    hole = mass & ~gaps & ~_neighbours(tone, strokes, mass, now.parts, unit, seed)
+    hole = mass & ~gaps
     if not hole.any():
         return image, now.parts
     behind = _behind(study, now, mass, hole)
     parts = np.where(mass, behind, now.parts)
     now = replace(now, parts=np.where(gaps, parts, now.parts))
-    made = _uncovered(study, now, hole, behind == Part.ROCK, seed, progress)
-    made = _cleaned(study, now, made, hole, behind == Part.ROCK, seed)
+    is_rock, bare = behind == Part.ROCK, bare_paper(study, now, hole, seed, no_progress)
+    made = _uncovered(study, now, hole, is_rock, seed, progress)
+    washes = ~mass & ~grown(strokes, 2 * unit) & (now.parts <= Part.TREES)
+    made = _cleaned(
+        study, now, bare if made is None else _grained(made, image, bare, washes, unit), bare, hole, is_rock, seed
+    )
     made = _closed_over(study, now, made, mass, hole, seed)
-    made = _dotted(study, made, (behind == Part.ROCK) & (depth_in(hole) > 8 * unit), seed)
-    return image + ramp(depth_in(hole), 0, 2 * unit)[..., None] * (made - image), parts
+    made = _dotted(study, made, is_rock & (depth_in(hole) > 8 * unit), seed)
+    made = with_dabs(made, image, _neighbours(tone, strokes, mass, now.parts, unit, seed), unit)
+    return image + ramp(depth_in(hole), 0, 1.2 * unit)[..., None] * (made - image), parts
 
 
 def _neighbours(
@@ -99,17 +108,20 @@ def _neighbours(
     """Return the whole touches within the mass that finish the crowns it cuts through, and leave those ragged."""
     theirs = strokes & ~mass & (parts == Part.TREES)
     crowns = theirs & (soft(theirs, 4 * unit) > 0.35 * soft(~mass, 4 * unit))
+    crowns &= grown(soft(crowns, 5 * unit) > 0.22, 4 * unit)  # The tip of one of its own leaves is no crown.
     if not crowns.any():
         return crowns
     touches, depth = touches_of(-tone, 0.7 * unit), depth_in(~crowns) / unit
-    reach = _FRINGE * (1 + 0.4 * mottling(mass.shape, 5 * unit, np.random.default_rng(seed)).clip(-2, 1.5))
+    reach = _FRINGE * (1 + 0.8 * mottling(mass.shape, 10 * unit, np.random.default_rng(seed)).clip(-0.7, 1.2))
     # What is much blacker than the crown beside it belongs to the tree that goes.
     is_alike = tone > 0.78 * carried_on(tone[..., None], crowns, 6 * unit)[..., 0]
     inward = depth_in(mass)
     inward /= cv2.dilate(inward, np.ones((1, round(4 * _FRINGE * unit)))).clip(1)  # The trunk runs down the middle.
     is_near = (depth < reach) & (inward < 0.5)
     kept = mostly_within(touches * strokes, is_near & is_alike, 0.7)
-    return grown(kept, 1.5 * unit) & (inward < 0.6) & ~grown(strokes & ~kept & ~is_alike, unit)
+    kept &= inward < 0.6
+    sprays = cv2.connectedComponents(grown(kept | crowns, unit).view(np.uint8))[1]
+    return kept & np.isin(sprays, sprays[crowns])  # Any other would float.
 
 
 def _behind(study: Study, now: Patch, mass: np.ndarray, hole: np.ndarray) -> np.ndarray:
@@ -128,8 +140,8 @@ def _behind(study: Study, now: Patch, mass: np.ndarray, hole: np.ndarray) -> np.
 
 def _uncovered(
     study: Study, now: Patch, hole: np.ndarray, is_rock: np.ndarray, seed: int, progress: Progress
-) -> np.ndarray:
-    """Return the area of `now` with the rock and paper around the hole carried on through it, as `is_rock` says."""
+) -> np.ndarray | None:
+    """Return the area of `now` with the rock and paper round the hole carried on through it, if there is any."""
     unit, image = study.unit, as_float(now.pixels)
     near = study.original.within(now.area.grown(round(_REACH * unit)).clipped(study.original.area))
     # Under rock the paper's tone is a guess, and its local changes would tint what is moved.
@@ -151,7 +163,7 @@ def _uncovered(
     is_washed = (now.parts == Part.TREES) & (wide_blur(ours.mean(2), unit) < 0.88)
     open_ground &= ~(is_washed & grown(~open_ground & ~hole, 6 * unit))
     if not open_ground.any():
-        return bare_paper(study, now, hole, seed, progress)
+        return None
     plain = wash_of(wide_blur(theirs, unit), unit)
     # No accent is seen twice: dabs are left out, and bold strokes thinned.
     theirs = theirs + soft(np.maximum(grown(dabs, 2 * unit), 0.35 * echo), unit)[..., None] * (plain - theirs)
@@ -180,7 +192,7 @@ def _uncovered(
         usual = np.minimum(1.15 * carried_on(hatching, worked, 40 * unit), 1.35 * wanted)
         wanted += ramp(depth, 5, 30)[..., None] * rock * (usual - wanted).clip(0)
     made = quilt(source, target, wanted, hole, step, seed, progress)
-    return bare_paper(study, now, hole, seed, progress) if made is None else made * paper[here]
+    return None if made is None else made * paper[here]
 
 
 def _bent(source: Cloth, unit: float, rng: np.random.Generator) -> Cloth:
@@ -197,21 +209,50 @@ def _bent(source: Cloth, unit: float, rng: np.random.Generator) -> Cloth:
 
 
 def _cleaned(
-    study: Study, now: Patch, made: np.ndarray, hole: np.ndarray, is_rock: np.ndarray, seed: int
+    study: Study, now: Patch, made: np.ndarray, bare: np.ndarray, hole: np.ndarray, is_rock: np.ndarray, seed: int
 ) -> np.ndarray:
-    """Where the paper round about is bare, it goes on so. Pieces that large of clean paper are scarce."""
-    image, unit, paper = as_float(now.pixels), study.unit, study.paper(now.area)
-    sky = ~hole & ~is_rock & ~is_protected(now.parts) & ~_standing(image / paper, now.parts, unit)
-    if not sky.any():
+    """Plain rock and paper go on plain, where pieces would be the tree's ghost. Its halo on the paper goes with it."""
+    unit, paper = study.unit, study.paper(now.area)
+    paint, ragged, inward = as_float(now.pixels) / paper, raggedness(bare, unit, seed), depth_in(hole) / unit
+    standing, tone = _standing(paint, now.parts, unit), wide_blur(paint.mean(2), unit)[..., None]
+    halo = grown(standing, _HALO * unit) & (now.parts > Part.ROCK) & (tone[..., 0] < 1 - _OFF_TONE) & ~is_rock
+    ground = ~(hole | is_protected(now.parts) | standing | halo)
+    blank = paper * bare / carried_on(bare, hole, 8 * unit).clip(0.02)
+    # A wash that comes in from outside reaches a little way, or it would show the selection's outline.
+    rim = ramp(inward + 2.5 * ragged, 4, 2) * ~grown(standing & ~hole, 5 * unit)
+    for side, weight in (is_rock, 1.4), (~is_rock, 1):  # On rock, even faint marks are texture strokes.
+        if not (known := ground & side).any():
+            continue
+        wash = carried_on(paint, known, 2 * unit)
+        plain = blank * (wash if side is is_rock else _run_dry(wash, inward, ragged, unit))
+        marks = weight * np.abs(tone - carried_on(tone, known, 8 * unit)).clip(max=0.04)
+        excess = wide_blur(1 - made.mean(2) / plain.mean(2).clip(0.02), 2 * unit)
+        share = ramp(carried_on(marks, known, 20 * unit)[..., 0], *_MARKED)
+        share = np.maximum(share, ramp(excess, 0.02, _OFF_TONE) * ~is_rock) * (hole & side)
+        share *= ramp(depth_in(side) / unit + 2 * ragged, 3, 5) * (1 - rim * ramp(np.abs(excess), 0.03, 0.1))
+        made = made + share[..., None] * (plain - made)
+    return made
+
+
+def _run_dry(wash: np.ndarray, inward: np.ndarray, ragged: np.ndarray, unit: float) -> np.ndarray:
+    """Return the wash with a brush's edge wherever it thinned out across the clearing."""
+    load, window = (1 - wash.mean(2)).clip(1e-3), np.ones((round(_DRY * unit),) * 2)
+    most, least = (wide_blur(each(load, window), 8 * unit) for each in (cv2.dilate, cv2.erode))
+    is_dry = ramp(most - least, 0.05, 0.1) * ramp(load / most + 0.09 * ragged, 0.7, 0.58) * ramp(inward, 0, 14)
+    return wash ** (1 - is_dry * (1 - least / load).clip(0))[..., None]
+
+
+def _grained(made: np.ndarray, image: np.ndarray, bare: np.ndarray, washes: np.ndarray, unit: float) -> np.ndarray:
+    """Return `made` with no passage smoother than the image's washes of the same tone."""
+    if not washes.any():
         return made
-    tone = wide_blur((image / paper).mean(2), unit)
-    marked = carried_on(np.abs(tone - wide_blur(tone, 8 * unit)).clip(max=0.04)[..., None], sky, 20 * unit)[..., 0]
-    share = ramp(marked, *_MARKED) * ramp(depth_in(~is_rock), unit, 8 * unit) * hole
-    if not share.any():
-        return made
-    bare = bare_paper(study, now, hole, seed, no_progress)
-    wash = paper * carried_on(image / paper, sky, 2 * unit)
-    return made + share[..., None] * (wash * bare / carried_on(bare, hole, 8 * unit).clip(0.02) - made)
+    ours, theirs = (np.log(each.mean(2).clip(0.02)) for each in (made, image))
+    has, had = (wide_blur((each - wide_blur(each, unit)) ** 2, 2 * unit) for each in (ours, theirs))
+    tones = wide_blur(theirs, 2 * unit)[washes]
+    bands = [each for each in np.array_split(np.argsort(tones), 12) if len(each)]
+    levels, usual = ([np.quantile(values[band], 0.35) for band in bands] for values in (tones, had[washes]))
+    lacking = (np.interp(wide_blur(ours, 2 * unit), levels, usual) - has).clip(0).astype(np.float32)
+    return made * np.exp(-np.sqrt(lacking) * tooth_of(bare, unit))[..., None]
 
 
 def _closed_over(

@@ -25,22 +25,25 @@ def with_strays(near: Patch, mass: np.ndarray, others: np.ndarray, unit: float) 
     darkness = 1 - tone / wash_of(tone, 1).clip(1e-3)
     darkness /= max(float(np.quantile(darkness[small], 0.85)), 0.12)
 
-    def ending(least: float, gap: float, beyond: np.ndarray) -> np.ndarray:
-        pieces = cv2.connectedComponents((grown(darkness > least, 1.5) & (away > 1)).view(np.uint8))[1]
+    def ending(ink: np.ndarray, gap: float, beyond: np.ndarray) -> np.ndarray:
+        pieces = cv2.connectedComponents((grown(ink, 1.5) & (away > 1)).view(np.uint8))[1]
         return np.isin(pieces, np.setdiff1d(pieces[away < gap], [0, *np.unique(pieces[beyond])]))
 
     # Pale twigs end on bare paper. Before worked rock, only what is as black as the tree's own leaves is seen to end.
-    found = small | ending(0.25, 3, away > _TWIG)
-    found |= (ending(0.7, 3, away > _TWIG) | ending(1, 3, away > _TWIG)) & (parts != Part.TREES)
+    found = small | ending(darkness > 0.25, 3, away > _TWIG)
+    found |= (ending(darkness > 0.7, 3, away > _TWIG) | ending(darkness > 1, 3, away > _TWIG)) & (parts != Part.TREES)
+    # The tips of its own leaves would float, if they were left among paler trees.
+    tips = grown(ending((darkness > 0.7) | (tone < np.quantile(tone[small], 0.25)), 3, away > 1.5 * _MARGIN), 1.5)
     at_foot = np.indices(small.shape)[0] > np.quantile(np.nonzero(small)[0], 0.8)
-    found |= ending(0.45, 12, (away > _BOUGH) | at_foot | theirs & (away > _TWIG)) & (parts != Part.ROCK)
+    found |= ending(darkness > 0.45, 12, (away > _BOUGH) | at_foot | theirs & (away > _TWIG)) & (parts != Part.ROCK)
     # On the rock that it stands on, only its trunks are its own. Moss dots and the ridge stay.
     found &= small | ~lengthened(small, _TWIG) | (parts != Part.ROCK)
     upright = cv2.morphologyEx((darkness > 0.5).view(np.uint8), cv2.MORPH_OPEN, np.ones((13, 1), np.uint8))
     found |= grown(mostly_within(cv2.connectedComponents(upright)[1], away < _MARGIN, 0.15) & (away < 2 * _TWIG), 1.5)
     found |= _trunk_below(resized(near.pixels, size).astype(np.float32), small)
-    found = resized(closed(grown(found, 0.7 * _MARGIN), _MARGIN) * np.uint8(255), mass.shape[::-1]) > 127
-    return (mass | found & (near.parts != Part.THINGS) & ~others) & ~is_protected(near.parts)
+    found = closed(grown(found, 0.7 * _MARGIN), _MARGIN)
+    found, tips = (resized(each * np.uint8(255), mass.shape[::-1]) > 127 for each in (found, tips))
+    return (mass | (found & ~others | tips) & (near.parts != Part.THINGS)) & ~is_protected(near.parts)
 
 
 def _trunk_below(image: np.ndarray, tree: np.ndarray) -> np.ndarray:
