@@ -124,7 +124,7 @@
 <message><source>Click a mountain, a tree or anything on them. Drag it to move it, or a corner to scale it.</source><translation>点选山、树或其上的景物。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Click a mountain, a tree, a boat or a hut to draw it another way. The rest stays as it is.</source><translation>点击一座山、一棵树、一条船或一间屋，换一种画法。其余不变。</translation></message>
 <message><source>Click a sound spot to copy from, then brush over the damage. Right-click to choose another.</source><translation>先点击完好处取样，再涂抹损伤。右键可重新取样。</translation></message>
-<message><source>Click a tree, and again for its grove, or draw round anything. The right button deselects.</source><translation>点击选中一棵树，再点一次选中整片树丛，也可随意圈选。右键可取消选中。</translation></message>
+<message><source>Click a tree, and again for its grove, or draw round anything. The thin blue line shows what a click would take. The right button deselects.</source><translation>点击选中一棵树，再点一次选中整片树丛，也可随意圈选。蓝色细线标出点击将选中的范围。右键可取消选中。</translation></message>
 <message><source>Click an area of this layer to fill it with rock, cloud or foliage.</source><translation>点击本层的一块区域，填以山石、云水或树叶。</translation></message>
 <message><source>Click rock, cloud or foliage to paint more of it, on its own layer.</source><translation>点击山石、云水或树叶，即可在它所在的图层上接着画。</translation></message>
 <message><source>Click to take a colour from the picture.</source><translation>点击以从图中取色。</translation></message>
@@ -549,6 +549,7 @@
 <message><source>The style in {path} is damaged, and was left out.</source><translation>{path} 中的风格已损坏，已略过。</translation></message>
 <message><source>The styles in {folder} cannot be changed ({cause}).</source><translation>无法更改 {folder} 中的风格（{cause}）。</translation></message>
 <message><source>The terms of its training data</source><translation>以其训练数据的条款为准</translation></message>
+<message><source>The trees are still being told apart. Until then a click takes a whole grove.</source><translation>仍在分辨单株树木。完成之前，点击会选中整片树丛。</translation></message>
 <message><source>Theme</source><translation>主题</translation></message>
 <message><source>There are no images in {name}.</source><translation>{name} 中没有图像。</translation></message>
 <message><source>There is not enough memory for this picture.</source><translation>内存不足，无法处理这张图。</translation></message>

@@ -67,6 +67,10 @@ class PaintingEditor(Editor[PaintingDocument]):
         found = self.masses.at(x, y, self.is_selected(x, y)) if self.masses else None
         return Region(*found) if found else None
 
+    @property
+    def is_seeking_trees(self) -> bool:
+        return self.is_busy("sam") or self.is_busy("trees")
+
     def is_selected(self, x: int, y: int) -> bool:
         return bool(self.selection and self.selection.contains(x, y))
 
@@ -150,6 +154,7 @@ class PaintingEditor(Editor[PaintingDocument]):
     def _no_trees(self, error: DanqingError) -> None:
         advice = tr("Until then a click takes a whole grove. Draw round a single tree.")
         self.noticed.emit(f"{sentence(error)} {advice}", [])
+        self.changed.emit()
 
     def _download_sam(self) -> None:
         if not (self._has_sought_trees or self._has_tried_download or self.engines.encoder_folder):
@@ -157,6 +162,7 @@ class PaintingEditor(Editor[PaintingDocument]):
             self.submit(
                 Lane.DOWNLOADS, "sam", partial(hub.fetch, hub.SAM2), lambda _: self._find_trees(), label, self._no_trees
             )
+            self.changed.emit()
 
     def _show_masses(self, masses: Masses) -> None:
         self.masses = masses

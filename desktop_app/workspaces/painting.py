@@ -116,9 +116,19 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         marks = [button(tr(name), partial(edit, "mark", None, part), "compact") for part, name in _READINGS.items()]
         self._read_as, self._correction, part = label(style="note", wrap=True), QWidget(), QWidget()
         self._correction.setLayout(column(self._read_as, row(*marks, spacing=2), spacing=4))
+        self._seeking = label(
+            tr("The trees are still being told apart. Until then a click takes a whole grove."), "note", wrap=True
+        )
         others = row(*map(action_button, self._need_selection[3:]), spacing=4)
         part.setLayout(
-            column(label(tr("Selection"), "heading"), row(*tiles, spacing=4), others, self._correction, spacing=6)
+            column(
+                label(tr("Selection"), "heading"),
+                row(*tiles, spacing=4),
+                others,
+                self._seeking,
+                self._correction,
+                spacing=6,
+            )
         )
         return part
 
@@ -142,6 +152,7 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
             each.setEnabled(self.editor.selection is not None)
         names = " + ".join(tr(_PART_NAMES[part]) for part in self.editor.selected_parts())
         self._read_as.setText(tr("Read as: {parts}. If that is wrong, say what it is:", parts=names))
+        self._seeking.setVisible(self.editor.is_seeking_trees)
         self._correction.setVisible(bool(names))
         self._show_selection_part()
         selection, work = self.editor.selection, self.editor.document.snapshot()

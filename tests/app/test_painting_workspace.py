@@ -1,5 +1,7 @@
 """Editing a real painting, in the window and from the command line."""
 
+import threading
+
 import cv2
 import numpy as np
 import pytest
@@ -121,6 +123,21 @@ def test_clicks_take_a_tree_then_its_grove_and_then_let_go(opened):
     assert opened.editor.selection.where.sum() > 1.2 * tree
     opened.drag(spot)
     assert opened.editor.selection is None
+
+
+def test_the_panel_says_why_an_early_click_takes_the_grove(opened, monkeypatch):
+    def is_said():
+        return any(each.isVisible() and "told apart" in each.text() for each in opened.workspace.findChildren(QLabel))
+
+    done = threading.Event()
+    monkeypatch.setattr(editor, "_trees_of", lambda *_: done.wait(20) and LEFT_TREE)
+    opened.editor._has_sought_trees = False
+    opened.editor._find_trees()
+    opened.drag(GROVE, wait=False)
+    said_early = is_said()
+    done.set()
+    opened.settle()
+    assert said_early and not is_said()
 
 
 def test_without_sam_a_click_takes_the_grove_and_says_why(studio, known_scroll, monkeypatch):

@@ -65,7 +65,10 @@ class PaintingTool(Tool[PaintingEditor]):
 
 class SelectMass(PaintingTool):
     title, key, icon = tr_noop("Select"), "M", "cursor-default-outline"
-    advice = tr_noop("Click a tree, and again for its grove, or draw round anything. The right button deselects.")
+    advice = tr_noop(
+        "Click a tree, and again for its grove, or draw round anything. "
+        "The thin blue line shows what a click would take. The right button deselects."
+    )
     cursor = Qt.CursorShape.ArrowCursor
 
     def __init__(self, editor: PaintingEditor) -> None:
