@@ -41,7 +41,7 @@ _ECHO = 110
 _MARKED = 0.022, 0.016
 """Paper is plain if its tone varies by less than the second share, and has lines or mist above the first."""
 _PATCH = 11
-_SLOT = 9
+_SLOT = 13
 """Half the width of a gap that the trees on either side close."""
 _FRINGE = 10
 """About how far the crown of a neighbour reaches into the outline of a tree."""
@@ -220,7 +220,7 @@ def _cleaned(
     blank = paper * bare / carried_on(bare, hole, 8 * unit).clip(0.02)
     # A wash that comes in from outside reaches a little way, or it would show the selection's outline.
     rim = ramp(inward + 2.5 * ragged, 4, 2) * ~grown(standing & ~hole, 5 * unit)
-    for side, weight in (is_rock, 1.4), (~is_rock, 1):  # On rock, even faint marks are texture strokes.
+    for side, weight in (is_rock, 1.25), (~is_rock, 1):  # On rock, even faint marks are texture strokes.
         if not (known := ground & side).any():
             continue
         wash = carried_on(paint, known, 2 * unit)
