@@ -58,8 +58,9 @@ class Toning:
     """A cubic from tone to tint, fitted to the `sound` pixels, of which there must be some."""
 
     def __init__(self, image: np.ndarray, sound: np.ndarray) -> None:
-        places = np.flatnonzero(sound)
-        samples = image[np.unravel_index(places[:: len(places) // 4000 + 1], sound.shape)].astype(float)
+        step = max(int(np.sqrt(np.count_nonzero(sound) / 16000)), 1)
+        samples = image[::step, ::step][sound[::step, ::step]] if sound[::step, ::step].any() else image[sound]
+        samples = samples[:: len(samples) // 4000 + 1].astype(float)
         tones = samples.mean(1)
         powers, tints = np.vander(tones, 4), samples - tones[:, None]
         self._curve, self._range = np.linalg.lstsq(powers, tints, rcond=1e-3)[0], (tones.min(), tones.max())
