@@ -191,12 +191,13 @@ def test_water_and_sky_are_the_paintings_even_in_a_style_that_washes_them():
     assert work.on_white().min() > 0.99
 
 
-def test_a_fold_in_the_paper_is_not_copied():
+@pytest.mark.parametrize(("tone", "rows"), [(240, np.s_[:]), (240, np.s_[120:280]), (40, np.s_[:])])
+def test_a_fold_in_the_paper_is_not_copied(tone, rows):
     rgb, parts = violet_painting()
     folded = rgb.copy()
-    folded[:, 270:273] = 240
-    sheets = (Palette.of_picture(each, parts, 1.5).sheet(1) for each in (rgb, folded))
-    assert difference(*sheets).mean(0).max() < 0.5 * difference(rgb, folded).mean(0).max()
+    folded[rows, 270:273] = tone
+    plain, mended = (Palette.of_picture(each, parts, 1.5).sheet(1).mean((0, 2)) for each in (rgb, folded))
+    assert np.abs(mended - plain).max() < 0.5 * np.abs(folded.mean((0, 2)) - rgb.mean((0, 2))).max()
 
 
 def test_level_strokes_are_taken_for_water():

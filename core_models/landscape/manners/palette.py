@@ -14,12 +14,14 @@ from core_models.landscape.manners.quarry import Quarry
 from core_models.landscape.manners.washes import Gamut, wash_of, without_violet
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part, paper_of
-from core_models.landscape.reading.paper import folds_of
+from core_models.landscape.reading.paper import creases_of, folds_of
 from core_models.landscape.reading.parts import densest, land_of, resized
 from core_models.landscape.reading.style import style_of
 from core_models.landscape.settings import Style
 
 _GRID = 16
+_BESIDE = 11
+"""A crease is covered with the paint from this far to its right."""
 _LEAST_ROCK = 40**2
 _MOST_PIXELS = 2 * 10**6
 """Of the sheet, at the canvas's scale. Past that, each painting gives its fullest part."""
@@ -140,7 +142,8 @@ class Palette:
         box = Bounds(*(np.array(crop) * np.tile(zoom, 2)).round().astype(int).tolist())
         method = cv2.INTER_AREA if size[0] < box.width else cv2.INTER_CUBIC
         pixels = cv2.resize(leaf.original[box.slices], size, interpolation=method)
-        if near := Bounds.around(fold := folds_of(leaf.rgb)[crop.slices]):
+        pixels = _uncreased(pixels, creases_of(leaf.rgb)[crop.slices], scale)
+        if near := Bounds.around(fold := folds_of(resized(pixels, (crop.width, crop.height)))):
             near = near.grown(4).clipped(Bounds.of(fold))
             part, where = pixels[scaled(near, scale).slices], fold[near.slices].repeat(scale, 0).repeat(scale, 1)
             part[where] = np.minimum(part, cv2.medianBlur(part, 8 * scale + 1))[where]
@@ -155,6 +158,16 @@ class Palette:
             sheet[scaled(place, scale).slices] = pixels
         assert sheet is not None
         return sheet
+
+
+def _uncreased(pixels: np.ndarray, creases: np.ndarray, scale: int) -> np.ndarray:
+    """Cover creases with the paint beside them. The patch has a ragged edge, or it would be a line itself."""
+    if not creases.any():
+        return pixels
+    ragged = 6 * blur(np.random.default_rng(0).standard_normal(creases.shape, np.float32), 2)
+    share = resized(ramp(distance_to(creases) - np.abs(ragged), 5, 2.5).astype(np.float32), pixels.shape[1::-1])
+    beside = cv2.copyMakeBorder(pixels, 0, 0, 0, _BESIDE * scale, cv2.BORDER_REFLECT)[:, _BESIDE * scale :]
+    return cv2.blendLinear(beside, pixels, share, 1 - share)
 
 
 def fullest(land: np.ndarray, most_pixels: float, longest: int) -> Bounds:

@@ -52,6 +52,8 @@ class _Taste:
     """And of open sky above its crest."""
     breach: float = 2
     """The cost of a crest that is cut through marks all along, or runs over bare paper."""
+    sawn: float = 0.08
+    """The cost of each 4 pixels for which its edge is upright where the hill's is not."""
     strain: float = 0.2
     """Bending stretches no part of a passage by more than this share."""
     bend: float = 0.025
@@ -230,6 +232,8 @@ class _Mason:
         dodging = ramp(sampled(quarry.clearance, line), 9, 2)
         breaches = np.maximum(hollow, ramp(strengths, 0.5, 0) * (1 - 0.5 * sky)) + dodging
         worths += (_TASTE.skyline * sky * (1 - 0.8 * plain) - _TASTE.breach * breaches) @ crest
+        drawn, followed = (_upright(each) for each in (points, line))
+        worths -= _TASTE.sawn * (followed - drawn).clip(0) @ (rim.crest + rim.foot)
         best = worths.argmax()
         return _Fit(hill, worths[best], corners[best], stretches[best], (offsets * normals)[best])
 
@@ -295,6 +299,12 @@ def _kernel(hill: Hill, stretch: complex) -> tuple[np.ndarray, complex]:
         cells = points + offset * normals
         np.add.at(kernel[..., plane], (cells.imag.astype(int), cells.real.astype(int)), weights * values)
     return kernel, corner
+
+
+def _upright(lines: np.ndarray) -> np.ndarray:
+    """Return 1 where closed lines, complex (K, N), run straight up or down for a few points."""
+    chords = np.roll(lines, 2, 1) - np.roll(lines, -2, 1)
+    return ramp(np.abs(chords.imag) / (np.abs(chords) + 1e-9), 0.93, 0.99)
 
 
 def _stretched(points: np.ndarray, by: complex | np.ndarray) -> np.ndarray:

@@ -11,6 +11,8 @@ _LEAST_BARE = 0.01
 _DARKEST = 0.04
 _FOLD = 90
 """A fold runs straight for at least so many pixels."""
+_LEAN = 6
+"""A crease may lean by so many pixels from top to bottom."""
 
 
 def paper_of(rgb: np.ndarray, parts: np.ndarray) -> np.ndarray:
@@ -40,8 +42,25 @@ def _spread(colors: np.ndarray, weights: np.ndarray, sigma: float) -> np.ndarray
     return total[..., :3] / total[..., 3:]
 
 
+def creases_of(rgb: np.ndarray) -> np.ndarray:
+    """Return where a straight line, pale or dark, runs the whole height. `rgb` is at the canvas's scale."""
+    grey, (height, width) = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), rgb.shape[:2]
+    # Clipped so low, a bold stroke counts for no more than a faint line, and only length tells.
+    lines = (grey.astype(np.float32) - cv2.medianBlur(grey, 7)).clip(-6, 6)
+    lines -= cv2.blur(lines, (15, 1))
+    shears = (np.array([[1, lean / height, -lean / 2], [0, 1, 0]]) for lean in range(-_LEAN, _LEAN + 1))
+    strengths = np.abs([cv2.warpAffine(lines, shear, (width, height)).mean(0) for shear in shears])
+    best, creases = strengths.max(0), np.zeros_like(grey)
+    # Of two that lie close, the patch for one would copy the other.
+    is_peak = best == cv2.dilate(best[None], np.ones((1, 45)))[0]
+    for column in np.flatnonzero(is_peak & (best > max(3.2 * np.median(best), 0.8))).tolist():
+        half = (int(strengths[:, column].argmax()) - _LEAN) / 2
+        cv2.line(creases, (round(column + half), 0), (round(column - half), height), (1,))
+    return creases > 0
+
+
 def folds_of(rgb: np.ndarray) -> np.ndarray:
-    """Return where a thin pale line runs straight down, as at an album's fold. `rgb` is at the canvas's scale."""
+    """Return where a thin pale line runs straight down, even for part of the height. `rgb` is at the canvas's scale."""
     grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
     paler = cv2.subtract(grey, cv2.medianBlur(grey, 7)).clip(max=12).astype(np.float32)
     along = cv2.blur(paler, (1, _FOLD))
