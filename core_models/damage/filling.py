@@ -14,8 +14,6 @@ _WIDE, _BROAD = 9, 7
 """Radii in pixels: from which a loss has too much in it to guess, and from which a hole may have been brushed."""
 _CROWDED, _CROWD_SIDE = (0.5, 0.85), 25
 """The shares of a square this wide between which marks come to cover too much of it to point at the damage."""
-_SUSPECT = -1.3
-"""Below these log-odds the detector sees no damage."""
 _RIM = 4
 """How far a found hole reaches past the damage."""
 _SMEAR = 2
@@ -28,20 +26,18 @@ def crowding(hole: np.ndarray) -> np.ndarray:
     return hole * np.interp(share, _CROWDED, (0, 1)).astype(np.float32)
 
 
-def wide_losses(hole: np.ndarray, change: np.ndarray) -> np.ndarray:
-    """Return the parts of a boolean hole where the mender, by its change of grey, had too much to guess."""
+def beyond_mending(hole: np.ndarray, change: np.ndarray) -> np.ndarray:
+    """Return the parts of a boolean hole that need inpainting, given the mender's change of grey.
+
+    They are wide losses, and broad patches in which it saw no damage: the user wants something else gone there.
+    """
     wide = cv2.erode((np.abs(change) > _OPAQUE).view(np.uint8), disc(_WIDE), borderValue=0).view(bool)
-    return hole & _grown(wide, _WIDE + _RIM)
-
-
-def brushed(hole: np.ndarray, logit: np.ndarray) -> np.ndarray:
-    """Return the broad parts of a boolean hole that the detector would not have drawn. The user wants them gone."""
     broad = cv2.morphologyEx(hole.view(np.uint8), cv2.MORPH_OPEN, disc(_BROAD))
     count, labels = cv2.connectedComponents(broad)
     patches = labels.astype(np.intp)
-    unseen = ~_grown(logit > _SUSPECT, _SMEAR) & broad.view(bool)
-    is_brushed = 2 * np.bincount(patches[unseen], minlength=count) > np.bincount(patches.ravel())
-    return hole & _grown(is_brushed[patches], _RIM)
+    untouched = ~_grown(np.abs(change) > _NOTICED, _BROAD) & broad.view(bool)
+    is_brushed = 2 * np.bincount(patches[untouched], minlength=count) > np.bincount(patches.ravel())
+    return hole & _grown(wide | is_brushed[patches], _WIDE + _RIM)
 
 
 def tinted(image: np.ndarray, hole: np.ndarray, grey: np.ndarray) -> np.ndarray:

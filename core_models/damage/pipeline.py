@@ -11,7 +11,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.damage.detector import Detector
-from core_models.damage.filling import brushed, crowding, tinted, wide_losses
+from core_models.damage.filling import beyond_mending, crowding, tinted
 from core_models.damage.glints import spare_glints
 from core_models.damage.healing import heal_specks
 from core_models.damage.mender import Mender
@@ -100,8 +100,9 @@ class DamageFinder(Pipeline[Detector]):
         for done, (tile, window) in enumerate(tiles):
             progress(0.2 + 0.4 * done / len(tiles))
             stored, near, inner = healed[window.slices], hole[window.slices].copy(), tile.inside(window).slices
-            mended, beyond = self._mended(curve.shown(luma(stored)), near)
-            rest[tile.slices] = beyond[inner]
+            grey = curve.shown(luma(stored))
+            mended = self._mended(grey, near)
+            rest[tile.slices] = beyond_mending(near, mended - grey)[inner]
             values = tinted(as_float(stored), near, curve.stored(mended).astype(np.float32))
             np.copyto(pixels[tile.slices], quantise(values[inner], pixels.dtype), where=hole[tile.slices][..., None])
         metadata = marked(picture.metadata, "cleaned", self.made_by, ALTERED_PHOTO)
@@ -109,16 +110,14 @@ class DamageFinder(Pipeline[Detector]):
             replace(picture, pixels=pixels, metadata=metadata), rest, faces, progress=part_of(progress, 0.6, 1)
         )
 
-    def _mended(self, grey: np.ndarray, hole: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the mended grey, and the parts of the hole that need inpainting."""
+    def _mended(self, grey: np.ndarray, hole: np.ndarray) -> np.ndarray:
+        """The mender takes out whatever is marked, and among dense marks some are whiskers or lace. The detector
+        tells those from damage, so there the two are averaged.
+        """
         mended = self.mender.mend(grey, hole)
-        rest = wide_losses(hole, mended - grey)
         if (crowded := crowding(hole)).any():
-            logit, change = self._look(grey, in_scene=False)
-            rest |= brushed(hole, logit)
-            # The mender takes out whatever is marked, and among dense marks some are whiskers or lace.
-            mended += crowded / 2 * (grey + change - mended)
-        return mended, rest
+            mended += crowded / 2 * (grey + self._look(grey, in_scene=False)[1] - mended)
+        return mended
 
     def _faces(self, picture: Picture) -> list[Frame]:
         whole, hole = Bounds.of(picture.pixels), np.zeros(picture.pixels.shape[:2], bool)

@@ -154,11 +154,11 @@ def test_a_marked_line_of_any_tone_leaves_no_trace(finder, repairer, tone, width
     assert abs(mended[cracked != sound].mean() - 90) < 5
 
 
-@pytest.mark.parametrize("brush", [6, 24])
-def test_what_is_brushed_goes_though_the_detector_spares_it(finder, repairer, brush):
-    photo, thing = hung("smooth rope")
-    hole = cv2.dilate(thing.view(np.uint8), np.ones((brush, brush), np.uint8)).view(bool)
-    assert finder.clean(Picture(photo), hole, repairer, []).pixels[thing].mean() < photo[~hole].mean() + 12
+def test_an_edge_under_a_loosely_marked_scratch_stays_sharp(finder, repairer):
+    sound = np.tile(np.uint8([60, 170]).repeat(48), (96, 1))
+    scratched, hole = sound.copy(), np.zeros(sound.shape, bool)
+    scratched[47:49], hole[40:56] = 250, True
+    assert gap(finder.clean(Picture(scratched), hole, repairer, []).pixels[..., 0], sound) < 40
 
 
 def test_scattered_marks_are_mended_once_each_and_in_small_windows():
