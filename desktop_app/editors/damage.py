@@ -41,9 +41,7 @@ class DamageEditor:
     @property
     def added(self) -> Tiles | None:
         """What the user has brushed beyond the found marks, if those are known."""
-        if self.settings is None:
-            return None
-        return self._editor.document.brushed.without(self._found(self.settings).without(self._added))
+        return None if self.settings is None else self._brushed_beyond(self._found(self.settings))
 
     def find(self) -> None:
         job = partial(_damage_map, self._editor.document.snapshot(), self._editor.engines)
@@ -68,10 +66,13 @@ class DamageEditor:
         held = {tile: part.view(np.uint8) for tile, part in found.items() if part.any()}
         return Tiles(self._editor.document.mask.bounds, held)
 
+    def _brushed_beyond(self, found: Tiles) -> Tiles:
+        return self._editor.document.brushed.without(found.without(self._added))
+
     def _mark(self, settings: DamageSettings, gesture: object = None) -> None:
         document = self._editor.document
         brushed, found, union = document.brushed, self._found(self.settings), partial(Tiles.union, document.mask.bounds)
-        self._added = brushed.without(found.without(self._added))
+        self._added = self._brushed_beyond(found)
         self._erased = union([self._erased, found]).without(brushed)
         document.replace_mask(union([self._added, self._found(settings).without(self._erased)]), settings, gesture)
 
