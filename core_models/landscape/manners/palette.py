@@ -59,8 +59,8 @@ class Palette:
         """`is_in_view` says that the paintings will be seen beside what is painted with them."""
         self.leaves, self.is_in_view = leaves, is_in_view
         self.paper = np.median([leaf.paper_color for leaf in leaves], 0).astype(np.float32)
-        self._crops = [fullest(land_of(leaf.parts), _MOST_PIXELS / len(leaves), _LONGEST) for leaf in leaves]
-        self._places, self._bounds = _packed(self._crops)
+        self.crops = [fullest(land_of(leaf.parts), _MOST_PIXELS / len(leaves), _LONGEST) for leaf in leaves]
+        self._places, self._bounds = _packed(self.crops)
         self._sheets: dict[int, np.ndarray] = {}
         self.chosen: dict[object, Any] = {}
         """The passages that mountains have chosen from it, the latest last."""
@@ -151,7 +151,7 @@ class Palette:
 
     def _gathered(self, scale: int, make: Callable[[Leaf, Bounds], np.ndarray], between: int) -> np.ndarray:
         sheet = None
-        for leaf, crop, place in zip(self.leaves, self._crops, self._places, strict=True):
+        for leaf, crop, place in zip(self.leaves, self.crops, self._places, strict=True):
             pixels, whole = make(leaf, crop), scaled(self._bounds, scale)
             if sheet is None:
                 sheet = np.full((whole.height, whole.width, *pixels.shape[2:]), between, np.uint8)
