@@ -104,7 +104,7 @@ def _backing(hand: Hand, course: np.ndarray, width: float) -> Figure:
 def _darken(sketch: Sketch, rng: Rng, hand: Hand, course: np.ndarray, width: float) -> None:
     """The wet rock to either side, which alone makes the water show."""
     count = len(course)
-    fading = 1 - (0.3 if hand.distance < hand.manner.shores else 0.8) * ramp(np.linspace(0, 1, count), 0.6, 1)
+    fading = 1 - (0.3 if hand.distance < hand.manner.shore_distance else 0.8) * ramp(np.linspace(0, 1, count), 0.6, 1)
     darks = hand.body * hand.manner.shade**0.5 * (0.95 + 0.25 * wander(rng, count, count / 4)) * fading
     widths = width * (2.9 + 0.8 * wander(rng, count, count / 3))
     sketch.clip = Clip.ROCK
@@ -200,7 +200,7 @@ def _lip(rng: Rng, hand: Hand, lip: np.ndarray, side: int, width: float, pen: fl
 
 def _pool(rng: Rng, hand: Hand, foot: np.ndarray, width: float, pen: float, rock: Subject) -> list[Figure]:
     """Spray, and where the mountain has a shore, the stones that the water breaks on."""
-    spray, has_shore = Sketch(), hand.distance < hand.manner.shores
+    spray, has_shore = Sketch(), hand.distance < hand.manner.shore_distance
     reach = width * (0.55 if has_shore else 1.1)
     puffs = foot + rng.normal((0, -0.3 * reach), (1.2 * reach, 0.3 * reach), (5, 2))
     spray.clip = Clip.ROCK

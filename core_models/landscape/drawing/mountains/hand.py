@@ -45,7 +45,7 @@ class Manner:
     """How large its marks and forms are. A freer manner says the same with fewer and larger ones."""
     guests: float
     """The odds of a lesser range behind each flank."""
-    shores: float
+    shore_distance: float
     """Mountains nearer than this stand on a shore, and farther ones in mist."""
     has_water: bool
     """Whether water and sky are washed. The literati manners leave them bare."""
@@ -69,7 +69,7 @@ _MANNERS: dict[Style, Manner] = {
         sweep=1,
         brush=1.6,
         guests=0.55,
-        shores=0.23,
+        shore_distance=0.23,
         has_water=False,
     ),
     "light-crimson": Manner(
@@ -89,7 +89,7 @@ _MANNERS: dict[Style, Manner] = {
         sweep=1,
         brush=1.58,
         guests=0.55,
-        shores=0.23,
+        shore_distance=0.23,
         has_water=False,
     ),
     "blue-green": Manner(
@@ -109,7 +109,7 @@ _MANNERS: dict[Style, Manner] = {
         sweep=1.35,
         brush=0.95,
         guests=0.9,
-        shores=math.inf,
+        shore_distance=math.inf,
         has_water=True,
     ),
 }

@@ -56,7 +56,7 @@ def spits(terrain: Terrain, seed: int, size: float, sides: tuple[int, ...], hand
     figures, reach = [], 8 * min(size, 300) ** 0.5
     for side, root in terrain.ends(sides):
         rng = rng_of(seed, "spit", side, int(root[0] // 64))
-        for step in range(rng.integers(hand.distance < hand.manner.shores, 3)):
+        for step in range(rng.integers(hand.distance < hand.manner.shore_distance, 3)):
             place = root + reach * xy(side * (rng.uniform(-0.3, 0.1) + 0.45 * step), 0.08 * step - 0.07)
             length = reach * rng.uniform(1, 1.6) * 0.7**step
             figures.append(flat(rng, hand, place, length, 0.07 * length + 2, 0.85 - 0.3 * hand.distance, 0.6))

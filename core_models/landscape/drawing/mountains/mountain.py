@@ -54,7 +54,7 @@ def draw_mountain(
         parts = revise(planned, parts, terrain, lay_out(terrain, seed, detail))
     has_foot, is_near, manner = has_foot and not is_line, hand.distance < 0.23, hand.manner
     has_spits = has_foot and (is_near or size < _LOFTY or manner.has_water)
-    has_shore = has_spits and (bool(open_sides) or manner.has_water) and hand.distance < manner.shores
+    has_shore = has_spits and (bool(open_sides) or manner.has_water) and hand.distance < manner.shore_distance
     mist = 0.7 if is_line else 0.12 if is_near else 0.28 + 0.45 * hand.distance
     if has_foot and not has_shore:
         heights = terrain.spread(terrain.below)
