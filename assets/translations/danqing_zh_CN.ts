@@ -14,8 +14,10 @@
 <message><source>A batch is still running. Stop it and quit?</source><translation>批量处理仍在进行。要停止并退出吗？</translation></message>
 <message><source>A canvas can be up to {side} pixels a side and {area} megapixels.</source><translation>画布每边最多 {side} 像素，总计最多 {area} 百万像素。</translation></message>
 <message><source>A dry brush skips; a wet one bleeds.</source><translation>干笔飞白，湿笔洇晕。</translation></message>
+<message><source>A far hill stands behind all else, so it would be hidden there. Choose Near or Middle.</source><translation>远山在一切景物之后，画在那里会被遮住。请选择近景或中景。</translation></message>
 <message><source>A landscape is painted at scale 1, 2 or 4, not {scale}.</source><translation>山水画只能按 1、2 或 4 倍绘制，不能按 {scale} 倍。</translation></message>
 <message><source>A moustache or a shaven lip is a guess. If it is wrong, try Candidate 2.</source><translation>有无唇髭只是猜测。若不对，请试试候选 2。</translation></message>
+<message><source>A near hill hides what is there. A middle one stands behind it, and a far one is only a wash.</source><translation>近山遮住原有的景物，中景的山立在其后，远山只是一抹淡染。</translation></message>
 <message><source>A new line starts a new column</source><translation>换行即另起一列</translation></message>
 <message><source>A painting in this style is damaged.</source><translation>此风格中的一幅画已损坏。</translation></message>
 <message><source>A photo can have up to {limit} hints.</source><translation>一张照片最多可有 {limit} 个颜色提示。</translation></message>
@@ -55,7 +57,6 @@
 <message><source>Axe-cut</source><translation>斧劈皴</translation></message>
 <message><source>Back</source><translation>返回</translation></message>
 <message><source>Back to Mask</source><translation>退回蒙版</translation></message>
-<message><source>Back to Scenes</source><translation>返回山水创作</translation></message>
 <message><source>Bamboo</source><translation>竹</translation></message>
 <message><source>Bare tree</source><translation>枯树</translation></message>
 <message><source>Batch</source><translation>批量处理</translation></message>
@@ -144,6 +145,7 @@
 <message><source>Colour Lasso</source><translation>上色套索</translation></message>
 <message><source>Colour a thing</source><translation>给物体上色</translation></message>
 <message><source>Colour an Object</source><translation>点选上色</translation></message>
+<message><source>Colour strength</source><translation>设色浓淡</translation></message>
 <message><source>Cool</source><translation>冷色</translation></message>
 <message><source>Cool foliage</source><translation>绿叶</translation></message>
 <message><source>Cool foliage (summer)</source><translation>绿叶（夏）</translation></message>
@@ -151,6 +153,7 @@
 <message><source>Copy Result</source><translation>复制结果</translation></message>
 <message><source>Copy Selection</source><translation>复制所选内容</translation></message>
 <message><source>Copying…</source><translation>正在复制…</translation></message>
+<message><source>Corrected reading</source><translation>更正识别</translation></message>
 <message><source>Cover the damage and a little beyond it.</source><translation>涂满破损处，并稍稍超出一点。</translation></message>
 <message><source>Covered boat</source><translation>篷船</translation></message>
 <message><source>Cream paper</source><translation>米色宣</translation></message>
@@ -188,6 +191,7 @@
 <message><source>Drag the points onto the eyes, the tip of the nose and the corners of the mouth. To add a face, drag from between its eyes to its mouth; to remove one, right-click it.</source><translation>把各点拖到双眼、鼻尖和两个嘴角。要添加人脸，从两眼之间拖到嘴；要删除，右键单击它。</translation></message>
 <message><source>Drag to crop. Right-drag along a level or upright line to straighten.</source><translation>拖动以裁剪；右键沿直线拖动以拉直。</translation></message>
 <message><source>Draw</source><translation>绘制</translation></message>
+<message><source>Draw a Landscape Instead</source><translation>改为自己画山水</translation></message>
 <message><source>Draw a ridge line, and a hill in this painting's brushwork stands beneath it.</source><translation>画一条山脊线，其下便以此画的笔法立起一座山。</translation></message>
 <message><source>Draw a ridge line, and a mountain stands beneath it. Begin with bare paper, or change one of these.</source><translation>勾一条山脊线，山便立于其下。从白纸开始，或改一幅现成的。</translation></message>
 <message><source>Draw a ridge line, and a mountain stands beneath it. Draw lower on the paper for nearer ones. The right button erases.</source><translation>勾一条山脊线，山便立于其下。画得越低，山越近。右键擦除。</translation></message>
@@ -201,6 +205,7 @@
 <message><source>Dust and scratches</source><translation>灰尘与划痕</translation></message>
 <message><source>Earthy</source><translation>土色</translation></message>
 <message><source>Edit a Painting</source><translation>修改画作</translation></message>
+<message><source>Edit to change</source><translation>要调整的修改</translation></message>
 <message><source>Erase</source><translation>擦除</translation></message>
 <message><source>Erase to grey</source><translation>擦成灰色</translation></message>
 <message><source>Erased to grey</source><translation>已擦成灰色</translation></message>
@@ -271,6 +276,8 @@
 <message><source>Hint {number} in {name} has a wrong “{key}”: {cause}.</source><translation>{name} 中第 {number} 个提示的“{key}”有误：{cause}。</translation></message>
 <message><source>Hint {number} in {name} is at ({x}, {y}), outside the photo's {width} × {height} pixels.</source><translation>{name} 中第 {number} 个提示位于 ({x}, {y})，超出了照片的 {width} × {height} 像素范围。</translation></message>
 <message><source>Hint {number} in {name} needs numbers for “x” and “y”, and a “color” such as “#aa3322”.</source><translation>{name} 中第 {number} 个提示的“x”和“y”应为数字，“color”应形如“#aa3322”。</translation></message>
+<message><source>How dark the hill is.</source><translation>山的浓淡。</translation></message>
+<message><source>How many leaves turn, and how brightly.</source><translation>多少叶子变色，以及颜色多鲜艳。</translation></message>
 <message><source>How much a click takes: a sleeve, the coat, or the person (, and .)</source><translation>一次点击选多大：袖子、外套或整个人（, 和 . 键）</translation></message>
 <message><source>How the painting was read</source><translation>画作的识读结果</translation></message>
 <message><source>Images</source><translation>图像</translation></message>
@@ -357,6 +364,7 @@
 <message><source>No seal was found in this picture. Use a red or black impression on light paper.</source><translation>这张图片中没有找到印章。请使用浅色纸上的红色或黑色印迹。</translation></message>
 <message><source>No separate prints were found. They need straight edges, and some plain lid around them.</source><translation>未找到单独的照片。照片须有直边，四周须露出一些素色盖板。</translation></message>
 <message><source>Non-commercial use only</source><translation>仅限非商业用途</translation></message>
+<message><source>None yet</source><translation>尚无</translation></message>
 <message><source>Nose</source><translation>鼻子</translation></message>
 <message><source>Nothing else like this was found. Shift-click the others to add them.</source><translation>没有找到其他相似的物体。可按住 Shift 单击来添加。</translation></message>
 <message><source>Nothing has been done to this scan yet.</source><translation>尚未对这张扫描件做任何处理。</translation></message>
@@ -378,8 +386,8 @@
 <message><source>Overwrite existing results</source><translation>覆盖已有结果</translation></message>
 <message><source>Page {number} of {count}</source><translation>第 {number} 页，共 {count} 页</translation></message>
 <message><source>Pagoda</source><translation>塔</translation></message>
+<message><source>Paint It Another Way</source><translation>换一种画法</translation></message>
 <message><source>Paint a Chinese landscape</source><translation>画一幅中国山水</translation></message>
-<message><source>Paint the Last Edit Another Way</source><translation>换一种画法重画上一步</translation></message>
 <message><source>Paint with the brushwork of your own paintings, or of any that you admire.</source><translation>用您自己的画作或您欣赏的画作的笔墨来作画。</translation></message>
 <message><source>Painting</source><translation>画作</translation></message>
 <message><source>Painting Only</source><translation>只看画作</translation></message>
@@ -516,6 +524,7 @@
 <message><source>Swap Trees</source><translation>换树</translation></message>
 <message><source>Switch Between Scene and Painting</source><translation>在场景与画作之间切换</translation></message>
 <message><source>Take Colours from a Photo…</source><translation>借用另一张照片的颜色…</translation></message>
+<message><source>Take It Back</source><translation>撤回此修改</translation></message>
 <message><source>Tall</source><translation>长方形</translation></message>
 <message><source>Telling the trees apart…</source><translation>正在分辨单株树木…</translation></message>
 <message><source>Temple</source><translation>寺观</translation></message>
@@ -601,6 +610,7 @@
 <message><source>Warmth</source><translation>冷暖</translation></message>
 <message><source>Waterfall</source><translation>瀑布</translation></message>
 <message><source>Wear</source><translation>残破程度</translation></message>
+<message><source>Weight of ink</source><translation>墨色浓淡</translation></message>
 <message><source>Weights</source><translation>权重</translation></message>
 <message><source>Wetness</source><translation>干湿</translation></message>
 <message><source>What you brush becomes this painting's bare paper. The right button brings the painting back.</source><translation>涂抹之处变为此画的素纸。右键可恢复原画。</translation></message>

@@ -4,12 +4,13 @@ from weakref import WeakKeyDictionary
 
 from core_models.bounds import Bounds
 from core_models.landscape.editing.edits import Edit, Patch
+from core_models.landscape.editing.study import unit_of
 from desktop_app.documents.document import Document
 from desktop_app.snapshots.painting import PaintingSnapshot
 
 
 class PaintingDocument(Document[PaintingSnapshot]):
-    """Edits come and go at the end of the list only, so the patch that one has made stays right for it."""
+    """An edit is replaced when what lies under it changes, so the patch that one has made stays right for it."""
 
     def __init__(self, snapshot: PaintingSnapshot) -> None:
         super().__init__(snapshot)
@@ -20,10 +21,6 @@ class PaintingDocument(Document[PaintingSnapshot]):
     @property
     def size(self) -> tuple[int, int]:
         return self.source.size
-
-    @property
-    def can_vary(self) -> bool:
-        return bool(self.edits) and self.edits[-1].is_random
 
     def snapshot(self) -> PaintingSnapshot:
         return PaintingSnapshot(
@@ -42,15 +39,20 @@ class PaintingDocument(Document[PaintingSnapshot]):
 
     def pass_over(self, edit: Edit) -> None:
         """Give the first pending edit a patch that changes nothing."""
-        self._patches[edit] = self.snapshot().within(Bounds(0, 0, 1, 1))
+        self._patches[edit] = self.snapshot().within(Bounds(0, 0, 1, 1).moved(*edit.area[:2]))
 
     def add(self, edit: Edit) -> None:
-        self._set_last(self.edits, edit)
+        self.change(size=self._size_of([edit]), edits=(*self.edits, edit))
 
-    def vary(self) -> None:
-        """Paint the last edit another way."""
-        if self.can_vary:
-            self._set_last(self.edits[:-1], replace(self.edits[-1], seed=self.edits[-1].seed + 1))
+    def revise(self, index: int, edit: Edit | None, gesture: object = None) -> None:
+        """Put an edit in the place of another, or take that back. Later ones that lie over it are painted again."""
+        unit = unit_of(self.reading) if self.reading else 1
+        stale, edits = [self.edits[index]], [*self.edits[:index], *filter(None, [edit])]
+        for later in self.edits[index + 1 :]:
+            if any(later.reach(unit).meets(each.reach(unit)) for each in stale):
+                stale.append(later := replace(later))
+            edits.append(later)
+        self.change(gesture, self._size_of(stale), edits=tuple(edits))
 
-    def _set_last(self, earlier: tuple[Edit, ...], edit: Edit) -> None:
-        self.change(size=edit.mask.size * (2 + 3 * self.source.pixels.itemsize), edits=(*earlier, edit))
+    def _size_of(self, edits: list[Edit]) -> int:
+        return sum(edit.mask.size for edit in edits) * (2 + 3 * self.source.pixels.itemsize)

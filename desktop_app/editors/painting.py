@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial, reduce
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from core_models import hub
 from core_models.bounds import Bounds
 from core_models.colorize.regions.download import find_sam
 from core_models.errors import DanqingError
-from core_models.landscape.editing.edits import Action, Edit, Foliage, Patch
+from core_models.landscape.editing.edits import SETTINGS_OF, Action, Edit, EditSettings, Foliage, Patch
 from core_models.landscape.editing.masses import Masses
 from core_models.landscape.editing.single_trees import find_trees
 from core_models.landscape.editing.study import unit_of
@@ -32,6 +33,9 @@ class PaintingEditor(Editor[PaintingDocument]):
         super().__init__(scheduler)
         self.foliage: Foliage | None = None
         """The colour of the next tree. None is the painting's own."""
+        self._settings = EditSettings()
+        self._choice = 0, -1
+        """How many edits there were when one was chosen, and its index."""
         self.selection: Region | None = None
         self.masses: Masses | None = None
         self.before: Pyramid | None = None
@@ -88,16 +92,57 @@ class PaintingEditor(Editor[PaintingDocument]):
 
     def edit(self, action: Action, region: Region, foliage: Foliage | None = None, part: Part = Part.PAPER) -> None:
         if region.where.any():
-            self.document.add(Edit(action, region.area, region.where.astype(np.uint8), foliage, part))
+            self._settings, mask = self.settings, region.where.astype(np.uint8)
+            self.document.add(Edit(action, region.area, mask, foliage, part, settings=self._settings))
 
     def edit_selection(self, action: Action, foliage: Foliage | None = None, part: Part = Part.PAPER) -> None:
         if region := self.selection:
             self.selection = None
             self.edit(action, region, foliage, part)
 
+    @property
+    def chosen_index(self) -> int:
+        """That of the edit which the controls change: the last, unless another has been chosen. -1 if there is none."""
+        return self._choice[1]
+
+    @property
+    def chosen(self) -> Edit | None:
+        return self.document.edits[self.chosen_index] if self.chosen_index >= 0 else None
+
+    def choose(self, index: int) -> None:
+        self._choice = len(self.document.edits), index
+        self.changed.emit()
+
+    @property
+    def settings(self) -> EditSettings:
+        """Those that the chosen edit has, and for the rest what was last used. The next edit gets them."""
+        if not (edit := self.chosen):
+            return self._settings
+        return replace(
+            self._settings, **{name: getattr(edit.settings, name) for name in SETTINGS_OF.get(edit.action, ())}
+        )
+
+    def set(self, gesture: object, **values: Any) -> None:
+        """Change settings, and paint the chosen edit again if it has them."""
+        self._settings = replace(self.settings, **values)
+        edit = self.chosen
+        if edit and any(
+            getattr(edit.settings, name) != getattr(self._settings, name) for name in SETTINGS_OF.get(edit.action, ())
+        ):
+            self.document.revise(self.chosen_index, replace(edit, settings=self._settings), gesture)
+
+    def vary(self) -> None:
+        if (edit := self.chosen) and edit.is_random:
+            self.document.revise(self.chosen_index, replace(edit, seed=edit.seed + 1))
+
+    def take_back(self) -> None:
+        if self.chosen:
+            self.document.revise(self.chosen_index, None)
+
     def _open(self, snapshot: PaintingSnapshot) -> PaintingDocument:
         self.selection = self.masses = self.before = self.after = self._in_hand = self._trees = None
         self._has_sought_trees = self._has_tried_download = False
+        self._settings, self._choice = EditSettings(), (0, -1)
         self.brush_size, self._shown = max(min(snapshot.source.size) // 20, 4), ()
         self.submit(Lane.SCREEN, "picture", lambda _: Pyramid.of(snapshot.source), self._show_source)
         return PaintingDocument(snapshot)
@@ -108,7 +153,11 @@ class PaintingEditor(Editor[PaintingDocument]):
 
     def _document_changed(self) -> None:
         work = self.document.snapshot()
-        self._show_patches(work)
+        if len(work.edits) != self._choice[0]:
+            self._choice = len(work.edits), len(work.edits) - 1
+        # While an edit is painted again its old paint stays, or a slider would make it flicker.
+        if not work.is_pending or set(self._shown) <= set(work.patches):
+            self._show_patches(work)
         edit = work.edits[len(work.patches)] if work.is_pending else None
         if not work.reading:
             if not self.is_busy("work") and self.after:

@@ -4,21 +4,22 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
 
-from core_models.landscape.editing.edits import Foliage
+from core_models.landscape.editing.edits import SETTINGS_OF, Action, EditSettings, Foliage
 from core_models.landscape.reading import Part
-from core_models.settings import tr_noop
+from core_models.settings import settings_of, tr_noop
 from desktop_app.canvas.canvas import Canvas
 from desktop_app.canvas.surface import Surface
 from desktop_app.canvas.tool import Tool
-from desktop_app.canvas.tools.painting import AddTrees, PaintingBrush, PaintingTool, SelectMass, outline_of
+from desktop_app.canvas.tools.painting import AddHill, AddTrees, PaintingBrush, PaintingTool, SelectMass, outline_of
 from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import tr
 from desktop_app.documents.regions import Region
 from desktop_app.editors.painting import PaintingEditor
 from desktop_app.widgets.controls import action_button, button, column, label, row, tool_button
+from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.landscape.exporting import write_result
 from desktop_app.workspaces.workspace import FileAccess, Workspace
 
@@ -39,7 +40,18 @@ _READINGS = {
     Part.WRITING: tr_noop("Writing"),
 }
 _PART_NAMES = _READINGS | {Part.THINGS: tr_noop("Buildings, boats or people"), Part.MOUNT: tr_noop("Mount")}
+_EDIT_NAMES: dict[Action, str] = {
+    "recolor": tr_noop("Foliage colour"),
+    "erase": tr_noop("Eraser"),
+    "remove": tr_noop("Remove"),
+    "hill": tr_noop("Mountain"),
+    "trees": tr_noop("Trees"),
+    "restore": tr_noop("Bring Back"),
+    "mark": tr_noop("Corrected reading"),
+}
 _PENDING = QColor(255, 255, 255, 70)
+_EARLIER = QPen(QColor(200, 70, 30, 130), 0, Qt.PenStyle.DotLine)
+"""Shows where the chosen edit is, unless it is the last."""
 
 
 def _sprig(colors: tuple[str, ...]) -> QIcon:
@@ -60,7 +72,6 @@ def _sprig(colors: tuple[str, ...]) -> QIcon:
 
 class PaintingWorkspace(Workspace[PaintingEditor]):
     task = "painting"
-    _is_selecting = True
 
     def __init__(self, editor: PaintingEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__(editor, viewport, files)
@@ -73,7 +84,7 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._tool_name, self._advice = label(style="heading"), label(style="note", wrap=True)
         self._tree_colors, self._brush_size = self._build_tree_colors(), self._add_brush_size()
         self._selection_part = self._build_selection_part()
-        self._vary = self._add_command(tr("Paint the Last Edit Another Way"), lambda: editor.document.vary(), "N")
+        self._settings, edit_part = SettingsForm(EditSettings, editor.set), self._build_edit_part()
         self._original = self._add_command(tr("Show the Original"), self.redraw, "\\")
         self._original.setCheckable(True)
         flip = button(self._original.text(), self._original.trigger)
@@ -84,12 +95,32 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
             "note",
             wrap=True,
         )
-        self._add_section(tr("Painting"), action_button(self._vary), flip, note)
-        self._panel.addWidget(button(tr("Back to Scenes"), lambda: self.switch_requested.emit("landscape")))
+        self._add_section(tr("Painting"), flip, note)
+        self._panel.addWidget(button(tr("Draw a Landscape Instead"), lambda: self.switch_requested.emit("landscape")))
+        self._panel.addWidget(edit_part)
         # What comes and goes stands last, so that no button moves from under the pointer.
-        for part in (self._tool_name, self._advice, self._tree_colors, self._brush_size, self._selection_part):
+        for part in (
+            self._settings,
+            self._tool_name,
+            self._advice,
+            self._tree_colors,
+            self._brush_size,
+            self._selection_part,
+        ):
             self._panel.addWidget(part)
         self._lay_out(self.canvas, [self.canvas])
+
+    def _build_edit_part(self) -> QWidget:
+        self._edits, part = QComboBox(), QWidget()
+        self._edits.setAccessibleName(tr("Edit to change"))
+        self._edits.setPlaceholderText(tr("None yet"))
+        self._edits.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._edits.activated.connect(self.editor.choose)
+        self._vary = self._add_command(tr("Paint It Another Way"), self.editor.vary, "N")
+        self._take_back = self._add_command(tr("Take It Back"), self.editor.take_back)
+        buttons = map(action_button, (self._vary, self._take_back))
+        part.setLayout(column(label(tr("Edit to change"), "heading"), self._edits, *buttons, spacing=5))
+        return part
 
     def _build_tree_colors(self) -> QComboBox:
         box, choices = QComboBox(), [None, *_FOLIAGE]
@@ -139,22 +170,41 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._advice.setText(tr(kind.advice))
         self._tree_colors.setVisible(kind is AddTrees)
         self._brush_size.setVisible(issubclass(kind, PaintingBrush))
-        self._is_selecting = kind is SelectMass
-        self._show_selection_part()
+        self._show_what_applies()
 
-    def _show_selection_part(self) -> None:
-        self._selection_part.setVisible(self._is_selecting or self.editor.selection is not None)
+    def _show_what_applies(self) -> None:
+        self._selection_part.setVisible(self.tool is SelectMass or self.editor.selection is not None)
+        used = SETTINGS_OF["hill"] if self.tool is AddHill else ()
+        used += SETTINGS_OF.get(self.editor.chosen.action, ()) if self.editor.chosen else ()
+        self._settings.show_settings(self.editor.settings, {each.name for each in settings_of(EditSettings)} - {*used})
+
+    def _show_edits(self) -> None:
+        edits, chosen = self.editor.document.edits, self.editor.chosen
+        names = [
+            tr(_FOLIAGE[each.foliage][0] if each.action == "recolor" and each.foliage else _EDIT_NAMES[each.action])
+            for each in edits
+        ]
+        # Filled afresh as each job ends, an open list would jump from under the pointer.
+        if (names := [f"{number}. {name}" for number, name in enumerate(names, 1)]) != [
+            *map(self._edits.itemText, range(self._edits.count()))
+        ]:
+            self._edits.clear()
+            self._edits.addItems(names)
+        self._edits.setCurrentIndex(self.editor.chosen_index)
+        self._vary.setEnabled(bool(chosen and chosen.is_random))
+        self._take_back.setEnabled(bool(chosen))
+        self._earlier = outline_of(Region(chosen.area, chosen.mask)) if chosen and chosen is not edits[-1] else None
 
     def _refresh(self) -> None:
         self._original.setChecked(False)
-        self._vary.setEnabled(self.editor.document.can_vary)
+        self._show_edits()
         for each in self._need_selection:
             each.setEnabled(self.editor.selection is not None)
         names = " + ".join(tr(_PART_NAMES[part]) for part in self.editor.selected_parts())
         self._read_as.setText(tr("Read as: {parts}. If that is wrong, say what it is:", parts=names))
         self._seeking.setVisible(self.editor.is_seeking_trees)
         self._correction.setVisible(bool(names))
-        self._show_selection_part()
+        self._show_what_applies()
         selection, work = self.editor.selection, self.editor.document.snapshot()
         self._selected = outline_of(selection) if selection else None
         self._pending = [outline_of(Region(edit.area, edit.mask)) for edit in work.edits[len(work.patches) :]]
@@ -167,6 +217,8 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         surface.painter.setRenderHint(surface.painter.RenderHint.Antialiasing)
         for outline in self._pending:
             surface.painter.fillPath(outline, _PENDING)
+        if self._earlier:
+            surface.painter.strokePath(self._earlier, _EARLIER)
         if self._selected:
             surface.outline(self._selected, dashed=True)
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QComboBox, QLabel, QPushButton
 
 from core_models.errors import DownloadError, InputError
 from core_models.imaging import read_picture
@@ -69,6 +69,24 @@ def test_a_grove_turns_a_tree_goes_and_a_hill_comes(opened, tmp_path):
     assert np.array_equal(shown(opened), RGB)
 
 
+def test_an_earlier_edit_is_adjusted_or_taken_back_under_later_ones(opened, tmp_path):
+    opened.drag(GROVE)
+    opened.keys("5", "O")
+    opened.drag((GROVE[0], GROVE[1] - 25))
+    full = shown(opened).copy()
+    opened.find(QComboBox, "Edit to change").activated.emit(0)
+    opened.slide("Colour strength", 30)
+    assert redness(RGB, GROVE) < redness(shown(opened), GROVE) < redness(full, GROVE) - 3
+    work = opened.document.snapshot()
+    assert np.array_equal(replace(work, patches=()).finished(opened.editor.engines).result().pixels, shown(opened))
+    write_project(work, tmp_path / "work.ora")
+    assert read_project(tmp_path / "work.ora").edits[0].settings.strength == 0.3
+    opened.push("Take It Back")
+    assert np.array_equal(shown(opened), RGB) and [each.action for each in opened.document.edits] == ["restore"]
+    opened.keys("Ctrl+Z", "Ctrl+Z")
+    assert np.array_equal(shown(opened), full)
+
+
 def test_the_landscape_tab_holds_both_a_painting_and_a_scene(opened):
     window = opened.window
     opened.keys("F2", "F4")
@@ -80,7 +98,7 @@ def test_the_landscape_tab_holds_both_a_painting_and_a_scene(opened):
 
 
 def test_a_button_leads_back_to_the_scenes(opened):
-    opened.push("Back to Scenes")
+    opened.push("Draw a Landscape Instead")
     assert opened.workspace is opened.window.stack.workspace("landscape")
 
 
@@ -181,7 +199,7 @@ def test_a_project_reopens_whole_and_finishes_what_was_pending(opened, tmp_path)
 
 def test_random_actions_leave_a_screen_that_equals_the_export(opened):
     for each in opened.workspace.findChildren(QPushButton):
-        if each.text() == "Back to Scenes":  # The monkey is to stay on this page.
+        if each.text() == "Draw a Landscape Instead":  # The monkey is to stay on this page.
             each.hide()
     run_monkey(opened, 0, ["landscape"], 50)
     assert np.array_equal(shown(opened), opened.export())

@@ -13,6 +13,28 @@ from core_models.landscape.reading import Part
 Foliage = Literal["neutral", "warm", "cool"]
 Action = Literal["recolor", "erase", "remove", "hill", "trees", "restore", "mark"]
 """`erase` leaves bare paper, while `remove` leaves rock where a tree stood before rock. `mark` corrects the reading."""
+Distance = Literal["auto", "near", "middle", "far"]
+
+
+@dataclass(frozen=True)
+class EditSettings:
+    distance: Annotated[
+        Distance,
+        Meta(
+            title="Distance",
+            description="A near hill hides what is there. A middle one stands behind it, and a far one is only a wash.",
+            extra={"labels": ("By where it is drawn", "Near", "Middle", "Far")},
+        ),
+    ] = "auto"
+    ink: Annotated[float, Meta(ge=0.4, le=1.6, title="Weight of ink", description="How dark the hill is.")] = 1.0
+    strength: Annotated[
+        float, Meta(ge=0.2, le=1.6, title="Colour strength", description="How many leaves turn, and how brightly.")
+    ] = 1.0
+
+
+SETTINGS_OF: dict[Action, tuple[str, ...]] = {"hill": ("distance", "ink"), "recolor": ("strength",)}
+_CONTEXT = 60
+"""How far around its mask an edit looks, and may paint, in the painting's units."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +48,16 @@ class Edit:
     part: Part = Part.PAPER
     """What `mark` says is there."""
     seed: Annotated[int, Meta(ge=0)] = 0
+    settings: EditSettings = EditSettings()
 
     @property
     def is_random(self) -> bool:
         return self.action not in ("restore", "mark")
+
+    def reach(self, unit: float) -> Bounds:
+        """Return all that it looks at of earlier edits, and all that it may change. This can overhang the painting."""
+        # A trunk, or the foot of a hill, reaches well below what was drawn.
+        return self.area.grown(round(_CONTEXT * unit + 0.6 * self.area.height * (self.action in ("hill", "trees"))))
 
     def over(self, window: Bounds) -> np.ndarray:
         """Return the mask as bool (H, W), within a window that holds its area."""

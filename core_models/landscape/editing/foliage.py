@@ -45,7 +45,7 @@ _PALEST = 0.56
 
 
 def recolored(
-    study: Study, area: Bounds, image: np.ndarray, mask: np.ndarray, foliage: Foliage, seed: int
+    study: Study, area: Bounds, image: np.ndarray, mask: np.ndarray, foliage: Foliage, seed: int, strength: float = 1
 ) -> np.ndarray:
     """Return `image`, an area of the painting, with the foliage under the mask in new colours. The rest stays exact."""
     if not mask.any():
@@ -94,7 +94,7 @@ def recolored(
     leaves = (leaf > 0.5) & (depth > 0.3)
     if not leaves.any():
         return image
-    chosen = leaf * (blackness < np.quantile(blackness[leaves], 1 - palette.ink))
+    chosen = leaf * (blackness < np.quantile(blackness[leaves], 1 - palette.ink**strength))
 
     def of_crown(values: np.ndarray, reach: float) -> np.ndarray:
         ink = ramp(depth, 0.2, 0.6) * mask + np.float32(1e-4)
@@ -139,7 +139,7 @@ def recolored(
     light = light + (_PALEST - light).clip(0) * ramp(thickness, 0.1, 0.8)[..., None]
     shade = np.sqrt((ground.mean(2) / paper.mean(2)).clip(max=1))[..., None]
     base = light * shade * (paper / paper.mean(2, keepdims=True)) ** np.float32(0.6)
-    made = base * np.exp(-pigment * thickness[..., None] - lines[..., None])
+    made = base * np.exp(-(strength**0.5) * pigment * thickness[..., None] - lines[..., None])
     return image + colored[..., None] * cover * (made - image)
 
 

@@ -1,166 +1,226 @@
-"""The paint of a new hill. Its form is new for each seed, and only the hand is the painter's.
-
-No passage is copied, since its source would be in view. Paint is a density: the logarithm of paint over its paper.
-"""
+"""How a new hill takes its place among what is there. Images are float32 RGB in 0-1, and sizes are in `unit_of`."""
 
 import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import wide_blur
+from core_models.errors import InputError
+from core_models.imaging.filters import disc, wide_blur
 from core_models.imaging.picture import as_float
-from core_models.landscape.drawing import rasterize
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.editing.shapes import depth_in, grown, is_protected, mottling, wash_of
+from core_models.landscape.editing.adding import MIST, within, without_lines
+from core_models.landscape.editing.brushwork import brushwork
+from core_models.landscape.editing.clearing import bare_paper, tooth_of
+from core_models.landscape.editing.edits import Edit, Patch
+from core_models.landscape.editing.rock import Rock
+from core_models.landscape.editing.shapes import (
+    closed,
+    depth_in,
+    grown,
+    is_protected,
+    lengthened,
+    mottling,
+    soft,
+    wash_of,
+)
 from core_models.landscape.editing.study import Study
-from core_models.landscape.manners.washes import Gamut, density_of, recolored
+from core_models.landscape.manners.washes import density_of, strengthened
 from core_models.landscape.reading import Part
-from core_models.landscape.reading.parts import densest, resized
-from core_models.landscape.scene import Scene
-from core_models.patches import Search, Source, synthesize
+from core_models.landscape.reading.parts import resized
 from core_models.progress import Progress
 
-# Sizes are in the painting's units: see `unit_of`.
-_SAMPLE = 620
-"""The side of the part of the painting that the hand is taken from."""
-_PATCH = 7
-"""At two units to the pixel, the coarsest that is searched, it holds a few strokes and no form."""
-_CLUSTER = 3
-_FAR_TONE = 0.15, 0.23
-"""The least and the most density at a far crest."""
+_ON_LAND = 0.4
+"""A hill with this share of its crest on other paint cannot stand behind all of that."""
+_FAR, _NEAR = 0.4, 0.75
+"""Unless told, a hill is far if its foot is above the first share of the painting, and near if below the second."""
+_HORIZON = 0.6
+"""Below this share of the painting, bare paper is water. Above it, a hill stands in mist."""
+_CLEAR = 90, 26
+"""A hill fades over these distances, across and down, as it comes to writing."""
+_MIDDLE = 0.75
+"""The strength of a hill in the middle distance, beside the painter's usual rock."""
 
 
-class Rock:
-    """The painter's rock, of which there must be some."""
+def with_hill(
+    study: Study, now: Patch, mask: np.ndarray, edit: Edit, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the area of `now`, as an image and as parts, with a hill in the shape of the mask."""
+    if not study.palette.has_rock:
+        raise InputError("This painting has no rock to paint a hill from.")
+    image, unit, paper = as_float(now.pixels), study.unit, study.paper(now.area)
+    land, columns = ~_open_ground(image / paper, now.parts != Part.PAPER, unit), np.flatnonzero(mask.any(0))
+    is_on_land = land[mask.argmax(0)[columns], columns].mean() >= _ON_LAND
+    if (distance := edit.settings.distance) == "auto":
+        foot = edit.area.bottom / study.original.area.height
+        distance = "near" if foot >= _NEAR else "far" if foot < _FAR and not is_on_land else "middle"
+    share = within(study, now) * _clear_of_writing(now.parts, unit, edit.seed)
+    if distance == "far":
+        if land[mask].mean() > 0.95:
+            raise InputError("A far hill stands behind all else, so it would be hidden there. Choose Near or Middle.")
+        paint = Rock(study).far_wash(mask, edit.seed, progress) * edit.settings.ink
+        share *= ramp(depth_in(~land), 0, MIST * unit) * ramp(depth_in(~np.atleast_2d(mask.any(0))), 3 * MIST * unit, 0)
+        hidden = share * ramp(-paint.min(2), 0.005, 0.04)
+        made = (image + hidden[..., None] * (without_lines(image, unit) - image)) * np.exp(paint * share[..., None])
+    else:
+        front = _nearer(image / paper, now.parts, land, mask, unit) if is_on_land or distance == "near" else land
+        made, hidden = _brushed(study, now, mask, land, front, share, distance == "near", edit, progress)
+    return made.astype(np.float32), np.where(hidden > 0.5, np.uint8(Part.ROCK), now.parts)
 
-    def __init__(self, study: Study) -> None:
-        self.unit, whole = study.unit, study.original
-        side = round(_SAMPLE * self.unit)
-        area = densest(whole.parts == Part.ROCK, min(side, whole.area.width), min(side, whole.area.height))
-        sample = whole.within(area)
-        paper = wide_blur(study.paper(area), 40 * self.unit)
-        self.paint = density_of(as_float(sample.pixels) / paper)
-        self.wash = wash_of(wide_blur(self.paint, 0.8 * self.unit), 0.5 * self.unit)
-        self.is_rock = sample.parts == Part.ROCK
-        self.paper = paper[self.is_rock].mean(0)
-        self.is_free = ~grown(sample.parts > Part.ROCK, 3 * self.unit) & grown(self.is_rock, 8 * self.unit)
-        if not Source(self.paint, allowed=self.is_free).has_patches(_PATCH):
-            self.is_free = ~is_protected(sample.parts)
-        self.halvings = round(np.log2(self.unit))
 
-    def far_wash(self, mask: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
-        """Return hills in wash alone (远山), the chief one under the mask's crest, that fade into mist at its foot."""
-        rng, washes = np.random.default_rng(seed), self.wash[self.is_rock][::7]
-        washes = washes[washes.min(1) <= np.median(washes.min(1))]
-        coolness = washes[:, 2] - washes[:, 0]
-        color = np.minimum(washes[coolness >= np.quantile(coolness, 0.6)].mean(0), (-0.05, 0.05, 0.25))
-        color += 0.4 * (np.ptp(color) < 0.3) * (color.mean() - color)
-        tone = -float(np.quantile(washes.min(1), 0.5))
-        # A mineral colour needs more, being no darker than its silk.
-        color *= (np.clip(0.7 * tone, *_FAR_TONE) + 0.27 * (np.ptp(color) - 0.2).clip(0)) / -color.min()
-        amount = _ranges(mask, self.unit, rng)
-        amount *= 1 + self._grain(amount > 0.01, seed, progress)
-        return (amount[..., None] * color).astype(np.float32)
-
-    def _grain(self, where: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
-        """Return how unevenly the painter's plain washes took to the paper, as a share of their density."""
-        tone, grain = self.paint.mean(2), np.zeros((*where.shape, 1), np.float32)
-        broad = wide_blur(tone, 5 * self.unit)
-        strokes = wide_blur((wide_blur(tone, self.unit) - broad) ** 2, 3 * self.unit) / (0.1 - broad.clip(max=0)) ** 2
-        washed = self.is_rock & (broad <= np.median(broad[self.is_rock]))
-        plain = washed & self.is_free & (strokes <= np.quantile(strokes[washed], 0.3))
-        source = Source(
-            ((tone - wide_blur(tone, 2 * self.unit)) / broad.clip(max=-0.15))[..., None],
-            allowed=grown(plain, 2 * self.unit),
+def _brushed(
+    study: Study,
+    now: Patch,
+    mask: np.ndarray,
+    land: np.ndarray,
+    front: np.ndarray,
+    share: np.ndarray,
+    is_near: bool,
+    edit: Edit,
+    progress: Progress,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the image with a hill in brushwork that covers the land but not the front, and how far it shows."""
+    unit, paper, rng = study.unit, study.paper(now.area), np.random.default_rng(edit.seed)
+    paint, hides = brushwork(study, now.area, mask, is_near, edit.seed, progress)
+    if not (body := hides > 0.5).any():
+        return as_float(now.pixels), hides
+    away = depth_in(~front) / unit
+    share = share * ramp(away, 0, 2)
+    ground = _cleared(
+        study, now, closed(body | (depth_in(mask) > 8 * unit), 4 * unit), land, share, edit.seed, progress
+    )
+    # It pales as it goes behind nearer things, so that they stand out.
+    wisps = _streaks(mask.shape, 14 * unit, 4, rng)
+    share *= 0.35 + 0.65 * ramp(away * (1 + 0.3 * wisps).clip(0.4), 0, (1.2 if is_near else 2) * MIST)
+    strength, box = edit.settings.ink, Bounds.around(mask) or Bounds.of(mask)
+    usual = study.palette.quarry.density[study.palette.parts == Part.ROCK].mean()
+    if not study.palette.is_mineral:
+        strength *= float(np.clip((1 + 0.25 * is_near) * usual / min(paint[body].mean(), -0.01), 0.65, 1.1))
+    if is_near and edit.area.bottom > _HORIZON * study.original.area.height:
+        ground = _with_shoals(study, ground, paint, body, share * ramp(depth_in(~land), 0, MIST * unit), rng)
+    else:
+        strength *= 1 if is_near else _MIDDLE
+        share *= ramp(
+            (box.bottom - np.arange(len(mask), dtype=np.float32)[:, None]) / box.height + 0.06 * wisps, -0.05, 0.26
         )
-        if source.has_patches(_PATCH):
-            search = Search(_PATCH, self.halvings + 1, reuse=1, boldness=0.5, unsearched=self.halvings, seed=seed)
-            grain = synthesize(source, grain, where, None, search, progress)
-        return 0.5 * np.tanh(2 * grain[..., 0])
-
-    def drawn(self, scene: Scene, mask: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
-        """Return the scene's drawing at the mask's size, made of small patches of the painter's strokes."""
-        unit, raster = self.unit, rasterize(scene, scene.bounds, 2)
-        ours = resized(density_of(raster.flat()), mask.shape[::-1])
-        body = ramp(wide_blur(-ours.min(2), 0.5 * unit), 0.01, 0.07)
-        if not (inside := mask & (body > 0.5)).any():
-            return ours
-        lines = resized(np.log1p(-raster.ink.clip(max=0.9)), mask.shape[::-1])
-        their_lines = (self.paint - self.wash).mean(2)[self.is_rock]
-        wash = ours - lines[..., None]
-        wash = 0.85 * recolored(wash, Gamut.of(wash[inside][::5]), Gamut.of(self.wash[self.is_rock][::5]))
-        lines *= np.quantile(their_lines, 0.015) / min(np.quantile(lines[inside], 0.015), -0.05)
-        made = wanted = (wash + lines[..., None]).astype(np.float32)
-        source = Source(self.paint, wide_blur(self.paint, 0.4 * unit), self.is_free)
-        if source.has_patches(_PATCH):
-            unsearched = max(self.halvings - 1, 0)
-            search = Search(_PATCH, unsearched + 2, 2, 0.6, 0.6, 0.45, unsearched=unsearched, seed=seed, coherence=0.7)
-            made = synthesize(source, made, grown(body > 0, 6 * unit), wanted, search, progress)
-            off = wide_blur(wanted - made, unit)
-            made += 0.6 * (wide_blur(off.mean(2), 6 * unit)[..., None] + off - off.mean(2, keepdims=True))
-            made += 0.8 * (wide_blur(made, 0.45 * unit) - wide_blur(made, 1.5 * unit))
-        # Votes melt a contour, so it is drawn again where it was lost, and skips as the painter's wash does.
-        tone = made.mean(2)
-        lost = (wide_blur(lines, 0.3 * unit) - (tone - wash_of(tone, 0.5 * unit))).clip(max=0)
-        lost *= 1 + self._grain(lost < -0.01, seed, progress)
-        ink = np.mean(self.paint[self.is_rock][their_lines <= np.quantile(their_lines, 0.03)], 0).clip(max=-0.01)
-        made = (made + 0.8 * lost[..., None] * np.sqrt(ink / ink.mean())) * body[..., None]
-        return self.dotted(made, wide_blur(-lines, unit) * inside, np.random.default_rng(seed))
-
-    def dotted(self, paint: np.ndarray, lines: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Return the paint with the painter's moss dots, lifted one by one, in new clusters along its lines."""
-        unit, ink = self.unit, (self.paint - self.wash).clip(max=0)
-        is_black = (tone := ink.mean(2)) < min(np.quantile(tone[self.is_rock], 0.015), -0.3)
-        _, numbers, sizes, _ = cv2.connectedComponentsWithStats((is_black & self.is_free).view(np.uint8))
-        across, down, area = sizes[:, 2:].T
-        is_dot = (area > 3 * unit**2) & (np.maximum(across, down) < 11 * unit) & (area > 0.55 * across * down)
-        if not len(dots := np.flatnonzero(is_dot[1:]) + 1) or not lines.any():
-            return paint
-        count = round(2.5 * len(dots) * (lines > 0).sum() / self.is_rock.sum() / _CLUSTER) + 2
-        odds = lines.ravel().astype(float) ** 3
-        places = np.column_stack(np.divmod(rng.choice(lines.size, count, p=odds / odds.sum()), lines.shape[1]))
-        for place in places.repeat(rng.integers(1, 2 * _CLUSTER, count), 0):
-            left, top, width, height, _ = sizes[number := rng.choice(dots)]
-            box = Bounds(left, top, left + width, top + height).grown(round(2 * unit)).clipped(Bounds.of(ink))
-            dot = ink[box.slices] * ramp(depth_in(numbers[box.slices] != number), 2 * unit, 0.7 * unit)[..., None]
-            y, x = (place + unit * rng.normal((-1, 0), (2.5, 6)) - np.divide(dot.shape[:2], 2)).astype(int)
-            if (onto := Bounds.of(dot).moved(x, y)) == onto.clipped(Bounds.of(paint)):
-                paint[onto.slices] = np.minimum(paint[onto.slices], dot + 0.5 * paint[onto.slices])
-        return paint
+    hides *= share
+    if study.palette.is_mineral:
+        # Minerals hide the silk, but the sky that came with a crest must become the sky that is here.
+        is_solid = np.maximum(
+            ramp(wide_blur(paint[..., 2] - paint[..., 0], unit), 0.1, 0.4), ramp(body.cumsum(0), 6 * unit, 24 * unit)
+        )
+        paper = paper + (is_solid * min(strength, 1))[..., None] * (study.palette.paper - paper)
+    paint = strengthened(np.exp(paint), share * strength)
+    # The passages bring their own grain. Where they are thin, the paper's makes up for it.
+    grain, own = (np.log(each.mean(2) / wide_blur(each.mean(2), unit)) for each in (ground.clip(0.02), paint))
+    lacking = np.sqrt((1 - wide_blur(own**2, 2 * unit) / (wide_blur(grain**2, 8 * unit) + 1e-7)).clip(0))
+    made = (ground + hides[..., None] * (paper * np.exp(grain * lacking)[..., None] - ground)) * paint
+    return made if study.palette.is_mineral else _in_their_hue(
+        study, now.area, made, hides * ramp(-np.log(wide_blur(paint.mean(2), 3 * unit)), 0, 0.15)
+    ), hides
 
 
-def _ranges(mask: np.ndarray, unit: float, rng: np.random.Generator) -> np.ndarray:
-    """Return the amount of wash, about 1 at the chief crest. Lesser hills stand before it and behind."""
-    rows, columns = np.indices(mask.shape, np.float32)
-    xs, spanned, foot = np.arange(mask.shape[1]), np.flatnonzero(mask.any(0)), np.flatnonzero(mask.any(1))[-1] + 1
-    profile = (foot - mask.argmax(0)) * mask.any(0)
-    height, span = float(profile.max()), float(len(spanned))
-    summit, side = float(profile.argmax()), rng.choice((-1, 1))
+def _cleared(
+    study: Study, now: Patch, hill: np.ndarray, land: np.ndarray, share: np.ndarray, seed: int, progress: Progress
+) -> np.ndarray:
+    """Return the image with bare paper where a hill is to stand. What is behind it pales towards its crest."""
+    image, unit = as_float(now.pixels), study.unit
+    hill = hill | lengthened(hill, round(MIST * unit)) & land
+    wash = wash_of(tone := wide_blur(image.mean(2), 0.7 * unit), unit)
+    # Black strokes that were half gone would be smudges, and minerals do not pale.
+    paling = (
+        0.6
+        * soft(land, 3 * unit)
+        * ramp(cv2.erode(tone, disc(round(unit))) / wash, 0.6, 0.8)
+        * (not study.palette.is_mineral)
+    )
+    gone = share * np.maximum(soft(hill, 1.5 * unit), paling * ramp(depth_in(~hill), 2.5 * MIST * unit, 0))
+    bare = without_lines(image, unit)
+    if (hole := grown(land & (gone > 0.02), 3 * unit)).any():
+        # Deep under the hill, nobody will see whether the paper has its grain.
+        seen = hole & (depth_in(hill & (share > 0.9)) < MIST * unit)
+        bare += soft(hole, unit)[..., None] * (bare_paper(study, now, seen, seed, progress) - bare)
+    return image + gone[..., None] * (bare - image)
 
-    def wavering(size: float) -> np.ndarray:
-        return mottling((1, len(xs)), max(size, 2), rng)[0]
 
-    def lesser(way: float, tall: float) -> np.ndarray:
-        away = (xs - summit - way * span * rng.uniform(0.18, 0.32)) / (span * rng.uniform(0.17, 0.28))
-        return height * tall * np.exp(-(np.abs(away * (1 + rng.uniform(-0.35, 0.35) * np.sign(away))) ** 1.9))
+def _nearer(paint: np.ndarray, parts: np.ndarray, land: np.ndarray, mask: np.ndarray, unit: float) -> np.ndarray:
+    """Return the rocks, trees and huts that stand at a hill's foot or below it, as far up as their own contours."""
+    from skimage.segmentation import watershed  # It takes long to import.
 
-    hills = [(lesser(side, rng.uniform(0.7, 0.95)), 0.45), (profile, rng.uniform(0.8, 1))]
-    hills += [(lesser(-side, rng.uniform(0.42, 0.62)), rng.uniform(0.8, 1.2))] * int(rng.random() < 0.7)
-    amount = np.zeros(mask.shape, np.float32)
-    for rise, strength in hills:
-        # Shoulders and notches: the brush hurries down some stretches, and dwells on others.
-        rise = np.interp(xs + 0.016 * span * wavering(span / 11) + 0.004 * span * wavering(span / 35), xs, rise)
-        rise += min(height, span / 2) * (0.045 - 0.06 * np.abs(wavering(span / 10))) + 0.7 * unit * wavering(5 * unit)
-        depth, tall = rows - (foot - rise).astype(np.float32), max(float(rise.max()), 1)
-        under = depth_in(depth > 0) * (depth > 1) + depth.clip(0, 1) * (depth <= 1)
-        wet = unit * (1.3 + 8 * ramp(mottling(mask.shape, span / 6 + 1, rng), 0, 1.8))
-        edge = ramp(under / wet, 0, 1)
-        # The side of the brush is drawn down and outwards from the summit.
-        fan = (columns - rise.argmax()) / (rows - foot + 1.7 * tall).clip(0.3 * tall)
-        across, down = (128 + 55 * fan).astype(np.float32), (22 * depth / tall).astype(np.float32)
-        sweeps = cv2.remap(mottling((64, 256), 9, rng), across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
-        mist = ramp(foot - rows + 0.09 * tall * mottling(mask.shape, span / 5 + 1, rng), 0.02 * tall, 0.62 * tall)
-        load = 0.45 + 0.55 * np.exp(-under / (0.2 * tall)) + 0.12 * np.exp(-under / (2 * unit)) + 0.14 * sweeps
-        load *= 1 + 0.13 * mottling(mask.shape, span / 7 + 1, rng)
-        amount += edge * mist * (strength * load - 0.85 * amount)
-    return amount
+    box, rows = Bounds.around(mask) or Bounds.of(mask), np.arange(len(mask))[:, None]
+    foot, shoulder = box.bottom - 0.05 * box.height, box.bottom - 0.45 * box.height
+    tone = wide_blur(paint.mean(2), 0.8 * unit)
+    rock = (
+        watershed(wide_blur(tone, 6 * unit) - tone, np.where(land & (rows >= foot), 2, ~land | (rows < shoulder))) == 2
+    )
+    standing = (parts == Part.TREES) | (parts == Part.THINGS)
+    rooted = np.logical_and.accumulate((standing | (rows >= foot))[::-1])[::-1] & standing
+    # The hill shows between the boughs.
+    strokes = closed((tone < 0.8 * wash_of(tone, unit)) | (tone < 0.55), 3 * unit) & standing | (parts == Part.THINGS)
+    trees = cv2.connectedComponents(strokes.view(np.uint8))[1]
+    is_rooted = np.bincount(trees.ravel(), rooted.ravel()) > 0.4 * np.bincount(trees.ravel())
+    return grown(depth_in(rock) > 3 * unit, 4.5 * unit) | is_rooted[trees] & strokes
+
+
+def _with_shoals(
+    study: Study, ground: np.ndarray, paint: np.ndarray, hill: np.ndarray, water: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Return the ground with level sweeps of wash round the foot of a hill, so that it stands in its water."""
+    unit, box = study.unit, Bounds.around(hill) or Bounds.of(hill)
+    low = hill & (np.arange(len(hill))[:, None] > box.bottom - 0.3 * box.height)
+    low &= low[::-1].cumsum(0)[::-1] < 8 * unit
+    narrow = resized(low.astype(np.float32), (hill.shape[1] // 4 + 1, len(hill))) > 0
+    away = cv2.resize(depth_in(~narrow), hill.shape[::-1]) / min(0.06 * box.height, 9 * unit)
+    streaks = 0.4 * _streaks(hill.shape, 4 * unit, 11, rng) + 0.15 * _streaks(hill.shape, 1.5 * unit, 14, rng)
+    depth = 1 - away + streaks + 0.08 * (tooth := tooth_of(ground, unit))
+    wet = 0.15 + 0.7 * ramp(_streaks(hill.shape, 12 * unit, 4, rng), -0.8, 1)
+    amount = (ramp(depth / wet, 0, 1) * water)[..., None]
+    if study.palette.is_mineral:
+        bank = study.palette.paper * (0.86 + 0.1 * streaks - 0.25 * ramp(depth, 0.35, 0.1))[..., None]
+        return ground * (bank / wide_blur(ground, 6 * unit).clip(0.02)) ** (0.8 * amount)
+    color = paint[hill].mean(0)
+    color *= np.clip(-0.55 * color.mean(), 0.08, 0.18) / max(-color.mean(), 0.02)
+    return ground * np.exp(amount * (0.8 + streaks + 0.2 * tooth).clip(0.2)[..., None] * color)
+
+
+def _streaks(shape: tuple[int, ...], depth: float, length: int, rng: np.random.Generator) -> np.ndarray:
+    """Return `mottling` whose blotches are `length` times as long as they are deep."""
+    return cv2.resize(
+        mottling((shape[0], shape[1] // length + 2), depth, rng), shape[::-1], interpolation=cv2.INTER_CUBIC
+    )
+
+
+def _clear_of_writing(parts: np.ndarray, unit: float, seed: int) -> np.ndarray:
+    """Return a share that falls to 0 at the mount, and in level banks of mist well before an inscription or a seal."""
+    across, down = _CLEAR
+    narrow = cv2.resize((parts == Part.WRITING) * np.float32(1), None, None, down / across, 1, cv2.INTER_AREA) > 0
+    away = wide_blur(depth_in(~narrow), 3 * unit) / (down * unit) if narrow.any() else np.full(narrow.shape, 9.0)
+    away *= 1 + 0.22 * mottling(away.shape, 11 * unit, np.random.default_rng(seed)).clip(-2, 2)
+    mist = ramp(cv2.resize(away, parts.shape[::-1]), 0.1, 1)
+    return (mist * ramp(depth_in(~is_protected(parts)), 0, MIST * unit)).astype(np.float32)
+
+
+def _in_their_hue(study: Study, area: Bounds, made: np.ndarray, hill: np.ndarray) -> np.ndarray:
+    """Return `made` with the hill, a share from 0 to 1, in the hues of the nearest rock. Scans are unevenly lit."""
+    step = round(3 * study.unit)
+    rows, columns = (step * each for each in np.nonzero(study.original.parts[::step, ::step] == Part.ROCK))
+    if not len(rows) or not (body := hill > 0.7).any():
+        return made
+    away = np.hypot(rows - (area.top + area.bottom) / 2, columns - (area.left + area.right) / 2)
+    near = away <= np.quantile(away, 0.15)
+    ours = density_of(wide_blur(made, 0.5 * study.unit))
+    tone = ours.mean(2, keepdims=True)
+
+    def hue_of(colors: np.ndarray) -> np.ndarray:
+        tones = colors.mean(1, keepdims=True)
+        slope, level = np.linalg.lstsq(np.hstack([tones, np.ones_like(tones)]), colors - tones)[0]
+        return slope * tone.clip(*np.quantile(tones, (0.02, 0.98))) + level
+
+    theirs = density_of(as_float(study.original.pixels[rows[near], columns[near]]))
+    return made * np.exp(hill[..., None] * (hue_of(theirs) - hue_of(ours[body])))
+
+
+def _open_ground(paint: np.ndarray, painted: np.ndarray, unit: float) -> np.ndarray:
+    """Return the paper, with the margin of it that the reading gave to rock and trees."""
+    tone = wide_blur(paint.mean(2), unit)
+    marked = closed((tone < 0.92 * wash_of(tone, unit)) | (tone < 0.85), 8 * unit)
+    return ~painted | ~marked & grown(~painted, 12 * unit)

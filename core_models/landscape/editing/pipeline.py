@@ -6,16 +6,13 @@ from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging.picture import as_float, quantise
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.editing import adding, clearing, removal
+from core_models.landscape.editing import adding, clearing, hills, removal
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.editing.foliage import recolored
 from core_models.landscape.editing.shapes import depth_in, grown, is_protected
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
 from core_models.progress import Progress, no_progress
-
-_CONTEXT = 60
-"""How far around its mask an edit looks, and may paint, in the painting's units."""
 
 
 def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no_progress) -> Patch:
@@ -24,9 +21,7 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
     Writing, seals and the mount stay exact. Raises InputError if the painting has nothing to make the edit from.
     """
     unit, seed = study.unit, edit.seed
-    # A trunk, or the foot of a hill, reaches well below what was drawn.
-    context = _CONTEXT * unit + 0.6 * edit.area.height * (edit.action in ("hill", "trees"))
-    now = painting.within(edit.area.grown(round(context)).clipped(painting.area))
+    now = painting.within(edit.reach(unit).clipped(painting.area))
     mask, image = edit.over(now.area), as_float(now.pixels)
     if edit.action == "mark":
         return _changed(now, now.pixels, np.where(mask, np.uint8(edit.part), now.parts))
@@ -42,13 +37,13 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
     match edit.action:
         case "recolor":
             leaves = mask & ~grown(parts == Part.THINGS, 3 * unit)
-            made = recolored(study, now.area, image, leaves, edit.foliage or "neutral", seed)
+            made = recolored(study, now.area, image, leaves, edit.foliage or "neutral", seed, edit.settings.strength)
         case "remove" if removal.leaves_ground(parts, mask, unit):
             made, parts = removal.removed(study, now, mask, seed, progress)
         case "remove" | "erase":
             made, parts = clearing.erased(study, now, mask, seed, progress), np.where(mask, np.uint8(Part.PAPER), parts)
         case "hill":
-            made, parts = adding.with_hill(study, now, mask, edit, progress)
+            made, parts = hills.with_hill(study, now, mask, edit, progress)
         case _:
             made, parts = adding.with_trees(study, now, mask, edit, progress)
     pixels = np.where(free[..., None], quantise(made, now.pixels.dtype), now.pixels)

@@ -10,7 +10,7 @@ from core_models.imaging.picture import as_float
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.clearing import bare_paper, raggedness, tooth_of, with_dabs
 from core_models.landscape.editing.edits import Patch
-from core_models.landscape.editing.hills import Rock
+from core_models.landscape.editing.rock import Rock
 from core_models.landscape.editing.shapes import (
     carried_on,
     closed,
@@ -279,7 +279,7 @@ def _dotted(study: Study, made: np.ndarray, rock: np.ndarray, seed: int) -> np.n
         return made
     tone = wide_blur(made.mean(2), study.unit)
     lines = (wash_of(tone, study.unit) - tone).clip(0) * rock
-    return made * np.exp(Rock(study).dotted(np.zeros_like(made), lines, np.random.default_rng(seed)))
+    return made * np.exp(Rock(study).dots(lines, np.random.default_rng(seed)))
 
 
 def _wash_color(paint: np.ndarray, unit: float) -> np.ndarray:

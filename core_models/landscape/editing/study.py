@@ -38,6 +38,8 @@ class Study:
         self.original = Patch(Bounds.of(picture.pixels), picture.pixels, reading.parts)
         self.reading = reading
         self.unit = unit_of(reading)
+        self.scale = max(round(reading.zoom), 1)
+        """The painting's pixels to one of its palette. It is whole, so that strokes are resampled only once."""
 
     @cached_property
     def rgb(self) -> np.ndarray:
@@ -46,7 +48,7 @@ class Study:
 
     @cached_property
     def palette(self) -> Palette:
-        return Palette.of_picture(self.rgb, self.reading.parts, self.reading.zoom)
+        return Palette.of_picture(self.rgb, self.reading.parts, self.scale)
 
     @cached_property
     def strongest_chroma(self) -> float:

@@ -9,6 +9,7 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc, distance_to, wide_blur
 from core_models.landscape.drawing.curves import ramp, wander
 from core_models.landscape.manners.hills import Rim, smoothed_round
+from core_models.landscape.manners.moss import dots_of, set_dot
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.quarry import Quarry, around, sampled
 from core_models.landscape.manners.washes import without_lines
@@ -183,15 +184,9 @@ def at_the_rim(ink: np.ndarray, depth: np.ndarray, is_open: np.ndarray) -> tuple
 
 def _dotted(ink: np.ndarray, line: np.ndarray, need: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Return the passage's own moss dots, set in small groups on those points of a line (N, 2) that need them."""
-    _, marks, stats, _ = cv2.connectedComponentsWithStats((ink > 0.33).view(np.uint8))
-    widths, heights, areas = stats[:, 2:].T
-    is_dot = (np.maximum(widths, heights) <= 9 * ZOOM) & (areas > np.maximum(0.55 * widths * heights, 3 * ZOOM**2))
-    dotted, dots = np.zeros_like(ink), np.flatnonzero(is_dot)
+    dotted, dots = np.zeros_like(ink), dots_of(ink, ink > 0.33, ZOOM)
     chances = need * ramp(wander(rng, len(line), len(line) / 6), 0.25, 0.8) * min(len(dots) / 16, 0.6)
     for x, y in line[rng.random(len(line)) < chances]:
-        left, top, width, height, _ = stats[dot := rng.choice(dots)].tolist()
-        box = Bounds(left, top, left + width, top + height).grown(2)
-        mark = around(ink, box) * blur(cv2.dilate((around(marks, box) == dot) * np.float32(1), disc(1)), 0.6)
-        box = box.inside(box).moved(int(x - box.width / 2), int(y - box.height * rng.uniform(0.1, 0.7)))
-        dotted[box.slices] = np.maximum(dotted[box.slices], 1.5 * mark)
+        dot = dots[rng.choice(len(dots))]
+        set_dot(dotted, 1.5 * dot, x, y + len(dot) * (0.5 - rng.uniform(0.1, 0.7)))
     return dotted

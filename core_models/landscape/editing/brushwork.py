@@ -1,0 +1,123 @@
+"""A new hill in the painter's brushwork: small passages of his own rock, mirrored, bent and set one before another.
+
+Lengths are in the pixels of the painting's palette, and paint is a density: the logarithm of paint over its paper.
+"""
+
+from copy import copy
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.imaging.filters import wide_blur
+from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.drawing.marks.figure import Land, Subject
+from core_models.landscape.drawing.outlines import box_of, outlines_of
+from core_models.landscape.editing.shapes import depth_in, mottling
+from core_models.landscape.editing.study import Study
+from core_models.landscape.manners.mountains import mountain
+from core_models.landscape.manners.palette import Palette
+from core_models.landscape.manners.pieces import Piece
+from core_models.landscape.manners.quarry import CELL, around, in_cells
+from core_models.landscape.manners.washes import density_of
+from core_models.landscape.reading.parts import resized
+from core_models.progress import Progress
+
+_BEYOND = 20
+"""A hill runs on so far past the painting's edge."""
+_TILT = 0.1, 0.28
+"""The chief passage is sheared by a slope within these. Trees stay upright, but its forms are no longer the same."""
+_TRIES, _SOUND = 3, 0.1
+"""A shape is painted up to so many times, until less than this share of it is bare or astray."""
+_FOOTHILLS = (0.24, 0.52, 0.02), (-0.22, 0.32, 0.08)
+"""How far each stands to one side, how tall it is and how far forward, as shares of the hill's size."""
+
+
+class _Coat(NamedTuple):
+    piece: Piece
+    paint: np.ndarray
+    hides: np.ndarray
+    fault: float
+
+
+def brushwork(
+    study: Study, area: Bounds, mask: np.ndarray, is_near: bool, seed: int, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the paint of a hill in the shape of a mask over the area, and how far it hides what is behind it."""
+    scale, rng = study.scale, np.random.default_rng([seed, *area])
+    small = resized(mask.astype(np.float32), (-(-area.width // scale), -(-area.height // scale))) > 0.5
+    palette = _revalued(study, area, small, seed)
+    elders: tuple[Piece, ...] = ()
+    paint, hidden = np.zeros((*mask.shape, 3), np.float32), np.zeros(mask.shape, np.float32)
+    for shape in [small, *_foothills(small, rng)[: 1 + is_near]] if small.any() else []:
+        coats: list[_Coat] = []
+        while len(coats) < _TRIES and not any(each.fault < _SOUND for each in coats):
+            tilt = 0 if elders else (-1) ** (seed + len(coats)) * rng.uniform(*_TILT)
+            coats.append(_coat(shape, tilt, elders, palette, scale, rng, progress))
+        piece, new, hides, _ = min(coats, key=lambda each: each.fault)
+        new, hides, elders = new[: area.height, : area.width], hides[: area.height, : area.width], (*elders, piece)
+        paling = 1 - 0.4 * ramp(depth_in(hides < 0.5), 14 * scale, 0)
+        paint = paint * ((1 - hides) * paling)[..., None] + new
+        hidden += hides * (1 - hidden)
+    return paint, hidden
+
+
+def _coat(
+    shape: np.ndarray,
+    tilt: float,
+    elders: tuple[Piece, ...],
+    palette: Palette,
+    scale: int,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> _Coat:
+    """Paint a shape with rock that its elders have not taken."""
+    outline = max(outlines_of(np.pad(shape, _BEYOND, "edge").view(np.uint8), (-_BEYOND, -_BEYOND)), key=len)
+    outline = (outline + np.outer(tilt * outline[:, 0], (0, 1))).round().astype(np.int32)
+    seed = int(rng.integers(2**31))
+    land = Land(outline.tobytes(), outline.tobytes(), box_of(outline), len(elders), 0.02, seed, seed)
+    piece = Piece((), Subject(False, seed, land), elders=elders)
+    on_white, hides, _ = mountain(piece, box := piece.bounds, scale, palette, progress)
+    back = np.array([[1, 0, -scale * box.left], [tilt, 1, -scale * box.top]], float)
+    size, flags = (scale * shape.shape[1], scale * len(shape)), cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    laid = cv2.warpAffine(np.dstack([density_of(on_white), hides]), back, size, None, flags)
+    small = resized(laid, shape.shape[::-1])
+    tone = np.abs(small[..., :3]).max(2)
+    tone = wide_blur(cv2.morphologyEx(tone, cv2.MORPH_CLOSE, np.ones((5, 5))), 1)
+    if palette.is_mineral:  # A summit is blue or green. What is ochre there is the sky of the painting.
+        tone = (small[..., 1] - small[..., 0]).clip(0)
+    bare = ramp(tone / (np.quantile(tone[shape], 0.7) + 0.02), 0.45, 0.2)
+    upper = shape * ramp(shape.cumsum(0) / shape.sum(0).clip(1), 0.9, 0.3)
+    fault = float(((bare * upper).sum() + 0.5 * small[..., 3][depth_in(~shape) > 5].sum()) / (upper.sum() + 1))
+    return _Coat(piece, laid[..., :3], laid[..., 3].clip(0, 1), fault)
+
+
+def _foothills(mask: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
+    """Return the shapes of the spurs at the foot of a hill, from far to near."""
+    box, (rows, columns) = Bounds.around(mask) or Bounds.of(mask), np.indices(mask.shape)
+    side, shapes = rng.choice((-1, 1)), []
+    for aside, tall, forward in _FOOTHILLS:
+        middle = box.left + box.width * (0.5 + side * aside + rng.uniform(-0.07, 0.07))
+        height, foot = min(box.height, box.width / 2) * tall * rng.uniform(0.8, 1.15), box.bottom + forward * box.height
+        away = np.abs(columns - middle) / (height * np.where(columns < middle, *rng.permutation((1.15, 2))))
+        rise = np.interp(away, (0, 0.15, 0.4, 0.7, 1), (1, 0.92, 0.58, 0.27, 0))
+        rise *= 1 + 0.1 * mottling((1, mask.shape[1]), height / 2 + 1, rng)
+        if (shape := (rows < foot) & (rows > foot - height * rise)).sum() > 400:
+            shapes.append(shape)
+    return shapes
+
+
+def _revalued(study: Study, area: Bounds, mask: np.ndarray, seed: int) -> Palette:
+    """Return the palette with its rock valued anew, so that no repeat is seen and the next seed takes other rock."""
+    palette = copy(study.palette)
+    palette.quarry, palette.chosen = (quarry := copy(study.palette.quarry)), {}
+    corner = palette.crops[0].moved(-area.left // study.scale, -area.top // study.scale)
+    covered = in_cells(around(mask, Bounds.of(quarry.land).moved(*corner[:2]))) > 0.5
+    beside = ramp(CELL * depth_in(~covered), 130, 30) * covered.any()
+    # A summit that stands out against the sky is what anyone would know again.
+    summits = in_cells(wide_blur(quarry.land * ramp(wide_blur(quarry.sky, 28), 0.3, 0.55), 8))
+    rng = np.random.default_rng([*area])
+    phase = np.arctan2(*(mottling(covered.shape, 22, rng) for _ in range(2)))
+    quarry.worth = quarry.worth + (0.7 * np.cos(phase + 2.4 * seed) - beside - 4 * summits).astype(np.float32)
+    return palette
