@@ -3,10 +3,8 @@
 Each gets one core from start to finish, as most of one file's steps cannot use more.
 """
 
-import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from functools import partial
+from concurrent.futures import CancelledError, Future, wait
 
 from core_models.errors import InputError
 from core_models.imaging import count_pixels
@@ -24,10 +22,10 @@ class Prefetcher:
     """Computes results in the background. It writes nothing, so a batch that is stopped leaves no stray file."""
 
     def __init__(self, compute: Callable[[Item, Progress], BatchResult]) -> None:
-        import torch
+        from core_models.runtime.cores import one_core_pool
 
         self._compute = compute
-        self._pool = ThreadPoolExecutor(WORKERS, "prefetch", partial(_use_one_core, torch.get_num_threads()))
+        self._pool = one_core_pool(WORKERS, "prefetch")
         self._started: dict[Item, tuple[Future[BatchResult], int]] = {}
         self._is_closed = False
 
@@ -69,14 +67,3 @@ class Prefetcher:
     def _stop_if_closed(self, _share: float) -> None:
         if self._is_closed:
             raise CancelledError
-
-
-def _use_one_core(usual: int) -> None:
-    """Limit torch to one core on this thread alone. New threads inherit the last count set, so restore `usual`."""
-    import torch
-
-    torch.get_num_threads()  # This thread must take its inherited count first, or that would replace ours.
-    torch.set_num_threads(1)
-    restorer = threading.Thread(target=torch.set_num_threads, args=[usual])
-    restorer.start()
-    restorer.join()
