@@ -1,9 +1,8 @@
 """From a photo of any size to its damage map, and from a hole to the cleaned photo."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -15,6 +14,7 @@ from core_models.damage.filling import beyond_mending, crowding, tinted
 from core_models.damage.glints import spare_glints
 from core_models.damage.healing import heal_specks
 from core_models.damage.mender import Mender
+from core_models.damage.scales import Tile, halved, worth_a_closer_look
 from core_models.damage.scoring import Survey, as_levels, damage_map
 from core_models.damage.tones import ToneCurve, luma
 from core_models.damage.unet import STRIDE
@@ -26,19 +26,16 @@ from core_models.repair.faces import find_faces
 from core_models.repair.frame import Frame
 from core_models.repair.inpainting import bundled_finder
 from core_models.repair.pipeline import Repairer
+from core_models.runtime.cores import map_on_cores
 from core_models.runtime.pipeline import Pipeline, Warn, log_warning
 
-_TILE, _CONTEXT = 1024, 32
+_TILE, _CONTEXT = 768, 32
 _SMALLEST_SIDE = 250
 """A scan is halved while its longer side stays above this, about the size of the training photos."""
 _LARGE = 3_000_000
 """Pixels. Beyond this size, specks are healed."""
-_SCENE_TILE = 256
 _FIRST_SAY = 0.35
 """The first look's weight against the second's."""
-_SUSPECT = as_levels(np.array(-2.0))
-_HARMLESS = 0.004
-"""A mark up to this share of the photo's side is a speck, whose loss would hardly show. The first look may judge it."""
 
 
 class DamageFinder(Pipeline[Detector]):
@@ -62,16 +59,9 @@ class DamageFinder(Pipeline[Detector]):
 
     def find(self, picture: Picture, progress: Progress = no_progress) -> np.ndarray:
         """Return the uint8 (H, W) damage map: higher is surer. `masks.mask` turns it into a hole."""
-        curve, greys = ToneCurve(picture), [luma(picture.pixels)]
-        while max(greys[-1].shape) >= 2 * _SMALLEST_SIDE and min(greys[-1].shape) >= _CONTEXT:
-            greys.append(cv2.resize(greys[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-        shares = np.cumsum([0, *(grey.size for grey in greys)]) / sum(grey.size for grey in greys)
-        surveys = [
-            self._survey(grey, curve, part_of(progress, *span))
-            for grey, span in zip(greys, pairwise(shares), strict=True)
-        ]
-        found = damage_map(surveys)
-        spare_glints(found, greys[0], curve, self._within_memory(lambda: self._faces(picture)))
+        curve, grey = ToneCurve(picture), luma(picture.pixels)
+        found = damage_map(self._surveys(grey, curve, progress))
+        spare_glints(found, grey, curve, self._within_memory(lambda: self._faces(picture)))
         if picture.alpha is not None:
             found[picture.alpha == 0] = 0
         return found
@@ -92,23 +82,29 @@ class DamageFinder(Pipeline[Detector]):
             raise ValueError(f"expected a boolean hole of shape {picture.pixels.shape[:2]}")
         if not hole.any():
             return picture
-        curve, healed = ToneCurve(picture), picture.pixels
+        curve, pixels = ToneCurve(picture), picture.pixels.copy()
         if hole.size > _LARGE:
-            hole = heal_specks(healed := healed.copy(), hole, curve, part_of(progress, 0, 0.2))
-        pixels, rest = healed.copy(), np.zeros(hole.shape, bool)
-        tiles = _around_marks(hole)
-        for done, (tile, window) in enumerate(tiles):
-            progress(0.2 + 0.4 * done / len(tiles))
-            stored, near, inner = healed[window.slices], hole[window.slices].copy(), tile.inside(window).slices
-            grey = curve.shown(luma(stored))
-            mended = self._mended(grey, near)
-            rest[tile.slices] = beyond_mending(near, mended - grey)[inner]
-            values = tinted(as_float(stored), near, curve.stored(mended).astype(np.float32))
-            np.copyto(pixels[tile.slices], quantise(values[inner], pixels.dtype), where=hole[tile.slices][..., None])
+            hole = heal_specks(pixels, hole, curve, part_of(progress, 0, 0.2))
+        tiles, rest = _around_marks(hole), np.zeros(hole.shape, bool)
+        mended = map_on_cores(partial(self._mended_tile, pixels, hole, curve), tiles, part_of(progress, 0.2, 0.6))
+        for (tile, _), (values, left_over) in zip(tiles, mended, strict=True):
+            rest[tile.slices] = left_over
+            np.copyto(pixels[tile.slices], values, where=hole[tile.slices][..., None])
         metadata = marked(picture.metadata, "cleaned", self.made_by, ALTERED_PHOTO)
         return repairer.repair(
             replace(picture, pixels=pixels, metadata=metadata), rest, faces, progress=part_of(progress, 0.6, 1)
         )
+
+    def _mended_tile(
+        self, pixels: np.ndarray, hole: np.ndarray, curve: ToneCurve, place: Tile
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """A tile's new pixels, and the part of its hole that is left to Repair."""
+        tile, window = place
+        stored, near, inner = pixels[window.slices], hole[window.slices].copy(), tile.inside(window).slices
+        grey = curve.shown(luma(stored))
+        mended = self._mended(grey, near)
+        values = tinted(as_float(stored), near, curve.stored(mended).astype(np.float32))
+        return quantise(values[inner], pixels.dtype), beyond_mending(near, mended - grey)[inner]
 
     def _mended(self, grey: np.ndarray, hole: np.ndarray) -> np.ndarray:
         """The mender takes out whatever is marked, and among dense marks some are whiskers or lace. The detector
@@ -123,45 +119,46 @@ class DamageFinder(Pipeline[Detector]):
         whole, hole = Bounds.of(picture.pixels), np.zeros(picture.pixels.shape[:2], bool)
         return find_faces(bundled_finder(self.device), self.device, picture, hole, whole, no_progress)
 
+    def _surveys(self, grey: np.ndarray, curve: ToneCurve, progress: Progress) -> list[Survey]:
+        """At full size, and at each halving."""
+        surveys = [self._survey(grey, curve, part_of(progress, 0, 0.5))]
+        while max(grey.shape) >= 2 * _SMALLEST_SIDE and min(grey.shape) >= _CONTEXT:
+            grey, left = halved(grey, surveys[-1].levels), 0.5 ** len(surveys)
+            surveys.append(self._survey(grey, curve, part_of(progress, 1 - left, 1 - left / 2)))
+        return surveys
+
     def _survey(self, grey: np.ndarray, curve: ToneCurve, progress: Progress) -> Survey:
         """Look at all of one scale quickly, and then with DINOv2 wherever something is at stake."""
         survey = Survey(np.empty(grey.shape, np.uint8), np.empty(grey.shape, bool))
-        for done, (tile, window) in enumerate(tiles := _tiles(grey)):
-            progress(0.3 * done / len(tiles))
+
+        def glance(place: Tile) -> None:
+            tile, window = place
             logit, change = self._look(curve.shown(grey[window.slices]), in_scene=False)
             inner = tile.inside(window).slices
             survey.levels[tile.slices], survey.is_light[tile.slices] = as_levels(logit[inner]), change[inner] < 0
-        for done, (tile, window) in enumerate(tiles := _worth_a_closer_look(survey.levels)):
-            progress(0.3 + 0.7 * done / len(tiles))
-            # Mirrored, so that the two looks make different mistakes.
+
+        def look_again(place: Tile) -> None:
+            """Mirrored, so that the two looks make different mistakes."""
+            tile, window = place
             logit, _ = self._look(curve.shown(grey[window.slices][:, ::-1]), in_scene=True)
             first, second = survey.levels[tile.slices], as_levels(logit[:, ::-1][tile.inside(window).slices])
             first[:] = cv2.addWeighted(first, _FIRST_SAY, second, 1 - _FIRST_SAY, 0)
+
+        map_on_cores(glance, _tiles(grey), part_of(progress, 0, 0.3))
+        map_on_cores(look_again, worth_a_closer_look(survey.levels), part_of(progress, 0.3, 1))
         return survey
 
     def _look(self, grey: np.ndarray, in_scene: bool) -> tuple[np.ndarray, np.ndarray]:
         return self._within_memory(lambda: self._loaded(grey, in_scene))
 
 
-def _worth_a_closer_look(levels: np.ndarray) -> list[tuple[Bounds, Bounds]]:
-    """The tiles, with their windows, in which the first look saw anything larger than a speck."""
-    whole, suspect = Bounds.of(levels), (levels > _SUSPECT).view(np.uint8)
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(suspect)
-    is_large = boxes[:, 2:4].max(1) > _HARMLESS * max(levels.shape)
-    is_large[0] = False
-    sides = (math.ceil(side / max(round(side / _SCENE_TILE), 1)) for side in (whole.width, whole.height))
-    tiles = (tile for tile in whole.tiles(*sides) if is_large[labels[tile.slices]].any())
-    return [(tile, tile.grown(STRIDE).clipped(whole)) for tile in tiles]
-
-
-def _tiles(image: np.ndarray) -> list[tuple[Bounds, Bounds]]:
-    """Each tile, and the window around it that the network sees."""
+def _tiles(image: np.ndarray) -> list[Tile]:
     whole = Bounds.of(image)
     return [(tile, tile.grown(_CONTEXT).clipped(whole)) for tile in whole.tiles(_TILE, _TILE)]
 
 
-def _around_marks(hole: np.ndarray) -> list[tuple[Bounds, Bounds]]:
-    """The same for each group of a boolean hole's marks, so that scattered specks cost little."""
+def _around_marks(hole: np.ndarray) -> list[Tile]:
+    """A tile for each group of a boolean hole's marks, so that scattered specks cost little."""
     whole, found = Bounds.of(hole), []
     for tile in whole.tiles(_TILE, _TILE):
         reach = cv2.dilate(hole[tile.slices].astype(np.uint8), np.ones((_CONTEXT,) * 2, np.uint8))

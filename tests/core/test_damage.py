@@ -7,6 +7,7 @@ import cv2
 import imagecodecs
 import numpy as np
 import pytest
+import torch
 from skimage import data
 
 from core_models.damage import pipeline
@@ -14,6 +15,7 @@ from core_models.damage.filling import tinted
 from core_models.damage.glints import spare_glints
 from core_models.damage.healing import heal_specks
 from core_models.damage.masks import DamageSettings, mask
+from core_models.damage.scales import worth_a_closer_look
 from core_models.damage.scoring import Survey, as_levels, damage_map
 from core_models.damage.tones import ToneCurve, luma
 from core_models.imaging import Picture
@@ -124,6 +126,28 @@ def test_a_large_scan_s_wide_damage_is_found_at_a_smaller_scale(finder, monkeypa
     found = hole_in(finder, Picture(damaged))[damage].mean()
     monkeypatch.setattr(pipeline, "_SMALLEST_SIDE", 10_000)
     assert found > 0.4 + hole_in(finder, Picture(damaged))[damage].mean()
+
+
+def test_a_soft_scan_s_dust_is_not_marked_again_and_wider_at_each_halving(finder):
+    sound = cv2.resize(SOUND[:128, :256], None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC)
+    dusty = sound.copy()
+    for centre in np.random.default_rng(0).integers(sound.shape[::-1], size=(150, 2)).tolist():
+        cv2.circle(dusty, centre, 3, 255, -1)
+    hole, dust = hole_in(finder, Picture(dusty)), cv2.absdiff(dusty, sound) > 40
+    assert hole[dust].mean() > 0.95 and hole.sum() < 3.2 * dust.sum()
+
+
+def test_one_core_and_several_give_the_same_photo(finder, repairer, monkeypatch):
+    monkeypatch.setattr(pipeline, "_TILE", 96)
+    picture, usual, results = Picture(DAMAGED[:192, :192]), torch.get_num_threads(), []
+    for cores in (1, 2):
+        torch.set_num_threads(cores)
+        try:
+            results.append(finder.clean(picture, hole_in(finder, picture), repairer).pixels)
+            assert torch.get_num_threads() == cores
+        finally:
+            torch.set_num_threads(usual)
+    assert error(*results) < 0.1 < error(results[0], picture.pixels)
 
 
 def test_tiles_leave_no_seams(finder, repairer, monkeypatch):
@@ -250,9 +274,9 @@ def test_a_faint_mark_in_a_dusty_photo_goes_only_if_it_is_tiny():
 def test_a_large_scan_s_specks_need_no_closer_look_but_its_cracks_get_one():
     logit = np.full((2000, 3000), -6.0)
     logit[::50, ::50] = 5
-    assert not pipeline._worth_a_closer_look(as_levels(logit))
+    assert not worth_a_closer_look(as_levels(logit))
     logit[1010, 1010:1060] = 0
-    ((tile, window),) = pipeline._worth_a_closer_look(as_levels(logit))
+    ((tile, window),) = worth_a_closer_look(as_levels(logit))
     assert (logit[tile.slices] == 0).sum() == 50 and window == tile.grown(16)
 
 
