@@ -48,13 +48,13 @@ def traced(
     tried = points.astype(np.complex64).reshape(-1, 1) + facing * offsets
     paint, land = (
         (profile := sampled(each, tried))[:, : -2 * wide] - profile[:, 2 * wide :]
-        for each in (quarry.paint, quarry.land)
+        for each in (quarry.paint, quarry.body)
     )
     tried, twice = tried[:, wide:-wide], facing**2
     edges, along, athwart = cv2.split(sampled(quarry.edges, tried))
     gains = 0.35 * edges + 0.45 * (along * twice.real + athwart * twice.imag) + 0.9 * paint + 0.6 * land
     # Bare paper just inside is no edge of rock.
-    gains -= sampled(quarry.hazards, tried) + 0.4 * (1 - sampled(quarry.land, tried - 5 * facing))
+    gains -= sampled(quarry.hazards, tried) + 0.4 * (1 - sampled(quarry.body, tried - 5 * facing))
     gains += 0.3 * (sampled(quarry.sky, tried + 7 * facing) - sampled(quarry.sky, tried - 7 * facing))
     gains = gains.reshape(*points.shape, -1)
     weights = (rim.crest + 0.6 * rim.foot).astype(np.float32)[:, None]
@@ -80,6 +80,31 @@ def _best_paths(gains: np.ndarray) -> np.ndarray:
 def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim, rng: np.random.Generator) -> Cut:
     """Cut along the contour near a rim on the sheet. With none, a painted crest gets a line, and the rest fades."""
     quarry = palette.quarry
+    line, doubt = _settled(quarry, points, normals, rim, rng)
+    painted = rim.crest * ramp(sampled(quarry.paint, (line - 4 * normals)[None])[0], 0.15, 0.4)
+    site = _Site(palette, line)
+    # A foot that is trusted only here and there would slice the strokes that run down to it.
+    open_foot = ramp(smoothed_round(doubt, 8), 0.05, 0.5)
+    soft = site.spread(
+        0.75 * (1 - rim.crest - rim.foot) + rim.foot * open_foot + 0.65 * (rim.crest - painted) * doubt, 7
+    )
+    body = site.body(soft, rng)
+    rock = blur(body * site.plane(quarry.land), 3 * ZOOM)
+    moss, sliced = (each * ramp(soft, 0.6, 0.2) for each in at_the_rim(site.free_ink, site.depth, site.is_open))
+    body *= 1 - sliced
+    stroke = site.contour(painted, doubt, body, rng)
+    # With no rock under it, a mark would float.
+    moss *= ramp(cv2.dilate(rock, np.ones((2 * ZOOM * _MOSS,) * 2)), 0.45, 0.7)
+    stroke *= ramp(cv2.dilate(rock, np.ones((8 * ZOOM,) * 2)), 0.35, 0.65)
+    load = ramp(site.clearance * (1 + site.ink), 0, 3 + 16 * ramp(site.depth, 2, 12))
+    shows = np.maximum(body, np.maximum(moss, ramp(stroke, 0.1, 0.5)))
+    return Cut(site.box, cv2.convertScaleAbs(cv2.merge([shows, site.depth / DEEP, load, stroke]).clip(0, 1), alpha=255))
+
+
+def _settled(
+    quarry: Quarry, points: np.ndarray, normals: np.ndarray, rim: Rim, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the line to cut along, complex (N,), and how doubtful it is that the painter has a contour there."""
     offsets, strength = (each[0] for each in traced(quarry, points[None], normals[None], rim, 0.9, 6))
     doubt = 1 - ramp(smoothed_round(strength, 2.5), *_SURE)
     found, calm = (smoothed_round(points + normals * (offsets + 1), sigma) for sigma in (0.8, 3.5))
@@ -89,59 +114,58 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     for _ in range(3):  # A spike is a crack or a tree that it has followed.
         excess = (away := line - smoothed_round(line, 4)) * ramp((away * normals.conj()).real, 2.2, 4.5)
         line, doubt = line - excess, np.maximum(doubt, ramp(np.abs(excess), 0, 2))
-    is_painted = ramp(sampled(quarry.paint, (line - 4 * normals)[None])[0], 0.15, 0.4)
-    doubt_of_crest = rim.crest * doubt * is_painted
-    corners = np.column_stack([line.real, line.imag])
-    box = Bounds(*corners.min(0).astype(int).tolist(), *corners.max(0).astype(int).tolist()).grown(_MOSS + 4)
-    corners -= box[:2]
-    size, inside = (ZOOM * box.width, ZOOM * box.height), np.zeros((ZOOM * box.height, ZOOM * box.width), np.uint8)
-    cv2.fillPoly(inside, [(16 * (ZOOM * (corners + 0.5) - 0.5)).astype(np.int32)], (1,), shift=4)
-    if (blunt := cv2.morphologyEx(inside, cv2.MORPH_OPEN, disc(4 * ZOOM))).sum() > 0.8 * inside.sum():
-        inside &= blunt > 0  # Where two lines meet, the cut would leave a horn.
-    depth = blur(distance_to(inside == 0) - distance_to(inside > 0), 1) / ZOOM
+    return line, doubt
 
-    def spread(values: np.ndarray, sigma: float) -> np.ndarray:
-        sums = np.zeros((box.height, box.width, 2), np.float32)
-        np.add.at(sums, tuple(corners.astype(int).T[::-1]), np.column_stack([values, np.ones_like(values)]))
+
+class _Site:
+    """The part of the sheet round a line. Its planes are float32 at `ZOOM`."""
+
+    def __init__(self, palette: Palette, line: np.ndarray) -> None:
+        corners = np.column_stack([line.real, line.imag])
+        self.box = Bounds(*corners.min(0).astype(int).tolist(), *corners.max(0).astype(int).tolist()).grown(_MOSS + 4)
+        self._corners, self._size = corners - self.box[:2], (ZOOM * self.box.width, ZOOM * self.box.height)
+        inside = np.zeros(self._size[::-1], np.uint8)
+        cv2.fillPoly(inside, [(16 * (ZOOM * (self._corners + 0.5) - 0.5)).astype(np.int32)], (1,), shift=4)
+        if (blunt := cv2.morphologyEx(inside, cv2.MORPH_OPEN, disc(4 * ZOOM))).sum() > 0.8 * inside.sum():
+            inside &= blunt > 0  # Where two lines meet, the cut would leave a horn.
+        self.depth = blur(distance_to(inside == 0) - distance_to(inside > 0), 1) / ZOOM
+        rgb = around(palette.sheet(ZOOM), scaled(self.box, ZOOM))
+        self._grey = blur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32), 0.7)
+        self._paint, self.clearance = self.plane(palette.quarry.paint), self.plane(palette.quarry.clearance)
+        self.ink = 1 - self._grey / (ground := without_lines(self._grey, 5 * ZOOM).clip(1))
+        self.free_ink = self.ink * (self.clearance > 2)
+        self.is_open = ground > 0.86 * 255 * (palette.paper @ LUMA)
+
+    def plane(self, over_sheet: np.ndarray) -> np.ndarray:
+        return resized(around(over_sheet, self.box), self._size)
+
+    def spread(self, values: np.ndarray, sigma: float) -> np.ndarray:
+        """Carry values (N,) from the line to the pixels near it."""
+        sums = np.zeros((self.box.height, self.box.width, 2), np.float32)
+        np.add.at(sums, tuple(self._corners.astype(int).T[::-1]), np.column_stack([values, np.ones_like(values)]))
         sums = wide_blur(sums, sigma)
-        return resized(sums[..., 0] / (sums[..., 1] + 1e-6), size)
+        return resized(sums[..., 0] / (sums[..., 1] + 1e-6), self._size)
 
-    hidden, open_foot = 1 - rim.crest - rim.foot, ramp(smoothed_round(doubt, 8), 0.15, 0.7)
-    soft = spread(0.75 * hidden + rim.foot * open_foot + 0.65 * (rim.crest * doubt - doubt_of_crest), 7)
-    grey = cv2.cvtColor(around(palette.sheet(ZOOM), scaled(box, ZOOM)), cv2.COLOR_RGB2GRAY).astype(np.float32)
-    grey, clearance = blur(grey, 0.7), resized(around(quarry.clearance, box), size)
-    ink = 1 - grey / (ground := without_lines(grey, 5 * ZOOM).clip(1))
-    is_open = ground > 0.86 * 255 * (palette.paper @ LUMA)
-    wisps = cv2.resize(
-        rng.uniform(0.55, 1.8, (box.height // 11 + 2, box.width // 34 + 2)), size, interpolation=cv2.INTER_CUBIC
-    )
-    fade = np.clip(0.7 * depth.max(), 4, _FADE) * wisps.astype(np.float32) * soft**2
-    body = ramp(depth * (1 + soft * ink), -0.5, 0.9 + fade)
-    body *= _under_rock(resized(around(quarry.paint, box), size), depth > 0)
-    rock = blur(body * resized(around(quarry.land, box), size), 3 * ZOOM)
-    moss, sliced = (each * ramp(soft, 0.6, 0.2) for each in at_the_rim(ink * (clearance > 2), depth, is_open))
-    body *= 1 - sliced
-    # A bare step in a wash looks cut out, even where it is the painter's.
-    lines = sampled(cv2.dilate(blur(ink, 1), disc(6 * ZOOM)), ZOOM * (corners @ (1, 1j))[None])[0]
-    need = np.maximum(doubt_of_crest, 0.7 * rim.crest * is_painted * ramp(smoothed_round(lines, 2), 0.24, 0.12))
-    pressure = spread(need * _pressures(len(line), rng), 1.5)
-    grain = (1 + 9 * (blur(grey, 2) - grey) / grey.clip(20)).clip(0.4, 1.5)
-    stroke = ramp(np.abs(depth - 0.4 - pressure), 0.5 + 1.5 * pressure, 0) + 0.3 * body * ramp(depth, 9, 0)
-    # It is as dark as the passage's own lines.
-    stroke *= (
-        np.sqrt(pressure.clip(0))
-        * grain
-        * np.clip(1.2 * np.quantile(ink[depth >= min(2, depth.max())], 0.97), 0.35, 0.58)
-    )
-    stroke = np.maximum(stroke, _dotted(ink * (clearance > 2), ZOOM * corners, doubt_of_crest, rng))
-    load = ramp(clearance * (1 + ink), 0, 3 + 16 * ramp(depth, 2, 12))
-    # With no rock under it, a mark would float.
-    moss *= ramp(cv2.dilate(rock, np.ones((2 * ZOOM * _MOSS,) * 2)), 0.45, 0.7)
-    stroke *= ramp(cv2.dilate(rock, np.ones((8 * ZOOM,) * 2)), 0.35, 0.65)
-    planes = cv2.merge(
-        [np.maximum(body, np.maximum(moss, ramp(stroke, 0.1, 0.5))), depth / DEEP, load, stroke.astype(np.float32)]
-    )
-    return Cut(box, cv2.convertScaleAbs(planes.clip(0, 1), alpha=255))
+    def body(self, soft: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Return how far the rock shows. Where the edge is `soft` it fades in wisps, its wash first."""
+        knots = rng.uniform(0.55, 1.8, (self.box.height // 11 + 2, self.box.width // 34 + 2)).astype(np.float32)
+        wisps = cv2.resize(knots, self._size, interpolation=cv2.INTER_CUBIC)
+        fade = np.clip(0.7 * self.depth.max(), 4, _FADE) * wisps * soft**2
+        return ramp(self.depth * (1 + soft * self.ink), -0.5, 0.9 + fade) * _under_rock(self._paint, self.depth > 0)
+
+    def contour(self, painted: np.ndarray, doubt: np.ndarray, body: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Return the ink of strokes and dots along the `painted` crest (N,), where the painter's own are lacking."""
+        # A bare step in a wash looks cut out, even where it is the painter's.
+        lines = sampled(cv2.dilate(blur(self.ink, 1), disc(6 * ZOOM)), ZOOM * (self._corners @ (1, 1j))[None])[0]
+        need = painted * np.maximum(doubt, 0.7 * ramp(smoothed_round(lines, 2), 0.24, 0.12))
+        pressure = self.spread(need * _pressures(len(need), rng), 1.5)
+        grain = (1 + 9 * (blur(self._grey, 2) - self._grey) / self._grey.clip(20)).clip(0.4, 1.5)
+        stroke = ramp(np.abs(self.depth - 0.4 - pressure), 0.5 + 1.5 * pressure, 0) + 0.3 * body * ramp(
+            self.depth, 9, 0
+        )
+        own_lines = np.quantile(self.ink[self.depth >= min(2, self.depth.max())], 0.97)
+        stroke *= np.sqrt(pressure.clip(0)) * grain * np.clip(1.2 * own_lines, 0.35, 0.58)
+        return np.maximum(stroke, _dotted(self.free_ink, ZOOM * self._corners, painted * doubt, rng))
 
 
 def _under_rock(paint: np.ndarray, is_inside: np.ndarray) -> np.ndarray:

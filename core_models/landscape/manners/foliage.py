@@ -11,23 +11,29 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc, distance_to, wide_blur
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.marks import Figure, rasterize_figures
+from core_models.landscape.drawing.marks.figure import Kind
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Piece
 from core_models.landscape.manners.quarry import grid_of, sampled
 from core_models.landscape.manners.washes import without_lines
-from core_models.landscape.painting.sheet import LUMA
+from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part
 
 _LEAST = 30**2
 """With less good foliage than this in the paintings, trees keep their drawn leaves."""
-_TRIED, _PROBES = 250, 120
-"""So many places are tried for a crown, each at so many points."""
+_TRIED, _PROBES = 200, 60
+"""So many places are tried for a spray, each at so many points."""
 _RADII, _SIZES = (8, 40), (0.88, 1)
 """On crowns of these radii, the painter's leaves are this large."""
-_SCRUB = 14
-"""A crown of a smaller radius is only a clump of touches, which reaches down to its ground."""
+_SMALLEST = 11
+"""A crown of a smaller radius keeps its drawn leaves. The painter's would make it a clump with no trunk."""
+_SPRAY = 850
+"""A crown is lifted in sprays of about this many pixels, as the paintings seldom have a whole one that fits."""
+_GROVE = 45
+"""The sprays of one crown come from within about this distance, so they are of one kind."""
 _BEAMS = ((11, 1), (5, 4)), ((1, 13), (4, 5))
 """An upright or level line holds the first box of its pair, and is too thin for the second."""
+_OCHRE = 0.66, 0.5, 0.36
 _ZOOM = 2
 """Touches are told apart at this many pixels to one of the canvas."""
 
@@ -45,22 +51,27 @@ class _Woods(NamedTuple):
     """The middles that a crown may have, complex."""
 
 
-class _Crown(NamedTuple):
+class _Spray(NamedTuple):
+    box: Bounds
+    """About the tree's origin."""
     center: complex
     place: complex
     """Where its centre lies on the sheet."""
     stretch: complex
     """As in a mountain's passage."""
-    undercoat: float
-    limbs: float
-    """The strengths that are left to the drawn leaves, and to the rest of the drawing."""
     planes: np.ndarray
-    """float32 (H, W, 4) over the tree's bounds at `_ZOOM`: the pigment of its leaves, and how far each touch shows."""
+    """float32 (H, W, 4) over the box at `_ZOOM`: the pigment of its leaves, and how far each touch shows."""
 
     def places(self, points: np.ndarray) -> np.ndarray:
         """Return where points of the tree lie on the sheet."""
         away = points - self.center
         return self.place + away.real * self.stretch.real + 1j * away.imag * self.stretch.imag
+
+
+class _Crown(NamedTuple):
+    sprays: list[_Spray]
+    undercoat: float
+    """The strength that is left to the drawn leaves."""
 
 
 @lru_cache(2)
@@ -100,12 +111,27 @@ def undercoated(piece: Piece, palette: Palette) -> Piece:
     """Return a tree whose drawn leaves are only a pale first coat. The thinner the painter's, the more they say."""
     if not (crown := _crown_of(piece, palette)):
         return piece
-    return replace(piece, figures=[_weighted(figure, crown.undercoat, crown.limbs) for figure in piece.figures])
+    return replace(piece, figures=[_weighted(figure, crown.undercoat, 1) for figure in piece.figures])
+
+
+def in_minerals(figure: Figure, green: np.ndarray) -> Figure:
+    """Return a tree whose leaves are in a blue-green painter's own green, or nearer to his ochre if they are warm."""
+    marks = figure.marks.copy()
+    colors, is_paint = marks["color"], marks["kind"] == Kind.PIGMENT_STROKE
+    is_warm = colors[:, 0] > colors[:, 1] + 0.1
+    colors[is_paint & is_warm, :3] += 0.5 * (_OCHRE - colors[is_paint & is_warm, :3])
+    is_green = is_paint & ~is_warm & ((marks["leaf"] > 0) | (marks["length"] == 0))
+    colors[is_green] = *green, 1
+    marks["soft"][is_green] *= 0.5
+    return Figure.pack([marks], [figure.points], [figure.cells]).moved(figure.x, figure.y)
 
 
 def _weighted(figure: Figure, leaves: float, others: float) -> Figure:
     """Return a figure with its leaves and its other marks at these strengths."""
-    weights = np.where(figure.marks["leaf"] > 0, leaves, others)
+    marks = figure.marks
+    # The wet coats under the leaves go with them, or they would be a grey halo.
+    is_wet = np.isin(marks["kind"], (Kind.WASH_STROKE, Kind.PIGMENT_STROKE)) & (marks["length"] == 0)
+    weights = np.where(marks["leaf"] > 0, leaves, np.where(is_wet, others * (0.4 + 0.6 * leaves), others))
     points, each = figure.points.copy(), np.repeat(weights, figure.marks["count"])
     points[:, 3] *= each
     return Figure.pack([figure.marks[weights > 0]], [points[each > 0]], [figure.cells]).moved(figure.x, figure.y)
@@ -113,19 +139,21 @@ def _weighted(figure: Figure, leaves: float, others: float) -> Figure:
 
 def leaves_of(piece: Piece, area: Bounds, scale: int, palette: Palette, ink: np.ndarray) -> np.ndarray:
     """Return the painter's leaves where a tree's drawn ones were, on white: float32 (H, W, 3) over `area`."""
-    if not (crown := _crown_of(piece, palette)):
-        return np.ones((scale * area.height, scale * area.width, 3), np.float32)
-    grid = grid_of(area, scale)
-    planes = sampled(crown.planes, _ZOOM * (grid - complex(*piece.bounds[:2]) + 0.5 + 0.5j) - 0.5 - 0.5j)
-    load = ramp(_ink_at(crown, grid, scale, palette), 0.08, 0.9) ** 0.9 * planes[..., 3]
-    return 1 - load[..., None] * (1 - ink) * (1 - planes[..., :3])
+    leaves, crown = np.ones((scale * area.height, scale * area.width, 3), np.float32), _crown_of(piece, palette)
+    for spray in crown.sprays if crown else ():
+        if not (seen := spray.box.clipped(area)).is_empty:
+            grid, part = grid_of(seen, scale), leaves[scaled(seen.inside(area), scale).slices]
+            planes = sampled(spray.planes, _ZOOM * (grid - complex(*spray.box[:2]) + 0.5 + 0.5j) - 0.5 - 0.5j)
+            load = ramp(_ink_at(spray, grid, scale, palette), 0.08, 0.9) ** 0.9 * planes[..., 3]
+            np.minimum(part, 1 - load[..., None] * (1 - ink) * (1 - planes[..., :3]), out=part)
+    return leaves
 
 
-def _ink_at(crown: _Crown, grid: np.ndarray, scale: int, palette: Palette) -> np.ndarray:
+def _ink_at(spray: _Spray, grid: np.ndarray, scale: int, palette: Palette) -> np.ndarray:
     """Return the painter's ink at places of the tree, about 1 in the darkest touches."""
     woods = woods_of(palette)
     assert woods
-    places = crown.places(grid)
+    places = spray.places(grid)
     grey = sampled(palette.sheet(scale), scale * (places + 0.5 + 0.5j) - 0.5 - 0.5j, cv2.INTER_CUBIC) @ LUMA
     return (sampled(woods.ground, places) - grey) / sampled(woods.depth, places)
 
@@ -137,39 +165,55 @@ def _crown_of(piece: Piece, palette: Palette) -> _Crown | None:
     leaves = [_weighted(figure, 1, 0) for figure in piece.figures if figure.marks["leaf"].any()]
     box, rng = piece.bounds, np.random.default_rng(piece.subject.seed)
     drawn = 1 - rasterize_figures(leaves, box, 1).flat() if leaves else np.zeros((1, 1, 3))
-    least = max(0.22 * np.quantile(mass := blur(drawn.max(2), 1.3), 0.99), 0.04)
-    rows, columns = np.nonzero(shape := mass > least)
-    if len(rows) < 4:
+    shape = (mass := blur(drawn.max(2), 1.3)) > max(0.22 * np.quantile(mass, 0.99), 0.04)
+    points = np.argwhere(shape) @ (1j, 1) + complex(*box[:2])
+    if len(points) < 4 or (radius := 1.3 * points.std()) < _SMALLEST:
         return None
-    points = columns + 1j * rows + complex(*box[:2])
-    center, probes = points.mean(), rng.choice(points, _PROBES)
-    size = np.interp(1.3 * points.std(), _RADII, _SIZES)
-    tallest = max(figure.box[3] - figure.box[1] for figure in piece.figures)
-    if is_scrub := 1.3 * points.std() < _SCRUB and np.ptp(rows) > 0.55 * tallest:
-        drawn, mass = (cv2.dilate(each, disc(2), anchor=(2, 4)) for each in (drawn, mass))
-        shape = mass > least
-    stretch, tried = complex(rng.choice([-1, 1]), 1) / size, rng.choice(woods.places, _TRIED)
-    away = (probes - center).real * stretch.real + 1j * (probes - center).imag * stretch.imag
-    worths = sampled(woods.worth, tried[:, None] + away).mean(1) + 0.05 * rng.standard_normal(_TRIED)
-    undercoat = float(np.interp(worths.max(), (0.5, 0.95), (1, 0.2)))
-    crown, grid = (
-        _Crown(center, tried[worths.argmax()], stretch, undercoat, undercoat if is_scrub else 1, np.empty(0)),
-        grid_of(box, _ZOOM),
-    )
-    # A touch is taken whole or not at all, by where its darkest point falls.
-    ink = blur(_ink_at(crown, grid, _ZOOM, palette).astype(np.float32), 1.2)
+    # The drawing's dark and pale sprays, and its colour, are kept.
+    hues = 1 - blur(drawn, 3) / (blur(drawn.max(2), 3)[..., None] + 1e-4)
+    strength = (blur(mass * shape, 3) / (blur(shape.astype(np.float32), 3) + 1e-3) / 0.35).clip(0.65, 1)
+    colors, worths = np.dstack([hues, strength]).astype(np.float32), []
+    sprays: list[_Spray] = []
+    for own in _in_sprays(points, rng):
+        center, stretch = own.mean(), complex(rng.choice([-1, 1]), 1) / np.interp(radius, _RADII, _SIZES)
+        area = Bounds(*(int(each(part)) for each in (np.min, np.max) for part in (own.real, own.imag))).grown(8)
+        spray, tried = _Spray(area, center, 0, stretch, np.empty(0)), rng.choice(woods.places, _TRIED)
+        worth = sampled(woods.worth, tried[:, None] + spray.places(rng.choice(own, _PROBES))).mean(1)
+        merits = worth + 0.04 * rng.standard_normal(_TRIED)
+        if sprays:
+            away = np.abs(tried[:, None] - [each.place for each in sprays])
+            merits -= 0.5 * ramp(away.min(1), _GROVE, 2 * _GROVE) + 0.15 * ramp(away, 10, 4).sum(1)
+        worths.append(worth[merits.argmax()])
+        spray = spray._replace(place=tried[merits.argmax()])
+        planes = sampled(colors, grid_of(area, _ZOOM) - complex(*box[:2]))
+        planes[..., 3] *= _touches(spray, own, palette, rng)
+        sprays.append(spray._replace(planes=planes))
+    worth = float(np.mean(worths))
+    return _Crown(sprays, float(np.interp(worth, (0.5, 0.85), (0.7, 0.15)))) if worth > 0.5 else None
+
+
+def _in_sprays(points: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
+    """Part a crown's complex points by k-means, the largest spray first."""
+    centers = rng.choice(points, 1 + len(points) // _SPRAY, replace=False)
+    for _ in range(4):
+        owners = np.abs(points[:, None] - centers).argmin(1)
+        sprays = [points[owners == each] for each in np.unique(owners)]
+        centers = np.array([each.mean() for each in sprays])
+    return sorted(sprays, key=len, reverse=True)
+
+
+def _touches(spray: _Spray, points: np.ndarray, palette: Palette, rng: np.random.Generator) -> np.ndarray:
+    """Return how far the painter's ink shows in a spray. A touch is taken whole or not at all, by its darkest point."""
+    woods, grid = woods_of(palette), grid_of(spray.box, _ZOOM)
+    assert woods
+    shape, local = np.zeros((spray.box.height, spray.box.width), np.float32), points - complex(*spray.box[:2])
+    shape[local.imag.astype(int), local.real.astype(int)] = 1
+    ink = blur(_ink_at(spray, grid, _ZOOM, palette).astype(np.float32), 1.2)
     is_peak = (ink == cv2.dilate(ink, disc(3))) & (ink > 0.2)
     near, touches = cv2.distanceTransformWithLabels((~is_peak).view(np.uint8), cv2.DIST_L2, 3)
-    is_taken, local = np.zeros(touches.max() + 1, np.float32), grid - complex(*box[:2])
-    # They thin out towards the edge of the crown, and of the painter's good leaves.
-    chances = sampled(blur(shape.astype(np.float32), 2), local) * ramp(
-        sampled(woods.worth, crown.places(grid)), -0.3, 0.3
-    )
-    is_taken[touches[is_peak]] = chances[is_peak] > rng.uniform(0.3, 0.75, is_peak.sum())
-    shows = blur(is_taken[touches] * ramp(near, 4 * _ZOOM, 2.5 * _ZOOM), 0.8)
-    # The drawing's dark and pale sprays, and its colour, are kept.
-    broad = blur(drawn, 3) / (blur(drawn.max(2), 3)[..., None] + 1e-4)
-    strength = (blur(mass * shape, 3) / (blur(shape.astype(np.float32), 3) + 1e-3) / 0.4).clip(0.55, 1)
-    planes = sampled(np.dstack([1 - broad, strength]).astype(np.float32), local)
-    planes[..., 3] *= shows * ramp(undercoat, 1, 0.5)
-    return crown._replace(planes=planes)
+    # They thin out towards the edge of the spray, and of the painter's good leaves.
+    chances = sampled(blur(shape, 2), grid - complex(*spray.box[:2]))
+    chances *= ramp(sampled(woods.worth, spray.places(grid)), -0.3, 0.3)
+    is_taken = np.zeros(touches.max() + 1, np.float32)
+    is_taken[touches[is_peak]] = chances[is_peak] > rng.uniform(0.25, 0.6, is_peak.sum())
+    return blur(is_taken[touches] * ramp(near, 4 * _ZOOM, 2.5 * _ZOOM), 0.8)

@@ -15,25 +15,22 @@ from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.passages import Passage, passages_of
 from core_models.landscape.manners.pieces import Piece
 from core_models.landscape.manners.quarry import grid_of, sampled
-from core_models.landscape.manners.washes import strengthened, tone_of
+from core_models.landscape.manners.washes import strengthened
 from core_models.landscape.noise import Noise
 from core_models.landscape.painting.sheet import LUMA
 from core_models.progress import Progress
 
 _DISTANCES = 0, 0.3, 0.6, 0.85
-_STRENGTHS = 1.1, 1.05, 0.7, 0.42
-"""The power of the paint at those distances."""
-_PALEST, _DENSEST = (0.5, 0.33, 0, 0), (0.8, 0.62, 0.33, 0.19)
-"""The mean density of its ink is then brought within these, though strengthened by no more than `_BOLDEST`."""
-_BOLDEST = 1.4
 _MISTS = 0, 0.22, 0.45, 0.6
-"""And the share of a mountain's height that is in mist."""
+"""The share of a mountain's height that is in mist at those distances."""
+_CONTOURS = 1, 1, 0.6, 0.1
+"""And the strength of a contour that is added."""
 _PALING = 0.5
 """The share of its paint that a hill loses as it goes behind a nearer one, so that that stands out."""
 _KEENNESS = 0.5
 """The power of the unsharp mask."""
-_EVEN_HUE = 0.45
-"""The share by which a passage is brought to the usual hue, as scans are unevenly lit. Minerals keep theirs."""
+_CREST = 34
+"""A hill's wash is strongest within so many pixels of its skyline."""
 
 
 def mountain(
@@ -57,9 +54,7 @@ def mountain(
     paint = np.minimum(paint, np.array((1.06, 9, 9) if palette.is_mineral else 1.02, np.float32))
     # A sliver of bare paper at its rim hides nothing, or it would be a halo.
     is_solid = np.maximum(ramp(canvas[..., 4], 0, 0.06), ramp(np.abs(1 - grey[..., 0]), 0.03, 0.25))
-    # Bare silk within it is mostly the canvas's, which may be washed darker than the painting's.
-    inland = canvas[..., 4] * (0.25 + 0.75 * ramp(blur(tone_of(paint), scale), 0.1, 0.3))
-    return strengthened(paint, share * presence), share * is_solid * ramp(presence, 0, 0.7), inland * presence
+    return strengthened(paint, share * presence), share * is_solid * ramp(presence, 0, 0.7), canvas[..., 4] * presence
 
 
 def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette: Palette, distance: float) -> None:
@@ -68,23 +63,23 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
     planes = sampled(cut.planes, ZOOM * (places - complex(*cut.box[:2])) - (0.5 + 0.5j)) / np.float32(255)
     cover, depth, load, stroke = cv2.split(planes)
     core = ramp(DEEP * depth, 1, 3)
-    paint = _copied(places, scale, palette)
+    tucked, paling, crest = cv2.split(sampled(_shading(hill), grid_of(area.inside(hill.box), scale)))
+
+    def glazed(places: np.ndarray) -> np.ndarray:
+        under = sampled(palette.glaze.planes, places - (0.5 + 0.5j))
+        return palette.glaze.laid(_copied(places, scale, palette), under, passage.density, crest, distance)
+
+    density = glazed(places)
     if passage.patch:  # Left bare, the place of a figure or a hut would be a round hole.
         beside = places + passage.patch
         filled = (1 - load) * ramp(DEEP * depth, 2, 9) * ramp(sampled(palette.quarry.clearance, beside), 2, 14)
         load = load + filled
-        paint += (filled / load.clip(1e-3))[..., None] * (_copied(beside, scale, palette) - paint)
-    paint = np.minimum(paint, 1 + core[..., None])
-    strength, tone = float(np.interp(distance, _DISTANCES, _STRENGTHS)), passage.density @ LUMA
-    if palette.is_mineral:  # An opaque colour cannot be made stronger.
-        strength = min(strength, 1)
-    else:
-        least, most = (np.interp(distance, _DISTANCES, each) / max(-tone, 0.01) for each in (_PALEST, _DENSEST))
-        strength = strength if palette.is_in_view else float(np.clip(strength, min(least, _BOLDEST), most))
-        paint *= np.exp(-_EVEN_HUE * (passage.density - tone - palette.quarry.hue))
-    tucked, paling = cv2.split(sampled(_going_behind(hill), grid_of(area.inside(hill.box), scale)))
-    paint = strengthened(paint, load * paling * strength)
-    paint += (min(strength, 1) * stroke * paling)[..., None] * (np.minimum(palette.ink, paint) - paint)
+        density += (filled / load.clip(1e-3))[..., None] * (glazed(beside) - density)
+    hole = sampled(palette.quarry.bare, places) * ramp(DEEP * depth, 3, DEEP) * ramp(distance, 0.5, 0)
+    density += 0.55 * hole[..., None] * passage.density
+    paint = np.minimum(np.exp(density * (load * paling)[..., None]), 1 + core[..., None])
+    stroke = stroke * paling * np.interp(distance, _DISTANCES, _CONTOURS).astype(np.float32)
+    paint += stroke[..., None] * (np.minimum(palette.ink, paint) - paint)
     # Its rim may hold a sliver of the painting's sky, so that only darkens what it lies on.
     darkest = np.minimum(paint, canvas[..., :3] + (1 - canvas[..., 3:4]))
     paint = darkest + (core * canvas[..., 3] + 1 - canvas[..., 3])[..., None] * (paint - darkest)
@@ -102,11 +97,12 @@ def _copied(places: np.ndarray, scale: int, palette: Palette) -> np.ndarray:
 
 
 @lru_cache(32)
-def _going_behind(hill: Hill) -> np.ndarray:
-    """Return how much of a hill is left, and how much of its paint, over its box: float32 (H, W, 2)."""
+def _shading(hill: Hill) -> np.ndarray:
+    """Return how much of a hill is left, how much of its paint, and how near its skyline is: float32 (H, W, 3)."""
     tucked = ramp(distance_to(hill.shape & ~hill.nearer), 1.3 * TUCK, 0.7 * TUCK)
     paling = 1 - _PALING * ramp(distance_to(hill.nearer).clip(max=99), 0.25 * min(hill.area, 20000) ** 0.5, 0)
-    return cv2.merge([tucked, paling])
+    is_sky = ~np.maximum.accumulate(hill.shape)
+    return cv2.merge([tucked, paling, blur(ramp(distance_to(is_sky), _CREST, 0), 3)])
 
 
 @lru_cache(16)

@@ -10,6 +10,7 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, distance_to
 from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.manners.glazing import Glaze
 from core_models.landscape.manners.quarry import Quarry
 from core_models.landscape.manners.washes import Gamut, wash_of, without_violet
 from core_models.landscape.painting.sheet import LUMA, scaled
@@ -18,10 +19,11 @@ from core_models.landscape.reading.paper import creases_of, folds_of
 from core_models.landscape.reading.parts import densest, land_of, resized
 from core_models.landscape.reading.style import style_of
 from core_models.landscape.settings import Style
+from core_models.patches import Search, Source, find_matches
 
 _GRID = 16
-_BESIDE = 11
-"""A crease is covered with the paint from this far to its right."""
+_CREASE, _BESIDE = 3, 60
+"""A crease is mended to the first distance each way, with paint from within the second."""
 _LEAST_ROCK = 40**2
 _MOST_PIXELS = 2 * 10**6
 """Of the sheet, at the canvas's scale. Past that, each painting gives its fullest part."""
@@ -91,7 +93,12 @@ class Palette:
     @cached_property
     def quarry(self) -> Quarry:
         """It must have rock."""
-        return Quarry(self.on_white, self.parts, self.is_mineral)
+        return Quarry(self.on_white, self.parts, self._places, self.is_mineral)
+
+    @cached_property
+    def glaze(self) -> Glaze:
+        """It must have rock."""
+        return Glaze(self.on_white, self.parts == Part.ROCK, self.paper, self.is_mineral)
 
     @cached_property
     def style(self) -> Style:
@@ -142,7 +149,7 @@ class Palette:
         box = Bounds(*(np.array(crop) * np.tile(zoom, 2)).round().astype(int).tolist())
         method = cv2.INTER_AREA if size[0] < box.width else cv2.INTER_CUBIC
         pixels = cv2.resize(leaf.original[box.slices], size, interpolation=method)
-        pixels = _uncreased(pixels, creases_of(leaf.rgb)[crop.slices], scale)
+        _mend_creases(pixels, leaf, crop, scale)
         if near := Bounds.around(fold := folds_of(resized(pixels, (crop.width, crop.height)))):
             near = near.grown(4).clipped(Bounds.of(fold))
             part, where = pixels[scaled(near, scale).slices], fold[near.slices].repeat(scale, 0).repeat(scale, 1)
@@ -160,14 +167,17 @@ class Palette:
         return sheet
 
 
-def _uncreased(pixels: np.ndarray, creases: np.ndarray, scale: int) -> np.ndarray:
-    """Cover creases with the paint beside them. The patch has a ragged edge, or it would be a line itself."""
-    if not creases.any():
-        return pixels
-    ragged = 6 * blur(np.random.default_rng(0).standard_normal(creases.shape, np.float32), 2)
-    share = resized(ramp(distance_to(creases) - np.abs(ragged), 5, 2.5).astype(np.float32), pixels.shape[1::-1])
-    beside = cv2.copyMakeBorder(pixels, 0, 0, 0, _BESIDE * scale, cv2.BORDER_REFLECT)[:, _BESIDE * scale :]
-    return cv2.blendLinear(beside, pixels, share, 1 - share)
+def _mend_creases(pixels: np.ndarray, leaf: Leaf, crop: Bounds, scale: int) -> None:
+    """Carry the strokes across the creases of a leaf's `crop` by patch search, as Repair does across a crack."""
+    wanted = distance_to(creases_of(leaf.rgb)[crop.slices]) < _CREASE + 1
+    if not (near := Bounds.around(wanted)):
+        return
+    near = near.grown(_BESIDE).clipped(Bounds.of(wanted))
+    rgb, parts, wanted = (each[near.slices] for each in (leaf.rgb[crop.slices], leaf.parts[crop.slices], wanted))
+    source, search = Source(rgb, allowed=~wanted & (parts < Part.THINGS)), Search(halvings=1)
+    if source.has_patches(search.patch):
+        part = pixels[scaled(near, scale).slices]
+        part[:] = find_matches(source, rgb, wanted, search=search).render(part, part, scale)
 
 
 def fullest(land: np.ndarray, most_pixels: float, longest: int) -> Bounds:

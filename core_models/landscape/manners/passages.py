@@ -4,7 +4,7 @@ A mountain takes nothing that its elders have, so long as the paintings hold eno
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
@@ -30,6 +30,10 @@ _PAD = 6
 """In cells: how far a passage's box may overhang the sheet."""
 _OFF_SHEET = -9
 """The worth of a cell there."""
+_FAR = 0.7
+"""Beyond this distance, little is left of a passage but its skyline."""
+_SUMMIT = 64
+"""The radius of the part by which a peak is known."""
 _MEND = 26
 """Where an outline was edited, the rock within this many pixels is painted anew."""
 
@@ -38,7 +42,7 @@ _MEND = 26
 class _Taste:
     """Chosen by eye on four painters. Plain rock with no contour is worth 1."""
 
-    sizes: tuple[float, ...] = 0.68, 0.84, 1.02, 1.24, 1.48
+    sizes: tuple[float, ...] = 0.72, 0.85, 1, 1.15, 1.32
     """How much a passage may be enlarged, in the middle distance."""
     blur: float = 1
     """The cost of enlarging it, which leaves it softer than the drawn trees."""
@@ -52,7 +56,7 @@ class _Taste:
     """And of open sky above its crest."""
     breach: float = 2
     """The cost of a crest that is cut through marks all along, or runs over bare paper."""
-    sawn: float = 0.08
+    sawn: float = 0.14
     """The cost of each 4 pixels for which its edge is upright where the hill's is not."""
     strain: float = 0.2
     """Bending stretches no part of a passage by more than this share."""
@@ -62,6 +66,8 @@ class _Taste:
     """How much it counts that its strokes run as the hill does."""
     reuse: float = 6.5
     """The cost of what has been copied already."""
+    repeat: int = 5000
+    """A hill that would copy more pixels than this a second time is divided."""
     chance: float = 0.07
     """Each mountain has its own liking for each place, so that another seed gives another picture."""
     enough: float = 1.3
@@ -70,6 +76,8 @@ class _Taste:
     """The cost of that."""
     kinship: float = 2
     """The cost of rock that is wholly unlike the mountain's other hills."""
+    unity: float = 1.5
+    """And unlike the other mountains."""
     areas: tuple[int, int] = 6500, 60000
     """A smaller hill is never divided, and a larger one always."""
     areas_in_view: tuple[int, int] = 2500, 9000
@@ -110,17 +118,34 @@ class _Fit(NamedTuple):
     def on_sheet(self, points: np.ndarray) -> np.ndarray:
         return self.corner + _stretched(points - complex(*self.hill.box[:2]), self.stretch)
 
+    def cells(self, shape: tuple[int, ...]) -> np.ndarray:
+        """Return 1 in the sheet's cells that it copies, float32."""
+        outline = self.on_sheet(self.hill.rim.points[::2]) + self.bends
+        corners = (np.column_stack([outline.real, outline.imag]) / CELL).astype(np.int32)
+        return cv2.fillPoly(np.zeros(shape, np.float32), [corners], (1,))
+
 
 def passages_of(piece: Piece, palette: Palette, progress: Progress) -> list[Passage]:
     """Return a mountain's passages from far to near. `progress` is called often, so that it can cancel."""
-    turns, used = (*piece.elders, piece), np.zeros_like(palette.quarry.worth)
-    claims = tuple(each.claim for each in turns)
-    latest = next((turn for turn in reversed(range(len(turns))) if claims[: turn + 1] in palette.chosen), 0)
-    for turn in range(latest, len(turns)):
-        planned, used = _remembered(palette, claims[: turn + 1], _Mason(turns[turn], palette, used, progress).planned)
+    planned, used = _in_turn((*piece.elders, piece), palette, progress)
+    if piece.rivals:  # It heeds them only if it must, so that varying one of them seldom changes it.
+        _, before = _in_turn(piece.elders, palette, progress)
+        taken = sum(_in_turn((*piece.elders, each), palette, progress)[1] - before for each in piece.rivals)
+        if (taken * (own := used - before)).sum() > 0.1 * own.sum():
+            key = tuple(each.claim for each in (*piece.elders, *piece.rivals, piece))
+            planned, used = _remembered(palette, key, _Mason(piece, palette, before + taken, progress).planned)
     if np.array_equal(piece.outline, piece.plan):
         return planned
     return planned + _remembered(palette, piece.key, _Mason(piece, palette, used, progress).mended)[0]
+
+
+def _in_turn(turns: tuple[Piece, ...], palette: Palette, progress: Progress) -> tuple[list[Passage], np.ndarray]:
+    """Return the passages of the last of these mountains, and how often they have all copied each cell."""
+    claims, used = tuple(each.claim for each in turns), np.zeros_like(palette.quarry.worth)
+    latest = next((turn for turn in reversed(range(len(turns))) if claims[: turn + 1] in palette.chosen), 0)
+    for turn in range(latest, len(turns)):
+        planned, used = _remembered(palette, claims[: turn + 1], _Mason(turns[turn], palette, used, progress).planned)
+    return planned, used
 
 
 def _remembered(
@@ -139,10 +164,18 @@ class _Mason:
     def __init__(self, piece: Piece, palette: Palette, used: np.ndarray, progress: Progress) -> None:
         assert piece.land
         self._piece, self._land, self._palette, self._used, self._progress = piece, piece.land, palette, used, progress
-        self._rng = np.random.default_rng(piece.land.seed)
+        self._rng, self._shunned = np.random.default_rng(piece.land.seed), np.zeros_like(used)
+        self._chance = _TASTE.chance * (1 if piece.land.seed == piece.land.first_seed else 2.5)
 
     def planned(self) -> tuple[list[Passage], np.ndarray]:
         """Return the passages, and `used` with them."""
+        forerunners = () if self._palette.is_in_view else self._piece.forerunners
+        for count, each in enumerate(forerunners):
+            earlier, _ = _in_turn((replace(each, forerunners=forerunners[:count]),), self._palette, self._progress)
+            for passage in earlier[:1]:
+                summit = (rim := passage.hill.rim.points)[rim.imag.argmin()] + 0.4j * _SUMMIT
+                place = _between(passage.mesh, np.array([[summit - complex(*passage.box[:2])]]) / _MESH).item() / CELL
+                cv2.circle(self._shunned, (int(place.real), int(place.imag)), _SUMMIT // CELL, (1,), cv2.FILLED)
         return self._built([Hill.of(self._piece.plan, self._land.seen)])
 
     def mended(self) -> tuple[list[Passage], np.ndarray]:
@@ -162,10 +195,12 @@ class _Mason:
                 fits += found
         return [self._passage(fit) for fit in fits], used
 
-    def _filled(self, hill: Hill, used: np.ndarray, whole: _Fit | None = None) -> tuple[list[_Fit], np.ndarray]:
+    def _filled(self, hill: Hill, used: np.ndarray) -> tuple[list[_Fit], np.ndarray]:
         least, most = _TASTE.areas_in_view if self._palette.is_in_view else _TASTE.areas
-        if hill.area <= most:
-            whole = self._fitted(hill, used)
+        whole = self._fitted(hill, used) if hill.area <= most else None
+        if whole and self._land.distance < _FAR:
+            # Small hills that were copied before pass for new ones, and a large one does not.
+            whole = None if CELL**2 * whole.cells(used.shape)[used > 0].sum() > _TASTE.repeat else whole
         if (hill.area > least and not (whole and whole.worth > _TASTE.enough)) and (halves := hill.halves(self._rng)):
             far, with_far = self._filled(halves[0], used)
             near, with_both = self._filled(halves[1], with_far)
@@ -174,27 +209,30 @@ class _Mason:
                 return far + near, with_both
         if not (whole := whole or self._fitted(hill, used)):
             return [], used
-        outline = whole.on_sheet(hill.rim.points[::2]) + whole.bends
-        corners = (np.column_stack([outline.real, outline.imag]) / CELL).astype(np.int32)
-        return [whole], used + cv2.fillPoly(np.zeros_like(used), [corners], (1,))
+        return [whole], used + whole.cells(used.shape)
 
     def _fitted(self, hill: Hill, used: np.ndarray) -> _Fit | None:
         """Return the best place for a hill, unless it is too large for the sheet."""
         self._progress(0)
         quarry, rim, distance = self._palette.quarry, hill.rim.every(2), self._land.distance
         vigor = 0.08 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.55, 0.45, 0))
-        worth = quarry.worth + np.float32(vigor) * quarry.vigor - _TASTE.reuse * np.tanh(used)
+        # A repeat is known by its size and its oddness, and hardly at all in a far wash.
+        reuse = _TASTE.reuse * np.clip((hill.area / 12000) ** 0.5, 0.7, 1.6) * (1 if distance < _FAR else 0.5)
+        worth = (
+            quarry.worth
+            + np.float32(vigor) * quarry.vigor
+            - np.float32(reuse) * np.tanh(used + self._shunned) * (0.6 + quarry.oddness)
+        )
         # A cliff wants upright strokes, and a bank level ones.
         steepness = np.abs(rim.normals.real) @ rim.crest / (rim.crest.sum() + 1)
         worth += np.float32(_TASTE.grain * (steepness - 0.45)) * quarry.cells[..., 1]
-        if (is_kin := used > self._used).any():
-            worth -= _TASTE.kinship * ramp(
-                np.linalg.norm(quarry.looks - quarry.looks[is_kin].mean(0), axis=2), 0.7, 3.2
-            )
+        for kin, cost in (used > self._used, _TASTE.kinship), (self._used > 0, _TASTE.unity * (distance < _FAR)):
+            if kin.any():
+                worth -= cost * ramp(np.linalg.norm(quarry.looks - quarry.looks[kin].mean(0), axis=2), 0.8, 3.6)
         planes = np.pad(np.dstack([worth - _OFF_SHEET, quarry.cells]), ((_PAD, _PAD), (_PAD, _PAD), (0, 0)))
-        liking = blur(self._rng.standard_normal(planes.shape[:2], np.float32), 3) * 10 * _TASTE.chance
+        liking = blur(self._rng.standard_normal(planes.shape[:2], np.float32), 3) * 10 * self._chance
         hand = self._rng.choice([-1, 1])
-        nearness, places = np.interp(distance, (0, 0.3, 0.8), (1.05, 1, 0.85)), []
+        nearness, places = np.interp(distance, (0, 0.3, 0.8), (1.03, 1, 0.9)), []
         for size, build, side in product(_TASTE.sizes, _TASTE.builds, (-1,) if self._palette.is_in_view else (-1, 1)):
             stretch = complex(side * build, 1 / build) / (size * nearness * (0.8 if self._palette.is_in_view else 1))
             kernel, corner = _kernel(hill, stretch)
@@ -217,7 +255,7 @@ class _Mason:
         points = corners[:, None] + _stretched(rim.points - complex(*hill.box[:2]), stretches[:, None])
         normals = _turned(rim.normals, stretches[:, None])
         # Trees and huts stand on near land, so that keeps closer to its outline.
-        leeway = np.clip(0.14 * hill.area**0.5, 6, np.interp(distance, (0.05, 0.3), (13, 22)))
+        leeway = np.clip(0.14 * hill.area**0.5, 6, np.interp(distance, (0.05, 0.3, _FAR), (13, 20, 12)))
         offsets, strengths = traced(quarry, points, normals, rim, 2, leeway)
         weights = rim.crest + rim.foot * np.interp(distance, (0, 0.3), (0.6, 0.15)) + 1e-6
         worths += _TASTE.contour * strengths.clip(max=0.9) @ weights / weights.sum()
@@ -225,9 +263,9 @@ class _Mason:
         line, crest = points + offsets * normals, rim.crest / (rim.crest.sum() + 1)
         sky = (sampled(quarry.sky, line + 7 * normals) + sampled(quarry.sky, line + 16 * normals)) / 2
         inner = np.hstack([line - 5 * normals, line - 12 * normals])
-        hollow, plain = (np.maximum(*np.hsplit(sampled(each, inner), 2)) for each in (1 - quarry.land, quarry.sky))
+        hollow, plain = (np.maximum(*np.hsplit(sampled(each, inner), 2)) for each in (1 - quarry.body, quarry.sky))
         # Near land must be solid, and not a far hill's flat wash.
-        hollow += np.interp(distance, (0, 0.3), (0.8, 0)) * np.maximum(hollow, plain)
+        hollow += np.interp(distance, (0, 0.3), (0.8, 0)) * np.maximum(3 * hollow, plain)
         # A cut that dodges a hut keeps the hut's shape.
         dodging = ramp(sampled(quarry.clearance, line), 9, 2)
         breaches = np.maximum(hollow, ramp(strengths, 0.5, 0) * (1 - 0.5 * sky)) + dodging

@@ -13,26 +13,27 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.composition import draw_scenery
+from core_models.landscape.drawing.curves import seed_of
 from core_models.landscape.drawing.marks import Figure, Sketch, rasterize_figures
 from core_models.landscape.drawing.marks.figure import Land, Subject
 from core_models.landscape.drawing.mountains.mountain import beneath_a_line
 from core_models.landscape.drawing.outlines import box_of, is_a_line
+from core_models.landscape.raster import Raster
 from core_models.landscape.scene import Scene
 
 MARGIN = 8
 """No filter over a piece's drawing reaches farther than this."""
+_PEAKS = 4
+"""So many variations in a row have a different main peak."""
 _scenes: WeakKeyDictionary[Scene, list["Piece"]] = WeakKeyDictionary()
 
 
 class Drawn(NamedTuple):
     """Part of a piece's drawing, in float32."""
 
-    flat: np.ndarray
-    """(H, W, 3), on white."""
+    raster: Raster
     kept: np.ndarray
     """(H, W): the share of what lies behind that still shows."""
-    cover: np.ndarray
-    """(H, W), as in `Raster`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,11 @@ class Piece:
     x: int = 0
     y: int = 0
     elders: "tuple[Piece, ...]" = ()
-    """Of a mountain, those that choose their passages before it does, in that order."""
+    """Of a mountain, those that choose their passages before it does, in that order. All are unvaried."""
+    rivals: "tuple[Piece, ...]" = ()
+    """Of a varied mountain, the older ones that were varied too."""
+    forerunners: "tuple[Piece, ...]" = ()
+    """Of the oldest mountain, itself in the variations just before this one."""
 
     @cached_property
     def bounds(self) -> Bounds:
@@ -57,7 +62,7 @@ class Piece:
     def key(self) -> object:
         """Equal for pieces that get the same brushwork."""
         if self.land:
-            return self.land, tuple(each.claim for each in (*self.elders, self))
+            return self.land, tuple(each.claim for each in (*self.elders, *self.rivals, self))
         return self.subject and self.subject.seed, tuple(figure.key for figure in self.figures)
 
     @cached_property
@@ -89,17 +94,18 @@ class Piece:
         """Rock that is no mountain: a sandbar, a hut's footing, or the walls of a fall."""
         return bool(self.subject and not self.subject.is_tree and not self.land)
 
-    def drawn(self, area: Bounds, scale: int = 1) -> Drawn:
-        """`area` is about its origin, in pixels at `scale`."""
+    def drawn(self, area: Bounds, scale: int = 1, clears: bool = False) -> Drawn:
+        """`area` is about its origin, in pixels at `scale`. If it `clears`, rock gives way behind trees and spray."""
         left, top, right, bottom = (edge / scale for edge in area.grown(8 * scale))
         backdrop = Sketch()
-        backdrop.wash([(left, top), (right, top), (right, bottom), (left, bottom)], 0.5, mottle=0)
+        corners, cell = [(left, top), (right, top), (right, bottom), (left, bottom)], [[(1, 0.5, 0, 1, 1, 1, 0)]]
+        backdrop.graded_wash(corners, np.array(cell), (0, 0, 1), mottle=0, rock=clears)
         over, alone, behind = (
             rasterize_figures(each, area, scale)
             for each in ([backdrop.finish(), *self.figures], self.figures, [backdrop.finish()])
         )
         kept = ((over.wash - alone.wash) / (behind.wash * (1 - alone.wash)).clip(1e-3)).clip(0, 1)
-        return Drawn(alone.flat(), kept, alone.cover + np.zeros_like(kept))
+        return Drawn(alone, kept)
 
 
 def pieces_of(scene: Scene) -> list[Piece]:
@@ -114,16 +120,25 @@ def pieces_of(scene: Scene) -> list[Piece]:
         # Its shores can part a mountain's figures, and it is painted once, in the turn of most of them.
         bodies = {(each.subject, each.x, each.y): each for each in sorted(pieces, key=lambda each: len(each.figures))}
         pieces = [each for each in pieces if not each.land or bodies[each.subject, each.x, each.y] is each]
-        order = sorted((k for k, piece in enumerate(pieces) if piece.land), key=lambda k: _age(pieces[k]))
-        elders = tuple(_unvaried(pieces[index]) for index in order)
-        for turn, index in enumerate(order):
-            if pieces[index].land == elders[turn].land:
-                pieces[index] = replace(pieces[index], elders=elders[:turn])
-            else:  # It chooses again, from what all the others have left.
-                elders += (pieces[index],)
-                pieces[index] = replace(pieces[index], elders=elders[:-1])
+        _queue(pieces, scene.settings.seed)
         _scenes[scene] = pieces
     return _scenes[scene]
+
+
+def _queue(pieces: list[Piece], variation: int) -> None:
+    """Tell each mountain which others choose their passages before it."""
+    order = sorted((k for k, piece in enumerate(pieces) if piece.land), key=lambda k: _age(pieces[k]))
+    elders = [_unvaried(pieces[index]) for index in order]
+    rivals: list[Piece] = []
+    if elders:
+        earlier = range(variation - variation % _PEAKS, variation)
+        elders[0] = replace(elders[0], forerunners=tuple(_unvaried(elders[0], each) for each in earlier))
+    for turn, index in enumerate(order):
+        if pieces[index].land == elders[turn].land:
+            pieces[index] = replace(elders[turn], elders=tuple(elders[:turn]))
+        else:  # It chooses again, from what all the others have left.
+            pieces[index] = replace(pieces[index], elders=tuple(elders), rivals=tuple(rivals))
+            rivals.append(pieces[index])
 
 
 def _age(piece: Piece) -> tuple[float, float]:
@@ -132,9 +147,11 @@ def _age(piece: Piece) -> tuple[float, float]:
     return math.inf if piece.land.serial is None else piece.land.serial, -cv2.contourArea(piece.plan)
 
 
-def _unvaried(piece: Piece) -> Piece:
+def _unvaried(piece: Piece, variation: int | None = None) -> Piece:
+    """Return a mountain as it first was in this variation of its scene, or in another."""
     assert piece.subject and piece.land
-    return replace(piece, subject=replace(piece.subject, land=replace(piece.land, seed=piece.land.first_seed)))
+    seed = piece.land.first_seed if variation is None else seed_of(variation, piece.land.serial)
+    return replace(piece, subject=replace(piece.subject, land=replace(piece.land, seed=seed, first_seed=seed)))
 
 
 def _solid(packed: bytes) -> np.ndarray:

@@ -1,5 +1,7 @@
 """What the paintings offer to a mountain: where their good rock is, and where a contour runs."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -12,6 +14,8 @@ from core_models.landscape.reading.parts import Part, land_of, resized
 
 CELL = 8
 """Passages are looked for on a grid of this many canvas pixels."""
+_STRANGER = 1.1
+"""How unlike rock is for being from another painting."""
 _RULED = 70
 """Land that ends in an upright or level line this long has come to the edge of its painting."""
 
@@ -19,7 +23,8 @@ _RULED = 70
 class Quarry:
     """Its planes are float32 over the palette's sheet."""
 
-    def __init__(self, on_white: np.ndarray, parts: np.ndarray, is_mineral: bool) -> None:
+    def __init__(self, on_white: np.ndarray, parts: np.ndarray, paintings: Sequence[Bounds], is_mineral: bool) -> None:
+        """`paintings` are their places on the sheet."""
         is_rock, land = parts == Part.ROCK, land_of(parts).astype(np.float32)
         unwanted = (parts >= Part.WRITING) | stains_of(on_white, is_rock, is_mineral) | _ruled(land)
         unwanted[[0, -1]] = unwanted[:, [0, -1]] = True
@@ -36,6 +41,11 @@ class Quarry:
         self.paint = blur(np.tanh(tone / (1.3 * usual)) * (self.clearance > 0), 1.5)
         """From 0 on bare paper to 1 in the darks."""
         self.land = blur(land * ramp(self.paint, 0.1, 0.4), 2)
+        coolness = density[..., 2] - density[..., 0]
+        self.body = self.land * (0.3 + 0.7 * ramp(coolness, 0.05, 0.35)) if is_mineral else self.land
+        """What a crest may be made of. On a blue-green hill, a bare rim is a sliver of the hill behind."""
+        self.bare = ramp(wide_blur(self.land, 6), 0.7, 0.25)
+        """1 on a stretch of paper that would be a hole in a hill."""
         self.hazards = 1.1 * trees + 0.35 * busy + 2.5 * (self.clearance < 1)
         """What it costs to cut here."""
         clutter = (
@@ -54,23 +64,35 @@ class Quarry:
         """That of most of the rock, as a density."""
         bustle = (busy - busy[is_rock].mean()) / (busy[is_rock].std() + 0.02)
         vigor = bustle + (wide_blur(self.paint, 9) - self.paint[is_rock].mean()) / (self.paint[is_rock].std() + 0.02)
-        worth = 1.1 * land + 0.9 * self.land - 1 - 1.6 * trees - 2 * ripples_of(on_white) - 12 * (self.clearance < 3)
+        worth = 1.1 * land + 0.9 * self.land - 1 - 2.8 * trees - 2 * ripples_of(on_white) - 12 * (self.clearance < 3)
         # Bridges, paths and streams are seldom read, but they lie by huts and groves.
         worth -= 0.5 * ramp(distance_to((parts == Part.THINGS) | (parts == Part.TREES)).clip(max=99), 30, 0)
         worth -= 8 * _built(on_white) + ramp(bustle, 1.1, 2.2)
+        if is_mineral:  # Its own marks are cool, and dark ones on ochre are trunks and roofs.
+            worth -= 14 * ramp(wide_blur(ramp(density @ LUMA, -0.35, -0.6) * ramp(coolness, 0.1, -0.05), 6), 0.05, 0.45)
         # A repeat is better than a mountain that is one tree, or bare paper.
-        worth -= 3 * ramp(wide_blur(trees, 22), 0.6, 0.9) + 6.5 * ramp(wide_blur(self.land, 10), 0.5, 0.1)
+        worth -= 3 * ramp(wide_blur(trees, 22), 0.6, 0.9) + 6.5 * ramp(wide_blur(self.land, 7), 0.5, 0.1)
         self.worth, self.vigor = in_cells(worth), in_cells(land * (vigor / 2).clip(-1.5, 0.6))
         """In cells: 1 for plain rock; and how much darker and busier it is than usual, in standard deviations."""
-        looks = in_cells(
-            np.dstack(
-                [wide_blur(self.density @ LUMA, 12), wide_blur(self.density[..., 2] - self.density[..., 0], 12), busy]
-            )
+        self.looks = _looks(self.density, busy, is_rock, paintings)
+        """In cells: what tells one kind of rock from another, in standard deviations."""
+        self.oddness = ramp(
+            np.linalg.norm((own := self.looks[..., :3]) - own[in_cells(is_rock) > 0].mean(0), axis=2), 0, 3
         )
-        self.looks = looks / (looks[in_cells(is_rock) > 0].std(0) + 0.04)
-        """In cells: tone, coolness and busyness, in standard deviations of the rock's."""
+        """In cells, from 0 to 1: how readily a second copy would be known."""
         self.cells = cv2.merge([in_cells(1 - self.sky), *(blur(in_cells(each), 0.8) for each in turning)])
         """In cells, what is not `sky`, and the last two of `edges`."""
+
+
+def _looks(density: np.ndarray, busy: np.ndarray, is_rock: np.ndarray, paintings: Sequence[Bounds]) -> np.ndarray:
+    """Return tone, coolness, busyness and the fineness of the strokes, and then a plane for each painting."""
+    grey = density @ LUMA
+    fineness = busy / (wide_blur(np.abs(grey - blur(grey, 4)), 12) + 0.02)
+    looks = in_cells(np.dstack([wide_blur(grey, 12), wide_blur(density[..., 2] - density[..., 0], 12), busy, fineness]))
+    homes = np.zeros((*looks.shape[:2], len(paintings)), np.float32)
+    for number, place in enumerate(paintings):
+        homes[..., number][place.cells(CELL, CELL).slices] = _STRANGER
+    return np.dstack([looks / (looks[in_cells(is_rock) > 0].std(0) + 0.04), homes])
 
 
 def in_cells(plane: np.ndarray) -> np.ndarray:
