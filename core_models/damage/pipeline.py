@@ -86,7 +86,8 @@ class DamageFinder(Pipeline[Detector]):
         if hole.size > _LARGE:
             hole = heal_specks(pixels, hole, curve, part_of(progress, 0, 0.2))
         tiles, rest = _around_marks(hole), np.zeros(hole.shape, bool)
-        mended = map_on_cores(partial(self._mended_tile, pixels, hole, curve), tiles, part_of(progress, 0.2, 0.6))
+        mend = partial(self._mended_tile, pixels, hole, curve)
+        mended = map_on_cores(mend, tiles, self.device, part_of(progress, 0.2, 0.6))
         for (tile, _), (values, left_over) in zip(tiles, mended, strict=True):
             rest[tile.slices] = left_over
             np.copyto(pixels[tile.slices], values, where=hole[tile.slices][..., None])
@@ -144,8 +145,8 @@ class DamageFinder(Pipeline[Detector]):
             first, second = survey.levels[tile.slices], as_levels(logit[:, ::-1][tile.inside(window).slices])
             first[:] = cv2.addWeighted(first, _FIRST_SAY, second, 1 - _FIRST_SAY, 0)
 
-        map_on_cores(glance, _tiles(grey), part_of(progress, 0, 0.3))
-        map_on_cores(look_again, worth_a_closer_look(survey.levels), part_of(progress, 0.3, 1))
+        map_on_cores(glance, _tiles(grey), self.device, part_of(progress, 0, 0.3))
+        map_on_cores(look_again, worth_a_closer_look(survey.levels), self.device, part_of(progress, 0.3, 1))
         return survey
 
     def _look(self, grey: np.ndarray, in_scene: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -87,7 +87,7 @@ class UNet(Network):
         self.deep = nn.ModuleList([nn.Identity(), _Residual(widths[2], norm), _Residual(widths[3], norm)])
         self.head = nn.Conv2d(widths[0], 4 * outputs, 1)
         for down in self.down:
-            nn.init.kaiming_normal_(down.get_parameter("weight"))
+            nn.init.kaiming_uniform_(down.get_parameter("weight"))
 
     def encode(self, features: Tensor) -> list[Tensor]:
         """Return each level's features, from the finest."""

@@ -69,7 +69,7 @@ class Generator(nn.Module):
         super().__init__()
         width = config.width
         self.down1, self.down2, self.down3 = _Down(8, width), _Down(width, 2 * width), _Down(2 * width, 3 * width)
-        self.face_map = nn.Parameter(0.1 * torch.randn(1, 8, 24, 24))
+        self.face_map = nn.Parameter(torch.empty(1, 8, 24, 24).uniform_(-0.17, 0.17))
         self.read_face_map = nn.Conv2d(8, 2 * width, 1, bias=False)
         self.blocks = nn.Sequential(*(_Residual(3 * width, (2, 4)[index % 2]) for index in range(config.blocks)))
         self.up2, self.up1 = _Up(3 * width, 2 * width), _Up(2 * width, width)

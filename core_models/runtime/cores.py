@@ -8,6 +8,7 @@ from typing import TypeVar
 import torch
 
 from core_models.progress import Progress
+from core_models.runtime.device import CPU
 from core_models.runtime.parallel import THREADS
 
 Part = TypeVar("Part")
@@ -30,9 +31,11 @@ def one_core_pool(workers: int, name: str) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(workers, name, use_one_core)
 
 
-def map_on_cores(work: Callable[[Part], Result], parts: Sequence[Part], progress: Progress) -> list[Result]:
+def map_on_cores(
+    work: Callable[[Part], Result], parts: Sequence[Part], device: torch.device, progress: Progress
+) -> list[Result]:
     """Return `work` of each part, on the cores that torch may use here. `progress` is called on this thread."""
-    cores = min(torch.get_num_threads(), THREADS)
+    cores = min(torch.get_num_threads(), THREADS) if device == CPU else 1  # A GPU's fallbacks assume one thread.
     if cores == 1 or len(parts) < cores:
         return _gathered(map(work, parts), len(parts), progress)
     pool = one_core_pool(cores, "tiles")

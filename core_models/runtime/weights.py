@@ -58,7 +58,8 @@ def load_weights(path: Path, kinds: Sequence[type[AnyNetwork]], device: torch.de
     kind = by_name[metadata["architecture"]]
     try:
         tensors = read_tensors(path)
-        # On the meta device a config with absurd sizes costs nothing before its shapes are refused.
+        # On the meta device a config with absurd sizes costs nothing before its shapes are refused. There,
+        # arithmetic and normal_ import torch's compiler, which takes a second, so networks start from uniform_.
         with torch.device("meta"):
             network = kind(kind.config_type(**json.loads(metadata["config"])))
         network.load_state_dict(tensors, assign=True)

@@ -248,12 +248,12 @@ import sys
 reached = []
 sys.addaudithook(lambda event, details: event in ("socket.connect", "socket.getaddrinfo") and reached.append(details))
 from desktop_app.cli.main import main
-lines = ("models", "colorize a.png -o b.png", "repair a.png --mask mask.png -o c.png", "paint map.png -o d.png")
-print([main(line.split()) for line in lines], reached, "PySide6" in sys.modules)
+lines = ("models", "colorize a.png -o b.png", "repair a.png --mask mask.png --clean -o c.png", "paint map.png -o d.png")
+print([main(line.split()) for line in lines], reached, bool({"PySide6", "torch._dynamo"} & set(sys.modules)))
 """
 
 
-def test_once_the_encoder_is_here_the_verbs_use_no_network_no_qt_and_no_display(tmp_path):
+def test_once_the_encoder_is_here_the_verbs_use_no_network_qt_compiler_or_display(tmp_path):
     hub.find_encoder()
     for name, pixels in (("a", PHOTO), ("mask", MASK), ("map", MAP)):
         saved(tmp_path / f"{name}.png", pixels)
