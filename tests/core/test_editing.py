@@ -90,6 +90,19 @@ def test_autumn_has_several_pigments_and_keeps_trunks_accents_and_paper():
     assert np.abs(now - was)[cv2.erode(tone, np.ones((7, 7))) == 1].max() < 1, "a stain between the leaves"
 
 
+def test_needles_stay_ink_and_get_pigment_among_them_but_not_on_the_cliff():
+    tone, parts = np.ones(RGB.shape[:2], np.float32), disc((200, 140), 120) * np.uint8(Part.TREES)
+    for x, y, turn in np.random.default_rng(0).uniform((130, 110, -1), (230, 140, 1), (260, 3)).tolist():
+        cv2.line(tone, (int(x), int(y)), (int(x + 7 * turn), int(y - 7)), 0.25, 1)
+    cv2.line(tone, (150, 190), (280, 160), 0.4, 2)
+    study = Study(Picture((tone[..., None] * (215, 205, 185)).astype(np.uint8)), Reading(parts, 1.0, False))
+    red, gold = (lab(edited("recolor", parts // 2, study, foliage="warm", seed=seed).pixels) for seed in (0, 1))
+    crown, needles = red[110:132, 135:225], tone[110:132, 135:225] < 1
+    assert np.median(np.linalg.norm(crown[~needles] - red[0, 0], axis=1)) > 8 and np.median(crown[needles, 0]) < 30
+    assert np.abs(red - lab(study.original.pixels))[155:].max() < 1
+    assert np.median(np.linalg.norm(red - gold, axis=2)[110:132, 135:225]) > 6
+
+
 def test_a_tree_that_was_turned_to_autumn_leaves_no_colour_when_removed():
     study = two_trees()
     mask = clicked(study, (100, 100))

@@ -1,7 +1,7 @@
 """Turning foliage warm, cool or neutral, touch by touch. Every stroke stays where it is.
 
-Each dab of the brush is laid again in one pigment, as thick as the dab was dark, but some stay ink. Lines stay ink too,
-and where they crowd into needles or outlined leaves, colour is dabbed among them. Images are float32 RGB in 0-1.
+Each dab of the brush is laid again in one pigment, as thick as the dab was dark, but some stay ink. Needles, outlines
+and black masses stay ink too, and new dabs are laid among them, as a painter would. Images are float32 RGB in 0-1.
 """
 
 from typing import NamedTuple
@@ -10,13 +10,14 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import disc, wide_blur
+from core_models.imaging.filters import wide_blur
 from core_models.imaging.picture import as_float
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Foliage
-from core_models.landscape.editing.shapes import carried_on, depth_in, lengthened, mottling, soft, touches_of
+from core_models.landscape.editing.leaves import Leaves
+from core_models.landscape.editing.shapes import mottling
 from core_models.landscape.editing.study import Study
-from core_models.landscape.reading.parts import Part, resized, size_with_area
+from core_models.landscape.manners.quarry import sampled
 
 
 class _Palette(NamedTuple):
@@ -36,10 +37,10 @@ _PALETTES: dict[Foliage, _Palette] = {
     # Indigo, malachite, and the sap green that indigo makes with gamboge.
     "cool": _Palette(((1.35, 0.9, 0.65), (1.15, 0.62, 0.62), (0.9, 0.52, 0.7), (0.65, 0.45, 0.9)), 0.3),
 }
+_KEYS = 0.5, 0.88, 0.15, 0.68
+"""Where in its list of pigments a grove's colours centre, for one variation after another."""
 _VIVID = 34
 """A painting whose strongest chroma is less than this gets its pigments dulled with ink."""
-_FAINTEST = 0.4
-"""On rock, a stroke of less optical density than this is the rock's own, and no moss dot or treetop."""
 _PALEST = 0.56
 """On a darker silk than this, pigment is given body, as the mineral colours have."""
 
@@ -50,136 +51,119 @@ def recolored(
     """Return `image`, an area of the painting, with the foliage under the mask in new colours. The rest stays exact."""
     if not mask.any():
         return image
-    unit, rng, paper = study.unit, np.random.default_rng(seed), study.paper(area)
-    # The ground is what shows between the leaves. A solid crown has none, so its surroundings stand in.
-    smooth = wide_blur(image, 0.5 * unit)
-    near = wide_blur(cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, disc(round(4 * unit))), unit).clip(0.02)
-    around = carried_on(near, ~mask, 12 * unit) if not mask.all() else paper
-    solid = ramp(1 - near.mean(2) / around.mean(2), 0.12, 0.3)[..., None]
-    ground = near + solid * (0.92 * around - near)
-    density = np.log(ground.mean(2) / image.mean(2).clip(0.02))
-    inked = density[mask & (density > 0.15)]
-    full = max(float(np.quantile(inked, 0.75)), 0.2) if inked.size else 0.2
-    depth = wide_blur(density, 0.5 * unit) / full
-    is_faint = (study.original.within(area).parts == Part.ROCK) & (full * depth < _FAINTEST)
-    inside = ramp(depth_in(mask), 0, 2 * unit)
+    unit, paper, original = study.unit, study.paper(area), study.original.within(area)
+    leaves = Leaves(image, paper, mask, original.parts, unit)
     # What stays ink must not keep the colour of an earlier season.
-    faded = (np.abs(image - as_float(study.original.within(area).pixels)).max(2) > 1e-3) | (foliage == "neutral")
-    grey = paper * (image.mean(2) / paper.mean(2))[..., None]
-    image = image + (faded * inside * ramp(wide_blur(depth, unit), 0.05, 0.3))[..., None] * (grey - image)
+    faded = (np.abs(image - as_float(original.pixels)).max(2) > 1e-3) | (foliage == "neutral")
+    image = _greyed(study, image, paper, faded * leaves.inside * ramp(wide_blur(leaves.depth, unit), 0.05, 0.3))
     if foliage == "neutral":
         return image
+    brush = _Brush(study, paper, leaves, _PALETTES[foliage], seed, strength)
+    return brush.dotted(brush.washed(brush.redabbed(image)))
 
-    palette, touches = _PALETTES[foliage], touches_of(depth, unit)
-    weight = depth.clip(0.01) ** 2
 
-    def of_touch(values: np.ndarray) -> np.ndarray:
-        sums = np.bincount(touches.ravel(), (values * weight).ravel())
-        return (sums / np.bincount(touches.ravel(), weight.ravel()).clip(1e-6)).astype(np.float32)[touches]
+class _Brush:
+    def __init__(
+        self, study: Study, paper: np.ndarray, leaves: Leaves, palette: _Palette, seed: int, strength: float
+    ) -> None:
+        self._paper, self._leaves, self._strength, self._unit = paper, leaves, strength, study.unit
+        self._rng, self._ink_share = np.random.default_rng(seed), palette.ink**strength
+        self._study = study
+        self._size = study.unit * (0.75 if study.palette.is_mineral else 1)
+        self._black = 1.06 * study.palette.paper * study.palette.ink
+        self._tooth = (1 + 2.5 * leaves.grain).clip(0.6, 1.4)
+        pigments = np.array(palette.pigments)
+        dulled = np.interp(study.strongest_chroma, (_VIVID / 2, _VIVID), (0.2, 0.08))
+        self._pigments = strength**0.5 * (pigments + dulled * (pigments.mean(1, keepdims=True) - pigments))
+        # A painter keeps to one pigment for a tree, and dips into the next now and then.
+        trees = cv2.resize(
+            mottling((len(paper) // 2 + 1, paper.shape[1]), 40 * study.unit, self._rng), paper.shape[1::-1]
+        )
+        self._key = _KEYS[seed % len(_KEYS)] + 0.16 * (trees - np.average(trees, weights=leaves.inside))
+        # On yellow silk, a yellow would not be seen.
+        self._last = 1 - 0.42 * ramp(float(np.mean(paper[..., 0] - paper[..., 2])), 0.15, 0.3)
 
-    def by_chance() -> np.ndarray:
-        return rng.standard_normal(touches.max() + 1, np.float32)[touches]
+    def redabbed(self, image: np.ndarray) -> np.ndarray:
+        """Lay most of the painter's dabs again, with their grain, in pigment."""
+        leaves, depth = self._leaves, self._leaves.depth
+        if not (is_dab := (leaves.dabs > 0.5) & (depth > 0.3)).any():
+            return image
+        chances = self._rng.standard_normal((2, leaves.touches.max() + 1), np.float32)[:, leaves.touches]
+        # Each crown has its accents: the blackest tree of a grove does not take them all.
+        blackness = (own := leaves.of_touch(depth)) + 0.3 * chances[0] - 0.8 * leaves.of_crown(own, 10)
+        chosen = leaves.dabs * (blackness <= np.quantile(blackness[is_dab], 1 - self._ink_share))
+        choice = leaves.of_touch(self._key) + 0.14 * chances[1] - 0.2 * (own.clip(max=1.2) - 0.7)
+        thickness = np.tanh(1.25 * depth.clip(0))
+        made = self._laid(wide_blur(choice, 0.4 * self._unit), thickness, thickness)
+        made *= np.exp(-0.6 * leaves.grain - 0.06 * depth)[..., None]
+        share = wide_blur(chosen, 0.4 * self._unit) * leaves.inside * ramp(thickness, 0.08, 0.45)
+        return image + share[..., None] * (made - image)
 
-    # A rock's contour is pale and alone, and a trunk runs on upright. Neither is a leaf.
-    crowded = ramp(wide_blur(depth.clip(0, 1), 3.5 * unit), 0.22, 0.42)
-    woody = _woody(depth, unit)
-    woody = np.maximum(woody, _underfoot(mask, study.original.within(area).parts, unit))
-    leaf = ramp(
-        of_touch(np.maximum(ramp(depth, 0.3, 0.6), crowded * 0.8) * inside * (1 - woody) * ~is_faint), 0.35, 0.5
+    def washed(self, image: np.ndarray) -> np.ndarray:
+        """Lay broad, wet dabs among needles and outlines, which show through them."""
+        leaves, unit = self._leaves, self._unit
+        load, hue = _dabs(leaves.tufts * min(self._strength**0.35, 1), 14 * self._size, 7, self._rng)
+        near = wide_blur(leaves.needles, 2.2 * unit) * np.exp(0.7 * mottling(load.shape, 6 * unit, self._rng))
+        load *= leaves.inside * ramp(near, 0.09, 0.18) * self._tooth * (1 - leaves.trunks)
+        if not self._study.palette.is_mineral:  # Minerals are the hill behind, but any other green would show through.
+            redness = wide_blur(np.log(image.clip(0.02) / self._paper) @ np.array((1, -1, 0), np.float32), unit)
+            clashes = ramp(redness * np.sign(self._pigments[2, 0] - self._pigments[2, 1]), 0.06, 0.16)
+            image = _greyed(self._study, image, self._paper, clashes * leaves.inside * ramp(near, 0.05, 0.2))
+        thickness = 0.58 * np.tanh(0.65 * load)
+        black = np.minimum(self._black, 0.9 * image)  # Nothing in a scan is darker than its blackest ink.
+        lines = ((image - black) / (leaves.ground - black).clip(0.05)).clip(0.02, 1.1) ** 0.7
+        made = black + (self._laid(self._key + 0.1 * hue, thickness, 1.6 * thickness) - black).clip(0) * lines
+        return image + ramp(load, 0, 0.6)[..., None] * (made - image)
+
+    def dotted(self, image: np.ndarray) -> np.ndarray:
+        """On a black mass a wash would be lost, so that is dotted with body colour."""
+        leaves = self._leaves
+        odds = 0.85 * self._strength * leaves.masses * ramp(mottling(image.shape, 9 * self._unit, self._rng), -1, 0.2)
+        load, hue = _dabs(odds, 7.5 * self._size, 3, self._rng)
+        made = self._laid(self._key + 0.15 * hue, 0.76 * load.clip(1, 1.3) * self._tooth, np.ones_like(load))
+        return image + (0.85 * ramp(load, 0, 0.8) * leaves.inside)[..., None] * (made - image)
+
+    def _laid(self, choice: np.ndarray, thickness: np.ndarray, body: np.ndarray) -> np.ndarray:
+        """Return pigment on the bare ground. `choice` runs from 0 to 1 through the palette."""
+        stops, light = np.linspace(0, 1, len(self._pigments)), self._paper.mean(2, keepdims=True)
+        pigment = np.dstack(
+            [np.interp(choice.clip(max=1.1) * self._last, stops, each) for each in self._pigments.T]
+        ).astype(np.float32)
+        shade = (self._leaves.ground.mean(2, keepdims=True) / light).clip(max=1) ** 0.35 * (self._paper / light) ** 0.6
+        light = light + (_PALEST - light).clip(0) * ramp(body, 0.1, 0.6)[..., None]
+        return light * shade * np.exp(-pigment * thickness[..., None])
+
+
+def _greyed(study: Study, image: np.ndarray, paper: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """Return the image as the painter's ink alone would have made it."""
+    ink = study.palette.paper * (study.palette.ink + study.palette.ink.mean()) / 2
+    grey = ink + (paper - ink) * ((image - ink).mean(2) / (paper - ink).mean(2).clip(0.02))[..., None]
+    return image + share[..., None] * (grey - image)
+
+
+def _dabs(odds: np.ndarray, side: float, layers: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Lay oval dabs with these odds, and return how thick they lie and a normal value for each.
+
+    Each layer is a grid of squares with this side, turned its own way, and a square holds one dab at most.
+    """
+    rows, columns = (
+        each / side + 0.045 * mottling(odds.shape, side / 3.5, rng) for each in np.indices(odds.shape, np.float32)
     )
-    contrast = np.log(near.mean(2) / smooth.mean(2).clip(0.02)) / full
-    blackness = of_touch((contrast + depth) / 2)
-    # Each crown has its accents: the blackest tree of a grove does not take them all.
-    blackness += 0.2 * by_chance() - 0.8 * wide_blur(blackness * weight, 10 * unit) / wide_blur(weight, 10 * unit)
-    leaves = (leaf > 0.5) & (depth > 0.3)
-    if not leaves.any():
-        return image
-    chosen = leaf * (blackness < np.quantile(blackness[leaves], 1 - palette.ink**strength))
-
-    def of_crown(values: np.ndarray, reach: float) -> np.ndarray:
-        ink = ramp(depth, 0.2, 0.6) * mask + np.float32(1e-4)
-        return wide_blur(values * ink, reach * unit) / wide_blur(ink, reach * unit)
-
-    # A leaf is among leaves. One that is alone is a knot, a root or a crack in the rock.
-    chosen *= ramp(of_touch(of_crown(leaf, 9)), 0.33, 0.45)
-    # Where wet strokes have run together, as in a fir, the crown is tinted as one, or stays ink as one.
-    merged = ramp(
-        of_crown(cv2.morphologyEx(ramp(depth, 0.25, 0.45), cv2.MORPH_OPEN, disc(round(3.5 * unit))), 7), 0.25, 0.5
-    )
-    level = of_crown(_level(depth.clip(0, 1), unit), 8)
-    is_fir = ramp(level, 0.08, 0.25) * ramp(wide_blur(depth.clip(0, 1), 6 * unit), 0.2, 0.35)
-    merged = np.maximum(merged, is_fir)
-    tint = 0.7 * ramp(of_crown(depth, 9), 1.05, 0.7) * ramp(of_crown(leaf, 12), 0.1, 0.4) * ~is_faint
-    tint *= np.maximum(
-        ramp(of_crown(woody, 5), 0.45, 0.2) * ramp(level, -0.25, -0.05), is_fir
-    )  # Or it is a broad trunk.
-    colored = (
-        wide_blur(chosen + merged * (tint - chosen), 0.4 * unit) * inside * ramp(woody * (1 - 0.4 * is_fir), 0.9, 0.5)
-    )
-    # A painter keeps to one pigment for a tree, and dips into the next now and then.
-    trees = cv2.resize(mottling((len(mask) // 2 + 1, mask.shape[1]), 30 * unit, rng), mask.shape[::-1])
-    choice = (
-        0.5
-        + 0.2 * of_touch(trees - trees[mask].mean())
-        + 0.17 * by_chance() * (1 - merged)
-        - 0.2 * (of_touch(depth).clip(max=1.2) - 0.7)
-    )
-    stops = np.linspace(0, 1, len(palette.pigments))
-    pigment = np.dstack([np.interp(choice, stops, each) for each in np.transpose(palette.pigments)]).astype(np.float32)
-    dulled = np.interp(study.strongest_chroma, (_VIVID / 2, _VIVID), (0.3, 0.15))
-    pigment = wide_blur(pigment + np.float32(dulled) * (pigment.mean(2, keepdims=True) - pigment), 0.4 * unit)
-
-    # What is finer than a dab keeps part of its ink: needles, veins, outlines and the grain of the stroke.
-    body = cv2.morphologyEx(depth, cv2.MORPH_OPEN, disc(max(round(0.9 * unit), 1))).clip(0)
-    lines = 0.45 * full * (depth - 0.6 * body).clip(0) + 0.7 * (density - full * depth)
-    enclosed = ramp(cv2.morphologyEx(depth, cv2.MORPH_CLOSE, disc(round(2 * unit))), 0.25, 0.55) * crowded
-    thickness = np.maximum(np.tanh(1.25 * (body + depth.clip(0)) / 2), 0.55 * enclosed * (1 - solid[..., 0] * 0.5))
-    cover = ramp(thickness, 0.08, 0.45)[..., None]
-    light = paper.mean(2, keepdims=True)
-    light = light + (_PALEST - light).clip(0) * ramp(thickness, 0.1, 0.8)[..., None]
-    shade = np.sqrt((ground.mean(2) / paper.mean(2)).clip(max=1))[..., None]
-    base = light * shade * (paper / paper.mean(2, keepdims=True)) ** np.float32(0.6)
-    made = base * np.exp(-(strength**0.5) * pigment * thickness[..., None] - lines[..., None])
-    return image + colored[..., None] * cover * (made - image)
-
-
-def _woody(depth: np.ndarray, unit: float) -> np.ndarray:
-    """From 0 among leaves to 1 on trunks, limbs and contours: ink that runs on, is narrow, and does not lie level."""
-    small = resized(depth.clip(0, 1), size_with_area(depth, depth.size / unit**2))
-    runs = np.zeros_like(small)
-    for blur, length, width, leans in ((0.5, 15, 6, range(-60, 61, 15)), (0.9, 27, 9, range(-20, 21, 10))):
-        smooth = wide_blur(small, blur)
-        for lean in leans:
-            along = cv2.morphologyEx(smooth, cv2.MORPH_OPEN, _line(length, lean))
-            runs = np.maximum(runs, cv2.morphologyEx(along, cv2.MORPH_TOPHAT, _line(width, lean + 90)))
-    # The trunk of a far fir is hidden by level strokes, which make it seem one column.
-    level, smooth = _level(small, 1), wide_blur(small, 0.5)
-    twigs = np.zeros_like(small)
-    for lean in range(-90, 90, 15):
-        along = cv2.morphologyEx(smooth, cv2.MORPH_OPEN, _line(12, lean))
-        twigs = np.maximum(twigs, cv2.morphologyEx(along, cv2.MORPH_TOPHAT, _line(3, lean + 90)))
-    twigs = ramp(cv2.dilate(twigs, disc(1)), 0.25, 0.42) * ramp(wide_blur(small, 5), 0.6, 0.45)
-    woody = np.maximum(ramp(runs, 0.18, 0.38) * ramp(level, 0.1, -0.1), ramp(level, -0.45, -0.7))
-    return resized(np.maximum(woody, twigs), depth.shape[::-1])
-
-
-def _level(depth: np.ndarray, unit: float) -> np.ndarray:
-    """From -1 where all strokes are upright to 1 where all lie level."""
-    smooth = wide_blur(depth, 0.7 * unit)
-    across, down = (wide_blur(cv2.Sobel(smooth, -1, *way) ** 2, 4 * unit) for way in ((1, 0), (0, 1)))
-    return (down - across) / (down + across + 1e-6)
-
-
-def _underfoot(mask: np.ndarray, parts: np.ndarray, unit: float) -> np.ndarray:
-    """From 0 to 1 on what trees stand on, with its roots and moss: the rock at the bottom of the mask."""
-    is_rock = parts == Part.ROCK
-    below = lengthened(mask & (parts == Part.TREES), len(mask)) & is_rock
-    ground = lengthened((below & ~lengthened(~is_rock[::-1], round(25 * unit))[::-1])[::-1], round(12 * unit))[::-1]
-    return soft(ground, 2 * unit)
-
-
-def _line(reach: int, lean: float) -> np.ndarray:
-    """Return a kernel that is a line through its middle, so many degrees from upright."""
-    x, y = (round(reach * each(np.radians(lean))) for each in (np.sin, np.cos))
-    half = cv2.line(np.zeros((2 * reach + 1,) * 2, np.uint8), (reach, reach), (reach + x, reach + y), (1,))
-    return np.maximum(half, half[::-1, ::-1])
+    places, load, hue = columns + 1j * rows, np.zeros_like(odds), np.zeros_like(odds)
+    for _ in range(layers if odds.any() else 0):
+        turn = complex(np.exp(2j * np.pi * rng.random()))
+        turned = places * turn
+        corner = complex(turned.real.min() - rng.random(), turned.imag.min() - rng.random())
+        turned -= corner
+        cells = turned.real.astype(int), turned.imag.astype(int)
+        grid = cells[0].max() + 1, cells[1].max() + 1
+        middles = np.tensordot((1, 1j), np.indices(grid) + rng.uniform(0.4, 0.6, (2, *grid)), 1).astype(np.complex64)
+        is_laid = sampled(odds, (middles + corner) / turn * side) > rng.uniform(0.25, 1.1, grid)
+        lean = np.exp(1j * rng.normal(0, 0.6, grid)) / rng.uniform(0.7, 1, grid) / turn
+        offset = (turned - middles[cells]) * lean.astype(np.complex64)[cells]
+        away = np.hypot(offset.real / 0.42, offset.imag / (0.27 + 0.2 * offset.real).clip(0.1))
+        dab = ramp(away, 1.08, 0.85) * is_laid[cells]
+        # Pigment gathers at the edge as it dries.
+        load += dab * (0.85 + 0.25 * away) * rng.uniform(0.6, 1.1, grid).astype(np.float32)[cells]
+        hue += dab * (rng.standard_normal(grid, np.float32)[cells] - hue)
+    return load, hue
