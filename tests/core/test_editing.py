@@ -100,7 +100,7 @@ def test_needles_stay_ink_and_get_pigment_among_them_but_not_on_the_cliff():
     crown, needles = red[110:132, 135:225], tone[110:132, 135:225] < 1
     assert np.median(np.linalg.norm(crown[~needles] - red[0, 0], axis=1)) > 8 and np.median(crown[needles, 0]) < 30
     assert np.abs(red - lab(study.original.pixels))[155:].max() < 1
-    assert np.median(np.linalg.norm(red - gold, axis=2)[110:132, 135:225]) > 6
+    assert np.median(np.linalg.norm(red - gold, axis=2)[110:132, 135:225][~needles]) > 6
 
 
 def test_a_tree_that_was_turned_to_autumn_leaves_no_colour_when_removed():
