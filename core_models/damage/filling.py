@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from core_models.damage.scoring import SCORING
 from core_models.damage.tones import luma
 from core_models.imaging.filters import disc
 from core_models.repair.blending import Toning
@@ -14,6 +15,8 @@ _WIDE, _BROAD = 9, 7
 """Radii in pixels: from which a loss has too much in it to guess, and from which a hole may have been brushed."""
 _CROWDED, _CROWD_SIDE = (0.5, 0.85), 25
 """The shares of a square this wide between which marks come to cover too much of it to point at the damage."""
+_SEEN, _SEEN_SIDE = (0.2, 0.5), 49
+"""The shares of the marks in a square this wide between which the detector comes to see the damage at full size."""
 _RIM = 4
 """How far a found hole reaches past the damage."""
 _SMEAR = 2
@@ -24,6 +27,14 @@ def crowding(hole: np.ndarray) -> np.ndarray:
     """Return float32 (H, W): 1 where a boolean hole's marks run together, and 0 where they stand apart or end."""
     share = cv2.blur(hole.astype(np.float32), (_CROWD_SIDE, _CROWD_SIDE))
     return hole * np.interp(share, _CROWDED, (0, 1)).astype(np.float32)
+
+
+def detected(hole: np.ndarray, logit: np.ndarray) -> np.ndarray:
+    """Return float32 (H, W): 1 where the detector's `logit` bears the marks out, and 0 where it misses them."""
+    seen, marked = (
+        cv2.blur(each.astype(np.float32), (_SEEN_SIDE,) * 2) for each in (hole & (logit > SCORING.faintest), hole)
+    )
+    return np.interp(seen / (marked + 1e-6), _SEEN, (0, 1)).astype(np.float32)
 
 
 def beyond_mending(hole: np.ndarray, change: np.ndarray) -> np.ndarray:

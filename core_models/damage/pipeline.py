@@ -10,7 +10,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.damage.detector import Detector
-from core_models.damage.filling import beyond_mending, crowding, tinted
+from core_models.damage.filling import beyond_mending, crowding, detected, tinted
 from core_models.damage.glints import spare_glints
 from core_models.damage.healing import heal_specks
 from core_models.damage.mender import Mender
@@ -109,11 +109,12 @@ class DamageFinder(Pipeline[Detector]):
 
     def _mended(self, grey: np.ndarray, hole: np.ndarray) -> np.ndarray:
         """The mender takes out whatever is marked, and among dense marks some are whiskers or lace. The detector
-        tells those from damage, so there the two are averaged.
+        tells those from damage, so there the two are averaged, unless the damage is too soft for it at this size.
         """
         mended = self.mender.mend(grey, hole)
         if (crowded := crowding(hole)).any():
-            mended += crowded / 2 * (grey + self._look(grey, in_scene=False)[1] - mended)
+            logit, change = self._look(grey, in_scene=False)
+            mended += crowded * detected(hole, logit) / 2 * (grey + change - mended)
         return mended
 
     def _faces(self, picture: Picture) -> list[Frame]:

@@ -178,6 +178,13 @@ def test_a_marked_line_of_any_tone_leaves_no_trace(finder, repairer, tone, width
     assert abs(mended[cracked != sound].mean() - 90) < 5
 
 
+def test_a_large_scan_s_soft_hair_leaves_no_ghost(finder, repairer):
+    sound, hair = np.random.default_rng(0).normal(170, 2, (128, 256)), np.zeros((128, 256))
+    hair = cv2.GaussianBlur(cv2.line(hair, (30, 50), (226, 80), 1, 7), (0, 0), 3)
+    cleaned = finder.clean(Picture(np.uint8(sound - 90 * hair)), hair > 0.02, repairer, []).pixels[..., 0]
+    assert abs((cleaned - sound)[hair > 0.6].mean()) < 6
+
+
 def test_an_edge_under_a_loosely_marked_scratch_stays_sharp(finder, repairer):
     sound = np.tile(np.uint8([60, 170]).repeat(48), (96, 1))
     scratched, hole = sound.copy(), np.zeros(sound.shape, bool)
