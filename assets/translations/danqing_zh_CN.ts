@@ -383,6 +383,7 @@
 <message><source>Other Size…</source><translation>其他尺寸…</translation></message>
 <message><source>Other weights, {model}, painted this, so all of it is painted anew. Undo brings it back.</source><translation>此画由另一套权重 {model} 绘制，因此整幅重绘。撤销即可恢复。</translation></message>
 <message><source>Outcome</source><translation>结果</translation></message>
+<message><source>Outlining the tree…</source><translation>正在勾出这棵树…</translation></message>
 <message><source>Overwrite existing results</source><translation>覆盖已有结果</translation></message>
 <message><source>Page {number} of {count}</source><translation>第 {number} 页，共 {count} 页</translation></message>
 <message><source>Pagoda</source><translation>塔</translation></message>
@@ -526,7 +527,6 @@
 <message><source>Take Colours from a Photo…</source><translation>借用另一张照片的颜色…</translation></message>
 <message><source>Take It Back</source><translation>撤回此修改</translation></message>
 <message><source>Tall</source><translation>长方形</translation></message>
-<message><source>Telling the trees apart…</source><translation>正在分辨单株树木…</translation></message>
 <message><source>Temple</source><translation>寺观</translation></message>
 <message><source>Texture stroke</source><translation>皴法</translation></message>
 <message><source>That is an inscription, a seal or the mount, and those are left alone.</source><translation>那是题跋、印章或装裱，这些都保持不动。</translation></message>
@@ -558,7 +558,6 @@
 <message><source>The style in {path} is damaged, and was left out.</source><translation>{path} 中的风格已损坏，已略过。</translation></message>
 <message><source>The styles in {folder} cannot be changed ({cause}).</source><translation>无法更改 {folder} 中的风格（{cause}）。</translation></message>
 <message><source>The terms of its training data</source><translation>以其训练数据的条款为准</translation></message>
-<message><source>The trees are still being told apart. Until then a click takes a whole grove.</source><translation>仍在分辨单株树木。完成之前，点击会选中整片树丛。</translation></message>
 <message><source>Theme</source><translation>主题</translation></message>
 <message><source>There are no images in {name}.</source><translation>{name} 中没有图像。</translation></message>
 <message><source>There is not enough memory for this picture.</source><translation>内存不足，无法处理这张图。</translation></message>
@@ -613,6 +612,7 @@
 <message><source>Weight of ink</source><translation>墨色浓淡</translation></message>
 <message><source>Weights</source><translation>权重</translation></message>
 <message><source>Wetness</source><translation>干湿</translation></message>
+<message><source>What tells the trees apart is still being downloaded. Until then a click takes a whole grove.</source><translation>分辨单株树木的模型仍在下载。完成之前，点击会选中整片树丛。</translation></message>
 <message><source>What you brush becomes this painting's bare paper. The right button brings the painting back.</source><translation>涂抹之处变为此画的素纸。右键可恢复原画。</translation></message>
 <message><source>What you have brushed is not repaired yet.</source><translation>已涂抹的区域尚未修复。</translation></message>
 <message><source>Wheel or pinch</source><translation>滚轮或双指捏合</translation></message>

@@ -1,9 +1,11 @@
 """The open painting: its selection, its picture on the screen, and the jobs that carry out its edits."""
 
+from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from core_models.colorize.regions.download import find_sam
 from core_models.errors import DanqingError
 from core_models.landscape.editing.edits import SETTINGS_OF, Action, Edit, EditSettings, Foliage, Patch
 from core_models.landscape.editing.masses import Masses
-from core_models.landscape.editing.single_trees import find_trees
+from core_models.landscape.editing.single_trees import tree_at
 from core_models.landscape.editing.study import unit_of
 from core_models.landscape.reading import Part
 from core_models.progress import Progress
@@ -24,6 +26,9 @@ from desktop_app.editors.editor import Editor
 from desktop_app.editors.pyramid import Pyramid
 from desktop_app.scheduling.scheduler import Lane, Scheduler
 from desktop_app.snapshots.painting import PaintingSnapshot
+
+if TYPE_CHECKING:
+    from core_models.colorize.regions.sam import Sam
 
 
 class PaintingEditor(Editor[PaintingDocument]):
@@ -42,8 +47,26 @@ class PaintingEditor(Editor[PaintingDocument]):
         self.after: Pyramid | None = None
         self._shown: tuple[Patch, ...] = ()
         self._in_hand: Edit | None = None
-        self._trees: np.ndarray | None = None
-        self._has_sought_trees = self._has_tried_download = False
+        self._trees: list[Region] = []
+        """Those that clicks have put in the selection."""
+        self._waiting: deque[Callable[[], None]] = deque()
+        """What was asked for while a tree was being outlined."""
+        self._sam_folder: Path | None = None
+        self._has_tried_download = False
+
+    @property
+    def is_outlining(self) -> bool:
+        return self.is_busy("tree")
+
+    def in_turn(self, step: Callable[[], None]) -> None:
+        """Do something with the selection, once the tree that was last clicked is in it."""
+        self._waiting.append(step)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        while self._waiting and not self.is_outlining:
+            self._waiting.popleft()()
+        self.changed.emit()
 
     def select(self, region: Region, adding: bool = True) -> None:
         """Add a region to the selection, or take it away."""
@@ -55,8 +78,14 @@ class PaintingEditor(Editor[PaintingDocument]):
         self.changed.emit()
 
     def deselect(self) -> None:
-        self.selection = None
+        self.cancel("tree")
+        self._waiting.clear()
+        self.selection, self._trees = None, []
         self.changed.emit()
+
+    def undo(self) -> None:
+        """What still waits for its tree is the last thing that was done."""
+        self.deselect() if self._waiting else super().undo()
 
     def selected_parts(self) -> list[Part]:
         """Return what the selection is read as, the largest share first. A loop's margin of paper is not counted."""
@@ -67,26 +96,50 @@ class PaintingEditor(Editor[PaintingDocument]):
         return [Part(each) for each in np.argsort(-counts) if counts[each] > 0.2 * counts.sum()]
 
     def mass_at(self, x: int, y: int) -> Region | None:
-        """Return what a click takes: a single tree if one is known there, or its grove once that tree is selected."""
-        found = self.masses.at(x, y, self.is_selected(x, y)) if self.masses else None
+        found = self.masses.at(x, y) if self.masses else None
         return Region(*found) if found else None
 
+    def takes_one_tree(self, x: int, y: int) -> bool:
+        """Whether a click here would ask SAM, so that what it takes is not known beforehand."""
+        return self._can_outline(x, y) and not self.is_selected(x, y)
+
     @property
-    def is_seeking_trees(self) -> bool:
-        return self.is_busy("sam") or self.is_busy("trees")
+    def is_fetching_sam(self) -> bool:
+        return self.is_busy("sam")
 
     def is_selected(self, x: int, y: int) -> bool:
         return bool(self.selection and self.selection.contains(x, y))
 
     def click(self, x: int, y: int, is_taking_away: bool) -> None:
         """Clicks on one spot select a tree, then its grove, and then let go."""
-        found = self.masses.at(x, y) if self.masses and is_taking_away else None
-        if not (region := Region(*found) if found else self.mass_at(x, y)):
-            self.deselect()
+        if is_taking_away and (tree := next((each for each in self._trees if each.contains(x, y)), None)):
+            self._take_tree(x, y, is_taking_away, tree)
+        elif self._can_outline(x, y) and self.is_selected(x, y) == is_taking_away:
+            job = partial(_tree_at, self.document.snapshot(), self._sam_folder, x, y)
+            done = partial(self._take_tree, x, y, is_taking_away)
+            self.submit(Lane.OUTLINES, "tree", job, done, tr("Outlining the tree…"), partial(self._sam_failed, done))
+        else:
+            self._take_mass(x, y, is_taking_away)
+
+    def _can_outline(self, x: int, y: int) -> bool:
+        return bool(self._sam_folder and self.masses and self.masses.may_be_tree(x, y))
+
+    def _take_tree(self, x: int, y: int, is_taking_away: bool, tree: Region | None) -> None:
+        if tree:
+            self._trees = [each for each in self._trees if each is not tree] + [tree] * (not is_taking_away)
+            self.select(tree, adding=not is_taking_away)
+        else:
+            self._take_mass(x, y, is_taking_away)
+        self._go_on()
+
+    def _take_mass(self, x: int, y: int, is_taking_away: bool) -> None:
+        if not (region := self.mass_at(x, y)):
+            self.selection, self._trees = None, []
             return
-        area = region.area.joined(self.selection.area) if self.selection else region.area
-        is_held = self.selection is not None and self.selection.over(area)[region.over(area)].mean() > 0.9
-        self.select(region, adding=not (is_taking_away or is_held))
+        is_held = self.selection is not None and self.selection.over(region.area)[region.where].mean() > 0.9
+        for each in region, *(tree for tree in self._trees if tree.contains(x, y)):
+            self.select(each, adding=not (is_taking_away or is_held))
+        self._trees = [each for each in self._trees if not each.contains(x, y)] if is_held else self._trees
         if Part.TREES in self.selected_parts():
             self._download_sam()
 
@@ -96,9 +149,12 @@ class PaintingEditor(Editor[PaintingDocument]):
             self.document.add(Edit(action, region.area, mask, foliage, part, settings=self._settings))
 
     def edit_selection(self, action: Action, foliage: Foliage | None = None, part: Part = Part.PAPER) -> None:
-        if region := self.selection:
-            self.selection = None
-            self.edit(action, region, foliage, part)
+        def make() -> None:
+            if region := self.selection:
+                self.selection, self._trees = None, []
+                self.edit(action, region, foliage, part)
+
+        self.in_turn(make)
 
     @property
     def chosen_index(self) -> int:
@@ -140,8 +196,8 @@ class PaintingEditor(Editor[PaintingDocument]):
             self.document.revise(self.chosen_index, None)
 
     def _open(self, snapshot: PaintingSnapshot) -> PaintingDocument:
-        self.selection = self.masses = self.before = self.after = self._in_hand = self._trees = None
-        self._has_sought_trees = self._has_tried_download = False
+        self.selection = self.masses = self.before = self.after = self._in_hand = self._sam_folder = None
+        self._trees, self._waiting, self._has_tried_download = [], deque(), False
         self._settings, self._choice = EditSettings(), (0, -1)
         self.brush_size, self._shown = max(min(snapshot.source.size) // 20, 4), ()
         self.submit(Lane.SCREEN, "picture", lambda _: Pyramid.of(snapshot.source), self._show_source)
@@ -183,22 +239,21 @@ class PaintingEditor(Editor[PaintingDocument]):
         if changed or not (self.masses or self.is_busy("masses")):
             self._find_masses()
         self._shown = work.patches
-        self._find_trees()
 
     def _find_masses(self) -> None:
-        self.submit(
-            Lane.SCREEN, "masses", partial(_masses_of, self.document.snapshot(), self._trees), self._show_masses
-        )
+        self.submit(Lane.SCREEN, "masses", partial(_masses_of, self.document.snapshot()), self._show_masses)
 
-    def _find_trees(self) -> None:
-        """Nothing waits for this: until it is done, a click takes a whole grove."""
-        if not self._has_sought_trees and (folder := find_sam(self.engines.encoder_folder)):
-            self._has_sought_trees, job = True, partial(_trees_of, self.document.snapshot(), folder)
-            self.submit(Lane.OUTLINES, "trees", job, self._use_trees, tr("Telling the trees apart…"), self._no_trees)
+    def _find_sam(self) -> None:
+        """It takes seconds to load, which the first click should not wait for. That click reports any failure."""
+        if folder := find_sam(self.engines.encoder_folder):
+            self._sam_folder = folder
+            self.submit(Lane.OUTLINES, "load", lambda _: _sam_in(folder), lambda _: None, on_failure=lambda _: None)
+        self.changed.emit()
 
-    def _use_trees(self, trees: np.ndarray) -> None:
-        self._trees = trees
-        self._find_masses()
+    def _sam_failed(self, take: Callable[[None], None], error: DanqingError) -> None:
+        self._sam_folder, self._has_tried_download = None, True
+        self._no_trees(error)
+        take(None)
 
     def _no_trees(self, error: DanqingError) -> None:
         advice = tr("Until then a click takes a whole grove. Draw round a single tree.")
@@ -206,14 +261,16 @@ class PaintingEditor(Editor[PaintingDocument]):
         self.changed.emit()
 
     def _download_sam(self) -> None:
-        if not (self._has_sought_trees or self._has_tried_download or self.engines.encoder_folder):
+        if not (self._sam_folder or self._has_tried_download or self.engines.encoder_folder):
             self._has_tried_download, label = True, tr("Downloading {name}, once only…", name=hub.SAM2.repo)
             self.submit(
-                Lane.DOWNLOADS, "sam", partial(hub.fetch, hub.SAM2), lambda _: self._find_trees(), label, self._no_trees
+                Lane.DOWNLOADS, "sam", partial(hub.fetch, hub.SAM2), lambda _: self._find_sam(), label, self._no_trees
             )
             self.changed.emit()
 
     def _show_masses(self, masses: Masses) -> None:
+        if not self.masses:
+            self._find_sam()
         self.masses = masses
         self.changed.emit()
 
@@ -233,16 +290,22 @@ class PaintingEditor(Editor[PaintingDocument]):
         self.noticed.emit(sentence(error), [])
 
 
-def _masses_of(work: PaintingSnapshot, trees: np.ndarray | None, progress: Progress) -> Masses:
+def _masses_of(work: PaintingSnapshot, progress: Progress) -> Masses:
     assert work.reading
-    return Masses(work.within(Bounds.of(work.source.pixels)), unit_of(work.reading), trees)
+    return Masses(work.within(Bounds.of(work.source.pixels)), unit_of(work.reading))
 
 
-def _trees_of(work: PaintingSnapshot, folder: Path, progress: Progress) -> np.ndarray:
+@lru_cache(1)
+def _sam_in(folder: Path) -> "Sam":
     from core_models.colorize.regions.sam import Sam  # They load torch.
     from core_models.runtime.device import CPU
 
-    assert work.reading
-    return find_trees(
-        Sam(lambda: folder, CPU), work.source.srgb8(), work.reading.parts, unit_of(work.reading), progress
-    )
+    (sam := Sam(lambda: folder, CPU)).load()
+    return sam
+
+
+def _tree_at(work: PaintingSnapshot, folder: Path | None, x: int, y: int, progress: Progress) -> Region | None:
+    assert work.reading and folder
+    painting = work.within(Bounds.of(work.source.pixels))
+    found = tree_at(_sam_in(folder), painting, unit_of(work.reading), x, y, progress)
+    return found and Region(*found)

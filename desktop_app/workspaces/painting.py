@@ -148,7 +148,9 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._read_as, self._correction, part = label(style="note", wrap=True), QWidget(), QWidget()
         self._correction.setLayout(column(self._read_as, row(*marks, spacing=2), spacing=4))
         self._seeking = label(
-            tr("The trees are still being told apart. Until then a click takes a whole grove."), "note", wrap=True
+            tr("What tells the trees apart is still being downloaded. Until then a click takes a whole grove."),
+            "note",
+            wrap=True,
         )
         others = row(*map(action_button, self._need_selection[3:]), spacing=4)
         part.setLayout(
@@ -199,10 +201,10 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._original.setChecked(False)
         self._show_edits()
         for each in self._need_selection:
-            each.setEnabled(self.editor.selection is not None)
+            each.setEnabled(self.editor.selection is not None or self.editor.is_outlining)
         names = " + ".join(tr(_PART_NAMES[part]) for part in self.editor.selected_parts())
         self._read_as.setText(tr("Read as: {parts}. If that is wrong, say what it is:", parts=names))
-        self._seeking.setVisible(self.editor.is_seeking_trees)
+        self._seeking.setVisible(self.editor.is_fetching_sam)
         self._correction.setVisible(bool(names))
         self._show_what_applies()
         selection, work = self.editor.selection, self.editor.document.snapshot()

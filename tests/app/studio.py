@@ -109,10 +109,11 @@ class Studio:
         if wait:
             self.settle()
 
-    def keys(self, *sequences):
+    def keys(self, *sequences, wait=True):
         for sequence in sequences:
             QTest.keySequence(self.window.windowHandle(), QKeySequence(sequence))
-        self.settle()
+        if wait:
+            self.settle()
 
     def drop(self, *paths):
         data = QMimeData()

@@ -8,10 +8,12 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtWidgets import QComboBox, QLabel, QPushButton
 
+from core_models.bounds import Bounds
 from core_models.errors import DownloadError, InputError
 from core_models.imaging import read_picture
 from core_models.landscape.classes import PALETTE, Label
 from desktop_app.cli.main import main
+from desktop_app.documents.regions import capsule
 from desktop_app.editors import painting as editor
 from desktop_app.projects.files import read_project, write_project
 from desktop_app.snapshots import painting
@@ -21,14 +23,20 @@ from tests.pictures import hills, lab, saved
 from tests.scrolls import GROVE, HILL, SEAL, SKY, TREE, around, scroll
 
 RGB, READING = scroll()
-LEFT_TREE = cv2.circle(np.zeros(RGB.shape[:2], np.uint16), (GROVE[0] - 22, GROVE[1]), 8, 1, -1)
+
+
+def left_tree(work, folder, x, y, progress):
+    """In place of SAM, which sees one tree in the left of the grove."""
+    tree = capsule(*[(GROVE[0] - 22, GROVE[1])] * 2, 18, 18, Bounds.of(RGB))
+    return tree if tree.contains(x, y) else None
 
 
 @pytest.fixture
 def known_scroll(tmp_path, monkeypatch):
     monkeypatch.setattr(painting, "read_painting", lambda *_: READING)
     monkeypatch.setattr(editor, "find_sam", lambda _: tmp_path)
-    monkeypatch.setattr(editor, "_trees_of", lambda *_: LEFT_TREE)
+    monkeypatch.setattr(editor, "_sam_in", lambda _: None)
+    monkeypatch.setattr(editor, "_tree_at", left_tree)
     return saved(tmp_path / "scroll.png", RGB)
 
 
@@ -143,19 +151,16 @@ def test_clicks_take_a_tree_then_its_grove_and_then_let_go(opened):
     assert opened.editor.selection is None
 
 
-def test_the_panel_says_why_an_early_click_takes_the_grove(opened, monkeypatch):
-    def is_said():
-        return any(each.isVisible() and "told apart" in each.text() for each in opened.workspace.findChildren(QLabel))
-
+@pytest.mark.parametrize(("keys", "edits"), [(["Del"], ["remove"]), (["Del", "Esc"], [])])
+def test_a_key_pressed_straight_after_a_click_waits_for_the_tree(opened, monkeypatch, keys, edits):
     done = threading.Event()
-    monkeypatch.setattr(editor, "_trees_of", lambda *_: done.wait(20) and LEFT_TREE)
-    opened.editor._has_sought_trees = False
-    opened.editor._find_trees()
-    opened.drag(GROVE, wait=False)
-    said_early = is_said()
+    monkeypatch.setattr(editor, "_tree_at", lambda *args: done.wait(20) and left_tree(*args))
+    opened.drag((GROVE[0] - 22, GROVE[1]), wait=False)
+    opened.keys(*keys, wait=False)
     done.set()
     opened.settle()
-    assert said_early and not is_said()
+    assert [each.action for each in opened.document.edits] == edits and opened.editor.selection is None
+    assert all(each.area.right < GROVE[0] for each in opened.document.edits)
 
 
 def test_without_sam_a_click_takes_the_grove_and_says_why(studio, known_scroll, monkeypatch):

@@ -8,15 +8,15 @@ from core_models.colorize.regions.sam import Sam
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.landscape.classes import Label
-from core_models.landscape.editing.edits import Edit, pasted
+from core_models.landscape.editing import single_trees
+from core_models.landscape.editing.edits import Edit, Patch, pasted
 from core_models.landscape.editing.from_map import edits_between
 from core_models.landscape.editing.masses import Masses
 from core_models.landscape.editing.pipeline import carry_out
-from core_models.landscape.editing.single_trees import find_trees
+from core_models.landscape.editing.single_trees import tree_at
 from core_models.landscape.editing.study import Study
 from core_models.landscape.labelling import label_painting
 from core_models.landscape.reading import Part, Reading
-from core_models.patches.quilting import Cloth, hatching_of, quilt
 from core_models.runtime.device import CPU
 from tests.pictures import lab
 from tests.scrolls import GROVE, HILL, PAPER, SEAL, SKY, TREE, around, scroll
@@ -41,7 +41,7 @@ def grain(image):
 def test_a_click_selects_one_mass():
     masses = Masses(STUDY.original, 1)
     area, mask = masses.at(*GROVE)
-    assert mask.sum() == pytest.approx(disc(GROVE, 34).sum(), rel=0.2) and area.left > 240
+    assert mask.sum() == pytest.approx(disc(GROVE, 38).sum(), rel=0.1) and area.left > 240
     assert len({masses.number_at(*point) for point in (GROVE, TREE, HILL, SEAL, SKY)}) == 5
     assert masses.at(*SKY) is None and masses.at(-1, 500) is None
 
@@ -217,15 +217,19 @@ def test_a_ridge_goes_on_crisply_behind_a_removed_tree():
     assert now.min() > 0.6 and np.median((now[:-3] - now[3:]).max(0)) > 0.2
 
 
-def test_sam_tells_two_trees_of_a_grove_apart():
+def test_a_click_takes_one_tree_of_a_grove_with_its_twig_and_its_root(monkeypatch):
+    monkeypatch.setattr(single_trees, "_SPOTS", 6)
+    monkeypatch.setattr(single_trees, "_PAIRS", 3)
     tone = np.ones(RGB.shape[:2], np.float32)
     for x, shade in ((150, 0.3), (240, 0.5)):
         cv2.ellipse(tone, ((x, 120), (70, 130), 0), shade, -1)
-        cv2.line(tone, (x, 150), (x, 230), shade, 7)
-    parts = cv2.rectangle(np.zeros(tone.shape, np.uint8), (100, 40), (290, 240), int(Part.TREES), -1)
-    sam = Sam(lambda: hub.fetch(hub.SAM2), CPU)
-    trees = find_trees(sam, (tone[..., None] * (215, 205, 185)).astype(np.uint8), parts, 1)
-    assert 0 != trees[70, 150] == trees[170, 150] != trees[70, 240] == trees[170, 240] != 0 == trees[20, 20]
+        cv2.line(tone, (x, 150), (x, 240), shade, 7)
+    cv2.line(tone, (120, 110), (92, 95), 0.3, 2)
+    parts = cv2.rectangle(np.zeros(tone.shape, np.uint8), (80, 40), (290, 245), int(Part.TREES), -1)
+    painting = Patch(Bounds.of(tone), (tone[..., None] * (215, 205, 185)).astype(np.uint8), parts)
+    area, mask = tree_at(Sam(lambda: hub.fetch(hub.SAM2), CPU), painting, 1, 150, 90)
+    tree = Edit("mark", area, mask).over(painting.area)
+    assert tree[tone == np.float32(0.3)].all() and not tree[tone == 0.5].any()
 
 
 def test_a_new_hill_leaves_no_ripple_showing_through():
@@ -233,16 +237,6 @@ def test_a_new_hill_leaves_no_ripple_showing_through():
     mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(160, 125), (225, 45), (290, 125)])], 1)
     with_ripple, without = (edited("hill", mask, Study(Picture(each), READING)).pixels for each in (rgb, RGB))
     assert without[95, 210:240].mean() - with_ripple[95, 210:240].mean() < 0.1 * PAPER.mean()
-
-
-def test_a_quilt_copies_nothing_that_is_forbidden():
-    image = np.random.default_rng(0).uniform(0.9, 1, (200, 300, 3)).astype(np.float32)
-    hole, usable = np.zeros((200, 300), bool), np.ones((200, 300), np.float32)
-    image[:, 150:], usable[:, 150:], hole[80:120, 200:240] = (1, 0, 0), -1, True
-    source, hatching = Cloth(image, image, usable), hatching_of(image, 1)
-    made = quilt(source, Cloth(image, image, ~hole), hatching, hole, 1)
-    assert made[hole, 0].std() > 0.01 and (made == image)[~hole].all()
-    assert quilt(source._replace(usable=-abs(usable)), Cloth(image, image, ~hole), hatching, hole, 1) is None
 
 
 def test_what_is_erased_becomes_the_paper_with_its_grain():

@@ -1,4 +1,4 @@
-"""A painting cut into the masses that a person would point at: a tree, a grove, a mountain, a hut."""
+"""A painting cut into the masses that a person would point at: a grove, a mountain, a hut."""
 
 import cv2
 import numpy as np
@@ -7,7 +7,7 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import disc
 from core_models.landscape.editing.edits import Patch
 from core_models.landscape.editing.shapes import closed, depth_in, grown
-from core_models.landscape.editing.strays import REACH, mostly_within, other_trees, with_strays
+from core_models.landscape.editing.strays import with_strays
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import resized, size_with_area
 
@@ -24,19 +24,19 @@ _CROWN = 100
 """The least area of solid ink that is a crown, and not a knot in a trunk."""
 _LIMB = 40
 """How far a limb is followed into the next mass."""
+_TOP, _LAST_LEAVES = 8, 28
+"""In the painting's units: how much of a treetop the reading may cut off, and of a grove's edge a border."""
 _NEEDLE = 8
 """How far a crown's black strokes stick out of it."""
 
 
 class Masses:
-    def __init__(self, painting: Patch, unit: float, trees: np.ndarray | None = None) -> None:
-        """`trees` is what `find_trees` made of the original, if it has been asked."""
+    def __init__(self, painting: Patch, unit: float) -> None:
         from scipy.ndimage import maximum  # These take long to import.
         from skimage.morphology import h_maxima
         from skimage.segmentation import watershed
 
         self._painting, self._parts, self._unit = painting, painting.parts, unit
-        self._trees = np.zeros(self._parts.shape, np.uint16) if trees is None else trees
         oblong = max(self._parts.shape) / min(self._parts.shape)
         size = size_with_area(self._parts, min(_SIDE**2 * oblong, self._parts.size))
         parts = cv2.resize(self._parts, size, interpolation=cv2.INTER_NEAREST_EXACT)
@@ -64,36 +64,32 @@ class Masses:
             self._numbers[mask] = pieces[mask] + self._numbers.max()
         self._numbers[(np.bincount(self._numbers.ravel()) < _SMALLEST)[self._numbers]] = 0
 
-    def number_at(self, x: int, y: int, as_grove: bool = False) -> int:
-        """Return a number that all pixels of one mass share, or 0 where there is none. A single tree's is negative."""
+    def number_at(self, x: int, y: int) -> int:
+        """Return a number that all pixels of one mass share, or 0 where there is none."""
         (height, width), (rows, columns) = self._parts.shape, self._numbers.shape[:2]
         if not (0 <= x < width and 0 <= y < height):
             return 0
-        if self._trees[y, x] and self._parts[y, x] == Part.TREES and not as_grove:
-            return -int(self._trees[y, x])
         return int(self._numbers[y * rows // height, x * columns // width])
 
-    def at(self, x: int, y: int, as_grove: bool = False) -> tuple[Bounds, np.ndarray] | None:
+    def may_be_tree(self, x: int, y: int) -> bool:
+        whole = self._painting.area
+        if (spot := Bounds(x, y, x + 1, y + 1)).clipped(whole).is_empty or self._parts[y, x] > Part.TREES:
+            return False
+        return Part.TREES in self._parts[spot.grown(round(_TOP * self._unit)).clipped(whole).slices]
+
+    def at(self, x: int, y: int) -> tuple[Bounds, np.ndarray] | None:
         """Return the mass at a pixel, with its twigs, as a box and a boolean mask within it."""
-        if not (number := self.number_at(x, y, as_grove)):
+        if not (number := self.number_at(x, y)):
             return None
-        whole, part = self._painting.area, self._parts[y, x]
-        mass = (
-            self._trees == -number
-            if number < 0
-            else resized((self._numbers == number) * np.uint8(255), whole[2:]) > 100
-        )
-        area = (Bounds.around(mass) or whole).grown(round(REACH * self._unit)).clipped(whole)
-        mass, near, trees = mass[area.slices], self._painting.within(area), self._trees[area.slices]
-        if part == Part.WRITING:
+        whole, reach = self._painting.area, _LAST_LEAVES * self._unit
+        mass = resized((self._numbers == number) * np.uint8(255), whole[2:]) > 100
+        area = (Bounds.around(mass) or whole).grown(round(3 * reach)).clipped(whole)
+        mass, near = mass[area.slices], self._painting.within(area)
+        if self._parts[y, x] == Part.WRITING:
             return area, mass
-        others = (trees > 0) & (near.parts == Part.TREES) & ~mass
-        if number > 0 and part == Part.TREES:  # The reading may have cut a tree of this grove.
-            mass = mass | mostly_within(trees, mass, 0.6)
-            others = other_trees(near, mass, self._unit)
-        mass = with_strays(near, mass, others, self._unit)
-        box = Bounds.around(mass)
-        return box and (box.moved(*area[:2]), mass[box.slices])
+        pieces = cv2.connectedComponents((rest := (near.parts == Part.TREES) & ~mass).view(np.uint8))[1]
+        others = np.isin(pieces, pieces[rest & ~grown(mass, reach)]) & ~grown(~rest & ~mass, 3 * self._unit)
+        return with_strays(near, mass, others, self._unit)
 
 
 def _along_strokes(tone: np.ndarray, pieces: np.ndarray, cores: np.ndarray) -> np.ndarray:

@@ -3,47 +3,86 @@
 import cv2
 import numpy as np
 
-from core_models.imaging.filters import wide_blur
+from core_models.bounds import Bounds
+from core_models.imaging.filters import blur
+from core_models.imaging.picture import as_float
+from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Patch
-from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, lengthened, wash_of
+from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, soft, wash_of
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import resized, size_with_area
 
 _MARGIN = 4
-_TWIG, _BOUGH = 28, 90
+_TWIG, _BOUGH = 28, 170
 """How far each may stick out of its tree."""
-REACH = _BOUGH + 2 * _MARGIN
-"""How much of the painting `with_strays` needs round a mass."""
+_ON_PAPER, _LOST = 2e-3, 2e-5
+"""How easily the walk crosses bare paper, and gives up, as against going along black ink. Chosen by eye."""
 
 
-def with_strays(near: Patch, mass: np.ndarray, others: np.ndarray, unit: float) -> np.ndarray:
-    """Return the mass with a margin, and with the strokes that stick out of it and soon end. A contour goes on."""
+def with_strays(near: Patch, mass: np.ndarray, others: np.ndarray, unit: float) -> tuple[Bounds, np.ndarray] | None:
+    """Return the mass with the strokes that hang from it more than from `others` or the ground, in a smooth outline.
+
+    The masks given are the size of `near`. The result is a box in the painting, and a boolean mask within it.
+    """
     size = size_with_area(mass, mass.size / unit**2)
-    small, theirs = (resized(each * np.uint8(255), size) > 0 for each in (mass, others))
-    small, parts = closed(small, _MARGIN), cv2.resize(near.parts, size, interpolation=cv2.INTER_NEAREST)
-    tone, away = wide_blur(resized(near.pixels, size).mean(2, dtype=np.float32), 0.7), depth_in(~small)
-    darkness = 1 - tone / wash_of(tone, 1).clip(1e-3)
-    darkness /= max(float(np.quantile(darkness[small], 0.85)), 0.12)
+    ours, theirs = (resized(each * np.uint8(255), size) > 100 for each in (mass, others))
+    if ours.any():
+        parts = cv2.resize(near.parts, size, interpolation=cv2.INTER_NEAREST)
+        image = resized(as_float(near.pixels), size)
+        ours |= _trunk_below(image, ours) & (grown(parts == Part.TREES, 10) | (parts != Part.ROCK))
+        ink = _ink(blur(image.mean(2), 0.7), ours)
+        ours |= (_pull(ink, ours, (theirs | _ground(ours, parts)) & ~ours) > 0.5) & (ink > 0.3)
+        outline = _rounded(ours | _roots(ours), theirs | (parts == Part.THINGS))
+        mass = mass | (resized(soft(outline, 2), mass.shape[::-1]) > 0.45)
+    box = Bounds.around(mass := mass & ~is_protected(near.parts))
+    return box and (box.moved(*near.area[:2]), mass[box.slices])
 
-    def ending(ink: np.ndarray, gap: float, beyond: np.ndarray) -> np.ndarray:
-        pieces = cv2.connectedComponents((grown(ink, 1.5) & (away > 1)).view(np.uint8))[1]
-        return np.isin(pieces, np.setdiff1d(pieces[away < gap], [0, *np.unique(pieces[beyond])]))
 
-    # Pale twigs end on bare paper. Before worked rock, only what is as black as the tree's own leaves is seen to end.
-    found = small | ending(darkness > 0.25, 3, away > _TWIG)
-    found |= (ending(darkness > 0.7, 3, away > _TWIG) | ending(darkness > 1, 3, away > _TWIG)) & (parts != Part.TREES)
-    # The tips of its own leaves would float, if they were left among paler trees.
-    tips = grown(ending((darkness > 0.7) | (tone < np.quantile(tone[small], 0.25)), 3, away > 1.5 * _MARGIN), 1.5)
-    at_foot = np.indices(small.shape)[0] > np.quantile(np.nonzero(small)[0], 0.8)
-    found |= ending(darkness > 0.45, 12, (away > _BOUGH) | at_foot | theirs & (away > _TWIG)) & (parts != Part.ROCK)
-    # On the rock that it stands on, only its trunks are its own. Moss dots and the ridge stay.
-    found &= small | ~lengthened(small, _TWIG) | (parts != Part.ROCK)
-    upright = cv2.morphologyEx((darkness > 0.5).view(np.uint8), cv2.MORPH_OPEN, np.ones((13, 1), np.uint8))
-    found |= grown(mostly_within(cv2.connectedComponents(upright)[1], away < _MARGIN, 0.15) & (away < 2 * _TWIG), 1.5)
-    found |= _trunk_below(resized(near.pixels, size).astype(np.float32), small)
-    found = closed(grown(found, 0.7 * _MARGIN), _MARGIN)
-    found, tips = (resized(each * np.uint8(255), mass.shape[::-1]) > 127 for each in (found, tips))
-    return (mass | (found & ~others | tips) & (near.parts != Part.THINGS)) & ~is_protected(near.parts)
+def _ink(tone: np.ndarray, mass: np.ndarray) -> np.ndarray:
+    """Return 1 on strokes as dark as the mass's own, down to 0 on the wash."""
+    darkness = 1 - tone / blur(wash_of(tone, 2), 3).clip(1e-3)
+    return ramp(darkness / max(float(np.quantile(darkness[mass], 0.8)), 0.12), 0.2, 0.8)
+
+
+def _ground(mass: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """Return what is surely no part of the mass. One that is tall and thin may be only the trunk of a wide tree."""
+    away, rows = depth_in(~mass), np.flatnonzero(mass.any(1))
+    too_far = away > np.clip(0.7 * len(rows) - 1.4 * mass.sum() / len(rows), _TWIG, _BOUGH)
+    level = (np.arange(len(mass))[:, None] - rows[0]) / len(rows)
+    # The reading often takes a treetop for the rock behind it.
+    is_rock = (parts == Part.ROCK) & (away > np.where(level < 0, _TWIG, 12))
+    return too_far | (level > 0.8) & (away > 8) | (parts == Part.THINGS) | is_rock
+
+
+def _pull(ink: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """Return the chance that a random walk along the ink reaches `ours` before `theirs`."""
+    from scipy.sparse import coo_array, diags_array  # SciPy takes long to import.
+    from scipy.sparse.linalg import spsolve
+
+    size = size_with_area(ink, ink.size / 4)
+    ease = resized(ink**2, size).ravel() + _ON_PAPER
+    chance, rival = ((resized(each * np.float32(1), size).ravel() > 0.3).astype(np.float32) for each in (ours, theirs))
+    cells, free = np.arange(len(ease)).reshape(size[::-1]), chance + rival == 0
+    start = np.concatenate([cells[:-1], cells[:, :-1], cells[:-1, :-1], cells[:-1, 1:]], None)
+    end = np.concatenate([cells[1:], cells[:, 1:], cells[1:, 1:], cells[1:, :-1]], None)
+    links = coo_array((np.minimum(ease[start], ease[end]), (start, end)), (len(ease),) * 2, np.float64)
+    links = (links + links.T).tocsr()[free]
+    chance[free] = spsolve(diags_array(links.sum(1) + _LOST) - links[:, free], links @ chance)
+    return resized(chance.reshape(cells.shape), ink.shape[::-1])
+
+
+def _roots(mass: np.ndarray) -> np.ndarray:
+    """Return where roots may splay from the lowest end, if that is a trunk."""
+    foot = mass & (np.arange(len(mass))[:, None] > np.flatnonzero(mass.any(1))[-1] - 6)
+    foot &= foot.sum(1).max() < 0.5 * mass.sum(1).max()
+    return cv2.dilate(foot.view(np.uint8), np.ones((7, 11), np.uint8)) > 0
+
+
+def _rounded(mass: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Return the mass with a margin that spares the others, and without small holes."""
+    outline = closed(grown(mass, _MARGIN), 1.5 * _MARGIN) & ~(grown(others, 1) & ~grown(mass, 1.5))
+    holes = cv2.connectedComponents((~outline).view(np.uint8))[1]
+    return outline | (np.bincount(holes.ravel()) < _TWIG**2)[holes] & ~mostly_within(holes, others, 0.3)
 
 
 def _trunk_below(image: np.ndarray, tree: np.ndarray) -> np.ndarray:
@@ -72,9 +111,3 @@ def mostly_within(numbers: np.ndarray, mask: np.ndarray, share: float) -> np.nda
     """Return the numbered pieces that have more than this share in the mask. 0 is no piece."""
     sizes = np.bincount(numbers.ravel())
     return (numbers > 0) & (np.bincount(numbers[mask], minlength=len(sizes)) > share * sizes)[numbers]
-
-
-def other_trees(near: Patch, mass: np.ndarray, unit: float) -> np.ndarray:
-    """Return the trees that were not chosen, as against the last leaves of those that were."""
-    pieces = cv2.connectedComponents((rest := (near.parts == Part.TREES) & ~mass).view(np.uint8))[1]
-    return np.isin(pieces, pieces[rest & ~grown(mass, _TWIG * unit)]) & ~grown(~rest & ~mass, 3 * unit)

@@ -1,5 +1,6 @@
 """The tools that edit a real painting."""
 
+from functools import partial
 from itertools import pairwise
 from typing import ClassVar
 
@@ -78,17 +79,15 @@ class SelectMass(PaintingTool):
     def finish(self) -> None:
         editor, first = self.editor, self.path[0]
         if all(each.is_near(*first.point, NEAR) for each in self.path):
-            editor.click(*first.pixel, first.erasing)
+            editor.in_turn(partial(editor.click, *first.pixel, first.erasing))
         elif (region := polygon(self.points, self.whole)).where.any():
-            editor.select(region, adding=not first.erasing)
+            editor.in_turn(partial(editor.select, region, adding=not first.erasing))
 
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
         if self.path:
             surface.outline(path_of([self.points]), dashed=True)
-        elif hover and (masses := self.editor.masses):
-            if self._hovered[0] != (
-                key := (masses, masses.number_at(*hover.pixel, self.editor.is_selected(*hover.pixel)))
-            ):
+        elif hover and (masses := self.editor.masses) and not self.editor.takes_one_tree(*hover.pixel):
+            if self._hovered[0] != (key := (masses, masses.number_at(*hover.pixel))):
                 region = self.editor.mass_at(*hover.pixel)
                 self._hovered = key, outline_of(region) if region else QPainterPath()
             surface.painter.strokePath(self._hovered[1], _HOVER)

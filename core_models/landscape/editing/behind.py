@@ -1,0 +1,121 @@
+"""What should go on behind a removed tree, as guides for the search. Sizes are in pixels of a `Passage`."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from core_models.imaging.filters import blur
+from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, mottling, soft, wash_of
+from core_models.landscape.reading import Part
+from core_models.landscape.reading.parts import resized
+from core_models.repair.fill import smooth_fill
+
+_STROKE, _BLACK, _DARKEST_WASH = 0.86, 0.6, 0.66
+"""The first two are shares of the tone of the wash round about, and the third of the paper's."""
+_DISTINCT = 0.17
+"""Washes that differ by this share of the paper's colour meet at an edge."""
+_PLAIN, _WORKED = 0.1, 0.17
+"""`Guides.marks` on paper, and on rock with texture strokes."""
+_FRINGE = 7
+"""About how far the crown of a neighbour reaches into the clearing."""
+
+
+class Guides(NamedTuple):
+    """Each is float32 (H, W, C)."""
+
+    color: np.ndarray
+    """Of the ground, less the trees on it."""
+    marks: np.ndarray
+    """How much the ground is drawn on."""
+    leaves: np.ndarray
+    things: np.ndarray
+    rock: np.ndarray
+
+
+class Passage:
+    """A part of a painting at about a pixel to the unit. `zoom` must divide the sides of what is given."""
+
+    def __init__(self, paint: np.ndarray, parts: np.ndarray, mass: np.ndarray, zoom: int) -> None:
+        self.parts = parts[zoom // 2 :: zoom, zoom // 2 :: zoom]
+        self.paint = resized(paint, self.parts.shape[::-1])
+        """The colour as a share of the paper's."""
+        tone = blur(self.paint.mean(2), 0.6)
+        wash, is_wooded = wash_of(tone, 1), self.parts == Part.TREES
+        self.strokes = (tone < _STROKE * wash) | (tone < _DARKEST_WASH) & is_wooded
+        self.mass = resized(mass * np.float32(1), self.parts.shape[::-1]) > 0
+        self.hole = self.mass & ~self._open_ground()
+        self.known = ~self.hole & ~is_protected(self.parts)
+        # The reading takes small trees for rock, but they are blacker.
+        leaves = self.strokes & is_wooded | (tone < _BLACK * wash) & (self.parts != Part.THINGS)
+        self._trees = closed(grown(leaves & self.known, 1), 4) & self.known
+        self._ground = self.known & ~self._trees
+
+    def _open_ground(self) -> np.ndarray:
+        """Return the wide gaps in the mass, such as a loop takes in. The wash round a thick crown is the tree's own."""
+        strokes = self.strokes & self.mass
+        if strokes.sum() < 0.04 * self.mass.sum():  # It is a far tree, itself as pale as a wash.
+            return np.zeros_like(strokes)
+        gaps = self.mass & ~grown(soft(strokes, 16) > 0.55, 30) & ~closed(grown(strokes, 5), 6)
+        return gaps & grown(depth_in(gaps) > 6, 6)
+
+    def glimpses(self) -> np.ndarray:
+        """Return the ground that shows between the strokes of the mass."""
+        return self.mass & (depth_in(~self.strokes) > 3)
+
+    def guides(self) -> Guides:
+        """Return the guides of what is known, carried on smoothly over the rest."""
+        tone, weight = self.paint.mean(2), soft(self.known, 3).clip(1e-3)
+        marks = np.abs(blur(tone, 0.7) - blur(tone * self.known, 3) / weight) * (depth_in(self.known) > 1)
+        return Guides(
+            _across(self.paint, self._ground),
+            np.sqrt(_across(marks, self._ground)),
+            (soft(self._trees, 3) / weight)[..., None],
+            soft(closed((self.parts == Part.THINGS) & self.known, 15), 2)[..., None],
+            _across(self.parts == Part.ROCK, self.known & (self.parts <= Part.ROCK)),
+        )
+
+    def wishes(self, plainest: float, seed: int) -> Guides:
+        """Return the guides that the hole should have. No marks are wished for that are fainter than `plainest`."""
+        guides, depth = self.guides(), depth_in(self.hole)[..., None]
+        # Halfway between paper and rock, the search would find a few strokes adrift.
+        marks = guides.marks * (1 - 0.3 * ramp(depth, 0, 8) * ramp(guides.marks, _WORKED, _PLAIN))
+        # A neighbour's crown goes on a little way, or it would end along the selection's outline.
+        fringe = _FRINGE * (1 + 0.6 * mottling(depth.shape, 12, np.random.default_rng(seed)).clip(-1, 1.5))
+        leaves = smooth_fill(guides.leaves, self.hole) * ramp(depth / fringe[..., None], 1.3, 0.6)
+        return guides._replace(color=self._with_edges(guides.color), marks=marks.clip(plainest), leaves=leaves)
+
+    def _with_edges(self, smooth: np.ndarray) -> np.ndarray:
+        """Distinct washes each go on from their own side, and meet where glimpses between the strokes say they do."""
+        color, rim = blur(self.paint, 0.7), self._ground & ~self.strokes & grown(self.hole, 20)
+        if len(washes := _washes(color[rim])) < 2:
+            return smooth
+        misfits = np.array([np.abs(color - each).max(2) for each in washes])
+        glimpsed = rim | self.hole & ~grown(self.strokes, 1) & (misfits.min(0) < 0.05)
+        sides = np.equal.outer(range(len(washes)), misfits.argmin(0))
+        shares = np.array([_across(each, glimpsed) for each in sides]).clip(1e-3) ** 8
+        edged = (shares * [_across(self.paint, each & rim) for each in sides]).sum(0) / shares.sum(0)
+        return smooth + soft(self.hole, 2)[..., None] * (edged - smooth)
+
+
+def _washes(colors: np.ndarray) -> list[np.ndarray]:
+    """Return the few distinct colours that are common among (N, 3)."""
+    left, washes = colors[:: len(colors) // 500 + 1], []
+    fewest = 0.05 * len(left)
+    while len(left):
+        apart = np.abs(left[:, None] - left).max(2)
+        if (votes := (apart < _DISTINCT / 2).sum(1)).max() < fewest:
+            break
+        washes.append(left[votes.argmax()])
+        left = left[apart[votes.argmax()] > _DISTINCT]
+    return washes
+
+
+def _across(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Return a blur of the known values, stretched over the rest. Washes lie level, so mostly from the sides."""
+    height, width = known.shape
+    weighted = np.dstack([np.atleast_3d(values) * known[..., None], known]).astype(np.float32)
+    sums = cv2.GaussianBlur(resized(weighted, (-(-width // 5), -(-height // 2))), (0, 0), sigmaX=0.7, sigmaY=1.6)
+    filled = smooth_fill(sums[..., :-1] / sums[..., -1:].clip(1e-3), sums[..., -1] < min(0.2, sums[..., -1].max() / 2))
+    return np.atleast_3d(resized(filled, (width, height)))
