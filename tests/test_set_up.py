@@ -11,6 +11,8 @@ import pytest
 from desktop_app.cli.system_libraries import display_problem, install_advice, missing_libraries
 from tests.pictures import ROOT, hills, saved
 
+PIP = (sys.executable, "-m", "pip")
+TOPS = {"core_models", "desktop_app", "trainers", "danqing_assets", "danqing_docs"}
 USE_IT = """
 import sys
 from importlib.resources import files
@@ -53,21 +55,23 @@ def repository(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_outside_the_checkout_it_finds_its_files(tmp_path, repository, source):
-    pip, site = (sys.executable, "-m", "pip"), tmp_path / "site"
-    requirement = f"git+{repository.as_uri()}"
-    if source == "wheel":
-        run(*pip, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, repository)
-        (requirement,) = tmp_path.glob("*.whl")
-        with zipfile.ZipFile(requirement) as wheel:
-            tops = {name.partition("/")[0] for name in wheel.namelist() if ".dist-info" not in name}
-        assert tops == {"core_models", "desktop_app", "trainers", "danqing_assets", "danqing_docs"}
-    run(*pip, "install", "--no-deps", "--no-build-isolation", "--target", site, requirement)
+def installed(requirement, site):
+    """Return the package files that pip installs, with their contents."""
+    run(*PIP, "install", "--no-deps", "--no-build-isolation", "--no-compile", "--target", site, requirement)
+    assert list(site.glob("*/danqing")) or list(site.glob("*/danqing.exe"))
+    return {path.relative_to(site): path.read_bytes() for top in TOPS for path in (site / top).rglob("*.*")}
+
+
+def test_a_wheel_and_git_install_the_same_and_it_finds_its_files_outside_the_checkout(tmp_path, repository):
+    run(*PIP, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, repository)
+    (wheel,), site = tmp_path.glob("*.whl"), tmp_path / "site"
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name.partition("/")[0] for name in archive.namelist() if ".dist-info" not in name} == TOPS
+    from_wheel, from_git = installed(wheel, site), installed(f"git+{repository.as_uri()}", tmp_path / "from-git")
+    assert [name for name in from_wheel | from_git if from_wheel.get(name) != from_git.get(name)] == []
     saved(tmp_path / "map.png", hills(32, 32))
     run(sys.executable, "-c", USE_IT, site, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)})
     assert (tmp_path / "painting.png").is_file()
-    assert list(site.glob("*/danqing")) or list(site.glob("*/danqing.exe"))
 
 
 def test_a_missing_library_is_given_as_a_package_to_install():

@@ -1,6 +1,7 @@
 import threading
 import time
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,7 +15,9 @@ from desktop_app.runtime.engines import Engines
 from tests.pictures import gap, saved, small_photo
 
 
-def test_each_file_gets_its_own_result_or_failure_and_only_in_its_turn(tmp_path, colorizer):
+def test_each_file_gets_its_own_result_or_failure_and_only_in_its_turn(tmp_path, colorizer, request):
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(2)  # With one, the workers' own count could leak unseen.
     photos = [saved(tmp_path / "in" / f"{turns}.png", np.rot90(small_photo(), turns)) for turns in range(4)]
     threads, out = [torch.get_num_threads()], tmp_path / "out"
     batch = Batch(Colorize(), [tmp_path / "in"], out, Engines("cpu"))
