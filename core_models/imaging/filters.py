@@ -1,4 +1,6 @@
-"""Gaussian blurs and a round structuring element, by sigma and radius."""
+"""Blurs, a quick reduction, and the morphology that several pipelines share."""
+
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -14,6 +16,18 @@ def wide_blur(image: np.ndarray, sigma: float) -> np.ndarray:
     step = max(int(sigma / 3), 1)
     small = cv2.resize(image, (-(-width // step), -(-height // step)), interpolation=cv2.INTER_AREA)
     return cv2.resize(cv2.GaussianBlur(small, (0, 0), sigma / step), (width, height)).reshape(image.shape)
+
+
+def shrunk(image: np.ndarray, size: Sequence[int]) -> np.ndarray:
+    """Nearly OpenCV's area resize to (width, height) `size`, which is several times slower unless it halves."""
+    while (ratios := np.divide(image.shape[1::-1], size)).min() >= 2:
+        image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.resize(image, tuple(size), interpolation=cv2.INTER_LINEAR if ratios.max() < 2 else cv2.INTER_AREA)
+
+
+def boundary(cells: np.ndarray) -> np.ndarray:
+    """Return the cells on both sides of the edge of the boolean (H, W) `cells`."""
+    return cv2.morphologyEx(cells.astype(np.uint8), cv2.MORPH_GRADIENT, disc(1)) > 0
 
 
 def disc(radius: int) -> np.ndarray:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from skimage.segmentation import find_boundaries
 
 from core_models.bounds import Bounds
 from core_models.colorize.hints import Point
@@ -12,7 +11,7 @@ from core_models.colorize.regions.mask import Mask, grid_size, lightness_in, res
 from core_models.colorize.regions.outline import Outline
 from core_models.colorize.smoothing import slope_of
 from core_models.imaging import Picture
-from core_models.imaging.filters import disc, distance_to
+from core_models.imaging.filters import boundary, disc, distance_to
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def without_gaps(mask: Mask, outline: Outline, click: Point, picture: Picture) -
         return mask
     shade = ((tones - own) / np.median(ground)).astype(np.float32)
     count, pieces = cv2.connectedComponents((inside & (shade > 0.5)).astype(np.uint8))
-    rims = pieces * find_boundaries(pieces, mode="inner")
+    rims = pieces * boundary(pieces > 0)
 
     def means(values: np.ndarray, labels: np.ndarray) -> np.ndarray:
         return np.bincount(labels.ravel(), values.ravel(), count) / np.bincount(labels.ravel(), None, count).clip(1)

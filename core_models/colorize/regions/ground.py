@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from skimage.segmentation import find_boundaries, watershed
+from skimage.segmentation import watershed
 
 from core_models.colorize.regions.mask import lightness_in
 from core_models.colorize.regions.outline import Outline
 from core_models.colorize.smoothing import slope_of
 from core_models.imaging import Picture
+from core_models.imaging.filters import boundary
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def up_to_edges(outline: Outline, picture: Picture) -> Outline:
     slope = slope_of(lightness_in(picture, outline.view, (_CELLS, _CELLS)))
     inside, reach = logits > 0, _TUNING.reach * _CELLS
     distance = cv2.distanceTransform((~inside).astype(np.uint8), cv2.DIST_L2, 3)
-    rim = find_boundaries(inside)
+    rim = boundary(inside)
     is_other = (distance > reach) | (logits < _TUNING.sure_logit)
     grown = watershed(slope, inside + 2 * is_other, mask=(rim | ~inside) & (distance < reach + 2)) == 1
 
@@ -47,6 +48,6 @@ def up_to_edges(outline: Outline, picture: Picture) -> Outline:
         total, count = (cv2.GaussianBlur(each, (0, 0), reach / 2) for each in (slope * edge, edge.astype(np.float32)))
         return total / (count + 1e-4)
 
-    is_better = along(find_boundaries(grown | inside)) > np.maximum(_TUNING.clear_edge, _TUNING.steeper * along(rim))
+    is_better = along(boundary(grown | inside)) > np.maximum(_TUNING.clear_edge, _TUNING.steeper * along(rim))
     added = cv2.GaussianBlur(((grown & is_better) | inside).astype(np.float32), (0, 0), 0.8)
     return Outline(outline.view, 2 * added - 1) if is_better.any() else outline

@@ -12,7 +12,7 @@ from core_models.bounds import Bounds
 from core_models.colorize.hints import Point
 from core_models.colorize.smoothing import fit_to_lightness
 from core_models.imaging import Picture
-from core_models.imaging.filters import disc
+from core_models.imaging.filters import disc, shrunk
 from core_models.imaging.lab import lightness_of
 
 _MOST_CELLS = 1024**2
@@ -21,6 +21,8 @@ _OVERSAMPLING = 1.5
 """A huge scan's reduced copy serves a grid if it has this many pixels across each cell."""
 _EDGE_GAIN = 2.5
 """The guided filter blurs where the photo has no edge. This narrows the blur again."""
+_WIDE_RADIUS = 2.5
+"""A wider guided filter is fitted at half the size, and applied at the full one (He and Sun 2015)."""
 _THREAD = 1 / 150
 """Half the width of the thinnest gap that counts as one, as a share of its object's longer side."""
 _SCRAP = 0.04
@@ -48,7 +50,7 @@ class Mask:
         corners = to_cells(np.reshape(self.bounds, (2, 2)), bounds, size).round().astype(int)
         coverage, box = self.coverage, Bounds(*corners.ravel().tolist())
         if box.width < coverage.shape[1]:  # Warping alone would skip pixels.
-            coverage = cv2.resize(coverage, (max(box.width, 1), max(box.height, 1)), interpolation=cv2.INTER_AREA)
+            coverage = shrunk(coverage, (max(box.width, 1), max(box.height, 1)))
         shown, result = box.clipped(Bounds(0, 0, *size)), np.zeros(size[::-1], np.uint8)
         if not shown.is_empty:
             result[shown.slices] = resampled(coverage, box, shown, (shown.width, shown.height))
@@ -138,13 +140,19 @@ def fitted_mask(picture: Picture, view: Bounds, logits: np.ndarray) -> Mask | No
     bounds = box_around(np.reshape(cells, (2, 2)) * cell + view[:2], 2 * cell.max()).clipped(view)
     size = grid_size(bounds)
     inside = resampled(logits, view, bounds, size) > 0
-    return softened(bounds, lightness_in(picture, bounds, size), inside, 0.6 * cell.max() * size[0] / bounds.width)
+    lightness = lightness_in(picture, bounds, size, is_guide=True)
+    return softened(bounds, lightness, inside, 0.6 * cell.max() * size[0] / bounds.width)
 
 
 def softened(bounds: Bounds, lightness: np.ndarray, inside: np.ndarray, radius: float) -> Mask:
     """Return the boolean `inside` as a mask whose edge follows any edge of the lightness within `radius` cells."""
-    slope, offset = fit_to_lightness(lightness, inside.astype(np.float32), max(round(radius), 1))
-    return Mask(bounds, (255 * sharpened(slope[..., 0] * lightness + offset[..., 0])).round().astype(np.uint8))
+    size, step = lightness.shape[::-1], 2 if radius > _WIDE_RADIUS else 1
+    guide, target = lightness, inside.astype(np.float32)
+    if step > 1:
+        guide, target = (cv2.resize(each, [-(-side // step) for side in size]) for each in (guide, target))
+    line = fit_to_lightness(guide, target, max(round((radius + 0.5) / step - 0.5), 1))
+    slope, offset = (cv2.resize(each, size) for each in line)
+    return Mask(bounds, cv2.convertScaleAbs(sharpened(slope * lightness + offset), alpha=255))
 
 
 def sharpened(coverage: np.ndarray) -> np.ndarray:
@@ -174,11 +182,11 @@ def resampled(values: np.ndarray, source: Bounds, target: Bounds, size: Sequence
     return cv2.warpAffine(values, matrix, tuple(size), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
-def lightness_in(picture: Picture, bounds: Bounds, size: Sequence[int]) -> np.ndarray:
-    """Return the L* of part of a picture, at (width, height) `size`."""
+def lightness_in(picture: Picture, bounds: Bounds, size: Sequence[int], is_guide: bool = False) -> np.ndarray:
+    """Return the L* of part of a picture, at (width, height) `size`. A filter's guide may keep a little more grain."""
     pixels, reduced = picture.pixels[bounds.slices], picture.reduced
     corners = to_cells(np.reshape(bounds, (2, 2)), Bounds.of(picture.pixels), reduced.shape[1::-1])
     if (corners[1] - corners[0] >= _OVERSAMPLING * np.array(size)).all():
         pixels = reduced[Bounds(*corners.round().astype(int).ravel().tolist()).slices]
-    small = cv2.resize(pixels, tuple(size), interpolation=cv2.INTER_AREA)
+    small = shrunk(pixels, size) if is_guide else cv2.resize(pixels, tuple(size), interpolation=cv2.INTER_AREA)
     return lightness_of(Picture(small, None, picture.profile), Bounds(0, 0, *size))

@@ -64,9 +64,10 @@ def tidied(outline: Outline, click: Point) -> Outline:
     if logits.max() <= 0:  # A faint thing that is smaller than the smoothing.
         logits = fine
     for evidence in (fine, -fine):
-        pieces = cv2.connectedComponents((logits > 0).astype(np.uint8))[1]
-        sure = np.unique(pieces[evidence >= evidence[logits > 0].max(initial=0).clip(max=_TUNING.sure_logit)])
-        logits = np.where((pieces > 0) & ~np.isin(pieces, sure), logits, -logits)  # The second round is for holes.
+        count, pieces = cv2.connectedComponents((logits > 0).astype(np.uint8))
+        is_noise = np.arange(count) > 0
+        is_noise[pieces[evidence >= evidence[logits > 0].max(initial=0).clip(max=_TUNING.sure_logit)]] = False
+        logits = np.where(is_noise.take(pieces), logits, -logits)  # The second round is for holes.
     return _without_strays(Outline(outline.view, logits), click)
 
 
@@ -81,7 +82,9 @@ def _without_strays(outline: Outline, click: Point) -> Outline:
     distance = cv2.distanceTransform((~is_body).astype(np.uint8), cv2.DIST_L2, 3)
     is_near = distance <= _TUNING.near * np.sqrt(areas.max())
     is_thick = cv2.distanceTransform((logits > 0).astype(np.uint8), cv2.DIST_L2, 3) > _TUNING.speck
-    kept = np.union1d(
-        pieces[is_body], np.intersect1d(pieces[is_near], pieces[is_thick & (logits > _TUNING.sure_logit)])
-    )
-    return Outline(view, np.where(np.isin(pieces, kept), logits, -abs(logits)))
+
+    def holding(cells: np.ndarray) -> np.ndarray:
+        return np.bincount(pieces[cells], minlength=count) > 0
+
+    is_kept = holding(is_body) | (holding(is_near) & holding(is_thick & (logits > _TUNING.sure_logit)))
+    return Outline(view, np.where(is_kept.take(pieces), logits, -abs(logits)))

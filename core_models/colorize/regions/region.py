@@ -10,6 +10,7 @@ from core_models.bounds import Bounds
 from core_models.colorize.regions.mask import Mask, lightness_in, resampled, sharpened
 from core_models.colorize.smoothing import fit_to_lightness
 from core_models.imaging import Picture
+from core_models.imaging.filters import shrunk
 from core_models.imaging.lab import from_lab, to_lab
 
 _SHADING = 0.6
@@ -65,8 +66,8 @@ class Region:
         """Return a function from a part of `box`, and its L*, to its coverage in 0-1."""
         stored = self.mask.coverage
         if stored.shape[1] >= box.width:
-            shrunk = cv2.resize(stored, (box.width, box.height), interpolation=cv2.INTER_AREA)
-            return lambda part, _: shrunk[part.inside(box).slices] / np.float32(255)
+            small = shrunk(stored, (box.width, box.height))
+            return lambda part, _: small[part.inside(box).slices] / np.float32(255)
         line = np.dstack(fit_to_lightness(lightness_in(picture, box, stored.shape[::-1]), stored / np.float32(255), 1))
 
         def follow_edges(part: Bounds, lightness: np.ndarray) -> np.ndarray:

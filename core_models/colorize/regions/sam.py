@@ -14,10 +14,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from core_models.colorize.regions.two_way import two_way
 from core_models.errors import DownloadError
 from core_models.hub import WEIGHTS_FILE
 from core_models.layers.imagenet import imagenet_normalised
-from core_models.runtime.device import cast_weights, quick_precision, safe_layouts, to_batch
+from core_models.runtime.device import cast_weights, quick_precision, quickest_float, safe_layouts, to_batch
 from core_models.runtime.memory import is_out_of_memory
 from core_models.runtime.weights import read_tensors
 
@@ -81,23 +82,23 @@ class Sam:
         }
 
     def _three_masks(self, embedding: list[Tensor], prompts: dict[str, Tensor]) -> Tensor:
-        """Return the model's own `pred_masks`. Its `forward` takes half as long again, in copying maps to and fro."""
+        """Return the model's own `pred_masks`. Its `forward` takes over twice as long."""
         decoder, (fine, middle, coarse) = self._model.mask_decoder, embedding
         if (size := coarse.shape[-1]) not in self._positions:
-            self._positions[size] = self._model.get_image_wide_positional_embeddings()
+            self._positions[size] = self._cells(self._model.get_image_wide_positional_embeddings())
         clicks, no_prior = self._model.get_prompt_embeddings(**prompts)
         questions = torch.cat([decoder.obj_score_token.weight, decoder.iou_token.weight, decoder.mask_tokens.weight])
-        answers, features = decoder.transformer(
-            point_embeddings=torch.cat([questions[None, None], clicks], 2),
-            image_embeddings=coarse + no_prior,
-            image_positional_embeddings=self._positions[size],
-            attention_similarity=None,
-        )
-        features = decoder.upscale_conv1(features[0].unflatten(1, (size, size)).permute(0, 3, 1, 2)) + middle
+        tokens, cells = torch.cat([questions, clicks[0, 0]]), self._cells(coarse + no_prior)
+        answers, cells = two_way(decoder.transformer, tokens, cells, self._positions[size])
+        features = decoder.upscale_conv1(cells.view(1, size, size, -1).permute(0, 3, 1, 2)) + middle
         features = functional.gelu(decoder.upscale_conv2(functional.gelu(decoder.upscale_layer_norm(features))) + fine)
         # After the two scores' tokens comes that of the single mask, and then the three.
-        weights = torch.cat([decoder.output_hypernetworks_mlps[mask](answers[0, :, 2 + mask]) for mask in (1, 2, 3)])
-        return (weights @ features[0].flatten(1)).unflatten(1, fine.shape[2:])
+        weights = torch.cat([decoder.output_hypernetworks_mlps[mask](answers[None, 2 + mask]) for mask in (1, 2, 3)])
+        return (features[0].flatten(1).T @ weights.T).T.contiguous().unflatten(1, fine.shape[2:])
+
+    def _cells(self, maps: Tensor) -> Tensor:
+        """(1, C, H, W) as (H × W, C)."""
+        return maps[0].flatten(1).T.to(quickest_float(self._device)).contiguous()
 
     @contextmanager
     def _working_at(self, side: int) -> Iterator[None]:
