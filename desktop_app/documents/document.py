@@ -3,7 +3,6 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from desktop_app.documents.history import Edit, History
-from desktop_app.documents.raster import Raster
 from desktop_app.projects.files import ProjectFile
 from desktop_app.snapshots.snapshot import Snapshot
 
@@ -69,13 +68,6 @@ class Document(QObject, Generic[AnySnapshot]):
 
     def _models_with(self, task: str, model: str | None) -> dict[str, str]:
         return {name: chosen for name, chosen in (self.models | {task: model}).items() if chosen}
-
-    def _end_stroke_on(self, raster: Raster) -> None:
-        was_drawing = raster.in_stroke
-        if edit := raster.end_stroke():
-            self._record(edit)
-        elif was_drawing:
-            self.changed.emit()
 
     def _assign(self, values: dict[str, object]) -> None:
         for name, value in values.items():

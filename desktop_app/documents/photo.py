@@ -30,7 +30,7 @@ class PhotoDocument(Document[PhotoSnapshot]):
     def __init__(self, snapshot: PhotoSnapshot) -> None:
         super().__init__(snapshot)
         self.source, self.faces, self._steps = snapshot.source, snapshot.faces, snapshot.steps
-        self.mask = Mask(snapshot.mask or Tiles(Bounds.of(self.source.pixels)), lambda _: self.changed.emit())
+        self.mask = Mask(snapshot.mask or Tiles(Bounds.of(self.source.pixels)), self.changed.emit)
         self.caption, self.found_with = snapshot.caption, snapshot.found_with
         self._cache = snapshot.cache
 
@@ -117,7 +117,11 @@ class PhotoDocument(Document[PhotoSnapshot]):
         self.mask.write(area, where, value)
 
     def end_stroke(self) -> None:
-        self._end_stroke_on(self.mask)
+        was_drawing = self.mask.in_stroke
+        if edit := self.mask.end_stroke():
+            self._record(edit)
+        elif was_drawing:
+            self.changed.emit()
 
     def replace_mask(self, mask: Tiles, found_with: DamageSettings | None = None, gesture: object = None) -> None:
         if mask.held or self.brushed.held or found_with != self.found_with:

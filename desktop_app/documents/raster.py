@@ -1,8 +1,7 @@
-"""A mask or label map that is drawn on in place, and remembers each stroke as a small difference."""
+"""A mask that is drawn on in place, and remembers each stroke as a small difference."""
 
 import zlib
 from collections.abc import Callable
-from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -12,57 +11,14 @@ from desktop_app.documents.history import Edit
 from desktop_app.snapshots.tiles import Tiles, tiles_over
 
 
-class Raster:
-    def __init__(self, values: np.ndarray, on_change: Callable[[Bounds], None]) -> None:
-        """It takes the uint8 `values` over."""
-        self.values, self.bounds = values, Bounds.of(values)
+class Mask:
+    """0 and 1 on a scan of any size. What it costs depends on how much is brushed."""
+
+    def __init__(self, tiles: Tiles, on_change: Callable[[], None] = lambda: None) -> None:
+        self.values, self.bounds = tiles.dense(np.uint8), tiles.bounds
         self._on_change = on_change
         self._before: dict[Bounds, np.ndarray] = {}
-
-    @property
-    def in_stroke(self) -> bool:
-        return bool(self._before)
-
-    def write(self, area: Bounds, where: np.ndarray, value: int | np.ndarray) -> None:
-        """Set the pixels of `area`, which lies within the raster, that `where` marks."""
-        where = where & (self.values[area.slices] != value)
-        if (changed := Bounds.around(where)) is None:
-            return
-        changed = changed.moved(area.left, area.top)
-        for tile in tiles_over(changed, self.bounds):
-            if tile not in self._before:
-                self._before[tile] = self.values[tile.slices].copy()
-        np.copyto(self.values[area.slices], value, "unsafe", where)
-        self._wrote(changed)
-        self._on_change(changed)
-
-    def end_stroke(self) -> Edit | None:
-        """All writes since the last call, as one step."""
-        differences = {tile: before ^ self.values[tile.slices] for tile, before in self._before.items()}
-        packed = {tile: pack_runs(each) for tile, each in differences.items() if each.any()}
-        self._before = {}
-        if not packed:
-            return None
-        touched = [(Bounds.around(differences[tile]) or tile).moved(tile.left, tile.top) for tile in packed]
-        changed = reduce(Bounds.joined, touched)
-
-        def toggle() -> None:
-            for tile, data in packed.items():
-                self.values[tile.slices] ^= np.frombuffer(zlib.decompress(data), np.uint8).reshape(tile.height, -1)
-                self._wrote(tile)
-            self._on_change(changed)
-
-        return Edit(toggle, toggle, sum(map(len, packed.values())))
-
-    def _wrote(self, area: Bounds) -> None:
-        """For a subclass that keeps something in step with the values."""
-
-
-class Mask(Raster):
-    """A raster of 0 and 1 on a scan of any size. What it costs depends on how much is brushed."""
-
-    def __init__(self, tiles: Tiles, on_change: Callable[[Bounds], None]) -> None:
-        super().__init__(tiles.dense(np.uint8), on_change)
+        """The tiles that the stroke has touched, as they were, at a bit to a pixel."""
         self.levels = [self.values]
         """For the screen: each half the size of the one before, with every speck kept."""
         while max(self.levels[-1].shape) > 256:
@@ -71,6 +27,38 @@ class Mask(Raster):
         self._changed: set[Bounds] = set()
         for tile in tiles.held:
             self._shrink(tile)
+
+    @property
+    def in_stroke(self) -> bool:
+        return bool(self._before)
+
+    def write(self, area: Bounds, where: np.ndarray, value: int | np.ndarray) -> None:
+        """Set the pixels of `area`, which lies within the mask, that `where` marks."""
+        where = where & (self.values[area.slices] != value)
+        if (changed := Bounds.around(where)) is None:
+            return
+        changed = changed.moved(area.left, area.top)
+        for tile in tiles_over(changed, self.bounds):
+            if tile not in self._before:
+                self._before[tile] = np.packbits(self.values[tile.slices], 1)
+        np.copyto(self.values[area.slices], value, "unsafe", where)
+        self._wrote(changed)
+        self._on_change()
+
+    def end_stroke(self) -> Edit | None:
+        """All writes since the last call, as one step."""
+        differences = {tile: before ^ np.packbits(self.values[tile.slices], 1) for tile, before in self._before.items()}
+        packed = {tile: pack_runs(each) for tile, each in differences.items() if each.any()}
+        self._before = {}
+
+        def toggle() -> None:
+            for tile, data in packed.items():
+                bits = np.frombuffer(zlib.decompress(data), np.uint8).reshape(tile.height, -1)
+                self.values[tile.slices] ^= np.unpackbits(bits, 1, tile.width)
+                self._wrote(tile)
+            self._on_change()
+
+        return Edit(toggle, toggle, sum(map(len, packed.values()))) if packed else None
 
     @property
     def tiles(self) -> Tiles:

@@ -52,7 +52,8 @@ class Tiles:
 
     def updated(self, values: np.ndarray, changed: set[Bounds]) -> "Tiles":
         held = {tile: part for tile, part in self.held.items() if tile not in changed}
-        held |= {tile: values[tile.slices].astype(np.uint8) for tile in changed if values[tile.slices].any()}
+        copies = {tile: values[tile.slices].astype(np.uint8) for tile in changed}
+        held |= {tile: part for tile, part in copies.items() if np.count_nonzero(part)}
         return Tiles(self.bounds, held)
 
     def dense(self, dtype: type = bool, area: Bounds | None = None) -> np.ndarray:

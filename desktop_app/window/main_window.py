@@ -66,7 +66,7 @@ class MainWindow(QMainWindow):
         """Get ready for a document while the user looks at the window, so that their first command need not wait."""
 
         def build(_: None) -> None:
-            self.stack.workspace(self.stack.task)
+            self.bench.build_workspaces(self.stack.front.editor)
             then()
 
         self.scheduler.submit(Lane.FILES, lambda _: _import_library(), build, channel="warm-up")

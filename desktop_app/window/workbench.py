@@ -52,9 +52,8 @@ class Workbench:
         }
         self._batch: BatchDialog | None = None
         self.training: TrainingDialog | None = None
-        for task, (_, editor, _) in self._parts.items():
-            editor.about_to_load.connect(partial(stack.workspace, task))
         for editor in self.editors:
+            editor.about_to_load.connect(partial(self.build_workspaces, editor))
             editor.changed.connect(stack.changed)
         self.files.opened.connect(stack.switch_to)
         self.files.asking_about.connect(stack.show_editor)
@@ -62,6 +61,11 @@ class Workbench:
     def make_workspace(self, task: str) -> Workspace[Any]:
         kind, editor, viewport = self._parts[task]
         return kind(editor, viewport, self.files)
+
+    def build_workspaces(self, editor: Editor[Any]) -> None:
+        for task, (_, shown, _) in self._parts.items():
+            if shown is editor:
+                self._stack.workspace(task)
 
     @property
     def batch(self) -> BatchDialog:

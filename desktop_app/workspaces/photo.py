@@ -133,4 +133,4 @@ class PhotoWorkspace(Workspace[PhotoEditor]):
 
 
 def _overlay(*masks: Tiles) -> Mask:
-    return Mask(Tiles.union(masks[0].bounds, masks), lambda _: None)
+    return Mask(Tiles.union(masks[0].bounds, masks))

@@ -31,11 +31,12 @@ def test_a_pyramid_redrawn_in_part(area):
 
 @given(st.lists(st.tuples(boxes, st.integers(0, 1), st.booleans()), max_size=5))
 def test_a_masks_tiles_and_levels(strokes):
-    mask, taken = Mask(Tiles.of(noise((301, 2101)) == 0), lambda _: None), []
+    mask, taken = Mask(Tiles.of(noise((301, 2101)) == 0)), []
     for area, value, is_undone in strokes:
         taken.append((mask.tiles, mask.values.copy()))
         mask.write(area, np.ones((area.height, area.width), bool), value)
         if (edit := mask.end_stroke()) and is_undone:
             edit.undo()
+            assert np.array_equal(mask.values, taken[-1][1])
     assert all(np.array_equal(tiles.dense(), values) for tiles, values in [*taken, (mask.tiles, mask.values)])
     assert np.array_equal(mask.levels[2], np.pad(mask.values, (0, 3)).reshape(76, 4, 526, 4).max((1, 3)))

@@ -89,7 +89,7 @@ class _StrokeBrush(Brush):
 
     def press(self, pointer: Pointer) -> None:
         if not pointer.erasing:
-            self._stroke = Mask(Tiles(self.editor.document.mask.bounds), lambda _: None)
+            self._stroke = Mask(Tiles(self.editor.document.mask.bounds))
             super().press(pointer)
 
     def release(self, pointer: Pointer) -> None:
