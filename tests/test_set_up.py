@@ -22,7 +22,7 @@ from core_models.catalog import asset
 from desktop_app.cli.main import main
 from desktop_app.projects.starters import STARTERS
 
-wanted = [asset("icon.svg"), asset("translations", "danqing_zh_CN.qm")]
+wanted = [asset("icon.svg"), asset("tick.svg"), asset("translations", "danqing_zh_CN.qm")]
 wanted += [asset("samples", f"{name}.jpg") for name in STARTERS]
 wanted += [Path(str(files("danqing_docs")), name) for name in ("repair.md", "images/repair.jpg")]
 assert all(path.is_file() and path.is_relative_to(sys.argv[1]) for path in wanted), wanted

@@ -121,7 +121,7 @@
 <message><source>Choose…</source><translation>选择…</translation></message>
 <message><source>Clear</source><translation>清空</translation></message>
 <message><source>Clear Mask</source><translation>清除蒙版</translation></message>
-<message><source>Click a false mark to take it out whole, or drag to rub out part of one.</source><translation>单击误标之处可整块去掉，拖动则只擦去一部分。</translation></message>
+<message><source>Click a false mark to take it out, or drag to rub out part of one.</source><translation>单击误标之处可整块去掉，拖动则只擦去一部分。</translation></message>
 <message><source>Click a mountain, a tree or anything on them. Drag it to move it, or a corner to scale it.</source><translation>点选山、树或其上的景物。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Click a mountain, a tree, a boat or a hut to draw it another way. The rest stays as it is.</source><translation>点击一座山、一棵树、一条船或一间屋，换一种画法。其余不变。</translation></message>
 <message><source>Click a sound spot to copy from, then brush over the damage. Right-click to choose another.</source><translation>先点击完好处取样，再涂抹损伤。右键可重新取样。</translation></message>
@@ -310,7 +310,6 @@
 <message><source>Layer {number}</source><translation>图层 {number}</translation></message>
 <message><source>Layers</source><translation>图层</translation></message>
 <message><source>Layout</source><translation>布局稿</translation></message>
-<message><source>Layout over Painting</source><translation>布局稿叠在画上</translation></message>
 <message><source>Left</source><translation>左</translation></message>
 <message><source>Levels and curve</source><translation>色阶与曲线</translation></message>
 <message><source>Light</source><translation>浅色</translation></message>
@@ -453,7 +452,7 @@
 <message><source>Resume</source><translation>继续</translation></message>
 <message><source>Right</source><translation>右</translation></message>
 <message><source>Right button</source><translation>右键</translation></message>
-<message><source>Right-click a false mark to take it out whole. Brush over damage that was missed.</source><translation>右键单击误标之处，即可整块去掉。漏掉的损伤请用画笔涂上。</translation></message>
+<message><source>Right-click a false mark to take it out. Brush over what was missed.</source><translation>右键单击误标之处，即可整块去掉。漏掉的损伤请用画笔涂上。</translation></message>
 <message><source>Rock</source><translation>山石</translation></message>
 <message><source>Rock is left clear. Brush over what was read wrongly. Scroll to zoom, and hold Space to drag.</source><translation>山石不着色。识读有误之处，请用画笔涂改。滚动可缩放，按住空格键可拖动。</translation></message>
 <message><source>Rotate Left</source><translation>向左旋转</translation></message>
@@ -576,7 +575,6 @@
 <message><source>This work was made with the weights {name}. Load that file (on the command line, with --model), or choose another model.</source><translation>此作品使用的权重是 {name}。请载入该文件（命令行中用 --model），或选择其他模型。</translation></message>
 <message><source>Time left: {minutes} min</source><translation>剩余 {minutes} 分钟</translation></message>
 <message><source>Tone</source><translation>影调</translation></message>
-<message><source>Tool</source><translation>工具</translation></message>
 <message><source>Tools paint on the chosen layer. Untick one to hide it; double-click to rename it.</source><translation>工具画在所选图层上。取消勾选可隐藏，双击可改名。</translation></message>
 <message><source>Top</source><translation>上</translation></message>
 <message><source>Train a Style</source><translation>训练笔墨风格</translation></message>
@@ -627,6 +625,7 @@
 <message><source>Width</source><translation>宽度</translation></message>
 <message><source>Wild geese</source><translation>雁阵</translation></message>
 <message><source>Willow</source><translation>柳</translation></message>
+<message><source>With Layout</source><translation>叠加布局稿</translation></message>
 <message><source>With the paper</source><translation>带纸色</translation></message>
 <message><source>Without it the ground is clear, for printing on real paper.</source><translation>不带纸则背景透明，便于印在真纸上。</translation></message>
 <message><source>Writing, seals, mounts, buildings and boats are left out.</source><translation>题字、印章、装裱、屋宇和舟船不会被取用。</translation></message>
@@ -720,6 +719,8 @@
 <message><source>{name} would lose its transparency as a JPEG; choose PNG, TIFF or WebP.</source><translation>{name} 存为 JPEG 会丢失透明度；请选择 PNG、TIFF 或 WebP。</translation></message>
 <message><source>{path} is damaged or is not the DINOv2-small encoder; remove it and run “danqing models fetch”, or choose another folder.</source><translation>{path} 已损坏，或不是 DINOv2-small 编码器；请删除它并运行“danqing models fetch”，或另选文件夹。</translation></message>
 <message><source>{repo} ({megabytes} MB) could not be downloaded ({cause}). Connect and try again, or set HF_ENDPOINT to a mirror of Hugging Face.</source><translation>无法下载 {repo}（{megabytes} MB）：{cause}。请联网后重试，或将 HF_ENDPOINT 设为 Hugging Face 的镜像站。</translation></message>
+<message><source>{times}×: too large, as it passes {most} megapixels</source><translation>{times}×：太大，超过 {most} 百万像素</translation></message>
+<message><source>{times}×: {width} × {height} pixels, for a smaller print</source><translation>{times}×：{width} × {height} 像素，打印尺寸随之缩小</translation></message>
 <message><source>{times}×: {width} × {height} pixels, {ppi} ppi</source><translation>{times}×：{width} × {height} 像素，{ppi} ppi</translation></message>
 <message><source>{width} × {height} cm</source><translation>{width} × {height} 厘米</translation></message>
 <message><source>“{name}” has unsaved work. Save it as a project?</source><translation>“{name}”有未保存的内容。要保存为项目吗？</translation></message>

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
+from core_models.catalog import asset
 from desktop_app.widgets.icons import icon
 
 _LIGHT = {"panel": "#f7f5f1", "desk": "#dedad3", "field": "#ffffff", "line": "#d5d0c7", "hover": "#ebe7e0"}
@@ -17,9 +18,9 @@ _DARK |= {"notice": "#403c2e", "error": "#e0654f", "error_tint": "#4f2c27", "lin
 _SHEET = Template("""
 QMenuBar, QStatusBar, #bar, #rail, #panel { background: $panel; }
 #bar { border-bottom: 1px solid $line; } #rail { border-right: 1px solid $line; }
-#panel { border: none; border-left: 1px solid $line; } #welcome { background: $desk; }
+#pinned { border-bottom: 1px solid $line; } #panel { border-left: 1px solid $line; } #welcome { background: $desk; }
 QStatusBar { border-top: 1px solid $line; } QStatusBar::item { border: none; }
-QStatusBar QLabel, #note { color: $muted; }
+QStatusBar QLabel, #note { color: $muted; } #note:disabled { color: $faint; }
 #heading { color: $muted; font-weight: 600; margin-top: 10px; }
 #title { font-size: 22px; font-weight: 600; } #brand { font-size: 15px; font-weight: 600; margin-right: 14px; }
 #notice { background: $notice; border-bottom: 1px solid $line; }
@@ -27,10 +28,13 @@ QStatusBar QLabel, #note { color: $muted; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; } QDialogButtonBox QPushButton { min-width: 56px; }
 QTabBar::tab { color: $muted; font-weight: 600; padding: 4px 14px; border-bottom: 2px solid $line; }
 QTabBar::tab:selected { color: $text; border-color: $accent; } QTabBar::tab:hover, QTabBar::tab:focus { color: $link; }
-QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked { width: 12px; height: 12px; background: $field; }
-QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked { border: 1px solid $faint; border-radius: 2px; }
-QRadioButton::indicator:unchecked { border-radius: 7px; }
-QRadioButton::indicator:checked { width: 6px; height: 6px; border: 4px solid $link; border-radius: 7px; }
+QCheckBox::indicator, QRadioButton::indicator, QListWidget::indicator {
+    width: 12px; height: 12px; background: $field; border: 1px solid $faint; border-radius: 2px;
+}
+QCheckBox::indicator:checked, QListWidget::indicator:checked { image: url("$tick"); background: $accent; }
+QCheckBox::indicator:checked:disabled { background: $faint; } QCheckBox::indicator:focus { border-color: $text; }
+QRadioButton::indicator { border-radius: 7px; }
+QRadioButton::indicator:checked { width: 6px; height: 6px; border: 4px solid $link; }
 QComboBox { min-height: 23px; } QFileDialog QToolButton { background: #dedad3; }  /* Its arrows are always black. */
 QPushButton { background: $field; border: 1px solid $line; border-radius: 6px; padding: 6px 12px; }
 QPushButton:hover, QToolButton:hover { background: $hover; }
@@ -77,7 +81,7 @@ def apply_theme(window: QWidget, choice: str) -> None:
     for role in _ROLES["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], QColor(colors["faint"]))
     QApplication.setPalette(palette)
-    window.setStyleSheet(_SHEET.substitute(colors))
+    window.setStyleSheet(_SHEET.substitute(colors, tick=asset("tick.svg").as_posix()))
     holders: list[QAction | QAbstractButton] = [*window.findChildren(QAction), *window.findChildren(QAbstractButton)]
     for holder in holders:
         if name := holder.property("icon_name"):

@@ -81,9 +81,8 @@ class Beginnings(QObject):
     def _for_paintings(self, task: str) -> Welcome:
         advice = tr("Turn a grove to autumn, take a tree away or add a hill, in the painting's own brushwork.")
         choose = button(tr("From a Painting…"), lambda: self._bench().files.choose_file(task), "primary")
-        return Welcome(
-            tr(PAGES[task].title), advice, [choose, button(tr("Draw a Landscape Instead"), self._stack.turn_page)]
-        )
+        buttons = [choose, button(tr("Draw a Landscape Instead"), self._stack.turn_page)]
+        return Welcome(tr(PAGES[task].title), advice, buttons, picture=asset("samples", f"{task}.jpg"))
 
     def _blank(self, width: int, height: int) -> None:
         self._bench().open_blank(width, height)

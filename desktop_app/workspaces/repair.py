@@ -2,6 +2,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -40,8 +41,8 @@ _TOOL_NOTES: dict[type[Tool[Any]], str] = {
     ),
 }
 _FOUND_NOTES: dict[type[Tool[Any]], str] = {
-    MaskBrush: tr_noop("Right-click a false mark to take it out whole. Brush over damage that was missed."),
-    MaskEraser: tr_noop("Click a false mark to take it out whole, or drag to rub out part of one."),
+    MaskBrush: tr_noop("Right-click a false mark to take it out. Brush over what was missed."),
+    MaskEraser: tr_noop("Click a false mark to take it out, or drag to rub out part of one."),
 }
 """These take their place while the mask holds the detector's marks."""
 
@@ -74,8 +75,9 @@ class RepairWorkspace(PhotoWorkspace):
         self._add_section(
             tr("Mask"),
             action_button(find),
+            self._sensitivity,
             row(action_button(self.repair, "primary"), action_button(clear)),
-            self._sensitivity,  # Last, so that no button moves when it appears.
+            is_pinned=True,
         )
         self._tool_note, self._clone_form = label(style="note", wrap=True), SettingsForm(CloneSettings, self._set_clone)
         self._brush_size = self._add_brush_size()
@@ -85,7 +87,11 @@ class RepairWorkspace(PhotoWorkspace):
             FrameTool: face_buttons,
         }
         self._face_count = label(style="note", wrap=True)
-        self._add_section(tr("Tool"), self._tool_note, self._brush_size, *self._tool_options.values(), self._face_count)
+        options = self._brush_size, *self._tool_options.values(), self._face_count
+        self._tool_name = self._add_section("", self._tool_note, *options)
+        # Find Damage changes the note, and the controls below must not move.
+        self._tool_note.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self._tool_note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._show_invented = checkbox(tr("Show what was invented"), lambda _: self.redraw())
         self._add_section(tr("Steps"), action_button(send_on), self.compare, self._show_invented, self.steps)
         self._lay_out_photo()
@@ -105,10 +111,11 @@ class RepairWorkspace(PhotoWorkspace):
     def _refresh(self) -> None:
         editor = self.editor
         self._find_again.setEnabled(editor.document.faces is not None)
-        self._sensitivity.setVisible(editor.damage.settings is not None)
+        self._sensitivity.setEnabled(editor.damage.settings is not None)
         self._sensitivity.show_settings(editor.damage.settings or DamageSettings())
         self._clone_form.show_settings(editor.clone_settings)
         notes = _TOOL_NOTES | (_FOUND_NOTES if editor.document.found_with else {})
+        self._tool_name.setText(tr(self.tool.title))
         self._tool_note.setText(tr(notes.get(self.tool, "")))
         shown = sum(editor.document.framing.shows(face.x, face.y) for face in editor.faces)
         count = tr("Faces found: {count}. F shows or adds them.", count=shown)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Protocol
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 from core_models.imaging.reading import READABLE_SUFFIXES
 from core_models.progress import Progress
@@ -21,7 +21,7 @@ from desktop_app.config.preferences import Preferences
 from desktop_app.editors.editor import LARGEST_BRUSH
 from desktop_app.projects.opening import Opened
 from desktop_app.widgets import dialogs
-from desktop_app.widgets.controls import Slider, action, label, tool_button
+from desktop_app.widgets.controls import Slider, action, column, label, tool_button
 
 _PANEL_WIDTH = 276
 
@@ -63,6 +63,8 @@ class Workspace(QWidget, Generic[AnyEditor]):
         """What Export does here, if the workspace has a way of its own. It ends in `files.export`."""
         self._tools: dict[type[Tool[Any]], Tool[Any]] = {}
         self._rail, self._panel, group = QVBoxLayout(), QVBoxLayout(), QActionGroup(self)
+        self._pinned = QVBoxLayout()
+        """The top of the panel, which stays while the rest scrolls."""
         for kind in TOOLS[self.task]:
             chooser = action(self, tr(kind.title), partial(self.choose_tool, kind), kind.key, kind.icon)
             chooser.setCheckable(True)
@@ -133,10 +135,12 @@ class Workspace(QWidget, Generic[AnyEditor]):
         yield
         self.submenus |= dict.fromkeys(self.commands[first:], title)
 
-    def _add_section(self, heading: str, *parts: QWidget | QLayout) -> None:
-        self._panel.addWidget(label(heading, "heading"))
-        for part in parts:
-            self._panel.addWidget(part) if isinstance(part, QWidget) else self._panel.addLayout(part)
+    def _add_section(self, heading: str, *parts: QWidget | QLayout, is_pinned: bool = False) -> QLabel:
+        """Return the heading's label."""
+        layout, title = self._pinned if is_pinned else self._panel, label(heading, "heading")
+        for part in (title, *parts):
+            layout.addWidget(part) if isinstance(part, QWidget) else layout.addLayout(part)
+        return title
 
     def _add_brush_size(self, is_one_line: bool = False) -> Slider:
         def resize(diameter: int) -> None:
@@ -157,18 +161,26 @@ class Workspace(QWidget, Generic[AnyEditor]):
         self.canvases = list(canvases)
         for canvas in canvases:
             canvas.touched.connect(self.redraw)
-        rail, contents, panel = QFrame(), QWidget(), QScrollArea()
-        for widget, name, layout, margin in ((rail, "rail", self._rail, 6), (contents, "", self._panel, 12)):
+        rail, pinned, contents, scroller, panel = QFrame(), QFrame(), QWidget(), QScrollArea(), QFrame()
+        for widget, name, layout, margin in (
+            (rail, "rail", self._rail, 6),
+            (pinned, "pinned", self._pinned, 12),
+            (contents, "", self._panel, 12),
+        ):
             widget.setObjectName(name)
             widget.setLayout(layout)
             layout.setContentsMargins(margin, 4, margin, 8)
             layout.setSpacing(5)
             layout.addStretch(1)
+        scroller.setWidget(contents)
+        scroller.setWidgetResizable(True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         panel.setObjectName("panel")
-        panel.setWidget(contents)
-        panel.setWidgetResizable(True)
         panel.setFixedWidth(_PANEL_WIDTH)
-        panel.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        panel.setLayout(down := column(pinned, scroller, spacing=0))
+        down.setStretchFactor(scroller, 1)
+        pinned.setHidden(self._pinned.isEmpty())
         across = QHBoxLayout(self)
         across.setContentsMargins(0, 0, 0, 0)
         across.setSpacing(0)

@@ -5,7 +5,7 @@ import threading
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QPlainTextEdit, QSlider, QToolButton
+from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QPlainTextEdit, QRadioButton, QSlider, QToolButton
 
 from core_models.imaging import read_picture
 from desktop_app.canvas.tool import Pointer
@@ -101,6 +101,17 @@ def test_a_larger_print_gets_the_pixels_that_it_needs(start):
     window = start(real_dialogs=True).window
     QTimer.singleShot(0, choose_largest)
     assert sheets.ask_print(window, (512, 1152), PrintOptions(), False) == PrintOptions(4, enlargement=4)
+
+
+def test_fewer_pixels_get_a_smaller_print(start):
+    def choose_fewest():
+        dialog = QApplication.activeModalWidget()
+        dialog.findChild(QRadioButton).click()
+        dialog.accept()
+
+    window = start(real_dialogs=True).window
+    QTimer.singleShot(0, choose_fewest)
+    assert sheets.ask_print(window, (512, 1152), PrintOptions(4, enlargement=2), False) == PrintOptions(1)
 
 
 def test_an_enlarged_export_says_how_large_it_prints(blank, tmp_path):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QListWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QListWidget
 
 from core_models.bounds import Bounds
 from core_models.colorize.hints import Hint, Mark
@@ -61,6 +61,20 @@ def test_the_crop_tool_leaves_the_photo_still_and_draws_from_just_inside_an_edge
     assert studio.canvas.mapTo(studio.window, studio.on_canvas((0, 0))) == corner
     studio.drag((1.5, 29.5), (60, 60), (99.5, 89.5))  # Eight pixels inside, on screen.
     assert studio.document.framing.size == (98, 60)
+
+
+def test_a_drag_from_just_outside_the_scan_draws_a_crop_that_reaches_its_edge(studio):
+    opened(studio, PHOTO).keys("K")
+    studio.drag((-2, 29.5), (60, 60), (99.5, 89.5))
+    assert studio.document.framing.size == (100, 60)
+
+
+def test_the_tone_controls_leave_find_damage_in_sight_on_a_small_screen(studio):
+    studio.window.resize(1280, 660)
+    opened(studio, FADED).push("Tone")
+    graph = studio.workspace.steps.tone.graph
+    studio.wait_until(lambda: graph.visibleRegion().boundingRect() == graph.rect())
+    assert not studio.find(QAbstractButton, "Find Damage").visibleRegion().isEmpty()
 
 
 def test_a_line_along_the_horizon_straightens_and_a_shape_is_kept(studio):

@@ -87,7 +87,9 @@ class CropTool(Tool[PhotoEditor]):
         half = np.divide(framing.size, 2)
         offset = framing.to_result(*pointer.point) - half
         outside = (abs(offset) - half) * pointer.scale
-        return np.where(outside >= -_HANDLE, np.sign(offset), 0) * (outside <= _GRIP).all()
+        # Beside the scan is where a new crop begins that is to reach its edge.
+        reach = _GRIP if Framing(framing.source_size).shows(*pointer.point) else _HANDLE
+        return np.where(outside >= -_HANDLE, np.sign(offset), 0) * (outside <= reach).all()
 
     def _moves(self, pointer: Pointer) -> bool:
         framing = self.editor.document.framing

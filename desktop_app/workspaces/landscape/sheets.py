@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from core_models.landscape.raster import SCALES
 from core_models.landscape.settings import MAX_EXPORT_MEGAPIXELS, MAX_MEGAPIXELS, MAX_SIDE, PRINT_PPI, canvas_fits
+from core_models.settings import tr_noop
 from desktop_app.config.language import tr
 from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.snapshots.landscape import PrintOptions
@@ -65,17 +66,26 @@ def ask_print(parent: QWidget, size: tuple[int, int], last: PrintOptions, is_for
     form.addRow(tr("Print size"), sheet)
 
     def offer_scales() -> None:
-        """None that would print coarser than the canvas's own resolution."""
+        """No print is coarser than the canvas's own resolution, so few pixels mean a smaller print."""
         enlargement = fitting[sheet.currentIndex()]
         for scale, choice in scales.items():
+            text = tr_noop("{times}×: {width} × {height} pixels, {ppi} ppi")
+            if scale not in fitting:
+                text = tr_noop("{times}×: too large, as it passes {most} megapixels")
+            elif scale < enlargement:
+                text = tr_noop("{times}×: {width} × {height} pixels, for a smaller print")
             pixels = {"width": scale * size[0], "height": scale * size[1], "ppi": scale * PRINT_PPI // enlargement}
-            choice.setText(tr("{times}×: {width} × {height} pixels, {ppi} ppi", times=scale, **pixels))
-            choice.setEnabled(scale in fitting and scale >= enlargement)
-        if not any(choice.isChecked() and choice.isEnabled() for choice in scales.values()):
+            choice.setText(tr(text, times=scale, most=MAX_EXPORT_MEGAPIXELS, **pixels))
+        if not any(scales[scale].isChecked() for scale in fitting if scale >= enlargement):
             scales[enlargement].setChecked(True)
 
-    for choice in scales.values():
+    def fit_sheet(scale: int) -> None:
+        sheet.setCurrentIndex(min(sheet.currentIndex(), fitting.index(scale)))
+
+    for scale, choice in scales.items():
         form.addRow(choice)
+        choice.setEnabled(scale in fitting)
+        choice.clicked.connect(lambda _, scale=scale: fit_sheet(scale))
     scales[last.scale].setChecked(True)
     sheet.setCurrentIndex(fitting.index(last.enlargement) if last.enlargement in fitting else 0)
     sheet.currentIndexChanged.connect(offer_scales)

@@ -35,7 +35,7 @@ from desktop_app.workspaces.workspace import FileAccess, Workspace
 
 _VIEWS = {
     "painting": (tr_noop("Painting Only"), "F7", "image-outline"),
-    "over": (tr_noop("Layout over Painting"), "F6", "layers-outline"),
+    "over": (tr_noop("With Layout"), "F6", "layers-outline"),
     "beside": (tr_noop("Side by Side"), "F5", "view-split-vertical"),
 }
 _HEADINGS = {Move: tr_noop("Change"), LabelBrush: tr_noop("Layout")}
@@ -73,22 +73,18 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
             widget = next(each for each in chooser.associatedObjects() if isinstance(each, QToolButton))
             widget.pressed.connect(chooser.trigger)  # In a hurry, the release may come after the pointer has left.
             widget.installEventFilter(no_tooltips)  # One would cover the next tool, and take a click meant for that.
-            widget.setObjectName("tile")
-            widget.setIconSize(QSize(18, 18))
-            widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-            widget.setMinimumHeight(20)  # The rail must not keep the window from a small screen.
+            _labelled(widget)
             if kind in _HEADINGS:
                 self._rail.insertWidget(self._rail.indexOf(widget), label(heading := tr(_HEADINGS[kind]), "heading"))
             self.submenus[chooser] = heading
         self.views: dict[str, QAction] = {}
         group = QActionGroup(self)
+        self._rail.addWidget(label(tr("Show"), "heading"))
         for name, (text, key, icon) in _VIEWS.items():
             self.views[name] = group.addAction(self._add_command(tr(text), partial(self.choose_view, name), key, icon))
             self.views[name].setCheckable(True)
             self.submenus[self.views[name]] = tr("Show")
-        self._rail.addSpacing(8)
-        self._rail.addLayout(row(*(tool_button(view, style="tile") for view in self.views.values()), None, spacing=2))
+            self._rail.addWidget(_labelled(tool_button(self.views[name])))
 
     def _build_panel(self) -> None:
         editor = self.editor
@@ -265,6 +261,15 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
 def _is_writing(selection: Selection) -> bool:
     """Writing is never mirrored."""
     return not selection.region and all(isinstance(item, Imprint) for item in selection.items)
+
+
+def _labelled(widget: QToolButton) -> QToolButton:
+    widget.setObjectName("tile")
+    widget.setIconSize(QSize(18, 18))
+    widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+    widget.setMinimumHeight(20)  # The rail must not keep the window from a small screen.
+    return widget
 
 
 def _can_hold(kind: type[Tool[Any]], selection: Selection) -> bool:
