@@ -180,6 +180,7 @@ class Workspace(QWidget, Generic[AnyEditor]):
         panel.setFixedWidth(_PANEL_WIDTH)
         panel.setLayout(down := column(pinned, scroller, spacing=0))
         down.setStretchFactor(scroller, 1)
+        down.setContentsMargins(1, 0, 0, 0)  # For the border.
         pinned.setHidden(self._pinned.isEmpty())
         across = QHBoxLayout(self)
         across.setContentsMargins(0, 0, 0, 0)

@@ -150,7 +150,7 @@ class ThingChooser(QWidget):
         self.chosen.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         grid.setSpacing(0)
         for index, (name, kind) in enumerate(THINGS.items()):
-            widget = self._tiles[name] = tile(tr(kind.label), QSize(40, 40), partial(setattr, editor, "thing", name))
+            widget = self._tiles[name] = tile(tr(kind.label), QSize(36, 36), partial(setattr, editor, "thing", name))
             sign = next((sign for sign, kinds in _SIGNS.items() if name in kinds), "home-outline")
             widget.setIcon(icon(sign).pixmap(22))
             widget.clicked.connect(partial(self.chosen.setText, tr(kind.label)))
