@@ -147,9 +147,8 @@ def fitted_mask(picture: Picture, view: Bounds, logits: np.ndarray) -> Mask | No
 def softened(bounds: Bounds, lightness: np.ndarray, inside: np.ndarray, radius: float) -> Mask:
     """Return the boolean `inside` as a mask whose edge follows any edge of the lightness within `radius` cells."""
     size, step = lightness.shape[::-1], 2 if radius > _WIDE_RADIUS else 1
-    guide, target = lightness, inside.astype(np.float32)
-    if step > 1:
-        guide, target = (cv2.resize(each, [-(-side // step) for side in size]) for each in (guide, target))
+    coarse = [-(-side // step) for side in size]
+    guide, target = (cv2.resize(each, coarse) for each in (lightness, inside.astype(np.float32)))
     line = fit_to_lightness(guide, target, max(round((radius + 0.5) / step - 0.5), 1))
     slope, offset = (cv2.resize(each, size) for each in line)
     return Mask(bounds, cv2.convertScaleAbs(sharpened(slope * lightness + offset), alpha=255))

@@ -67,7 +67,7 @@ def tidied(outline: Outline, click: Point) -> Outline:
         count, pieces = cv2.connectedComponents((logits > 0).astype(np.uint8))
         is_noise = np.arange(count) > 0
         is_noise[pieces[evidence >= evidence[logits > 0].max(initial=0).clip(max=_TUNING.sure_logit)]] = False
-        logits = np.where(is_noise.take(pieces), logits, -logits)  # The second round is for holes.
+        logits = np.where(is_noise.take(pieces.astype(int)), logits, -logits)  # The second round is for holes.
     return _without_strays(Outline(outline.view, logits), click)
 
 
