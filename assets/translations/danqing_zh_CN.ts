@@ -223,7 +223,7 @@
 <message><source>Eye on the left</source><translation>左侧的眼睛</translation></message>
 <message><source>Eye on the right</source><translation>右侧的眼睛</translation></message>
 <message><source>Eyedropper</source><translation>吸管</translation></message>
-<message><source>Face Points</source><translation>面部关键点</translation></message>
+<message><source>Face Points</source><translation>五官定位点</translation></message>
 <message><source>Face {number}: {feature}</source><translation>人脸 {number}：{feature}</translation></message>
 <message><source>Faces</source><translation>人脸</translation></message>
 <message><source>Faces found: {count}. F shows or adds them.</source><translation>找到的人脸：{count}。按 F 查看或添加。</translation></message>
@@ -417,6 +417,7 @@
 <message><source>Print size</source><translation>打印尺寸</translation></message>
 <message><source>Print the caption and credit below it</source><translation>在图片下方印上图注和署名</translation></message>
 <message><source>Progress</source><translation>进度</translation></message>
+<message><source>Proportions</source><translation>比例</translation></message>
 <message><source>Purple</source><translation>紫色</translation></message>
 <message><source>Queue</source><translation>队列</translation></message>
 <message><source>Quit</source><translation>退出</translation></message>
@@ -488,7 +489,7 @@
 <message><source>Send Farther</source><translation>推远</translation></message>
 <message><source>Send to Colorize</source><translation>送去上色</translation></message>
 <message><source>Sensitivity</source><translation>灵敏度</translation></message>
-<message><source>Shape</source><translation>比例</translation></message>
+<message><source>Shape</source><translation>形状</translation></message>
 <message><source>Sharing copy</source><translation>分享副本</translation></message>
 <message><source>Show</source><translation>显示</translation></message>
 <message><source>Show the Original</source><translation>显示原画</translation></message>
@@ -597,7 +598,7 @@
 <message><source>Use the settings of the open photo or landscape</source><translation>使用当前照片或山水画的设置</translation></message>
 <message><source>Use {name}</source><translation>改用 {name}</translation></message>
 <message><source>Usual Font</source><translation>默认字体</translation></message>
-<message><source>Variation</source><translation>变体</translation></message>
+<message><source>Variation</source><translation>稿号</translation></message>
 <message><source>Varied</source><translation>多彩</translation></message>
 <message><source>Vary</source><translation>换一稿</translation></message>
 <message><source>Walnut brown</source><translation>胡桃棕</translation></message>

@@ -16,7 +16,7 @@ _DARK = {"panel": "#27282b", "desk": "#18191b", "field": "#333539", "line": "#40
 _DARK |= {"text": "#ebe8e2", "muted": "#a5a29b", "faint": "#7a7c82", "accent": "#367fab", "tint": "#2a4050"}
 _DARK |= {"notice": "#403c2e", "error": "#e0654f", "error_tint": "#4f2c27", "link": "#7dbbe0"}
 _SHEET = Template("""
-QMenuBar, QStatusBar, #bar, #rail, #panel { background: $panel; }
+QMenuBar, QStatusBar, #bar, #rail, #panel, #pinned { background: $panel; }
 #bar { border-bottom: 1px solid $line; } #rail { border-right: 1px solid $line; }
 #pinned { border-bottom: 1px solid $line; } #panel { border-left: 1px solid $line; } #welcome { background: $desk; }
 QStatusBar { border-top: 1px solid $line; } QStatusBar::item { border: none; }

@@ -84,7 +84,7 @@ class PrepareBar(QFrame):
         self._angle.setFixedWidth(230)
         self._shape = QComboBox()
         self._shape.addItems([tr("Any shape"), *_SHAPES])
-        self._shape.setAccessibleName(tr("Shape"))
+        self._shape.setAccessibleName(tr("Proportions"))
         self._shape.currentTextChanged.connect(lambda name: prepare.fix_shape(_SHAPES.get(name)))
         self._advice = label(style="note", wrap=True)
         self._advice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -83,7 +83,7 @@ def test_a_line_along_the_horizon_straightens_and_a_shape_is_kept(studio):
     studio.drag((20, 40), (140, 52), button=RIGHT)
     framing = studio.document.framing
     assert framing.to_result(20, 40)[1] == pytest.approx(framing.to_result(140, 52)[1], abs=0.5)
-    studio.find(QComboBox, "Shape").setCurrentText("1:1")
+    studio.find(QComboBox, "Proportions").setCurrentText("1:1")
     corner = studio.document.framing.corners[2] - 0.5
     studio.drag(corner, corner + np.array([15, -30]))
     width, height = studio.document.framing.size
