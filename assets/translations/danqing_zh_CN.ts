@@ -463,6 +463,7 @@
 <message><source>SAM 2.1 is no longer on this machine; run “danqing models fetch”.</source><translation>本机上已没有 SAM 2.1；请运行“danqing models fetch”。</translation></message>
 <message><source>Sailing boat</source><translation>帆船</translation></message>
 <message><source>Same as each input</source><translation>与各输入文件相同</translation></message>
+<message><source>Sample</source><translation>示例</translation></message>
 <message><source>Sample stroke</source><translation>笔触示例</translation></message>
 <message><source>Saturation</source><translation>饱和度</translation></message>
 <message><source>Save</source><translation>保存</translation></message>

@@ -73,8 +73,9 @@ def vary(scene: Scene, index: int, x: float, y: float) -> Scene:
         return with_layer(scene, index, trees=choose_tree(layer, x, y))
     if not (found := mountain_at(scene, [index], x, y)):
         return scene
+    turn = 1 + max((mass.varied for each in scene.layers for mass in each.masses), default=0)
     masses = (
-        replace(mass, seed=seed_of(mass.seed), is_varied=True) if mass is found[1] else mass
+        replace(mass, seed=seed_of(mass.seed), varied=turn) if mass is found[1] else mass
         for mass in survey(layer).masses
     )
     return with_layer(scene, index, masses=tuple(masses))

@@ -31,8 +31,8 @@ class Mass:
     """The outline that its forms were laid out on. After a small edit, only those at the difference are new."""
     serial: int | None = None
     """Its turn, among the scene's mountains, to choose passages in a manner."""
-    is_varied: bool = False
-    """It has been drawn afresh. In a manner it still holds its first passages, so that no other mountain changes."""
+    varied: int = 0
+    """Its turn among those that were drawn afresh, from 1. In a manner it still holds its first passages too."""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from desktop_app.editors.landscape.sketching import sketch_changes
 from desktop_app.projects.files import write_project
 from desktop_app.projects.manners import MannerFolder
 from desktop_app.workspaces.landscape.manners.dialog import MannerDialog
+from desktop_app.workspaces.landscape.workspace import LandscapeWorkspace
 from tests.app.studio import LEFT
 from tests.core.test_manners import manner
 from tests.pictures import hills, saved, violet_painting
@@ -79,9 +80,19 @@ def test_a_kept_style_is_changed_in_place_and_a_damaged_one_is_named(start, tmp_
     (tmp_path / "home" / "styles" / "cut.style").write_bytes(b"\x85\xa4na")
     studio.choose("Other Size…", (160, 160))
     assert "cut.style is damaged" in studio.message
+    tabs = studio.window.findChild(LandscapeWorkspace).tabs
+    places = set()
+    for tool in "Vary", "Mountain":
+        studio.push(tool)
+        places.add(tabs.y())
+    assert len(places) == 1
     studio.push("Violet")
     studio.push("Change This Style…")
     studio.slide("This picture's scale", 50)
+    dialog = studio.window.findChild(MannerDialog)
+    studio.wait_until(dialog.sample.isEnabled)
+    sample = dialog.sample.pixmap().toImage()
+    assert is_violet(np.array([sample.pixelColor(x, 75).getRgb() for x in range(sample.width())]))
     studio.push("Save Style")
     (kept,), _ = folder.read()
     assert kept == studio.document.scene.manner and kept.paintings[0].zoom == 2

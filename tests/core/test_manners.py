@@ -21,15 +21,19 @@ from core_models.landscape.edits import add_mountain, vary, with_labels
 from core_models.landscape.manners import painter
 from core_models.landscape.manners.contours import at_the_rim
 from core_models.landscape.manners.foliage import woods_of
+from core_models.landscape.manners.hills import Hill
 from core_models.landscape.manners.making import check_rock, exemplar_of, in_manner, make_manner
 from core_models.landscape.manners.manner import Exemplar, encoded
 from core_models.landscape.manners.palette import Leaf, Palette
 from core_models.landscape.manners.passages import eased, passages_of
 from core_models.landscape.manners.pieces import changed_pieces, pieces_of
+from core_models.landscape.manners.quarry import around
+from core_models.landscape.manners.renewal import renewed
 from core_models.landscape.manners.washes import ripples_of, strengthened
 from core_models.landscape.reading import Part, read_painting
 from core_models.landscape.reading.style import style_of
 from core_models.landscape.scene import InkStroke, Layer, Scene
+from core_models.landscape.settings import PaintSettings
 from desktop_app.projects.starters import STARTERS
 from tests.offline import go_offline
 from tests.pictures import hills, violet_painting
@@ -244,10 +248,77 @@ def test_three_equal_mountains_share_no_passage(landscaper):
     assert likest(painting, is_rock) > 0.9
 
 
-def test_varying_a_mountain_leaves_the_others_be(landscaper):
-    twins = add_mountain(scene(), 0, [(x + 200, y) for x, y in RIDGE])
-    changed = difference(landscaper.render(twins), landscaper.render(vary(twins, 0, 110, 80))) > 8
-    assert changed[:, :200].mean() > 0.1 and not changed[:, 215:].any()
+def test_varying_a_mountain_leaves_the_others_be():
+    twins = vary(in_manner(peaks(2), manner()), 0, 210, 60)
+    before, after = (
+        painter.paint(each, each.bounds, 1, painter.palette_of(manner().paintings)).ink
+        for each in (twins, vary(twins, 0, 70, 60))
+    )
+    changed = np.abs(before - after) > 0.03
+    assert changed[:, :140].mean() > 0.1 and not changed[:65, 160:].any()  # Its spits run on below that.
+
+
+def passages(scene, palette):
+    return [passages_of(piece, palette, lambda _: None) for piece in pieces_of(scene) if piece.land]
+
+
+@cache
+def three_peaks():
+    """A palette of three peaks, of which the first is the boldest and the last the palest."""
+    rows, columns = np.indices((130, 480))
+    is_rock = (rows > 25 + 1.05 * np.abs(columns % 160 - 80)) & (rows < 110)
+    spots = cv2.GaussianBlur(np.random.default_rng(0).normal(size=rows.shape), (0, 0), 1.2)
+    grey = np.where(is_rock, 110 + 30 * (columns // 160) + 70 * spots, 230).clip(0, 255).astype(np.uint8)
+    return Palette([Leaf.of(np.dstack([grey] * 3), (is_rock * Part.ROCK).astype(np.uint8), 1)])
+
+
+def peaks(count):
+    row = Scene.of(np.zeros((110, 140 * count), np.uint8))
+    for left in range(0, row.width, 140):
+        row = add_mountain(row, 0, ((left + 10, 85), (left + 70, 22), (left + 130, 85)))
+    return row
+
+
+def test_the_next_variation_has_another_main_peak():
+    scenes = (replace(peaks(1), settings=PaintSettings(seed)) for seed in range(3))
+    cuts = (passages(each, three_peaks())[0][0].cut.box for each in scenes)
+    assert {(box.left + box.right) // 320 for box in cuts} == {0, 1, 2}
+
+
+def test_pale_and_dark_passages_come_out_alike_and_a_far_one_is_a_wash():
+    row = peaks(3)
+    grey = painter.paint(row, row.bounds, 1, three_peaks()).ink[42:62].reshape(20, 3, 140)[..., 58:82]
+    assert np.ptp(grey.mean((0, 2))) < 0.12  # In the painting they are 0.26 apart.
+    row = replace(row, layers=(replace(row.layers[0], distance=0.85),))
+    far = painter.paint(row, Bounds(58, 36, 82, 50), 1, three_peaks()).ink
+    assert far.max() < 0.92 and np.diff(far).std() < 0.4 * np.diff(grey).std()
+
+
+def test_rock_that_was_copied_before_is_made_anew():
+    palette = three_peaks()
+    *_, (last,) = sorted(passages(peaks(4), palette), key=lambda each: bool(each[0].renewal))
+    new, old = renewed(last.renewal, palette, 1), around(palette.sheet(1), last.renewal.box)
+    new, old = (each[last.renewal.matches.wanted, 0] for each in (new, old))
+    assert len(new) > 1000 and np.corrcoef(new, old)[0, 1] < 0.5 and new.std() > 0.6 * old.std()
+
+
+def test_a_steep_mountain_can_always_be_divided():
+    piece = max(
+        (each for each in pieces_of(STARTERS["misty-gorge"].scene()) if each.land), key=lambda p: p.bounds.height
+    )
+    hill = Hill.of(piece.plan, piece.land.seen)
+    assert all(hill.halves(np.random.default_rng(seed)) for seed in range(6))
+
+
+def test_drawn_lines_are_as_broad_as_the_painters():
+    def ink(width):
+        rgb = np.full((96, 96, 3), 230, np.uint8)
+        rgb[:, np.arange(96) % 12 < width] = 40
+        palette = Palette.of_picture(rgb, np.full((96, 96), Part.TREES, np.uint8), 1)
+        line = Scene(60, 20, strokes=(InkStroke(((5, 10, 1), (30, 10, 1), (55, 10, 1)), 1, 0.6, 1),))
+        return (1 - painter.paint(line, line.bounds, 2, palette).ink).sum()
+
+    assert ink(4) > 1.1 * ink(1)
 
 
 def test_the_largest_mountain_of_a_starter_chooses_first():
@@ -358,10 +429,7 @@ def test_what_is_erased_from_a_mountain_is_bare_and_the_rest_stays(landscaper):
 
 
 def test_rock_is_used_again_before_bare_paper_is():
-    rgb, parts = np.full((400, 400, 3), 230, np.uint8), np.zeros((400, 400), np.uint8)
-    rgb[220:380, 40:260], parts[220:380, 40:260] = 140, Part.ROCK
-    row = Scene.of(np.zeros((160, 800), np.uint8))
-    for left in range(0, 800, 200):
-        row = add_mountain(row, 0, [(x + left, y) for x, y in RIDGE])
-    painted = painter.paint(row, row.bounds, 1, Palette([Leaf.of(rgb, parts, 1)])).on_white()
-    assert painted[60:80, 700:720].mean() < 0.85
+    rgb, parts = np.full((200, 300, 3), 230, np.uint8), np.zeros((200, 300), np.uint8)
+    rgb[90:180, 20:150], parts[90:180, 20:150] = 140, Part.ROCK
+    painted = painter.paint(peaks(3), Bounds(340, 45, 360, 60), 1, Palette([Leaf.of(rgb, parts, 1)])).on_white()
+    assert painted.mean() < 0.85

@@ -142,7 +142,7 @@ def _draw_mass(mass: Mass, canvas: Bounds, seed: int, hand: Hand, sides: tuple[i
     first, seed, packed = seed_of(seed, mass.serial), seed_of(seed, mass.seed), (shape.tobytes(), plan.tobytes())
     figures = draw_mountain(*packed, seed=seed, hand=hand, largest=largest, has_foot=has_foot, open_sides=sides)
     seen = box_of(np.vstack([shape, plan])).clipped(canvas.moved(-mass.anchor[0], -mass.anchor[1]))
-    land = Land(*packed, seen, mass.serial, hand.distance, first, seed if mass.is_varied else first)
+    land = Land(*packed, seen, mass.serial, hand.distance, first, seed if mass.varied else first, mass.varied)
     subject = Subject(False, seed, None if is_a_bank(plan) or cv2.contourArea(plan) < _PEBBLE else land)
     return [figure.moved(*mass.anchor).of(figure.subject or subject) for figure in figures]
 

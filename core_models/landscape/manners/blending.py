@@ -10,12 +10,13 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.composition import draw_scenery
+from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.manners.foliage import in_minerals, leaves_of, undercoated, woods_of
 from core_models.landscape.manners.mountains import mountain
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Piece
 from core_models.landscape.manners.touch import touched
-from core_models.landscape.manners.washes import Gamut, density_of, recolored, wash_of
+from core_models.landscape.manners.washes import Gamut, density_of, recolored, tone_of, wash_of
 from core_models.landscape.noise import Noise
 from core_models.landscape.painting.sheet import LUMA, scaled, tooth
 from core_models.landscape.raster import Raster, covered
@@ -55,15 +56,24 @@ def blended(piece: Piece, area: Bounds, scale: int, palette: Palette, style: Sty
     if piece.land and palette.has_rock:
         paint, hidden, inland = mountain(piece, area, scale, palette, progress)
         # In mineral colours, land has a ground of its own, whatever the colour of the water round it.
-        cover = 0.8 * palette.is_mineral * inland
-        weave = 1 + 1.6 * cover * tooth(palette.style, scaled(area, scale), scale)
-        return Coat(paint * weave[..., None], 1 - hidden, cover)
-    if piece.subject and not piece.is_tree and palette.has_rock:
-        return _redrawn(piece, area, scale, palette, style)
+        coat = Coat(paint, 1 - hidden, 0.8 * palette.is_mineral * inland)
+        return _woven(coat, area, scale, palette, 1.3 * coat.cover)
     if piece.is_tree:
-        return _tree(piece, area, scale, palette)
-    raster, kept = touched(piece, area, scale, palette)
-    return _coat(palette.ink + (1 - palette.ink) * raster.flat(), raster, kept, palette)
+        coat = _tree(piece, area, scale, palette)
+    elif piece.subject and palette.has_rock:
+        coat = _redrawn(piece, area, scale, palette, style)
+    else:
+        raster, kept = touched(piece, area, scale, palette)
+        coat = _coat(palette.ink + (1 - palette.ink) * raster.flat(), raster, kept, palette)
+    return _woven(coat, area, scale, palette, 2.4 * ramp(tone_of(coat.on_white), 0.03, 0.3))
+
+
+def _woven(coat: Coat, area: Bounds, scale: int, palette: Palette, strength: np.ndarray) -> Coat:
+    """Let the silk's weave show in mineral colours, where they have worn off its threads."""
+    if not palette.is_mineral:
+        return coat
+    weave = 1 + strength * (tooth(palette.style, scaled(area, scale), scale) + 0.07 * _mottle(area, scale, 2, 1))
+    return coat._replace(on_white=coat.on_white * weave[..., None])
 
 
 def _tree(piece: Piece, area: Bounds, scale: int, palette: Palette) -> Coat:
@@ -95,10 +105,13 @@ def _redrawn(piece: Piece, area: Bounds, scale: int, palette: Palette, style: St
     bare = replace(raster, ink=np.zeros_like(raster.ink)).flat()
     washes = density_of(_covering(bare, raster.cover, palette))
     # A wash is dragged level, and soaks out at its edge.
-    load = 1 + 1.8 * _mottle(area, scale, 26, 3)
+    load = 1 + 1.8 * _mottle(area, scale, 26, 3) + _mottle(area, scale, 5, 1)
     wash = recolored(washes, _our_washes(style, palette), palette.gamut)
-    if palette.is_mineral:  # Low land is duller than the peaks, which gave the gamut.
+    # Low land is duller than the peaks, which gave the gamut.
+    if palette.is_mineral:
         wash = 0.75 * wash - 0.75 * wash.std(2, keepdims=True)
+    else:
+        wash = 0.6 * wash + 0.4 * (wash @ LUMA)[..., None]
     paint = np.exp(wash * load[..., None])
     lines = raster.ink * load
     paint += lines.clip(0, 0.9)[..., None] * (np.minimum(palette.ink, paint) - paint)

@@ -105,7 +105,7 @@ def _settled(
     quarry: Quarry, points: np.ndarray, normals: np.ndarray, rim: Rim, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the line to cut along, complex (N,), and how doubtful it is that the painter has a contour there."""
-    offsets, strength = (each[0] for each in traced(quarry, points[None], normals[None], rim, 0.9, 6))
+    offsets, strength = (each[0] for each in traced(quarry, points[None], normals[None], rim, 0.9, 4.6))
     doubt = 1 - ramp(smoothed_round(strength, 2.5), *_SURE)
     found, calm = (smoothed_round(points + normals * (offsets + 1), sigma) for sigma in (0.8, 3.5))
     # Among doubtful stretches, a short sure one is the side of a dot, and would be a horn.

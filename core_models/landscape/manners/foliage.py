@@ -144,7 +144,7 @@ def leaves_of(piece: Piece, area: Bounds, scale: int, palette: Palette, ink: np.
         if not (seen := spray.box.clipped(area)).is_empty:
             grid, part = grid_of(seen, scale), leaves[scaled(seen.inside(area), scale).slices]
             planes = sampled(spray.planes, _ZOOM * (grid - complex(*spray.box[:2]) + 0.5 + 0.5j) - 0.5 - 0.5j)
-            load = ramp(_ink_at(spray, grid, scale, palette), 0.08, 0.9) ** 0.9 * planes[..., 3]
+            load = ramp(_ink_at(spray, grid, scale, palette), 0.08, 0.9) ** 0.9 * 0.9 * planes[..., 3]
             np.minimum(part, 1 - load[..., None] * (1 - ink) * (1 - planes[..., :3]), out=part)
     return leaves
 

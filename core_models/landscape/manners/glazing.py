@@ -10,6 +10,9 @@ from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.manners.washes import density_of
 from core_models.landscape.painting.sheet import LUMA
 
+FAR = 0.7
+"""Beyond this distance, little is left of a passage but its skyline."""
+
 
 @dataclass(frozen=True)
 class _Tuning:
@@ -18,29 +21,35 @@ class _Tuning:
     distances: tuple[float, ...] = 0, 0.3, 0.55, 0.8
     tones: tuple[float, ...] = 1.2, 1, 0.62, 0.42
     """The mean density at those distances, as a share of that of the painter's darker rock."""
-    marks: tuple[float, ...] = 1.1, 1, 0.7, 0.3
+    marks: tuple[float, ...] = 1.1, 1, 0.7, 0.25
     """The strength of the strokes there."""
-    flatness: tuple[float, ...] = 0, 0, 0.3, 0.72
+    flatness: tuple[float, ...] = 0, 0, 0.3, 0.76
     """And the share of the washes that gives way to one flat wash, as far hills are painted."""
     even_tone: float = 0.75
-    even_hue: float = 0.6
+    even_hue: float = 0.75
     even_marks: float = 0.6
     """The shares by which a passage is brought to the common tone, hue and contrast."""
 
 
 _TUNING = _Tuning()
+_VIOLET = np.array([0.5, -1, 0.5], np.float32)
+"""Scans differ most in this hue, which is no pigment's."""
 
 
 class Glaze:
     """What is usual in a palette's rock. Colours are densities."""
 
-    def __init__(self, on_white: np.ndarray, is_rock: np.ndarray, paper: np.ndarray, is_mineral: bool) -> None:
+    def __init__(
+        self, on_white: np.ndarray, is_rock: np.ndarray, paper: np.ndarray, is_mineral: bool, is_in_view: bool
+    ) -> None:
+        """Beside the painting itself, a passage keeps most of its own tone."""
+        self._evenness = 0.3 if is_in_view else 1
         self._is_mineral, density = is_mineral, density_of(on_white)
         # A median keeps the edges of forms, so stronger strokes get no halos.
         wash = blur(cv2.medianBlur(cv2.convertScaleAbs(density + 2.5, alpha=70), 9) / np.float32(70) - 2.5, 1)
         marks = np.sqrt(wide_blur(np.square(blur((density - wash) @ LUMA, 0.6)), 9)) + 0.01
         gain = (np.quantile(marks[is_rock][::5], 0.8) / marks) ** _TUNING.even_marks
-        self.planes = np.dstack([wash, gain.clip(0.7, 1.35).astype(np.float32)])
+        self.planes = np.dstack([wash, gain.clip(0.8, 1.35).astype(np.float32)])
         """float32 (H, W, 4) over the sheet: the wash under the strokes, and the gain that evens those."""
         washes = wash[is_rock][::7]
         tones, coolness = washes @ LUMA, washes[:, 2] - washes[:, 0]
@@ -48,6 +57,7 @@ class Glaze:
         hues = washes - tones[:, None]
         self._hue = np.median(hues, 0)
         self._strongest = float(np.quantile(np.linalg.norm(hues - self._hue, axis=1), 0.9)) + 0.01
+        self._violet = float(np.quantile(hues @ _VIOLET, 0.7))
         self._lightest = max(float(np.quantile(tones, 0.96)), 0)
         colors = paper * np.exp(washes)
         greenness = 2 * colors[:, 1] - colors[:, 0] - colors[:, [0, 2]].max(1)
@@ -72,13 +82,16 @@ class Glaze:
         # Strokes lose the coloured blotches of a JPEG.
         strokes = marks * (planes[..., 3:] * grey + 0.85 * (strokes - grey))
         if self._is_mineral:  # Azurite beside malachite is the painter's own contrast, and only the loudest is hushed.
-            tones = np.minimum(tones, 0.5 * (tones + self._lightest)) + 0.5 * (tone * 0.6 * self._tone - own)
+            tones = np.minimum(tones, 0.5 * (tones + self._lightest)) + 0.5 * self._evenness * (
+                tone * 0.4 * self._tone - own
+            )
         else:
             hues -= _TUNING.even_hue * (mean - own - self._hue)
             # Made darker by a power alone, pale rock would get harsh.
-            goal = own + _TUNING.even_tone * (wanted - own)
+            goal = own + self._evenness * _TUNING.even_tone * (wanted - own)
             power = min(goal / own, 1.35)
             tones = power * tones + (goal - power * own) * (0.25 + 0.75 * crest[..., None]) * ramp(tones / own, 0, 1)
+        hues -= 0.5 * (hues @ _VIOLET - self._violet).clip(0)[..., None] * (_VIOLET - _VIOLET @ LUMA)
         excess = np.linalg.norm(hues - self._hue, axis=2, keepdims=True) / self._strongest
         wash = tones + self._hue + (hues - self._hue) / (1 + excess**4) ** 0.14
         flat = (wanted + 0.7 * self._far_hue) * (0.85 + 0.5 * crest[..., None])

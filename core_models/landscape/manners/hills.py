@@ -112,7 +112,11 @@ class Hill:
         slivers = (is_inner & (crests < tops + 0.12 * height)).sum(1) / width
         merits = (np.diff(crests > tops) * saddles).sum(1) - 4 * np.abs(shares - 0.45) - 2 * slivers
         merits -= 5 * (crests[:, tops.argmin()] < tops.min() + 0.3 * height)
-        crest = np.interp(np.arange(self.box.width), columns, crests[merits.argmax()])
+        best = (np.interp(np.arange(self.box.width), columns, crests[each]) for each in np.argsort(-merits)[:40:3])
+        return next(filter(None, map(self._parted, best)), None)
+
+    def _parted(self, crest: np.ndarray) -> "tuple[Hill, Hill] | None":
+        """Return what lies above and below a crest, which has a row for each column, unless one is a scrap."""
         above = self.shown & (np.arange(self.box.height)[:, None] < crest)
         if (farther := _largest(above)) is None:
             return None

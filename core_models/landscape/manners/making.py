@@ -14,6 +14,7 @@ from core_models.landscape.manners.foliage import woods_of
 from core_models.landscape.manners.manner import MAX_PAINTINGS, MAX_PIXELS, Exemplar, Manner, encoded
 from core_models.landscape.manners.painter import palette_of
 from core_models.landscape.manners.palette import Leaf, fullest
+from core_models.landscape.manners.touch import breadth_of
 from core_models.landscape.reading import Part, read_painting
 from core_models.landscape.reading.parts import densest, land_of, resized, size_with_area
 from core_models.landscape.scene import Scene
@@ -75,6 +76,7 @@ def make_manner(name: str, paintings: Sequence[Exemplar], progress: Progress = n
     _ = palette.has_rock and (palette.quarry, palette.glaze)
     progress(0.85)
     woods_of(palette)
+    breadth_of(palette)
     paper = "#" + (255 * palette.paper).round().astype(np.uint8).tobytes().hex()
     return Manner(name, tuple(paintings), palette.style, paper, encoded(_thumbnail(palette.leaves[0]), "WEBP"))
 

@@ -10,11 +10,13 @@ from core_models.imaging.filters import blur, disc, distance_to, wide_blur
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.outlines import mask_of
 from core_models.landscape.manners.contours import DEEP, ZOOM
+from core_models.landscape.manners.glazing import FAR
 from core_models.landscape.manners.hills import TUCK, Hill
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.passages import Passage, passages_of
 from core_models.landscape.manners.pieces import Piece
 from core_models.landscape.manners.quarry import grid_of, sampled
+from core_models.landscape.manners.renewal import renewed
 from core_models.landscape.manners.washes import strengthened
 from core_models.landscape.noise import Noise
 from core_models.landscape.painting.sheet import LUMA
@@ -28,7 +30,7 @@ _CONTOURS = 1, 1, 0.6, 0.1
 _PALING = 0.5
 """The share of its paint that a hill loses as it goes behind a nearer one, so that that stands out."""
 _KEENNESS = 0.5
-"""The power of the unsharp mask."""
+"""The power of the unsharp mask. Silk gets less, or its weave would look embossed."""
 _CREST = 34
 """A hill's wash is strongest within so many pixels of its skyline."""
 
@@ -48,7 +50,9 @@ def mountain(
     paint = (canvas[..., :3] + 1e-3) / (share[..., None] + 1e-3)
     # Resampled twice, strokes would look soft.
     grey = (paint @ LUMA).clip(0.02)[..., None]
-    keener = (blur(grey, 0.3 * scale) / blur(grey, 0.85 * scale))[..., None] ** _KEENNESS
+    keener = (blur(grey, 0.3 * scale) / blur(grey, 0.85 * scale))[..., None] ** (
+        _KEENNESS * (0.6 if palette.is_mineral else 1)
+    )
     # Meanwhile the colour loses the blotches of a JPEG.
     paint += ramp(share, 0.9, 1)[..., None] * (blur(paint / grey, 0.7 * scale) * grey * keener - paint)
     paint = np.minimum(paint, np.array((1.06, 9, 9) if palette.is_mineral else 1.02, np.float32))
@@ -62,21 +66,15 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
     places, cut, hill = passage.places(area, scale) + (0.5 + 0.5j), passage.cut, passage.hill
     planes = sampled(cut.planes, ZOOM * (places - complex(*cut.box[:2])) - (0.5 + 0.5j)) / np.float32(255)
     cover, depth, load, stroke = cv2.split(planes)
-    core = ramp(DEEP * depth, 1, 3)
+    core = ramp(DEEP * depth, 1, 3 if palette.is_mineral else 5)
     tucked, paling, crest = cv2.split(sampled(_shading(hill), grid_of(area.inside(hill.box), scale)))
 
-    def glazed(places: np.ndarray) -> np.ndarray:
-        under = sampled(palette.glaze.planes, places - (0.5 + 0.5j))
-        return palette.glaze.laid(_copied(places, scale, palette), under, passage.density, crest, distance)
-
-    density = glazed(places)
-    if passage.patch:  # Left bare, the place of a figure or a hut would be a round hole.
-        beside = places + passage.patch
-        filled = (1 - load) * ramp(DEEP * depth, 2, 9) * ramp(sampled(palette.quarry.clearance, beside), 2, 14)
-        load = load + filled
-        density += (filled / load.clip(1e-3))[..., None] * (glazed(beside) - density)
-    hole = sampled(palette.quarry.bare, places) * ramp(DEEP * depth, 3, DEEP) * ramp(distance, 0.5, 0)
-    density += 0.55 * hole[..., None] * passage.density
+    paint, under = _painters(passage, places, scale, palette)
+    if passage.renewal:
+        load = np.maximum(load, ramp(DEEP * depth, 4, 8))
+    if distance > FAR:  # In a flat wash, the dots on a crest would be warts.
+        cover = cover * ramp(DEEP * depth, 0, 1)
+    density = palette.glaze.laid(paint, under, passage.density, crest, distance)
     paint = np.minimum(np.exp(density * (load * paling)[..., None]), 1 + core[..., None])
     stroke = stroke * paling * np.interp(distance, _DISTANCES, _CONTOURS).astype(np.float32)
     paint += stroke[..., None] * (np.minimum(palette.ink, paint) - paint)
@@ -88,9 +86,23 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
     )
 
 
-def _copied(places: np.ndarray, scale: int, palette: Palette) -> np.ndarray:
-    """Return the paint at places of the sheet, on white."""
-    paint = sampled(palette.sheet(scale), scale * places - (0.5 + 0.5j), cv2.INTER_CUBIC) / (255 * palette.paper)
+def _painters(passage: Passage, places: np.ndarray, scale: int, palette: Palette) -> tuple[np.ndarray, np.ndarray]:
+    """Return a passage's paint on white at places of the sheet, and the glaze's planes there."""
+    under = sampled(palette.glaze.planes, places - (0.5 + 0.5j))
+    if not (renewal := passage.renewal):
+        return _copied(palette.sheet(scale), places, scale, palette), under
+    local = places - complex(*renewal.box[:2])
+    paint = _copied(renewed(renewal, palette, scale), local, scale, palette)
+    # New rock takes the passage's hue, as that of its patches would come in blotches.
+    is_new = sampled(renewal.share, local - (0.5 + 0.5j))[..., None]
+    under[..., :3] += is_new * (passage.density - under[..., :3])
+    hue = np.exp(under[..., :3] - (under[..., :3] @ LUMA)[..., None])
+    return paint + is_new * (hue * (paint @ LUMA)[..., None] - paint), under
+
+
+def _copied(sheet: np.ndarray, places: np.ndarray, scale: int, palette: Palette) -> np.ndarray:
+    """Return the paint at places of the sheet or a part of it, on white."""
+    paint = sampled(sheet, scale * places - (0.5 + 0.5j), cv2.INTER_CUBIC) / (255 * palette.paper)
     if palette.is_mineral:  # Where it is redder than its silk, the colour has flaked to its white ground.
         paint /= blur(cv2.dilate(paint[..., 0], disc(scale)), scale).clip(1)[..., None]
     return paint

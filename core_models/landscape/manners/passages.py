@@ -15,11 +15,13 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc, distance_to
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.outlines import mask_of
-from core_models.landscape.manners.contours import ZOOM, Cut, cut_out, traced
+from core_models.landscape.manners.contours import Cut, cut_out, traced
+from core_models.landscape.manners.glazing import FAR
 from core_models.landscape.manners.hills import Hill
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Piece
-from core_models.landscape.manners.quarry import CELL, Quarry, around, grid_of, sampled
+from core_models.landscape.manners.quarry import CELL, around, grid_of, sampled
+from core_models.landscape.manners.renewal import Renewal, renewal_of
 from core_models.landscape.reading.parts import resized
 from core_models.progress import Progress
 
@@ -30,8 +32,6 @@ _PAD = 6
 """In cells: how far a passage's box may overhang the sheet."""
 _OFF_SHEET = -9
 """The worth of a cell there."""
-_FAR = 0.7
-"""Beyond this distance, little is left of a passage but its skyline."""
 _SUMMIT = 64
 """The radius of the part by which a peak is known."""
 _MEND = 26
@@ -64,21 +64,21 @@ class _Taste:
     """The cost of each pixel by which it swerves from the rim within 40."""
     grain: float = 3.2
     """How much it counts that its strokes run as the hill does."""
-    reuse: float = 6.5
+    reuse: float = 4
     """The cost of what has been copied already."""
-    repeat: int = 5000
+    repeat: int = 10000
     """A hill that would copy more pixels than this a second time is divided."""
     chance: float = 0.07
     """Each mountain has its own liking for each place, so that another seed gives another picture."""
-    enough: float = 1.3
+    enough: float = 0.8
     """A hill whose best passage is worth less is tried as two."""
-    joint: float = 0.25
+    joint: float = 0.35
     """The cost of that."""
     kinship: float = 2
     """The cost of rock that is wholly unlike the mountain's other hills."""
     unity: float = 1.5
     """And unlike the other mountains."""
-    areas: tuple[int, int] = 6500, 60000
+    areas: tuple[int, int] = 9000, 60000
     """A smaller hill is never divided, and a larger one always."""
     areas_in_view: tuple[int, int] = 2500, 9000
     """Beside its original, a large passage would be known again."""
@@ -96,8 +96,7 @@ class Passage(NamedTuple):
     cut: Cut
     density: np.ndarray
     """The mean of its paint, (3,)."""
-    patch: complex
-    """The step on the sheet from what must not be copied to the rock that stands in for it."""
+    renewal: Renewal | None
 
     def places(self, area: Bounds, scale: int) -> np.ndarray:
         """Return where on the sheet each pixel of an area comes from, complex (H, W)."""
@@ -114,6 +113,8 @@ class _Fit(NamedTuple):
     """How many of the sheet's pixels make one of the hill's, across and down. Mirrored, across is negative."""
     bends: np.ndarray
     """From every other point of the rim to the painter's contour, on the sheet."""
+    used: np.ndarray
+    """What had been copied before it."""
 
     def on_sheet(self, points: np.ndarray) -> np.ndarray:
         return self.corner + _stretched(points - complex(*self.hill.box[:2]), self.stretch)
@@ -165,7 +166,7 @@ class _Mason:
         assert piece.land
         self._piece, self._land, self._palette, self._used, self._progress = piece, piece.land, palette, used, progress
         self._rng, self._shunned = np.random.default_rng(piece.land.seed), np.zeros_like(used)
-        self._chance = _TASTE.chance * (1 if piece.land.seed == piece.land.first_seed else 2.5)
+        self._chance = _TASTE.chance * (2.5 if piece.land.varied else 1)
 
     def planned(self) -> tuple[list[Passage], np.ndarray]:
         """Return the passages, and `used` with them."""
@@ -197,8 +198,9 @@ class _Mason:
 
     def _filled(self, hill: Hill, used: np.ndarray) -> tuple[list[_Fit], np.ndarray]:
         least, most = _TASTE.areas_in_view if self._palette.is_in_view else _TASTE.areas
+        least *= 2 if self._land.distance > FAR else 1
         whole = self._fitted(hill, used) if hill.area <= most else None
-        if whole and self._land.distance < _FAR:
+        if whole and self._land.distance < FAR:
             # Small hills that were copied before pass for new ones, and a large one does not.
             whole = None if CELL**2 * whole.cells(used.shape)[used > 0].sum() > _TASTE.repeat else whole
         if (hill.area > least and not (whole and whole.worth > _TASTE.enough)) and (halves := hill.halves(self._rng)):
@@ -217,16 +219,17 @@ class _Mason:
         quarry, rim, distance = self._palette.quarry, hill.rim.every(2), self._land.distance
         vigor = 0.08 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.55, 0.45, 0))
         # A repeat is known by its size and its oddness, and hardly at all in a far wash.
-        reuse = _TASTE.reuse * np.clip((hill.area / 12000) ** 0.5, 0.7, 1.6) * (1 if distance < _FAR else 0.5)
+        reuse = _TASTE.reuse * np.clip((hill.area / 12000) ** 0.5, 0.7, 1.6) * (1 if distance < FAR else 0.5)
         worth = (
             quarry.worth
             + np.float32(vigor) * quarry.vigor
-            - np.float32(reuse) * np.tanh(used + self._shunned) * (0.6 + quarry.oddness)
+            - np.float32(reuse) * (np.tanh(used + self._shunned) + 0.2 * used) * (0.6 + quarry.oddness)
         )
-        # A cliff wants upright strokes, and a bank level ones.
+        worth -= np.float32(np.interp(distance, (0, 0.3, 0.6), (1.6, 0.6, 0))) * quarry.flimsiness
+        # A cliff wants upright strokes, and a low hill level ones, unless it is near: those are flats seen from afar.
         steepness = np.abs(rim.normals.real) @ rim.crest / (rim.crest.sum() + 1)
-        worth += np.float32(_TASTE.grain * (steepness - 0.45)) * quarry.cells[..., 1]
-        for kin, cost in (used > self._used, _TASTE.kinship), (self._used > 0, _TASTE.unity * (distance < _FAR)):
+        worth += np.float32(_TASTE.grain * max(steepness - 0.45, -0.5 * distance)) * quarry.cells[..., 1]
+        for kin, cost in (used > self._used, _TASTE.kinship), (self._used > 0, _TASTE.unity * (distance < FAR)):
             if kin.any():
                 worth -= cost * ramp(np.linalg.norm(quarry.looks - quarry.looks[kin].mean(0), axis=2), 0.8, 3.6)
         planes = np.pad(np.dstack([worth - _OFF_SHEET, quarry.cells]), ((_PAD, _PAD), (_PAD, _PAD), (0, 0)))
@@ -238,7 +241,7 @@ class _Mason:
             kernel, corner = _kernel(hill, stretch)
             if len(kernel) > len(planes) or kernel.shape[1] > planes.shape[1]:
                 continue
-            cost = np.log(size / 0.85) ** 2 + _TASTE.blur * max(size - 1.05, 0)
+            cost = np.log(size / 0.92) ** 2 + _TASTE.blur * max(size - 1.05, 0)
             cost += _TASTE.chance * (1.5 * side * hand + self._rng.normal(0, 0.6))
             scores = cv2.matchTemplate(planes, kernel, cv2.TM_CCORR)
             scores += liking[: len(scores), : scores.shape[1]] - cost + _OFF_SHEET
@@ -255,7 +258,7 @@ class _Mason:
         points = corners[:, None] + _stretched(rim.points - complex(*hill.box[:2]), stretches[:, None])
         normals = _turned(rim.normals, stretches[:, None])
         # Trees and huts stand on near land, so that keeps closer to its outline.
-        leeway = np.clip(0.14 * hill.area**0.5, 6, np.interp(distance, (0.05, 0.3, _FAR), (13, 20, 12)))
+        leeway = np.clip(0.11 * hill.area**0.5, 4, np.interp(distance, (0.05, 0.3, FAR), (13, 20, 12)))
         offsets, strengths = traced(quarry, points, normals, rim, 2, leeway)
         weights = rim.crest + rim.foot * np.interp(distance, (0, 0.3), (0.6, 0.15)) + 1e-6
         worths += _TASTE.contour * strengths.clip(max=0.9) @ weights / weights.sum()
@@ -273,7 +276,7 @@ class _Mason:
         drawn, followed = (_upright(each) for each in (points, line))
         worths -= _TASTE.sawn * (followed - drawn).clip(0) @ (rim.crest + rim.foot)
         best = worths.argmax()
-        return _Fit(hill, worths[best], corners[best], stretches[best], (offsets * normals)[best])
+        return _Fit(hill, worths[best], corners[best], stretches[best], (offsets * normals)[best], used)
 
     def _passage(self, fit: _Fit) -> Passage:
         self._progress(0)
@@ -291,20 +294,8 @@ class _Mason:
             quarry.land, cut.box
         )
         density = np.tensordot(weights, around(quarry.density, cut.box)) / (weights.sum() + 1)
-        return Passage(fit.hill, box, mesh.astype(np.complex64), cut, density, _patch_for(cut, density, quarry))
-
-
-def _patch_for(cut: Cut, density: np.ndarray, quarry: Quarry) -> complex:
-    """Return the step that best covers the holes in a cut with rock like its own, or 0 if it has none."""
-    planes = cut.planes[:: 3 * ZOOM, :: 3 * ZOOM]
-    rows, columns = np.nonzero((planes[..., 1] > 128) & (planes[..., 2] < 128))
-    if not len(rows):
-        return 0
-    steps = np.outer((24, 36, 50, 70), np.exp(2j * np.pi * np.arange(12) / 12)).ravel().round()
-    tried = steps[:, None] + complex(*cut.box[:2]) + 3 * (columns + 1j * rows)[:: 1 + len(rows) // 400]
-    merits = sampled(quarry.land, tried) * ramp(sampled(quarry.clearance, tried), 0, 19)
-    merits -= 0.5 * np.abs(sampled(quarry.density, tried) - density).mean(2) + 0.3 * sampled(quarry.hazards, tried)
-    return complex(steps[merits.mean(1).argmax()])
+        renewal = renewal_of(cut, fit.used, density, self._land.distance, self._palette, int(self._rng.integers(2**31)))
+        return Passage(fit.hill, box, mesh.astype(np.complex64), cut, density, renewal)
 
 
 def eased(shifts: np.ndarray, most: float) -> np.ndarray:

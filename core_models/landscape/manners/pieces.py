@@ -47,7 +47,7 @@ class Piece:
     elders: "tuple[Piece, ...]" = ()
     """Of a mountain, those that choose their passages before it does, in that order. All are unvaried."""
     rivals: "tuple[Piece, ...]" = ()
-    """Of a varied mountain, the older ones that were varied too."""
+    """Of a varied mountain, those that were varied before it."""
     forerunners: "tuple[Piece, ...]" = ()
     """Of the oldest mountain, itself in the variations just before this one."""
 
@@ -129,16 +129,21 @@ def _queue(pieces: list[Piece], variation: int) -> None:
     """Tell each mountain which others choose their passages before it."""
     order = sorted((k for k, piece in enumerate(pieces) if piece.land), key=lambda k: _age(pieces[k]))
     elders = [_unvaried(pieces[index]) for index in order]
-    rivals: list[Piece] = []
     if elders:
         earlier = range(variation - variation % _PEAKS, variation)
         elders[0] = replace(elders[0], forerunners=tuple(_unvaried(elders[0], each) for each in earlier))
-    for turn, index in enumerate(order):
-        if pieces[index].land == elders[turn].land:
-            pieces[index] = replace(elders[turn], elders=tuple(elders[:turn]))
-        else:  # It chooses again, from what all the others have left.
+    rivals: list[Piece] = []
+    for varied, turn, index in sorted((_varied(pieces[index]), turn, index) for turn, index in enumerate(order)):
+        if varied:  # It chooses again, from what all the others have left.
             pieces[index] = replace(pieces[index], elders=tuple(elders), rivals=tuple(rivals))
             rivals.append(pieces[index])
+        else:
+            pieces[index] = replace(elders[turn], elders=tuple(elders[:turn]))
+
+
+def _varied(piece: Piece) -> int:
+    assert piece.land
+    return piece.land.varied
 
 
 def _age(piece: Piece) -> tuple[float, float]:
@@ -151,7 +156,9 @@ def _unvaried(piece: Piece, variation: int | None = None) -> Piece:
     """Return a mountain as it first was in this variation of its scene, or in another."""
     assert piece.subject and piece.land
     seed = piece.land.first_seed if variation is None else seed_of(variation, piece.land.serial)
-    return replace(piece, subject=replace(piece.subject, land=replace(piece.land, seed=seed, first_seed=seed)))
+    return replace(
+        piece, subject=replace(piece.subject, land=replace(piece.land, seed=seed, first_seed=seed, varied=0))
+    )
 
 
 def _solid(packed: bytes) -> np.ndarray:

@@ -64,7 +64,7 @@ class Quarry:
         """That of most of the rock, as a density."""
         bustle = (busy - busy[is_rock].mean()) / (busy[is_rock].std() + 0.02)
         vigor = bustle + (wide_blur(self.paint, 9) - self.paint[is_rock].mean()) / (self.paint[is_rock].std() + 0.02)
-        worth = 1.1 * land + 0.9 * self.land - 1 - 2.8 * trees - 2 * ripples_of(on_white) - 12 * (self.clearance < 3)
+        worth = 1.1 * land + 0.9 * self.land - 1 - 2.8 * trees - 3.5 * ripples_of(on_white) - 12 * (self.clearance < 3)
         # Bridges, paths and streams are seldom read, but they lie by huts and groves.
         worth -= 0.5 * ramp(distance_to((parts == Part.THINGS) | (parts == Part.TREES)).clip(max=99), 30, 0)
         worth -= 8 * _built(on_white) + ramp(bustle, 1.1, 2.2)
@@ -76,6 +76,8 @@ class Quarry:
         """In cells: 1 for plain rock; and how much darker and busier it is than usual, in standard deviations."""
         self.looks = _looks(self.density, busy, is_rock, paintings)
         """In cells: what tells one kind of rock from another, in standard deviations."""
+        self.flimsiness = in_cells(1 - wide_blur(self.body, 6) + 0.8 * ramp(busy / busy[is_rock].mean(), 0.9, 0.4))
+        """In cells: how ill it suits near land, which must be solid and have strokes."""
         self.oddness = ramp(
             np.linalg.norm((own := self.looks[..., :3]) - own[in_cells(is_rock) > 0].mean(0), axis=2), 0, 3
         )

@@ -17,6 +17,7 @@ from core_models.landscape.reading.parts import resized
 from core_models.progress import Progress
 from desktop_app.config.language import tr
 from desktop_app.editors.landscape.editor import LandscapeEditor
+from desktop_app.editors.landscape.specimens import manner_specimen
 from desktop_app.projects.manners import MannerFolder, read_exemplar
 from desktop_app.scheduling.scheduler import Lane, Scheduler
 
@@ -98,6 +99,8 @@ class MannerDraft(QObject):
 
     changed = Signal()
     made = Signal(object)
+    previewed = Signal(object)
+    """With a small painting in the style as it stands, uint8 sRGB."""
 
     def __init__(self, scheduler: Scheduler, parent: QObject) -> None:
         super().__init__(parent)
@@ -137,19 +140,31 @@ class MannerDraft(QObject):
                 errors.append(error)
         return errors
 
+    def preview(self) -> None:
+        """Paint a sample, once all the pictures are read and will serve."""
+        self._scheduler.cancel("manner preview")
+        if self.sheets and not (self.unread or self.is_making or self.lacks()):
+            make = self._maker("")
+
+            def job(progress: Progress) -> np.ndarray:
+                return manner_specimen(make(progress), progress)
+
+            self._scheduler.submit(Lane.MODELS, job, self.previewed.emit, channel="manner preview")
+
     def make(self, name: str) -> None:
-        readings = [(sheet.exemplar, sheet.parts.copy()) for sheet in self.sheets]
-
-        def job(progress: Progress) -> Manner:
-            paintings = [replace(each, reading=encoded(parts, "PNG")) for each, parts in readings]
-            return make_manner(name, paintings, progress)
-
-        self.is_making = True
-        self._scheduler.submit(Lane.MODELS, job, self.made.emit, tr("Making the style…"), "manner", self._failed)
+        self.is_making, label = True, tr("Making the style…")
+        self._scheduler.submit(Lane.MODELS, self._maker(name), self.made.emit, label, "manner", self._failed)
         self.changed.emit()
 
     def cancel(self) -> None:
         self._scheduler.cancel("manner")
+        self._scheduler.cancel("manner preview")
+
+    def _maker(self, name: str) -> Callable[[Progress], Manner]:
+        readings = [(sheet.exemplar, sheet.parts.copy()) for sheet in self.sheets]
+        return lambda progress: make_manner(
+            name, [replace(each, reading=encoded(parts, "PNG")) for each, parts in readings], progress
+        )
 
     def _read(self, path: Path, progress: Progress) -> Sheet:
         is_named = any(letter.isalpha() for letter in path.stem)  # Scans are often only numbered.

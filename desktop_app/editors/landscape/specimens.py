@@ -9,6 +9,10 @@ from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.things import THINGS, draw_thing
 from core_models.landscape.edits import add_mountain, with_labels
+from core_models.landscape.manners.making import in_manner
+from core_models.landscape.manners.manner import Manner
+from core_models.landscape.manners.painter import paint, palette_of
+from core_models.landscape.manners.paper import paper_like
 from core_models.landscape.scene import InkStroke, Scene, Thing
 from core_models.landscape.settings import PaintSettings, Style
 from core_models.progress import Progress
@@ -23,12 +27,23 @@ INK_SAMPLE = Bounds(0, 0, 228, 64)
 
 def style_specimen(style: Style, progress: Progress) -> np.ndarray:
     """Return one mountain and two trees in a style, as uint8 sRGB."""
+    return sketch(_specimen_scene(style), _SPECIMEN)
+
+
+def manner_specimen(manner: Manner, progress: Progress) -> np.ndarray:
+    """The same, in a style from pictures and twice as large."""
+    scene, palette = in_manner(_specimen_scene(manner.style), manner), palette_of(manner.paintings)
+    painting = paint(scene, _SPECIMEN, 2, palette, progress).on(paper_like(palette, scene, _SPECIMEN, 2))
+    return cv2.convertScaleAbs(painting, alpha=255)
+
+
+def _specimen_scene(style: Style) -> Scene:
     bare = np.zeros((_SPECIMEN.height, _SPECIMEN.width), np.uint8)
     scene = add_mountain(Scene.of(bare, PaintSettings(style=style)), 0, _RIDGE)
     labels = scene.layers[0].labels.copy()
     for centre, label in _TREES.items():
         cv2.circle(labels, centre, 20, (int(label),), -1)
-    return sketch(with_labels(scene, 0, labels), _SPECIMEN)
+    return with_labels(scene, 0, labels)
 
 
 def ink_specimen(width: float, wetness: float, darkness: float, progress: Progress) -> np.ndarray:

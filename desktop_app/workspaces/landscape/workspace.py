@@ -121,6 +121,7 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
             layout.addStretch()
             self.tabs.addTab(page, name)
         self._panel.addWidget(tool_part)
+        self._panel.addStretch(1000)  # The tabs keep to the foot, and so stay put when the tool changes.
         self._panel.addWidget(self.tabs)
         self.look.seed_entered.connect(self.painting_canvas.setFocus)
 

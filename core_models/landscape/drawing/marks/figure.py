@@ -76,6 +76,8 @@ class Land:
     first_seed: int
     seed: int
     """These two differ once it has been varied."""
+    varied: int = 0
+    """As in `Mass`."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QRect, QSignalBlocker, QSize, Qt
+import numpy as np
+from PySide6.QtCore import QPoint, QRect, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import (
     QDialog,
@@ -38,7 +39,10 @@ _BRUSHES = {
     Part.WRITING: tr_noop("Never copy"),
 }
 _ICON = QSize(84, 56)
-_SIDE = 200
+_SIDE = 228
+_SAMPLE = QSize(_SIDE, 144)
+_PAUSE = 600
+"""The sample is painted once nothing has changed for so many milliseconds."""
 
 
 class MannerDialog(QDialog):
@@ -56,6 +60,10 @@ class MannerDialog(QDialog):
         self._pictures.currentRowChanged.connect(self._show_sheet)
         self._add, self._remove = button(tr("Add…"), self._add_more), button(tr("Remove"), self._remove_shown)
         self._scale = Slider(tr("This picture's scale"), 100 // ZOOMS[1], 100 // ZOOMS[0], "%", self._resize)
+        self.sample, self._pause = label(style="note"), QTimer(self, singleShot=True, interval=_PAUSE)
+        self.sample.setAccessibleName(tr("Sample"))
+        self.sample.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.sample.setFixedSize(_SAMPLE)
         self.name = QLineEdit(manner.name if manner else "", maxLength=60)
         self.name.setAccessibleName(tr("Name"))
         self.name.textChanged.connect(self._refresh)
@@ -73,7 +81,7 @@ class MannerDialog(QDialog):
         self._scale.setFixedWidth(_SIDE)
         middle, layout = QHBoxLayout(), QVBoxLayout(self)
         layout.setSpacing(12)
-        middle.addLayout(column(self._pictures, row(self._add, self._remove), self._scale, spacing=8))
+        middle.addLayout(column(self._pictures, row(self._add, self._remove), self._scale, self.sample, spacing=8))
         middle.addLayout(column(label(advice, "note", wrap=True), self._brushes(), self.view, spacing=8), 1)
         layout.addLayout(middle, 1)
         layout.addWidget(self.message)
@@ -84,7 +92,12 @@ class MannerDialog(QDialog):
         scheduler.progressed.connect(self._show_progress)
         self.view.corrected.connect(self._refresh)
         self.draft.changed.connect(self._refresh)
+        for changed in self.view.corrected, self.draft.changed:
+            changed.connect(self._outdate_sample)
+        self._pause.timeout.connect(self.draft.preview)
+        self.draft.previewed.connect(self._show_sample)
         self.draft.made.connect(self.accept)
+        self.finished.connect(self._pause.stop)
         self.finished.connect(self.draft.cancel)
         if manner:
             self.draft.open(manner)
@@ -152,6 +165,18 @@ class MannerDialog(QDialog):
         for widget in (self._remove, self._scale):
             widget.setEnabled(bool(draft.sheets) and not draft.is_making)
 
+    def _outdate_sample(self) -> None:
+        self.sample.setEnabled(False)  # That greys it.
+        if not self.draft.sheets:
+            self.sample.clear()
+        self._pause.start()
+
+    def _show_sample(self, pixels: np.ndarray) -> None:
+        picture = QPixmap.fromImage(to_image(pixels))
+        picture.setDevicePixelRatio(picture.width() / _SAMPLE.width())
+        self.sample.setPixmap(picture)
+        self.sample.setEnabled(not self._pause.isActive())
+
     def _show_progress(self) -> None:
         draft = self.draft
         text, share = self._scheduler.activity or ("", 0)
@@ -182,6 +207,7 @@ class MannerDialog(QDialog):
     def _resize(self, percent: int) -> None:
         if sheet := self.view.sheet:
             sheet.exemplar = replace(sheet.exemplar, zoom=100 / percent)
+            self._outdate_sample()
 
     def _show_parts(self, is_on: bool) -> None:
         self.view.shows_parts = is_on
@@ -192,4 +218,4 @@ class MannerDialog(QDialog):
         if self.view.sheet:
             self.view.sheet.undo()
             self.view.update()
-            self._refresh()
+            self.view.corrected.emit()
