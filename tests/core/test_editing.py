@@ -9,7 +9,7 @@ from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.landscape.classes import Label
 from core_models.landscape.editing import single_trees
-from core_models.landscape.editing.edits import Edit, Patch, pasted
+from core_models.landscape.editing.edits import Edit, EditSettings, Patch, pasted
 from core_models.landscape.editing.from_map import edits_between
 from core_models.landscape.editing.masses import Masses
 from core_models.landscape.editing.pipeline import carry_out
@@ -153,10 +153,21 @@ def test_a_near_hill_has_the_hue_of_the_rock_on_paper_of_another_colour():
     assert np.abs(around(now, (320, 240), 15).mean((0, 1)) - around(now, HILL, 20).mean((0, 1)))[1:].max() < 2
 
 
-def test_a_hill_that_stands_behind_is_paler_than_the_painters_rock():
-    mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(160, 115), (225, 45), (290, 115)])], 1)
-    new, old = around(edited("hill", mask).pixels, (225, 85), 18), around(RGB, HILL, 18)
-    assert PAPER.mean() - new.mean() < 0.85 * (PAPER.mean() - old.mean())
+def test_a_hill_is_paler_the_farther_it_is_and_only_a_near_one_hides_rock():
+    mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(130, 160), (205, 75), (280, 160)])], 1)
+    near, middle, far, pale = (
+        edited("hill", mask, settings=EditSettings(*each)).pixels
+        for each in (["near"], ["middle"], ["far"], ["far", 0.5])
+    )
+    tones = [around(each, (205, 115), 18).mean() for each in (near, middle, pale)]
+    assert tones == sorted(tones) and around(far, (205, 115), 18).mean() < tones[-1] - 3
+    assert around(middle, (205, 115), 18).mean(2).std() > 1.3 * around(far, (205, 115), 18).mean(2).std()
+    assert all(
+        (each == RGB)[(READING.parts == Part.ROCK) & (lab(RGB)[..., 0] < 60)].mean() > 0.97 for each in (middle, far)
+    )
+    assert (edited("hill", disc(HILL, 30), settings=EditSettings("near")).pixels != RGB)[215:235, 50:70].mean() > 0.8
+    with pytest.raises(InputError, match="would be hidden"):
+        edited("hill", disc(HILL, 30), settings=EditSettings("far"))
 
 
 @pytest.mark.parametrize("foot", [115, 245])

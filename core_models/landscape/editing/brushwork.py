@@ -14,22 +14,25 @@ from core_models.imaging.filters import wide_blur
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.marks.figure import Land, Subject
 from core_models.landscape.drawing.outlines import box_of, outlines_of
-from core_models.landscape.editing.shapes import depth_in, mottling
+from core_models.landscape.editing.rock import Rock
+from core_models.landscape.editing.shapes import carried_on, depth_in, grown, mottling, wash_of
 from core_models.landscape.editing.study import Study
 from core_models.landscape.manners.mountains import mountain
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Piece
 from core_models.landscape.manners.quarry import CELL, around, in_cells
 from core_models.landscape.manners.washes import density_of
-from core_models.landscape.reading.parts import resized
+from core_models.landscape.reading.parts import Part, resized
 from core_models.progress import Progress
 
 _BEYOND = 20
 """A hill runs on so far past the painting's edge."""
-_TILT = 0.1, 0.28
+_TILT = 0.06, 0.17
 """The chief passage is sheared by a slope within these. Trees stay upright, but its forms are no longer the same."""
-_TRIES, _SOUND = 3, 0.1
+_TRIES, _SOUND = 3, 0.12
 """A shape is painted up to so many times, until less than this share of it is bare or astray."""
+_PLENTY = 7
+"""A painting has plenty of rock if it has so many times the hill's."""
 _FOOTHILLS = (0.24, 0.52, 0.02), (-0.22, 0.32, 0.08)
 """How far each stands to one side, how tall it is and how far forward, as shares of the hill's size."""
 
@@ -47,20 +50,49 @@ def brushwork(
     """Return the paint of a hill in the shape of a mask over the area, and how far it hides what is behind it."""
     scale, rng = study.scale, np.random.default_rng([seed, *area])
     small = resized(mask.astype(np.float32), (-(-area.width // scale), -(-area.height // scale))) > 0.5
-    palette = _revalued(study, area, small, seed)
+    palette = _revalued(study, area, small, is_near, seed)
     elders: tuple[Piece, ...] = ()
     paint, hidden = np.zeros((*mask.shape, 3), np.float32), np.zeros(mask.shape, np.float32)
+    crests = np.zeros_like(hidden)
     for shape in [small, *_foothills(small, rng)[: 1 + is_near]] if small.any() else []:
         coats: list[_Coat] = []
-        while len(coats) < _TRIES and not any(each.fault < _SOUND for each in coats):
+        while len(coats) < _TRIES - bool(elders) and not any(each.fault < _SOUND for each in coats):
             tilt = 0 if elders else (-1) ** (seed + len(coats)) * rng.uniform(*_TILT)
-            coats.append(_coat(shape, tilt, elders, palette, scale, rng, progress))
+            coats.append(_coat(shape, tilt, (*elders, *(each.piece for each in coats)), palette, scale, rng, progress))
         piece, new, hides, _ = min(coats, key=lambda each: each.fault)
-        new, hides, elders = new[: area.height, : area.width], hides[: area.height, : area.width], (*elders, piece)
+        new, hides, elders = (
+            new[: area.height, : area.width],
+            hides[: area.height, : area.width],
+            (*piece.elders, piece),
+        )
         paling = 1 - 0.4 * ramp(depth_in(hides < 0.5), 14 * scale, 0)
         paint = paint * ((1 - hides) * paling)[..., None] + new
+        crest = (hides > 0.5) & ((hides > 0.5).cumsum(0) < 5 * scale)
+        crests = np.maximum(crests * (1 - hides), crest)
         hidden += hides * (1 - hidden)
-    return paint, hidden
+    return (paint if palette.is_mineral else _redotted(study, paint, crests, rng)), hidden
+
+
+def _redotted(study: Study, paint: np.ndarray, crests: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Return the paint less some of its dots, whose pattern would be known again, and with new ones on its crests."""
+    unit, tone = study.unit, wide_blur(paint.mean(2), 0.7 * study.unit)
+    is_dark = wash_of(tone, unit) - tone > 0.3
+    _, marks, sizes, middles = cv2.connectedComponentsWithStats(is_dark.view(np.uint8))
+    widths, heights, areas = sizes[:, 2:].T
+    is_dot = (np.maximum(widths, heights) < 16 * unit) & (areas > np.maximum(0.45 * widths * heights, 4 * unit**2))
+    # Among plenty of rock, nobody will find where they came from.
+    is_dot &= (study.reading.parts == Part.ROCK).sum() < _PLENTY * (tone < -0.03).sum()
+    goes = is_dot & (mottling(tone.shape, 22 * unit, rng)[tuple(np.nan_to_num(middles).astype(int).T[::-1])] > -0.2)
+    gone = ramp(depth_in(~goes[marks]), 2 * unit, unit)
+    is_plain = ~grown(is_dark, unit) & (gone == 0)
+    wash = carried_on(paint, is_plain, 2 * unit)
+    grain, lacks = np.zeros_like(paint), np.ones_like(is_plain)
+    for step in (12 * unit * np.array([(1, 0), (0, 1), (0, -1), (2, 1), (1, -2)])).astype(int).tolist():
+        fits = lacks & np.roll(is_plain, np.negative(step), (0, 1))
+        grain[fits], lacks = np.roll(paint - wash, np.negative(step), (0, 1))[fits], lacks & ~fits
+    paint = paint + gone[..., None] * (wash + grain - paint)
+    dots = Rock(study).dots(crests * ramp(-tone, 0.05, 0.2), 0.6 * (tone < -0.03).sum(), rng)
+    return paint + dots * np.exp(paint.clip(max=0))
 
 
 def _coat(
@@ -74,7 +106,11 @@ def _coat(
 ) -> _Coat:
     """Paint a shape with rock that its elders have not taken."""
     outline = max(outlines_of(np.pad(shape, _BEYOND, "edge").view(np.uint8), (-_BEYOND, -_BEYOND)), key=len)
-    outline = (outline + np.outer(tilt * outline[:, 0], (0, 1))).round().astype(np.int32)
+    # A ridge line is drawn smoothly, but rock rises in shoulders and knobs.
+    left, size = outline[:, 0].min(), min(float(shape.sum(0).max()), 110)
+    knobs = np.abs(mottling((1, np.ptp(outline[:, 0]) + 1), 0.45 * size + 1, rng))[0, outline[:, 0] - left]
+    drop = 0.09 * size * (0.8 - knobs.clip(max=1.5)) * ramp(outline[:, 1].max() - outline[:, 1], 0.1 * size, 0.4 * size)
+    outline = (outline + np.outer(tilt * outline[:, 0] + drop, (0, 1))).round().astype(np.int32)
     seed = int(rng.integers(2**31))
     land = Land(outline.tobytes(), outline.tobytes(), box_of(outline), len(elders), 0.02, seed, seed)
     piece = Piece((), Subject(False, seed, land), elders=elders)
@@ -108,7 +144,7 @@ def _foothills(mask: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
     return shapes
 
 
-def _revalued(study: Study, area: Bounds, mask: np.ndarray, seed: int) -> Palette:
+def _revalued(study: Study, area: Bounds, mask: np.ndarray, is_near: bool, seed: int) -> Palette:
     """Return the palette with its rock valued anew, so that no repeat is seen and the next seed takes other rock."""
     palette = copy(study.palette)
     palette.quarry, palette.chosen = (quarry := copy(study.palette.quarry)), {}
@@ -117,7 +153,21 @@ def _revalued(study: Study, area: Bounds, mask: np.ndarray, seed: int) -> Palett
     beside = ramp(CELL * depth_in(~covered), 130, 30) * covered.any()
     # A summit that stands out against the sky is what anyone would know again.
     summits = in_cells(wide_blur(quarry.land * ramp(wide_blur(quarry.sky, 28), 0.3, 0.55), 8))
-    rng = np.random.default_rng([*area])
+    rng = np.random.default_rng(0)
     phase = np.arctan2(*(mottling(covered.shape, 22, rng) for _ in range(2)))
-    quarry.worth = quarry.worth + (0.7 * np.cos(phase + 2.4 * seed) - beside - 4 * summits).astype(np.float32)
+    # So is a mark that is far blacker than all round it.
+    ink = in_cells(wide_blur(tone := quarry.density.mean(2), 25) - wide_blur(tone, 3))
+    landmarks = cv2.dilate(
+        ramp(ink / (ink[in_cells(palette.parts == Part.ROCK) > 0].std() + 0.01), 2, 3.5), np.ones((3, 3))
+    )
+    # Level lines are water, a bridge or a roof that was read as rock.
+    level = ramp(wide_blur(quarry.cells[..., 1], 1.2), -0.08, -0.25)
+    # Rock at the same height in the picture is as far off, so its forms are of the right size.
+    rows = CELL * np.arange(len(covered))[:, None] + corner.top - (Bounds.around(mask) or Bounds.of(mask)).bottom
+    aloof = np.abs(rows) * study.scale / study.original.area.height
+    liking = 0.7 * np.cos(phase + 2.4 * seed) + 0.4 * is_near * quarry.vigor - 0.8 * beside - 1.5 * aloof - 2 * summits
+    # None of that may outweigh a stream, a roof or a grove.
+    quarry.worth = np.minimum(quarry.worth, 1.8 * quarry.worth) + (liking - 5 * level - 3 * landmarks).astype(
+        np.float32
+    )
     return palette

@@ -51,7 +51,8 @@ def edits_between(before: np.ndarray, after: np.ndarray, reading: Reading, seed:
                 mask |= grown(mask, 2 * _GAP * unit) & meant
                 mask = grown(mask, _GAP / 2 * unit * (action != "erase"))
             foliage = _FOLIAGE.get(label, "neutral" if action == "recolor" else None)
-            edits.append(Edit(action, area.moved(*box[:2]), mask.astype(np.uint8), foliage, seed=seed))
+            turn = sum(each.action == action == "hill" for each in edits)  # With one seed, hills take the same rock.
+            edits.append(Edit(action, area.moved(*box[:2]), mask.astype(np.uint8), foliage, seed=seed + turn))
     return sorted(edits, key=lambda edit: _ORDER.index(edit.action))
 
 

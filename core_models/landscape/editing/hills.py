@@ -92,9 +92,11 @@ def _brushed(
     wisps = _streaks(mask.shape, 14 * unit, 4, rng)
     share *= 0.35 + 0.65 * ramp(away * (1 + 0.3 * wisps).clip(0.4), 0, (1.2 if is_near else 2) * MIST)
     strength, box = edit.settings.ink, Bounds.around(mask) or Bounds.of(mask)
-    usual = study.palette.quarry.density[study.palette.parts == Part.ROCK].mean()
-    if not study.palette.is_mineral:
-        strength *= float(np.clip((1 + 0.25 * is_near) * usual / min(paint[body].mean(), -0.01), 0.65, 1.1))
+    if not study.palette.is_mineral:  # Its washes are brought to the painter's usual tone, and its strokes stay firm.
+        usual = (1 + 0.25 * is_near) * study.palette.quarry.density[study.palette.parts == Part.ROCK].mean()
+        wash = wide_blur(wash_of(wide_blur(paint, unit), unit), 1.5 * unit) * hides[..., None]
+        power = float(np.clip(usual / min(paint[body].mean(), -0.01), 0.6, 1.1))
+        paint = (power * wash + power**0.4 * (paint - wash)).clip(max=0.02)
     if is_near and edit.area.bottom > _HORIZON * study.original.area.height:
         ground = _with_shoals(study, ground, paint, body, share * ramp(depth_in(~land), 0, MIST * unit), rng)
     else:
@@ -149,9 +151,8 @@ def _nearer(paint: np.ndarray, parts: np.ndarray, land: np.ndarray, mask: np.nda
     box, rows = Bounds.around(mask) or Bounds.of(mask), np.arange(len(mask))[:, None]
     foot, shoulder = box.bottom - 0.05 * box.height, box.bottom - 0.45 * box.height
     tone = wide_blur(paint.mean(2), 0.8 * unit)
-    rock = (
-        watershed(wide_blur(tone, 6 * unit) - tone, np.where(land & (rows >= foot), 2, ~land | (rows < shoulder))) == 2
-    )
+    markers = np.where(land & (rows >= foot), 2, ~land | (rows < shoulder))
+    rock = np.maximum(markers, watershed(wide_blur(tone, 6 * unit) - tone, markers, mask=grown(markers == 0, 2))) == 2
     standing = (parts == Part.TREES) | (parts == Part.THINGS)
     rooted = np.logical_and.accumulate((standing | (rows >= foot))[::-1])[::-1] & standing
     # The hill shows between the boughs.

@@ -75,18 +75,20 @@ class Rock:
             grain = synthesize(source, grain, where, None, search, progress)
         return 0.5 * np.tanh(2 * grain[..., 0])
 
-    def dots(self, lines: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Return the painter's moss dots in new clusters, which are likeliest where `lines`, (H, W), is greatest."""
+    def dots(self, lines: np.ndarray, area: float, rng: np.random.Generator) -> np.ndarray:
+        """Return moss dots enough for an area of rock, in clusters that are likeliest where `lines`, (H, W), is."""
         ink, made = (self.wash - self.paint).clip(0), np.zeros((*lines.shape, 3), np.float32)
         is_black = (tone := ink.mean(2)) > max(np.quantile(tone[self.is_rock], 0.985), 0.3)
         if not (dots := dots_of(ink, is_black & self.is_free, 1.2 * self.unit)) or not lines.any():
             return made
-        count = round(2.5 * len(dots) * (lines > 0).sum() / self.is_rock.sum() / _CLUSTER) + 2
+        count = round(2.5 * len(dots) * area / self.is_rock.sum() / _CLUSTER) + 2
+        near = grown(lines > 0, self.unit)
         odds = lines.ravel().astype(float) ** 3
         places = np.column_stack(np.divmod(rng.choice(lines.size, count, p=odds / odds.sum()), lines.shape[1]))
         for place in places.repeat(rng.integers(1, 2 * _CLUSTER, count), 0):
             y, x = place + self.unit * rng.normal((-1, 0), (2.5, 6))
-            set_dot(made, dots[rng.choice(len(dots))], x, y)
+            if near[int(np.clip(y, 0, len(near) - 1)), int(np.clip(x, 0, near.shape[1] - 1))]:
+                set_dot(made, dots[rng.choice(len(dots))], x, y)
         return -made
 
 
