@@ -84,7 +84,7 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._tool_name, self._advice = label(style="heading"), label(style="note", wrap=True)
         self._tree_colors, self._brush_size = self._build_tree_colors(), self._add_brush_size()
         self._selection_part = self._build_selection_part()
-        self._settings, edit_part = SettingsForm(EditSettings, editor.set), self._build_edit_part()
+        edit_part = self._build_edit_part()
         self._original = self._add_command(tr("Show the Original"), self.redraw, "\\")
         self._original.setCheckable(True)
         flip = button(self._original.text(), self._original.trigger)
@@ -97,15 +97,14 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         )
         self._add_section(tr("Painting"), flip, note)
         self._panel.addWidget(button(tr("Draw a Landscape Instead"), lambda: self.switch_requested.emit("landscape")))
-        self._panel.addWidget(edit_part)
         # What comes and goes stands last, so that no button moves from under the pointer.
         for part in (
-            self._settings,
             self._tool_name,
             self._advice,
             self._tree_colors,
             self._brush_size,
             self._selection_part,
+            edit_part,
         ):
             self._panel.addWidget(part)
         self._lay_out(self.canvas, [self.canvas])
@@ -118,8 +117,9 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._edits.activated.connect(self.editor.choose)
         self._vary = self._add_command(tr("Paint It Another Way"), self.editor.vary, "N")
         self._take_back = self._add_command(tr("Take It Back"), self.editor.take_back)
+        self._settings = SettingsForm(EditSettings, self.editor.set)
         buttons = map(action_button, (self._vary, self._take_back))
-        part.setLayout(column(label(tr("Edit to change"), "heading"), self._edits, *buttons, spacing=5))
+        part.setLayout(column(label(tr("Edit to change"), "heading"), self._edits, *buttons, self._settings, spacing=5))
         return part
 
     def _build_tree_colors(self) -> QComboBox:

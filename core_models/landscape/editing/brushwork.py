@@ -107,9 +107,9 @@ def _coat(
     """Paint a shape with rock that its elders have not taken."""
     outline = max(outlines_of(np.pad(shape, _BEYOND, "edge").view(np.uint8), (-_BEYOND, -_BEYOND)), key=len)
     # A ridge line is drawn smoothly, but rock rises in shoulders and knobs.
-    left, size = outline[:, 0].min(), min(float(shape.sum(0).max()), 110)
-    knobs = np.abs(mottling((1, np.ptp(outline[:, 0]) + 1), 0.45 * size + 1, rng))[0, outline[:, 0] - left]
-    drop = 0.09 * size * (0.8 - knobs.clip(max=1.5)) * ramp(outline[:, 1].max() - outline[:, 1], 0.1 * size, 0.4 * size)
+    left, tall = outline[:, 0].min(), min(float(shape.sum(0).max()), 110)
+    knobs = np.abs(mottling((1, np.ptp(outline[:, 0]) + 1), 0.45 * tall + 1, rng))[0, outline[:, 0] - left]
+    drop = 0.09 * tall * (0.8 - knobs.clip(max=1.5)) * ramp(outline[:, 1].max() - outline[:, 1], 0.1 * tall, 0.4 * tall)
     outline = (outline + np.outer(tilt * outline[:, 0] + drop, (0, 1))).round().astype(np.int32)
     seed = int(rng.integers(2**31))
     land = Land(outline.tobytes(), outline.tobytes(), box_of(outline), len(elders), 0.02, seed, seed)

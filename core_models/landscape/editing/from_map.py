@@ -30,7 +30,8 @@ def is_blurred(pixels: np.ndarray) -> bool:
 
 def edits_between(before: np.ndarray, after: np.ndarray, reading: Reading, seed: int = 0) -> list[Edit]:
     """Return an edit for each area in which two label maps, uint8 (H, W), differ. Those on writing are left out."""
-    unit, edits = unit_of(reading), []
+    unit = unit_of(reading)
+    edits: list[Edit] = []
     differs = (before != after) & ~is_protected(reading.parts)
     for label in Label:
         changed = differs & (after == label)
