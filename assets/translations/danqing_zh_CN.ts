@@ -358,6 +358,7 @@
 <message><source>No damage was found. A higher sensitivity finds fainter marks.</source><translation>未发现损伤。调高灵敏度可找到更淡的痕迹。</translation></message>
 <message><source>No face was found at the damage, so it was filled from its surroundings.</source><translation>损伤处未发现人脸，已根据周围内容填补。</translation></message>
 <message><source>No font on this computer has {characters}. Install a Chinese font, or choose a font file.</source><translation>这台电脑上没有包含 {characters} 的字体。请安装中文字体，或选择一个字体文件。</translation></message>
+<message><source>No leaves were found in the selection, so nothing has changed.</source><translation>选区中没有找到树叶，因此未作改动。</translation></message>
 <message><source>No painting has the name of {name}.</source><translation>没有与 {name} 同名的画作。</translation></message>
 <message><source>No region colours that spot, so there is nothing to take away.</source><translation>该处不属于任何区域，没有可去除的内容。</translation></message>
 <message><source>No seal was found in this picture. Use a red or black impression on light paper.</source><translation>这张图片中没有找到印章。请使用浅色纸上的红色或黑色印迹。</translation></message>

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
 
 from core_models.landscape.editing.edits import SETTINGS_OF, Action, EditSettings, Foliage
@@ -50,7 +50,7 @@ _EDIT_NAMES: dict[Action, str] = {
     "mark": tr_noop("Corrected reading"),
 }
 _PENDING = QColor(255, 255, 255, 70)
-_EARLIER = QPen(QColor(200, 70, 30, 130), 0, Qt.PenStyle.DotLine)
+_EARLIER = QPen(QColor(0, 130, 120), 0)
 """Shows where the chosen edit is, unless it is the last."""
 
 
@@ -72,6 +72,7 @@ def _sprig(colors: tuple[str, ...]) -> QIcon:
 
 class PaintingWorkspace(Workspace[PaintingEditor]):
     task = "painting"
+    _earlier: QPainterPath | None = None
 
     def __init__(self, editor: PaintingEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__(editor, viewport, files)
@@ -176,7 +177,7 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
 
     def _show_what_applies(self) -> None:
         self._selection_part.setVisible(self.tool is SelectMass or self.editor.selection is not None)
-        used = SETTINGS_OF["hill"] if self.tool is AddHill else ()
+        used = SETTINGS_OF["hill"] if self.tool is AddHill and not self._earlier else ()
         used += SETTINGS_OF.get(self.editor.chosen.action, ()) if self.editor.chosen else ()
         self._settings.show_settings(self.editor.settings, {each.name for each in settings_of(EditSettings)} - {*used})
 

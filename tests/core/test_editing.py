@@ -296,6 +296,11 @@ def test_an_edit_on_a_seal_alone_is_refused_until_the_reading_is_corrected():
     assert around(edited("erase", disc(SEAL, 30), before=corrected).pixels, SEAL, 15)[..., 1].min() > 150
 
 
+def test_autumn_on_bare_paper_says_that_it_found_no_leaves():
+    with pytest.raises(InputError, match="No leaves"):
+        edited("recolor", disc(SKY, 20), foliage="warm")
+
+
 def test_the_original_is_brought_back():
     result = edited("restore", disc(GROVE, 60), before=edited("erase", disc(GROVE, 40)))
     assert (result.pixels == RGB).all() and (result.parts == READING.parts).all()

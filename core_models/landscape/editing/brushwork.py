@@ -5,6 +5,7 @@ Lengths are in the pixels of the painting's palette, and paint is a density: the
 
 from copy import copy
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -35,6 +36,8 @@ _PLENTY = 7
 """A painting has plenty of rock if it has so many times the hill's."""
 _FOOTHILLS = (0.24, 0.52, 0.02), (-0.22, 0.32, 0.08)
 """How far each stands to one side, how tall it is and how far forward, as shares of the hill's size."""
+_latest: WeakKeyDictionary[Study, tuple[object, tuple[np.ndarray, np.ndarray]]] = WeakKeyDictionary()
+"""The last hill, as a slider asks for it again and again."""
 
 
 class _Coat(NamedTuple):
@@ -48,22 +51,36 @@ def brushwork(
     study: Study, area: Bounds, mask: np.ndarray, is_near: bool, seed: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the paint of a hill in the shape of a mask over the area, and how far it hides what is behind it."""
+    key = area, mask.tobytes(), is_near, seed
+    if study not in _latest or _latest[study][0] != key:
+        _latest[study] = key, _painted(study, area, mask, is_near, seed, progress)
+    return _latest[study][1]
+
+
+def _painted(
+    study: Study, area: Bounds, mask: np.ndarray, is_near: bool, seed: int, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
     scale, rng = study.scale, np.random.default_rng([seed, *area])
     small = resized(mask.astype(np.float32), (-(-area.width // scale), -(-area.height // scale))) > 0.5
-    palette = _revalued(study, area, small, is_near, seed)
+    _ = study.palette.glaze  # Once, and not for each copy.
+    worth, palette = _worth(study, area, small, is_near), copy(study.palette)
+    palette.quarry, palette.chosen = copy(study.palette.quarry), {}
+    # The rock is ranked round a circle, and each seed and try favours another side of that.
+    phase = np.arctan2(*(mottling(worth.shape, 22, np.random.default_rng(each)) for each in range(2)))
     elders: tuple[Piece, ...] = ()
     paint, hidden = np.zeros((*mask.shape, 3), np.float32), np.zeros(mask.shape, np.float32)
     crests = np.zeros_like(hidden)
     for shape in [small, *_foothills(small, rng)[: 1 + is_near]] if small.any() else []:
         coats: list[_Coat] = []
         while len(coats) < _TRIES - bool(elders) and not any(each.fault < _SOUND for each in coats):
+            palette.quarry.worth = worth + 0.8 * np.cos(phase + 2.4 * seed + 1.1 * len(coats))
             tilt = 0 if elders else (-1) ** (seed + len(coats)) * rng.uniform(*_TILT)
-            coats.append(_coat(shape, tilt, (*elders, *(each.piece for each in coats)), palette, scale, rng, progress))
+            coats.append(_coat(shape, tilt, elders, palette, scale, rng, progress))
         piece, new, hides, _ = min(coats, key=lambda each: each.fault)
         new, hides, elders = (
             new[: area.height, : area.width],
             hides[: area.height, : area.width],
-            (*piece.elders, piece),
+            (*elders, piece),
         )
         paling = 1 - 0.4 * ramp(depth_in(hides < 0.5), 14 * scale, 0)
         paint = paint * ((1 - hides) * paling)[..., None] + new
@@ -144,30 +161,24 @@ def _foothills(mask: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
     return shapes
 
 
-def _revalued(study: Study, area: Bounds, mask: np.ndarray, is_near: bool, seed: int) -> Palette:
-    """Return the palette with its rock valued anew, so that no repeat is seen and the next seed takes other rock."""
-    palette = copy(study.palette)
-    palette.quarry, palette.chosen = (quarry := copy(study.palette.quarry)), {}
+def _worth(study: Study, area: Bounds, mask: np.ndarray, is_near: bool) -> np.ndarray:
+    """Return the worth of the palette's cells to this hill, which will be seen beside them."""
+    palette, quarry = study.palette, study.palette.quarry
+    is_rock = in_cells(palette.parts == Part.ROCK) > 0
     corner = palette.crops[0].moved(-area.left // study.scale, -area.top // study.scale)
     covered = in_cells(around(mask, Bounds.of(quarry.land).moved(*corner[:2]))) > 0.5
     beside = ramp(CELL * depth_in(~covered), 130, 30) * covered.any()
     # A summit that stands out against the sky is what anyone would know again.
     summits = in_cells(wide_blur(quarry.land * ramp(wide_blur(quarry.sky, 28), 0.3, 0.55), 8))
-    rng = np.random.default_rng(0)
-    phase = np.arctan2(*(mottling(covered.shape, 22, rng) for _ in range(2)))
     # So is a mark that is far blacker than all round it.
     ink = in_cells(wide_blur(tone := quarry.density.mean(2), 25) - wide_blur(tone, 3))
-    landmarks = cv2.dilate(
-        ramp(ink / (ink[in_cells(palette.parts == Part.ROCK) > 0].std() + 0.01), 2, 3.5), np.ones((3, 3))
-    )
+    landmarks = cv2.dilate(ramp(ink / (ink[is_rock].std() + 0.01), 2, 3.5), np.ones((3, 3)))
     # Level lines are water, a bridge or a roof that was read as rock.
     level = ramp(wide_blur(quarry.cells[..., 1], 1.2), -0.08, -0.25)
     # Rock at the same height in the picture is as far off, so its forms are of the right size.
     rows = CELL * np.arange(len(covered))[:, None] + corner.top - (Bounds.around(mask) or Bounds.of(mask)).bottom
     aloof = np.abs(rows) * study.scale / study.original.area.height
-    liking = 0.7 * np.cos(phase + 2.4 * seed) + 0.4 * is_near * quarry.vigor - 0.8 * beside - 1.5 * aloof - 2 * summits
-    # None of that may outweigh a stream, a roof or a grove.
-    quarry.worth = np.minimum(quarry.worth, 1.8 * quarry.worth) + (liking - 5 * level - 3 * landmarks).astype(
-        np.float32
-    )
-    return palette
+    liking = 0.4 * is_near * quarry.vigor - 0.8 * beside - 1.5 * aloof - 2 * summits - 3 * landmarks - 5 * level
+    # Valued below its own worth, rock would be cut small and patched.
+    liking += 1 - np.median(liking[is_rock])
+    return (np.minimum(quarry.worth, 1.8 * quarry.worth) + liking).astype(np.float32)

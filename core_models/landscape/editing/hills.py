@@ -91,11 +91,14 @@ def _brushed(
     # It pales as it goes behind nearer things, so that they stand out.
     wisps = _streaks(mask.shape, 14 * unit, 4, rng)
     share *= 0.35 + 0.65 * ramp(away * (1 + 0.3 * wisps).clip(0.4), 0, (1.2 if is_near else 2) * MIST)
+    theirs = _nearest_rock(study, now.area)
     strength, box = edit.settings.ink, Bounds.around(mask) or Bounds.of(mask)
-    if not study.palette.is_mineral:  # Its washes are brought to the painter's usual tone, and its strokes stay firm.
-        usual = (1 + 0.25 * is_near) * study.palette.quarry.density[study.palette.parts == Part.ROCK].mean()
+    if (
+        not study.palette.is_mineral
+    ):  # Its washes are brought to the tone of the nearest rock, and its strokes stay firm.
+        usual = (1 + 0.2 * is_near) * float(np.mean(theirs - density_of(paper[body].mean(0))))
         wash = wide_blur(wash_of(wide_blur(paint, unit), unit), 1.5 * unit) * hides[..., None]
-        power = float(np.clip(usual / min(paint[body].mean(), -0.01), 0.6, 1.1))
+        power = float(np.clip(usual / min(paint[body].mean(), -0.01), 0.8 if is_near else 0.65, 1.15))
         paint = (power * wash + power**0.4 * (paint - wash)).clip(max=0.02)
     if is_near and edit.area.bottom > _HORIZON * study.original.area.height:
         ground = _with_shoals(study, ground, paint, body, share * ramp(depth_in(~land), 0, MIST * unit), rng)
@@ -104,7 +107,7 @@ def _brushed(
         share *= ramp(
             (box.bottom - np.arange(len(mask), dtype=np.float32)[:, None]) / box.height + 0.06 * wisps, -0.05, 0.26
         )
-    hides *= share
+    hides = hides * share
     if study.palette.is_mineral:
         # Minerals hide the silk, but the sky that came with a crest must become the sky that is here.
         is_solid = np.maximum(
@@ -116,9 +119,9 @@ def _brushed(
     grain, own = (np.log(each.mean(2) / wide_blur(each.mean(2), unit)) for each in (ground.clip(0.02), paint))
     lacking = np.sqrt((1 - wide_blur(own**2, 2 * unit) / (wide_blur(grain**2, 8 * unit) + 1e-7)).clip(0))
     made = (ground + hides[..., None] * (paper * np.exp(grain * lacking)[..., None] - ground)) * paint
-    return made if study.palette.is_mineral else _in_their_hue(
-        study, now.area, made, hides * ramp(-np.log(wide_blur(paint.mean(2), 3 * unit)), 0, 0.15)
-    ), hides
+    if not study.palette.is_mineral:
+        made = _in_their_hue(made, hides * ramp(wide_blur(paint.mean(2), 3 * unit), 1, 0.86), theirs, unit)
+    return made, hides
 
 
 def _cleared(
@@ -200,15 +203,20 @@ def _clear_of_writing(parts: np.ndarray, unit: float, seed: int) -> np.ndarray:
     return (mist * ramp(depth_in(~is_protected(parts)), 0, MIST * unit)).astype(np.float32)
 
 
-def _in_their_hue(study: Study, area: Bounds, made: np.ndarray, hill: np.ndarray) -> np.ndarray:
-    """Return `made` with the hill, a share from 0 to 1, in the hues of the nearest rock. Scans are unevenly lit."""
+def _nearest_rock(study: Study, area: Bounds) -> np.ndarray:
+    """Return the densities, (N, 3), of a sample of it. There must be some."""
     step = round(3 * study.unit)
     rows, columns = (step * each for each in np.nonzero(study.original.parts[::step, ::step] == Part.ROCK))
-    if not len(rows) or not (body := hill > 0.7).any():
-        return made
     away = np.hypot(rows - (area.top + area.bottom) / 2, columns - (area.left + area.right) / 2)
-    near = away <= np.quantile(away, 0.15)
-    ours = density_of(wide_blur(made, 0.5 * study.unit))
+    near = away <= np.quantile(away, 0.2)
+    return density_of(as_float(study.original.pixels[rows[near], columns[near]]))
+
+
+def _in_their_hue(made: np.ndarray, hill: np.ndarray, theirs: np.ndarray, unit: float) -> np.ndarray:
+    """Return `made` with the hill, a share from 0 to 1, in the hues of some rock. Scans are unevenly lit."""
+    if not (body := hill > 0.7).any():
+        return made
+    ours = density_of(wide_blur(made, 0.5 * unit))
     tone = ours.mean(2, keepdims=True)
 
     def hue_of(colors: np.ndarray) -> np.ndarray:
@@ -216,7 +224,6 @@ def _in_their_hue(study: Study, area: Bounds, made: np.ndarray, hill: np.ndarray
         slope, level = np.linalg.lstsq(np.hstack([tones, np.ones_like(tones)]), colors - tones)[0]
         return slope * tone.clip(*np.quantile(tones, (0.02, 0.98))) + level
 
-    theirs = density_of(as_float(study.original.pixels[rows[near], columns[near]]))
     return made * np.exp(hill[..., None] * (hue_of(theirs) - hue_of(ours[body])))
 
 

@@ -48,7 +48,8 @@ class Leaves:
         level = _level(depth.clip(0, 1), unit)
         level = np.maximum(of_crown(level, 14), 0.8 * of_crown(level, 6))
         undabbed = (fineness.clip(0) / 0.32) ** 2 + (merged / 0.42) ** 2 + (level.clip(0) / 0.2) ** 2
-        undabbed = ramp(of_touch(undabbed), 0.9, 1)
+        # One tree is painted one way.
+        undabbed = ramp(of_touch(np.maximum(undabbed, 1.6 * of_crown(ramp(undabbed, 0.9, 1), 16))), 0.9, 1)
 
         woody = np.maximum(trunks, twigs)
         leaf = of_touch(strokes * is_free * (1 - woody) * ramp(along / across, 0.33, 0.5))

@@ -38,6 +38,8 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
         case "recolor":
             leaves = mask & ~grown(parts == Part.THINGS, 3 * unit)
             made = recolored(study, now.area, image, leaves, edit.foliage or "neutral", seed, edit.settings.strength)
+            if edit.foliage in ("warm", "cool") and np.abs(made - image).max() < 0.01:
+                raise InputError("No leaves were found in the selection, so nothing has changed.")
         case "remove" if removal.leaves_ground(parts, mask, unit):
             made, parts = removal.removed(study, now, mask, seed, progress)
         case "remove" | "erase":

@@ -80,7 +80,7 @@ class _Taste:
     """And unlike the other mountains."""
     areas: tuple[int, int] = 9000, 60000
     """A smaller hill is never divided, and a larger one always."""
-    areas_in_view: tuple[int, int] = 2500, 9000
+    areas_in_view: tuple[int, int] = 6000, 20000
     """Beside its original, a large passage would be known again."""
 
 
@@ -237,7 +237,7 @@ class _Mason:
         hand = self._rng.choice([-1, 1])
         nearness, places = np.interp(distance, (0, 0.3, 0.8), (1.03, 1, 0.9)), []
         for size, build, side in product(_TASTE.sizes, _TASTE.builds, (-1,) if self._palette.is_in_view else (-1, 1)):
-            stretch = complex(side * build, 1 / build) / (size * nearness * (0.8 if self._palette.is_in_view else 1))
+            stretch = complex(side * build, 1 / build) / (size * nearness * (0.83 if self._palette.is_in_view else 1))
             kernel, corner = _kernel(hill, stretch)
             if len(kernel) > len(planes) or kernel.shape[1] > planes.shape[1]:
                 continue
