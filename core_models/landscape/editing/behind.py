@@ -18,6 +18,8 @@ _DISTINCT = 0.17
 """Washes that differ by this share of the paper's colour meet at an edge."""
 _PLAIN, _WORKED = 0.1, 0.17
 """`Guides.marks` on paper, and on rock with texture strokes."""
+_SLOT = 20, 14
+"""A hole is a mere slot, such as a trunk leaves, as its depth falls from the first to the second."""
 _FRINGE = 7
 """About how far the crown of a neighbour reaches into the clearing."""
 
@@ -29,7 +31,10 @@ class Guides(NamedTuple):
     """Of the ground, less the trees on it."""
     marks: np.ndarray
     """How much the ground is drawn on."""
+    slant: np.ndarray
+    """Which way those marks run: the cosine and sine of twice their angle, less where they have no one way."""
     leaves: np.ndarray
+    trunks: np.ndarray
     things: np.ndarray
     rock: np.ndarray
 
@@ -51,6 +56,8 @@ class Passage:
         leaves = self.strokes & is_wooded | (tone < _BLACK * wash) & (self.parts != Part.THINGS)
         self._trees = closed(grown(leaves & self.known, 1), 4) & self.known
         self._ground = self.known & ~self._trees
+        round_about = blur(tone * self.known, 3) / soft(self.known, 3).clip(1e-3)
+        self._marks = np.abs(tone - round_about) * (depth_in(self.known) > 1)
 
     def _open_ground(self) -> np.ndarray:
         """Return the wide gaps in the mass, such as a loop takes in. The wash round a thick crown is the tree's own."""
@@ -60,18 +67,18 @@ class Passage:
         gaps = self.mass & ~grown(soft(strokes, 16) > 0.55, 30) & ~closed(grown(strokes, 5), 6)
         return gaps & grown(depth_in(gaps) > 6, 6)
 
-    def glimpses(self) -> np.ndarray:
-        """Return the ground that shows between the strokes of the mass."""
-        return self.mass & (depth_in(~self.strokes) > 3)
-
     def guides(self) -> Guides:
         """Return the guides of what is known, carried on smoothly over the rest."""
-        tone, weight = self.paint.mean(2), soft(self.known, 3).clip(1e-3)
-        marks = np.abs(blur(tone, 0.7) - blur(tone * self.known, 3) / weight) * (depth_in(self.known) > 1)
+        weight, inner = soft(self.known, 3).clip(1e-3), depth_in(self.known) > 2
+        down, across = np.gradient(blur(self.paint.mean(2), 1))
+        tensor = np.dstack([across**2 - down**2, 2 * across * down]) / blur(across**2 + down**2 + 2e-5, 3)[..., None]
+        upright = np.abs(cv2.blur(across * inner, (1, 25))) * (self.parts == Part.TREES)
         return Guides(
             _across(self.paint, self._ground),
-            np.sqrt(_across(marks, self._ground)),
+            np.sqrt(_across(self._marks, self._ground)),
+            _across(tensor, self._ground & inner, 2.5),
             (soft(self._trees, 3) / weight)[..., None],
+            blur(ramp(upright, 0.012, 0.03), 2)[..., None],
             soft(closed((self.parts == Part.THINGS) & self.known, 15), 2)[..., None],
             _across(self.parts == Part.ROCK, self.known & (self.parts <= Part.ROCK)),
         )
@@ -79,20 +86,33 @@ class Passage:
     def wishes(self, plainest: float, seed: int) -> Guides:
         """Return the guides that the hole should have. No marks are wished for that are fainter than `plainest`."""
         guides, depth = self.guides(), depth_in(self.hole)[..., None]
+        is_slot, inward = ramp(cv2.dilate(depth, np.ones((9, 41))), *_SLOT)[..., None], ramp(depth, 0, 8)
+        color, leaves = self._with_edges(guides.color, is_slot[..., 0] < 0.9), self._crowns(guides, is_slot, seed)
         # Halfway between paper and rock, the search would find a few strokes adrift.
-        marks = guides.marks * (1 - 0.3 * ramp(depth, 0, 8) * ramp(guides.marks, _WORKED, _PLAIN))
-        # A neighbour's crown goes on a little way, or it would end along the selection's outline.
-        fringe = _FRINGE * (1 + 0.6 * mottling(depth.shape, 12, np.random.default_rng(seed)).clip(-1, 1.5))
-        leaves = smooth_fill(guides.leaves, self.hole) * ramp(depth / fringe[..., None], 1.3, 0.6)
-        return guides._replace(color=self._with_edges(guides.color), marks=marks.clip(plainest), leaves=leaves)
+        marks = guides.marks * (1 - 0.3 * inward * ramp(guides.marks, _WORKED, _PLAIN))
+        # Beside a tree the rock's own contours are taken for twigs, so the rock farther off says more.
+        if (rock := self.known & (self.parts == Part.ROCK)).any():
+            is_rock = ramp(guides.rock, 0.5, 0.9) * inward
+            marks = np.maximum(marks, 0.85 * is_rock * np.sqrt(_across(self._marks, rock)))
+            leaves = np.maximum(leaves, 0.6 * is_rock * _across(self._trees, rock))
+            color = color + 0.5 * is_rock * (1 - is_slot) * (_across(self.paint, rock) - guides.color)
+        return guides._replace(color=color, marks=marks.clip(plainest), leaves=leaves)
 
-    def _with_edges(self, smooth: np.ndarray) -> np.ndarray:
-        """Distinct washes each go on from their own side, and meet where glimpses between the strokes say they do."""
+    def _crowns(self, guides: Guides, is_slot: np.ndarray, seed: int) -> np.ndarray:
+        """A neighbour's crown goes on a little way, or it would end along the outline. In a wood it goes on farther."""
+        depth, leaves = depth_in(self.hole)[..., None], smooth_fill(guides.leaves, self.hole)
+        wood = ramp(_across(self._trees & (self.parts == Part.TREES), self.known), 0.3, 0.7) * (1 - is_slot)
+        lobes = 1 + 0.6 * mottling(depth.shape, 14, np.random.default_rng(seed)).clip(-1, 1.5)[..., None]
+        fringe = ramp(depth / (_FRINGE * lobes * (1 + 3 * wood * ramp(depth.max(), 25, 50))), 1.3, 0.6)
+        return leaves * np.maximum(fringe, is_slot * ramp(leaves, 0.35, 0.55))
+
+    def _with_edges(self, smooth: np.ndarray, in_crown: np.ndarray) -> np.ndarray:
+        """Distinct washes each go on from their own side, and meet where glimpses through the crown say they do."""
         color, rim = blur(self.paint, 0.7), self._ground & ~self.strokes & grown(self.hole, 20)
         if len(washes := _washes(color[rim])) < 2:
             return smooth
         misfits = np.array([np.abs(color - each).max(2) for each in washes])
-        glimpsed = rim | self.hole & ~grown(self.strokes, 1) & (misfits.min(0) < 0.05)
+        glimpsed = rim | self.hole & in_crown & ~grown(self.strokes, 1) & (misfits.min(0) < 0.05)
         sides = np.equal.outer(range(len(washes)), misfits.argmin(0))
         shares = np.array([_across(each, glimpsed) for each in sides]).clip(1e-3) ** 8
         edged = (shares * [_across(self.paint, each & rim) for each in sides]).sum(0) / shares.sum(0)
@@ -112,10 +132,11 @@ def _washes(colors: np.ndarray) -> list[np.ndarray]:
     return washes
 
 
-def _across(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+def _across(values: np.ndarray, known: np.ndarray, spread: float = 1) -> np.ndarray:
     """Return a blur of the known values, stretched over the rest. Washes lie level, so mostly from the sides."""
     height, width = known.shape
     weighted = np.dstack([np.atleast_3d(values) * known[..., None], known]).astype(np.float32)
-    sums = cv2.GaussianBlur(resized(weighted, (-(-width // 5), -(-height // 2))), (0, 0), sigmaX=0.7, sigmaY=1.6)
+    sums = resized(weighted, (-(-width // 5), -(-height // 2)))
+    sums = cv2.GaussianBlur(sums, (0, 0), sigmaX=0.7 * spread, sigmaY=1.6 * spread)
     filled = smooth_fill(sums[..., :-1] / sums[..., -1:].clip(1e-3), sums[..., -1] < min(0.2, sums[..., -1].max() / 2))
     return np.atleast_3d(resized(filled, (width, height)))

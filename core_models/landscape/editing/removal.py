@@ -7,7 +7,7 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.imaging.filters import wide_blur
-from core_models.imaging.picture import as_float
+from core_models.imaging.picture import as_float, quantise
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.behind import Passage
 from core_models.landscape.editing.clearing import erased
@@ -15,26 +15,28 @@ from core_models.landscape.editing.edits import Patch
 from core_models.landscape.editing.shapes import carried_on, depth_in, grown, is_protected
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
+from core_models.landscape.reading.paper import folds_of
 from core_models.landscape.reading.parts import resized
 from core_models.patches import Matches, Search, Source, find_matches
 from core_models.progress import Progress
 from core_models.repair.fill import smooth_fill
 
 # Sizes are in the painting's units: see `unit_of`.
-_REACH, _SAME_ROOF = 260, 70
+_REACH, _SAME_ROOF = 340, 70
 """Pieces come from within the first distance, and those that carry on a building from within the second."""
 _STRETCHES = (1.12, 0.93), (-1, 1)
 """Across and down, so that no piece is a plain copy. A negative one mirrors."""
 _SEARCH = Search(
     patch=13,
-    halvings=2,
-    # For the colour's three channels, the marks, leaves, things and rock. Chosen by eye.
-    coarse_guides=(1, 1, 1, 0.25, 0.12, 0.09, 0.006),
-    fine_guides=(0.2, 0.2, 0.2, 0.05, 0.09, 0.09, 0.001),
-    reuse=1.5,
+    # For each channel of the `Guides`. Chosen by eye.
+    coarse_guides=(1, 1, 1, 0.25, 0.01, 0.01, 0.12, 0.15, 0.09, 0.006),
+    fine_guides=(0.2, 0.2, 0.2, 0.05, 0.003, 0.003, 0.09, 0.1, 0.09, 0.001),
+    reuse=2.5,
     mirror=False,
     coherence=2,
 )
+_DEPTHS = 18, 35
+"""Past each of these, a hole is pieced from forms twice as large."""
 _LEVELLED, _STEP = 14, 0.12
 """A step in the wash is spread over about the first distance, unless it is over the second share: a real edge."""
 
@@ -61,7 +63,8 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
         return erased(study, now, mass, seed, progress), np.where(mass, np.uint8(Part.PAPER), now.parts)
     wishes = ours.wishes(float(np.quantile(guides.marks[allowed], 0.1)), seed)
     wanted = ~ours.known & grown(ours.hole, 40)  # A seal beside the hole must not be carried on into it.
-    matches = find_matches(source, ours.paint, wanted, np.dstack(wishes), replace(_SEARCH, seed=seed), progress)
+    search = replace(_SEARCH, halvings=int(np.searchsorted(_DEPTHS, depth_in(ours.hole).max())) + 1, seed=seed)
+    matches = find_matches(source, ours.paint, wanted, np.dstack(wishes), search, progress)
     gain, is_rock, hole = (
         np.atleast_3d(resized(each.astype(np.float32), parts.shape[::-1]))[Bounds.of(mass).slices]
         for each in (
@@ -95,7 +98,8 @@ def _sheet(paint: np.ndarray, parts: np.ndarray, cleared: np.ndarray, zoom: int)
 
 def _allowed(theirs: Passage) -> np.ndarray:
     far_things = grown(theirs.parts == Part.THINGS, 4) & ~grown(theirs.mass, _SAME_ROOF)
-    return ~(grown(theirs.hole, 2) | grown(is_protected(theirs.parts), 6) | far_things)
+    folds = folds_of(quantise(0.8 * theirs.paint, np.uint8))
+    return ~(grown(theirs.hole, 2) | folds | grown(is_protected(theirs.parts), 6) | far_things)
 
 
 def _levelling(matches: Matches, theirs: Passage, ours: Passage, color: np.ndarray) -> np.ndarray:
@@ -120,6 +124,6 @@ def _levelling(matches: Matches, theirs: Passage, ours: Passage, color: np.ndarr
     gain = idctn(dctn(pulls, axes=(0, 1)) / (_LEVELLED**-2 + rows[:, None] + columns)[..., None], axes=(0, 1))
     gain -= smooth_fill(gain.astype(np.float32), ours.hole)
     gain = _STEP * np.tanh(gain / _STEP)
-    # There may be no piece of a small wash to copy. Where it was glimpsed, it is laid over what was found.
-    is_lacking = ramp(-(misfit - gain).mean(2), _STEP / 3, _STEP) * ramp(depth_in(~ours.glimpses()), 12, 7)
+    # There may be no piece of a small wash to copy. Where a gap shows it, it is laid over what was found.
+    is_lacking = ramp(-(misfit - gain).mean(2), _STEP / 3, _STEP) * ramp(depth_in(ours.hole | ~ours.mass), 16, 11)
     return np.exp(gain + is_lacking[..., None] * (misfit - gain))

@@ -31,7 +31,9 @@ def with_strays(near: Patch, mass: np.ndarray, others: np.ndarray, unit: float) 
         image = resized(as_float(near.pixels), size)
         ours |= _trunk_below(image, ours) & (grown(parts == Part.TREES, 10) | (parts != Part.ROCK))
         ink = _ink(blur(image.mean(2), 0.7), ours)
-        ours |= (_pull(ink, ours, (theirs | _ground(ours, parts)) & ~ours) > 0.5) & (ink > 0.3)
+        theirs_or_ground = (theirs | _ground(ours, parts)) & ~ours
+        ours |= (_pull(ink, ours, theirs_or_ground | _too_far(ours)) > 0.5) & (ink > 0.3)
+        ours |= _adrift(ink > 0.3, ours, theirs_or_ground)
         outline = _rounded(ours | _roots(ours), theirs | (parts == Part.THINGS))
         mass = mass | (resized(soft(outline, 2), mass.shape[::-1]) > 0.45)
     box = Bounds.around(mass := mass & ~is_protected(near.parts))
@@ -44,14 +46,19 @@ def _ink(tone: np.ndarray, mass: np.ndarray) -> np.ndarray:
     return ramp(darkness / max(float(np.quantile(darkness[mass], 0.8)), 0.12), 0.2, 0.8)
 
 
+def _too_far(mass: np.ndarray) -> np.ndarray:
+    """A mass that is tall and thin may be only the trunk of a wide tree."""
+    height = mass.any(1).sum()
+    return depth_in(~mass) > np.clip(0.7 * height - 1.4 * mass.sum() / height, _TWIG, _BOUGH)
+
+
 def _ground(mass: np.ndarray, parts: np.ndarray) -> np.ndarray:
-    """Return what is surely no part of the mass. One that is tall and thin may be only the trunk of a wide tree."""
+    """Return the rock and buildings round the mass, and whatever lies at its foot."""
     away, rows = depth_in(~mass), np.flatnonzero(mass.any(1))
-    too_far = away > np.clip(0.7 * len(rows) - 1.4 * mass.sum() / len(rows), _TWIG, _BOUGH)
     level = (np.arange(len(mass))[:, None] - rows[0]) / len(rows)
     # The reading often takes a treetop for the rock behind it.
-    is_rock = (parts == Part.ROCK) & (away > np.where(level < 0, _TWIG, 12))
-    return too_far | (level > 0.8) & (away > 8) | (parts == Part.THINGS) | is_rock
+    is_rock = (parts == Part.ROCK) & (away > np.where(level < 0, 20, 12))
+    return (level > 0.8) & (away > 8) | (parts == Part.THINGS) | is_rock
 
 
 def _pull(ink: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
@@ -71,11 +78,19 @@ def _pull(ink: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
     return resized(chance.reshape(cells.shape), ink.shape[::-1])
 
 
+def _adrift(ink: np.ndarray, mass: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Return the strokes beside the mass that would hang in the air without it."""
+    pieces = cv2.connectedComponents(grown(ink & ~mass, 2).view(np.uint8))[1] * (ink & ~mass)
+    held = np.concatenate([[0], pieces[others], pieces[[0, -1]], pieces[:, [0, -1]]], None)
+    is_slight = np.bincount(pieces.ravel()) < 0.5 * (ink & mass).sum()
+    return np.isin(pieces, np.setdiff1d(pieces[grown(mass, 2 * _MARGIN)], held)) & is_slight[pieces]
+
+
 def _roots(mass: np.ndarray) -> np.ndarray:
     """Return where roots may splay from the lowest end, if that is a trunk."""
     foot = mass & (np.arange(len(mass))[:, None] > np.flatnonzero(mass.any(1))[-1] - 6)
-    foot &= foot.sum(1).max() < 0.5 * mass.sum(1).max()
-    return cv2.dilate(foot.view(np.uint8), np.ones((7, 11), np.uint8)) > 0
+    foot &= foot.sum(1).max() < 0.4 * min(mass.sum(1).max(), 0.4 * mass.any(1).sum())
+    return cv2.dilate(foot.view(np.uint8), np.ones((5, 11), np.uint8)) > 0
 
 
 def _rounded(mass: np.ndarray, others: np.ndarray) -> np.ndarray:
