@@ -39,6 +39,8 @@ class Search:
     seed: int = 0
     coherence: float = 0.0
     """A match's error grows by up to this share where it breaks with its neighbours, so larger pieces stay whole."""
+    patience: int = 1
+    """So many times as many matches are tried from anywhere in the source, where good ones are rare."""
 
 
 def synthesize(
@@ -132,7 +134,8 @@ class _Matching:
 
         search, weights = self.search, self._weights(fineness)
         passes = 10 if self.is_first else round(6 - 4 * fineness)
-        tries = (24, 16, search.mirror) if self.is_first else (round(6 - 5 * fineness), 4, search.mirror)
+        anywhere, radius = (24, 16) if self.is_first else (round(6 - 5 * fineness), 4)
+        tries = anywhere * search.patience, radius, search.mirror
         trust = np.ones(self.wanted.shape, np.float32)
         for done in range(passes):
             if self.is_first:  # The first votes are guesses, which the guides and the fixed pixels must outweigh.

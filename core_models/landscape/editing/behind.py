@@ -34,9 +34,14 @@ class Guides(NamedTuple):
     slant: np.ndarray
     """Which way those marks run: the cosine and sine of twice their angle, less where they have no one way."""
     leaves: np.ndarray
+    """How thick they are, and how sharply drawn."""
     trunks: np.ndarray
     things: np.ndarray
     rock: np.ndarray
+
+    def stacked(self) -> np.ndarray:
+        """Return them as one array. A slightly wrong hue shows more than a slightly wrong tone."""
+        return np.dstack([2 * self.color - self.color.mean(2, keepdims=True), *self[1:]])
 
 
 class Passage:
@@ -73,11 +78,12 @@ class Passage:
         down, across = np.gradient(blur(self.paint.mean(2), 1))
         tensor = np.dstack([across**2 - down**2, 2 * across * down]) / blur(across**2 + down**2 + 2e-5, 3)[..., None]
         upright = np.abs(cv2.blur(across * inner, (1, 25))) * (self.parts == Part.TREES)
+        leaves = self._trees * np.where(self.parts == Part.TREES, 1, 0.5)  # The rest may be moss on rock.
         return Guides(
             _across(self.paint, self._ground),
             np.sqrt(_across(self._marks, self._ground)),
             _across(tensor, self._ground & inner, 2.5),
-            (soft(self._trees, 3) / weight)[..., None],
+            blur(np.dstack([leaves, 8 * leaves * self._marks]).astype(np.float32), 3) / weight[..., None],
             blur(ramp(upright, 0.012, 0.03), 2)[..., None],
             soft(closed((self.parts == Part.THINGS) & self.known, 15), 2)[..., None],
             _across(self.parts == Part.ROCK, self.known & (self.parts <= Part.ROCK)),
@@ -87,32 +93,31 @@ class Passage:
         """Return the guides that the hole should have. No marks are wished for that are fainter than `plainest`."""
         guides, depth = self.guides(), depth_in(self.hole)[..., None]
         is_slot, inward = ramp(cv2.dilate(depth, np.ones((9, 41))), *_SLOT)[..., None], ramp(depth, 0, 8)
-        color, leaves = self._with_edges(guides.color, is_slot[..., 0] < 0.9), self._crowns(guides, is_slot, seed)
+        color, leaves = self._with_edges(guides.color), self._crowns(guides, is_slot, seed)
         # Halfway between paper and rock, the search would find a few strokes adrift.
         marks = guides.marks * (1 - 0.3 * inward * ramp(guides.marks, _WORKED, _PLAIN))
         # Beside a tree the rock's own contours are taken for twigs, so the rock farther off says more.
         if (rock := self.known & (self.parts == Part.ROCK)).any():
             is_rock = ramp(guides.rock, 0.5, 0.9) * inward
             marks = np.maximum(marks, 0.85 * is_rock * np.sqrt(_across(self._marks, rock)))
-            leaves = np.maximum(leaves, 0.6 * is_rock * _across(self._trees, rock))
-            color = color + 0.5 * is_rock * (1 - is_slot) * (_across(self.paint, rock) - guides.color)
+            leaves = np.maximum(leaves, 0.8 * is_rock * _across(guides.leaves, rock))
         return guides._replace(color=color, marks=marks.clip(plainest), leaves=leaves)
 
     def _crowns(self, guides: Guides, is_slot: np.ndarray, seed: int) -> np.ndarray:
-        """A neighbour's crown goes on a little way, or it would end along the outline. In a wood it goes on farther."""
+        """A crown that the outline cuts goes on a little way, or it would end along it. In a wood it goes farther."""
         depth, leaves = depth_in(self.hole)[..., None], smooth_fill(guides.leaves, self.hole)
         wood = ramp(_across(self._trees & (self.parts == Part.TREES), self.known), 0.3, 0.7) * (1 - is_slot)
         lobes = 1 + 0.6 * mottling(depth.shape, 14, np.random.default_rng(seed)).clip(-1, 1.5)[..., None]
         fringe = ramp(depth / (_FRINGE * lobes * (1 + 3 * wood * ramp(depth.max(), 25, 50))), 1.3, 0.6)
-        return leaves * np.maximum(fringe, is_slot * ramp(leaves, 0.35, 0.55))
+        return leaves * np.maximum(fringe, is_slot * ramp(leaves[..., :1], 0.35, 0.55))
 
-    def _with_edges(self, smooth: np.ndarray, in_crown: np.ndarray) -> np.ndarray:
+    def _with_edges(self, smooth: np.ndarray) -> np.ndarray:
         """Distinct washes each go on from their own side, and meet where glimpses through the crown say they do."""
         color, rim = blur(self.paint, 0.7), self._ground & ~self.strokes & grown(self.hole, 20)
         if len(washes := _washes(color[rim])) < 2:
             return smooth
         misfits = np.array([np.abs(color - each).max(2) for each in washes])
-        glimpsed = rim | self.hole & in_crown & ~grown(self.strokes, 1) & (misfits.min(0) < 0.05)
+        glimpsed = rim | self.hole & ~grown(self.strokes, 1) & (misfits.min(0) < 0.05)
         sides = np.equal.outer(range(len(washes)), misfits.argmin(0))
         shares = np.array([_across(each, glimpsed) for each in sides]).clip(1e-3) ** 8
         edged = (shares * [_across(self.paint, each & rim) for each in sides]).sum(0) / shares.sum(0)

@@ -29,15 +29,17 @@ _STRETCHES = (1.12, 0.93), (-1, 1)
 _SEARCH = Search(
     patch=13,
     # For each channel of the `Guides`. Chosen by eye.
-    coarse_guides=(1, 1, 1, 0.25, 0.01, 0.01, 0.12, 0.15, 0.09, 0.006),
-    fine_guides=(0.2, 0.2, 0.2, 0.05, 0.003, 0.003, 0.09, 0.1, 0.09, 0.001),
-    reuse=2.5,
+    coarse_guides=(1, 1, 1, 1.2, 0.01, 0.01, 0.08, 0.08, 0.15, 0.09, 0.006),
+    fine_guides=(0.2, 0.2, 0.2, 0.6, 0.003, 0.003, 0.06, 0.06, 0.1, 0.09, 0.001),
+    reuse=1.5,
+    boldness=0.3,
     mirror=False,
-    coherence=2,
+    coherence=1.2,
+    patience=10,
 )
 _DEPTHS = 18, 35
 """Past each of these, a hole is pieced from forms twice as large."""
-_LEVELLED, _STEP = 14, 0.12
+_LEVELLED, _STEP = 12, 0.15
 """A step in the wash is spread over about the first distance, unless it is over the second share: a real edge."""
 
 
@@ -59,12 +61,12 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     sheet, theirs = _sheet(as_float(near.pixels) / paper, near.parts, cleared, zoom)
     paint, parts, padded = (_padded(each, zoom) for each in (image / paper[here], now.parts, mass))
     ours, guides, allowed = Passage(paint, parts, padded, zoom), theirs.guides(), _allowed(theirs)
-    if not (source := Source(theirs.paint, np.dstack(guides), allowed)).has_patches(_SEARCH.patch):
+    if not (source := Source(theirs.paint, guides.stacked(), allowed)).has_patches(_SEARCH.patch):
         return erased(study, now, mass, seed, progress), np.where(mass, np.uint8(Part.PAPER), now.parts)
     wishes = ours.wishes(float(np.quantile(guides.marks[allowed], 0.1)), seed)
     wanted = ~ours.known & grown(ours.hole, 40)  # A seal beside the hole must not be carried on into it.
     search = replace(_SEARCH, halvings=int(np.searchsorted(_DEPTHS, depth_in(ours.hole).max())) + 1, seed=seed)
-    matches = find_matches(source, ours.paint, wanted, np.dstack(wishes), search, progress)
+    matches = find_matches(source, ours.paint, wanted, wishes.stacked(), search, progress)
     gain, is_rock, hole = (
         np.atleast_3d(resized(each.astype(np.float32), parts.shape[::-1]))[Bounds.of(mass).slices]
         for each in (
@@ -86,11 +88,13 @@ def _padded(array: np.ndarray, zoom: int) -> np.ndarray:
 def _sheet(paint: np.ndarray, parts: np.ndarray, cleared: np.ndarray, zoom: int) -> tuple[np.ndarray, Passage]:
     """Return the surroundings at each stretch, side by side with a strip of mount between them."""
     (height, width), panels = parts.shape, []
-    for across, down in _STRETCHES:
+    away = depth_in(cleared == 0) / zoom
+    # Only what is far is mirrored, or a piece and its own reflection would meet as a butterfly.
+    for (across, down), is_left_out in zip(_STRETCHES, (away > _REACH / 1.6, away < _REACH / 2.6), strict=True):
         size = round(abs(across) * width) + 2 * zoom, height
         move = np.array([[across, 0, (width - 1) * max(-across, 0)], [0, down, 0]], float)
         colors = cv2.warpAffine(paint, move, size, None, cv2.INTER_LANCZOS4, cv2.BORDER_REFLECT)
-        read = cv2.warpAffine(parts, move, size, None, cv2.INTER_NEAREST, borderValue=(Part.MOUNT,))
+        read = cv2.warpAffine(np.where(is_left_out, np.uint8(Part.MOUNT), parts), move, size, None, cv2.INTER_NEAREST, borderValue=(Part.MOUNT,))
         panels.append((colors, read, cv2.warpAffine(cleared, move, size, None, cv2.INTER_NEAREST)))
     sheet, parts, cleared = (_padded(np.hstack(each), zoom) for each in zip(*panels, strict=True))
     return sheet, Passage(sheet, parts, cleared, zoom)
@@ -119,11 +123,11 @@ def _levelling(matches: Matches, theirs: Passage, ours: Passage, color: np.ndarr
     # A screened Poisson equation, which the cosine transform solves.
     pulls = np.diff(down, axis=0, prepend=0) + np.diff(across, axis=1, prepend=0)
     misfit = ours.hole[..., None] * (np.log(color.clip(0.02)) - wash)
-    pulls += 0.4 * misfit / _LEVELLED**2
+    pulls += 0.5 * misfit / _LEVELLED**2
     rows, columns = (2 - 2 * np.cos(np.pi * np.arange(side) / side) for side in wash.shape[:2])
     gain = idctn(dctn(pulls, axes=(0, 1)) / (_LEVELLED**-2 + rows[:, None] + columns)[..., None], axes=(0, 1))
     gain -= smooth_fill(gain.astype(np.float32), ours.hole)
     gain = _STEP * np.tanh(gain / _STEP)
     # There may be no piece of a small wash to copy. Where a gap shows it, it is laid over what was found.
-    is_lacking = ramp(-(misfit - gain).mean(2), _STEP / 3, _STEP) * ramp(depth_in(ours.hole | ~ours.mass), 16, 11)
+    is_lacking = ramp(-(misfit - gain).mean(2), 0.04, 0.12) * ramp(depth_in(ours.hole | ~ours.mass), 16, 11)
     return np.exp(gain + is_lacking[..., None] * (misfit - gain))
