@@ -8,12 +8,13 @@ from core_models.colorize.regions.sam import Sam
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.landscape.classes import Label
-from core_models.landscape.editing import single_trees
+from core_models.landscape.editing import outlines
 from core_models.landscape.editing.edits import Edit, EditSettings, Patch, pasted
 from core_models.landscape.editing.from_map import edits_between
 from core_models.landscape.editing.masses import Masses
 from core_models.landscape.editing.pipeline import carry_out
 from core_models.landscape.editing.single_trees import tree_at
+from core_models.landscape.editing.strays import with_strays
 from core_models.landscape.editing.study import Study
 from core_models.landscape.labelling import label_painting
 from core_models.landscape.reading import Part, Reading
@@ -229,8 +230,8 @@ def test_a_ridge_goes_on_crisply_behind_a_removed_tree():
 
 
 def test_a_click_takes_one_tree_of_a_grove_with_its_twig_and_its_root(monkeypatch):
-    monkeypatch.setattr(single_trees, "_SPOTS", 6)
-    monkeypatch.setattr(single_trees, "_PAIRS", 3)
+    monkeypatch.setattr(outlines, "_SPOTS", 6)
+    monkeypatch.setattr(outlines, "_PAIRS", 3)
     tone = np.ones(RGB.shape[:2], np.float32)
     for x, shade in ((150, 0.3), (240, 0.5)):
         cv2.ellipse(tone, ((x, 120), (70, 130), 0), shade, -1)
@@ -241,6 +242,22 @@ def test_a_click_takes_one_tree_of_a_grove_with_its_twig_and_its_root(monkeypatc
     area, mask = tree_at(Sam(lambda: hub.fetch(hub.SAM2), CPU), painting, 1, 150, 90)
     tree = Edit("mark", area, mask).over(painting.area)
     assert tree[tone == np.float32(0.3)].all() and not tree[tone == 0.5].any()
+
+
+def test_a_long_bough_goes_with_its_trunk_and_a_neighbours_stays():
+    tone, parts = np.ones(RGB.shape[:2], np.float32), np.full(RGB.shape[:2], Part.TREES, np.uint8)
+    ours, theirs = (cv2.line(np.zeros_like(parts), (x, 60), (x, 220), 1, 9) > 0 for x in (170, 300))
+    tone[ours | theirs] = tone[80:83, 15:170] = tone[120:123, 200:300] = 0.3
+    area, mask = with_strays(Patch(Bounds.of(tone), (tone[..., None] * PAPER).astype(np.uint8), parts), ours, theirs, 1)
+    tree = Edit("mark", area, mask).over(Bounds.of(tone))
+    assert tree[80:83, 15:170].all() and not tree[:, 195:].any()
+
+
+def test_a_tree_with_nothing_round_it_to_copy_gives_way_to_paper():
+    result = edited(
+        "remove", np.ones_like(READING.parts), Study(Picture(RGB), Reading(READING.parts * 0 + 2, 1.0, False))
+    )
+    assert around(result.pixels, GROVE, 20).min() > 0.8 * PAPER.min() and not result.parts.any()
 
 
 def test_a_new_hill_leaves_no_ripple_showing_through():

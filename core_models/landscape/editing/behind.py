@@ -7,7 +7,16 @@ import numpy as np
 
 from core_models.imaging.filters import blur
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, mottling, soft, wash_of
+from core_models.landscape.editing.shapes import (
+    closed,
+    depth_in,
+    grown,
+    is_protected,
+    median_of,
+    mottling,
+    soft,
+    wash_of,
+)
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import resized
 from core_models.repair.fill import smooth_fill
@@ -35,7 +44,8 @@ class Guides(NamedTuple):
     """Which way those marks run: the cosine and sine of twice their angle, less where they have no one way."""
     leaves: np.ndarray
     """How thick they are, and how sharply drawn."""
-    trunks: np.ndarray
+    unwanted: np.ndarray
+    """Trunks, which would be stumps, and pale flaws in the paper, which would be known again."""
     things: np.ndarray
     rock: np.ndarray
 
@@ -52,7 +62,9 @@ class Passage:
         self.paint = resized(paint, self.parts.shape[::-1])
         """The colour as a share of the paper's."""
         tone = blur(self.paint.mean(2), 0.6)
-        wash, is_wooded = wash_of(tone, 1), self.parts == Part.TREES
+        usual, is_wooded = median_of(tone, 15), self.parts == Part.TREES
+        wash = np.minimum(wash_of(tone, 1), 1.15 * usual)
+        self._flaws = ramp(tone / median_of(tone, 5).clip(0.02), 1.025, 1.05) * (self.parts == Part.PAPER)
         self.strokes = (tone < _STROKE * wash) | (tone < _DARKEST_WASH) & is_wooded
         self.mass = resized(mass * np.float32(1), self.parts.shape[::-1]) > 0
         self.hole = self.mass & ~self._open_ground()
@@ -84,7 +96,7 @@ class Passage:
             np.sqrt(_across(self._marks, self._ground)),
             _across(tensor, self._ground & inner, 2.5),
             blur(np.dstack([leaves, 8 * leaves * self._marks]).astype(np.float32), 3) / weight[..., None],
-            blur(ramp(upright, 0.012, 0.03), 2)[..., None],
+            blur(ramp(upright, 0.012, 0.03) + self._flaws * self.known, 2)[..., None],
             soft(closed((self.parts == Part.THINGS) & self.known, 15), 2)[..., None],
             _across(self.parts == Part.ROCK, self.known & (self.parts <= Part.ROCK)),
         )

@@ -63,7 +63,7 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     ours, guides, allowed = Passage(paint, parts, padded, zoom), theirs.guides(), _allowed(theirs)
     if not (source := Source(theirs.paint, guides.stacked(), allowed)).has_patches(_SEARCH.patch):
         return erased(study, now, mass, seed, progress), np.where(mass, np.uint8(Part.PAPER), now.parts)
-    wishes = ours.wishes(float(np.quantile(guides.marks[allowed], 0.1)), seed)
+    wishes = ours.wishes(float(np.quantile(guides.marks[allowed], 0.04)), seed)
     wanted = ~ours.known & grown(ours.hole, 40)  # A seal beside the hole must not be carried on into it.
     search = replace(_SEARCH, halvings=int(np.searchsorted(_DEPTHS, depth_in(ours.hole).max())) + 1, seed=seed)
     matches = find_matches(source, ours.paint, wanted, wishes.stacked(), search, progress)
@@ -94,7 +94,14 @@ def _sheet(paint: np.ndarray, parts: np.ndarray, cleared: np.ndarray, zoom: int)
         size = round(abs(across) * width) + 2 * zoom, height
         move = np.array([[across, 0, (width - 1) * max(-across, 0)], [0, down, 0]], float)
         colors = cv2.warpAffine(paint, move, size, None, cv2.INTER_LANCZOS4, cv2.BORDER_REFLECT)
-        read = cv2.warpAffine(np.where(is_left_out, np.uint8(Part.MOUNT), parts), move, size, None, cv2.INTER_NEAREST, borderValue=(Part.MOUNT,))
+        read = cv2.warpAffine(
+            np.where(is_left_out, np.uint8(Part.MOUNT), parts),
+            move,
+            size,
+            None,
+            cv2.INTER_NEAREST,
+            borderValue=(Part.MOUNT,),
+        )
         panels.append((colors, read, cv2.warpAffine(cleared, move, size, None, cv2.INTER_NEAREST)))
     sheet, parts, cleared = (_padded(np.hstack(each), zoom) for each in zip(*panels, strict=True))
     return sheet, Passage(sheet, parts, cleared, zoom)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from core_models.imaging.filters import disc, wide_blur
+from core_models.imaging.picture import quantise
 from core_models.landscape.reading import Part
 from core_models.repair.fill import smooth_fill
 
@@ -43,6 +44,11 @@ def carried_on(image: np.ndarray, known: np.ndarray, sigma: float) -> np.ndarray
 def wash_of(tone: np.ndarray, unit: float) -> np.ndarray:
     """Return the tone without its strokes. The edge of a wash stays sharp."""
     return cv2.morphologyEx(tone, cv2.MORPH_CLOSE, np.ones((2 * round(_BOUGH * unit) + 1,) * 2, np.uint8))
+
+
+def median_of(tone: np.ndarray, radius: int) -> np.ndarray:
+    """Return the median round each pixel of a tone in 0-1.5. Unlike `wash_of`, it takes no notice of pale specks."""
+    return cv2.medianBlur(quantise(tone / 1.5, np.uint8), 2 * radius + 1) * np.float32(1.5 / 255)
 
 
 def mottling(shape: tuple[int, ...], size: float, rng: np.random.Generator) -> np.ndarray:
