@@ -201,7 +201,9 @@ def test_no_dab_of_a_neighbour_is_cut_in_half_or_left_in_a_smudge(action):
     mask[70:210, 186:260] = 1
     now = edited(action, mask, Study(Picture(rgb), Reading(parts, 1.0, False))).pixels[..., 0] / PAPER[0]
     assert (now[90:190:9, 188] < 0.6).mean() > 0.8 and now[90:190, 210:250].min() > 0.8
-    assert now[70:210, 187:260][tone[70:210, 187:260] == 1].min() > 0.95
+    between = now[70:210, 187:260][tone[70:210, 187:260] == 1]
+    # Remove may finish the crown with new dabs.
+    assert between.min() > 0.95 if action == "erase" else ((between > 0.65) & (between < 0.92)).mean() < 0.02
 
 
 def test_a_click_takes_a_treetop_that_the_reading_cut_off():

@@ -101,25 +101,27 @@ class Passage:
             _across(self.parts == Part.ROCK, self.known & (self.parts <= Part.ROCK)),
         )
 
-    def wishes(self, plainest: float, seed: int) -> Guides:
+    def wishes(self, plainest: float, rng: np.random.Generator) -> Guides:
         """Return the guides that the hole should have. No marks are wished for that are fainter than `plainest`."""
         guides, depth = self.guides(), depth_in(self.hole)[..., None]
         is_slot, inward = ramp(cv2.dilate(depth, np.ones((9, 41))), *_SLOT)[..., None], ramp(depth, 0, 8)
-        color, leaves = self._with_edges(guides.color), self._crowns(guides, is_slot, seed)
+        color, leaves = self._with_edges(guides.color), self._crowns(guides, is_slot, rng)
         # Halfway between paper and rock, the search would find a few strokes adrift.
         marks = guides.marks * (1 - 0.3 * inward * ramp(guides.marks, _WORKED, _PLAIN))
         # Beside a tree the rock's own contours are taken for twigs, so the rock farther off says more.
         if (rock := self.known & (self.parts == Part.ROCK)).any():
             is_rock = ramp(guides.rock, 0.5, 0.9) * inward
-            marks = np.maximum(marks, 0.85 * is_rock * np.sqrt(_across(self._marks, rock)))
+            # Strokes come in clusters. An even wish would be met by the blank between them.
+            clusters = 1 + 0.25 * mottling(depth.shape, 12, rng).clip(-1, 1.5)[..., None]
+            marks = np.maximum(marks, is_rock * clusters * np.sqrt(_across(self._marks, rock, 3)))
             leaves = np.maximum(leaves, 0.8 * is_rock * _across(guides.leaves, rock))
         return guides._replace(color=color, marks=marks.clip(plainest), leaves=leaves)
 
-    def _crowns(self, guides: Guides, is_slot: np.ndarray, seed: int) -> np.ndarray:
+    def _crowns(self, guides: Guides, is_slot: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """A crown that the outline cuts goes on a little way, or it would end along it. In a wood it goes farther."""
         depth, leaves = depth_in(self.hole)[..., None], smooth_fill(guides.leaves, self.hole)
         wood = ramp(_across(self._trees & (self.parts == Part.TREES), self.known), 0.3, 0.7) * (1 - is_slot)
-        lobes = 1 + 0.6 * mottling(depth.shape, 14, np.random.default_rng(seed)).clip(-1, 1.5)[..., None]
+        lobes = 1 + 0.6 * mottling(depth.shape, 14, rng).clip(-1, 1.5)[..., None]
         fringe = ramp(depth / (_FRINGE * lobes * (1 + 3 * wood * ramp(depth.max(), 25, 50))), 1.3, 0.6)
         return leaves * np.maximum(fringe, is_slot * ramp(leaves[..., :1], 0.35, 0.55))
 

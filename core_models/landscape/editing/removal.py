@@ -12,7 +12,8 @@ from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.behind import Passage
 from core_models.landscape.editing.clearing import erased
 from core_models.landscape.editing.edits import Patch
-from core_models.landscape.editing.shapes import carried_on, depth_in, grown, is_protected
+from core_models.landscape.editing.shapes import carried_on, depth_in, grown, is_protected, touches_of, wash_of
+from core_models.landscape.editing.strays import mostly_within
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.paper import folds_of
@@ -32,10 +33,10 @@ _SEARCH = Search(
     coarse_guides=(1, 1, 1, 1.2, 0.01, 0.01, 0.08, 0.08, 0.15, 0.09, 0.006),
     fine_guides=(0.2, 0.2, 0.2, 0.6, 0.003, 0.003, 0.06, 0.06, 0.1, 0.09, 0.001),
     reuse=1.5,
-    boldness=0.3,
+    boldness=0.35,
     mirror=False,
-    coherence=1.2,
-    patience=10,
+    coherence=2,
+    patience=4,
 )
 _DEPTHS = 18, 35
 """Past each of these, a hole is pieced from forms twice as large."""
@@ -59,11 +60,13 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     cleared = np.zeros(near.parts.shape, np.uint8)
     cleared[here] = mass
     sheet, theirs = _sheet(as_float(near.pixels) / paper, near.parts, cleared, zoom)
-    paint, parts, padded = (_padded(each, zoom) for each in (image / paper[here], now.parts, mass))
+    paint, parts, padded = (
+        _padded(each, zoom) for each in (image / paper[here], now.parts, mass & ~_cut_dabs(image, mass, zoom))
+    )
     ours, guides, allowed = Passage(paint, parts, padded, zoom), theirs.guides(), _allowed(theirs)
     if not (source := Source(theirs.paint, guides.stacked(), allowed)).has_patches(_SEARCH.patch):
         return erased(study, now, mass, seed, progress), np.where(mass, np.uint8(Part.PAPER), now.parts)
-    wishes = ours.wishes(float(np.quantile(guides.marks[allowed], 0.04)), seed)
+    wishes = ours.wishes(float(np.quantile(guides.marks[allowed], 0.04)), np.random.default_rng(seed))
     wanted = ~ours.known & grown(ours.hole, 40)  # A seal beside the hole must not be carried on into it.
     search = replace(_SEARCH, halvings=int(np.searchsorted(_DEPTHS, depth_in(ours.hole).max())) + 1, seed=seed)
     matches = find_matches(source, ours.paint, wanted, wishes.stacked(), search, progress)
@@ -79,6 +82,13 @@ def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Pro
     share = ramp(depth_in(mass & (hole[..., 0] > 0.5)), 0, 1.5 * zoom)[..., None]
     behind = np.where(is_rock[..., 0] > 0.5, np.uint8(Part.ROCK), np.uint8(Part.PAPER))
     return image + share * (made - image), np.where(mass, behind, now.parts)
+
+
+def _cut_dabs(image: np.ndarray, mass: np.ndarray, zoom: int) -> np.ndarray:
+    """Return the dabs that the outline cuts, and that stay whole because much of each is outside it."""
+    tone = wide_blur(image.mean(2), 0.7 * zoom)
+    dabs = touches_of(-tone, 0.7 * zoom) * (tone < 0.8 * wash_of(tone, zoom))
+    return mostly_within(dabs, ~mass, 0.35) & (depth_in(mass) < 5 * zoom)
 
 
 def _padded(array: np.ndarray, zoom: int) -> np.ndarray:
