@@ -15,6 +15,7 @@ from core_models.landscape.reading import Part
 from core_models.landscape.scene import Scene
 from core_models.progress import no_progress
 from desktop_app.cli.main import main
+from desktop_app.editors.landscape.manners import title_of
 from desktop_app.editors.landscape.sketching import sketch_changes
 from desktop_app.projects.files import write_project
 from desktop_app.projects.manners import MannerFolder
@@ -95,17 +96,11 @@ def test_a_kept_style_is_changed_in_place_and_a_damaged_one_is_named(start, tmp_
     assert is_violet(np.array([sample.pixelColor(x, 75).getRgb() for x in range(sample.width())]))
     studio.push("Save Style")
     (kept,), _ = folder.read()
-    assert kept == studio.document.scene.manner and kept.paintings[0].zoom == 2
+    assert kept == studio.document.scene.manner and kept.paintings[0].zoom == 2 and is_violet(kept.picture())
 
 
-def test_a_style_from_numbered_scans_is_named_after_their_folder(start, tmp_path):
-    studio = start()
-    (tmp_path / "Lan Ying").mkdir()
-    studio.choose("Other Size…", (160, 160))
-    studio.push("Style from Pictures…", [saved(tmp_path / "Lan Ying" / "03.png", violet_painting()[0])])
-    dialog = studio.window.findChild(MannerDialog)
-    assert dialog.name.text() == "Lan Ying"
-    dialog.reject()
+def test_a_style_from_numbered_scans_is_named_after_their_folder(tmp_path):
+    assert title_of(tmp_path / "Lan Ying" / "03.png") == "Lan Ying"
 
 
 def test_paint_like(painting, tmp_path, capsys):

@@ -80,7 +80,7 @@ def _tree(piece: Piece, area: Bounds, scale: int, palette: Palette) -> Coat:
     has_foliage, is_mineral, ink = bool(woods_of(palette)), palette.is_mineral and palette.has_rock, palette.ink
     if is_mineral:
         # As light as on the rock, it would be lost against the silk.
-        green = palette.glaze.green**1.35 / covered(palette.paper, _BLEND.drawn_cover)
+        green = palette.glaze.green**1.35 * (0.8, 1, 0.8) / covered(palette.paper, _BLEND.drawn_cover)
         ink = 0.8 * ink
         leafy = replace(piece, figures=[in_minerals(each, green.clip(0, 1)) for each in piece.figures])
     else:

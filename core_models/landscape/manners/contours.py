@@ -81,7 +81,10 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     """Cut along the contour near a rim on the sheet. With none, a painted crest gets a line, and the rest fades."""
     quarry = palette.quarry
     line, doubt = _settled(quarry, points, normals, rim, rng)
-    painted = rim.crest * ramp(sampled(quarry.paint, (line - 4 * normals)[None])[0], 0.15, 0.4)
+    under = (line - 4 * normals)[None]
+    painted = rim.crest * ramp(
+        np.minimum(sampled(quarry.paint, under), sampled(quarry.body, under) - 0.05)[0], 0.15, 0.4
+    )
     site = _Site(palette, line)
     # A foot that is trusted only here and there would slice the strokes that run down to it.
     open_foot = ramp(smoothed_round(doubt, 8), 0.05, 0.5)

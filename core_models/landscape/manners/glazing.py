@@ -39,11 +39,7 @@ _VIOLET = np.array([0.5, -1, 0.5], np.float32)
 class Glaze:
     """What is usual in a palette's rock. Colours are densities."""
 
-    def __init__(
-        self, on_white: np.ndarray, is_rock: np.ndarray, paper: np.ndarray, is_mineral: bool, is_in_view: bool
-    ) -> None:
-        """Beside the painting itself, a passage keeps most of its own tone."""
-        self._evenness = 0.3 if is_in_view else 1
+    def __init__(self, on_white: np.ndarray, is_rock: np.ndarray, paper: np.ndarray, is_mineral: bool) -> None:
         self._is_mineral, density = is_mineral, density_of(on_white)
         # A median keeps the edges of forms, so stronger strokes get no halos.
         wash = blur(cv2.medianBlur(cv2.convertScaleAbs(density + 2.5, alpha=70), 9) / np.float32(70) - 2.5, 1)
@@ -82,13 +78,11 @@ class Glaze:
         # Strokes lose the coloured blotches of a JPEG.
         strokes = marks * (planes[..., 3:] * grey + 0.85 * (strokes - grey))
         if self._is_mineral:  # Azurite beside malachite is the painter's own contrast, and only the loudest is hushed.
-            tones = np.minimum(tones, 0.5 * (tones + self._lightest)) + 0.5 * self._evenness * (
-                tone * 0.4 * self._tone - own
-            )
+            tones = np.minimum(tones, 0.5 * (tones + self._lightest)) + 0.5 * (tone * 0.4 * self._tone - own)
         else:
             hues -= _TUNING.even_hue * (mean - own - self._hue)
             # Made darker by a power alone, pale rock would get harsh.
-            goal = own + self._evenness * _TUNING.even_tone * (wanted - own)
+            goal = own + _TUNING.even_tone * (wanted - own)
             power = min(goal / own, 1.35)
             tones = power * tones + (goal - power * own) * (0.25 + 0.75 * crest[..., None]) * ramp(tones / own, 0, 1)
         hues -= 0.5 * (hues @ _VIOLET - self._violet).clip(0)[..., None] * (_VIOLET - _VIOLET @ LUMA)

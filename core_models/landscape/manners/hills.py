@@ -52,15 +52,19 @@ class Hill:
 
     @staticmethod
     def of(outline: np.ndarray, seen: Bounds) -> "Hill":
-        box = box_of(outline).clipped(seen.grown(_BEYOND)).grown(4)
+        box = box_of(outline).grown(_BEYOND).clipped(seen.grown(_BEYOND)).grown(4)
         shape, beyond = mask_of(outline, box) > 0, np.ones((box.height, box.width), bool)
         # A low hill that ended in an upright step would look sawn off.
         columns, feet = np.arange(box.left, box.right), box.height - shape[::-1].argmax(0)
         tallest = 4 + 0.7 * np.minimum(columns - outline[:, 0].min(), outline[:, 0].max() - columns)
         shape &= (feet - np.arange(box.height)[:, None] <= tallest) | (shape.sum(0) > _LOW)
+        # A slope runs on below the canvas's edge, or it would turn straight down just above it.
+        for row in range(seen.bottom - box.top, min(outline[:, 1].max() - box.top, box.height)):
+            shape[row] |= cv2.dilate(shape[row - 1 : row].view(np.uint8), np.ones((1, 3)))[0] > 0
         shape[:4] = shape[-4:] = shape[:, :4] = shape[:, -4:] = False
         beyond[seen.grown(2).clipped(box).inside(box).slices] = False
-        return Hill(box, shape, np.zeros_like(shape), beyond)
+        whole = Hill(box, shape, np.zeros_like(shape), beyond)
+        return whole.part(shape, whole.nearer)
 
     def part(self, shape: np.ndarray, nearer: np.ndarray) -> "Hill":
         """Return a hill of these masks over this one's box, in a box of its own."""

@@ -13,10 +13,10 @@ from core_models.imaging import Picture
 from core_models.landscape.manners.foliage import woods_of
 from core_models.landscape.manners.manner import MAX_PAINTINGS, MAX_PIXELS, Exemplar, Manner, encoded
 from core_models.landscape.manners.painter import palette_of
-from core_models.landscape.manners.palette import Leaf, fullest
+from core_models.landscape.manners.palette import fullest
 from core_models.landscape.manners.touch import breadth_of
 from core_models.landscape.reading import Part, read_painting
-from core_models.landscape.reading.parts import densest, land_of, resized, size_with_area
+from core_models.landscape.reading.parts import land_of, resized, size_with_area
 from core_models.landscape.scene import Scene
 from core_models.progress import Progress, no_progress
 
@@ -28,7 +28,6 @@ _FINEST = 4
 _LEAST_CONTRAST = 16
 _LEAST_ROCK = 80**2
 """In canvas pixels. With less, every mountain would be the same few strokes."""
-_THUMBNAIL = 198, 126
 
 
 def exemplar_of(
@@ -69,7 +68,7 @@ def check_rock(parts: np.ndarray, name: str) -> None:
 
 
 def make_manner(name: str, paintings: Sequence[Exemplar], progress: Progress = no_progress) -> Manner:
-    """Each of the paintings has passed `check_rock`. The manner is left ready to paint with."""
+    """Each of the paintings has passed `check_rock`. The manner is ready to paint with, and its thumbnail is bare."""
     check_count(len(paintings))
     palette = palette_of(tuple(paintings))
     progress(0.3)
@@ -78,14 +77,8 @@ def make_manner(name: str, paintings: Sequence[Exemplar], progress: Progress = n
     woods_of(palette)
     breadth_of(palette)
     paper = "#" + (255 * palette.paper).round().astype(np.uint8).tobytes().hex()
-    return Manner(name, tuple(paintings), palette.style, paper, encoded(_thumbnail(palette.leaves[0]), "WEBP"))
-
-
-def _thumbnail(leaf: Leaf) -> np.ndarray:
-    """Return the part of the painting that holds the most land."""
-    room = np.array(leaf.parts.shape[::-1])
-    size = (np.multiply(_THUMBNAIL, min(room / _THUMBNAIL)) / 1.5).astype(int)
-    return resized(leaf.rgb[densest(land_of(leaf.parts), *size.tolist()).slices], _THUMBNAIL)
+    bare = np.full((2, 3, 3), list(bytes.fromhex(paper[1:])), np.uint8)
+    return Manner(name, tuple(paintings), palette.style, paper, encoded(bare, "WEBP"))
 
 
 def check_count(count: int) -> None:

@@ -27,7 +27,7 @@ _MISTS = 0, 0.22, 0.45, 0.6
 """The share of a mountain's height that is in mist at those distances."""
 _CONTOURS = 1, 1, 0.6, 0.1
 """And the strength of a contour that is added."""
-_PALING = 0.5
+_PALING = 0.64
 """The share of its paint that a hill loses as it goes behind a nearer one, so that that stands out."""
 _KEENNESS = 0.5
 """The power of the unsharp mask. Silk gets less, or its weave would look embossed."""
@@ -73,7 +73,7 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
     if passage.renewal:
         load = np.maximum(load, ramp(DEEP * depth, 4, 8))
     if distance > FAR:  # In a flat wash, the dots on a crest would be warts.
-        cover = cover * ramp(DEEP * depth, 0, 1)
+        cover = cover * ramp(DEEP * depth, 0, 1.6)
     density = (
         density_of(paint) if palette.is_in_view else palette.glaze.laid(paint, under, passage.density, crest, distance)
     )
@@ -135,6 +135,8 @@ def _presence(piece: Piece) -> np.ndarray:
             "wisps", box, 37, int(depth) // 3 + 9
         )
         presence = ramp(feet - rows + (0.4 * depth + 3) * wisps, -0.05 * depth, depth).astype(np.float32)
+    if piece.land.distance > FAR:  # A flat wash dries unevenly.
+        presence *= 0.88 + 0.08 * noise.rough("puddles", box, 16) + 0.04 * noise.smooth("fibres", box, 2, 1)
     if (erased := plan & ~shape).any():
         presence *= 1 - ramp(distance_to(shape), 1, 5) * ramp(distance_to(erased).clip(max=99), 30, 20)
     return presence

@@ -22,7 +22,7 @@ from core_models.landscape.settings import Style
 from core_models.patches import Search, Source, find_matches
 
 _GRID = 16
-_CREASE, _BESIDE = 3, 60
+_CREASE, _BESIDE = 2, 60
 """A crease is mended to the first distance each way, with paint from within the second."""
 _LEAST_ROCK = 40**2
 _MOST_PIXELS = 2 * 10**6
@@ -98,7 +98,7 @@ class Palette:
     @cached_property
     def glaze(self) -> Glaze:
         """It must have rock."""
-        return Glaze(self.on_white, self.parts == Part.ROCK, self.paper, self.is_mineral, self.is_in_view)
+        return Glaze(self.on_white, self.parts == Part.ROCK, self.paper, self.is_mineral)
 
     @cached_property
     def style(self) -> Style:
@@ -173,11 +173,14 @@ def _mend_creases(pixels: np.ndarray, leaf: Leaf, crop: Bounds, scale: int) -> N
     if not (near := Bounds.around(wanted)):
         return
     near = near.grown(_BESIDE).clipped(Bounds.of(wanted))
-    rgb, parts, wanted = (each[near.slices] for each in (leaf.rgb[crop.slices], leaf.parts[crop.slices], wanted))
-    source, search = Source(rgb, allowed=~wanted & (parts < Part.THINGS)), Search(halvings=1)
-    if source.has_patches(search.patch):
+    (rgb, parts), wanted = (each[crop.slices][near.slices] for each in (leaf.rgb, leaf.parts)), wanted[near.slices]
+    # Only the grain is left to the search, or the mend would be a band of other strokes.
+    guide, search = cv2.medianBlur(rgb, 7) / np.float32(255), Search(patch=5, halvings=0, reuse=0.1, boldness=0.4)
+    if (source := Source(rgb, guide, ~wanted & (parts < Part.THINGS))).has_patches(search.patch):
         part = pixels[scaled(near, scale).slices]
-        part[:] = find_matches(source, rgb, wanted, search=search).render(part, part, scale)
+        mended = find_matches(source, rgb, wanted, guide, search).render(part, part, scale)
+        share = ramp(blur(resized(wanted.astype(np.float32), part.shape[1::-1]), 0.7 * scale), 0.5, 0.95)
+        part[:] = cv2.blendLinear(mended, part, share, 1 - share)
 
 
 def fullest(land: np.ndarray, most_pixels: float, longest: int) -> Bounds:

@@ -198,7 +198,10 @@ class _Mason:
 
     def _filled(self, hill: Hill, used: np.ndarray) -> tuple[list[_Fit], np.ndarray]:
         least, most = _TASTE.areas_in_view if self._palette.is_in_view else _TASTE.areas
-        least *= 2 if self._land.distance > FAR else 1
+        # A great mountain of many small hills would be a patchwork.
+        least = max(least, min(int(cv2.contourArea(self._piece.plan)) // 7, most // 3)) * (
+            2 if self._land.distance > FAR else 1
+        )
         whole = self._fitted(hill, used) if hill.area <= most else None
         if whole and self._land.distance < FAR:
             # Small hills that were copied before pass for new ones, and a large one does not.
@@ -268,7 +271,7 @@ class _Mason:
         inner = np.hstack([line - 5 * normals, line - 12 * normals])
         hollow, plain = (np.maximum(*np.hsplit(sampled(each, inner), 2)) for each in (1 - quarry.body, quarry.sky))
         # Near land must be solid, and not a far hill's flat wash.
-        hollow += np.interp(distance, (0, 0.3), (0.8, 0)) * np.maximum(3 * hollow, plain)
+        hollow += np.interp(distance, (0, 0.3, FAR), (0.8, 0.3, 0)) * np.maximum(3 * hollow, plain)
         # A cut that dodges a hut keeps the hut's shape.
         dodging = ramp(sampled(quarry.clearance, line), 9, 2)
         breaches = np.maximum(hollow, ramp(strengths, 0.5, 0) * (1 - 0.5 * sky)) + dodging

@@ -14,7 +14,7 @@ from core_models.landscape.manners.making import check_count, check_rock, in_man
 from core_models.landscape.manners.manner import Exemplar, Manner, encoded
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import resized
-from core_models.progress import Progress
+from core_models.progress import Progress, part_of
 from desktop_app.config.language import tr
 from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.editors.landscape.specimens import manner_specimen
@@ -100,7 +100,7 @@ class MannerDraft(QObject):
     changed = Signal()
     made = Signal(object)
     previewed = Signal(object)
-    """With a small painting in the style as it stands, uint8 sRGB."""
+    """With the style as it stands, whose thumbnail is a sample of it."""
 
     def __init__(self, scheduler: Scheduler, parent: QObject) -> None:
         super().__init__(parent)
@@ -144,12 +144,7 @@ class MannerDraft(QObject):
         """Paint a sample, once all the pictures are read and will serve."""
         self._scheduler.cancel("manner preview")
         if self.sheets and not (self.unread or self.is_making or self.lacks()):
-            make = self._maker("")
-
-            def job(progress: Progress) -> np.ndarray:
-                return manner_specimen(make(progress), progress)
-
-            self._scheduler.submit(Lane.MODELS, job, self.previewed.emit, channel="manner preview")
+            self._scheduler.submit(Lane.MODELS, self._maker(""), self.previewed.emit, channel="manner preview")
 
     def make(self, name: str) -> None:
         self.is_making, label = True, tr("Making the style…")
@@ -162,14 +157,16 @@ class MannerDraft(QObject):
 
     def _maker(self, name: str) -> Callable[[Progress], Manner]:
         readings = [(sheet.exemplar, sheet.parts.copy()) for sheet in self.sheets]
-        return lambda progress: make_manner(
-            name, [replace(each, reading=encoded(parts, "PNG")) for each, parts in readings], progress
-        )
+
+        def job(progress: Progress) -> Manner:
+            paintings = [replace(each, reading=encoded(parts, "PNG")) for each, parts in readings]
+            manner = make_manner(name, paintings, part_of(progress, 0, 0.7))
+            return replace(manner, thumbnail=encoded(manner_specimen(manner, part_of(progress, 0.7, 1)), "WEBP"))
+
+        return job
 
     def _read(self, path: Path, progress: Progress) -> Sheet:
-        is_named = any(letter.isalpha() for letter in path.stem)  # Scans are often only numbered.
-        title = path.stem if is_named else path.absolute().parent.name or path.stem
-        return Sheet.of(path.name, read_exemplar(path, self._scheduler.engines, progress), title)
+        return Sheet.of(path.name, read_exemplar(path, self._scheduler.engines, progress), title_of(path))
 
     def _queue(self, jobs: list[Callable[[Progress], Sheet]]) -> None:
         is_idle = not self._waiting
@@ -196,6 +193,11 @@ class MannerDraft(QObject):
         self.is_making = False
         del self._waiting[: 1 if isinstance(error, InputError) else None]  # A failed download would fail for all.
         self._start_next()
+
+
+def title_of(path: Path) -> str:
+    is_named = any(letter.isalpha() for letter in path.stem)  # Scans are often only numbered.
+    return path.stem if is_named else path.absolute().parent.name or path.stem
 
 
 def _opened(number: int, exemplar: Exemplar, progress: Progress) -> Sheet:

@@ -40,6 +40,7 @@ _VIEWS = {
 }
 _HEADINGS = {Move: tr_noop("Change"), LabelBrush: tr_noop("Layout")}
 """The tool that each group of the rail begins with."""
+_TOOL_LINES = 21
 _SCALE_STEP = 1.15
 
 
@@ -110,7 +111,8 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
         self._layer_name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         (title := row(self._tool_name)).addWidget(self._layer_name, 1)
         parts = self._advice, self.classes, *self._options.values(), self.brush_size
-        tool_part.setLayout(column(title, *parts, self._selection_bar))
+        tool_part.setLayout(options := column(title, *parts, self._selection_bar))
+        options.addStretch()
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -120,8 +122,9 @@ class LandscapeWorkspace(Workspace[LandscapeEditor]):
             layout.setContentsMargins(0, 6, 0, 0)
             layout.addStretch()
             self.tabs.addTab(page, name)
-        self._panel.addWidget(tool_part)
-        self._panel.addStretch(1000)  # The tabs keep to the foot, and so stay put when the tool changes.
+        # Each tool gets the room of the tallest, if the window has it, so the tabs stay put when the tool changes.
+        tool_part.setMaximumHeight(_TOOL_LINES * max(self.fontMetrics().lineSpacing(), 14))
+        self._panel.addWidget(tool_part, 1000)
         self._panel.addWidget(self.tabs)
         self.look.seed_entered.connect(self.painting_canvas.setFocus)
 

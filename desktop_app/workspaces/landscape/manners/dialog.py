@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QPoint, QRect, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import (
@@ -171,8 +170,8 @@ class MannerDialog(QDialog):
             self.sample.clear()
         self._pause.start()
 
-    def _show_sample(self, pixels: np.ndarray) -> None:
-        picture = QPixmap.fromImage(to_image(pixels))
+    def _show_sample(self, manner: Manner) -> None:
+        picture = QPixmap.fromImage(to_image(manner.picture()))
         picture.setDevicePixelRatio(picture.width() / _SAMPLE.width())
         self.sample.setPixmap(picture)
         self.sample.setEnabled(not self._pause.isActive())
