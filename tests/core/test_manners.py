@@ -179,6 +179,7 @@ def test_a_dot_on_a_cut_is_taken_whole_and_an_outline_stops_at_it():
         ([(1, 1, 1)], "ink"),
         ([(0.3, 0.3, 0.3), (0.7, 0.7, 0.7)], "ink"),
         ([(0.9, 0.75, 0.6), (0.6, 0.62, 0.7)], "light-crimson"),
+        ([(0.5, 0.5, 0.8), (0.7, 0.7, 0.7)], "light-crimson"),
         ([(0.3, 0.7, 1.2), (0.7, 0.7, 0.7)], "blue-green"),
     ],
 )

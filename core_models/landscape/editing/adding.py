@@ -53,9 +53,9 @@ def with_trees(
 
 
 def _matched(study: Study, now: Patch, change: np.ndarray, where: np.ndarray) -> np.ndarray:
-    """Return a change as dark as the trees beside it, and nearer to their hue."""
+    """Return a change as dark as the trees beside it, and nearer to their hue. On minerals, that cannot be told."""
     paper, theirs = study.paper(now.area), now.parts == Part.TREES
-    if not where.any() or theirs.sum() < 0.1 * where.sum():
+    if study.palette.is_mineral or not where.any() or theirs.sum() < 0.1 * where.sum():
         return change
     ink, added = 1 - as_float(now.pixels) / paper, -(change / paper).mean(2)
     before = ink.mean(2)

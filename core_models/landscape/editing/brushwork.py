@@ -3,6 +3,7 @@
 Lengths are in the pixels of the painting's palette, and paint is a density: the logarithm of paint over its paper.
 """
 
+from collections.abc import Iterable
 from copy import copy
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -18,20 +19,24 @@ from core_models.landscape.drawing.outlines import box_of, outlines_of
 from core_models.landscape.editing.rock import Rock
 from core_models.landscape.editing.shapes import carried_on, depth_in, grown, mottling, wash_of
 from core_models.landscape.editing.study import Study
+from core_models.landscape.manners.contours import ZOOM
 from core_models.landscape.manners.mountains import mountain
 from core_models.landscape.manners.palette import Palette
+from core_models.landscape.manners.passages import passages_of
 from core_models.landscape.manners.pieces import Piece
 from core_models.landscape.manners.quarry import CELL, around, in_cells
 from core_models.landscape.manners.washes import density_of
 from core_models.landscape.reading.parts import Part, resized
-from core_models.progress import Progress
+from core_models.progress import Progress, no_progress
 
 _BEYOND = 20
 """A hill runs on so far past the painting's edge."""
-_TILT = 0.06, 0.17
+_TILT = 0.03, 0.11
 """The chief passage is sheared by a slope within these. Trees stay upright, but its forms are no longer the same."""
-_TRIES, _SOUND = 3, 0.12
-"""A shape is painted up to so many times, until less than this share of it is bare or astray."""
+_TRIES, _SOUND = 3, 0.18
+"""A shape is painted up to so many times, until less than this share of it is bare, astray, a tree or a repeat."""
+_SPOILT = 0.35
+"""A spur that is worse than this is left out."""
 _PLENTY = 7
 """A painting has plenty of rock if it has so many times the hill's."""
 _FOOTHILLS = (0.24, 0.52, 0.02), (-0.22, 0.32, 0.08)
@@ -76,7 +81,9 @@ def _painted(
             palette.quarry.worth = worth + 0.8 * np.cos(phase + 2.4 * seed + 1.1 * len(coats))
             tilt = 0 if elders else (-1) ** (seed + len(coats)) * rng.uniform(*_TILT)
             coats.append(_coat(shape, tilt, elders, palette, scale, rng, progress))
-        piece, new, hides, _ = min(coats, key=lambda each: each.fault)
+        piece, new, hides, fault = min(coats, key=lambda each: each.fault)
+        if elders and fault > _SPOILT:
+            continue
         new, hides, elders = (
             new[: area.height, : area.width],
             hides[: area.height, : area.width],
@@ -143,7 +150,17 @@ def _coat(
     bare = ramp(tone / (np.quantile(tone[shape], 0.7) + 0.02), 0.45, 0.2)
     upper = shape * ramp(shape.cumsum(0) / shape.sum(0).clip(1), 0.9, 0.3)
     fault = float(((bare * upper).sum() + 0.5 * small[..., 3][depth_in(~shape) > 5].sum()) / (upper.sum() + 1))
+    own, taken = _taken([piece], palette), _taken(elders, palette)
+    fault += float((taken | grown(palette.parts == Part.TREES, 8))[own].sum() / (own.sum() + 1))
     return _Coat(piece, laid[..., :3], laid[..., 3].clip(0, 1), fault)
+
+
+def _taken(pieces: Iterable[Piece], palette: Palette) -> np.ndarray:
+    """Return the pixels of the sheet that these have copied."""
+    taken = np.zeros(palette.parts.shape, bool)
+    for cut in (passage.cut for piece in pieces for passage in passages_of(piece, palette, no_progress)):
+        taken |= around(cut.planes[::ZOOM, ::ZOOM, 1] > 64, Bounds.of(taken).inside(cut.box))
+    return taken
 
 
 def _foothills(mask: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:

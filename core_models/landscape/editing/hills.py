@@ -93,13 +93,12 @@ def _brushed(
     share *= 0.35 + 0.65 * ramp(away * (1 + 0.3 * wisps).clip(0.4), 0, (1.2 if is_near else 2) * MIST)
     theirs = _nearest_rock(study, now.area)
     strength, box = edit.settings.ink, Bounds.around(mask) or Bounds.of(mask)
-    if (
-        not study.palette.is_mineral
-    ):  # Its washes are brought to the tone of the nearest rock, and its strokes stay firm.
+    if not study.palette.is_mineral:  # Its washes and its strokes are each brought nearer to those of the nearest rock.
         usual = (1 + 0.2 * is_near) * float(np.mean(theirs - density_of(paper[body].mean(0))))
         wash = wide_blur(wash_of(wide_blur(paint, unit), unit), 1.5 * unit) * hides[..., None]
         power = float(np.clip(usual / min(paint[body].mean(), -0.01), 0.8 if is_near else 0.65, 1.15))
-        paint = (power * wash + power**0.4 * (paint - wash)).clip(max=0.02)
+        firmness = (1 + 0.15 * is_near) * theirs.mean(1).std() / (paint[body].mean(1).std() + 0.01)
+        paint = (power * wash + float(np.clip(firmness, 0.75, 1.05)) * (paint - wash)).clip(max=0.02)
     if is_near and edit.area.bottom > _HORIZON * study.original.area.height:
         ground = _with_shoals(study, ground, paint, body, share * ramp(depth_in(~land), 0, MIST * unit), rng)
     else:

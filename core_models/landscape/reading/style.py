@@ -19,6 +19,7 @@ def style_of(on_white: np.ndarray) -> Style:
     red, green, blue = small[np.abs(small - 1).max(2) > _BARE].T
     if not len(red):
         return "ink"
-    if (np.maximum(green, blue) - red > _MINERAL).mean() > _MINERAL_SHARE:
+    # Ink on yellow silk is bluer too, but violet.
+    if ((np.maximum(green, blue) - red > _MINERAL) & (green - red > 0.4 * _MINERAL)).mean() > _MINERAL_SHARE:
         return "blue-green"
     return "light-crimson" if np.std(red - blue) > _TINTED else "ink"
