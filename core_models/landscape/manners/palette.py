@@ -10,20 +10,18 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, distance_to
 from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.manners.creases import Mend, mends_of
 from core_models.landscape.manners.glazing import Glaze
 from core_models.landscape.manners.quarry import Quarry
 from core_models.landscape.manners.washes import Gamut, wash_of, without_violet
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part, paper_of
-from core_models.landscape.reading.paper import creases_of, folds_of
+from core_models.landscape.reading.paper import folds_of
 from core_models.landscape.reading.parts import densest, land_of, resized
 from core_models.landscape.reading.style import style_of
 from core_models.landscape.settings import Style
-from core_models.patches import Search, Source, find_matches
 
 _GRID = 16
-_CREASE, _BESIDE = 2, 60
-"""A crease is mended to the first distance each way, with paint from within the second."""
 _LEAST_ROCK = 40**2
 _MOST_PIXELS = 2 * 10**6
 """Of the sheet, at the canvas's scale. Past that, each painting gives its fullest part."""
@@ -131,6 +129,12 @@ class Palette:
             return np.zeros(3, np.float32)
         return paint[paint @ LUMA <= np.quantile(paint @ LUMA, 0.001)].mean(0).clip(0, 0.6) * 0.8
 
+    @cached_property
+    def _mends(self) -> dict[int, list[Mend]]:
+        """Those of each leaf's crop, by the leaf's identity."""
+        pairs = zip(self.leaves, self.crops, strict=True)
+        return {id(leaf): mends_of(leaf.rgb, leaf.parts, crop) for leaf, crop in pairs}
+
     def _evened(self, leaf: Leaf, crop: Bounds, scale: int) -> np.ndarray:
         """Bring the leaf's paper to the palette's colour. Under paint that may be opaque, the hue is left alone."""
         whole = self.paper / leaf.paper_color
@@ -149,7 +153,8 @@ class Palette:
         box = Bounds(*(np.array(crop) * np.tile(zoom, 2)).round().astype(int).tolist())
         method = cv2.INTER_AREA if size[0] < box.width else cv2.INTER_CUBIC
         pixels = cv2.resize(leaf.original[box.slices], size, interpolation=method)
-        _mend_creases(pixels, leaf, crop, scale)
+        for mend in self._mends[id(leaf)]:
+            mend.apply(pixels, scale)
         if near := Bounds.around(fold := folds_of(resized(pixels, (crop.width, crop.height)))):
             near = near.grown(4).clipped(Bounds.of(fold))
             part, where = pixels[scaled(near, scale).slices], fold[near.slices].repeat(scale, 0).repeat(scale, 1)
@@ -165,22 +170,6 @@ class Palette:
             sheet[scaled(place, scale).slices] = pixels
         assert sheet is not None
         return sheet
-
-
-def _mend_creases(pixels: np.ndarray, leaf: Leaf, crop: Bounds, scale: int) -> None:
-    """Carry the strokes across the creases of a leaf's `crop` by patch search, as Repair does across a crack."""
-    wanted = distance_to(creases_of(leaf.rgb)[crop.slices]) < _CREASE + 1
-    if not (near := Bounds.around(wanted)):
-        return
-    near = near.grown(_BESIDE).clipped(Bounds.of(wanted))
-    (rgb, parts), wanted = (each[crop.slices][near.slices] for each in (leaf.rgb, leaf.parts)), wanted[near.slices]
-    # Only the grain is left to the search, or the mend would be a band of other strokes.
-    guide, search = cv2.medianBlur(rgb, 7) / np.float32(255), Search(patch=5, halvings=0, reuse=0.1, boldness=0.4)
-    if (source := Source(rgb, guide, ~wanted & (parts < Part.THINGS))).has_patches(search.patch):
-        part = pixels[scaled(near, scale).slices]
-        mended = find_matches(source, rgb, wanted, guide, search).render(part, part, scale)
-        share = ramp(blur(resized(wanted.astype(np.float32), part.shape[1::-1]), 0.7 * scale), 0.5, 0.95)
-        part[:] = cv2.blendLinear(mended, part, share, 1 - share)
 
 
 def fullest(land: np.ndarray, most_pixels: float, longest: int) -> Bounds:

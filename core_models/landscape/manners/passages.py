@@ -221,8 +221,8 @@ class _Mason:
         self._progress(0)
         quarry, rim, distance = self._palette.quarry, hill.rim.every(2), self._land.distance
         vigor = 0.08 if self._palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.55, 0.45, 0))
-        # A repeat is known by its size and its oddness, and hardly at all in a far wash.
-        reuse = _TASTE.reuse * np.clip((hill.area / 12000) ** 0.5, 0.7, 1.6) * (1 if distance < FAR else 0.5)
+        # A repeat is known by its size and its oddness, and less readily in a far wash.
+        reuse = _TASTE.reuse * np.clip((hill.area / 12000) ** 0.5, 0.7, 1.6) * (1 if distance < FAR else 0.85)
         worth = (
             quarry.worth
             + np.float32(vigor) * quarry.vigor

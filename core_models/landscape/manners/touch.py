@@ -18,7 +18,7 @@ from core_models.landscape.manners.washes import density_of, without_lines
 from core_models.landscape.noise import Noise
 from core_models.landscape.painting.sheet import LUMA, scaled, tooth
 from core_models.landscape.raster import Raster
-from core_models.landscape.reading.parts import land_of
+from core_models.landscape.reading.parts import land_of, resized
 
 _WIDTHS, _BREADTHS = (1.5, 2.2), (0.2, 0.8)
 """Where the painter's lines measure these widths, no drawn line has a radius of less than these."""
@@ -43,9 +43,12 @@ def touched(piece: Piece, area: Bounds, scale: int, palette: Palette) -> Drawn:
     figures = [_broadened(figure, breadth * (1 if piece.subject else 0.75)) for figure in piece.figures]
     # Cleared of opaque colour, the silk behind a tree would glow.
     raster, kept = replace(piece, figures=figures).drawn(box, scale, clears=not palette.is_mineral)
+    if not (raster.ink.any() or raster.wash.any() or raster.pigment.min() < 1):
+        return Drawn(raster, kept)
 
     def waves(name: str, size: int) -> np.ndarray:
-        return noise.smooth(name, box, size * scale)
+        """At the canvas's scale, which is quicker."""
+        return resized(noise.smooth(name, area, size), (box.width, box.height))
 
     shake = sum(
         share * breadth * scale * (waves(f"across {size}", size) + 1j * waves(f"down {size}", size))
