@@ -35,12 +35,14 @@ class Outline(NamedTuple):
 
 
 class View:
-    """A square round the click, with more of it below than above, since people click on crowns."""
+    """A square round the click, of which the share `above` lies above it."""
 
-    def __init__(self, sam: "Sam", painting: Patch, side: float, x: int, y: int, grid: Bounds | None = None) -> None:
+    def __init__(
+        self, sam: "Sam", painting: Patch, side: float, x: int, y: int, above: float, grid: Bounds | None = None
+    ) -> None:
         whole = painting.area
         width, height = min(round(side), whole.width), min(round(side), whole.height)
-        left, top = np.clip((x - width // 2, y - 0.4 * height), 0, (whole.width - width, whole.height - height))
+        left, top = np.clip((x - width // 2, y - above * height), 0, (whole.width - width, whole.height - height))
         self.area = Bounds(0, 0, width, height).moved(int(left), int(top))
         grid, near = grid or self.area, painting.within(self.area)
         edges = np.divide(self.area.inside(grid), (grid.width, grid.height) * 2)

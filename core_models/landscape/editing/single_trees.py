@@ -30,18 +30,19 @@ def tree_at(
     sam: "Sam", painting: Patch, unit: float, x: int, y: int, progress: Progress = no_progress
 ) -> tuple[Bounds, np.ndarray] | None:
     """Return the tree at a pixel as a box and a boolean mask within it, or None if SAM sees no tree there."""
-    wide = View(sam, painting, _WIDE * unit, x, y)
+    above = _share_above(painting.parts, x, y, _WIDE * unit)
+    wide = View(sam, painting, _WIDE * unit, x, y, above)
     answers = list(wide.round_the_click(part_of(progress, 0.1, 0.4)))
-    close = View(sam, painting, _CLOSE * unit, x, y, wide.area)
+    close = View(sam, painting, _CLOSE * unit, x, y, above, wide.area)
     answers += close.round_the_click(part_of(progress, 0.6, 0.9))
     near = painting.within(wide.area)
     wooded = grown(shrunk(near.parts == Part.TREES, GRID), 1)
     outlines = agreed(answers, wooded)
     if (tree := _assembled(outlines, *(GRID * wide.click).astype(int))) is None:
         return None
-    tree = _rooted(tree, [wide, close], ~grown(wooded, 3) & shrunk(near.parts == Part.ROCK, GRID))
-    tone = resized(as_float(near.pixels), (GRID, GRID)).mean(2)
-    outlines += agreed([each for spot in _beside(tree, tone, wooded) for each in wide.at(spot[None])], wooded)
+    dark = cv2.blur(darkness(resized(as_float(near.pixels), (GRID, GRID)).mean(2)), (1, 9))
+    tree = _rooted(tree, [wide, close], dark, ~grown(wooded, 3) & shrunk(near.parts == Part.ROCK, GRID))
+    outlines += agreed([each for spot in _beside(tree, dark * wooded) for each in wide.at(spot[None])], wooded)
     tree = _with_trunks_settled(outlines, tree)
     area = wide.area.grown(round(_BEYOND * unit)).clipped(painting.area)
     masks = np.zeros((2, area.height, area.width), bool)
@@ -50,32 +51,43 @@ def tree_at(
     return with_strays(painting.within(area), masks[0], masks[1], unit)
 
 
-def _beside(tree: np.ndarray, tone: np.ndarray, wooded: np.ndarray) -> np.ndarray:
+def _share_above(parts: np.ndarray, x: int, y: int, side: float) -> float:
+    """People click on crowns, so more of a view lies below, unless that would cut off trees that it could hold."""
+    reach = round(side / 20)
+    bare = np.flatnonzero(~(parts[:, max(x - reach, 0) : x + reach + 1] == Part.TREES).any(1))
+    top, foot = bare[bare < y].max(initial=0), bare[bare > y].min(initial=len(parts))
+    least, most = (y - top) / side + 0.04, 0.92 - (foot - y) / side
+    return float(np.clip(0.4, least, most)) if least <= most else 0.4
+
+
+def _beside(tree: np.ndarray, dark: np.ndarray) -> np.ndarray:
     """Return spots on the grid where a neighbour's trunk may be."""
     away = depth_in(~tree)
-    worth = cv2.blur(darkness(tone), (1, 9)) * wooded * (away > 2) * np.exp(-away / 40)
+    worth = dark * (away > 2) * np.exp(-away / 40)
     return spread(worth, worth, _NEIGHBOURS)
 
 
-def _rooted(tree: np.ndarray, views: list[View], rock: np.ndarray) -> np.ndarray:
+def _rooted(tree: np.ndarray, views: list[View], dark: np.ndarray, rock: np.ndarray) -> np.ndarray:
     """Return the tree with its trunk followed down, for as long as SAM sees more of it and it stays narrow."""
+    rows, upright = np.arange(GRID)[:, None], np.ones((tree.any(1).sum() // 4 | 1, 1), np.uint8)
     for _ in range(_DESCENTS):
-        end = int(np.flatnonzero(tree.any(1))[-1])
-        bands = {row: np.nonzero(tree[row - 2 : row + 2])[1] for row in (end - 7, end - 1)}
-        if end < 9 or not all(map(len, bands.values())):
+        # A twig may hang lower than the trunk has been followed.
+        if not (stem := cv2.morphologyEx(tree.view(np.uint8), cv2.MORPH_OPEN, upright) > 0).any():
             break
-        upper, lower = (np.array([np.median(columns), row]) for row, columns in bands.items())
-        width = tree[end - 8 :].sum(1).max()
-        prompts = np.array([lower]), np.array([upper, lower]), np.array([lower, 2 * lower - upper])
-        answers = [chief(each > 0) for view in views for points in prompts for each in view.at(points)]
-        is_low = np.arange(GRID)[:, None] > end - 8
+        end = int(np.flatnonzero(stem.any(1))[-1])
+        foot = stem & (rows > end - 4)
+        last = np.array([np.median(np.nonzero(foot)[1]), end - 1])
+        below = np.array(cv2.minMaxLoc(dark * (rows == end + 7) * grown(foot, 1).any(0) * ~rock)[3])
+        prompts = [[last], [last, below], [below], [2 * below - last]] if below.any() else [[last]]
+        answers = [chief(each > 0) for view in views for points in prompts for each in view.at(np.array(points))]
+        widest = min(1.6 * tree[rows[:, 0] > end - 8].sum(1).max() + 3, 0.2 * tree.any(1).sum() + 3)
         trunks = [
-            each & is_low
+            low
             for each in answers
-            if (each & tree).any(1).sum() > 6 and (each & is_low).sum(1).max() < 1.6 * width + 3
+            if (low := each & (rows > end - 8))[grown(foot, 4)].any() and low.sum(1).max() < min(widest, 0.5 * each.any(1).sum())
         ]
-        more = np.sum(trunks, 0) >= max(2, 0.3 * len(trunks)) if trunks else tree
-        tree = tree | more & ~rock
+        if trunks := [each for each in trunks if each[end + 6 :].any()]:
+            tree = tree | (np.sum(trunks, 0) >= max(2, 0.3 * len(trunks))) & ~rock
         if not tree[end + 3 :].any():
             break
     return tree
@@ -126,12 +138,13 @@ def _assembled(outlines: list[Outline], x: int, y: int) -> np.ndarray | None:
 def _with_trunks_settled(outlines: list[Outline], tree: np.ndarray) -> np.ndarray:
     """A trunk whose top is in the tree would be left as a stump. One that passes by its side is a neighbour's."""
     near, (rows, columns), (stumps, theirs) = grown(tree, 2), np.nonzero(tree), np.zeros((2, *tree.shape), bool)
+    is_bare = np.ptp(columns) < 0.25 * np.ptp(rows)  # Then it may be only the lower part of a trunk.
     for where, box, _ in outlines:
         if box.width > 0.25 * box.height:
             continue
         top, middle = slice(box.top, box.top + 4), (box.left + box.right) / 2
         is_beside = abs(middle - columns.mean()) > 0.35 * np.ptp(columns) > box.width
-        if near[top][where[top]].mean() > 0.8:
+        if near[top][where[top]].mean() > 0.8 or (is_bare and where[tree].mean() > 0.4):
             stumps |= where
         elif is_beside and box.height > 0.5 * np.ptp(rows) and tree[where].mean() < 0.5:
             theirs |= where
@@ -150,4 +163,5 @@ def _others(outlines: list[Outline], tree: np.ndarray) -> np.ndarray:
             and each.where[tree].mean() < 0.2
         ):
             others |= each.where
-    return others & ~near
+    # A trunk is often seen in lengths.
+    return (cv2.morphologyEx(others.view(np.uint8), cv2.MORPH_CLOSE, np.ones((25, 1), np.uint8)) > 0) & ~near
