@@ -103,7 +103,7 @@ def _sheet(paint: np.ndarray, parts: np.ndarray, cleared: np.ndarray, zoom: int)
     for (across, down), is_left_out in zip(_STRETCHES, (away > _REACH / 1.6, away < _REACH / 2.6), strict=True):
         size = round(abs(across) * width) + 2 * zoom, height
         move = np.array([[across, 0, (width - 1) * max(-across, 0)], [0, down, 0]], float)
-        colors = cv2.warpAffine(paint, move, size, None, cv2.INTER_LANCZOS4, cv2.BORDER_REFLECT)
+        colors = cv2.warpAffine(paint, move, size, None, cv2.INTER_CUBIC, cv2.BORDER_REFLECT)
         read = cv2.warpAffine(
             np.where(is_left_out, np.uint8(Part.MOUNT), parts),
             move,

@@ -84,7 +84,8 @@ def _rooted(tree: np.ndarray, views: list[View], dark: np.ndarray, rock: np.ndar
         trunks = [
             low
             for each in answers
-            if (low := each & (rows > end - 8))[grown(foot, 4)].any() and low.sum(1).max() < min(widest, 0.5 * each.any(1).sum())
+            if (low := each & (rows > end - 8))[grown(foot, 4)].any()
+            and low.sum(1).max() < min(widest, 0.5 * each.any(1).sum())
         ]
         if trunks := [each for each in trunks if each[end + 6 :].any()]:
             tree = tree | (np.sum(trunks, 0) >= max(2, 0.3 * len(trunks))) & ~rock

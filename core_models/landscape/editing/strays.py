@@ -29,7 +29,7 @@ def with_strays(near: Patch, mass: np.ndarray, others: np.ndarray, unit: float) 
     if ours.any():
         parts = cv2.resize(near.parts, size, interpolation=cv2.INTER_NEAREST)
         image = resized(as_float(near.pixels), size)
-        ours |= _trunk_below(image, ours) & (grown(parts == Part.TREES, 10) | (parts != Part.ROCK))
+        ours |= _trunk_below(image, ours) & grown(parts == Part.TREES, 10)
         ink = _ink(blur(image.mean(2), 0.7), ours)
         theirs_or_ground = (theirs | _ground(ours, parts)) & ~ours
         ours |= (_pull(ink, ours, theirs_or_ground | _too_far(ours)) > 0.5) & (ink > 0.3)
@@ -110,7 +110,7 @@ def _trunk_below(image: np.ndarray, tree: np.ndarray) -> np.ndarray:
     left, width = int(columns[0]) - 3, int(np.ptp(columns)) + 7
     image = cv2.blur(image, (1, 9))
     section = image[start : start + 1, max(left, 0) : left + width]
-    for row in range(start, min(start + _BOUGH, len(tree))):
+    for row in range(start, min(start + 2 * _TWIG, len(tree))):
         if left < 1 or left + width >= tree.shape[1]:
             break
         scores = cv2.matchTemplate(image[row : row + 1, left - 1 : left + width + 1], section, cv2.TM_CCOEFF_NORMED)[0]
