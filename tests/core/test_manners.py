@@ -396,3 +396,11 @@ def test_rock_is_used_again_before_bare_paper_is():
     rgb[90:180, 20:150], parts[90:180, 20:150] = 140, Part.ROCK
     painted = painter.paint(peaks(3), Bounds(340, 45, 360, 60), 1, Palette([Leaf.of(rgb, parts, 1)])).on_white()
     assert painted.mean() < 0.85
+
+
+def test_flaked_azurite_is_worth_less_than_sound():
+    rng, rgb = np.random.default_rng(0), np.full((200, 300, 3), (150, 125, 75), np.uint8)
+    rgb[60:] = 50, 100, 140
+    rgb[60:, 220:][rng.random((140, 80)) < 0.15] = 90, 150, 190
+    worth = Palette.of_picture(rgb, (rgb[..., 2] > 100) * np.uint8(Part.ROCK), 1).quarry.worth
+    assert worth[16, 32] < worth[16, 12] - 2

@@ -44,8 +44,6 @@ class Quarry:
         coolness = density[..., 2] - density[..., 0]
         self.body = self.land * (0.3 + 0.7 * ramp(coolness, 0.05, 0.35)) if is_mineral else self.land
         """What a crest may be made of. On a blue-green hill, a bare rim is a sliver of the hill behind."""
-        self.bare = ramp(wide_blur(self.land, 6), 0.7, 0.25)
-        """1 on a stretch of paper that would be a hole in a hill."""
         self.hazards = 1.1 * trees + 0.35 * busy + 2.5 * (self.clearance < 1)
         """What it costs to cut here."""
         clutter = (
@@ -70,6 +68,7 @@ class Quarry:
         worth -= 8 * _built(on_white) + ramp(bustle, 1.1, 2.2)
         if is_mineral:  # Its own marks are cool, and dark ones on ochre are trunks and roofs.
             worth -= 14 * ramp(wide_blur(ramp(density @ LUMA, -0.35, -0.6) * ramp(coolness, 0.1, -0.05), 6), 0.05, 0.45)
+            worth -= 2.5 * _flaked(on_white, is_rock)
         # A repeat is better than a mountain that is one tree, or bare paper.
         worth -= 3 * ramp(wide_blur(trees, 22), 0.6, 0.9) + 6.5 * ramp(wide_blur(self.land, 7), 0.5, 0.1)
         self.worth, self.vigor = in_cells(worth), in_cells(land * (vigor / 2).clip(-1.5, 0.6))
@@ -127,6 +126,13 @@ def _built(on_white: np.ndarray) -> np.ndarray:
     thin = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((4, 1))) / blur(grey, 2).clip(0.1)
     level = cv2.morphologyEx(cv2.dilate(thin, np.ones((2, 1))), cv2.MORPH_OPEN, np.ones((1, 11)))
     return ramp(wide_blur(ramp(level, 0.12, 0.25), 5), 0.06, 0.2)
+
+
+def _flaked(on_white: np.ndarray, is_rock: np.ndarray) -> np.ndarray:
+    """Return where a mineral colour has come off in pale specks, in 0-1."""
+    grey = cv2.transform(on_white, LUMA[None])
+    specks = wide_blur((grey / cv2.medianBlur(grey, 5).clip(0.1) - 1).clip(0), 6)
+    return ramp(specks / (np.median(specks[is_rock][::5]) + 0.005), 1.2, 2)
 
 
 def _ruled(land: np.ndarray) -> np.ndarray:

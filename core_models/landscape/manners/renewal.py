@@ -54,7 +54,7 @@ def renewal_of(
         return None
     window = box.grown(_REACH).clipped(Bounds.of(palette.parts))
     allowed = (palette.parts[window.slices] == Part.ROCK) & (quarry.clearance[window.slices] > 4)
-    allowed &= (quarry.bare[window.slices] < 0.2) & ~around(wanted, window.inside(box))
+    allowed &= (sampled(quarry.worth, grid_of(window) / CELL - (0.5 + 0.5j)) > 0) & ~around(wanted, window.inside(box))
     # The new strokes keep to the old light and shade.
     shade = palette.glaze.planes[window.slices][..., :3] @ LUMA
     source, search = Source(palette.sheet(1)[window.slices], blur(shade, 4), allowed), replace(_SEARCH, seed=seed)
