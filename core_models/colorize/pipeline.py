@@ -89,10 +89,12 @@ class Colorizer(Pipeline[ColorModel]):
         settings: ColorSettings,
         progress: Progress = no_progress,
         download: Downloader | None = None,
+        earlier: ColorField | None = None,
     ) -> ColorField:
         """Return the colours alone, for `rendering.render`. Fast for the picture last asked about.
 
         If SAM is missing and `download` is None or fails, clicks colour only what is near, and the field says so.
+        Unchanged hints keep their outlines from an `earlier` field of this photo, which may since have been retouched.
         """
         analysis, hints = self._analyze(picture), settings.hints
         if settings.reference is None:
@@ -112,7 +114,8 @@ class Colorizer(Pipeline[ColorModel]):
             return field
         has_clicks = any(hints[index].has_clicks for index in chosen)
         has_sam = has_clicks and self._has_sam(download)
-        regions = self._within_memory(lambda: self._selector(analysis, has_sam).regions(hints, chosen, progress))
+        kept = earlier.regions if earlier and earlier.size == picture.size and not earlier.lacks_outlines else ()
+        regions = self._within_memory(lambda: self._selector(analysis, has_sam).regions(hints, chosen, progress, kept))
         if masks := [region.mask for region in regions if hints[region.hint].extent in EXTENTS]:
             field = ColorField.of(without_spill(chroma, masks, Bounds.of(picture.pixels)), self.model.name)
         return replace(field, regions=regions, size=picture.size, lacks_outlines=has_clicks and not has_sam)

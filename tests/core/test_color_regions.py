@@ -230,6 +230,19 @@ def test_changing_one_of_many_hints_works_out_only_that_one(colorizer, monkeypat
     assert len(calls) == len(set(calls)) == 2
 
 
+def test_an_outline_outlasts_a_change_to_the_photo_but_not_to_its_own_clicks(colorizer):
+    def field(picture, hint, earlier=None):
+        return colorizer.color_field(picture, ColorSettings((hint,)), earlier=earlier)
+
+    hint = Hint(80, 120, RED, "thing")
+    first, retouched = field(SHAPES, hint), Picture(np.roll(SHAPES.pixels, 25, 1))
+    (kept,), (moved,) = (
+        field(retouched, each, first).regions for each in (hint._replace(color=BLUE), hint._replace(x=99))
+    )
+    assert kept.mask is first.regions[0].mask and kept.lab[2] < 0
+    assert moved.mask.bounds.left > kept.mask.bounds.left + 15
+
+
 def test_grey_hints_on_a_backdrop_leave_the_face(colorizer):
     backdrop = [Hint(x, y, GREY) for x, y in ((120, 60), (330, 60), (330, 170))]
     plain, hinted = (lab(colorizer.colorize(PORTRAIT, ColorSettings(tuple(each))).pixels) for each in ((), backdrop))

@@ -37,6 +37,8 @@ class Region:
     """How many further objects a hint that asks for all like its own has found."""
     is_dye: bool = False
     """Whether it is a swatch, and no colour seen in the photo. Nothing then gets more than its chroma or its C*/L*."""
+    outlined_by: str = ""
+    """A checksum of the clicks and strokes that made the mask. While they stay as they are, so does the mask."""
 
     def painter(self, picture: Picture, size: tuple[int, int]) -> Painter:
         """Prepare to paint on a picture that is the photo of (width, height) `size`, or a smaller copy of it."""

@@ -1,5 +1,6 @@
 """From a photo's hints to their regions."""
 
+import hashlib
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple, Protocol
@@ -56,8 +57,14 @@ class Selector:
         self._shapes: dict[tuple[Hint, tuple[Point, ...]], _Shape | None] = {}
         """Those of the last call's hints, however many they were."""
 
-    def regions(self, hints: Sequence[Hint], chosen: Sequence[int], progress: Progress) -> tuple[Region, ...]:
-        """Return the regions of the hints whose indices are `chosen`, from the bottom up."""
+    def regions(
+        self, hints: Sequence[Hint], chosen: Sequence[int], progress: Progress, earlier: Sequence[Region] = ()
+    ) -> tuple[Region, ...]:
+        """Return the regions of the hints whose indices are `chosen`, from the bottom up.
+
+        An unchanged hint keeps its `earlier` mask, as the least change of tone can make the finder choose another.
+        """
+        kept = {region.outlined_by: region for region in earlier}
         regions: list[Region] = []
         shapes: list[_Shape] = []
         labs, spots = np.array([lab_of(hint) for hint in hints]), np.array([hint.spot for hint in hints])
@@ -71,12 +78,17 @@ class Selector:
             keys.append(key := (hint._replace(color="", strength=1), tuple(map(tuple, rivals.tolist()))))
             if key not in self._shapes:
                 self._shapes[key] = self._shape(*key)
-            if shape := self._shapes[key]:
+            shape, outlined_by = self._shapes[key], hashlib.blake2b(repr(key).encode(), digest_size=8).hexdigest()
+            if old := kept.get(outlined_by):
+                shape = shape or _Shape(old.mask, old.mask, self._median_lightness(old.mask), 0)
+                shape = shape._replace(mask=old.mask, like_objects=old.like_objects)
+            if shape:
                 a, b = chromas[index].tolist()
                 lab = dyed(shape.lightness, labs[index]) if hint.extent else (shape.lightness, a, b)
                 place = _place(shapes, hint, shape.first)
                 shapes.insert(place, shape)
-                regions.insert(place, Region(index, shape.mask, lab, shape.like_objects, bool(hint.extent)))
+                region = Region(index, shape.mask, lab, shape.like_objects, bool(hint.extent), outlined_by)
+                regions.insert(place, region)
         self._shapes = {key: self._shapes[key] for key in keys}
         return tuple(regions)
 

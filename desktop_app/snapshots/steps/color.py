@@ -34,7 +34,7 @@ class ColorStep(Step, frozen=True, kw_only=True, tag="color"):
 
     def computed(self, picture: Picture, engines: Engines, model: str | None, progress: Progress) -> Self:
         download = engines.download if engines.waits_for_downloads else None
-        field = engines.colorizer(model).color_field(picture, self.settings, progress, download)
+        field = engines.colorizer(model).color_field(picture, self.settings, progress, download, self.field)
         return replace(self, field=field, made_by=field.model, is_pending=False)
 
     def outdated(self) -> Self:
