@@ -83,6 +83,16 @@ def test_a_trunk_reaches_down_to_rock_that_is_near():
     assert np.array_equal(standing[:115], afloat[:115])
 
 
+def test_a_tree_in_the_mist_at_a_mountain_s_foot_gets_a_bank():
+    def grounds(bottom):
+        labels, land = dabs((100, 100, 22, Label.COOL)), np.zeros(CANVAS[:1:-1], bool)
+        land[:bottom] = True
+        drawn = draw_trees(Site(labels, land, PaintSettings(), (), lambda x, y: 0))
+        return sum(figure in grove._banks for figure in drawn)
+
+    assert [grounds(bottom) for bottom in (155, CANVAS.height)] == [1, 0]
+
+
 def test_warm_and_cool_read_as_such_and_follow_the_strength():
     circles = [(50 + 100 * column, 40 + 95 * row, 26, 3 + row) for row in range(3) for column in range(4)]
     labels = dabs(*circles)

@@ -213,12 +213,19 @@ def _figures(
             figure = draw_ground(tree.seed, plot.bank, tree.ink, kind, pigments).moved(foot.real, foot.imag)
             return figure if kind == "moss" else figure.of(Subject(False, tree.seed))
 
-        if ground == "bank":
+        if ground == "bank" or _is_in_foot_mist(site, foot, plot):
             _banks[figure := drawn("bank")] = foot + plot.bank * np.array([-0.6, 0, 0.6]), drawn("ledge")
         else:  # A far face may be bare mist just there. On a skyline, a ledge would jut into the air.
             is_on_face = _at(site.land, foot + plot.bank * np.array([-1, 1, -0.5j])).all()
             figure = drawn("ledge" if is_on_face and distance > 0.2 and not plot.in_wood else "moss")
         yield level - 0.6 * plot.bank, figure
+
+
+def _is_in_foot_mist(site: Site, foot: complex, plot: Plot) -> bool:
+    """Whether a tree stands just within the lower edge of a mountain, which fades there into bare paper."""
+    depth = 0.4 * (plot.reach[4] + plot.reach[12]) + 6
+    is_over, is_under = _at(site.land, foot + np.array([-2j, 1j]) * depth)
+    return bool(is_over and not is_under and foot.imag + depth < len(site.land))
 
 
 @lru_cache(4096)
