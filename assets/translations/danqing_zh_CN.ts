@@ -56,6 +56,7 @@
 <message><source>Autumn shore</source><translation>秋岸</translation></message>
 <message><source>Axe-cut</source><translation>斧劈皴</translation></message>
 <message><source>Back</source><translation>返回</translation></message>
+<message><source>Back to Colouring</source><translation>返回上色</translation></message>
 <message><source>Back to Mask</source><translation>退回蒙版</translation></message>
 <message><source>Bamboo</source><translation>竹</translation></message>
 <message><source>Bare tree</source><translation>枯树</translation></message>
@@ -162,6 +163,7 @@
 <message><source>Crop and rotate</source><translation>裁剪与旋转</translation></message>
 <message><source>Crop, Negatives and Tone</source><translation>裁剪、底片与影调</translation></message>
 <message><source>Cut</source><translation>剪切</translation></message>
+<message><source>DDColor: other people's weights, a large download</source><translation>DDColor：第三方权重，下载量大</translation></message>
 <message><source>Dab where the crown goes, and the trunk finds the ground. Drag for a wood.</source><translation>在树冠处点一笔，树干自会落地。拖动成林。</translation></message>
 <message><source>Damage is looked for only inside the crop.</source><translation>只在裁剪范围内查找损伤。</translation></message>
 <message><source>Danqing 0.1 painted this, so all of it is painted anew. Undo brings it back.</source><translation>此画由丹青 0.1 绘制，因此整幅重绘。撤销即可恢复。</translation></message>
@@ -205,6 +207,7 @@
 <message><source>Dust and scratches</source><translation>灰尘与划痕</translation></message>
 <message><source>Earthy</source><translation>土色</translation></message>
 <message><source>Edit a Painting</source><translation>修改画作</translation></message>
+<message><source>Edit a Painting Instead</source><translation>改为修改现成的画作</translation></message>
 <message><source>Edit to change</source><translation>要调整的修改</translation></message>
 <message><source>Erase</source><translation>擦除</translation></message>
 <message><source>Erase to grey</source><translation>擦成灰色</translation></message>
@@ -226,7 +229,7 @@
 <message><source>Face Points</source><translation>五官定位点</translation></message>
 <message><source>Face {number}: {feature}</source><translation>人脸 {number}：{feature}</translation></message>
 <message><source>Faces</source><translation>人脸</translation></message>
-<message><source>Faces found: {count}. F shows or adds them.</source><translation>找到的人脸：{count}。按 F 查看或添加。</translation></message>
+<message><source>Faces found: {count}. To check them or add one, choose the Face Points tool (F).</source><translation>找到 {count} 张人脸。要核对或添加，请选用“五官定位点”工具（F）。</translation></message>
 <message><source>Failed</source><translation>失败</translation></message>
 <message><source>Far</source><translation>远景</translation></message>
 <message><source>Farther layers are paler, and the farthest are a wash with no outline.</source><translation>越远越淡，最远处只渲染、不勾线。</translation></message>
@@ -236,7 +239,7 @@
 <message><source>Fill</source><translation>填充</translation></message>
 <message><source>Find Damage</source><translation>查找损伤</translation></message>
 <message><source>Find Faces Again</source><translation>重新查找人脸</translation></message>
-<message><source>Find Prints</source><translation>查找照片</translation></message>
+<message><source>Find Prints</source><translation>分出各张照片</translation></message>
 <message><source>Find and remove dust and scratches</source><translation>查找并去除灰尘和划痕</translation></message>
 <message><source>Find, crop and straighten each print on this scan.</source><translation>找出这幅扫描上的每张照片，并裁剪、拉直。</translation></message>
 <message><source>Finding damage needs the {repo} encoder ({megabytes} MB), and it could not be downloaded ({cause}). Connect and try again, or run “danqing models fetch --to FOLDER” on a connected machine and choose that folder here (on the command line, with --encoder FOLDER). A brushed mask is repaired without it.</source><translation>查找损伤需要 {repo} 编码器（{megabytes} MB），但未能下载（{cause}）。请联网后重试，或在联网的电脑上运行“danqing models fetch --to FOLDER”，再在此选择该文件夹（命令行用 --encoder FOLDER）。修复手涂的蒙版不需要它。</translation></message>
@@ -258,6 +261,7 @@
 <message><source>Format</source><translation>格式</translation></message>
 <message><source>Freehand foliage</source><translation>写意点叶</translation></message>
 <message><source>From a Painting…</source><translation>修改一幅画…</translation></message>
+<message><source>From a research paper: paints the layout in one style</source><translation>论文模型：以单一风格绘出布局稿</translation></message>
 <message><source>From far to near</source><translation>由远及近</translation></message>
 <message><source>Full size</source><translation>原尺寸</translation></message>
 <message><source>Full size and depth, with all of the scan's metadata, including any location.</source><translation>保留原尺寸、位深和扫描件的全部元数据，包括位置信息。</translation></message>
@@ -324,7 +328,7 @@
 <message><source>Longer side</source><translation>长边</translation></message>
 <message><source>Looking for damage…</source><translation>正在查找损伤…</translation></message>
 <message><source>Looking for faces…</source><translation>正在查找人脸…</translation></message>
-<message><source>Looking for prints…</source><translation>正在查找照片…</translation></message>
+<message><source>Looking for prints…</source><translation>正在分出各张照片…</translation></message>
 <message><source>Madder red</source><translation>茜红</translation></message>
 <message><source>Makes blacks, greys and whites neutral, so that the print's own colours come back.</source><translation>让黑、灰、白恢复中性，找回照片原有的颜色。</translation></message>
 <message><source>Making the style…</source><translation>正在制作风格…</translation></message>
@@ -502,14 +506,19 @@
 <message><source>Skin tone {number}</source><translation>肤色 {number}</translation></message>
 <message><source>Skipped</source><translation>已跳过</translation></message>
 <message><source>Sky and water</source><translation>天与水</translation></message>
+<message><source>Small: rougher colour, no download</source><translation>小型：颜色较粗略，无需下载</translation></message>
 <message><source>Smaller</source><translation>缩小</translation></message>
 <message><source>Smaller Brush</source><translation>缩小画笔</translation></message>
 <message><source>Smaller Region</source><translation>缩小区域</translation></message>
+<message><source>Smallest: rougher colour, no download</source><translation>最小：颜色较粗略，无需下载</translation></message>
 <message><source>Something unexpected went wrong ({cause}).</source><translation>发生了意外错误（{cause}）。</translation></message>
 <message><source>Space and drag</source><translation>按住空格拖动</translation></message>
 <message><source>Split scans of several prints</source><translation>拆分含多张照片的扫描件</translation></message>
 <message><source>Spreads a faded print's tones from black to white.</source><translation>把褪色照片的影调从黑到白重新展开。</translation></message>
 <message><source>Square</source><translation>方形</translation></message>
+<message><source>Standard: fills holes, and knows faces</source><translation>标准：填补缺损，能辨认人脸</translation></message>
+<message><source>Standard: knows things, and their edges</source><translation>标准：能辨认物体及其边缘</translation></message>
+<message><source>Standard: paints your drawing in any style</source><translation>标准：以任一风格绘出画稿</translation></message>
 <message><source>Start</source><translation>开始</translation></message>
 <message><source>Start Again</source><translation>重新开始</translation></message>
 <message><source>Steps</source><translation>步骤</translation></message>
@@ -525,7 +534,6 @@
 <message><source>Suggestion {number}</source><translation>建议 {number}</translation></message>
 <message><source>Summer</source><translation>夏绿</translation></message>
 <message><source>Swap Trees</source><translation>换树</translation></message>
-<message><source>Switch Between Scene and Painting</source><translation>在场景与画作之间切换</translation></message>
 <message><source>Take Colours from a Photo…</source><translation>借用另一张照片的颜色…</translation></message>
 <message><source>Take It Back</source><translation>撤回此修改</translation></message>
 <message><source>Tall</source><translation>长方形</translation></message>

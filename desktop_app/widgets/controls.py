@@ -23,6 +23,9 @@ from PySide6.QtWidgets import (
 
 from desktop_app.widgets.icons import set_icon
 
+_NAME_LETTERS = 11
+"""The least room for the name beside a slider, so that several line up."""
+
 
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     widget = QLabel(text)
@@ -100,6 +103,24 @@ def swatch(color: QColor | str, edge: QColor | None = None) -> QIcon:
         painter.setBrush(QColor(color))
         painter.drawRoundedRect(6, 6, 84, 84, 20, 20)
     return QIcon(pixmap)
+
+
+def dab(color: QColor) -> QIcon:
+    """A spot of colour on paper. A black swatch on a dark panel would look like an empty checkbox."""
+    pixmap = swatch("#efe6d2").pixmap(QSize(96, 96), 1)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(color)
+        painter.drawEllipse(18, 18, 60, 60)
+    return QIcon(pixmap)
+
+
+def restyle(widget: QWidget, style: str) -> None:
+    if widget.objectName() != style:
+        widget.setObjectName(style)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
 
 
 def row(*widgets: QWidget | None, spacing: int = 6) -> QBoxLayout:
@@ -206,7 +227,8 @@ class Slider(QWidget):
         if is_one_line:
             layout.addWidget(self.bar, 0, 1)
             layout.setHorizontalSpacing(8)
-            layout.setColumnMinimumWidth(2, self.fontMetrics().horizontalAdvance(f"{high}{unit} "))
+            layout.setColumnMinimumWidth(0, _NAME_LETTERS * self.fontMetrics().averageCharWidth())
+            layout.setColumnMinimumWidth(2, self.fontMetrics().horizontalAdvance(f"{high}{unit or '%'} "))
         else:
             layout.addWidget(self.bar, 1, 0, 1, 3)
         self.show_value(self.value)

@@ -1,16 +1,19 @@
 """Every question that waits for an answer."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import (
+    QApplication,
     QColorDialog,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QHeaderView,
     QInputDialog,
     QMessageBox,
     QWidget,
@@ -22,6 +25,10 @@ Kinds = Mapping[str, Sequence[str]]
 """Names of file types, each with its suffixes."""
 _FILE_TYPE = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,3}")
 """What follows the last dot of `scroll.psd` names a type. That of `St. Mary` or `scan 1.2` is part of the name."""
+_NO_SUFFIXES = QFileDialog.Option.HideNameFilterDetails
+"""The list of all that can be opened is too long for the box."""
+_SHADES = ((0.2, 1.2), (0.3, 1.3), (0.42, 1.3), (0.55, 1), (0.7, 0.9), (0.84, 0.9))
+"""Down a column of the colour dialog: the lightness, and a factor for the saturation."""
 
 
 def ask(parent: QWidget, question: str, *answers: str) -> int | None:
@@ -46,12 +53,15 @@ def buttons_of(dialog: QDialog, verb: str) -> QDialogButtonBox:
 
 
 def ask_open(parent: QWidget, title: str, kinds: Kinds, folder: str = "") -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, folder, ";;".join(_filters(kinds)))
+    QTimer.singleShot(0, _fit_columns)
+    name, _ = QFileDialog.getOpenFileName(parent, title, folder, ";;".join(_filters(kinds)), options=_NO_SUFFIXES)
     return Path(name) if name else None
 
 
 def ask_open_several(parent: QWidget, title: str, kinds: Kinds) -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", ";;".join(_filters(kinds)))[0]]
+    QTimer.singleShot(0, _fit_columns)
+    names, _ = QFileDialog.getOpenFileNames(parent, title, "", ";;".join(_filters(kinds)), options=_NO_SUFFIXES)
+    return [Path(name) for name in names]
 
 
 def ask_folder(parent: QWidget, title: str) -> Path | None:
@@ -63,6 +73,7 @@ def ask_save(parent: QWidget, title: str, kinds: Kinds, suggested: Path) -> Path
     """Return a path with one of the suffixes, where the user has agreed to replace any file."""
     filters = _filters(kinds)
     first = next(text for text, suffixes in filters.items() if suggested.suffix in suffixes)
+    QTimer.singleShot(0, _fit_columns)
     name, chosen = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(filters), first)
     if not name:
         return None
@@ -95,9 +106,21 @@ def ask_page(parent: QWidget, name: str, count: int) -> int | None:
     return pages.index(page) if accepted else None
 
 
-def ask_color(parent: QWidget, title: str, color: str) -> str | None:
+def ask_color(parent: QWidget, title: str, color: str, dyes: Iterable[str]) -> str | None:
+    """Shades of eight `dyes` take the place of Qt's neon swatches."""
+    for index, (dye, (lightness, factor)) in enumerate(product(map(QColor, dyes), _SHADES)):
+        QColorDialog.setStandardColor(index, QColor.fromHslF(dye.hslHueF(), dye.hslSaturationF() * factor, lightness))
     chosen = QColorDialog.getColor(QColor(color), parent, title)
     return chosen.name() if chosen.isValid() else None
+
+
+def _fit_columns() -> None:
+    """Qt's own file dialog, which shows where the desktop has none, cuts sizes and types short."""
+    if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+        for header in dialog.findChildren(QHeaderView):
+            header.setStretchLastSection(False)
+            header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
 
 def _filters(kinds: Kinds) -> dict[str, Sequence[str]]:

@@ -16,9 +16,11 @@ _STEPS_PER_UNIT = 100
 class SettingsForm(QWidget):
     """Calls `on_change(gesture, name=value)`. `skip` names the settings whose controls are made by hand."""
 
-    def __init__(self, kind: type, on_change: Callable[..., object], skip: Container[str] = ()) -> None:
+    def __init__(
+        self, kind: type, on_change: Callable[..., object], skip: Container[str] = (), is_compact: bool = False
+    ) -> None:
         super().__init__()
-        self._on_change = on_change
+        self._on_change, self._is_compact = on_change, is_compact
         self._rows: dict[str, tuple[QWidget, Callable[[Any], object]]] = {}
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -43,7 +45,8 @@ class SettingsForm(QWidget):
         def moved(position: int) -> None:
             self._on_change(slider.gesture, **{setting.name: position if steps == 1 else position / steps})
 
-        slider = Slider(tr(setting.label), round(setting.low * steps), round(setting.high * steps), setting.unit, moved)
+        low, high = round(setting.low * steps), round(setting.high * steps)
+        slider = Slider(tr(setting.label), low, high, setting.unit, moved, is_one_line=self._is_compact)
         return slider, lambda value: slider.show_value(round(value * steps))
 
     def _choice(self, setting: Setting) -> tuple[QWidget, Callable[[Any], object]]:

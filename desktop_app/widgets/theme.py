@@ -36,6 +36,7 @@ QCheckBox::indicator:checked:disabled { background: $faint; } QCheckBox::indicat
 QRadioButton::indicator { border-radius: 7px; }
 QRadioButton::indicator:checked { width: 6px; height: 6px; border: 4px solid $link; }
 QComboBox { min-height: 23px; } QFileDialog QToolButton { background: #dedad3; }  /* Its arrows are always black. */
+QFileDialog #sidebar { min-width: 130px; } QFileDialog QStackedWidget { min-width: 660px; }
 QPushButton { background: $field; border: 1px solid $line; border-radius: 6px; padding: 6px 12px; }
 QPushButton:hover, QToolButton:hover { background: $hover; }
 QPushButton:focus, QToolButton:focus { border-color: $muted; }
@@ -50,6 +51,12 @@ QToolButton:checked { background: $tint; border-color: $accent; } QToolButton::m
 QSlider { min-height: 20px; } QSlider::groove:horizontal { height: 4px; background: $line; border-radius: 2px; }
 QSlider::handle:horizontal { background: $accent; width: 14px; margin: -5px 0; border-radius: 7px; }
 QSlider::handle:horizontal:disabled { background: $faint; } QSlider::handle:horizontal:focus { background: $text; }
+QScrollBar { background: $panel; } QScrollBar:vertical { width: 12px; } QScrollBar:horizontal { height: 12px; }
+QScrollBar::handle { background: $faint; border-radius: 4px; margin: 2px; }
+QScrollBar::handle:hover { background: $muted; }
+QScrollBar::handle:vertical { min-height: 24px; } QScrollBar::handle:horizontal { min-width: 24px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QProgressBar { border: none; background: $line; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }
 #contents { background: $panel; border: none; outline: none; } #contents::item { padding: 6px; border-radius: 6px; }

@@ -61,6 +61,8 @@ class Menus:
         workspace, tab = self._stack.shown, self._stack.page.tab
         self.tabs[tab].setChecked(True)
         self._other_page.setVisible(tab == "landscape")
+        is_drawing = self._stack.task == "landscape"
+        self._other_page.setText(tr("Edit a Painting Instead") if is_drawing else tr("Draw a Landscape Instead"))
         if self._tools_of is not workspace:  # An empty workspace's commands leave the menu, so their keys do nothing.
             self._tools_of = workspace
             own = [*workspace.tool_actions.values(), *workspace.commands] if workspace else []
@@ -70,7 +72,7 @@ class Menus:
         for each in self._need_photo:
             each.setVisible(tab != "landscape")
         for each in self._enlarged_exports:
-            each.setVisible(self._stack.task == "landscape")
+            each.setVisible(is_drawing)
         landscape = workspace.editor.document if workspace and workspace.task == "landscape" else None
         self._copy.setText(tr("Copy Selection") if landscape and landscape.selection else tr("Copy Result"))
         self._paste.setText(tr("Paste") if landscape else tr("Paste as New Picture"))
@@ -165,7 +167,7 @@ class Menus:
             tab = add(tr(page.title), partial(stack.show_tab, task), f"F{number}", page.icon_name, True)
             tab.setCheckable(True)
             self.tabs[task] = group.addAction(tab)
-        self._other_page = add(tr("Switch Between Scene and Painting"), stack.turn_page, "Shift+F4", always=True)
+        self._other_page = add(tr("Edit a Painting Instead"), stack.turn_page, "Shift+F4", always=True)
         menu.addSeparator()
         add(tr("Zoom In"), lambda: stack.front.viewport.zoom(1.4), "Ctrl++; Ctrl+=")
         add(tr("Zoom Out"), lambda: stack.front.viewport.zoom(1 / 1.4), "Ctrl+-")

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core_models.catalog import BUNDLED_MODELS, PICKLE_SUFFIXES, find_model, model_names
+from core_models.catalog import BUNDLED_MODELS, PICKLE_SUFFIXES, PUBLISHED_MODELS, find_model, model_names
 from core_models.errors import ModelError
 from core_models.progress import Progress
+from core_models.settings import tr_noop
 from desktop_app.config.language import tr
 from desktop_app.config.preferences import Preferences
 from desktop_app.scheduling.scheduler import Lane, Scheduler
@@ -23,6 +24,15 @@ if TYPE_CHECKING:
     from desktop_app.window.workbench import Workbench
 
 _MOST_FILES = 12
+_DESCRIPTIONS = {
+    "colorize-dinov2": tr_noop("Standard: knows things, and their edges"),
+    "colorize-global": tr_noop("Small: rougher colour, no download"),
+    "colorize-dense": tr_noop("Smallest: rougher colour, no download"),
+    "repair-rn": tr_noop("Standard: fills holes, and knows faces"),
+    "landscape-spade": tr_noop("Standard: paints your drawing in any style"),
+    "landscape-uspa": tr_noop("From a research paper: paints the layout in one style"),
+    **dict.fromkeys(PUBLISHED_MODELS["colorize"], tr_noop("DDColor: other people's weights, a large download")),
+}
 
 
 class ModelMenu(QMenu):
@@ -40,8 +50,8 @@ class ModelMenu(QMenu):
         self._models = QActionGroup(self)
         self._after_models = self.addSeparator()
         self._load = action(self, tr("Load Weights…"), self.choose_weights)
-        self.addAction(self._load)
-        self.addAction(action(self, tr("Train a Style…"), lambda: bench().show_training()))
+        self._train = action(self, tr("Train a Style…"), lambda: bench().show_training())
+        self.addActions([self._load, self._train])
         self.addSeparator()
         self._devices = self.addMenu(tr("Device"))
         self._show_devices({})
@@ -71,6 +81,7 @@ class ModelMenu(QMenu):
 
     def _follow_workspace(self) -> None:
         self._load.setEnabled(self._stack.shown is not None and self._stack.task in BUNDLED_MODELS)
+        self._train.setVisible(self._stack.page.tab == "landscape")
 
     def _show_models(self) -> None:
         """List the front workspace's models by name, then the weights files that the user has loaded for it."""
@@ -87,7 +98,7 @@ class ModelMenu(QMenu):
         )
         files = [str(path) for path in self._preferences.paths("weights files") if _serves(path, task)]
         for model in dict.fromkeys([None, *others, *files[:_MOST_FILES], in_use]):
-            choice = action(self, short_name(model or default).replace("&", "&&"), partial(self.use_model, model))
+            choice = action(self, menu_name(model or default).replace("&", "&&"), partial(self.use_model, model))
             self._models.addAction(choice).setCheckable(True)
             choice.setChecked(model == in_use)
             choice.setEnabled(editor.has_document)
@@ -133,6 +144,10 @@ def short_name(model: str) -> str:
     """Every trainer calls its file model.safetensors, so the run's folder says more."""
     path = Path(model)
     return path.parent.name if path.stem == "model" else path.name
+
+
+def menu_name(model: str) -> str:
+    return f"{tr(_DESCRIPTIONS[model])} ({model})" if model in _DESCRIPTIONS else short_name(model)
 
 
 def _serves(weights: Path, task: str) -> bool:

@@ -55,7 +55,8 @@ class Saver(QObject):
 
     def export(self, snapshot: Any, name: str, write: Writer, kinds: dialogs.Kinds | None = None) -> None:
         """Ask where to, suggesting `name`, and export there. `kinds` are the picture formats unless given."""
-        if path := self._choose_output(tr("Export…"), kinds or PICTURE_KINDS, name):
+        if path := self._choose_output(tr("Export…"), kinds or PICTURE_KINDS, name, "export folder"):
+            self._preferences.set("export folder", str(path.absolute().parent))
             self.export_to(path, snapshot, write, partial(self.export, snapshot, name, write, kinds))
 
     def export_to(
@@ -101,8 +102,10 @@ class Saver(QObject):
 
         self._write(project.path, partial(project.write, document.snapshot()), saved, failed)
 
-    def _choose_output(self, title: str, kinds: dialogs.Kinds, name: str) -> Path | None:
-        return dialogs.ask_save(self._window, title, kinds, Path(self._preferences.get("folder") or Path.home()) / name)
+    def _choose_output(self, title: str, kinds: dialogs.Kinds, name: str, key: str = "folder") -> Path | None:
+        """Begin in the folder remembered under `key`, or if that has gone, where a file was last opened."""
+        remembered = (Path(folder) for folder in map(self._preferences.get, (key, "folder")) if folder)
+        return dialogs.ask_save(self._window, title, kinds, next(filter(Path.is_dir, remembered), Path.home()) / name)
 
     def _write(
         self,

@@ -28,7 +28,7 @@ from desktop_app.widgets.controls import Slider, checkbox, column, label, row, s
 
 _TILE = QSize(16, 16)
 _SUGGESTIONS = 6
-_LEAST_ROWS, _MOST_ROWS = 3, 8
+_LEAST_ROWS, _MOST_ROWS = 2, 8
 _HUES = (
     (45, tr_noop("Red")),
     (70, tr_noop("Orange")),

@@ -4,17 +4,18 @@ from typing import Any
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
 
-from core_models.colorize.hints import write_hints
+from core_models.colorize.hints import Hint, write_hints
 from core_models.colorize.settings import ColorSettings
 from core_models.settings import settings_of
 from desktop_app.canvas.surface import to_image
 from desktop_app.canvas.tool import Tool
 from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import tr
+from desktop_app.editors.hints import DYES
 from desktop_app.editors.photo import PhotoEditor
 from desktop_app.snapshots.steps.color import ColorStep
 from desktop_app.widgets import dialogs
-from desktop_app.widgets.controls import action_button, label
+from desktop_app.widgets.controls import action_button, button, label
 from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.color_controls import Choices, RegionControls, RegionList, Swatches
 from desktop_app.workspaces.photo import PhotoWorkspace
@@ -23,26 +24,28 @@ from desktop_app.workspaces.workspace import FileAccess, image_kinds
 
 class ColorizeWorkspace(PhotoWorkspace):
     task = "colorize"
+    most_step_rows = 3
 
     def __init__(self, editor: PhotoEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__(editor, viewport, files)
         self._hints, add = editor.hints, self._add_command
         self._start = add(tr("Colorize This Photo"), self._colorize, "Return; Enter")
         self._start_button = action_button(self._start, "primary")
-        self._add_section(tr("Steps"), self.steps, self._start_button, self.compare)
+        self._back = button(tr("Back to Colouring"), self.steps.list.clearSelection)
+        self._add_section(tr("Steps"), self.steps, self._back, self._start_button, self.compare)
         self._build_hint_section()
         choose_reference = add(tr("Take Colours from a Photo…"), self._choose_reference)
         self._drop_reference = add(tr("Remove Reference"), lambda: self._adjust(None, reference=None))
-        self._form = SettingsForm(ColorSettings, self._adjust, skip=["palette"])
+        self._form = SettingsForm(ColorSettings, self._adjust, skip=["palette"], is_compact=True)
         palette = next(setting for setting in settings_of(ColorSettings) if setting.name == "palette")
         self._palettes = Choices(palette.choices, lambda name: self._adjust(None, palette=name))
         self._palettes.setToolTip(tr(palette.help))
-        self._reference, self._drop_button = label(), action_button(self._drop_reference)
+        self._reference, self._drop_button = label(), action_button(self._drop_reference, "compact")
         self._add_section(
             tr("Whole photo"),
             self._palettes,
             self._form,
-            action_button(choose_reference),
+            action_button(choose_reference, "compact"),
             self._reference,
             self._drop_button,
         )
@@ -62,8 +65,17 @@ class ColorizeWorkspace(PhotoWorkspace):
         self._swatches = Swatches(hints, pick)
         self._regions = RegionControls(hints, self._add_brush_size())
         self._list = RegionList(hints, delete)
-        self._add_section(tr("Colour a thing"), self._swatches, self._regions, self._list)
+        parts = self._swatches, self._regions, self._list
+        self._hint_section = self._add_section(tr("Colour a thing"), *parts), *parts
         self._panel.setStretchFactor(self._list, 100)
+        self._hints_seen: tuple[Hint, ...] = ()
+        self.steps.selection_changed.connect(self._make_room)
+
+    def _make_room(self) -> None:
+        """A small screen holds a step's settings, such as Tone's, or the colouring controls, but not both."""
+        self._back.setVisible(self.steps.shows_settings)
+        for part in self._hint_section:
+            part.setHidden(self.steps.shows_settings)
 
     def choose_tool(self, kind: type[Tool[Any]]) -> None:
         super().choose_tool(kind)
@@ -79,6 +91,10 @@ class ColorizeWorkspace(PhotoWorkspace):
 
     def _refresh(self) -> None:
         step, settings = self.editor.document.find(ColorStep), self._hints.settings
+        if self._hints.all != self._hints_seen:  # The user has gone back to colouring.
+            self._hints_seen = self._hints.all
+            if self.steps.shows_settings:
+                self.steps.list.clearSelection()
         self._start.setEnabled(step is None or step.hidden)
         self._start_button.setVisible(step is None or step.hidden)
         self._form.show_settings(settings, self.editor.ignored_settings(self.task))
@@ -103,7 +119,7 @@ class ColorizeWorkspace(PhotoWorkspace):
         self.editor.document.adjust(ColorStep, gesture, **changes)
 
     def _choose_color(self) -> None:
-        if color := dialogs.ask_color(self, tr("Choose Colour…"), self._hints.shown_color):
+        if color := dialogs.ask_color(self, tr("Choose Colour…"), self._hints.shown_color, DYES):
             self._hints.use_color(color)
 
     def _load_hints(self) -> None:

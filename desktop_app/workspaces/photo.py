@@ -32,12 +32,16 @@ _ENDS_CROP = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 class PhotoWorkspace(Workspace[PhotoEditor]):
     """A view of the photo: one canvas with the scan on the left of a divider, and the list of steps."""
 
+    most_step_rows = 9
+
     def __init__(self, editor: PhotoEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__(editor, viewport, files)
         self.canvas = Canvas(viewport, tr("Photo"), self._draw)
-        self.compare = Slider(tr("Before / after"), 0, 100, "%", lambda percent: editor.compare(percent / 100))
+        self.compare = Slider(
+            tr("Before / after"), 0, 100, "%", lambda percent: editor.compare(percent / 100), is_one_line=True
+        )
         self.divider = Divider(viewport, editor.compare)
-        self.steps = StepsPanel(editor)
+        self.steps = StepsPanel(editor, self.most_step_rows)
         self.steps.selection_changed.connect(self.redraw)
         self.steps.switch_requested.connect(self.switch_requested)
         self._overlay = lru_cache(3)(_overlay)

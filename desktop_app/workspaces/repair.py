@@ -22,7 +22,7 @@ from desktop_app.editors.photo import PhotoEditor
 from desktop_app.snapshots.steps.patch import PatchStep
 from desktop_app.snapshots.steps.repair import RepairStep
 from desktop_app.snapshots.tiles import Tiles
-from desktop_app.widgets.controls import action_button, checkbox, column, label, row
+from desktop_app.widgets.controls import action_button, checkbox, column, label, restyle, row
 from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.candidate_strip import CandidateStrip
 from desktop_app.workspaces.photo import INVENTED, PhotoWorkspace
@@ -72,11 +72,12 @@ class RepairWorkspace(PhotoWorkspace):
         self.steps.selection_changed.connect(self._follow_repair)
         send_on = add(tr("Send to Colorize"), self._colorize)
         self._sensitivity = SettingsForm(DamageSettings, editor.damage.adjust)
+        self._find_button, self._repair_button = action_button(find), action_button(self.repair)
         self._add_section(
             tr("Mask"),
-            action_button(find),
+            self._find_button,
             self._sensitivity,
-            row(action_button(self.repair, "primary"), action_button(clear)),
+            row(self._repair_button, action_button(clear)),
             is_pinned=True,
         )
         self._tool_note, self._clone_form = label(style="note", wrap=True), SettingsForm(CloneSettings, self._set_clone)
@@ -110,6 +111,9 @@ class RepairWorkspace(PhotoWorkspace):
 
     def _refresh(self) -> None:
         editor = self.editor
+        has_mask = bool(editor.document.mask.tiles.held)
+        restyle(self._find_button, "" if has_mask else "primary")
+        restyle(self._repair_button, "primary" if has_mask else "")
         self._find_again.setEnabled(editor.document.faces is not None)
         self._sensitivity.setEnabled(editor.damage.settings is not None)
         self._sensitivity.show_settings(editor.damage.settings or DamageSettings())
@@ -118,7 +122,7 @@ class RepairWorkspace(PhotoWorkspace):
         self._tool_name.setText(tr(self.tool.title))
         self._tool_note.setText(tr(notes.get(self.tool, "")))
         shown = sum(editor.document.framing.shows(face.x, face.y) for face in editor.faces)
-        count = tr("Faces found: {count}. F shows or adds them.", count=shown)
+        count = tr("Faces found: {count}. To check them or add one, choose the Face Points tool (F).", count=shown)
         self._face_count.setText(count if editor.knows_faces else "")
         self._face_count.setVisible(self.tool is MaskBrush)
         self._brush_size.setVisible(issubclass(self.tool, Brush))

@@ -13,7 +13,6 @@ from desktop_app.widgets.controls import button, label, row
 from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.tone_controls import ToneControls
 
-_MOST_ROWS = 9
 _LAYOUT_MS = 30
 
 
@@ -24,16 +23,16 @@ class StepsPanel(QWidget):
     switch_requested = Signal(str)
     crop_requested = Signal()
 
-    def __init__(self, editor: PhotoEditor) -> None:
+    def __init__(self, editor: PhotoEditor, most_rows: int) -> None:
         super().__init__()
-        self._editor = editor
+        self._editor, self._most_rows = editor, most_rows
         self.list = QListWidget()
         self.list.setAccessibleName(tr("Steps"))
         self.list.itemChanged.connect(self._toggled)
         self.list.itemSelectionChanged.connect(self._show_selected)
         self.list.itemDoubleClicked.connect(self._change)
         self._note = label(style="note", wrap=True)
-        self._buttons = [button(tr("Change"), self._change), button(tr("Remove"), self._remove)]
+        self._buttons = [button(tr("Change"), self._change, "compact"), button(tr("Remove"), self._remove, "compact")]
         self._forms = {
             kind: SettingsForm(kind.settings_type(), partial(self._adjust, kind))
             for kind in STEPS
@@ -55,6 +54,10 @@ class StepsPanel(QWidget):
     def selected(self) -> AnyStep | None:
         rows, steps = self.list.selectedIndexes(), self._editor.document.steps
         return steps[rows[0].row()] if rows and rows[0].row() < len(steps) else None
+
+    @property
+    def shows_settings(self) -> bool:
+        return not all(form.isHidden() for form in (*self._forms.values(), self.tone))
 
     def select(self, kind: type[AnyStep]) -> None:
         """Show the controls of the photo's step of this kind."""
@@ -82,7 +85,7 @@ class StepsPanel(QWidget):
                 item.setText(tr(step.title) + number + "…" * (step.is_pending and not step.hidden))
                 item.setCheckState(Qt.CheckState.Unchecked if step.hidden else Qt.CheckState.Checked)
         self.list.setVisible(bool(steps))
-        self.list.setFixedHeight(min(len(steps), _MOST_ROWS) * max(self.list.sizeHintForRow(0), 0) + 6)
+        self.list.setFixedHeight(min(len(steps), self._most_rows) * max(self.list.sizeHintForRow(0), 0) + 6)
         self._show_selected()
 
     def _show_selected(self) -> None:

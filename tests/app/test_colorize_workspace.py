@@ -253,6 +253,16 @@ def test_the_panel_fits_a_small_screen(opened):
     assert panel.verticalScrollBar().maximum() == 0 and panel.widget().width() <= panel.viewport().width()
 
 
+def test_tone_takes_the_place_of_the_colouring_controls_until_the_user_goes_back(opened):
+    opened.window.resize(1280, 684)
+    panel, regions = opened.workspace.findChild(QScrollArea), opened.find(QListWidget, "Regions")
+    for go_back in (lambda: opened.push("Back to Colouring"), lambda: opened.drag(SUIT)):
+        opened.push("Tone")
+        assert not regions.isVisible() and panel.verticalScrollBar().maximum() == 0
+        go_back()
+        assert regions.isVisible() and panel.verticalScrollBar().maximum() == 0
+
+
 def test_the_eyedropper_carries_a_colour_to_the_next_hint(opened):
     opened.slide("Before / after", 0)
     cheek = at(opened.export(), CHEEK)

@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from core_models.errors import ModelError
 from core_models.imaging import read_picture
@@ -20,6 +21,27 @@ SCAN = np.where(SCRATCH[..., None], 65535, TRUTH).astype(np.uint16)
 def opened(studio, tmp_path):
     studio.open("Repair", saved(tmp_path / "scan.tif", SCAN))
     return studio
+
+
+def test_the_primary_button_is_find_damage_until_there_is_a_mask(opened):
+    def primary():
+        return [each.text() for each in opened.workspace.findChildren(QPushButton, "primary") if each.isVisible()]
+
+    assert primary() == ["Find Damage"]
+    opened.drag(*ENDS)
+    assert primary() == ["Repair"]
+
+
+def test_export_suggests_the_last_run_s_folder_while_it_exists(opened, start, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    opened.export("out/a.png")
+    later = start()
+    later.open("Repair", tmp_path / "scan.tif")
+    later.push("Export…", None)
+    assert later.suggested.parent == folder
+    folder.rename(tmp_path / "moved")
+    later.push("Export…", None)
+    assert later.suggested.parent == tmp_path
 
 
 def test_brush_erase_repair_compare_and_export(opened):

@@ -19,6 +19,7 @@ sys.exit(main([*sys.argv[1:], "--steps=12", "--batch-size=2", "--save-every=1"])
 @pytest.fixture
 def trainer(studio, monkeypatch):
     monkeypatch.setattr(training, "TRAINER", ("-c", SHORT))
+    studio.push("Landscape")
     studio.choose("Train a Style…")
     return studio.window.bench.training
 

@@ -22,6 +22,7 @@ from desktop_app.application import switch_interval
 from desktop_app.canvas.canvas import Canvas
 from desktop_app.projects.files import read_project
 from desktop_app.scheduling.scheduler import Lane
+from desktop_app.window.model_menu import menu_name
 from desktop_app.window.workspace_stack import PAGES
 from tests.pictures import hills, saved, small_photo
 
@@ -149,7 +150,7 @@ def test_the_model_menu_loads_a_trained_file_and_names_a_wrong_one(studio, tmp_p
     studio.keys("Return")
     studio.export()
     assert b"with model@" in read_picture(tmp_path / "export.png").metadata.xmp
-    for name, models in ((find_model(tab.lower()).path.stem, {}), ("mine", {tab.lower(): str(mine)})):
+    for name, models in ((menu_name(find_model(tab.lower()).path.stem), {}), ("mine", {tab.lower(): str(mine)})):
         studio.window.model_menu.aboutToShow.emit()
         studio.choose(name)
         assert studio.document.models == models

@@ -105,7 +105,8 @@ class BatchDialog(QDialog):
         assert self._batch is not None
         item = self.rows.items[index.row()]
         if item.output.parent.is_dir():
-            self._files.preferences.set("folder", str(item.output.parent.absolute()))
+            for key in ("folder", "export folder"):
+                self._files.preferences.set(key, str(item.output.parent.absolute()))
         self._files.open_with(partial(self._batch.open, item))
         self.hide()
 

@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, QSize, Signal
-from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Signal
+from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from core_models.landscape.settings import SEEDS, PaintSettings
 from core_models.settings import settings_of, tr_noop
 from desktop_app.canvas.surface import to_image
 from desktop_app.config.language import tr
+from desktop_app.editors.hints import DYES
 from desktop_app.editors.landscape.editor import LandscapeEditor
 from desktop_app.editors.landscape.manners import Manners
 from desktop_app.widgets import dialogs
@@ -26,6 +27,22 @@ _PAPERS = {
     "#e0d3b8": tr_noop("Old paper"),
     "#c9ad78": tr_noop("Aged silk"),
 }
+_HILL_COLORS = {"ink": "#8d8a83", "light-crimson": "#c9a07e", "blue-green": "#4f8f83"}
+_HILL = ((8, 85), (24, 40), (32, 52), (46, 14), (62, 56), (72, 46), (92, 85))
+"""In hundredths of a thumbnail."""
+
+
+def _stand_in(style: str) -> QPixmap:
+    """A flat hill in the style's colour. The real specimen takes seconds to come the first time."""
+    pixmap = QPixmap(THUMBNAIL)
+    pixmap.fill(QColor(PaintSettings().paper))
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setWindow(0, 0, 100, 100)
+        painter.setPen(QColor(_HILL_COLORS["ink"]))
+        painter.setBrush(QColor(_HILL_COLORS[style]))
+        painter.drawPolygon([QPoint(x, y) for x, y in _HILL])
+    return pixmap
 
 
 class LookControls(QWidget):
@@ -39,10 +56,8 @@ class LookControls(QWidget):
             style: style_tile(tr(name), partial(self._choose_style, style), room=120) for style, name in names.items()
         }
         self.manners = MannerChooser(editor, Manners(editor, home), home)
-        blank = QPixmap(THUMBNAIL)
-        blank.fill(QColor(PaintSettings().paper))
-        for widget in self.styles.values():
-            widget.setIcon(blank)
+        for style, widget in self.styles.items():
+            widget.setIcon(_stand_in(style))
         papers = [tile(tr(name), QSize(20, 20), partial(self._adjust, paper=tone)) for tone, name in _PAPERS.items()]
         for widget, tone in zip(papers, _PAPERS, strict=True):
             widget.setIcon(swatch(tone))
@@ -98,5 +113,5 @@ class LookControls(QWidget):
             self.seed_entered.emit()
 
     def _choose_paper(self) -> None:
-        if tone := dialogs.ask_color(self, tr("Paper tone"), self._editor.document.settings.paper):
+        if tone := dialogs.ask_color(self, tr("Paper tone"), self._editor.document.settings.paper, DYES):
             self._adjust(paper=tone)

@@ -20,7 +20,7 @@ from desktop_app.editors.landscape.editor import InkSettings, LandscapeEditor
 from desktop_app.editors.landscape.scribe import Scribe
 from desktop_app.editors.landscape.specimens import INK_SAMPLE, ink_specimen
 from desktop_app.scheduling.scheduler import Lane
-from desktop_app.widgets.controls import Slider, action, button, column, label, row, swatch, tile, tool_button
+from desktop_app.widgets.controls import Slider, action, button, column, dab, label, row, tile, tool_button
 from desktop_app.widgets.icons import icon, set_icon
 from desktop_app.widgets.settings_form import SettingsForm
 from desktop_app.workspaces.workspace import FileAccess, image_kinds
@@ -57,7 +57,7 @@ class ClassChooser(QWidget):
         grid.setSpacing(0)
         for index, name in enumerate(map(tr, _CLASS_NAMES)):
             chooser = action(self, name, partial(editor.choose_label, Label(index)), str(index + 1))
-            chooser.setIcon(swatch(COLORS[index]))
+            chooser.setIcon(dab(COLORS[index]))
             self.choosers.append(self._group.addAction(chooser))
             self.locks.append(action(self, tr("Lock {name}", name=name), partial(self._toggle_lock, index)))
             for place, source in enumerate((chooser, self.locks[-1])):
@@ -106,7 +106,7 @@ def distance_chooser(editor: LandscapeEditor) -> QWidget:
         chooser.setCheckable(True)
         chooser.setChecked(distance == editor.distance)
         choices.append(choice := tool_button(chooser, style="choice"))
-        choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        choice.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     widget.setLayout(column(label(tr("Distance")), row(*choices, spacing=3)))
     return widget
 
