@@ -1,4 +1,4 @@
-"""A recipe is the steps of a photo that hold for any photo. Its file is JSON; see docs/deliver.md."""
+"""A recipe is the steps of a photo that hold for any photo. Its file is JSON; see docs/formats.md."""
 
 import base64
 import dataclasses

@@ -1,4 +1,4 @@
-"""A snapshot to a project file, and back. Its fields are the JSON, and its arrays are PNGs. See docs/files.md."""
+"""A snapshot to a project file, and back. Its fields are the JSON, and its arrays are PNGs. See docs/formats.md."""
 
 import struct
 import zipfile

@@ -1,1 +1,1 @@
-"""Painting a scene with the forms and leaves of real paintings. See docs/manners.md."""
+"""Painting a scene with the forms and leaves of real paintings. See docs/methods.md."""
