@@ -56,7 +56,8 @@ class PaintingSnapshot(Snapshot, frozen=True, kw_only=True, tag="painting"):
 
         work = self.read(engines, progress)
         now = work.within(Bounds.of(self.source.pixels))
-        patch = carry_out(_study(self.source, work.reading), now, self.edits[len(self.patches)], progress)
+        marks = tuple(edit for edit in self.edits if edit.action == "mark")  # Later ones too.
+        patch = carry_out(_study(self.source, work.reading, marks), now, self.edits[len(self.patches)], progress)
         return replace(work, patches=(*self.patches, patch))
 
     def finished(self, engines: Engines, progress: Progress = no_progress) -> Self:

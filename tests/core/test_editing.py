@@ -56,6 +56,17 @@ def test_foliage_changes_colour_and_keeps_its_strokes():
     assert all(np.corrcoef(each[..., 0].ravel(), was[..., 0].ravel())[0, 1] > 0.9 for each in now)
 
 
+def test_on_a_blue_green_painting_the_leaves_turn_and_the_ground_between_them_does_not():
+    rgb, parts = np.full_like(RGB, (95, 110, 60)), READING.parts
+    rgb[parts == Part.ROCK] = 40, 110, 150
+    leaves = (np.random.default_rng(0).random((70, 100)) < 0.3).repeat(4, 0).repeat(4, 1) & (disc(GROVE, 30) > 0)
+    rgb[leaves] = 40, 50, 30
+    study = Study(Picture(rgb), READING)
+    redness = lab(edited("recolor", disc(GROVE, 36), study, foliage="warm").pixels)[..., 1] - lab(rgb)[..., 1]
+    assert study.palette.is_mineral and redness[leaves].mean() > 10
+    assert redness[~leaves & (disc(GROVE, 36) > 0)].mean() < 0.3 * redness[leaves].mean()
+
+
 def two_trees():
     """A study in ink of a bare tree, whose limb crosses a far ridge and passes behind a pine's crown."""
     tone, parts = np.ones(RGB.shape[:2], np.float32), np.zeros(RGB.shape[:2], np.uint8)
@@ -178,11 +189,29 @@ def test_a_hill_repeats_no_landmark_and_each_seed_gives_another(foot):
     cv2.circle(rgb, HILL, 14, (0.35 * PAPER).tolist(), 3)
     study, outline = Study(Picture(rgb), Reading(parts, 1.0, False)), [(190, foot), (275, foot - 90), (360, foot)]
     mask = cv2.fillPoly(np.zeros_like(parts), [np.array(outline)], 1)
-    hills = [edited("hill", mask, study, seed=seed).pixels[:, 170:, 1] for seed in (0, 1)]
+    hills = [
+        edited("hill", mask, study, seed=seed, settings=EditSettings("near")).pixels[:, 170:, 1] for seed in (0, 1)
+    ]
     ring = around(rgb, HILL, 18)[..., 1]
     assert max(cv2.matchTemplate(each, ring, cv2.TM_CCOEFF_NORMED).max() for each in hills) < 0.5
     first, second = (PAPER[1] - each.astype(float) for each in hills)
     assert np.abs(first - second).sum() > 0.25 * np.abs(first).sum()
+
+
+@pytest.mark.parametrize("is_marked", [False, True])
+def test_roofs_that_were_read_as_rock_and_what_is_marked_as_writing_are_not_copied(is_marked):
+    rgb, mask, spot = RGB.copy(), np.zeros_like(READING.parts), disc(HILL, 12)
+    x, y = HILL
+    rgb[y - 8 : y + 9 : 1 if is_marked else 4, x - 8 : x + 9] = (150, 60, 60) if is_marked else (90, 0, 0)
+    marks = (Edit("mark", Bounds.of(spot), spot, part=Part.WRITING),) * is_marked
+    cv2.fillPoly(mask, [np.array([(150, 150), (230, 60), (310, 150)])], 1)
+    result = edited("hill", mask, Study(Picture(rgb), READING, marks), settings=EditSettings("near")).pixels
+    assert (result != rgb)[mask > 0].mean() > 0.5 and lab(result)[..., 1][mask > 0].max() < 15
+
+
+def test_a_hill_in_the_sky_is_far_unless_told():
+    mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(130, 160), (205, 75), (280, 160)])], 1)
+    assert (edited("hill", mask).pixels == edited("hill", mask, settings=EditSettings("far")).pixels).all()
 
 
 def test_a_flaw_within_rock_is_removed_to_rock_and_a_narrow_erasure_keeps_its_wash():

@@ -39,7 +39,7 @@ def with_trees(
     study: Study, now: Patch, mask: np.ndarray, edit: Edit, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the area of `now`, as float32 RGB and as parts, with trees whose crowns fill the mask."""
-    if not (study.reading.parts == Part.TREES).any():
+    if not (study.sources == Part.TREES).any():
         raise InputError("This painting has no trees to paint others from.")
     image, unit, foot = as_float(now.pixels), study.unit, edit.area.bottom / study.original.area.height
     change = _painted(study, now, _scene(study, now, Label.NEUTRAL * mask, foot, edit.seed), progress)

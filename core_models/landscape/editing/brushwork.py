@@ -16,8 +16,8 @@ from core_models.imaging.filters import wide_blur
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.marks.figure import Land, Subject
 from core_models.landscape.drawing.outlines import box_of, outlines_of
-from core_models.landscape.editing.rock import Rock
-from core_models.landscape.editing.shapes import carried_on, depth_in, grown, mottling, wash_of
+from core_models.landscape.editing.crests import edged
+from core_models.landscape.editing.shapes import depth_in, grown, mottling
 from core_models.landscape.editing.study import Study
 from core_models.landscape.manners.contours import ZOOM
 from core_models.landscape.manners.mountains import mountain
@@ -34,11 +34,11 @@ _BEYOND = 20
 _TILT = 0.03, 0.11
 """The chief passage is sheared by a slope within these. Trees stay upright, but its forms are no longer the same."""
 _TRIES, _SOUND = 3, 0.18
-"""A shape is painted up to so many times, until less than this share of it is bare, astray, a tree or a repeat."""
+"""A shape is painted up to so many times, until less than this share of it is bare, astray or a telltale."""
 _SPOILT = 0.35
 """A spur that is worse than this is left out."""
-_PLENTY = 7
-"""A painting has plenty of rock if it has so many times the hill's."""
+_WAYS = 3
+"""So many seeds in a row take different rock."""
 _FOOTHILLS = (0.24, 0.52, 0.02), (-0.22, 0.32, 0.08)
 """How far each stands to one side, how tall it is and how far forward, as shares of the hill's size."""
 _latest: WeakKeyDictionary[Study, tuple[object, tuple[np.ndarray, np.ndarray]]] = WeakKeyDictionary()
@@ -66,57 +66,38 @@ def _painted(
     study: Study, area: Bounds, mask: np.ndarray, is_near: bool, seed: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     scale, rng = study.scale, np.random.default_rng([seed, *area])
-    small = resized(mask.astype(np.float32), (-(-area.width // scale), -(-area.height // scale))) > 0.5
-    _ = study.palette.glaze  # Once, and not for each copy.
-    worth, palette = _worth(study, area, small, is_near), copy(study.palette)
-    palette.quarry, palette.chosen = copy(study.palette.quarry), {}
+    paint, hidden = np.zeros((*mask.shape, 3), np.float32), np.zeros(mask.shape, np.float32)
+    if not (small := resized(mask.astype(np.float32), (-(-area.width // scale), -(-area.height // scale))) > 0.5).any():
+        return paint, hidden
+    palette, telltales = _spared(study.palette)
+    worth = _worth(study, area, small, is_near) - 9 * in_cells(telltales)
     # The rock is ranked round a circle, and each seed and try favours another side of that.
     phase = np.arctan2(*(mottling(worth.shape, 22, np.random.default_rng(each)) for each in range(2)))
-    elders: tuple[Piece, ...] = ()
-    paint, hidden = np.zeros((*mask.shape, 3), np.float32), np.zeros(mask.shape, np.float32)
-    crests = np.zeros_like(hidden)
-    for shape in [small, *_foothills(small, rng)[: 1 + is_near]] if small.any() else []:
+
+    def best(shape: np.ndarray, elders: tuple[Piece, ...], turn: int) -> _Coat:
         coats: list[_Coat] = []
+        chance = np.random.default_rng([turn, len(elders), *area])
         while len(coats) < _TRIES - bool(elders) and not any(each.fault < _SOUND for each in coats):
-            palette.quarry.worth = worth + 0.8 * np.cos(phase + 2.4 * seed + 1.1 * len(coats))
-            tilt = 0 if elders else (-1) ** (seed + len(coats)) * rng.uniform(*_TILT)
-            coats.append(_coat(shape, tilt, elders, palette, scale, rng, progress))
-        piece, new, hides, fault = min(coats, key=lambda each: each.fault)
+            palette.quarry.worth = worth + 0.8 * np.cos(phase + 2.4 * turn + 1.1 * len(coats))
+            tilt = 0 if elders else (-1) ** (turn + len(coats)) * chance.uniform(*_TILT)
+            coats.append(_coat(shape, tilt, elders, palette, telltales, scale, chance, progress))
+        return min(coats, key=lambda each: each.fault)
+
+    # Asked for another way, it leaves alone the rock that the last ways took.
+    for earlier in range(seed - seed % _WAYS, seed):
+        worth -= 2 * in_cells(_taken([best(small, (), earlier).piece], palette))
+    elders: tuple[Piece, ...] = ()
+    for shape in [small, *_foothills(small, rng)[: 1 + is_near]]:
+        piece, new, hides, fault = best(shape, elders, seed)
         if elders and fault > _SPOILT:
             continue
-        new, hides, elders = (
-            new[: area.height, : area.width],
-            hides[: area.height, : area.width],
-            (*elders, piece),
-        )
+        new, hides, elders = new[: area.height, : area.width], hides[: area.height, : area.width], (*elders, piece)
+        if not palette.is_mineral:
+            new, hides = edged(new, hides, study.unit, rng)
         paling = 1 - 0.4 * ramp(depth_in(hides < 0.5), 14 * scale, 0)
         paint = paint * ((1 - hides) * paling)[..., None] + new
-        crest = (hides > 0.5) & ((hides > 0.5).cumsum(0) < 5 * scale)
-        crests = np.maximum(crests * (1 - hides), crest)
         hidden += hides * (1 - hidden)
-    return (paint if palette.is_mineral else _redotted(study, paint, crests, rng)), hidden
-
-
-def _redotted(study: Study, paint: np.ndarray, crests: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Return the paint less some of its dots, whose pattern would be known again, and with new ones on its crests."""
-    unit, tone = study.unit, wide_blur(paint.mean(2), 0.7 * study.unit)
-    is_dark = wash_of(tone, unit) - tone > 0.3
-    _, marks, sizes, middles = cv2.connectedComponentsWithStats(is_dark.view(np.uint8))
-    widths, heights, areas = sizes[:, 2:].T
-    is_dot = (np.maximum(widths, heights) < 16 * unit) & (areas > np.maximum(0.45 * widths * heights, 4 * unit**2))
-    # Among plenty of rock, nobody will find where they came from.
-    is_dot &= (study.reading.parts == Part.ROCK).sum() < _PLENTY * (tone < -0.03).sum()
-    goes = is_dot & (mottling(tone.shape, 22 * unit, rng)[tuple(np.nan_to_num(middles).astype(int).T[::-1])] > -0.2)
-    gone = ramp(depth_in(~goes[marks]), 2 * unit, unit)
-    is_plain = ~grown(is_dark, unit) & (gone == 0)
-    wash = carried_on(paint, is_plain, 2 * unit)
-    grain, lacks = np.zeros_like(paint), np.ones_like(is_plain)
-    for step in (12 * unit * np.array([(1, 0), (0, 1), (0, -1), (2, 1), (1, -2)])).astype(int).tolist():
-        fits = lacks & np.roll(is_plain, np.negative(step), (0, 1))
-        grain[fits], lacks = np.roll(paint - wash, np.negative(step), (0, 1))[fits], lacks & ~fits
-    paint = paint + gone[..., None] * (wash + grain - paint)
-    dots = Rock(study).dots(crests * ramp(-tone, 0.05, 0.2), 0.6 * (tone < -0.03).sum(), rng)
-    return paint + dots * np.exp(paint.clip(max=0))
+    return paint, hidden
 
 
 def _coat(
@@ -124,6 +105,7 @@ def _coat(
     tilt: float,
     elders: tuple[Piece, ...],
     palette: Palette,
+    telltales: np.ndarray,
     scale: int,
     rng: np.random.Generator,
     progress: Progress,
@@ -152,7 +134,29 @@ def _coat(
     fault = float(((bare * upper).sum() + 0.5 * small[..., 3][depth_in(~shape) > 5].sum()) / (upper.sum() + 1))
     own, taken = _taken([piece], palette), _taken(elders, palette)
     fault += float((taken | grown(palette.parts == Part.TREES, 8))[own].sum() / (own.sum() + 1))
+    fault += float(5 * telltales[own].sum() / (own.sum() + 1))
     return _Coat(piece, laid[..., :3], laid[..., 3].clip(0, 1), fault)
+
+
+def _spared(palette: Palette) -> tuple[Palette, np.ndarray]:
+    """Return a palette for one hill, and in 0-1 over its sheet what was read as rock but would give a copy away."""
+    _ = palette.glaze, palette.quarry  # Once, and not for each copy.
+    palette, quarry, is_rock = copy(palette), copy(palette.quarry), palette.parts == Part.ROCK
+    palette.quarry, palette.chosen = quarry, {}
+    # Thin, level lines that lie close are far roofs, firs or steps. They show only at twice the sheet's size.
+    tone = np.log(wide_blur(palette.sheet(2).mean(2, np.float32), 0.6) + 10)
+    lines = cv2.morphologyEx(
+        cv2.morphologyEx(tone, cv2.MORPH_BLACKHAT, np.ones((5, 1))), cv2.MORPH_OPEN, np.ones((1, 6))
+    )
+    lines = wide_blur(resized(lines.clip(0, 0.25), is_rock.shape[::-1]), 4.5)
+    built = grown(is_rock & (lines > 2.3 * (np.median(lines[is_rock]) + 0.004)), 7) & (not palette.is_mineral)
+    quarry.clearance, quarry.hazards = np.minimum(quarry.clearance, depth_in(~built)), quarry.hazards + 2.5 * built
+    # A summit that stands out against the sky is what anyone would know again.
+    summits = wide_blur(quarry.land * ramp(wide_blur(quarry.sky, 28), 0.3, 0.55), 8)
+    # So is a mark that is far blacker than all round it.
+    ink = wide_blur(tone := quarry.density.mean(2), 25) - wide_blur(tone, 3)
+    landmarks = cv2.dilate(ramp(ink / (ink[is_rock].std() + 0.01), 2.5, 4), np.ones((2 * CELL + 1,) * 2))
+    return palette, np.maximum.reduce([built, 0.25 * summits, 0.5 * landmarks])
 
 
 def _taken(pieces: Iterable[Piece], palette: Palette) -> np.ndarray:
@@ -185,17 +189,12 @@ def _worth(study: Study, area: Bounds, mask: np.ndarray, is_near: bool) -> np.nd
     corner = palette.crops[0].moved(-area.left // study.scale, -area.top // study.scale)
     covered = in_cells(around(mask, Bounds.of(quarry.land).moved(*corner[:2]))) > 0.5
     beside = ramp(CELL * depth_in(~covered), 130, 30) * covered.any()
-    # A summit that stands out against the sky is what anyone would know again.
-    summits = in_cells(wide_blur(quarry.land * ramp(wide_blur(quarry.sky, 28), 0.3, 0.55), 8))
-    # So is a mark that is far blacker than all round it.
-    ink = in_cells(wide_blur(tone := quarry.density.mean(2), 25) - wide_blur(tone, 3))
-    landmarks = cv2.dilate(ramp(ink / (ink[is_rock].std() + 0.01), 2, 3.5), np.ones((3, 3)))
     # Level lines are water, a bridge or a roof that was read as rock.
     level = ramp(wide_blur(quarry.cells[..., 1], 1.2), -0.08, -0.25)
     # Rock at the same height in the picture is as far off, so its forms are of the right size.
     rows = CELL * np.arange(len(covered))[:, None] + corner.top - (Bounds.around(mask) or Bounds.of(mask)).bottom
     aloof = np.abs(rows) * study.scale / study.original.area.height
-    liking = 0.4 * is_near * quarry.vigor - 0.8 * beside - 1.5 * aloof - 2 * summits - 3 * landmarks - 5 * level
+    liking = (0.2 + 0.2 * is_near) * quarry.vigor - 0.8 * beside - 1.5 * aloof - 5 * level
     # Valued below its own worth, rock would be cut small and patched.
     liking += 1 - np.median(liking[is_rock])
     return (np.minimum(quarry.worth, 1.8 * quarry.worth) + liking).astype(np.float32)

@@ -31,12 +31,14 @@ from core_models.progress import Progress
 
 _ON_LAND = 0.4
 """A hill with this share of its crest on other paint cannot stand behind all of that."""
-_FAR, _NEAR = 0.4, 0.75
-"""Unless told, a hill is far if its foot is above the first share of the painting, and near if below the second."""
+_NEAR = 0.75
+"""Unless told, a hill is near if its foot is below this share of the painting."""
 _HORIZON = 0.6
 """Below this share of the painting, bare paper is water. Above it, a hill stands in mist."""
 _CLEAR = 90, 26
 """A hill fades over these distances, across and down, as it comes to writing."""
+_RELIEF = 0.17
+"""A hill is denser than what it covers by at least this."""
 _MIDDLE = 0.75
 """The strength of a hill in the middle distance, beside the painter's usual rock."""
 
@@ -49,10 +51,12 @@ def with_hill(
         raise InputError("This painting has no rock to paint a hill from.")
     image, unit, paper = as_float(now.pixels), study.unit, study.paper(now.area)
     land, columns = ~_open_ground(image / paper, now.parts != Part.PAPER, unit), np.flatnonzero(mask.any(0))
-    is_on_land = land[mask.argmax(0)[columns], columns].mean() >= _ON_LAND
+    on_land = land[mask.argmax(0)[columns], columns].mean()
     if (distance := edit.settings.distance) == "auto":
         foot = edit.area.bottom / study.original.area.height
-        distance = "near" if foot >= _NEAR else "far" if foot < _FAR and not is_on_land else "middle"
+        # A wash in the sky is always convincing, and a copy of the painter's rock there may be known again.
+        is_in_the_open = on_land < 0.6 and land[mask].mean() < 0.7
+        distance = "near" if foot >= _NEAR else "far" if foot < _HORIZON and is_in_the_open else "middle"
     share = within(study, now) * _clear_of_writing(now.parts, unit, edit.seed)
     if distance == "far":
         if land[mask].mean() > 0.95:
@@ -62,7 +66,8 @@ def with_hill(
         hidden = share * ramp(-paint.min(2), 0.005, 0.04)
         made = (image + hidden[..., None] * (without_lines(image, unit) - image)) * np.exp(paint * share[..., None])
     else:
-        front = _nearer(image / paper, now.parts, land, mask, unit) if is_on_land or distance == "near" else land
+        covers = on_land >= _ON_LAND or distance == "near"
+        front = _nearer(image / paper, now.parts, land, mask, unit) if covers else land
         made, hidden = _brushed(study, now, mask, land, front, share, distance == "near", edit, progress)
     return made.astype(np.float32), np.where(hidden > 0.5, np.uint8(Part.ROCK), now.parts)
 
@@ -85,9 +90,8 @@ def _brushed(
         return as_float(now.pixels), hides
     away = depth_in(~front) / unit
     share = share * ramp(away, 0, 2)
-    ground = _cleared(
-        study, now, closed(body | (depth_in(mask) > 8 * unit), 4 * unit), land, share, edit.seed, progress
-    )
+    under = closed(body | np.maximum.accumulate(body) & (depth_in(mask) > 8 * unit), 4 * unit)
+    ground = _cleared(study, now, under, land, share, edit.seed, progress)
     # It pales as it goes behind nearer things, so that they stand out.
     wisps = _streaks(mask.shape, 14 * unit, 4, rng)
     share *= 0.35 + 0.65 * ramp(away * (1 + 0.3 * wisps).clip(0.4), 0, (1.2 if is_near else 2) * MIST)
@@ -95,8 +99,10 @@ def _brushed(
     strength, box = edit.settings.ink, Bounds.around(mask) or Bounds.of(mask)
     if not study.palette.is_mineral:  # Its washes and its strokes are each brought nearer to those of the nearest rock.
         usual = (1 + 0.2 * is_near) * float(np.mean(theirs - density_of(paper[body].mean(0))))
+        # With no line round it, only its tone sets it off from what is behind.
+        usual = min(usual, float(density_of(as_float(now.pixels)[body] / paper[body]).mean()) - _RELIEF)
         wash = wide_blur(wash_of(wide_blur(paint, unit), unit), 1.5 * unit) * hides[..., None]
-        power = float(np.clip(usual / min(paint[body].mean(), -0.01), 0.8 if is_near else 0.65, 1.15))
+        power = float(np.clip(usual / min(paint[body].mean(), -0.01), 0.8 if is_near else 0.65, 1.8))
         firmness = (1 + 0.15 * is_near) * theirs.mean(1).std() / (paint[body].mean(1).std() + 0.01)
         paint = (power * wash + float(np.clip(firmness, 0.75, 1.05)) * (paint - wash)).clip(max=0.02)
     if is_near and edit.area.bottom > _HORIZON * study.original.area.height:
@@ -132,12 +138,12 @@ def _cleared(
     wash = wash_of(tone := wide_blur(image.mean(2), 0.7 * unit), unit)
     # Black strokes that were half gone would be smudges, and minerals do not pale.
     paling = (
-        0.6
+        0.4
         * soft(land, 3 * unit)
         * ramp(cv2.erode(tone, disc(round(unit))) / wash, 0.6, 0.8)
         * (not study.palette.is_mineral)
     )
-    gone = share * np.maximum(soft(hill, 1.5 * unit), paling * ramp(depth_in(~hill), 2.5 * MIST * unit, 0))
+    gone = share * np.maximum(soft(hill, 1.5 * unit), paling * ramp(depth_in(~hill), MIST * unit, 0))
     bare = without_lines(image, unit)
     if (hole := grown(land & (gone > 0.02), 3 * unit)).any():
         # Deep under the hill, nobody will see whether the paper has its grain.

@@ -1,4 +1,4 @@
-"""What the painter's rock lends to new paint: the colour and grain of a far hill's wash, and moss dots.
+"""What the painter's rock lends to new paint: the colour and grain of a far hill's wash.
 
 Paint is a density: the logarithm of paint over its paper.
 """
@@ -11,7 +11,6 @@ from core_models.imaging.picture import as_float
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.shapes import depth_in, grown, is_protected, mottling, wash_of
 from core_models.landscape.editing.study import Study
-from core_models.landscape.manners.moss import dots_of, set_dot
 from core_models.landscape.manners.washes import density_of
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.parts import densest
@@ -23,7 +22,6 @@ _SAMPLE = 620
 """The side of the part of the painting that the hand is taken from."""
 _PATCH = 7
 """At two units to the pixel, the coarsest that is searched, it holds a few strokes and no form."""
-_CLUSTER = 3
 _FAR_TONE = 0.15, 0.23
 """The least and the most density at a far crest."""
 
@@ -74,22 +72,6 @@ class Rock:
             search = Search(_PATCH, self.halvings + 1, reuse=1, boldness=0.5, unsearched=self.halvings, seed=seed)
             grain = synthesize(source, grain, where, None, search, progress)
         return 0.5 * np.tanh(2 * grain[..., 0])
-
-    def dots(self, lines: np.ndarray, area: float, rng: np.random.Generator) -> np.ndarray:
-        """Return moss dots enough for an area of rock, in clusters that are likeliest where `lines`, (H, W), is."""
-        ink, made = (self.wash - self.paint).clip(0), np.zeros((*lines.shape, 3), np.float32)
-        is_black = (tone := ink.mean(2)) > max(np.quantile(tone[self.is_rock], 0.985), 0.3)
-        if not (dots := dots_of(ink, is_black & self.is_free, 1.2 * self.unit)) or not lines.any():
-            return made
-        count = round(2.5 * len(dots) * area / self.is_rock.sum() / _CLUSTER) + 2
-        near = grown(lines > 0, self.unit)
-        odds = lines.ravel().astype(float) ** 3
-        places = np.column_stack(np.divmod(rng.choice(lines.size, count, p=odds / odds.sum()), lines.shape[1]))
-        for place in places.repeat(rng.integers(1, 2 * _CLUSTER, count), 0):
-            y, x = place + self.unit * rng.normal((-1, 0), (2.5, 6))
-            if near[int(np.clip(y, 0, len(near) - 1)), int(np.clip(x, 0, near.shape[1] - 1))]:
-                set_dot(made, dots[rng.choice(len(dots))], x, y)
-        return -made
 
 
 def _ranges(mask: np.ndarray, unit: float, rng: np.random.Generator) -> np.ndarray:

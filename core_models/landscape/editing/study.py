@@ -11,7 +11,7 @@ from core_models.imaging import Picture
 from core_models.imaging.lab import to_lab
 from core_models.imaging.picture import quantise
 from core_models.imaging.profiles import SRGB
-from core_models.landscape.editing.edits import Patch
+from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.reading import Reading, paper_of
 from core_models.landscape.reading.parts import land_of, resized, size_with_area
@@ -34,9 +34,10 @@ def unit_of(reading: Reading) -> float:
 class Study:
     """Brushwork is always copied from the original, and never from an earlier edit."""
 
-    def __init__(self, picture: Picture, reading: Reading) -> None:
+    def __init__(self, picture: Picture, reading: Reading, marks: tuple[Edit, ...] = ()) -> None:
+        """`marks` are the user's corrections of the reading, which say what may be copied."""
         self.original = Patch(Bounds.of(picture.pixels), picture.pixels, reading.parts)
-        self.reading = reading
+        self.reading, self._marks = reading, marks
         self.unit = unit_of(reading)
         self.scale = max(round(reading.zoom), 1)
         """The painting's pixels to one of its palette. It is whole, so that strokes are resampled only once."""
@@ -47,8 +48,16 @@ class Study:
         return Picture(self.original.pixels).srgb8()
 
     @cached_property
+    def sources(self) -> np.ndarray:
+        """The original's parts, as corrected."""
+        parts = self.reading.parts.copy()
+        for mark in self._marks:
+            parts[mark.area.slices][mark.mask > 0] = mark.part
+        return parts
+
+    @cached_property
     def palette(self) -> Palette:
-        return Palette.of_picture(self.rgb, self.reading.parts, self.scale)
+        return Palette.of_picture(self.rgb, self.sources, self.scale)
 
     @cached_property
     def strongest_chroma(self) -> float:
