@@ -59,7 +59,8 @@ def recolored(
     if foliage == "neutral":
         return image
     brush = _Brush(study, paper, leaves, _PALETTES[foliage], seed, strength)
-    return brush.dotted(brush.washed(brush.redabbed(image)))
+    image = brush.redabbed(image)
+    return brush.overlaid(image) if study.palette.is_mineral else brush.dotted(brush.washed(image))
 
 
 class _Brush:
@@ -69,19 +70,19 @@ class _Brush:
         self._paper, self._leaves, self._strength, self._unit = paper, leaves, strength, study.unit
         self._rng, self._ink_share = np.random.default_rng(seed), palette.ink**strength
         self._study = study
-        self._size = study.unit * (0.75 if study.palette.is_mineral else 1)
         self._black = 1.06 * study.palette.paper * study.palette.ink
         self._tooth = (1 + 2.5 * leaves.grain).clip(0.6, 1.4)
         pigments = np.array(palette.pigments)
-        dulled = np.interp(study.strongest_chroma, (_VIVID / 2, _VIVID), (0.2, 0.08))
+        # On yellow silk, a yellow would not be seen, and a red would glare.
+        silk = ramp(float(np.mean(paper[..., 0] - paper[..., 2])), 0.15, 0.3)
+        self._last, self._wash = 1 - 0.42 * silk, 0.5 - 0.1 * silk
+        dulled = np.interp(study.strongest_chroma, (_VIVID / 2, _VIVID), (0.2, 0.08)) + 0.1 * silk
         self._pigments = strength**0.5 * (pigments + dulled * (pigments.mean(1, keepdims=True) - pigments))
         # A painter keeps to one pigment for a tree, and dips into the next now and then.
         trees = cv2.resize(
             mottling((len(paper) // 2 + 1, paper.shape[1]), 40 * study.unit, self._rng), paper.shape[1::-1]
         )
         self._key = _KEYS[seed % len(_KEYS)] + 0.16 * (trees - np.average(trees, weights=leaves.inside))
-        # On yellow silk, a yellow would not be seen.
-        self._last = 1 - 0.42 * ramp(float(np.mean(paper[..., 0] - paper[..., 2])), 0.15, 0.3)
 
     def redabbed(self, image: np.ndarray) -> np.ndarray:
         """Lay most of the painter's dabs again, with their grain, in pigment."""
@@ -102,24 +103,40 @@ class _Brush:
     def washed(self, image: np.ndarray) -> np.ndarray:
         """Lay broad, wet dabs among needles and outlines, which show through them."""
         leaves, unit = self._leaves, self._unit
-        load, hue = _dabs(leaves.tufts * min(self._strength**0.35, 1), 14 * self._size, 7, self._rng)
+        load, hue = _dabs(leaves.tufts * min(self._strength**0.35, 1), 14 * self._unit, 7, self._rng)
         near = wide_blur(leaves.needles, 2.2 * unit) * np.exp(0.7 * mottling(load.shape, 6 * unit, self._rng))
-        load *= leaves.inside * ramp(near, 0.09, 0.18) * self._tooth * (1 - leaves.trunks)
-        if not self._study.palette.is_mineral:  # Minerals are the hill behind, but any other green would show through.
-            redness = wide_blur(np.log(image.clip(0.02) / self._paper) @ np.array((1, -1, 0), np.float32), unit)
-            clashes = ramp(redness * np.sign(self._pigments[2, 0] - self._pigments[2, 1]), 0.06, 0.16)
-            image = _greyed(self._study, image, self._paper, clashes * leaves.inside * ramp(near, 0.05, 0.2))
-        thickness = 0.58 * np.tanh(0.65 * load)
+        load *= leaves.inside * ramp(near, 0.07, 0.42) * self._tooth * (1 - leaves.trunks)
+        # Any other green would show through.
+        redness = wide_blur(np.log(image.clip(0.02) / self._paper) @ np.array((1, -1, 0), np.float32), unit)
+        clashes = ramp(redness * np.sign(self._pigments[2, 0] - self._pigments[2, 1]), 0.06, 0.16)
+        image = _greyed(self._study, image, self._paper, clashes * leaves.inside * ramp(near, 0.05, 0.2))
+        # It is wet, so it has no rim. It stains the strokes too.
+        load = (load + 2 * wide_blur(load, 1.5 * unit)) / 3 * leaves.inside
+        thickness = self._wash * np.tanh(0.65 * load)
         black = np.minimum(self._black, 0.9 * image)  # Nothing in a scan is darker than its blackest ink.
         lines = ((image - black) / (leaves.ground - black).clip(0.05)).clip(0.02, 1.1) ** 0.7
         made = black + (self._laid(self._key + 0.1 * hue, thickness, 1.6 * thickness) - black).clip(0) * lines
+        stain = 0.4 * min(self._strength, 1) * ramp(leaves.depth, 0.3, 0.9) * ramp(load, 0.3, 1.5)
+        made += stain[..., None] * (self._laid(self._key, 0.6 + 0.5 * leaves.depth.clip(0, 1.5), thickness) - made)
         return image + ramp(load, 0, 0.6)[..., None] * (made - image)
+
+    def overlaid(self, image: np.ndarray) -> np.ndarray:
+        """Go over the fine leaves themselves in body colour. On minerals and dark silk, dabs among them are a rash."""
+        leaves, unit = self._leaves, self._unit
+        crowns = wide_blur(leaves.depth.clip(0, 1) * leaves.tufts, 1.5 * unit)
+        share = ramp(crowns, 0.12, 0.32) * ramp(leaves.depth, -0.15, 0.45) * (1 - leaves.trunks) * (1 - leaves.dabs)
+        depth = leaves.depth.clip(0, 2)
+        choice = self._key + 0.1 + 0.15 * mottling(depth.shape, 5 * unit, self._rng)
+        made = (
+            self._laid(choice, 0.68 + 0.18 * depth, depth + 1) * np.exp(-0.26 * depth - 0.7 * leaves.grain)[..., None]
+        )
+        return image + (0.9 * min(self._strength**0.7, 1.1) * share * leaves.inside)[..., None] * (made - image)
 
     def dotted(self, image: np.ndarray) -> np.ndarray:
         """On a black mass a wash would be lost, so that is dotted with body colour."""
         leaves = self._leaves
         odds = 0.85 * self._strength * leaves.masses * ramp(mottling(image.shape, 9 * self._unit, self._rng), -1, 0.2)
-        load, hue = _dabs(odds, 7.5 * self._size, 3, self._rng)
+        load, hue = _dabs(odds, 7.5 * self._unit, 3, self._rng)
         made = self._laid(self._key + 0.15 * hue, 0.76 * load.clip(1, 1.3) * self._tooth, np.ones_like(load))
         return image + (0.85 * ramp(load, 0, 0.8) * leaves.inside)[..., None] * (made - image)
 
