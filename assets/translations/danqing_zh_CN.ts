@@ -126,7 +126,7 @@
 <message><source>Click a mountain, a tree or anything on them. Drag it to move it, or a corner to scale it.</source><translation>点选山、树或其上的景物。拖动可移动，拖动角点可缩放。</translation></message>
 <message><source>Click a mountain, a tree, a boat or a hut to draw it another way. The rest stays as it is.</source><translation>点击一座山、一棵树、一条船或一间屋，换一种画法。其余不变。</translation></message>
 <message><source>Click a sound spot to copy from, then brush over the damage. Right-click to choose another.</source><translation>先点击完好处取样，再涂抹损伤。右键可重新取样。</translation></message>
-<message><source>Click a tree, and again for its grove, or draw round anything. The thin blue line shows what a click would take. The right button deselects.</source><translation>点击选中一棵树，再点一次选中整片树丛，也可随意圈选。蓝色细线标出点击将选中的范围。右键可取消选中。</translation></message>
+<message><source>Click a tree, and again for its grove, or draw round anything. A blue line shows the grove or mountain that the next click would add. The right button deselects.</source><translation>点击选中一棵树，再点一次选中整片树丛，也可随意圈选。蓝线标出下一次点击将加选的树丛或山体。右键可取消选中。</translation></message>
 <message><source>Click an area of this layer to fill it with rock, cloud or foliage.</source><translation>点击本层的一块区域，填以山石、云水或树叶。</translation></message>
 <message><source>Click rock, cloud or foliage to paint more of it, on its own layer.</source><translation>点击山石、云水或树叶，即可在它所在的图层上接着画。</translation></message>
 <message><source>Click to take a colour from the picture.</source><translation>点击以从图中取色。</translation></message>

@@ -76,9 +76,9 @@ class Surface:
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         self.painter.drawImage(QRectF(corner.left, corner.top, shown.shape[1] * step, shown.shape[0] * step), image)
 
-    def outline(self, path: QPainterPath, dashed: bool = False) -> None:
+    def outline(self, path: QPainterPath, dashed: bool = False, light: str = "white") -> None:
         """Light on dark, so that it shows on any picture."""
-        for color, width, broken in ((QColor(0, 0, 0, 170), 3, False), (QColor("white"), 1.2, dashed)):
+        for color, width, broken in ((QColor(0, 0, 0, 170), 3, False), (QColor(light), 1.2, dashed)):
             pen = QPen(color, width, Qt.PenStyle.DashLine if broken else Qt.PenStyle.SolidLine)
             pen.setCosmetic(True)
             self.painter.strokePath(path, pen)

@@ -49,6 +49,8 @@ class PaintingEditor(Editor[PaintingDocument]):
         self._in_hand: Edit | None = None
         self._trees: list[Region] = []
         """Those that clicks have put in the selection."""
+        self._last_mass: tuple[object, Region | None] = None, None
+        """The pointer asks for the same one at every move."""
         self._waiting: deque[Callable[[], None]] = deque()
         """What was asked for while a tree was being outlined."""
         self._sam_folder: Path | None = None
@@ -96,12 +98,27 @@ class PaintingEditor(Editor[PaintingDocument]):
         return [Part(each) for each in np.argsort(-counts) if counts[each] > 0.2 * counts.sum()]
 
     def mass_at(self, x: int, y: int) -> Region | None:
-        found = self.masses.at(x, y) if self.masses else None
-        return Region(*found) if found else None
+        """Within a tree that a click has taken, it is that tree's grove."""
+        if not self.masses:
+            return None
+        tree = self._taken_tree(x, y)
+        spot = self.masses.in_grove(x, y, tree.area) if tree else (x, y)
+        return spot and self._mass(self.masses, *spot)
 
-    def takes_one_tree(self, x: int, y: int) -> bool:
-        """Whether a click here would ask SAM, so that what it takes is not known beforehand."""
-        return self._can_outline(x, y) and not self.is_selected(x, y)
+    def _mass(self, masses: Masses, x: int, y: int) -> Region | None:
+        if self._last_mass[0] != (key := (masses, masses.number_at(x, y))):
+            self._last_mass = key, (found := masses.at(x, y)) and Region(*found)
+        return self._last_mass[1]
+
+    def offered_at(self, x: int, y: int) -> Region | None:
+        """Return what a click would add. None if nothing, or if only SAM can tell."""
+        if self.is_outlining or (self._can_outline(x, y) and not self.is_selected(x, y)):
+            return None
+        mass = self.mass_at(x, y)
+        return None if mass and self.selection and self.selection.over(mass.area)[mass.where].all() else mass
+
+    def _taken_tree(self, x: int, y: int) -> Region | None:
+        return next((each for each in self._trees if each.contains(x, y)), None)
 
     @property
     def is_fetching_sam(self) -> bool:
@@ -111,8 +128,8 @@ class PaintingEditor(Editor[PaintingDocument]):
         return bool(self.selection and self.selection.contains(x, y))
 
     def click(self, x: int, y: int, is_taking_away: bool) -> None:
-        """Clicks on one spot select a tree, then its grove, and then let go."""
-        if is_taking_away and (tree := next((each for each in self._trees if each.contains(x, y)), None)):
+        """Clicks on one spot select a tree, and then its grove. Only one on bare paper lets go."""
+        if is_taking_away and (tree := self._taken_tree(x, y)):
             self._take_tree(x, y, is_taking_away, tree)
         elif self._can_outline(x, y) and self.is_selected(x, y) == is_taking_away:
             job = partial(_tree_at, self.document.snapshot(), self._sam_folder, x, y)
@@ -133,13 +150,10 @@ class PaintingEditor(Editor[PaintingDocument]):
         self._go_on()
 
     def _take_mass(self, x: int, y: int, is_taking_away: bool) -> None:
-        if not (region := self.mass_at(x, y)):
+        if region := self.mass_at(x, y):
+            self.select(region, adding=not is_taking_away)
+        elif not (is_taking_away or self.is_selected(x, y) or self._can_outline(x, y)):
             self.selection, self._trees = None, []
-            return
-        is_held = self.selection is not None and self.selection.over(region.area)[region.where].mean() > 0.9
-        for each in region, *(tree for tree in self._trees if tree.contains(x, y)):
-            self.select(each, adding=not (is_taking_away or is_held))
-        self._trees = [each for each in self._trees if not each.contains(x, y)] if is_held else self._trees
         if Part.TREES in self.selected_parts():
             self._download_sam()
 
@@ -200,6 +214,7 @@ class PaintingEditor(Editor[PaintingDocument]):
     def _open(self, snapshot: PaintingSnapshot) -> PaintingDocument:
         self.selection = self.masses = self.before = self.after = self._in_hand = self._sam_folder = None
         self._trees, self._waiting, self._has_tried_download = [], deque(), False
+        self._last_mass = None, None
         self._settings, self._choice = EditSettings(), (0, -1)
         self.brush_size, self._shown = max(min(snapshot.source.size) // 20, 4), ()
         self.submit(Lane.SCREEN, "picture", lambda _: Pyramid.of(snapshot.source), self._show_source)

@@ -38,6 +38,11 @@ class SettingsForm(QWidget):
             widget.setVisible(name not in ignored)
             show(getattr(settings, name))
 
+    def enable(self, names: Container[str]) -> None:
+        """Grey out the other controls, and leave each in its place."""
+        for name, (widget, _) in self._rows.items():
+            widget.setEnabled(name in names)
+
     def _slider(self, setting: Setting) -> tuple[QWidget, Callable[[Any], object]]:
         assert setting.low is not None and setting.high is not None
         steps = _STEPS_PER_UNIT if isinstance(setting.default, float) else 1

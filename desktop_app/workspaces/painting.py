@@ -3,17 +3,17 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
 
 from core_models.landscape.editing.edits import SETTINGS_OF, Action, EditSettings, Foliage
 from core_models.landscape.reading import Part
-from core_models.settings import settings_of, tr_noop
+from core_models.settings import tr_noop
 from desktop_app.canvas.canvas import Canvas
 from desktop_app.canvas.surface import Surface
 from desktop_app.canvas.tool import Tool
-from desktop_app.canvas.tools.painting import AddHill, AddTrees, PaintingBrush, PaintingTool, SelectMass, outline_of
+from desktop_app.canvas.tools.painting import AddHill, AddTrees, PaintingBrush, PaintingTool, outline_of
 from desktop_app.canvas.viewport import Viewport
 from desktop_app.config.language import tr
 from desktop_app.documents.regions import Region
@@ -50,8 +50,8 @@ _EDIT_NAMES: dict[Action, str] = {
     "mark": tr_noop("Corrected reading"),
 }
 _PENDING = QColor(255, 255, 255, 70)
-_EARLIER = QPen(QColor(0, 130, 120), 0)
-"""Shows where the chosen edit is, unless it is the last."""
+_POINTING_MS = 1200
+"""How long an edit that is picked from the list is outlined. A line that stayed would hinder judging it."""
 
 
 def _sprig(colors: tuple[str, ...]) -> QIcon:
@@ -72,7 +72,6 @@ def _sprig(colors: tuple[str, ...]) -> QIcon:
 
 class PaintingWorkspace(Workspace[PaintingEditor]):
     task = "painting"
-    _earlier: QPainterPath | None = None
 
     def __init__(self, editor: PaintingEditor, viewport: Viewport, files: FileAccess) -> None:
         super().__init__(editor, viewport, files)
@@ -84,7 +83,7 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
             widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._tool_name, self._advice = label(style="heading"), label(style="note", wrap=True)
         self._tree_colors, self._brush_size = self._build_tree_colors(), self._add_brush_size()
-        self._selection_part = self._build_selection_part()
+        selection_part = self._build_selection_part()
         edit_part = self._build_edit_part()
         self._original = self._add_command(tr("Show the Original"), self.redraw, "\\")
         self._original.setCheckable(True)
@@ -100,12 +99,14 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._panel.addWidget(button(tr("Draw a Landscape Instead"), lambda: self.switch_requested.emit("landscape")))
         # What comes and goes stands last, so that no button moves from under the pointer.
         for part in (
-            self._tool_name,
-            self._advice,
-            self._tree_colors,
-            self._brush_size,
-            self._selection_part,
+            selection_part,
             edit_part,
+            self._tool_name,
+            self._brush_size,
+            self._tree_colors,
+            self._advice,
+            self._seeking,
+            self._correction,
         ):
             self._panel.addWidget(part)
         self._lay_out(self.canvas, [self.canvas])
@@ -116,12 +117,22 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._edits.setPlaceholderText(tr("None yet"))
         self._edits.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._edits.activated.connect(self.editor.choose)
+        self._pointed, self._pointing = QPainterPath(), QTimer(self, singleShot=True, interval=_POINTING_MS)
+        self._pointing.timeout.connect(self.redraw)
+        for signal in self._edits.highlighted, self._edits.activated:
+            signal.connect(self._point_at)
         self._vary = self._add_command(tr("Paint It Another Way"), self.editor.vary, "N")
         self._take_back = self._add_command(tr("Take It Back"), self.editor.take_back)
         self._settings = SettingsForm(EditSettings, self.editor.set)
         buttons = map(action_button, (self._vary, self._take_back))
         part.setLayout(column(label(tr("Edit to change"), "heading"), self._edits, *buttons, self._settings, spacing=5))
         return part
+
+    def _point_at(self, index: int) -> None:
+        edit = self.editor.document.edits[index]
+        self._pointed = outline_of(Region(edit.area, edit.mask))
+        self._pointing.start()
+        self.redraw()
 
     def _build_tree_colors(self) -> QComboBox:
         box, choices = QComboBox(), [None, *_FOLIAGE]
@@ -154,16 +165,7 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
             wrap=True,
         )
         others = row(*map(action_button, self._need_selection[3:]), spacing=4)
-        part.setLayout(
-            column(
-                label(tr("Selection"), "heading"),
-                row(*tiles, spacing=4),
-                others,
-                self._seeking,
-                self._correction,
-                spacing=6,
-            )
-        )
+        part.setLayout(column(label(tr("Selection"), "heading"), row(*tiles, spacing=4), others, spacing=6))
         return part
 
     def choose_tool(self, kind: type[Tool[Any]]) -> None:
@@ -176,10 +178,10 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._show_what_applies()
 
     def _show_what_applies(self) -> None:
-        self._selection_part.setVisible(self.tool is SelectMass or self.editor.selection is not None)
-        used = SETTINGS_OF["hill"] if self.tool is AddHill and not self._earlier else ()
-        used += SETTINGS_OF.get(self.editor.chosen.action, ()) if self.editor.chosen else ()
-        self._settings.show_settings(self.editor.settings, {each.name for each in settings_of(EditSettings)} - {*used})
+        chosen = self.editor.chosen
+        used = SETTINGS_OF.get(chosen.action, ()) if chosen else ()
+        self._settings.show_settings(self.editor.settings)
+        self._settings.enable(used + SETTINGS_OF["hill"] * (self.tool is AddHill))
 
     def _show_edits(self) -> None:
         edits, chosen = self.editor.document.edits, self.editor.chosen
@@ -196,7 +198,6 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._edits.setCurrentIndex(self.editor.chosen_index)
         self._vary.setEnabled(bool(chosen and chosen.is_random))
         self._take_back.setEnabled(bool(chosen))
-        self._earlier = outline_of(Region(chosen.area, chosen.mask)) if chosen and chosen is not edits[-1] else None
 
     def _refresh(self) -> None:
         self._original.setChecked(False)
@@ -220,8 +221,8 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         surface.painter.setRenderHint(surface.painter.RenderHint.Antialiasing)
         for outline in self._pending:
             surface.painter.fillPath(outline, _PENDING)
-        if self._earlier:
-            surface.painter.strokePath(self._earlier, _EARLIER)
+        if self._pointing.isActive():
+            surface.outline(self._pointed)
         if self._selected:
             surface.outline(self._selected, dashed=True)
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from PySide6.QtWidgets import QComboBox, QLabel, QPushButton
+from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QSlider
 
 from core_models.bounds import Bounds
 from core_models.errors import DownloadError, InputError
@@ -141,14 +141,34 @@ def test_the_selection_grows_and_shrinks(opened):
     assert opened.editor.selection is None
 
 
-def test_clicks_take_a_tree_then_its_grove_and_then_let_go(opened):
-    spot = GROVE[0] - 22, GROVE[1]
+@pytest.mark.parametrize(("centre", "radius", "up"), [(-22, 18, 0), (0, 60, 0), (0, 60, 42)])
+def test_further_clicks_on_a_tree_add_what_was_offered_and_never_let_go(opened, monkeypatch, centre, radius, up):
+    """The tree is a part of its grove, or all of it, or is clicked where it was read as paper."""
+    whole, spot = Bounds.of(RGB), (GROVE[0] + centre, GROVE[1] - up)
+    tree = capsule(*[(spot[0], GROVE[1])] * 2, radius, radius, whole)
+    monkeypatch.setattr(editor, "_tree_at", lambda *_: tree)
+    assert opened.editor.offered_at(*spot) is None
     opened.drag(spot)
-    tree = opened.editor.selection.where.sum()
-    opened.drag(spot)
-    assert opened.editor.selection.where.sum() > 1.2 * tree
-    opened.drag(spot)
+    offered = opened.editor.offered_at(*spot)
+    assert (offered is None) == (radius == 60)
+    for _ in range(2):
+        opened.drag(spot)
+        assert np.array_equal(opened.editor.selection.over(whole), tree.over(whole) | (offered or tree).over(whole))
+        assert opened.editor.offered_at(*spot) is None
+    opened.drag(SKY)
     assert opened.editor.selection is None
+
+
+def test_no_control_of_an_edit_moves_with_the_tool_or_the_selection(opened):
+    def places():
+        controls = [opened.find(QComboBox, "Edit to change"), opened.find(QSlider, "Colour strength")]
+        return [each.mapTo(opened.window, each.rect().topLeft()).y() for each in controls]
+
+    opened.drag(GROVE)
+    first = places()
+    for key in "5", "A", "T", "E", "M":
+        opened.keys(key)
+        assert places() == first
 
 
 @pytest.mark.parametrize(("keys", "edits"), [(["Del"], ["remove"]), (["Del", "Esc"], [])])

@@ -63,6 +63,7 @@ class Masses:
             pieces = np.where(rest > 0, rest + pieces.max(), pieces)
             self._numbers[mask] = pieces[mask] + self._numbers.max()
         self._numbers[(np.bincount(self._numbers.ravel()) < _SMALLEST)[self._numbers]] = 0
+        self._groves = np.argwhere((parts == Part.TREES) & (self._numbers > 0))[:, ::-1]
 
     def number_at(self, x: int, y: int) -> int:
         """Return a number that all pixels of one mass share, or 0 where there is none."""
@@ -70,6 +71,12 @@ class Masses:
         if not (0 <= x < width and 0 <= y < height):
             return 0
         return int(self._numbers[y * rows // height, x * columns // width])
+
+    def in_grove(self, x: int, y: int, tree: Bounds) -> tuple[int, int] | None:
+        """Return the nearest pixel in a tree's box that is in a grove. Its top is often read as rock or paper."""
+        spots = ((self._groves + 0.5) * np.divide(self._parts.shape, self._numbers.shape)[::-1]).astype(int)
+        spots = spots[((spots >= tree[:2]) & (spots < tree[2:])).all(1)]
+        return tuple(spots[np.hypot(*(spots - (x, y)).T).argmin()].tolist()) if len(spots) else None
 
     def may_be_tree(self, x: int, y: int) -> bool:
         whole = self._painting.area

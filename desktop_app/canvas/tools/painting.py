@@ -7,7 +7,7 @@ from typing import ClassVar
 import cv2
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainterPath, QPen
+from PySide6.QtGui import QColor, QPainterPath
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.ridge import mountain_mask
@@ -21,8 +21,8 @@ from desktop_app.documents.regions import Region, capsule, polygon
 from desktop_app.editors.painting import PaintingEditor
 
 _TRAIL = QColor(255, 255, 255, 90)
-_HOVER = QPen(QColor(30, 90, 200, 150), 0)
-"""A hairline round what a click would take. A veil would pass for the selection."""
+_HOVER = "#5cc8ff"
+"""The line round what a click would add. A veil would pass for the selection."""
 _RIDGE_CANVAS, _RIDGE_SPAN, _RIDGE_TOP = Bounds(-2000, 0, 2000, 700), 300, 150
 """Any ridge line is made into a hill as if it were this large on this canvas, so a small one gives a small hill."""
 
@@ -68,7 +68,7 @@ class SelectMass(PaintingTool):
     title, key, icon = tr_noop("Select"), "M", "cursor-default-outline"
     advice = tr_noop(
         "Click a tree, and again for its grove, or draw round anything. "
-        "The thin blue line shows what a click would take. The right button deselects."
+        "A blue line shows the grove or mountain that the next click would add. The right button deselects."
     )
     cursor = Qt.CursorShape.ArrowCursor
 
@@ -86,11 +86,10 @@ class SelectMass(PaintingTool):
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
         if self.path:
             surface.outline(path_of([self.points]), dashed=True)
-        elif hover and (masses := self.editor.masses) and not self.editor.takes_one_tree(*hover.pixel):
-            if self._hovered[0] != (key := (masses, masses.number_at(*hover.pixel))):
-                region = self.editor.mass_at(*hover.pixel)
-                self._hovered = key, outline_of(region) if region else QPainterPath()
-            surface.painter.strokePath(self._hovered[1], _HOVER)
+        elif hover and (region := self.editor.offered_at(*hover.pixel)):
+            if self._hovered[0] is not region:
+                self._hovered = region, outline_of(region)
+            surface.outline(self._hovered[1], light=_HOVER)
 
 
 class AddHill(PaintingTool):
