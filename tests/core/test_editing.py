@@ -8,7 +8,8 @@ from core_models.colorize.regions.sam import Sam
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.landscape.classes import Label
-from core_models.landscape.editing import outlines
+from core_models.landscape.editing import outlines, removal
+from core_models.landscape.editing.behind import Passage
 from core_models.landscape.editing.edits import Edit, EditSettings, Patch, pasted
 from core_models.landscape.editing.from_map import edits_between
 from core_models.landscape.editing.masses import Masses
@@ -133,6 +134,26 @@ def test_a_removed_tree_leaves_the_wash_behind_it_and_its_neighbour():
     assert np.abs(result[120:142, 40:125, 0] / 215 - 0.8).max() < 0.08
     assert result[60:170, 40:200, 0].min() > 0.72 * 215
     assert (result == study.original.pixels)[crown].all()
+
+
+@pytest.mark.parametrize(
+    ("part", "color"), [(Part.ROCK, 1), (Part.PAPER, (0.5, 0.5, 0.5)), (Part.PAPER, (1, 0.97, 0.9)), (Part.THINGS, 1)]
+)
+def test_a_boat_or_a_stain_is_no_source_for_a_removal_however_it_was_read(part, color):
+    paint = np.random.default_rng(0).normal(1, 0.01, (*RGB.shape[:2], 1)).repeat(3, 2).astype(np.float32)
+    mark, tree = disc((200, 140), 8), disc((140, 140), 25)
+    paint[mark > 0] *= color
+    allowed = removal._allowed(Passage(paint, mark * np.uint8(part) + tree * np.uint8(Part.TREES), tree, 1))
+    assert not allowed[mark > 0].any() and allowed[:, 230:].mean() > 0.95
+
+
+def test_a_grove_ends_at_water_that_was_read_as_trees():
+    tone, parts = np.ones(RGB.shape[:2], np.float32), disc((200, 140), 110) * np.uint8(Part.TREES)
+    for x, y in np.mgrid[130:271:6, 70:211:6].reshape(2, -1).T.tolist():
+        if abs(y - 140) > 12:
+            cv2.circle(tone, (x, y), 2, 0.4, -1)
+    mask = clicked(Study(Picture((tone[..., None] * PAPER).astype(np.uint8)), Reading(parts, 1.0, False)), (200, 100))
+    assert mask[70:125, 135:265].all() and not mask[158:210, 135:265].any()
 
 
 def test_a_tree_as_pale_as_a_wash_is_removed_too():

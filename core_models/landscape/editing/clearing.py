@@ -16,9 +16,11 @@ from core_models.landscape.editing.shapes import (
     touches_of,
     wash_of,
 )
+from core_models.landscape.editing.singular import singular_marks
 from core_models.landscape.editing.strays import mostly_within
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
+from core_models.landscape.reading.parts import resized
 from core_models.patches import Search, Source, synthesize
 from core_models.progress import Progress
 
@@ -44,7 +46,11 @@ def bare_paper(study: Study, now: Patch, hole: np.ndarray, seed: int, progress: 
         tone = tone * (1 + trust[..., None] * (carried_on(image / tone, seen, 2 * study.unit) - 1))
     sample = study.original.within(_barest(study, now.area))
     pixels = as_float(sample.pixels)
-    clean = _is_bare(pixels, study.paper(sample.area), sample.parts, study.unit)
+    paper, zoom = study.paper(sample.area), round(study.unit)
+    parts = sample.parts[::zoom, ::zoom]
+    stains = singular_marks(resized(pixels / paper, parts.shape[::-1]), parts)
+    clean = _is_bare(pixels, paper, sample.parts, study.unit)
+    clean &= resized(stains * np.uint8(255), clean.shape[::-1]) == 0
     grain = pixels / carried_on(pixels, clean, _GRAIN * study.unit).clip(0.02)
     if not (source := Source(grain, allowed=clean)).has_patches(_PATCH):
         return tone

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import disc
+from core_models.imaging.filters import blur, disc
 from core_models.landscape.editing.edits import Patch
 from core_models.landscape.editing.shapes import closed, depth_in, grown
 from core_models.landscape.editing.strays import with_strays
@@ -20,6 +20,8 @@ _CONTOUR = 5
 _SMALLEST = 12
 _STROKE, _SOLID = 0.4, 0.68
 """Of the way from the palest to the blackest among trees: where a stroke begins, and solid ink. Chosen by eye."""
+_BARE, _GROVE = 0.6, 220
+"""Ground with less than this share of the strokes that trees have is bare; the least area of a grove. Chosen by eye."""
 _CROWN = 100
 """The least area of solid ink that is a crown, and not a knot in a trunk."""
 _LIMB = 40
@@ -58,6 +60,8 @@ class Masses:
                 pieces = watershed(cv2.GaussianBlur(lines, (0, 0), 1), cores, mask=mask)
             else:
                 pieces = _along_strokes(tone, pieces, cores)
+            if part == Part.TREES:
+                pieces = _parted_by_water(tone, pieces)
             # A piece too small to have a summit is a mass too.
             rest = cv2.connectedComponents((mask & (pieces == 0)).view(np.uint8))[1]
             pieces = np.where(rest > 0, rest + pieces.max(), pieces)
@@ -97,6 +101,22 @@ class Masses:
         pieces = cv2.connectedComponents((rest := (near.parts == Part.TREES) & ~mass).view(np.uint8))[1]
         others = np.isin(pieces, pieces[rest & ~grown(mass, reach)]) & ~grown(~rest & ~mass, 3 * self._unit)
         return with_strays(near, mass, others, self._unit)
+
+
+def _parted_by_water(tone: np.ndarray, pieces: np.ndarray) -> np.ndarray:
+    """Return the pieces cut where a river or mist runs through them, which the reading takes in with the trees."""
+    from skimage.segmentation import watershed
+
+    strokes = blur(cv2.morphologyEx(blur(tone, 0.7), cv2.MORPH_BLACKHAT, disc(4)), 1.5)
+    for number in np.flatnonzero(np.bincount(pieces.ravel())[1:] > 2 * _GROVE) + 1:
+        piece = pieces == number
+        leafy = piece & (strokes > _BARE * np.quantile(strokes[piece], 0.75))
+        shores = cv2.connectedComponents(grown(leafy, 1).view(np.uint8))[1] * leafy
+        shores *= (np.bincount(shores.ravel()) > _GROVE)[shores]
+        if len(np.unique(shores)) > 2:
+            parted = watershed(depth_in(shores == 0), shores, mask=piece)
+            pieces = np.where(parted > 0, parted + pieces.max(), pieces)
+    return pieces
 
 
 def _along_strokes(tone: np.ndarray, pieces: np.ndarray, cores: np.ndarray) -> np.ndarray:

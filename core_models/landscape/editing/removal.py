@@ -13,6 +13,7 @@ from core_models.landscape.editing.behind import Passage
 from core_models.landscape.editing.clearing import erased
 from core_models.landscape.editing.edits import Patch
 from core_models.landscape.editing.shapes import carried_on, depth_in, grown, is_protected, touches_of, wash_of
+from core_models.landscape.editing.singular import singular_marks
 from core_models.landscape.editing.strays import mostly_within
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
@@ -24,7 +25,7 @@ from core_models.repair.fill import smooth_fill
 
 # Sizes are in the painting's units: see `unit_of`.
 _REACH, _SAME_ROOF = 340, 70
-"""Pieces come from within the first distance, and those that carry on a building from within the second."""
+"""Pieces come from within the first distance, and those that carry on a half-hidden building from within the second."""
 _STRETCHES = (1.12, 0.93), (-1, 1)
 """Across and down, so that no piece is a plain copy. A negative one mirrors."""
 _SEARCH = Search(
@@ -118,9 +119,12 @@ def _sheet(paint: np.ndarray, parts: np.ndarray, cleared: np.ndarray, zoom: int)
 
 
 def _allowed(theirs: Passage) -> np.ndarray:
-    far_things = grown(theirs.parts == Part.THINGS, 4) & ~grown(theirs.mass, _SAME_ROOF)
+    things = theirs.parts == Part.THINGS
+    pieces = cv2.connectedComponents(things.view(np.uint8))[1]
+    half_hidden = np.isin(pieces, pieces[things & grown(theirs.mass, 2)]) & grown(theirs.mass, _SAME_ROOF)
+    singular = grown(things & ~half_hidden, 4) | singular_marks(theirs.paint, theirs.parts) & ~(things & half_hidden)
     folds = folds_of(quantise(0.8 * theirs.paint, np.uint8))
-    return ~(grown(theirs.hole, 2) | folds | grown(is_protected(theirs.parts), 6) | far_things)
+    return ~(grown(theirs.hole, 2) | folds | grown(is_protected(theirs.parts), 6) | singular)
 
 
 def _levelling(matches: Matches, theirs: Passage, ours: Passage, color: np.ndarray) -> np.ndarray:
