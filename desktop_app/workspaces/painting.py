@@ -119,8 +119,9 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         self._edits.activated.connect(self.editor.choose)
         self._pointed, self._pointing = QPainterPath(), QTimer(self, singleShot=True, interval=_POINTING_MS)
         self._pointing.timeout.connect(self.redraw)
-        for signal in self._edits.highlighted, self._edits.activated:
-            signal.connect(self._point_at)
+        self._edits.activated.connect(self._point_at)
+        # Qt highlights also while the closed list is filled.
+        self._edits.highlighted.connect(lambda index: self._point_at(index) if self._edits.view().isVisible() else None)
         self._vary = self._add_command(tr("Paint It Another Way"), self.editor.vary, "N")
         self._take_back = self._add_command(tr("Take It Back"), self.editor.take_back)
         self._settings = SettingsForm(EditSettings, self.editor.set)
