@@ -23,6 +23,7 @@
 <message><source>A photo can have up to {limit} hints.</source><translation>一张照片最多可有 {limit} 个颜色提示。</translation></message>
 <message><source>A print of one hue keeps that hue, and is not made grey.</source><translation>单色照片保留原有色调，不变成灰色。</translation></message>
 <message><source>A region can have up to {limit} strokes and clicks.</source><translation>一个区域最多可有 {limit} 次涂画和点选。</translation></message>
+<message><source>A sample appears here once the pictures are read.</source><translation>图片读取完毕后，这里会显示样张。</translation></message>
 <message><source>A sample appears here soon after you start.</source><translation>开始后不久，这里会显示样张。</translation></message>
 <message><source>A seal holds from 1 to {limit} characters.</source><translation>印章可刻 1 至 {limit} 个字。</translation></message>
 <message><source>A small sRGB picture, marked as altered. It keeps its caption and credit, and no location.</source><translation>较小的 sRGB 图片，标明经过修改。保留图注和署名，不含位置信息。</translation></message>

@@ -1,6 +1,7 @@
 """Styles made from pictures, in the window and on the command line."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -40,6 +41,7 @@ def is_violet(pixels):
 def test_a_style_is_made_corrected_kept_and_carried(start, painting, tmp_path, landscaper):
     studio, blank = start(), saved(tmp_path / "blank.png", np.full((300, 300, 3), 240, np.uint8))
     studio.choose("Other Size…", (320, 160))
+    studio.document.commit(replace(studio.document.scene, settings=replace(studio.document.settings, seed=2)))
     studio.push("Style from Pictures…", [painting, blank])
     dialog = studio.window.findChild(MannerDialog)
     assert "blank.png is blank" in dialog.message.text() and dialog.name.text() == "violet"
@@ -50,6 +52,7 @@ def test_a_style_is_made_corrected_kept_and_carried(start, painting, tmp_path, l
     dialog.name.setText("Mine & <b>")
     studio.push("Save Style")
     made = studio.document.scene.manner
+    assert studio.document.settings.seed == 0
     parts = made.paintings[0].parts()
     assert parts[len(parts) // 2, parts.shape[1] * 7 // 10] == Part.WRITING and made.paintings[0].name == "violet.png"
     assert MannerFolder(tmp_path / "home").read() == ([made], [])
@@ -91,6 +94,7 @@ def test_a_kept_style_is_changed_in_place_and_a_damaged_one_is_named(start, tmp_
     studio.push("Change This Style…")
     studio.slide("This picture's scale", 50)
     dialog = studio.window.findChild(MannerDialog)
+    assert "A sample appears" in dialog.sample.text()
     studio.wait_until(dialog.sample.isEnabled)
     sample = dialog.sample.pixmap().toImage()
     assert is_violet(np.array([sample.pixelColor(x, 75).getRgb() for x in range(sample.width())]))

@@ -33,10 +33,13 @@ class Manners(QObject):
         self.kept: list[Manner] = []
         editor.loaded.connect(self._update)  # Another window may have changed them.
 
-    def use(self, manner: Manner) -> None:
+    def use(self, manner: Manner, is_new: bool = False) -> None:
+        """A new style is first seen in variation 0, which gets its best peak."""
         document = self._editor.document
         document.end_stroke()
         scene = in_manner(document.scene, manner)
+        if is_new:
+            scene = replace(scene, settings=replace(scene.settings, seed=0))
         if (manner, scene.settings) != (document.scene.manner, document.settings):
             document.commit(scene)
 

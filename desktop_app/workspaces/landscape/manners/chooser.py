@@ -114,7 +114,7 @@ class MannerChooser(QWidget):
     def _open(self, manner: Manner | None) -> MannerDialog:
         dialog = MannerDialog(self, self._editor.scheduler, manner)
         dialog.draft.made.connect(partial(self._manners.keep, instead_of=manner))
-        dialog.draft.made.connect(self._manners.use)
+        dialog.draft.made.connect(partial(self._manners.use, is_new=manner is None))
         dialog.open()
         return dialog
 

@@ -59,7 +59,7 @@ class MannerDialog(QDialog):
         self._pictures.currentRowChanged.connect(self._show_sheet)
         self._add, self._remove = button(tr("Add…"), self._add_more), button(tr("Remove"), self._remove_shown)
         self._scale = Slider(tr("This picture's scale"), 100 // ZOOMS[1], 100 // ZOOMS[0], "%", self._resize)
-        self.sample, self._pause = label(style="note"), QTimer(self, singleShot=True, interval=_PAUSE)
+        self.sample, self._pause = label(style="note", wrap=True), QTimer(self, singleShot=True, interval=_PAUSE)
         self.sample.setAccessibleName(tr("Sample"))
         self.sample.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.sample.setFixedSize(_SAMPLE)
@@ -168,6 +168,8 @@ class MannerDialog(QDialog):
         self.sample.setEnabled(False)  # That greys it.
         if not self.draft.sheets:
             self.sample.clear()
+        elif self.sample.pixmap().isNull():
+            self.sample.setText(tr("A sample appears here once the pictures are read."))
         self._pause.start()
 
     def _show_sample(self, manner: Manner) -> None:
