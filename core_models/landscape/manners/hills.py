@@ -108,8 +108,11 @@ class Hill:
         at = rng.integers(width, size=(200, 1))
         summits = tops[at] + (feet[at] - tops[at]) * rng.uniform(-0.5, 0.6, at.shape)
         slopes = np.clip(2.4 * (feet - tops).max() / width, 0.45, 1.3) * rng.uniform(0.7, 1.3, (2, *at.shape))
-        away, blunt = columns - columns[at], 0.05 * width
-        crests = summits + np.where(away < 0, *slopes) * (np.hypot(away, blunt) - blunt)
+        away, blunt = columns - columns[at], 0.08 * width
+        # With no shoulders, it would be a ruled triangle.
+        pitches, phases = width * rng.uniform(0.04, 0.065, at.shape), rng.uniform(0, 2 * np.pi, at.shape)
+        descents = np.hypot(away, blunt) - blunt + 0.65 * pitches * np.sin(away / pitches + phases)
+        crests = summits + np.where(away < 0, *slopes) * descents
         shares = (feet - crests.clip(tops, feet)).sum(1) / (feet - tops).sum()
         is_inner = (crests > tops) & (crests < feet)
         saddles = (blur(tops[None].astype(np.float32), 4) - blur(tops[None].astype(np.float32), 30))[0, 1:] / 30
