@@ -19,7 +19,7 @@ from core_models.landscape.drawing.trees import with_species
 from core_models.landscape.edits import add_mountain, vary, with_labels
 from core_models.landscape.manners import painter
 from core_models.landscape.manners.contours import at_the_rim
-from core_models.landscape.manners.foliage import woods_of
+from core_models.landscape.manners.foliage import _crown_of, woods_of
 from core_models.landscape.manners.hills import Hill
 from core_models.landscape.manners.making import check_rock, exemplar_of, in_manner, make_manner
 from core_models.landscape.manners.manner import Exemplar, encoded
@@ -28,7 +28,7 @@ from core_models.landscape.manners.passages import eased, passages_of
 from core_models.landscape.manners.pieces import changed_pieces, pieces_of
 from core_models.landscape.manners.quarry import around
 from core_models.landscape.manners.renewal import renewed
-from core_models.landscape.manners.washes import ripples_of, strengthened
+from core_models.landscape.manners.washes import strengthened
 from core_models.landscape.reading import Part, read_painting
 from core_models.landscape.reading.style import style_of
 from core_models.landscape.scene import InkStroke, Layer, Scene
@@ -204,10 +204,36 @@ def test_a_fold_in_the_paper_is_not_copied(tone, rows):
     assert np.abs(mended - plain).max() < 0.5 * np.abs(folded.mean((0, 2)) - rgb.mean((0, 2))).max()
 
 
-def test_level_strokes_are_taken_for_water():
-    ripples = np.ones((64, 64, 3), np.float32)
-    ripples[::6] = 0.6
-    assert ripples_of(ripples).min() > 0.9 and ripples_of(ripples.transpose(1, 0, 2).copy()).max() == 0
+def test_a_dark_stroke_is_carried_across_the_worn_band_of_a_fold():
+    rgb = np.random.default_rng(0).normal(170, 3, (240, 200, 1)).repeat(3, 2).astype(np.uint8)
+    rgb[100:124] -= 90
+    rgb[100:124, 95:106] += 70
+    rgb[:, 100] = 230
+    palette = Palette.of_picture(rgb, np.full((240, 200), Part.ROCK, np.uint8), 1)
+    assert np.ptp(palette.sheet(1)[106:118, 80:120].mean((0, 2))) < 25
+
+
+def test_level_strokes_are_taken_for_water_even_in_a_narrow_band():
+    def worth(slope):
+        rgb, (rows, columns) = np.full((200, 200, 3), 220, np.uint8), np.indices((200, 200))
+        rgb[40:] = np.random.default_rng(0).normal(150, 8, (160, 200, 1))
+        rgb[((rows + slope * columns) % 10 < 5) & (np.abs(rows - 116) < 10)] = 120
+        parts = np.where(rows < 40, Part.PAPER, Part.ROCK).astype(np.uint8)
+        return Palette.of_picture(rgb, parts, 1).quarry.worth[14, 8:16].mean()
+
+    assert worth(0.1) < worth(0.7) - 4
+
+
+def test_trees_do_not_all_take_the_best_spray():
+    rgb, (rows, columns) = np.full((240, 240, 3), 220, np.uint8), np.indices((240, 240))
+    rgb[(rows % 6 < 3) & ((columns + rows // 6 * 3) % 7 < 4)] = 40
+    palette = Palette.of_picture(rgb, np.full((240, 240), Part.TREES, np.uint8), 1)
+    woods_of(palette).worth[:240, :240] = np.where(np.hypot(rows - 120, columns - 120) < 30, 0.95, 0.75)
+    layer = Layer(cv2.circle(np.zeros((90, 80), np.uint8), (40, 35), 18, (Label.NEUTRAL,), -1), 0)
+    layer = replace(layer, trees=with_species(layer, layer.labels > 0, "broadleaf"))
+    tree = next(each for each in pieces_of(Scene(80, 90, layers=(layer,))) if each.is_tree)
+    crowns = (_crown_of(replace(tree, subject=replace(tree.subject, seed=seed)), palette) for seed in range(12))
+    assert np.std([each.sprays[0].place for each in crowns]) > 30
 
 
 def test_three_equal_mountains_share_no_passage():

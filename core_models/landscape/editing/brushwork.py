@@ -189,12 +189,10 @@ def _worth(study: Study, area: Bounds, mask: np.ndarray, is_near: bool) -> np.nd
     corner = palette.crops[0].moved(-area.left // study.scale, -area.top // study.scale)
     covered = in_cells(around(mask, Bounds.of(quarry.land).moved(*corner[:2]))) > 0.5
     beside = ramp(CELL * depth_in(~covered), 130, 30) * covered.any()
-    # Level lines are water, a bridge or a roof that was read as rock.
-    level = ramp(wide_blur(quarry.cells[..., 1], 1.2), -0.08, -0.25)
     # Rock at the same height in the picture is as far off, so its forms are of the right size.
     rows = CELL * np.arange(len(covered))[:, None] + corner.top - (Bounds.around(mask) or Bounds.of(mask)).bottom
     aloof = np.abs(rows) * study.scale / study.original.area.height
-    liking = (0.2 + 0.2 * is_near) * quarry.vigor - 0.8 * beside - 1.5 * aloof - 5 * level
+    liking = (0.2 + 0.2 * is_near) * quarry.vigor - 0.8 * beside - 1.5 * aloof
     # Valued below its own worth, rock would be cut small and patched.
     liking += 1 - np.median(liking[is_rock])
     return (np.minimum(quarry.worth, 1.8 * quarry.worth) + liking).astype(np.float32)

@@ -13,7 +13,7 @@ from core_models.landscape.reading.paper import creases_of
 from core_models.landscape.reading.parts import Part, resized
 from core_models.patches import Matches, Search, Source, find_matches
 
-_CREASE, _BESIDE = 3, 20
+_CREASE, _BESIDE = 6, 30
 """A crease is mended within the first distance, with paint from within the second."""
 _SEARCH = Search(patch=5, halvings=1, fine_guides=1, reuse=0.1, boldness=0.4)
 
@@ -39,6 +39,15 @@ def mends_of(rgb: np.ndarray, parts: np.ndarray, crop: Bounds) -> list[Mend]:
         strip, wanted = rgb[box.slices], away[box.slices] < _CREASE
         # Only the grain is left to the search, or the mend would be a band of other strokes.
         guide = cv2.medianBlur(strip, 7) / np.float32(255)
+        # Paint wears off beside the line, so the tone is taken from further out.
+        guide[wanted] = _bridged(guide, wanted)[wanted]
         if (source := Source(strip, guide, ~wanted & (parts[box.slices] < Part.THINGS))).has_patches(_SEARCH.patch):
             mends.append(Mend(box, find_matches(source, strip, wanted, guide, _SEARCH)))
     return mends
+
+
+def _bridged(paint: np.ndarray, gap: np.ndarray) -> np.ndarray:
+    """Return paint that is carried level across an upright gap."""
+    known = np.dstack([paint, np.ones_like(paint[..., 0])]) * ~gap[..., None]
+    known = cv2.GaussianBlur(known, (0, 0), 0.6 * _CREASE, sigmaY=1)
+    return known[..., :3] / known[..., 3:].clip(1e-6)

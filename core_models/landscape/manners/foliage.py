@@ -31,6 +31,8 @@ _SPRAY = 850
 """A crown is lifted in sprays of about this many pixels, as the paintings seldom have a whole one that fits."""
 _GROVE = 45
 """The sprays of one crown come from within about this distance, so they are of one kind."""
+_PLOT, _ALLOTTED = 40, 0.14
+"""Each tree begins in its own share of the plots of this size, or all would take the one best spray."""
 _BEAMS = ((11, 1), (5, 4)), ((1, 13), (4, 5))
 """An upright or level line holds the first box of its pair, and is too thin for the second."""
 _OCHRE = 0.66, 0.5, 0.36
@@ -93,6 +95,9 @@ def woods_of(palette: Palette) -> _Woods | None:
     ruled = np.maximum(*(_opened(marks, *long) - _opened(marks, *wide) for long, wide in _BEAMS))
     upright = np.maximum(_uprightness(marks), _uprightness(3 * cv2.GaussianBlur(marks, (0, 0), 1.5, sigmaY=3)) - 0.55)
     leafy = np.tanh(4 * wide_blur(marks, 3)) * (1 - 1.8 * upright) - 3 * blur(ramp(ruled, 0.4, 0.9), 3)
+    # Leaves that end at a pale trunk would look sawn off without it.
+    sawn = np.abs(cv2.GaussianBlur(cv2.Sobel(marks, -1, 1, 0), (0, 0), 0.7, sigmaY=5))
+    leafy -= 1.2 * blur(cv2.dilate(ramp(sawn, 1.3, 1.9), np.ones((5, 7))), 2)
     worth = np.where(trees, leafy, np.float32(-0.6))
     rows, columns = np.nonzero(wide_blur(worth, 6) > 0.35)
     return _Woods(ground, depth * trees + 1e4 * ~trees, worth, columns + 1j * rows) if len(rows) >= _LEAST else None
@@ -174,6 +179,7 @@ def _crown_of(piece: Piece, palette: Palette) -> _Crown | None:
     strength = (blur(mass * shape, 3) / (blur(shape.astype(np.float32), 3) + 1e-3) / 0.35).clip(0.65, 1)
     colors, worths = np.dstack([hues, strength]).astype(np.float32), []
     sprays: list[_Spray] = []
+    is_allotted = rng.random(np.array(woods.worth.shape) // _PLOT + 1) < _ALLOTTED
     for own in _in_sprays(points, rng):
         center, stretch = own.mean(), complex(rng.choice([-1, 1]), 1) / np.interp(radius, _RADII, _SIZES)
         area = Bounds(*(int(each(part)) for each in (np.min, np.max) for part in (own.real, own.imag))).grown(8)
@@ -183,6 +189,8 @@ def _crown_of(piece: Piece, palette: Palette) -> _Crown | None:
         if sprays:
             away = np.abs(tried[:, None] - [each.place for each in sprays])
             merits -= 0.5 * ramp(away.min(1), _GROVE, 2 * _GROVE) + 0.15 * ramp(away, 10, 4).sum(1)
+        else:
+            merits += 0.45 * is_allotted[tried.imag.astype(int) // _PLOT, tried.real.astype(int) // _PLOT]
         worths.append(worth[merits.argmax()])
         spray = spray._replace(place=tried[merits.argmax()])
         planes = sampled(colors, grid_of(area, _ZOOM) - complex(*box[:2]))

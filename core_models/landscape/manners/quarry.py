@@ -8,7 +8,7 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, distance_to, wide_blur
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.manners.washes import density_of, ripples_of, stains_of, tone_of
+from core_models.landscape.manners.washes import density_of, stains_of, tone_of
 from core_models.landscape.painting.sheet import LUMA
 from core_models.landscape.reading.parts import Part, land_of, resized
 
@@ -62,7 +62,8 @@ class Quarry:
         """That of most of the rock, as a density."""
         bustle = (busy - busy[is_rock].mean()) / (busy[is_rock].std() + 0.02)
         vigor = bustle + (wide_blur(self.paint, 9) - self.paint[is_rock].mean()) / (self.paint[is_rock].std() + 0.02)
-        worth = 1.1 * land + 0.9 * self.land - 1 - 2.8 * trees - 3.5 * ripples_of(on_white) - 12 * (self.clearance < 3)
+        worth = 1.1 * land + 0.9 * self.land - 1 - 2.8 * trees - 12 * (self.clearance < 3)
+        worth -= 5.5 * _rippled(*turning)
         # Bridges, paths and streams are seldom read, but they lie by huts and groves.
         worth -= 0.5 * ramp(distance_to((parts == Part.THINGS) | (parts == Part.TREES)).clip(max=99), 30, 0)
         worth -= 8 * _built(on_white) + ramp(bustle, 1.1, 2.2)
@@ -118,6 +119,12 @@ def sampled(plane: np.ndarray, points: np.ndarray, method: int = cv2.INTER_LINEA
     """Return an image's values at complex points (H, W). Those beyond its edge get the nearest."""
     across, down = points.real.astype(np.float32), points.imag.astype(np.float32)
     return cv2.remap(plane, across, down, method, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _rippled(upright: np.ndarray, slanting: np.ndarray) -> np.ndarray:
+    """Return where the strokes lie level, in 0-1. That is water or a marsh, even if it was read as rock."""
+    level = -wide_blur(upright, 9) - 0.6 * np.abs(wide_blur(slanting, 9))
+    return ramp(level, 0.05, 0.2)
 
 
 def _built(on_white: np.ndarray) -> np.ndarray:

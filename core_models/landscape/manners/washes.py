@@ -71,14 +71,6 @@ def recolored(wash: np.ndarray, ours: Gamut, theirs: Gamut) -> np.ndarray:
     return cv2.transform(along.clip(*theirs.limits), np.linalg.inv(_AXES))
 
 
-def ripples_of(on_white: np.ndarray) -> np.ndarray:
-    """Return where nearly all strokes lie level, float32 (H, W) in 0-1. That is water, even if it was read as rock."""
-    grey = blur(cv2.transform(on_white, LUMA[None]), 0.7)
-    across, down = (blur(np.square(cv2.Sobel(grey, -1, *way)), 6) for way in ((1, 0), (0, 1)))
-    level = (4 * ((down - across) / (down + across + 0.002) - 0.35)).clip(0, 1)
-    return cv2.morphologyEx(level, cv2.MORPH_OPEN, np.ones((31, 1)))  # One level line is a crest.
-
-
 def tone_of(on_white: np.ndarray) -> np.ndarray:
     """Return how far paint is from its paper, float32 (H, W) in 0-1. Ink is darker, and a mineral may be lighter."""
     soft = blur(on_white, 0.8).clip(0.05)

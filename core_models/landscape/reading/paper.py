@@ -50,8 +50,8 @@ def creases_of(rgb: np.ndarray) -> np.ndarray:
     lines -= cv2.blur(lines, (15, 1))
     shears = (np.array([[1, lean / height, -lean / 2], [0, 1, 0]]) for lean in range(-_LEAN, _LEAN + 1))
     strengths = np.abs([cv2.warpAffine(lines, shear, (width, height)).mean(0) for shear in shears])
-    best, creases = strengths.max(0), np.zeros_like(grey)
-    # Of two that lie close, the patch for one would copy the other.
+    # Of two that lie close, the patch for one would copy the other. So one is kept, even if they tie.
+    best, creases = strengths.max(0) + np.linspace(0, 1e-3, width), np.zeros_like(grey)
     is_peak = best == cv2.dilate(best[None], np.ones((1, 45)))[0]
     for column in np.flatnonzero(is_peak & (best > max(3.2 * np.median(best), 0.8))).tolist():
         half = (int(strengths[:, column].argmax()) - _LEAN) / 2
