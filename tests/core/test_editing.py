@@ -221,13 +221,16 @@ def test_a_hill_repeats_no_landmark_and_each_seed_gives_another(foot):
 
 @pytest.mark.parametrize("is_marked", [False, True])
 def test_roofs_that_were_read_as_rock_and_what_is_marked_as_writing_are_not_copied(is_marked):
-    rgb, mask, spot = RGB.copy(), np.zeros_like(READING.parts), disc(HILL, 12)
-    x, y = HILL
-    rgb[y - 8 : y + 9 : 1 if is_marked else 4, x - 8 : x + 9] = (150, 60, 60) if is_marked else (90, 0, 0)
-    marks = (Edit("mark", Bounds.of(spot), spot, part=Part.WRITING),) * is_marked
+    rgb, mask, village = RGB.copy(), np.zeros_like(READING.parts), np.zeros_like(READING.parts)
+    village[170:230, 20:75] = 1
+    rows, columns = np.indices(village.shape)
+    huts = (rows % 5 == 0) & (columns % 10 < 7) | (columns % 10 == 8)
+    rgb[(village > 0) & (huts | is_marked)] = (200, 140, 140) if is_marked else (190, 105, 105)
+    marks = (Edit("mark", Bounds.of(village), village, part=Part.WRITING),) * is_marked
     cv2.fillPoly(mask, [np.array([(150, 150), (230, 60), (310, 150)])], 1)
     result = edited("hill", mask, Study(Picture(rgb), READING, marks), settings=EditSettings("near")).pixels
-    assert (result != rgb)[mask > 0].mean() > 0.5 and lab(result)[..., 1][mask > 0].max() < 15
+    assert (result != rgb)[mask > 0].mean() > 0.5
+    assert np.ptp(np.quantile(lab(result)[..., 1][mask > 0], (0.01, 0.99))) < 8
 
 
 def test_a_hill_in_the_sky_is_far_unless_told():

@@ -126,7 +126,8 @@ class _Brush:
         crowns = wide_blur(leaves.depth.clip(0, 1) * leaves.tufts, 1.5 * unit)
         share = ramp(crowns, 0.12, 0.32) * ramp(leaves.depth, -0.15, 0.45) * (1 - leaves.trunks) * (1 - leaves.dabs)
         depth = leaves.depth.clip(0, 2)
-        choice = self._key + 0.1 + 0.15 * mottling(depth.shape, 5 * unit, self._rng)
+        # Ochre would be lost on the hills behind.
+        choice = 0.25 + 0.5 * self._key + 0.15 * mottling(depth.shape, 5 * unit, self._rng)
         made = (
             self._laid(choice, 0.68 + 0.18 * depth, depth + 1) * np.exp(-0.26 * depth - 0.7 * leaves.grain)[..., None]
         )

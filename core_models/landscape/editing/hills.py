@@ -94,7 +94,8 @@ def _brushed(
     ground = _cleared(study, now, under, land, share, edit.seed, progress)
     # It pales as it goes behind nearer things, so that they stand out.
     wisps = _streaks(mask.shape, 14 * unit, 4, rng)
-    share *= 0.35 + 0.65 * ramp(away * (1 + 0.3 * wisps).clip(0.4), 0, (1.2 if is_near else 2) * MIST)
+    least, reach = (0.35, 1.2) if is_near else (0.12, 2.4)
+    share *= least + (1 - least) * ramp(away * (1 + 0.3 * wisps).clip(0.4), 0, reach * MIST)
     theirs = _nearest_rock(study, now.area)
     strength, box = edit.settings.ink, Bounds.around(mask) or Bounds.of(mask)
     if not study.palette.is_mineral:  # Its washes and its strokes are each brought nearer to those of the nearest rock.
@@ -138,7 +139,7 @@ def _cleared(
     wash = wash_of(tone := wide_blur(image.mean(2), 0.7 * unit), unit)
     # Black strokes that were half gone would be smudges, and minerals do not pale.
     paling = (
-        0.4
+        0.28
         * soft(land, 3 * unit)
         * ramp(cv2.erode(tone, disc(round(unit))) / wash, 0.6, 0.8)
         * (not study.palette.is_mineral)
