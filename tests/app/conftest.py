@@ -52,6 +52,9 @@ def start(qtbot, no_leaked_widgets, tmp_path, monkeypatch):
         studio.window.shut_down()
         assert not any(thread.isRunning() for thread in studio.scheduler._threads.values())
         studio.window.deleteLater()
+        # Qt's connections keep a closed window's Python objects, and over the suite their models came to 10 GB.
+        studio.scheduler.engines._loaded.clear()
+        studio.scheduler.engines._latest = None
     assert not any(studio.answers for studio in started), "a question was never asked"
 
 
