@@ -46,7 +46,7 @@ class Mask:
         self._on_change()
 
     def end_stroke(self) -> Edit | None:
-        """All writes since the last call, as one step."""
+        """All writes since the last call, as one step. Whoever undoes or redoes it announces the change."""
         differences = {tile: before ^ np.packbits(self.values[tile.slices], 1) for tile, before in self._before.items()}
         packed = {tile: pack_runs(each) for tile, each in differences.items() if each.any()}
         self._before = {}
@@ -56,7 +56,6 @@ class Mask:
                 bits = np.frombuffer(zlib.decompress(data), np.uint8).reshape(tile.height, -1)
                 self.values[tile.slices] ^= np.unpackbits(bits, 1, tile.width)
                 self._wrote(tile)
-            self._on_change()
 
         return Edit(toggle, toggle, sum(map(len, packed.values()))) if packed else None
 

@@ -72,7 +72,7 @@ class Choices(QWidget):
 class Swatches(QWidget):
     def __init__(self, hints: HintEditor, pick: QAction) -> None:
         super().__init__()
-        self._hints = hints
+        self._hints, self._shown = hints, list[str]()
         self._current = tile(pick.text(), QSize(36, 36), pick.trigger)
         self._current.setToolTip(pick.toolTip())
         self._likely = label(tr("Likely"), "note")
@@ -93,6 +93,9 @@ class Swatches(QWidget):
 
     def refresh(self) -> None:
         colors = self._hints.suggestions
+        if (shown := [self._hints.shown_color, *colors]) == self._shown:
+            return
+        self._shown = shown
         self._current.setIcon(swatch(self._hints.shown_color))
         self._likely.setEnabled(bool(colors))
         for index, widget in enumerate(self._suggestions):
