@@ -212,7 +212,7 @@ def at_the_rim(ink: np.ndarray, depth: np.ndarray, is_open: np.ndarray) -> tuple
 
 def _dotted(ink: np.ndarray, line: np.ndarray, need: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Return the passage's own moss dots, set in small groups on those points of a line (N, 2) that need them."""
-    dotted, dots = np.zeros_like(ink), dots_of(ink, ink > 0.33, ZOOM)
+    dotted, dots = np.zeros_like(ink), dots_of(ink, ZOOM)
     chances = need * ramp(wander(rng, len(line), len(line) / 6), 0.25, 0.8) * min(len(dots) / 16, 0.6)
     for x, y in line[rng.random(len(line)) < chances]:
         dot = dots[rng.choice(len(dots))]

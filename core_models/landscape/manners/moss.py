@@ -7,10 +7,12 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc
 from core_models.landscape.manners.quarry import around
 
+_DARK = 0.33
 
-def dots_of(ink: np.ndarray, is_dark: np.ndarray, unit: float) -> list[np.ndarray]:
-    """Return each small, round, dark mark by itself. `ink` is (H, W) or (H, W, C), and 0 where there is none."""
-    _, marks, stats, _ = cv2.connectedComponentsWithStats(is_dark.view(np.uint8))
+
+def dots_of(ink: np.ndarray, unit: float) -> list[np.ndarray]:
+    """Return each small, round, dark mark by itself. `ink` is (H, W), and 0 where there is none."""
+    _, marks, stats, _ = cv2.connectedComponentsWithStats((ink > _DARK).view(np.uint8))
     widths, heights, areas = stats[1:, 2:].T
     is_dot = (np.maximum(widths, heights) <= 9 * unit) & (areas > np.maximum(0.55 * widths * heights, 3 * unit**2))
     dots = []
@@ -18,7 +20,7 @@ def dots_of(ink: np.ndarray, is_dark: np.ndarray, unit: float) -> list[np.ndarra
         left, top, width, height, _ = stats[number].tolist()
         box = Bounds(left, top, left + width, top + height).grown(round(unit))
         own = blur(cv2.dilate((around(marks, box) == number) * np.float32(1), disc(round(unit / 2))), 0.3 * unit)
-        dots.append((around(ink, box).T * own.T).T)
+        dots.append(around(ink, box) * own)
     return dots
 
 
