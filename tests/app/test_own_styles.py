@@ -23,7 +23,7 @@ from desktop_app.projects.manners import MannerFolder
 from desktop_app.workspaces.landscape.manners.dialog import MannerDialog
 from desktop_app.workspaces.landscape.workspace import LandscapeWorkspace
 from tests.app.studio import LEFT
-from tests.core.test_manners import manner
+from tests.manners import manner
 from tests.pictures import hills, saved, violet_painting
 
 RIDGE = (30, 120), (70, 40), (110, 120)
