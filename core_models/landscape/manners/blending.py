@@ -1,6 +1,6 @@
 """How one piece's drawing and the painter's passages and leaves become paint."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
@@ -25,18 +25,10 @@ from core_models.landscape.scene import Layer, Scene
 from core_models.landscape.settings import PaintSettings, Style
 from core_models.progress import Progress
 
-
-@dataclass(frozen=True)
-class _Blend:
-    """Chosen by eye on four painters."""
-
-    drawn_cover: float = 0.5
-    """How far a mineral colour that is drawn, and not copied, hides the paper. Old pigment has worn thin."""
-    dark_paper: float = 0.62
-    """On a darker ground than this, trees and things get body colour, or they would be lost."""
-
-
-_BLEND = _Blend()
+_DRAWN_COVER = 0.5
+"""How far a mineral colour that is drawn, and not copied, hides the paper. Old pigment has worn thin."""
+_DARK_PAPER = 0.62
+"""On a darker ground than this, trees and things get body colour, or they would be lost."""
 _COLORFULNESS: dict[Style, float] = {"ink": 0.4, "light-crimson": 0.62, "blue-green": 0.85}
 """How much of a tree's colour suits a painter of each kind."""
 
@@ -80,7 +72,7 @@ def _tree(piece: Piece, area: Bounds, scale: int, palette: Palette) -> Coat:
     has_foliage, is_mineral, ink = bool(woods_of(palette)), palette.is_mineral and palette.has_rock, palette.ink
     if is_mineral:
         # As light as on the rock, it would be lost against the silk.
-        green = palette.glaze.green**1.35 * (0.8, 1, 0.8) / covered(palette.paper, _BLEND.drawn_cover)
+        green = palette.glaze.green**1.35 * (0.8, 1, 0.8) / covered(palette.paper, _DRAWN_COVER)
         ink = 0.8 * ink
         leafy = replace(piece, figures=[in_minerals(each, green.clip(0, 1)) for each in piece.figures])
     else:
@@ -94,7 +86,7 @@ def _tree(piece: Piece, area: Bounds, scale: int, palette: Palette) -> Coat:
 
 
 def _coat(paint: np.ndarray, raster: Raster, kept: np.ndarray, palette: Palette) -> Coat:
-    cover = _BLEND.drawn_cover * (raster.cover + np.zeros_like(kept))
+    cover = _DRAWN_COVER * (raster.cover + np.zeros_like(kept))
     lift = _lift(raster.flat(), palette) * ((1 - kept) * (1 - raster.cover))[..., None]
     return Coat(_covering(paint, cover, palette) * (1 + lift), kept, cover)
 
@@ -130,7 +122,7 @@ def _covering(paint: np.ndarray, cover: np.ndarray | float, palette: Palette) ->
 
 def _lift(flat: np.ndarray, palette: Palette) -> np.ndarray:
     """Return by what share to lighten a drawing, (H, W, 3): its colours on dark silk, and nothing on light paper."""
-    need = np.clip(3.5 * (_BLEND.dark_paper - palette.paper @ LUMA), 0, 0.45)
+    need = np.clip(3.5 * (_DARK_PAPER - palette.paper @ LUMA), 0, 0.45)
     return need * ((flat - reduce(np.minimum, cv2.split(flat))[..., None]) / 0.26).clip(0, 1)
 
 

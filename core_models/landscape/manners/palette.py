@@ -64,8 +64,6 @@ class Palette:
         self._sheets: dict[int, np.ndarray] = {}
         self.chosen: dict[object, Any] = {}
         """The passages that mountains have chosen from it, the latest last."""
-        self.grains: dict[int, np.ndarray | None] = {}
-        """Its paper's, at each scale that has been asked for."""
         self.parts = self._gathered(1, lambda leaf, crop: leaf.parts[crop.slices], Part.MOUNT)
 
     @staticmethod

@@ -1,5 +1,7 @@
 """Endless paper like a manner's own: its grain, its mottling, and how its colour changes from top to bottom."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
@@ -20,9 +22,7 @@ _MOTTLING = ((14, 0.006), (45, 0.010), (140, 0.016))
 
 def paper_like(palette: Palette, scene: Scene, tile: Bounds, scale: int) -> np.ndarray:
     """Return float32 sRGB (H, W, 3) for `tile` of the canvas. A paper tone that the user chose instead stays even."""
-    if scale not in palette.grains:
-        palette.grains[scale] = _grain(palette, scale)
-    color, kernel = paper_color(scene.settings), palette.grains[scale]
+    color, kernel = paper_color(scene.settings), _grain(palette, scale)
     if color.min() == 1 or kernel is None:
         return bare_paper(scene.settings, tile, scale)
     area, noise, reach = scaled(tile.moved(*scene.settings.origin), scale), Noise(0), len(kernel) // 2
@@ -37,6 +37,7 @@ def paper_like(palette: Palette, scene: Scene, tile: Bounds, scale: int) -> np.n
     return (tone[..., None] * color).clip(0, 1)
 
 
+@lru_cache(6)
 def _grain(palette: Palette, scale: int) -> np.ndarray | None:
     """Return the filter that gives white noise the spectrum of the bare paper, or None if too little is bare."""
     bare = cv2.erode((palette.parts == Part.PAPER).astype(np.uint8), np.ones((_SAMPLE + 8,) * 2), borderValue=(0,))
@@ -50,6 +51,5 @@ def _grain(palette: Palette, scale: int) -> np.ndarray | None:
         spectra.append(np.abs(np.fft.fft2((grey / np.average(grey, weights=window).clip(1) - 1) * window)) ** 2)
     # The median passes over ripples and specks. That of one frequency's power is ln 2 of its mean.
     power = np.median(spectra, 0) / np.log(2) / np.square(window).sum()
-    return np.fft.fftshift(np.fft.ifft2(np.sqrt(_GRAIN * 3 * power)).real).astype(
-        np.float32
-    )  # The noise's variance is 1/3.
+    amplitude = np.sqrt(_GRAIN * 3 * power)  # The noise's variance is 1/3.
+    return np.fft.fftshift(np.fft.ifft2(amplitude).real).astype(np.float32)

@@ -77,12 +77,6 @@ def tone_of(on_white: np.ndarray) -> np.ndarray:
     return 1 - reduce(np.minimum, cv2.split(np.minimum(soft, 1 / soft)))
 
 
-def looks_of(on_white: np.ndarray) -> np.ndarray:
-    """Return what a painting and a drawing are compared by, float32 (H, W, 3): tone, lines, and blue less red."""
-    lines = cv2.morphologyEx(blur(cv2.transform(on_white, LUMA[None]), 0.7), cv2.MORPH_BLACKHAT, np.ones((7, 7)))
-    return cv2.merge([tone_of(on_white), lines, density_of(on_white[..., 2]) - density_of(on_white[..., 0])])
-
-
 def stains_of(on_white: np.ndarray, where: np.ndarray, is_mineral: bool) -> np.ndarray:
     """Return the pixels whose colour is far beyond any that is usual under the mask: stains, and unread seals."""
     hues = cv2.transform(blur(on_white, 1), _AXES[1:])
