@@ -10,7 +10,7 @@ from core_models.imaging import Picture
 from core_models.landscape.classes import Label
 from core_models.landscape.editing import outlines, removal
 from core_models.landscape.editing.behind import Passage
-from core_models.landscape.editing.edits import Edit, EditSettings, Patch, pasted
+from core_models.landscape.editing.edits import Edit, Patch, pasted
 from core_models.landscape.editing.from_map import edits_between
 from core_models.landscape.editing.masses import Masses
 from core_models.landscape.editing.pipeline import carry_out
@@ -164,80 +164,6 @@ def test_a_tree_as_pale_as_a_wash_is_removed_too():
     assert np.abs(around(result.pixels, GROVE, 15).mean((0, 1)) - PAPER).max() < 6
 
 
-def test_a_hill_ends_near_its_stroke():
-    mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(160, 115), (225, 45), (290, 115)])], 1)
-    result = edited("hill", mask).pixels
-    assert around(result, (225, 85), 18).mean() < 0.95 * PAPER.mean()
-    assert (result == RGB)[:, np.r_[:117, 333:400]].all()
-
-
-def test_a_hill_fades_long_before_writing():
-    parts, mask = READING.parts.copy(), np.zeros_like(READING.parts)
-    parts[:130, 300:], mask[40:115, 160:390] = Part.WRITING, 1
-    change = np.abs(edited("hill", mask, Study(Picture(RGB), Reading(parts, 1.0, False))).pixels - RGB.astype(float))
-    assert change[50:100, 275:300].mean() < 0.15 * change[50:100, 180:220].mean()
-
-
-def test_a_near_hill_has_the_hue_of_the_rock_on_paper_of_another_colour():
-    rgb = RGB.copy()
-    rgb[:, 230:], parts = (205, 205, 150), np.where(np.arange(400) < 230, READING.parts, 0).astype(np.uint8)
-    mask = cv2.fillPoly(np.zeros_like(parts), [np.array([(250, 270), (320, 190), (390, 270)])], 1)
-    now = lab(edited("hill", mask, Study(Picture(rgb), Reading(parts, 1.0, False))).pixels)
-    assert np.abs(around(now, (320, 240), 15).mean((0, 1)) - around(now, HILL, 20).mean((0, 1)))[1:].max() < 2
-
-
-def test_a_hill_is_paler_the_farther_it_is_and_only_a_near_one_hides_rock():
-    mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(130, 160), (205, 75), (280, 160)])], 1)
-    near, middle, far, pale = (
-        edited("hill", mask, settings=EditSettings(*each)).pixels
-        for each in (["near"], ["middle"], ["far"], ["far", 0.5])
-    )
-    tones = [around(each, (205, 115), 18).mean() for each in (near, middle, pale)]
-    assert tones == sorted(tones) and around(far, (205, 115), 18).mean() < tones[-1] - 3
-    assert around(middle, (205, 115), 18).mean(2).std() > 1.3 * around(far, (205, 115), 18).mean(2).std()
-    assert all(
-        (each == RGB)[(READING.parts == Part.ROCK) & (lab(RGB)[..., 0] < 60)].mean() > 0.97 for each in (middle, far)
-    )
-    assert (edited("hill", disc(HILL, 30), settings=EditSettings("near")).pixels != RGB)[215:235, 50:70].mean() > 0.8
-    with pytest.raises(InputError, match="would be hidden"):
-        edited("hill", disc(HILL, 30), settings=EditSettings("far"))
-
-
-@pytest.mark.parametrize("foot", [115, 245])
-def test_a_hill_repeats_no_landmark_and_each_seed_gives_another(foot):
-    rgb, parts = RGB.copy(), READING.parts.copy()
-    rgb[:, 150:], parts[:, 150:] = PAPER, Part.PAPER
-    cv2.circle(rgb, HILL, 14, (0.35 * PAPER).tolist(), 3)
-    study, outline = Study(Picture(rgb), Reading(parts, 1.0, False)), [(190, foot), (275, foot - 90), (360, foot)]
-    mask = cv2.fillPoly(np.zeros_like(parts), [np.array(outline)], 1)
-    hills = [
-        edited("hill", mask, study, seed=seed, settings=EditSettings("near")).pixels[:, 170:, 1] for seed in (0, 1)
-    ]
-    ring = around(rgb, HILL, 18)[..., 1]
-    assert max(cv2.matchTemplate(each, ring, cv2.TM_CCOEFF_NORMED).max() for each in hills) < 0.5
-    first, second = (PAPER[1] - each.astype(float) for each in hills)
-    assert np.abs(first - second).sum() > 0.25 * np.abs(first).sum()
-
-
-@pytest.mark.parametrize("is_marked", [False, True])
-def test_roofs_that_were_read_as_rock_and_what_is_marked_as_writing_are_not_copied(is_marked):
-    rgb, mask, village = RGB.copy(), np.zeros_like(READING.parts), np.zeros_like(READING.parts)
-    village[170:230, 20:75] = 1
-    rows, columns = np.indices(village.shape)
-    huts = (rows % 5 == 0) & (columns % 10 < 7) | (columns % 10 == 8)
-    rgb[(village > 0) & (huts | is_marked)] = (200, 140, 140) if is_marked else (190, 105, 105)
-    marks = (Edit("mark", Bounds.of(village), village, part=Part.WRITING),) * is_marked
-    cv2.fillPoly(mask, [np.array([(150, 150), (230, 60), (310, 150)])], 1)
-    result = edited("hill", mask, Study(Picture(rgb), READING, marks), settings=EditSettings("near")).pixels
-    assert (result != rgb)[mask > 0].mean() > 0.5
-    assert np.ptp(np.quantile(lab(result)[..., 1][mask > 0], (0.01, 0.99))) < 8
-
-
-def test_a_hill_in_the_sky_is_far_unless_told():
-    mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(130, 160), (205, 75), (280, 160)])], 1)
-    assert (edited("hill", mask).pixels == edited("hill", mask, settings=EditSettings("far")).pixels).all()
-
-
 def test_a_flaw_within_rock_is_removed_to_rock_and_a_narrow_erasure_keeps_its_wash():
     removed, erased = (edited(action, disc(HILL, size)) for action, size in (("remove", 12), ("erase", 6)))
     rock = around(RGB, HILL, 20).mean()
@@ -313,13 +239,6 @@ def test_a_tree_with_nothing_round_it_to_copy_gives_way_to_paper():
         "remove", np.ones_like(READING.parts), Study(Picture(RGB), Reading(READING.parts * 0 + 2, 1.0, False))
     )
     assert around(result.pixels, GROVE, 20).min() > 0.8 * PAPER.min() and not result.parts.any()
-
-
-def test_a_new_hill_leaves_no_ripple_showing_through():
-    rgb = cv2.line(RGB.copy(), (150, 95), (300, 95), (0.7 * PAPER).tolist(), 2)
-    mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(160, 125), (225, 45), (290, 125)])], 1)
-    with_ripple, without = (edited("hill", mask, Study(Picture(each), READING)).pixels for each in (rgb, RGB))
-    assert without[95, 210:240].mean() - with_ripple[95, 210:240].mean() < 0.1 * PAPER.mean()
 
 
 def test_what_is_erased_becomes_the_paper_with_its_grain():

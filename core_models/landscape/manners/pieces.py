@@ -94,9 +94,9 @@ class Piece:
         """Rock that is no mountain: a sandbar, a hut's footing, or the walls of a fall."""
         return bool(self.subject and not self.subject.is_tree and not self.land)
 
-    def drawn(self, area: Bounds, scale: int = 1, clears: bool = False) -> Drawn:
+    def drawn(self, area: Bounds, scale: float = 1, clears: bool = False) -> Drawn:
         """`area` is about its origin, in pixels at `scale`. If it `clears`, rock gives way behind trees and spray."""
-        left, top, right, bottom = (edge / scale for edge in area.grown(8 * scale))
+        left, top, right, bottom = (edge / scale for edge in area.grown(round(8 * scale)))
         backdrop = Sketch()
         corners, cell = [(left, top), (right, top), (right, bottom), (left, bottom)], [[(1, 0.5, 0, 1, 1, 1, 0)]]
         backdrop.graded_wash(corners, np.array(cell), (0, 0, 1), mottle=0, rock=clears)

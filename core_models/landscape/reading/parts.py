@@ -46,8 +46,8 @@ def land_of(parts: np.ndarray) -> np.ndarray:
 
 
 def densest(land: np.ndarray, width: int, height: int) -> Bounds:
-    """Return the box of this size that holds the most of a bool mask."""
-    sums = cv2.integral(land.astype(np.uint8))
+    """Return the box of this size that holds the most of a mask, or of weights."""
+    sums = cv2.integral(land.astype(np.float32))
     held = sums[height:, width:] - sums[:-height, width:] - sums[height:, :-width] + sums[:-height, :-width]
     top, left = divmod(int(held.argmax()), held.shape[1])
     return Bounds(0, 0, width, height).moved(left, top)

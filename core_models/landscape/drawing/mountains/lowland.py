@@ -96,7 +96,7 @@ def flat(rng: Rng, hand: Hand, top: np.ndarray, length: float, depth: float, pen
     if hand.lines:
         darks = hand.lines**0.5 * hand.manner.outline * rng.random(count) ** 2
         sketch.strokes(banks, 0.8 * hand.manner.breadth * pen, darks, shape="leaf", dry=hand.manner.dry, smooth=2)
-        for _ in range(rng.poisson(wooded * length / (40 if is_colored else 60))):
+        for _ in range(rng.poisson(wooded * length / (40 if is_colored else 60)) if hand.manner.growth else 0):
             _plant(sketch, rng, hand, resampled(outline[:9], 12) + xy(0, rng.uniform(0.15, 0.6) * depth), pen)
     return sketch.finish()
 

@@ -1,0 +1,92 @@
+"""The painter's moss dots (苔点), lifted one by one and set along new crests. Sizes are in `unit_of`."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.imaging.filters import blur, disc
+from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.editing.hill_drawing import HillDrawing
+from core_models.landscape.editing.shapes import depth_in, wash_of
+from core_models.landscape.manners.moss import set_dot
+from core_models.landscape.manners.quarry import around
+
+_LONGEST = 17
+_FAINTEST = 0.3
+"""The least ink by which a dot stands out."""
+_FEWEST = 3
+"""With fewer found, the painter makes none."""
+_SPACING = np.array([20.0, 13.0])
+"""A hill has a dot to a square of between these sides."""
+
+
+class Dot(NamedTuple):
+    ink: np.ndarray
+    """A positive density, float32 (H, W), with 0 at its edges."""
+    place: complex
+    """Where it was found."""
+
+
+def dots_of(ink: np.ndarray, allowed: np.ndarray, unit: float) -> list[Dot]:
+    """Return the small, plump marks that are far darker than what is round them."""
+    soft = blur(ink, 0.6 * unit)
+    ground = blur(-wash_of(-soft, unit), 2 * unit)
+    contrast = soft - ground
+    darkest = cv2.dilate(contrast, disc(round(3 * unit)))
+    least = max(_FAINTEST, 0.8 * float(np.quantile(contrast[allowed], 0.995)))
+    is_dark = ((contrast > 0.62 * darkest) & (darkest > least)).view(np.uint8)
+    is_plump = cv2.morphologyEx(is_dark, cv2.MORPH_OPEN, disc(round(0.7 * unit)))
+    _, marks, stats, middles = cv2.connectedComponentsWithStats(is_plump)
+    dots = []
+    for number, (left, top, width, height, area) in enumerate(stats.tolist()[1:], 1):
+        box = Bounds(left, top, left + width, top + height).grown(round(2 * unit) + 1)
+        if max(width, height) > _LONGEST * unit or area < 3 * unit**2 or not around(allowed, box).all():
+            continue
+        own, near = around(marks, box) == number, around(contrast, box)
+        away = depth_in(~own) / unit
+        outline = cv2.convexHull(cv2.findNonZero(own.view(np.uint8)))
+        rim = (away > 1.2) & (away < 2)
+        is_convex = area > 0.92 * (cv2.contourArea(outline) + cv2.arcLength(outline, True) / 2)
+        if is_convex and np.quantile(near[rim], 0.8) < 0.45 * near[own].mean():
+            lifted = (around(ink, box) - np.median(around(soft, box)[rim])).clip(0) * ramp(away, 1.5, 0.7)
+            dots.append(Dot(lifted.astype(np.float32), complex(*middles[number])))
+    return dots
+
+
+def dotted(
+    drawing: HillDrawing, dots: list[Dot], dottedness: float, unit: float, rng: np.random.Generator
+) -> np.ndarray:
+    """Return the ink of runs of dots, which gather on the higher brows. `dottedness` is in dots to a pixel."""
+    ink, crests = np.zeros_like(drawing.hides), [line for line in drawing.lines if line.is_contour]
+    if len(dots) < _FEWEST or not crests:
+        return ink
+    heights = np.array([line.path.imag.mean() for line in crests])
+    odds = np.array([(np.ptp(line.path.real) + 1) * line.loads.mean() for line in crests])
+    odds *= (1.25 - ramp(heights, heights.min(), heights.max() + 1)) ** 2
+    weights = np.array([dot.ink.sum() for dot in dots], float)
+    # Most of his dots touch others, and were not counted.
+    left = drawing.hides.sum() * np.clip(6 * dottedness, *(unit * _SPACING) ** -2)
+    while left > 1:
+        first, count = dots[rng.choice(len(dots), p=weights / weights.sum())], int(rng.integers(3, 9))
+        # Dots that were made together are of a kind.
+        kin = sorted(dots, key=lambda dot: abs(dot.place - first.place))[: 2 * count]
+        run = [kin[index].ink[:, :: rng.choice((-1, 1))] for index in rng.permutation(len(kin))[:count]]
+        _set_run(ink, run, crests[rng.choice(len(crests), p=odds / odds.sum())].path, rng)
+        left -= count
+    return ink
+
+
+def _set_run(ink: np.ndarray, run: list[np.ndarray], crest: np.ndarray, rng: np.random.Generator) -> None:
+    """Jab dots in place across a crest. They spread along it and spill down the face, but do not pile up."""
+    (height, width), middle = np.mean([dot.shape for dot in run], 0), rng.choice(crest).real
+    taken = np.full(1, np.inf + 0j)
+    for turn, dot in enumerate(run):
+        across = middle + rng.normal(0, 0.35 * width * (1 + turn) ** 0.7, 6)
+        places = crest[np.abs(crest.real - across[:, None]).argmin(1)]
+        places += 1j * height * (rng.exponential(0.08 + 0.1 * turn, len(places)) - 0.1)
+        apart = places[:, None] - taken
+        if len(free := places[np.hypot(apart.real / width, apart.imag / height).min(1) > 0.5]):
+            taken = np.append(taken, free[0])
+            set_dot(ink, dot, free[0].real, free[0].imag)
