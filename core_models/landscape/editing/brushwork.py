@@ -12,11 +12,12 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, wide_blur
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.dots import dotted
-from core_models.landscape.editing.hill_drawing import HillDrawing, draw_hill, shrunk_mask
+from core_models.landscape.editing.hill_forms import draw_hill
 from core_models.landscape.editing.inking import inked
-from core_models.landscape.editing.rock import Rock
-from core_models.landscape.editing.shapes import soft
+from core_models.landscape.editing.sample import Sample
+from core_models.landscape.editing.shapes import shrunk_mask, soft
 from core_models.landscape.editing.study import Study
+from core_models.landscape.editing.underdrawing import Underdrawing
 from core_models.landscape.manners.washes import density_of
 from core_models.landscape.painting.sheet import LUMA
 from core_models.landscape.reading.parts import resized
@@ -46,7 +47,7 @@ def brushwork(
 def _painted(
     study: Study, area: Bounds, mask: np.ndarray, has_shore: bool, seed: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
-    rock, rng = Rock(study, area), np.random.default_rng([seed, *area])
+    rock, rng = Sample(study, area), np.random.default_rng([seed, *area])
     shape, zoom = shrunk_mask(mask, rock.size_of(area)), rock.unit * _zoom_for(rock)
     drawing = draw_hill(shape, zoom, rock.is_mineral, rock.linear, has_shore, int(rng.integers(2**31)))
     ink = inked(drawing, rock, rng)
@@ -61,13 +62,13 @@ def _painted(
         share = np.maximum(drawing.hides, ramp(tone, 0, 0.15))[..., None]
         paint = share * (rock.paint_of(tone) + _tints(drawing, rock)) - (1 - share) * tone[..., None]
         # A scan is unevenly lit, so the same paint would have another hue here.
-        cast = np.log(rock.paper / resized(study.paper(area), shape.shape[::-1]))
+        cast = np.log(rock.near_paper / resized(study.paper(area), shape.shape[::-1]))
         paint += drawing.hides[..., None] * (cast - (cast @ LUMA)[..., None])
     whole = cv2.resize(np.dstack([paint, drawing.hides]), mask.shape[::-1], interpolation=cv2.INTER_CUBIC)
     return whole[..., :3], whole[..., 3].clip(0, 1)
 
 
-def _zoom_for(rock: Rock) -> float:
+def _zoom_for(rock: Sample) -> float:
     """A broad brush, or one that only rubs, makes fewer and larger forms."""
     if rock.is_mineral:
         return _MINERAL_ZOOM
@@ -76,22 +77,22 @@ def _zoom_for(rock: Rock) -> float:
     return min(max(0.6 * breadth, washed + (fine - washed) * rock.linear), most)
 
 
-def _tones(drawing: HillDrawing, rock: Rock) -> np.ndarray:
+def _tones(drawing: Underdrawing, rock: Sample) -> np.ndarray:
     """Return the drawing's washes as ink, with the light and shade of his."""
     tone = blur(-density_of(1 - drawing.raster.wash) - 0.6 * density_of(drawing.raster.pigment) @ LUMA, rock.unit / 4)
     washes, reach = -rock.wash @ LUMA, 16 * rock.unit
-    broad = (wide_blur(washes * rock.is_rock, reach) / soft(rock.is_rock, reach).clip(1e-3))[rock.is_rock]
+    broad = (wide_blur(washes * rock.is_own, reach) / soft(rock.is_own, reach).clip(1e-3))[rock.is_own]
     # His near rock differs from his far rock, but one hill must not have all that contrast.
-    his = washes[rock.is_rock] - (0.2 + 0.5 * rock.linear) * (broad - np.median(broad))
+    his = washes[rock.is_own] - (0.2 + 0.5 * rock.linear) * (broad - np.median(broad))
     his += min(0.7 * (np.median(washes[rock.is_near]) - np.median(his)), 0.05)
     ours = np.quantile(tone[drawing.body], _OUR_RANKS)
     theirs = np.maximum(np.quantile(his[::5], _HIS_RANKS), 0.3 * ours)
     return np.interp(tone, [0, *ours, ours[-1] + 1], [0, *theirs, theirs[-1] + 0.6]).astype(np.float32)
 
 
-def _tints(drawing: HillDrawing, rock: Rock) -> np.ndarray:
+def _tints(drawing: Underdrawing, rock: Sample) -> np.ndarray:
     """Return the paint that makes the drawing's warm and cool faces as warm and as cool as his."""
-    washes = rock.wash[rock.is_rock][::5]
+    washes = rock.wash[rock.is_own][::5]
     hues = washes - rock.paint_of(-washes[None] @ LUMA)[0]
     hues -= np.median(hues, 0)
     axis = np.linalg.eigh(hues.T @ hues)[1][:, -1]
@@ -101,7 +102,7 @@ def _tints(drawing: HillDrawing, rock: Rock) -> np.ndarray:
     return ((drawing.hides * tint)[..., None] * axis).astype(np.float32)
 
 
-def _minerals(drawing: HillDrawing, rock: Rock, silk: np.ndarray) -> np.ndarray:
+def _minerals(drawing: Underdrawing, rock: Sample, silk: np.ndarray) -> np.ndarray:
     """Return the drawing's paint with his azurite, malachite and ochre for ours."""
     raster = drawing.raster
     paint = density_of(blur(raster.flat(np.broadcast_to(silk, raster.pigment.shape)), rock.unit / 4) / silk)
@@ -109,7 +110,7 @@ def _minerals(drawing: HillDrawing, rock: Rock, silk: np.ndarray) -> np.ndarray:
     def purest(colors: np.ndarray, rank: float) -> np.ndarray:
         return np.array([colors[each >= np.quantile(each, rank)].mean(0) for each in _PIGMENTS @ colors.T])
 
-    his = blur(rock.paint, rock.unit)[rock.is_rock][::5]
+    his = blur(rock.paint, rock.unit)[rock.is_own][::5]
     ours, theirs = purest(paint[drawing.body][::5], 0.8), purest(his, 0.92)
     weights = np.dstack([(np.square(paint - each).sum(2) + 0.03) ** -2 for each in ours])
     moved = paint + weights @ (theirs - ours) / weights.sum(2, keepdims=True)

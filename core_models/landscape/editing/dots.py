@@ -8,8 +8,8 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.editing.hill_drawing import HillDrawing
 from core_models.landscape.editing.shapes import depth_in, wash_of
+from core_models.landscape.editing.underdrawing import Underdrawing
 from core_models.landscape.manners.moss import set_dot
 from core_models.landscape.manners.quarry import around
 
@@ -56,7 +56,7 @@ def dots_of(ink: np.ndarray, allowed: np.ndarray, unit: float) -> list[Dot]:
 
 
 def dotted(
-    drawing: HillDrawing, dots: list[Dot], dottedness: float, unit: float, rng: np.random.Generator
+    drawing: Underdrawing, dots: list[Dot], dottedness: float, unit: float, rng: np.random.Generator
 ) -> np.ndarray:
     """Return the ink of runs of dots, which gather on the higher brows. `dottedness` is in dots to a pixel."""
     ink, crests = np.zeros_like(drawing.hides), [line for line in drawing.lines if line.is_contour]

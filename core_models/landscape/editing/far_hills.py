@@ -5,9 +5,8 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.editing.hill_drawing import shrunk_mask
-from core_models.landscape.editing.rock import Rock
-from core_models.landscape.editing.shapes import depth_in, mottling
+from core_models.landscape.editing.sample import Sample
+from core_models.landscape.editing.shapes import depth_in, mottling, shrunk_mask
 from core_models.landscape.painting.sheet import LUMA
 from core_models.landscape.reading.parts import resized
 from core_models.progress import Progress
@@ -16,9 +15,9 @@ _TONE = 0.15, 0.23
 """The least and the most density at a far crest."""
 
 
-def far_wash(rock: Rock, mask: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
+def far_wash(rock: Sample, mask: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
     """Return far hills that fade into mist at the mask's foot, the chief one under its crest."""
-    rng, washes = np.random.default_rng(seed), rock.wash[rock.is_rock][::7]
+    rng, washes = np.random.default_rng(seed), rock.wash[rock.is_own][::7]
     washes = washes[washes.min(1) <= np.median(washes.min(1))]
     coolness = washes[:, 2] - washes[:, 0]
     color = np.minimum(washes[coolness >= np.quantile(coolness, 0.6)].mean(0), (-0.05, 0.05, 0.25))

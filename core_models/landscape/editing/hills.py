@@ -13,7 +13,7 @@ from core_models.landscape.editing.brushwork import brushwork
 from core_models.landscape.editing.depth import in_front, land_in
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.editing.far_hills import far_wash
-from core_models.landscape.editing.rock import Rock
+from core_models.landscape.editing.sample import Sample
 from core_models.landscape.editing.shapes import (
     depth_in,
     is_protected,
@@ -44,8 +44,6 @@ def with_hill(
     study: Study, now: Patch, mask: np.ndarray, edit: Edit, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the area of `now`, as an image and as parts, with a hill in the shape of the mask."""
-    if not study.palette.has_rock:
-        raise InputError("This painting has no rock to paint a hill from.")
     land = land_in(as_float(now.pixels) / study.paper(now.area), now.parts, study.unit)
     if (distance := edit.settings.distance) == "auto":
         foot = edit.area.bottom / study.original.area.height
@@ -65,7 +63,7 @@ def _washed(
     if land[mask].mean() > 0.95:
         raise InputError("A far hill stands behind all else, so it would be hidden there. Choose Near or Middle.")
     image, mist = as_float(now.pixels), MIST * study.unit
-    paint = far_wash(Rock(study, now.area), mask, edit.seed, progress) * edit.settings.ink
+    paint = far_wash(Sample(study, now.area), mask, edit.seed, progress) * edit.settings.ink
     share = share * ramp(depth_in(~land), 0, mist) * ramp(depth_in(~np.atleast_2d(mask.any(0))), 3 * mist, 0)
     shown = share * ramp(-paint.min(2), 0.005, 0.04)
     ground = image + shown[..., None] * (without_lines(image, study.unit) - image)

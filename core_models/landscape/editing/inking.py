@@ -4,32 +4,37 @@ import numpy as np
 
 from core_models.imaging.filters import blur
 from core_models.landscape.drawing.curves import ramp, wander
-from core_models.landscape.editing.hill_drawing import HillDrawing, Line
 from core_models.landscape.editing.ribbons import Ribbon, lay
-from core_models.landscape.editing.rock import Rock
+from core_models.landscape.editing.sample import Sample
+from core_models.landscape.editing.underdrawing import Line, Underdrawing
 from core_models.landscape.manners.quarry import sampled
 
 _ON_MINERALS = 0.65
 """Lines there are finer and paler by this. Those that can be lifted are the boldest, between one hill and the next."""
 
 
-def inked(drawing: HillDrawing, rock: Rock, rng: np.random.Generator) -> np.ndarray:
+def inked(drawing: Underdrawing, sample: Sample, rng: np.random.Generator) -> np.ndarray:
     """Return the contours, and texture strokes until there is about as much line on the hill as on his rock."""
-    ink, lines, ribbons = np.zeros_like(drawing.hides), drawing.lines, rock.ribbons
+    ink, lines, ribbons = np.zeros_like(drawing.hides), drawing.lines, sample.ribbons
     if not (ribbons and lines):
         return ink
     lengths, darknesses, breadths = np.array([(len(each.ink), each.darkness, each.breadth) for each in ribbons]).T
-    fineness, rank = (_ON_MINERALS, 0.4) if rock.is_mineral else (1, 0.5 + 0.2 * rock.linear)
-    his_darkness, his_breadth = fineness * rock.boldness * np.quantile(darknesses, rank), fineness * np.median(breadths)
+    fineness, rank = (_ON_MINERALS, 0.4) if sample.is_mineral else (1, 0.5 + 0.2 * sample.linear)
+    his_darkness, his_breadth = (
+        fineness * sample.boldness * np.quantile(darknesses, rank),
+        fineness * np.median(breadths),
+    )
     our_load = np.quantile([line.loads.max() for line in lines], 0.85)
     our_radius = np.median([np.median(line.radii) for line in lines])
-    spare = 1.2 * fineness * rock.strokes[rock.is_near].mean() * drawing.hides.sum()
+    spare = 1.2 * fineness * sample.strokes[sample.is_near].mean() * drawing.hides.sum()
     for line in sorted(lines, key=lambda each: -each.is_contour - each.loads.max() * rng.uniform(0.6, 1.4)):
         darkness = his_darkness * min((line.loads.max() / our_load) ** 0.5, 1.1)
         breadth = his_breadth * (np.median(line.radii) / our_radius) ** 0.5
         if line.is_contour:  # A painter of washes finds an edge, and loses it again.
-            darkness *= 1 - (1 - rock.linear) * rng.uniform(0, 0.75)
-        elif spare < 0 or (sampled(ink, line.path[:, None]) > 0.3 * darkness).mean() > 0.4:
+            darkness *= 1 - (1 - sample.linear) * rng.uniform(0, 0.75)
+        if (not line.is_contour and spare < 0) or (sampled(ink, line.path[:, None]) > 0.3 * darkness).mean() > (
+            0.75 if line.is_contour else 0.4
+        ):
             continue  # Lines that ran together would be a smudge.
         length = np.abs(np.diff(line.path)).sum()
         spare -= (0.4 if line.is_contour else 1) * length * darkness * breadth * line.loads.mean() / line.loads.max()
@@ -37,7 +42,7 @@ def inked(drawing: HillDrawing, rock: Rock, rng: np.random.Generator) -> np.ndar
         misfit += np.abs(np.log(breadths / breadth)) + 0.5 * rng.random(len(ribbons))
         _stroke(ink, ribbons[misfit.argmin()], line, darkness, breadth, rng)
     # Resampled twice, they would look soft.
-    return (ink + 0.6 * (blur(ink, 0.35 * rock.unit) - blur(ink, 0.9 * rock.unit))).clip(0)
+    return (ink + 0.6 * (blur(ink, 0.35 * sample.unit) - blur(ink, 0.9 * sample.unit))).clip(0)
 
 
 def _stroke(

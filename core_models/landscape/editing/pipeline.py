@@ -6,7 +6,7 @@ from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging.picture import as_float, quantise
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.editing import adding, clearing, hills, removal
+from core_models.landscape.editing import clearing, hills, removal, trees
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.editing.foliage import recolored
 from core_models.landscape.editing.shapes import depth_in, grown, is_protected
@@ -47,7 +47,7 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
         case "hill":
             made, parts = hills.with_hill(study, now, mask, edit, progress)
         case _:
-            made, parts = adding.with_trees(study, now, mask, edit, progress)
+            made, parts = trees.with_trees(study, now, mask, edit, progress)
     pixels = np.where(free[..., None], quantise(made, now.pixels.dtype), now.pixels)
     return _changed(now, pixels, np.where(free, parts, now.parts))
 

@@ -6,6 +6,7 @@ import numpy as np
 from core_models.imaging.filters import disc, wide_blur
 from core_models.imaging.picture import quantise
 from core_models.landscape.reading import Part
+from core_models.landscape.reading.parts import resized
 from core_models.repair.fill import smooth_fill
 
 _BOUGH = 6
@@ -29,6 +30,12 @@ def closed(mask: np.ndarray, radius: float) -> np.ndarray:
 def lengthened(mask: np.ndarray, rows: int) -> np.ndarray:
     """Return the mask drawn out downwards."""
     return cv2.dilate(mask.astype(np.uint8), np.ones((rows + 1, 1), np.uint8), anchor=(0, rows)) > 0
+
+
+def shrunk_mask(mask: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """Return a mask at another width and height. However small, it does not vanish."""
+    small = resized(mask.astype(np.float32), size)
+    return small >= 0.5 * small.max()
 
 
 def soft(mask: np.ndarray, sigma: float) -> np.ndarray:

@@ -165,3 +165,12 @@ def test_a_new_hill_leaves_no_ripple_showing_through():
     mask = cv2.fillPoly(np.zeros(RGB.shape[:2], np.uint8), [np.array([(160, 125), (225, 45), (290, 125)])], 1)
     with_ripple, without = (edited("hill", mask, Study(Picture(each), READING)).pixels for each in (rgb, RGB))
     assert without[95, 210:240].mean() - with_ripple[95, 210:240].mean() < 0.1 * PAPER.mean()
+
+
+def test_a_new_tree_has_a_bank_only_where_there_is_no_land():
+    def spread(centre):
+        """The width of what was painted below the crown."""
+        change = np.abs(edited("trees", disc(centre, 16)).pixels - RGB.astype(float)).max(2) > 25
+        return change[centre[1] + 26 :].any(0).sum()
+
+    assert spread((260, 50)) > 1.3 * spread((50, 170))
