@@ -233,6 +233,7 @@
 <message><source>Faces found: {count}. To check them or add one, choose the Face Points tool (F).</source><translation>找到 {count} 张人脸。要核对或添加，请选用“五官定位点”工具（F）。</translation></message>
 <message><source>Failed</source><translation>失败</translation></message>
 <message><source>Far</source><translation>远景</translation></message>
+<message><source>Far hill</source><translation>远山</translation></message>
 <message><source>Farther layers are paler, and the farthest are a wash with no outline.</source><translation>越远越淡，最远处只渲染、不勾线。</translation></message>
 <message><source>Feature</source><translation>五官</translation></message>
 <message><source>File</source><translation>文件</translation></message>
@@ -342,6 +343,7 @@
 <message><source>Mend a damaged photo</source><translation>修复破损的照片</translation></message>
 <message><source>Mi dots</source><translation>米点皴</translation></message>
 <message><source>Middle</source><translation>中景</translation></message>
+<message><source>Middle hill</source><translation>中景山</translation></message>
 <message><source>Midtones</source><translation>中间调</translation></message>
 <message><source>Mirror the source</source><translation>镜像取样</translation></message>
 <message><source>Misty gorge</source><translation>烟峡</translation></message>
@@ -355,6 +357,7 @@
 <message><source>Move</source><translation>移动</translation></message>
 <message><source>Name</source><translation>名称</translation></message>
 <message><source>Near</source><translation>近景</translation></message>
+<message><source>Near hill</source><translation>近山</translation></message>
 <message><source>Negative</source><translation>底片反转</translation></message>
 <message><source>Neutral foliage (ink)</source><translation>墨叶（水墨）</translation></message>
 <message><source>Never copy</source><translation>不取用</translation></message>

@@ -160,9 +160,7 @@ class PaintingEditor(Editor[PaintingDocument]):
     def edit(self, action: Action, region: Region, foliage: Foliage | None = None, part: Part = Part.PAPER) -> None:
         if region.where.any():
             self._settings, mask = self.settings, region.where.astype(np.uint8)
-            # With the seed of the last, a hill would take the same rock.
-            seed = max((each.seed + 1 for each in self.document.edits if each.action == action == "hill"), default=0)
-            self.document.add(Edit(action, region.area, mask, foliage, part, seed, self._settings))
+            self.document.add(Edit(action, region.area, mask, foliage, part, settings=self._settings))
 
     def edit_selection(self, action: Action, foliage: Foliage | None = None, part: Part = Part.PAPER) -> None:
         def make() -> None:

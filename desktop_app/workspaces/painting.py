@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
 
-from core_models.landscape.editing.edits import SETTINGS_OF, Action, EditSettings, Foliage
+from core_models.landscape.editing.edits import SETTINGS_OF, Action, Edit, EditSettings, Foliage
 from core_models.landscape.reading import Part
 from core_models.settings import tr_noop
 from desktop_app.canvas.canvas import Canvas
@@ -49,6 +49,7 @@ _EDIT_NAMES: dict[Action, str] = {
     "restore": tr_noop("Bring Back"),
     "mark": tr_noop("Corrected reading"),
 }
+_HILL_NAMES = {"near": tr_noop("Near hill"), "middle": tr_noop("Middle hill"), "far": tr_noop("Far hill")}
 _PENDING = QColor(255, 255, 255, 70)
 _POINTING_MS = 1200
 """How long an edit that is picked from the list is outlined. A line that stayed would hinder judging it."""
@@ -129,6 +130,11 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         part.setLayout(column(label(tr("Edit to change"), "heading"), self._edits, *buttons, self._settings, spacing=5))
         return part
 
+    def _name_of(self, edit: Edit) -> str:
+        if edit.action == "hill" and (reading := self.editor.document.reading):
+            return tr(_HILL_NAMES[edit.distance_on(reading.parts)])
+        return tr(_FOLIAGE[edit.foliage][0] if edit.action == "recolor" and edit.foliage else _EDIT_NAMES[edit.action])
+
     def _point_at(self, index: int) -> None:
         edit = self.editor.document.edits[index]
         self._pointed = outline_of(Region(edit.area, edit.mask))
@@ -186,10 +192,7 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
 
     def _show_edits(self) -> None:
         edits, chosen = self.editor.document.edits, self.editor.chosen
-        names = [
-            tr(_FOLIAGE[each.foliage][0] if each.action == "recolor" and each.foliage else _EDIT_NAMES[each.action])
-            for each in edits
-        ]
+        names = [self._name_of(each) for each in edits]
         # Filled afresh as each job ends, an open list would jump from under the pointer.
         if (names := [f"{number}. {name}" for number, name in enumerate(names, 1)]) != [
             *map(self._edits.itemText, range(self._edits.count()))

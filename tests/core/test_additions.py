@@ -28,11 +28,21 @@ def test_a_hill_ends_near_its_stroke():
     assert (result == RGB)[:, np.r_[:117, 333:400]].all()
 
 
-def test_a_hill_fades_long_before_writing():
-    parts, mask = READING.parts.copy(), np.zeros_like(READING.parts)
-    parts[:130, 300:], mask[40:115, 160:390] = Part.WRITING, 1
-    change = np.abs(edited("hill", mask, Study(Picture(RGB), Reading(parts, 1.0, False))).pixels - RGB.astype(float))
-    assert change[50:100, 275:300].mean() < 0.15 * change[50:100, 180:220].mean()
+def test_a_hill_stoops_under_writing_and_keeps_its_skyline():
+    parts = READING.parts.copy()
+    parts[:60, 200:] = Part.WRITING
+    study = Study(Picture(RGB), Reading(parts, 1.0, False))
+    change = RGB[..., 1] - edited("hill", triangle(170, 390, 35, 140), study, settings=NEAR).pixels[..., 1].astype(int)
+    crests = (change[:, 255:305] > 8).argmax(0)
+    assert crests.min() > 62 and np.median([change[y : y + 4, 255 + x].max() for x, y in enumerate(crests)]) > 35
+
+
+def test_a_hill_is_in_front_of_a_far_shore_that_its_top_overlaps():
+    rgb, parts = RGB.copy(), READING.parts.copy()
+    rgb[:70, 150:320], parts[:70, 150:320] = 0.8 * PAPER, Part.ROCK
+    study = Study(Picture(rgb), Reading(parts, 1.0, False))
+    now = edited("hill", triangle(170, 310, 35, 140), study, settings=EditSettings("middle")).pixels
+    assert now[35:66, 220:260, 1].min() < 0.62 * PAPER[1]
 
 
 def test_a_near_hill_has_the_hue_of_the_rock_on_paper_of_another_colour():

@@ -25,7 +25,7 @@ from core_models.progress import Progress
 
 _ZOOMS = 1.35, 1.9, 2.2
 """The units to a pixel of the drawing: for fine lines, for washes, and the most that broad lines ask for."""
-_MINERAL_ZOOM = 1.8
+_MINERAL_ZOOM = 2.3
 _OUR_RANKS, _HIS_RANKS = (0.12, 0.35, 0.65, 0.9), (0.04, 0.26, 0.6, 0.9)
 """Our washes at the first ranks take the tones of his at the second, which are paler as lines are still to come."""
 _PIGMENTS = np.array([(0, -1, 1), (-0.6, 1, 0), (1, 0, -1)], np.float32)
@@ -63,7 +63,7 @@ def _painted(
         paint = share * (rock.paint_of(tone) + _tints(drawing, rock)) - (1 - share) * tone[..., None]
         # A scan is unevenly lit, so the same paint would have another hue here.
         cast = np.log(rock.near_paper / resized(study.paper(area), shape.shape[::-1]))
-        paint += drawing.hides[..., None] * (cast - (cast @ LUMA)[..., None])
+        paint += (drawing.hides * ramp(tone, 0, 0.22))[..., None] * (cast - (cast @ LUMA)[..., None])
     whole = cv2.resize(np.dstack([paint, drawing.hides]), mask.shape[::-1], interpolation=cv2.INTER_CUBIC)
     return whole[..., :3], whole[..., 3].clip(0, 1)
 
@@ -87,7 +87,10 @@ def _tones(drawing: Underdrawing, rock: Sample) -> np.ndarray:
     his += min(0.7 * (np.median(washes[rock.is_near]) - np.median(his)), 0.05)
     ours = np.quantile(tone[drawing.body], _OUR_RANKS)
     theirs = np.maximum(np.quantile(his[::5], _HIS_RANKS), 0.3 * ours)
-    return np.interp(tone, [0, *ours, ours[-1] + 1], [0, *theirs, theirs[-1] + 0.6]).astype(np.float32)
+    # A steep stretch would give a faint wash a hard edge.
+    theirs = theirs[2] + (theirs - theirs[2]).clip(*np.sort([0 * ours, 1.8 * (ours - ours[2])], 0))
+    on_rock = np.interp(tone, [0, *ours, ours[-1] + 1], [0, *theirs, theirs[-1] + 0.6])
+    return (tone + drawing.hides * (on_rock - tone)).astype(np.float32)
 
 
 def _tints(drawing: Underdrawing, rock: Sample) -> np.ndarray:
@@ -97,15 +100,16 @@ def _tints(drawing: Underdrawing, rock: Sample) -> np.ndarray:
     hues -= np.median(hues, 0)
     axis = np.linalg.eigh(hues.T @ hues)[1][:, -1]
     axis *= np.sign(axis[2] - axis[0])
-    coolness, ranks = density_of(drawing.raster.pigment) @ (-1, 0, 1), np.linspace(0.03, 0.97, 9)
-    tint = np.interp(coolness, np.quantile(coolness[drawing.body], ranks), np.quantile(hues @ axis, ranks))
+    coolness = cv2.transform(density_of(drawing.raster.pigment), np.array([[-1.0, 0, 1]]))
+    coolness, ranks = blur(coolness, 2 * rock.unit), (0.02, 0.5, 0.98)
+    tint = np.interp(coolness, np.quantile(coolness[drawing.body], ranks), np.quantile(hues @ axis, (0.05, 0.5, 0.93)))
     return ((drawing.hides * tint)[..., None] * axis).astype(np.float32)
 
 
 def _minerals(drawing: Underdrawing, rock: Sample, silk: np.ndarray) -> np.ndarray:
     """Return the drawing's paint with his azurite, malachite and ochre for ours."""
     raster = drawing.raster
-    paint = density_of(blur(raster.flat(np.broadcast_to(silk, raster.pigment.shape)), rock.unit / 4) / silk)
+    paint = density_of(blur(raster.flat(np.broadcast_to(silk, raster.pigment.shape)), rock.unit / 2.5) / silk)
 
     def purest(colors: np.ndarray, rank: float) -> np.ndarray:
         return np.array([colors[each >= np.quantile(each, rank)].mean(0) for each in _PIGMENTS @ colors.T])
@@ -114,5 +118,8 @@ def _minerals(drawing: Underdrawing, rock: Sample, silk: np.ndarray) -> np.ndarr
     ours, theirs = purest(paint[drawing.body][::5], 0.8), purest(his, 0.92)
     weights = np.dstack([(np.square(paint - each).sum(2) + 0.03) ** -2 for each in ours])
     moved = paint + weights @ (theirs - ours) / weights.sum(2, keepdims=True)
-    moved = np.minimum(moved, np.quantile(his, 0.99, 0).clip(0))  # None is brighter than his brightest.
-    return (paint + drawing.hides[..., None] * (moved - paint)).astype(np.float32)
+    moved -= 0.7 * (moved - np.quantile(his, 0.99, 0).clip(0)).max(2, keepdims=True).clip(
+        0
+    )  # Ours can be brighter than any of his.
+    # The shallows are only a tint. Any deeper, they would be its shadow.
+    return (0.4 * paint + drawing.hides[..., None] * (moved - 0.4 * paint)).astype(np.float32)

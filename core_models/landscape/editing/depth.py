@@ -28,7 +28,7 @@ def in_front(
     count, masses = cv2.connectedComponents((land & beside).view(np.uint8))
     is_low = (rows > box.bottom - 0.15 * box.height) | is_standing & (not is_near)
     is_nearer = np.bincount(masses[is_low], minlength=count) > 0
-    front = land & (is_nearer[masses] | ~beside & (rows > box.top + 0.5 * box.height))
+    front = land & np.where(beside, is_nearer[masses], rows > box.top + 0.5 * box.height)
     # A cliff that comes down round both sides of the hill is behind its top, however low it reaches.
     overhang = front & hill & ~is_standing & np.logical_or.accumulate((hill & ~closed(front, 10 * unit))[::-1])[::-1]
     if front[hill].mean() > _HIDDEN[is_near] or overhang.sum() > 0.5 * (front & hill).sum():

@@ -16,7 +16,7 @@ from core_models.landscape.manners.quarry import around
 _LONGEST = 17
 _FAINTEST = 0.3
 """The least ink by which a dot stands out."""
-_FEWEST = 3
+_FEWEST = 6
 """With fewer found, the painter makes none."""
 _SPACING = np.array([20.0, 13.0])
 """A hill has a dot to a square of between these sides."""
@@ -65,6 +65,8 @@ def dotted(
     heights = np.array([line.path.imag.mean() for line in crests])
     odds = np.array([(np.ptp(line.path.real) + 1) * line.loads.mean() for line in crests])
     odds *= (1.25 - ramp(heights, heights.min(), heights.max() + 1)) ** 2
+    # The smallest are mostly the dark specks of broken marks, and the largest would be known again.
+    dots = sorted(dots, key=lambda dot: dot.ink.sum())[len(dots) // 3 : -1 - len(dots) // 12]
     weights = np.array([dot.ink.sum() for dot in dots], float)
     # Most of his dots touch others, and were not counted.
     left = drawing.hides.sum() * np.clip(6 * dottedness, *(unit * _SPACING) ** -2)
@@ -72,20 +74,34 @@ def dotted(
         first, count = dots[rng.choice(len(dots), p=weights / weights.sum())], int(rng.integers(3, 9))
         # Dots that were made together are of a kind.
         kin = sorted(dots, key=lambda dot: abs(dot.place - first.place))[: 2 * count]
-        run = [kin[index].ink[:, :: rng.choice((-1, 1))] for index in rng.permutation(len(kin))[:count]]
+        run = [_varied(kin[index].ink, rng) for index in rng.permutation(len(kin))[:count]]
         _set_run(ink, run, crests[rng.choice(len(crests), p=odds / odds.sum())].path, rng)
         left -= count
     return ink
 
 
+def _varied(dot: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Return a dot as the next jab of the brush might leave it."""
+    dot = np.pad(dot[:, :: rng.choice((-1, 1))], 1)
+    turn = cv2.getRotationMatrix2D(
+        (dot.shape[1] / 2 - 0.5, len(dot) / 2 - 0.5), rng.normal(0, 9), rng.uniform(0.85, 1.15)
+    )
+    return cv2.warpAffine(dot, turn, dot.shape[::-1], flags=cv2.INTER_CUBIC).clip(0) * np.float32(
+        rng.uniform(0.85, 1.1)
+    )
+
+
 def _set_run(ink: np.ndarray, run: list[np.ndarray], crest: np.ndarray, rng: np.random.Generator) -> None:
     """Jab dots in place across a crest. They spread along it and spill down the face, but do not pile up."""
-    (height, width), middle = np.mean([dot.shape for dot in run], 0), rng.choice(crest).real
+    (height, width), middle = np.mean([dot.shape for dot in run], 0) - 2, rng.choice(crest)
     taken = np.full(1, np.inf + 0j)
     for turn, dot in enumerate(run):
-        across = middle + rng.normal(0, 0.35 * width * (1 + turn) ** 0.7, 6)
+        across = middle.real + rng.normal(0, 0.35 * width * (1 + turn) ** 0.7, 6)
         places = crest[np.abs(crest.real - across[:, None]).argmin(1)]
+        places = places[np.abs(places - middle) < 1.3 * max(width, height)]  # Down a cliff they would be a necklace.
         places += 1j * height * (rng.exponential(0.08 + 0.1 * turn, len(places)) - 0.1)
+        if width > 1.3 * height:  # Level dabs are piled up, as far firs are.
+            places = middle + 0.15 * (across - middle.real) - 0.55j * height * (turn - 2)
         apart = places[:, None] - taken
         if len(free := places[np.hypot(apart.real / width, apart.imag / height).min(1) > 0.5]):
             taken = np.append(taken, free[0])

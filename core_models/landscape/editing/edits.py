@@ -33,6 +33,8 @@ class EditSettings:
 
 
 SETTINGS_OF: dict[Action, tuple[str, ...]] = {"hill": ("distance", "ink"), "recolor": ("strength",)}
+_FAR, _NEAR = 0.33, 0.75
+"""Unless told, a hill is far if its foot is above the first share of the painting, and near if below the second."""
 _CONTEXT = 60
 """How far around its mask an edit looks, and may paint, in the painting's units."""
 
@@ -53,6 +55,13 @@ class Edit:
     @property
     def is_random(self) -> bool:
         return self.action not in ("restore", "mark")
+
+    def distance_on(self, parts: np.ndarray) -> Distance:
+        """Return how far off a hill stands in a painting that was read as these parts. It is never `auto`."""
+        if self.settings.distance != "auto":
+            return self.settings.distance
+        foot, is_on_paper = self.area.bottom / len(parts), (parts[self.area.slices][self.mask > 0] == Part.PAPER).mean()
+        return "near" if foot >= _NEAR else "far" if foot < _FAR and is_on_paper > 0.5 else "middle"
 
     def reach(self, unit: float) -> Bounds:
         """Return all that it looks at of earlier edits, and all that it may change. This can overhang the painting."""

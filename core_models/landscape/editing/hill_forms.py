@@ -8,13 +8,17 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.marks.figure import Kind
-from core_models.landscape.drawing.masses import past_the_edges
 from core_models.landscape.drawing.mountains.hand import Hand, Manner
 from core_models.landscape.drawing.mountains.mountain import draw_mountain
-from core_models.landscape.drawing.outlines import box_of, outlines_of
+from core_models.landscape.drawing.mountains.strand import strand
+from core_models.landscape.drawing.mountains.terrain import Terrain
+from core_models.landscape.drawing.outlines import outlines_of
 from core_models.landscape.editing.shapes import shrunk_mask
 from core_models.landscape.editing.underdrawing import Underdrawing, underdrawing
 from core_models.landscape.settings import Style
+
+_BEYOND = 12
+"""A hill runs on so many pixels of the drawing past the painting's edge."""
 
 
 @dataclass(frozen=True)
@@ -30,11 +34,13 @@ class _BareHand(Hand):
             return manner
         return replace(manner, rugged=0.4 + 0.55 * self.linear, sweep=1.23 - 0.21 * self.linear, folds=9)
 
-    def keeps(self, figure: Figure, hill: Bounds) -> bool:
-        rocks, (left, _, right, _) = (figure.marks["kind"] == Kind.ROCK_FILL).sum(), figure.bounds
-        if figure.subject:  # Of its shore, the spits that run far out would be of another scale than the painting's.
-            return rocks > 0 and abs(left + right - hill.left - hill.right) < 0.65 * hill.width
-        return rocks < 2 or self.linear > 0.3  # Without firm lines, a heap of boulders is a heap of blots.
+    def keeps(self, figure: Figure) -> bool:
+        """Mist is laid later, and spits that ran far out would be of another scale than the painting's."""
+        kinds = figure.marks["kind"]
+        if figure.subject or (kinds == Kind.FILL).all():
+            return False
+        # Without firm lines, a heap of boulders is a heap of blots.
+        return (kinds == Kind.ROCK_FILL).sum() < 2 or (self.linear > 0.3 and self.style != "blue-green")
 
 
 def draw_hill(
@@ -43,12 +49,16 @@ def draw_hill(
     """Draw a hill in the shape of a mask, which has `zoom` pixels to one of the drawing. `linear` is as in `Sample`."""
     area = Bounds.of(mask)
     shape = shrunk_mask(mask, (max(round(area.width / zoom), 1), max(round(area.height / zoom), 1)))
-    outline = past_the_edges(max(outlines_of(shape.view(np.uint8)), key=cv2.contourArea), Bounds.of(shape))
+    outline = max(outlines_of(np.pad(shape, _BEYOND, "edge").view(np.uint8), (-_BEYOND,) * 2), key=cv2.contourArea)
     # Light crimson serves for ink too, as its colours only say which faces are warm and which are cool.
     style: Style = "blue-green" if is_mineral else "light-crimson"
     hand = _BareHand(style, "hemp-fibre", 0.2 if is_mineral else 0.1, linear=round(linear, 1))
     packed, has_foot = outline.astype(np.int32).tobytes(), has_shore and not shape[-1].any()
     drawn = draw_mountain(packed, packed, seed=seed, hand=hand, largest=np.inf, has_foot=has_foot, open_sides=(-1, 1))
-    # Over bare paper, the first figure is the mist behind it.
-    figures = [each for each in drawn[not hand.manner.has_water :] if hand.keeps(each, box_of(outline))]
-    return underdrawing(figures, area, zoom)
+    if has_foot:
+        shore = strand(Terrain(outline), seed, float(np.ptp(outline[:, 1])) + 1, hand, 1)
+        if is_mineral:  # Only its shallows. In stone green, a sandbar looks cut from paper.
+            shore = [each for each in shore if Kind.ROCK_FILL not in each.marks["kind"]]
+        # With no line at its foot, a hill must sink into its shallows.
+        drawn = (*shore, *drawn) if linear > 0.3 or is_mineral else (*drawn, *shore)
+    return underdrawing([each for each in drawn if hand.keeps(each)], area, zoom)

@@ -16,6 +16,7 @@ from core_models.landscape.editing.far_hills import far_wash
 from core_models.landscape.editing.sample import Sample
 from core_models.landscape.editing.shapes import (
     depth_in,
+    grown,
     is_protected,
     mottling,
     soft,
@@ -26,28 +27,23 @@ from core_models.landscape.manners.washes import density_of, strengthened
 from core_models.landscape.reading import Part
 from core_models.progress import Progress
 
-_FAR, _NEAR = 0.33, 0.75
-"""Unless told, a hill is far if its foot is above the first share of the painting, and near if below the second."""
 _HORIZON = 0.6
 """Below this share of the painting, bare paper is water. Above it, a hill stands in mist."""
-_CLEAR = 90, 26
+_CLEAR = 30, 10
 """A hill fades over these distances, across and down, as it comes to writing."""
 _MIDDLE = 0.78
 """The strength of a hill in the middle distance, beside the painter's usual rock."""
-_RELIEF = 0.1
+_RELIEF = 0.08
 """A hill is denser than what it covers by this, or it would be lost there."""
 _SKIRT = 0.25
 """A hill that stands in mist runs on below its mask by this share of its height, as it fades."""
 
 
-def with_hill(
-    study: Study, now: Patch, mask: np.ndarray, edit: Edit, progress: Progress
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the area of `now`, as an image and as parts, with a hill in the shape of the mask."""
+def with_hill(study: Study, now: Patch, edit: Edit, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """Return the area of `now`, as an image and as parts, with a hill in the shape of the edit's mask."""
     land = land_in(as_float(now.pixels) / study.paper(now.area), now.parts, study.unit)
-    if (distance := edit.settings.distance) == "auto":
-        foot = edit.area.bottom / study.original.area.height
-        distance = "near" if foot >= _NEAR else "far" if foot < _FAR and land[mask].mean() < 0.5 else "middle"
+    distance = edit.distance_on(study.reading.parts)
+    mask = _under_writing(edit.over(now.area), now.parts, study.unit, edit.seed)
     share = within(study, now) * _clear_of_writing(now.parts, study.unit, edit.seed)
     if distance == "far":
         made, shown = _washed(study, now, mask, land, share, edit, progress)
@@ -84,7 +80,7 @@ def _brushed(
     image, paper = as_float(now.pixels), study.paper(now.area)
     unit, rng = study.unit, np.random.default_rng(edit.seed)
     has_shore = is_near and edit.area.bottom > _HORIZON * study.original.area.height
-    away = depth_in(~in_front(image / paper, now.parts, land, mask, is_near, unit)) / unit
+    away = depth_in(~(front := in_front(image / paper, now.parts, land, mask, is_near, unit))) / unit
     share = share * ramp(away, 0, 2)
     if not has_shore:
         mask, mist = _in_mist(mask, unit, rng)
@@ -100,9 +96,26 @@ def _brushed(
     if study.palette.is_mineral:  # Its colours hide the silk that is here.
         paint = paint + hides[..., None] * np.log(study.palette.paper / paper)
     elif hides.any():
-        behind, own = (np.average(each.mean(2), weights=hides) for each in (density_of(image / paper), paint))
-        strength *= np.clip((_RELIEF - behind) / max(-own, 0.01), 1 if is_near else _MIDDLE, 1.7)
+        strength *= _strength(
+            -density_of(image / paper).mean(2),
+            -paint.mean(2),
+            hides,
+            front & (now.parts == Part.ROCK) & grown(mask, 30 * unit),
+            is_near,
+        )
     return ground * strengthened(np.exp(paint), share * strength), hides * share
+
+
+def _strength(there: np.ndarray, hill: np.ndarray, hides: np.ndarray, front: np.ndarray, is_near: bool) -> float:
+    """Return the power that leaves a hill's ink darker than what it covers, and paler than the rock in front."""
+    own, strength = max(np.average(hill, weights=hides), 0.01), 1 if is_near else _MIDDLE
+    if not is_near and front.sum() > 0.03 * hides.sum():
+        strength = np.clip(
+            0.9 * np.quantile(there[front], 0.9) / np.quantile(hill[hides >= 0.5 * hides.max()], 0.9).clip(0.01),
+            0.5,
+            strength,
+        )
+    return float(np.clip((np.average(there, weights=hides) + _RELIEF) / own, strength, 1.7))
 
 
 def _in_mist(mask: np.ndarray, unit: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -135,6 +148,19 @@ def _streaks(shape: tuple[int, ...], depth: float, length: int, rng: np.random.G
     )
 
 
+def _under_writing(mask: np.ndarray, parts: np.ndarray, unit: float, seed: int) -> np.ndarray:
+    """Return a hill that stoops under any writing that its upper half would reach. Faded, it would have no summit."""
+    from scipy.ndimage import grey_dilation  # SciPy is slow to import.
+
+    box, rows = Bounds.around(mask) or Bounds.of(mask), np.arange(len(mask))[:, None]
+    is_above = grown(parts == Part.WRITING, _CLEAR[1] * unit) & (rows < box.top + 0.5 * box.height)
+    lowest = (is_above * rows).max(0)
+    slope = -0.8 * np.abs(np.arange(-box.height, box.height + 1))
+    knolls = 0.08 * box.height * np.abs(mottling((1, len(lowest)), 0.4 * box.height + 1, np.random.default_rng(seed)))
+    stooped = mask & (rows >= grey_dilation(lowest * 1.0, structure=slope) + knolls)
+    return stooped if (mask & is_above).any() and stooped.any() else mask
+
+
 def _clear_of_writing(parts: np.ndarray, unit: float, seed: int) -> np.ndarray:
     """Return a share that falls to 0 at the mount, and in level banks of mist well before an inscription or a seal."""
     across, down = _CLEAR
@@ -142,4 +168,4 @@ def _clear_of_writing(parts: np.ndarray, unit: float, seed: int) -> np.ndarray:
     away = wide_blur(depth_in(~narrow), 3 * unit) / (down * unit) if narrow.any() else np.full(narrow.shape, 9.0)
     away *= 1 + 0.22 * mottling(away.shape, 11 * unit, np.random.default_rng(seed)).clip(-2, 2)
     mist = ramp(cv2.resize(away, parts.shape[::-1]), 0.1, 1)
-    return (mist * ramp(depth_in(~is_protected(parts)), 0, MIST * unit)).astype(np.float32)
+    return (mist * ramp(depth_in(~is_protected(parts)), 0, 4 * unit)).astype(np.float32)

@@ -8,9 +8,11 @@ from core_models.landscape.editing.ribbons import Ribbon, lay
 from core_models.landscape.editing.sample import Sample
 from core_models.landscape.editing.underdrawing import Line, Underdrawing
 from core_models.landscape.manners.quarry import sampled
+from core_models.landscape.reading import Part
 
 _ON_MINERALS = 0.65
 """Lines there are finer and paler by this. Those that can be lifted are the boldest, between one hill and the next."""
+_BESIDE = 0.6 * np.array([0, 1, -1, 1j, -1j])
 
 
 def inked(drawing: Underdrawing, sample: Sample, rng: np.random.Generator) -> np.ndarray:
@@ -19,28 +21,32 @@ def inked(drawing: Underdrawing, sample: Sample, rng: np.random.Generator) -> np
     if not (ribbons and lines):
         return ink
     lengths, darknesses, breadths = np.array([(len(each.ink), each.darkness, each.breadth) for each in ribbons]).T
-    fineness, rank = (_ON_MINERALS, 0.4) if sample.is_mineral else (1, 0.5 + 0.2 * sample.linear)
+    fineness, rank = (_ON_MINERALS, 0.45) if sample.is_mineral else (1, 0.5 + 0.2 * sample.linear)
     his_darkness, his_breadth = (
         fineness * sample.boldness * np.quantile(darknesses, rank),
         fineness * np.median(breadths),
     )
     our_load = np.quantile([line.loads.max() for line in lines], 0.85)
     our_radius = np.median([np.median(line.radii) for line in lines])
-    spare = 1.2 * fineness * sample.strokes[sample.is_near].mean() * drawing.hides.sum()
+    usual = float(sample.strokes[sample.is_near].mean() * drawing.hides.sum())
+    spare = 1.3 * fineness * usual
     for line in sorted(lines, key=lambda each: -each.is_contour - each.loads.max() * rng.uniform(0.6, 1.4)):
         darkness = his_darkness * min((line.loads.max() / our_load) ** 0.5, 1.1)
         breadth = his_breadth * (np.median(line.radii) / our_radius) ** 0.5
         if line.is_contour:  # A painter of washes finds an edge, and loses it again.
             darkness *= 1 - (1 - sample.linear) * rng.uniform(0, 0.75)
-        if (not line.is_contour and spare < 0) or (sampled(ink, line.path[:, None]) > 0.3 * darkness).mean() > (
-            0.75 if line.is_contour else 0.4
-        ):
-            continue  # Lines that ran together would be a smudge.
+        elif spare < 0:
+            continue
+        crowded = (sampled(ink, line.path[:, None] + breadth * _BESIDE).max(1) > 0.4 * darkness).mean()
+        if crowded > (0.85 if line.is_contour else 0.5):  # Lines that ran together would be a smudge.
+            continue
         length = np.abs(np.diff(line.path)).sum()
         spare -= (0.4 if line.is_contour else 1) * length * darkness * breadth * line.loads.mean() / line.loads.max()
         misfit = np.log(length / lengths).clip(0) + 0.6 * np.abs(np.log(darknesses / darkness))
         misfit += np.abs(np.log(breadths / breadth)) + 0.5 * rng.random(len(ribbons))
         _stroke(ink, ribbons[misfit.argmin()], line, darkness, breadth, rng)
+    if sample.part == Part.ROCK and not sample.is_mineral:  # Where he has few lines, even the contours must be faint.
+        ink *= np.clip(2.2 * usual / (ink.sum() + 1), 0.45, 1)
     # Resampled twice, they would look soft.
     return (ink + 0.6 * (blur(ink, 0.35 * sample.unit) - blur(ink, 0.9 * sample.unit))).clip(0)
 

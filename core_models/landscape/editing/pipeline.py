@@ -45,7 +45,7 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
         case "remove" | "erase":
             made, parts = clearing.erased(study, now, mask, seed, progress), np.where(mask, np.uint8(Part.PAPER), parts)
         case "hill":
-            made, parts = hills.with_hill(study, now, mask, edit, progress)
+            made, parts = hills.with_hill(study, now, edit, progress)
         case _:
             made, parts = trees.with_trees(study, now, mask, edit, progress)
     pixels = np.where(free[..., None], quantise(made, now.pixels.dtype), now.pixels)

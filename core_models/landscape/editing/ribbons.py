@@ -83,6 +83,8 @@ def _followed(starts: np.ndarray, ridges: np.ndarray, heading: np.ndarray, unit:
 
 def _lifted(line: np.ndarray, ink: np.ndarray, unit: float) -> tuple[float, Ribbon]:
     """Return how poor a ribbon is, and the ribbon. Its line keeps only the fine tremor of the hand."""
+    from scipy.ndimage import median_filter  # SciPy is slow to import.
+
     steps, reach = np.linspace(-1, 1, len(line)), round(_REACH * unit)
     course = np.polynomial.Polynomial.fit(steps, line, 2 + len(line) // 14)
     along, across = np.linspace(-1, 1, round(len(line) * unit)), np.arange(-reach, reach + 1)
@@ -99,6 +101,9 @@ def _lifted(line: np.ndarray, ink: np.ndarray, unit: float) -> tuple[float, Ribb
     breadth = float((profile.clip(0) / darkness).sum())
     window = ramp(np.abs(across), min(0.6 * breadth + 1.6 * unit, reach), min(0.6 * breadth + 0.4 * unit, 0.7 * reach))
     clutter = float(np.abs(blur(strip, 0.7 * unit) - blur(profile[None], 0.7 * unit)).mean()) / darkness
+    # Dots on a line, and the stubs of lines that meet it, would make it furry. Its grain and its swelling stay.
+    soft = blur(strip, 0.6 * unit)
+    strip += 0.75 * (median_filter(soft, (round(9 * unit) | 1, 1)) - soft)
     own = (strip.clip(0, 1.6 * darkness) * window).astype(np.float32)
     return clutter / len(line) ** 0.4, Ribbon(own, darkness, breadth)
 

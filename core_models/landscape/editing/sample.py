@@ -33,8 +33,8 @@ _LEAST = 20
 _PATCH = 7
 _NEAREST = 0.22
 """The share of a sample whose tones and hues are taken."""
-_LINEAR = 0.26, 0.36
-"""Rock is rubbed and washed if its edges' coherence is below the first, and drawn in lines if above the second."""
+_COHERENT, _LINED = (0.26, 0.36), (0.016, 0.042)
+"""From rock that is rubbed and washed to rock that is drawn in lines: its edges' coherence, and its lines' mean ink."""
 _TONE_RANKS = np.array([0.15, 0.35, 0.55, 0.75, 0.9, 0.97, 0.995])
 
 
@@ -85,11 +85,11 @@ class Sample:
 
     @cached_property
     def dots(self) -> list[Dot]:
-        return dots_of(self.ink, self.is_free, self.unit)
+        return dots_of(self.ink, land_of(self._parts), self.unit)
 
     @property
     def dottedness(self) -> float:
-        return len(self.dots) / self.is_own.sum()
+        return len(self.dots) / land_of(self._parts).sum()
 
     @cached_property
     def strokes(self) -> np.ndarray:
@@ -100,12 +100,12 @@ class Sample:
     def boldness(self) -> float:
         """How dark the nearest lines are, beside those of all the sample."""
         near, usual = (np.quantile(self.strokes[each][::3], 0.95) + 0.01 for each in (self.is_near, self.is_own))
-        return float(np.clip(near / usual, 0.5, 1))
+        return float(np.clip(near / usual, 0.45, 1))
 
     @cached_property
     def linear(self) -> float:
         """From 0, where rock is rubbed and washed, to 1 where it is drawn in firm, fine lines."""
-        if self.part == Part.TREES:
+        if self.part == Part.TREES or self.is_mineral:
             return 1
         fine = blur(self.ink, 0.7 * self.unit)
         slope = cv2.Sobel(fine, -1, 1, 0) + 1j * cv2.Sobel(fine, -1, 0, 1)
@@ -113,7 +113,8 @@ class Sample:
         real, imaginary, whole = (
             wide_blur(each.astype(np.float32), 3 * self.unit)[self.is_own] for each in (turn.real, turn.imag, abs(turn))
         )
-        return float(ramp(float(np.hypot(real, imaginary).sum() / (whole.sum() + 1e-6)), *_LINEAR))
+        coherence = np.hypot(real, imaginary).sum() / (whole.sum() + 1e-6)
+        return float(ramp(coherence, *_COHERENT) * ramp(self.strokes[self.is_own].mean(), *_LINED))
 
     def paint_of(self, tone: np.ndarray) -> np.ndarray:
         """Return his usual paint at these tones. In a photograph, ink has a hue that changes as it darkens."""
