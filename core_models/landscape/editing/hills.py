@@ -7,7 +7,7 @@ from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging.filters import disc, wide_blur
 from core_models.imaging.picture import as_float
-from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.drawing.curves import ramp, seed_of
 from core_models.landscape.editing.adding import MIST, within, without_lines
 from core_models.landscape.editing.brushwork import brushwork
 from core_models.landscape.editing.depth import in_front, land_in
@@ -59,7 +59,7 @@ def _washed(
     if land[mask].mean() > 0.95:
         raise InputError("A far hill stands behind all else, so it would be hidden there. Choose Near or Middle.")
     image, mist = as_float(now.pixels), MIST * study.unit
-    paint = far_wash(Sample(study, now.area), mask, edit.seed, progress) * edit.settings.ink
+    paint = far_wash(Sample(study, now.area), mask, seed_of(edit.seed, *edit.area), progress) * edit.settings.ink
     share = share * ramp(depth_in(~land), 0, mist) * ramp(depth_in(~np.atleast_2d(mask.any(0))), 3 * mist, 0)
     shown = share * ramp(-paint.min(2), 0.005, 0.04)
     ground = image + shown[..., None] * (without_lines(image, study.unit) - image)
@@ -92,30 +92,24 @@ def _brushed(
     least, reach = (0.35, 1.2) if is_near else (0.2, 2)
     wisps = (1 + 0.3 * _streaks(mask.shape, 14 * unit, 4, rng)).clip(0.4)
     share *= least + (1 - least) * ramp(away * wisps, 0, reach * MIST)
-    strength = edit.settings.ink
     if study.palette.is_mineral:  # Its colours hide the silk that is here.
         paint = paint + hides[..., None] * np.log(study.palette.paper / paper)
-    elif hides.any():
-        strength *= _strength(
-            -density_of(image / paper).mean(2),
-            -paint.mean(2),
-            hides,
-            front & (now.parts == Part.ROCK) & grown(mask, 30 * unit),
-            is_near,
-        )
+    there, own = (np.abs(each).mean(2) for each in (density_of(image / paper), paint))
+    nearer_rock = front & (now.parts == Part.ROCK) & grown(mask, 30 * unit)
+    strength = _strength(there, own, hides, nearer_rock, is_near, study.palette.is_mineral) * edit.settings.ink
     return ground * strengthened(np.exp(paint), share * strength), hides * share
 
 
-def _strength(there: np.ndarray, hill: np.ndarray, hides: np.ndarray, front: np.ndarray, is_near: bool) -> float:
-    """Return the power that leaves a hill's ink darker than what it covers, and paler than the rock in front."""
-    own, strength = max(np.average(hill, weights=hides), 0.01), 1 if is_near else _MIDDLE
-    if not is_near and front.sum() > 0.03 * hides.sum():
-        strength = np.clip(
-            0.9 * np.quantile(there[front], 0.9) / np.quantile(hill[hides >= 0.5 * hides.max()], 0.9).clip(0.01),
-            0.5,
-            strength,
-        )
-    return float(np.clip((np.average(there, weights=hides) + _RELIEF) / own, strength, 1.7))
+def _strength(
+    there: np.ndarray, hill: np.ndarray, hides: np.ndarray, front: np.ndarray, is_near: bool, is_mineral: bool
+) -> float:
+    """Return the power that leaves a hill's paint stronger than what it covers, and weaker than the rock in front."""
+    body, strength = hides >= 0.5 * hides.max(), 1 if is_near or is_mineral else _MIDDLE
+    if not is_near and front.sum() > 0.03 * body.sum():
+        theirs, ours = (np.quantile(each, 0.9) + 0.01 for each in (there[front], hill[body]))
+        strength = np.clip(0.9 * theirs / ours, 0.5, strength)
+    relief = (there[body].mean() + _RELIEF) / (hill[body].mean() + 0.01)
+    return float(np.clip(relief, strength, 1 if is_mineral else 1.7))
 
 
 def _in_mist(mask: np.ndarray, unit: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
