@@ -85,4 +85,12 @@ def _landscape_1(old: State, layer: Callable[[str], Picture], archive: ArchiveRe
     }
 
 
-MIGRATIONS: dict[int, Callable[[State, ArchiveReader], State]] = {1: _from_format_1}
+def _from_format_2(old: State, archive: ArchiveReader) -> State:
+    """A mass may say only that it was varied, and not in which turn."""
+    for layer in old["scene"].get("layers", ()) if "scene" in old else ():
+        for mass in layer.get("masses", ()):
+            mass.setdefault("varied", int(mass.pop("is_varied", False)))
+    return old
+
+
+MIGRATIONS: dict[int, Callable[[State, ArchiveReader], State]] = {1: _from_format_1, 2: _from_format_2}

@@ -14,11 +14,14 @@ from core_models.colorize.hints import Hint
 from core_models.errors import InputError
 from core_models.imaging import read_picture
 from core_models.landscape.classes import PALETTE
+from core_models.landscape.edits import vary
 from core_models.landscape.scene import Scene
 from core_models.landscape.settings import PaintSettings
 from core_models.repair.frame import Frame
 from desktop_app.cli.main import main
 from desktop_app.projects.files import read_project, write_project
+from desktop_app.snapshots.landscape import LandscapeSnapshot
+from tests.manners import peaks
 from tests.pictures import ROOT, deepened, gap, hills, mean_chroma, noise, saved, small_photo
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -154,9 +157,20 @@ def test_a_stored_painting_by_other_weights_stays_until_an_edit_repaints_it_all(
     assert np.array_equal(studio.export(), old.painting)
 
 
-def altered(path, entries=None, **state):
+def test_a_mountain_that_was_varied_in_format_2_stays_varied(tmp_path):
+    scene = vary(peaks(2), 0, 70, 60)
+    write_project(LandscapeSnapshot.unpainted("Old", scene), tmp_path / "new.ora")
+    with zipfile.ZipFile(tmp_path / "new.ora") as archive:
+        state = json.loads(archive.read("danqing.json")) | {"version": 2}
+    for mass in state["scene"]["layers"][0]["masses"]:
+        mass["is_varied"] = bool(mass.pop("varied"))
+    masses = read_project(altered(tmp_path / "old.ora", of=tmp_path / "new.ora", **state)).scene.layers[0].masses
+    assert masses == scene.layers[0].masses and sorted(mass.varied for mass in masses) == [0, 1]
+
+
+def altered(path, entries=None, of=FIXTURES / "v1-landscape.ora", **state):
     with (
-        zipfile.ZipFile(FIXTURES / "v1-landscape.ora") as source,
+        zipfile.ZipFile(of) as source,
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as target,
     ):
         contents = {name: source.read(name) for name in source.namelist()}
@@ -170,7 +184,7 @@ def altered(path, entries=None, **state):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 3}, "newer Danqing"),
+        ({"version": 4}, "newer Danqing"),
         ({"style": "cubist"}, "damaged"),
         ({"seed": "nine"}, "damaged"),
         ({"entries": {"data/labels.png": None}}, "damaged"),

@@ -119,7 +119,7 @@ def test_a_format_1_project_keeps_its_guard_and_loses_its_paths(studio, tmp_path
     studio.keys("Ctrl+S")
     with zipfile.ZipFile(tmp_path / "old.ora") as archive:
         state = archive.read("danqing.json")
-    assert json.loads(state)["version"] == 2 and b"Client" not in state
+    assert json.loads(state)["version"] == 3 and b"Client" not in state
 
 
 def test_saving_over_a_project_that_another_window_saved_asks(start, brushed, tmp_path):
