@@ -55,7 +55,7 @@ class LookControls(QWidget):
         self.styles = {
             style: style_tile(tr(name), partial(self._choose_style, style), room=120) for style, name in names.items()
         }
-        self.manners = MannerChooser(editor, Manners(editor, home), home)
+        self.manners = MannerChooser(editor, Manners(editor, home), home, self.styles.values())
         for style, widget in self.styles.items():
             widget.setIcon(_stand_in(style))
         papers = [tile(tr(name), QSize(20, 20), partial(self._adjust, paper=tone)) for tone, name in _PAPERS.items()]
@@ -74,7 +74,6 @@ class LookControls(QWidget):
         vary.setToolTip(tr("Draw everything another way (N)"))
         self.setLayout(
             column(
-                row(*self.styles.values(), None, spacing=0),
                 self.manners,
                 row(self._paper_row[0], None, *self._paper_row[1:], spacing=0),
                 row(vary, None, label(tr("Variation"), "note"), self._seed, spacing=3),
@@ -93,7 +92,7 @@ class LookControls(QWidget):
             with QSignalBlocker(self._seed):
                 self._seed.setValue(settings.seed)
         self._form.show_settings(settings, {*ignored, "texture"} if self._editor.document.scene.manner else ignored)
-        for name, controls in (("style", [*self.styles.values(), self.manners]), ("paper", self._paper_row)):
+        for name, controls in (("style", [self.manners]), ("paper", self._paper_row)):
             for control in controls:
                 control.setVisible(name not in ignored)
 

@@ -1,11 +1,11 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from core_models.landscape.manners.manner import Manner
 from core_models.landscape.settings import PaintSettings
@@ -26,6 +26,7 @@ def style_tile(name: str, choose: Callable[[], object], room: int = THUMBNAIL.wi
     """The name may be the user's, so it is shown as plain text, cut to `room` pixels."""
     widget = tile(name, THUMBNAIL, choose)
     widget.setCheckable(True)
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     widget.setStyleSheet("font-size: 11px")
     widget.ensurePolished()
     shown = widget.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
@@ -36,16 +37,17 @@ def style_tile(name: str, choose: Callable[[], object], room: int = THUMBNAIL.wi
 
 
 class MannerChooser(QWidget):
-    """The user's styles from pictures, the open project's if it came from elsewhere, and the trained ones."""
+    """A row of `bundled` styles over those from pictures, the open project's if it is not kept, and trained ones."""
 
-    def __init__(self, editor: LandscapeEditor, manners: Manners, home: Path) -> None:
+    def __init__(self, editor: LandscapeEditor, manners: Manners, home: Path, bundled: Iterable[QToolButton]) -> None:
         super().__init__()
         self._editor, self._manners, self._home = editor, manners, home
         self._weights, self._trained = "", kept_styles(home)
         self._tiles: dict[Manner | Path, QToolButton] = {}
         self._grid = QGridLayout()
         self._grid.setSpacing(0)
-        self._grid.setColumnStretch(_COLUMNS, 1)
+        for index, widget in enumerate(bundled):
+            self._grid.addWidget(widget, 0, index)
         new = button(tr("Style from Pictures…"), self._make, "compact")
         new.setToolTip(tr("Paint with the brushwork of your own paintings, or of any that you admire."))
         self._keep, self._change, self._remove = (
@@ -75,7 +77,7 @@ class MannerChooser(QWidget):
                 widget.hide()
                 widget.deleteLater()
             self._tiles = {style: self._tile_of(style) for style in shown}
-            for index, widget in enumerate(self._tiles.values()):
+            for index, widget in enumerate(self._tiles.values(), _COLUMNS):
                 self._grid.addWidget(widget, *divmod(index, _COLUMNS))
         for style, widget in self._tiles.items():
             widget.setChecked(style == (chosen or Path(weights)))

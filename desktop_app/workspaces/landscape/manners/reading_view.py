@@ -15,8 +15,11 @@ from desktop_app.config.language import tr
 from desktop_app.editors.landscape.manners import Sheet
 from desktop_app.editors.pyramid import Pyramid
 
-TINTS = QColor(255, 255, 255, 140), QColor(255, 140, 0, 0), QColor(0, 220, 90, 110), *[QColor(230, 30, 140, 120)] * 3
-"""For each `Part`. Rock is left clear, as a tint would be taken for the colour of the silk or of the paint."""
+TINTS = QColor(130, 195, 255, 150), QColor(255, 140, 0, 0), QColor(0, 220, 90, 110), *[QColor(230, 30, 140, 120)] * 3
+"""For each `Part`. Rock is left clear, as a tint would be taken for the colour of the silk or of the paint.
+
+On pale paper a white veil could not be told from none, so water that was read as rock would go unseen.
+"""
 _RIMS = tuple(QColor(tint.rgb()) for tint in TINTS)
 _MOST_OBLONG = 2.5
 """A longer handscroll opens at its full height."""
