@@ -5,18 +5,20 @@ Each takes a scene and the index of one of its layers, and returns a new scene.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import cv2
 import numpy as np
 
 from core_models.landscape.classes import Label
+from core_models.landscape.drawing.composition import distance_at
 from core_models.landscape.drawing.curves import resampled, seed_of
 from core_models.landscape.drawing.masses import hand_down_survey, identify, survey
 from core_models.landscape.drawing.outlines import outlines_of
 from core_models.landscape.drawing.picking import mountain_at
 from core_models.landscape.drawing.ridge import mountain_mask
-from core_models.landscape.drawing.trees import choose_tree, keep_trees
+from core_models.landscape.drawing.trees import keep_trees, vary_tree
 from core_models.landscape.scene import Point, Scene
 
 _FIRST_DISTANCE = 0.4
@@ -70,7 +72,7 @@ def vary(scene: Scene, index: int, x: float, y: float) -> Scene:
     if not (0 <= x < scene.width and 0 <= y < scene.height):
         return scene
     if layer.labels[int(y), int(x)] > Label.ROCK:
-        return with_layer(scene, index, trees=choose_tree(layer, x, y))
+        return with_layer(scene, index, trees=vary_tree(layer, x, y, scene.settings, partial(distance_at, layer)))
     if not (found := mountain_at(scene, [index], x, y)):
         return scene
     turn = 1 + max((mass.varied for each in scene.layers for mass in each.masses), default=0)

@@ -49,6 +49,8 @@ class TreeChoice:
     """The tree's own foliage, counted from (x, y). It is kept so that dabs painted against it become other trees."""
     distance: float | None = None
     """How far away it stood before it was moved, which decides whether it is one tree or a stand of small ones."""
+    varied: tuple[int, ...] = ()
+    """The seeds of those of its trees that were drawn afresh by themselves, once for each time."""
 
 
 @dataclass(frozen=True, eq=False)

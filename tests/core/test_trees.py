@@ -15,11 +15,11 @@ from core_models.landscape.drawing.site import Site
 from core_models.landscape.drawing.things import THINGS, draw_thing
 from core_models.landscape.drawing.trees import (
     SPECIES,
-    choose_tree,
     draw_trees,
     grove,
     move_trees,
     planting,
+    vary_tree,
     with_species,
 )
 from core_models.landscape.drawing.trees.choices import find_patches
@@ -114,12 +114,20 @@ def test_a_seed_repeats_and_equal_dabs_differ():
 
 def test_varying_one_tree_keeps_its_species_and_the_other_tree():
     layer = Layer(dabs((90, 100, 30, Label.COOL), (310, 100, 30, Label.COOL)))
-    layer = replace(layer, trees=choose_tree(layer, 80, 90, "willow"))
-    varied = choose_tree(layer, 100, 110)
+    layer = replace(layer, trees=with_species(layer, dabs((80, 90, 5, 1)) > 0, "willow"))
+    varied = vary_tree(layer, 100, 110, PaintSettings(), lambda x, y: 0)
     assert [choice.species for choice in varied] == ["willow"]
     changed = (picture(layer.labels, layer.trees) != picture(layer.labels, varied)).any(2)
     assert changed[:, :200].any() and not changed[:, 200:].any()
-    assert choose_tree(layer, 200, 280) == layer.trees
+
+
+def test_varying_one_tree_of_a_clump_keeps_the_others():
+    layer = Layer(cv2.ellipse(dabs(), (200, 100), (60, 40), 0, 0, 360, (Label.NEUTRAL,), -1))
+    trees = []
+    for _ in range(3):
+        trees.append({each.key for each in figures(layer.labels, layer.trees) if each.subject and each.subject.is_tree})
+        layer = replace(layer, trees=vary_tree(layer, 160, 105, PaintSettings(), lambda x, y: 0))
+    assert len(trees[0]) == 3 and all(len(one & other) == 2 for one, other in combinations(trees, 2))
 
 
 @pytest.mark.parametrize("length", [0, 150])
@@ -197,7 +205,7 @@ def test_a_tree_that_is_moved_far_off_stays_one_tree_until_it_is_varied():
     layer = Layer(dabs((200, 100, 28, Label.COOL)), trees=(TreeChoice(200, 100, species="pine"),))
     layer = replace(layer, trees=move_trees(layer, layer.labels > 0, 0, 0, lambda x, y: 0))
     assert len(crowns(figures(layer.labels, layer.trees, 0.5))) == 1
-    assert len(crowns(figures(layer.labels, choose_tree(layer, 200, 100), 0.5))) > 2
+    assert len(crowns(figures(layer.labels, vary_tree(layer, 200, 100, PaintSettings(), lambda x, y: 0.5), 0.5))) > 2
 
 
 def test_no_two_cottages_have_the_same_outline():
@@ -273,6 +281,17 @@ def test_a_small_wood_with_no_ground_fades_downwards():
     labels = cv2.line(dabs(), (40, 150), (360, 150), int(Label.FREEHAND), 24)
     dark = 1 - picture(labels).mean(2)[:, 50:350]
     assert dark[156:164].mean() < 0.5 * dark[140:148].mean()
+
+
+def test_a_wood_that_runs_out_from_a_shore_stands_on_a_spit():
+    def spits(has_shore):
+        labels = cv2.line(dabs((90, 130, 30, Label.ROCK * has_shore)), (110, 150), (170, 150), int(Label.FREEHAND), 24)
+        in_mist = {each.key for each in figures(labels)}
+        added = (each for each in figures(labels, shores=True) if each.key not in in_mist)
+        return [each.bounds for each in added if not each.subject.is_tree]
+
+    assert any(box.left < 150 < box.right and box.top < 162 < box.bottom for box in spits(True))
+    assert not spits(False)
 
 
 def test_cool_foliage_in_the_ink_manner_is_nearly_ink():

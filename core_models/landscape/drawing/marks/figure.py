@@ -39,7 +39,7 @@ MARK = np.dtype(
     [
         ("kind", "i4"),
         ("clip", "i4"),
-        ("leaf", "i4"),  # 1 for a leaf, which a manner replaces with the painter's.
+        ("leaf", "i4"),  # 1 for a leaf or a needle.
         ("count", "i4"),  # How many of the figure's points are this mark's.
         ("rows", "i4"),  # With `columns`, how many of the figure's cells are.
         ("columns", "i4"),
@@ -88,6 +88,8 @@ class Subject:
     seed: int
     land: Land | None = None
     """Only a mountain has one."""
+    is_broadleaf: bool = False
+    """Only such a tree gets the painter's own leaves."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -174,19 +174,12 @@ def with_species(layer: Layer, painted: np.ndarray, species: str) -> tuple[TreeC
     for patch in _patches_near(layer, painted):
         choice, share = patch.choice(choices), painted[patch.bounds.slices][patch.mask].mean()
         if choice.species != species and share > 0.7 * bool(choice.outline):
-            others = (other for other in choices if not patch.holds(other.x, other.y))
-            choices = (*others, patch.pinned(replace(choice, species=species)))
+            choices = with_choice(choices, patch, replace(choice, species=species))
     return choices
 
 
-def choose_tree(layer: Layer, x: float, y: float, species: str | None = None) -> tuple[TreeChoice, ...]:
-    """Return the layer's choices with the foliage at a point given a species or, with None, drawn another way."""
-    patch = next((patch for patch in find_patches(layer.labels, layer.trees) if patch.holds(x, y)), None)
-    if patch is None:
-        return layer.trees
-    old = patch.choice(layer.trees)
-    new = replace(old, seed=old.seed + 1, distance=None) if species is None else replace(old, species=species)
-    return (*(choice for choice in layer.trees if not patch.holds(choice.x, choice.y)), patch.pinned(new))
+def with_choice(choices: Sequence[TreeChoice], patch: Patch, choice: TreeChoice) -> tuple[TreeChoice, ...]:
+    return *(other for other in choices if not patch.holds(other.x, other.y)), patch.pinned(choice)
 
 
 def move_trees(

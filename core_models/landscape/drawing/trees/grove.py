@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 from operator import itemgetter
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
@@ -12,11 +13,13 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
-from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.drawing.curves import ramp, seed_of
 from core_models.landscape.drawing.interruption import checkpoint
 from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.marks.figure import Kind, Subject
 from core_models.landscape.drawing.masses import changed_masses
+from core_models.landscape.drawing.mountains.hand import Hand
+from core_models.landscape.drawing.mountains.lowland import flat
 from core_models.landscape.drawing.pigments import Pigments, pigments_for
 from core_models.landscape.drawing.site import REACH, Site
 from core_models.landscape.drawing.trees.choices import Patch, find_patches
@@ -34,6 +37,8 @@ _SMALL = 45
 """A crown lower than this, in pixels, belongs to the middle distance."""
 _BAREST = 0.75
 """The longest bare trunk, as a share of the height of its crown."""
+_SPIT = 48
+"""A wood over water has a spit of land every so many pixels."""
 _MELT = 20
 """A wood with no ground fades over this many pixels above its lower edge."""
 
@@ -105,21 +110,28 @@ def _undisturbed(site: Site) -> dict[tuple[Patch, TreeChoice], _Grown]:
 def _grow(site: Site, patch: Patch, choice: TreeChoice) -> _Grown:
     checkpoint()
     pigments, placed, crowns, companions = pigments_for(site.settings), [], [], []
+    afloat: list[complex] = []
     plots = plant(patch, choice, site.settings, patch.distance(choice, site.distance_at))
     for plot, step, ground in (_settled if plots[0].in_stand else _rooted)(site, patch, plots):
         x, y, foot = patch.bounds.left + plot.x, patch.bounds.top + plot.y, plot.foot + step
         distance = round(site.distance_at(x + foot.real, y + foot.imag) * 8) / 8
         species = _species(plot, ground, is_far=distance > _FAR and choice.species == "auto")
         ink, reach = round(plot.ink * (1 - 0.45 * distance**2), 2), _lowered(plot.reach, foot)
-        tree = Tree(species, patch.label, plot.seed, reach, foot, plot.foot.real, ink, ground != "hidden")
+        seed = seed_of(plot.seed, plot.turn) if plot.turn else plot.seed
+        tree = Tree(species, patch.label, seed, reach, foot, plot.foot.real, ink, ground != "hidden")
         if ground == "hidden" or species in SIGNS:
-            tree = replace(tree, mist=_mist_under(site, plot, x, y))
+            mist = _mist_under(site, plot, x, y)
+            if mist is not None and _is_by_a_shore(site, x, y):
+                afloat.append(complex(x + foot.real, y + min(foot.imag, mist)))
+            else:
+                tree = replace(tree, mist=mist)
         placed += [(y + level, x, figure) for level, figure in _figures(site, tree, plot, ground, x, y, distance)]
         if ground == "rock" and plot.bank and not plot.in_wood and species not in (*SIGNS, "bamboo"):
             for other, place in _companion(site, tree, complex(x, y)):
                 figure = draw_tree(other, pigments, min(distance / 0.6, 1)).moved(place.real, place.imag)
                 companions.append((y + foot.imag - 1, x, figure))
         crowns.append((complex(x, y), y + foot.imag))
+    placed += _spits(site, afloat, patch.bounds.left)
     search = max(2 * _MELT, *(abs(plot.foot) + 1.45 * (plot.reach[4] + plot.reach[12]) + 8 for plot in plots))
     seen, drop = patch.bounds.grown(int(search)), int((1.3 if plots[0].in_stand else 0.3) * patch.bounds.height)
     return _Grown(placed, crowns, companions, seen.joined(seen.moved(0, drop)))
@@ -173,6 +185,23 @@ def _mist_under(site: Site, plot: Plot, x: int, y: int) -> int | None:
         return None
     edge = int(is_open.argmax())
     return None if site.land[y + edge, x] else edge + 3
+
+
+def _is_by_a_shore(site: Site, x: int, y: int) -> bool:
+    """Whether the bare paper there is water, in which no wood can stand, rather than mist."""
+    near = Bounds(x, y, x, y).grown(2 * _MELT).clipped(Bounds.of(site.land))
+    return site.settings.shores and bool(site.land[near.slices].any())
+
+
+def _spits(site: Site, feet: list[complex], left: int) -> Iterator[tuple[float, int, Figure]]:
+    """Yield flat land under the feet of a wood that begins at `left`, each with its turn."""
+    for stretch, group in groupby(sorted(feet, key=np.real), lambda foot: int(foot.real - left) // _SPIT):
+        own, seed = np.array(list(group)), seed_of(site.settings.seed, stretch)
+        x, y = round(own.real.mean()), round(own.imag.min()) - 3
+        hand = Hand(site.settings.style, site.settings.texture, min(site.distance_at(x, y), 0.2))
+        length, depth = 1.5 * np.ptp(own.real) + 70, np.ptp(own.imag) + 9
+        spit = flat(np.random.default_rng(seed), hand, np.zeros(2), length, depth, 1)
+        yield -np.inf, x, spit.moved(x, y).of(Subject(False, seed))
 
 
 def _companion(site: Site, host: Tree, center: complex) -> Iterator[tuple[Tree, complex]]:
@@ -239,7 +268,9 @@ def draw_tree(tree: Tree, pigments: Pigments, haze: float) -> Figure:
     points[np.repeat(is_ink, marks["count"]), 3] *= 1 - 0.42 * haze
     if tree.mist is not None:
         points[:, 3] *= (1 - 0.85 * ramp(points[:, 1], tree.mist - _MELT, tree.mist)) ** 1.5
-    return Figure.pack([marks], [points], [figure.cells]).of(Subject(True, tree.seed))
+    return Figure.pack([marks], [points], [figure.cells]).of(
+        Subject(True, tree.seed, is_broadleaf=tree.species == "broadleaf")
+    )
 
 
 def _find_ground(site: Site, plot: Plot, x: int, y: int) -> tuple[complex, Ground]:

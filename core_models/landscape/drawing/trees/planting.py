@@ -1,6 +1,7 @@
 """Divides a patch of foliage among trees: one or a few for a dab, and many for a wide area."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import cv2
@@ -10,10 +11,17 @@ from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.curves import seed_of
 from core_models.landscape.drawing.outlines import box_of
-from core_models.landscape.drawing.trees.choices import Patch, claim_of, depth_inside, is_clump
+from core_models.landscape.drawing.trees.choices import (
+    Patch,
+    claim_of,
+    depth_inside,
+    find_patches,
+    is_clump,
+    with_choice,
+)
 from core_models.landscape.drawing.trees.tree import RAYS
 from core_models.landscape.noise import Noise
-from core_models.landscape.scene import TreeChoice
+from core_models.landscape.scene import Layer, TreeChoice
 from core_models.landscape.settings import PaintSettings
 
 
@@ -67,6 +75,8 @@ class Plot:
     in_wood: bool = False
     in_stand: bool = False
     """Whether the whole tree goes to its ground, where another only stretches its trunk."""
+    turn: int = 0
+    """How often it has been drawn afresh in this place."""
 
 
 def plant(patch: Patch, choice: TreeChoice, settings: PaintSettings, distance: float = 0) -> tuple[Plot, ...]:
@@ -79,7 +89,30 @@ def plant(patch: Patch, choice: TreeChoice, settings: PaintSettings, distance: f
     )
     tallest = next((height for least, height in SIZES.tallest if distance >= least), None)
     packed = np.packbits(patch.crown()).tobytes()
-    return _plant(packed, patch.bounds.moved(x, y), place, patch.label, choice.species, seed, tallest)
+    plots = _plant(packed, patch.bounds.moved(x, y), place, patch.label, choice.species, seed, tallest)
+    return tuple(_afresh(plot, patch.label, choice) if plot.seed in choice.varied else plot for plot in plots)
+
+
+def _afresh(plot: Plot, label: Label, choice: TreeChoice) -> Plot:
+    turn = choice.varied.count(plot.seed)
+    kind = _kind(label, choice.species, float(np.mean(plot.reach)), seed_of(plot.seed, turn) % 100 / 100)
+    return replace(plot, turn=turn, species=plot.species if kind in SIGNS else kind)
+
+
+def vary_tree(
+    layer: Layer, x: float, y: float, settings: PaintSettings, distance_at: Callable[[float, float], float]
+) -> tuple[TreeChoice, ...]:
+    """Return the layer's choices with the tree at a point of its foliage drawn another way.
+
+    All of its patch is planted anew if it has no other tree, has been moved, or is only signs just there.
+    """
+    patch = next(patch for patch in find_patches(layer.labels, layer.trees) if patch.holds(x, y))
+    old = patch.choice(layer.trees)
+    plots = plant(patch, old, settings, patch.distance(old, distance_at))
+    plot = min(plots, key=lambda each: np.hypot(patch.bounds.left + each.x - x, 0.5 * (patch.bounds.top + each.y - y)))
+    if len(plots) > 1 and old.distance is None and plot.species not in SIGNS:
+        return with_choice(layer.trees, patch, replace(old, varied=(*old.varied, plot.seed)))
+    return with_choice(layer.trees, patch, replace(old, seed=old.seed + 1, distance=None, varied=()))
 
 
 @lru_cache(4096)
