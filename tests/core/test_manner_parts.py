@@ -53,7 +53,8 @@ def test_a_mountain_fills_its_outline():
     assert is_painted[:100][distance_to(is_rock)[:100] > 12].mean() < 0.01
 
 
-def test_a_tree_has_the_painters_leaves():
+@pytest.mark.parametrize("species", ["broadleaf", "pine"])
+def test_a_tree_has_the_painters_leaves_unless_it_has_needles(species):
     def dashes(reach):
         rgb, parts = np.full((240, 240, 3), 220, np.uint8), np.full((240, 240), Part.TREES, np.uint8)
         for y, x in np.argwhere(parts[::6, ::12]).tolist():
@@ -63,10 +64,10 @@ def test_a_tree_has_the_painters_leaves():
 
     labels = cv2.circle(np.zeros((150, 120), np.uint8), (60, 55), 36, (Label.NEUTRAL,), -1)
     layer = Layer(labels, 0)
-    tree = Scene(120, 150, layers=(replace(layer, trees=with_species(layer, labels > 0, "broadleaf")),))
+    tree = Scene(120, 150, layers=(replace(layer, trees=with_species(layer, labels > 0, species)),))
     level, round_ = (painter.paint(tree, tree.bounds, 1, dashes(length)).ink[20:85, 25:95] for length in (3, 0))
     level, round_ = (np.diff(each, axis=0).std() / np.diff(each, axis=1).std() for each in (level, round_))
-    assert level > 1.1 * round_
+    assert (level > 1.1 * round_) == (species == "broadleaf")
 
 
 @pytest.mark.parametrize("kind", ["firs", "beams"])
@@ -210,11 +211,27 @@ def test_the_next_variation_has_another_main_peak():
 
 def test_pale_and_dark_passages_come_out_alike_and_a_far_one_is_a_wash():
     row = peaks(3)
-    grey = painter.paint(row, row.bounds, 1, three_peaks()).ink[42:62].reshape(20, 3, 140)[..., 58:82]
-    assert np.ptp(grey.mean((0, 2))) < 0.12  # In the painting they are 0.26 apart.
+    whole = painter.paint(row, row.bounds, 1, three_peaks()).ink.reshape(-1, 3, 140)
+    grey = whole[42:62, :, 58:82]
+    # The wash from a crest runs down unevenly, so the tone is that of the whole body.
+    assert np.ptp(whole[42:72, :, 50:90].mean((0, 2))) < 0.12  # In the painting they are 0.26 apart.
     row = replace(row, layers=(replace(row.layers[0], distance=0.85),))
     far = painter.paint(row, Bounds(58, 36, 82, 50), 1, three_peaks()).ink
     assert far.max() < 0.92 and np.diff(far).std() < 0.4 * np.diff(grey).std()
+
+
+def test_near_land_of_scarce_rock_is_several_hills_that_are_dark_at_their_crests():
+    land = add_mountain(Scene.of(np.zeros((130, 300), np.uint8)), 0, ((0, 60), (60, 30), (200, 45), (299, 110)))
+    land = replace(land, layers=(replace(land.layers[0], distance=0),))
+    rgb, parts = np.full((300, 500, 3), 230, np.uint8), np.zeros((300, 500), np.uint8)
+    rgb[60:], parts[60:] = 160, Part.ROCK
+    palette = Palette([Leaf.of(rgb, parts, 1)])
+    (found,) = passages(land, palette)
+    assert len(found) > 1
+    peak = replace(peaks(1), layers=(replace(peaks(1).layers[0], distance=0),))
+    grey = painter.paint(peak, peak.bounds, 1, palette).ink[:, 62:78].mean(1)
+    top = (grey < 0.85).argmax()
+    assert grey[top + 7 : top + 12].mean() < grey[top + 36 : top + 44].mean() - 0.06
 
 
 def test_rock_that_was_copied_before_is_made_anew():

@@ -11,7 +11,7 @@ from core_models.bounds import Bounds
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing.composition import draw_scenery
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.manners.foliage import in_minerals, leaves_of, undercoated, woods_of
+from core_models.landscape.manners.foliage import in_minerals, leaves_of, undercoated
 from core_models.landscape.manners.mountains import mountain
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Piece
@@ -29,7 +29,7 @@ _DRAWN_COVER = 0.5
 """How far a mineral colour that is drawn, and not copied, hides the paper. Old pigment has worn thin."""
 _DARK_PAPER = 0.62
 """On a darker ground than this, trees and things get body colour, or they would be lost."""
-_COLORFULNESS: dict[Style, float] = {"ink": 0.4, "light-crimson": 0.62, "blue-green": 0.85}
+_COLORFULNESS: dict[Style, float] = {"ink": 0.4, "light-crimson": 0.8, "blue-green": 0.85}
 """How much of a tree's colour suits a painter of each kind."""
 
 
@@ -69,18 +69,16 @@ def _woven(coat: Coat, area: Bounds, scale: int, palette: Palette, strength: np.
 
 
 def _tree(piece: Piece, area: Bounds, scale: int, palette: Palette) -> Coat:
-    has_foliage, is_mineral, ink = bool(woods_of(palette)), palette.is_mineral and palette.has_rock, palette.ink
-    if is_mineral:
+    ink = palette.ink
+    if palette.is_mineral and palette.has_rock:
         # As light as on the rock, it would be lost against the silk.
         green = palette.glaze.green**1.35 * (0.8, 1, 0.8) / covered(palette.paper, _DRAWN_COVER)
         ink = 0.8 * ink
         leafy = replace(piece, figures=[in_minerals(each, green.clip(0, 1)) for each in piece.figures])
     else:
-        leafy = undercoated(piece, palette) if has_foliage else piece
+        leafy = undercoated(piece, palette)
     raster, kept = touched(leafy, area, scale, palette)
-    paint = ink + (1 - ink) * raster.flat()
-    if has_foliage:
-        paint = np.maximum(paint * leaves_of(piece, area, scale, palette, ink), ink)
+    paint = np.maximum((ink + (1 - ink) * raster.flat()) * leaves_of(piece, area, scale, palette, ink), ink)
     grey = (paint @ LUMA)[..., None]
     return _coat(grey + _COLORFULNESS[palette.style] * (paint - grey), raster, kept, palette)
 
@@ -99,11 +97,11 @@ def _redrawn(piece: Piece, area: Bounds, scale: int, palette: Palette, style: St
     # A wash is dragged level, and soaks out at its edge.
     load = 1 + 1.8 * _mottle(area, scale, 26, 3) + _mottle(area, scale, 5, 1)
     wash = recolored(washes, _our_washes(style, palette), palette.gamut)
-    # Low land is duller than the peaks, which gave the gamut.
+    # Low land is duller than the peaks, which gave the gamut. In ink it needs more body, or only its lines would show.
     if palette.is_mineral:
         wash = 0.75 * wash - 0.75 * wash.std(2, keepdims=True)
     else:
-        wash = 0.6 * wash + 0.4 * (wash @ LUMA)[..., None]
+        wash = 0.75 * wash + 0.9 * (wash @ LUMA)[..., None]
     paint = np.exp(wash * load[..., None])
     lines = raster.ink * load
     paint += lines.clip(0, 0.9)[..., None] * (np.minimum(palette.ink, paint) - paint)

@@ -138,6 +138,7 @@ class _Site:
         self._paint, self.clearance = self.plane(palette.quarry.paint), self.plane(palette.quarry.clearance)
         self.ink = 1 - self._grey / (ground := without_lines(self._grey, 5 * ZOOM).clip(1))
         self.free_ink = self.ink * (self.clearance > 2)
+        self._scarcity = palette.quarry.scarcity
         self.is_open = ground > 0.86 * 255 * (palette.paper @ LUMA)
 
     def plane(self, over_sheet: np.ndarray) -> np.ndarray:
@@ -161,14 +162,14 @@ class _Site:
         """Return the ink of strokes and dots along the `painted` crest (N,), where the painter's own are lacking."""
         # A bare step in a wash looks cut out, even where it is the painter's.
         lines = sampled(cv2.dilate(blur(self.ink, 1), disc(6 * ZOOM)), ZOOM * (self._corners @ (1, 1j))[None])[0]
-        need = painted * np.maximum(doubt, 0.7 * ramp(smoothed_round(lines, 2), 0.24, 0.12))
+        is_bare = ramp(smoothed_round(lines, 2) - 0.12 * self._scarcity, 0.24, 0.12)
+        need = painted * np.maximum(doubt, (0.7 + 0.2 * self._scarcity) * is_bare)
         pressure = self.spread(need * _pressures(len(need), rng), 1.5)
         grain = (1 + 9 * (blur(self._grey, 2) - self._grey) / self._grey.clip(20)).clip(0.4, 1.5)
-        stroke = ramp(np.abs(self.depth - 0.4 - pressure), 0.5 + 1.5 * pressure, 0) + 0.3 * body * ramp(
-            self.depth, 9, 0
-        )
+        stroke = ramp(np.abs(self.depth - 0.4 - pressure), 0.5 + 1.5 * pressure, 0)
+        stroke += 0.3 * body * ramp(self.depth, 9, 0)
         own_lines = np.quantile(self.ink[self.depth >= min(2, self.depth.max())], 0.97)
-        stroke *= np.sqrt(pressure.clip(0)) * grain * np.clip(1.2 * own_lines, 0.35, 0.58)
+        stroke *= np.sqrt(pressure.clip(0)) * grain * (np.clip(1.2 * own_lines, 0.35, 0.58) + 0.17 * self._scarcity)
         return np.maximum(stroke, _dotted(self.free_ink, ZOOM * self._corners, painted * doubt, rng))
 
 

@@ -105,7 +105,7 @@ class Fitter:
         points = corners[:, None] + _stretched(rim.points - complex(*hill.box[:2]), stretches[:, None])
         normals = _turned(rim.normals, stretches[:, None])
         # Trees and huts stand on near land, so that keeps closer to its outline.
-        leeway = np.clip(0.11 * hill.area**0.5, 4, np.interp(self.distance, (0.05, 0.3, FAR), (13, 20, 12)))
+        leeway = np.clip(0.11 * hill.area**0.5, 4, np.interp(self.distance, (0.05, 0.3, FAR), (13, 20, 7)))
         offsets, strengths = traced(self.palette.quarry, points, normals, rim, 2, leeway)
         weights = rim.crest + rim.foot * np.interp(self.distance, (0, 0.3), (0.6, 0.15)) + 1e-6
         swerves = np.abs(offsets - np.roll(offsets, 10, 1))
@@ -121,7 +121,7 @@ class Fitter:
         quarry, rim, distance = self.palette.quarry, hill.rim.every(2), self.distance
         vigor = 0.08 if self.palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.55, 0.45, 0))
         # A repeat is known by its size and its oddness, and less readily in a far wash.
-        reuse = _TASTE.reuse * np.clip((hill.area / 12000) ** 0.5, 0.7, 1.6) * (1 if distance < FAR else 0.85)
+        reuse = _TASTE.reuse * np.clip((hill.area / 12000) ** 0.5, 0.7, 1.6) * (1 if distance < FAR else 0.45)
         worth = quarry.worth + vigor * quarry.vigor
         worth -= reuse * (np.tanh(used + shunned) + 0.2 * used) * (0.6 + quarry.oddness)
         worth -= np.interp(distance, (0, 0.3, 0.6), (1.6, 0.6, 0)) * quarry.flimsiness

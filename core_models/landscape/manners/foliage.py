@@ -166,7 +166,10 @@ def _ink_at(spray: _Spray, grid: np.ndarray, scale: int, palette: Palette) -> np
 @lru_cache(128)
 def _crown_of(piece: Piece, palette: Palette) -> _Crown | None:
     woods = woods_of(palette)
-    assert piece.subject and woods
+    assert piece.subject
+    # What is lifted is seldom needles, and they are what tells a pine.
+    if not (woods and piece.subject.is_broadleaf):
+        return None
     leaves = [_weighted(figure, 1, 0) for figure in piece.figures if figure.marks["leaf"].any()]
     box, rng = piece.bounds, np.random.default_rng(piece.subject.seed)
     drawn = 1 - rasterize_figures(leaves, box, 1).flat() if leaves else np.zeros((1, 1, 3))

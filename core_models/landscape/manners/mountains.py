@@ -27,12 +27,12 @@ _MISTS = 0, 0.22, 0.45, 0.6
 """The share of a mountain's height that is in mist at those distances."""
 _CONTOURS = 1, 1, 0.6, 0.1
 """And the strength of a contour that is added."""
-_PALING = 0.64
+_PALING = 0.56
 """The share of its paint that a hill loses as it goes behind a nearer one, so that that stands out."""
 _KEENNESS = 0.5
 """The power of the unsharp mask. Silk gets less, or its weave would look embossed."""
 _CREST = 34
-"""A hill's wash is strongest within so many pixels of its skyline."""
+"""A hill's wash is strongest within about so many pixels of its skyline."""
 
 
 def mountain(
@@ -50,9 +50,8 @@ def mountain(
     paint = (canvas[..., :3] + 1e-3) / (share[..., None] + 1e-3)
     # Resampled twice, strokes would look soft.
     grey = (paint @ LUMA).clip(0.02)[..., None]
-    keener = (blur(grey, 0.3 * scale) / blur(grey, 0.85 * scale))[..., None] ** (
-        _KEENNESS * (0.6 if palette.is_mineral else 1)
-    )
+    keenness = _KEENNESS * (0.6 if palette.is_mineral else 1)
+    keener = (blur(grey, 0.3 * scale) / blur(grey, 0.85 * scale))[..., None] ** keenness
     # Meanwhile the colour loses the blotches of a JPEG.
     paint += ramp(share, 0.9, 1)[..., None] * (blur(paint / grey, 0.7 * scale) * grey * keener - paint)
     paint = np.minimum(paint, np.array((1.06, 9, 9) if palette.is_mineral else 1.02, np.float32))
@@ -78,6 +77,8 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
         density_of(paint) if palette.is_in_view else palette.glaze.laid(paint, under, passage.density, crest, distance)
     )
     paint = np.minimum(np.exp(density * (load * paling)[..., None]), 1 + core[..., None])
+    if palette.is_mineral:  # With its blue cut off, the rim of azurite would be a green line.
+        paint += ((1 - core) * (1 - canvas[..., 3]))[..., None] * ((paint @ LUMA)[..., None] - paint)
     stroke = stroke * paling * np.interp(distance, _DISTANCES, _CONTOURS).astype(np.float32)
     paint += stroke[..., None] * (np.minimum(palette.ink, paint) - paint)
     # Its rim may hold a sliver of the painting's sky, so that only darkens what it lies on.
@@ -95,9 +96,9 @@ def _painters(passage: Passage, places: np.ndarray, scale: int, palette: Palette
         return _copied(palette.sheet(scale), places, scale, palette), under
     local = places - complex(*renewal.box[:2])
     paint = _copied(renewed(renewal, palette, scale), local, scale, palette)
-    # New rock takes the passage's hue, as that of its patches would come in blotches.
+    # New rock takes the hue beside it, as that of its patches would come in blotches.
     is_new = sampled(renewal.share, local - (0.5 + 0.5j))[..., None]
-    under[..., :3] += is_new * (passage.density - under[..., :3])
+    under[..., :3] += is_new * (sampled(renewal.wash, local - (0.5 + 0.5j)) - under[..., :3])
     hue = np.exp(under[..., :3] - (under[..., :3] @ LUMA)[..., None])
     return paint + is_new * (hue * (paint @ LUMA)[..., None] - paint), under
 
@@ -116,7 +117,11 @@ def _shading(hill: Hill) -> np.ndarray:
     tucked = ramp(distance_to(hill.shape & ~hill.nearer), 1.3 * TUCK, 0.7 * TUCK)
     paling = 1 - _PALING * ramp(distance_to(hill.nearer).clip(max=99), 0.25 * min(hill.area, 20000) ** 0.5, 0)
     is_sky = ~np.maximum.accumulate(hill.shape)
-    return cv2.merge([tucked, paling, blur(ramp(distance_to(is_sky), _CREST, 0), 3)])
+    # An even band would look like a bevel, so the wash runs far down in places.
+    noise = Noise(hill.area)
+    runs = np.exp(0.55 * noise.smooth("runs", hill.box, 22, 60) + 0.2 * noise.smooth("ribs", hill.box, 6, 22))
+    crest = ramp(distance_to(is_sky) / runs, min(_CREST, 0.36 * hill.area**0.5), 0).astype(np.float32)
+    return cv2.merge([tucked, paling, blur(crest, 1.5)])
 
 
 @lru_cache(16)

@@ -94,7 +94,7 @@ class Palette:
     @cached_property
     def glaze(self) -> Glaze:
         """It must have rock."""
-        return Glaze(self.on_white, self.parts == Part.ROCK, self.paper, self.is_mineral)
+        return Glaze(self.on_white, self.parts == Part.ROCK, self.paper, self.is_mineral, self.quarry.scarcity)
 
     @cached_property
     def style(self) -> Style:

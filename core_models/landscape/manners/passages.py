@@ -5,6 +5,7 @@ A mountain takes nothing that its elders have, so long as the paintings hold eno
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -16,7 +17,7 @@ from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.outlines import mask_of
 from core_models.landscape.manners.contours import Cut, cut_out
 from core_models.landscape.manners.fitting import Fit, Fitter
-from core_models.landscape.manners.glazing import FAR
+from core_models.landscape.manners.glazing import FAR, NEAR
 from core_models.landscape.manners.hills import Hill
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.pieces import Piece
@@ -36,12 +37,16 @@ _STRAIN = 0.2
 """Bending stretches no part of a passage by more than this share."""
 _REPEAT = 10000
 """A hill that would copy more pixels than this a second time is divided."""
-_ENOUGH, _JOINT = 0.8, 0.35
-"""A hill whose best passage is worth less than the first is tried as two, at the cost of the second."""
+_ENOUGH = 0.8
+"""A hill whose best passage is worth less is tried as two."""
+_JOINTS = 0.85, 0.35
+"""The cost of that on near land, where a joint is plain to see, and in the middle distance."""
 _KINSHIP, _UNITY = 2, 1.5
 """The cost of rock that is wholly unlike the mountain's other hills, and unlike the other mountains."""
 _AREAS = 9000, 60000
 """A smaller hill is never divided, and a larger one always."""
+_MOUND = 10000
+"""Where rock is scarce, near land is made of hills no larger than this."""
 _AREAS_IN_VIEW = 6000, 20000
 """Beside its original, a large passage would be known again."""
 
@@ -133,11 +138,19 @@ class _Mason:
                 fits += found
         return [self._passage(fit) for fit in fits], used
 
-    def _filled(self, hill: Hill, used: np.ndarray) -> tuple[list[Fit], np.ndarray]:
+    @cached_property
+    def _areas(self) -> tuple[int, int]:
+        """As `_AREAS`, for this mountain."""
         least, most = _AREAS_IN_VIEW if self._palette.is_in_view else _AREAS
         # A great mountain of many small hills would be a patchwork.
         least = max(least, min(int(cv2.contourArea(self._piece.plan)) // 7, most // 3))
-        least *= 2 if self._land.distance > FAR else 1
+        if self._land.distance < NEAR and self._palette.quarry.scarcity > 0.5 and not self._palette.is_mineral:
+            # What is left for it has no forms of its own, and one sheet of that would look like wallpaper.
+            return (max(_MOUND, Hill.of(self._piece.plan, self._land.seen).area // 4),) * 2
+        return least * (2 if self._land.distance > FAR else 1), most
+
+    def _filled(self, hill: Hill, used: np.ndarray) -> tuple[list[Fit], np.ndarray]:
+        least, most = self._areas
         whole = self._fitted(hill, used) if hill.area <= most else None
         if whole and self._land.distance < FAR:
             # Small hills that were copied before pass for new ones, and a large one does not.
@@ -146,7 +159,8 @@ class _Mason:
             far, with_far = self._filled(halves[0], used)
             near, with_both = self._filled(halves[1], with_far)
             worth = sum(fit.worth * fit.hill.area for fit in far + near) / hill.area
-            if not whole or worth - _JOINT * (len(far + near) - 1) ** 0.7 > whole.worth:
+            joint = np.interp(self._land.distance, (0.1, 0.3), _JOINTS)
+            if not whole or worth - joint * (len(far + near) - 1) ** 0.7 > whole.worth:
                 return far + near, with_both
         if not (whole := whole or self._fitted(hill, used)):
             return [], used

@@ -16,6 +16,8 @@ CELL = 8
 """Passages are looked for on a grid of this many canvas pixels."""
 _STRANGER = 1.1
 """How unlike rock is for being from another painting."""
+_AMPLE = 380_000, 220_000
+"""So many pixels of good rock are ample for a scene, and so many are too few."""
 _RULED = 70
 """Land that ends in an upright or level line this long has come to the edge of its painting."""
 
@@ -74,6 +76,8 @@ class Quarry:
         worth -= 3 * ramp(wide_blur(trees, 22), 0.6, 0.9) + 6.5 * ramp(wide_blur(self.land, 7), 0.5, 0.1)
         self.worth, self.vigor = in_cells(worth), in_cells(land * (vigor / 2).clip(-1.5, 0.6))
         """In cells: 1 for plain rock; and how much darker and busier it is than usual, in standard deviations."""
+        self.scarcity = float(ramp((self.worth > 0).sum() * CELL**2, *_AMPLE))
+        """From 0 to 1: how far hills must be cut from faces or made anew, and so lack the painter's own forms."""
         self.looks = _looks(self.density, busy, is_rock, paintings)
         """In cells: what tells one kind of rock from another, in standard deviations."""
         self.flimsiness = in_cells(1 - wide_blur(self.body, 6) + 0.8 * ramp(busy / busy[is_rock].mean(), 0.9, 0.4))

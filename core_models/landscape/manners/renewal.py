@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import blur, disc
+from core_models.imaging.filters import blur, disc, wide_blur
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.manners.contours import DEEP, ZOOM, Cut
-from core_models.landscape.manners.glazing import FAR
+from core_models.landscape.manners.glazing import FAR, NEAR
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.quarry import CELL, around, grid_of, sampled
 from core_models.landscape.painting.sheet import LUMA, scaled
@@ -22,7 +22,6 @@ _REACH = 260
 """The patches come from within so many pixels of the passage."""
 _RIM = 4
 """So many pixels within its contour stay the painter's own."""
-_NEAR = 0.2
 _SPECK = 30
 _LEAST = 3000
 """With fewer pixels of rock to copy from, one patch would repeat all over."""
@@ -36,6 +35,8 @@ class Renewal:
     matches: Matches
     share: np.ndarray
     """float32 over the box: 1 in the new rock, and falling off round it."""
+    wash: np.ndarray
+    """The density that it takes its hue from, (H, W, 3): that of the rock beside it."""
 
 
 def renewal_of(
@@ -46,8 +47,10 @@ def renewal_of(
     if palette.is_in_view:  # Beside his own rock, patches look muddy, so they only cover what must not be copied.
         distance = FAR
     cells = (grid_of(box) + (0.5 + 0.5j)) / CELL - (0.5 + 0.5j)
-    # Groves, roofs and mist belong on a mountain in the middle distance, but not on the bank at one's feet.
-    is_flawed = (sampled(quarry.worth, cells) < -1) & (distance < _NEAR) | (around(quarry.clearance, box) < 6)
+    # Groves, roofs and mist belong on a mountain in the middle distance, but not at one's feet or in a far wash.
+    is_flawed = (sampled(quarry.worth, cells) < -1) & (not NEAR <= distance <= FAR) | (
+        around(quarry.clearance, box) < 6
+    )
     is_stale = (sampled(used, cells) > 0.5) & (distance < FAR) & (depth > _RIM)
     is_stale = cv2.morphologyEx(is_stale.view(np.uint8), cv2.MORPH_OPEN, disc(9)) > 0  # A thin overlap is no repeat.
     if (wanted := is_stale | is_flawed & (depth > _RIM)).sum() < _SPECK:
@@ -62,7 +65,10 @@ def renewal_of(
         return None
     guide = blur(np.where(is_flawed, density @ LUMA, around(shade, box.inside(window))).astype(np.float32), 4)
     matches = find_matches(source, around(palette.sheet(1), box), wanted, guide, search)
-    return Renewal(box, window, matches, ramp(blur(wanted.astype(np.float32), 5), 0.05, 0.75))
+    kept = (around(quarry.land, box) * (depth > 0) * ~wanted)[..., None]
+    sums = wide_blur(np.dstack([kept * around(quarry.density, box), kept]), 9)
+    wash = ((sums[..., :3] + 0.03 * density) / (sums[..., 3:] + 0.03)).astype(np.float32)
+    return Renewal(box, window, matches, ramp(blur(wanted.astype(np.float32), 5), 0.05, 0.75), wash)
 
 
 @lru_cache(16)

@@ -20,7 +20,7 @@ from core_models.landscape.painting.sheet import LUMA, scaled, tooth
 from core_models.landscape.raster import Raster
 from core_models.landscape.reading.parts import land_of, resized
 
-_WIDTHS, _BREADTHS = (1.5, 2.2), (0.2, 0.8)
+_WIDTHS, _BREADTHS = (1.5, 2.2), (0.2, 0.62)
 """Where the painter's lines measure these widths, no drawn line has a radius of less than these."""
 _COAT = 0.13
 """The density of one coat of wash. Each dries with an edge."""
@@ -51,7 +51,7 @@ def touched(piece: Piece, area: Bounds, scale: int, palette: Palette) -> Drawn:
         return resized(noise.smooth(name, area, size), (box.width, box.height))
 
     shake = sum(
-        share * breadth * scale * (waves(f"across {size}", size) + 1j * waves(f"down {size}", size))
+        share * 1.15 * breadth * scale * (waves(f"across {size}", size) + 1j * waves(f"down {size}", size))
         for size, share in ((9, 0.7), (2, 0.2))
     )
     places = grid_of(box.inside(box)) + shake
@@ -64,8 +64,9 @@ def touched(piece: Piece, area: Bounds, scale: int, palette: Palette) -> Drawn:
     # A loaded brush leaves a flat tone, which ends sharply where the paper's fibres stop it.
     full = blur(cv2.dilate(ink, disc(scale)), 0.5 * scale).clip(1e-3)
     sharp = full * ramp(ink / full * (1 + 0.13 * grain), 0.12, 0.85)
-    ink = blur(ink + min(0.4 * scale, breadth) * (sharp - ink), 0.28 * scale)
-    ink *= 1 + 0.2 * waves("load", 7) + 0.05 * grain
+    ink = blur(ink + min(0.4 * scale, 1.3 * breadth) * (sharp - ink), 0.24 * scale)
+    # Rock from a pale scan is darkened, and trees would look faint on it.
+    ink *= np.interp(palette.ink @ LUMA, (0.15, 0.28), (1, 1.22)) + 0.2 * waves("load", 7) + 0.05 * grain
     tone = -(density_of(pigment) @ LUMA) + wash + 1e-3
     coats = 2 * np.pi * (tone / _COAT + 0.09 * grain + 0.2 * waves("puddles", 4) * ramp(tone, 0, _COAT))
     load = (1 - 0.8 * _COAT / (2 * np.pi) * np.sin(coats) * ramp(tone, 0, 0.04) / tone + 0.06 * grain).clip(0.1, 1.5)
