@@ -14,12 +14,11 @@ from core_models.imaging import Picture
 from core_models.landscape.classes import Label
 from core_models.landscape.drawing import changed_bounds
 from core_models.landscape.edits import add_mountain, with_labels
-from core_models.landscape.manners import painter
 from core_models.landscape.manners.making import check_rock, exemplar_of, in_manner
 from core_models.landscape.manners.pieces import changed_pieces
 from core_models.landscape.reading import Part, read_painting
 from core_models.landscape.scene import InkStroke
-from tests.manners import difference, forget, manner, manner_of, scene
+from tests.manners import difference, forget, manner_of, scene
 from tests.offline import go_offline
 from tests.pictures import hills, violet_painting
 
@@ -88,12 +87,6 @@ def test_the_layers_make_up_the_painting(landscaper):
     for layer in others:
         merged += (layer[..., :3] - merged) * (layer[..., 3:] / 255)
     assert difference(merged, landscaper.render(scene())).mean() < 4
-
-
-def test_painting_over_leaves_the_rest_exact():
-    ground = np.random.default_rng(0).uniform(0.7, 0.8, (160, 400, 3)).astype(np.float32)
-    result = painter.paint_over(ground, scene(), scene().bounds, 1, painter.palette_of(manner().paintings))
-    assert np.array_equal(result[:, 330:], ground[:, 330:]) and result[60:100, 90:130].mean() < 0.68
 
 
 @pytest.mark.parametrize(

@@ -95,8 +95,7 @@ def cut_out(palette: Palette, points: np.ndarray, normals: np.ndarray, rim: Rim,
     rock = blur(body * site.plane(quarry.land), 3 * ZOOM)
     moss, sliced = (each * ramp(soft, 0.6, 0.2) for each in at_the_rim(site.free_ink, site.depth, site.is_open))
     body *= 1 - sliced
-    # Beside the painter's own brushed ink, a drawn line would look like wire.
-    stroke = site.contour(painted, doubt, body, rng) * (palette.is_mineral or not palette.is_in_view)
+    stroke = site.contour(painted, doubt, body, rng)
     # With no rock under it, a mark would float.
     moss *= ramp(cv2.dilate(rock, np.ones((2 * ZOOM * _MOSS,) * 2)), 0.45, 0.7)
     stroke *= ramp(cv2.dilate(rock, np.ones((8 * ZOOM,) * 2)), 0.35, 0.65)

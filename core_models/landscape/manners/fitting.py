@@ -119,7 +119,7 @@ class Fitter:
     def _worth(self, hill: Hill, used: np.ndarray, shunned: np.ndarray) -> np.ndarray:
         """Return what each cell of the sheet is worth to the body of this hill."""
         quarry, rim, distance = self.palette.quarry, hill.rim.every(2), self.distance
-        vigor = 0.08 if self.palette.is_in_view else np.interp(distance, (0, 0.4, 0.8), (0.55, 0.45, 0))
+        vigor = np.interp(distance, (0, 0.4, 0.8), (0.55, 0.45, 0))
         # A repeat is known by its size and its oddness, and less readily in a far wash.
         reuse = _TASTE.reuse * np.clip((hill.area / 12000) ** 0.5, 0.7, 1.6) * (1 if distance < FAR else 0.45)
         worth = quarry.worth + vigor * quarry.vigor
@@ -135,10 +135,10 @@ class Fitter:
         planes = np.pad(planes, ((_PAD, _PAD), (_PAD, _PAD), (0, 0)))
         chance = _TASTE.chance * (2.5 if self.is_varied else 1)
         liking = blur(self.rng.standard_normal(planes.shape[:2], np.float32), 3) * 10 * chance
-        hand, is_in_view = self.rng.choice([-1, 1]), self.palette.is_in_view
+        hand = self.rng.choice([-1, 1])
         nearness, places = np.interp(self.distance, (0, 0.3, 0.8), (1.03, 1, 0.9)), []
-        for size, build, side in product(_TASTE.sizes, _TASTE.builds, (-1,) if is_in_view else (-1, 1)):
-            stretch = complex(side * build, 1 / build) / (size * nearness * (0.83 if is_in_view else 1))
+        for size, build, side in product(_TASTE.sizes, _TASTE.builds, (-1, 1)):
+            stretch = complex(side * build, 1 / build) / (size * nearness)
             kernel, corner = _kernel(hill, stretch)
             if len(kernel) > len(planes) or kernel.shape[1] > planes.shape[1]:
                 continue

@@ -17,7 +17,7 @@ from core_models.landscape.manners.passages import Passage, passages_of
 from core_models.landscape.manners.pieces import Piece
 from core_models.landscape.manners.quarry import grid_of, sampled
 from core_models.landscape.manners.renewal import renewed
-from core_models.landscape.manners.washes import density_of, strengthened
+from core_models.landscape.manners.washes import strengthened
 from core_models.landscape.noise import Noise
 from core_models.landscape.painting.sheet import LUMA
 from core_models.progress import Progress
@@ -73,9 +73,7 @@ def _lay(canvas: np.ndarray, passage: Passage, area: Bounds, scale: int, palette
         load = np.maximum(load, ramp(DEEP * depth, 4, 8))
     if distance > FAR:  # In a flat wash, the dots on a crest would be warts.
         cover = cover * ramp(DEEP * depth, 0, 1.6)
-    density = (
-        density_of(paint) if palette.is_in_view else palette.glaze.laid(paint, under, passage.density, crest, distance)
-    )
+    density = palette.glaze.laid(paint, under, passage.density, crest, distance)
     paint = np.minimum(np.exp(density * (load * paling)[..., None]), 1 + core[..., None])
     if palette.is_mineral:  # With its blue cut off, the rim of azurite would be a green line.
         paint += ((1 - core) * (1 - canvas[..., 3]))[..., None] * ((paint @ LUMA)[..., None] - paint)

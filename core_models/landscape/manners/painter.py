@@ -24,32 +24,6 @@ def palette_of(paintings: tuple[Exemplar, ...]) -> Palette:
 
 def paint(scene: Scene, tile: Bounds, scale: int, palette: Palette, progress: Progress = no_progress) -> Brushwork:
     """Paint `tile` of the canvas at 1, 2 or 4 times its size. `progress` is called only so that it can cancel."""
-    return _painted(scene, tile, scale, palette, progress)[0]
-
-
-def paint_over(
-    ground: np.ndarray,
-    scene: Scene,
-    bounds: Bounds,
-    scale: int,
-    palette: Palette,
-    paper: np.ndarray | None = None,
-    progress: Progress = no_progress,
-) -> np.ndarray:
-    """Return `ground`, float32 sRGB (H, W, 3) showing `bounds` at `scale`, with the scene painted in front of it.
-
-    Where the scene hides the ground, `paper` shows instead: like `ground`, and by default the palette's colour. Pixels
-    that the scene does not touch stay exact.
-    """
-    work, kept = _painted(scene, bounds, scale, palette, progress)
-    behind = ground + ((palette.paper if paper is None else paper) - ground) * (1 - kept[..., None])
-    return np.where(np.abs((result := work.on(behind)) - ground).max(2, keepdims=True) < 1e-3, ground, result)
-
-
-def _painted(
-    scene: Scene, tile: Bounds, scale: int, palette: Palette, progress: Progress
-) -> tuple[Brushwork, np.ndarray]:
-    """Return the brushwork, and the share of what lies behind the scene that still shows."""
     kept = np.ones((scale * tile.height, scale * tile.width), np.float32)
     on_white, cover = cv2.merge([kept] * 3), np.zeros_like(kept)
     for piece in pieces_of(scene):
@@ -69,4 +43,4 @@ def _painted(
     # What is lighter than the paper must hide it.
     lighter = reduce(np.maximum, cv2.split((on_white - 1) * (palette.paper / (1.001 - palette.paper))))
     cover = np.maximum(cover, lighter).clip(0, 1)
-    return Brushwork.of(on_white * palette.paper / covered(palette.paper, cover))._replace(cover=cover), kept
+    return Brushwork.of(on_white * palette.paper / covered(palette.paper, cover))._replace(cover=cover)

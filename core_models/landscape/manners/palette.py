@@ -56,7 +56,7 @@ class Leaf(NamedTuple):
 
 class Palette:
     def __init__(self, leaves: Sequence[Leaf], is_in_view: bool = False) -> None:
-        """`is_in_view` says that the paintings will be seen beside what is painted with them."""
+        """`is_in_view` says that the paintings will be seen beside what is painted, so their ink keeps its cast."""
         self.leaves, self.is_in_view = leaves, is_in_view
         self.paper = np.median([leaf.paper_color for leaf in leaves], 0).astype(np.float32)
         self.crops = [fullest(land_of(leaf.parts), _MOST_PIXELS / len(leaves), _LONGEST) for leaf in leaves]

@@ -47,8 +47,6 @@ _AREAS = 9000, 60000
 """A smaller hill is never divided, and a larger one always."""
 _MOUND = 10000
 """Where rock is scarce, near land is made of hills no larger than this."""
-_AREAS_IN_VIEW = 6000, 20000
-"""Beside its original, a large passage would be known again."""
 
 
 class Passage(NamedTuple):
@@ -112,7 +110,7 @@ class _Mason:
 
     def planned(self) -> tuple[list[Passage], np.ndarray]:
         """Return the passages, and `used` with them."""
-        forerunners = () if self._palette.is_in_view else self._piece.forerunners
+        forerunners = self._piece.forerunners
         for count, each in enumerate(forerunners):
             earlier, _ = _in_turn((replace(each, forerunners=forerunners[:count]),), self._palette, self._progress)
             for passage in earlier[:1]:
@@ -141,7 +139,7 @@ class _Mason:
     @cached_property
     def _areas(self) -> tuple[int, int]:
         """As `_AREAS`, for this mountain."""
-        least, most = _AREAS_IN_VIEW if self._palette.is_in_view else _AREAS
+        least, most = _AREAS
         # A great mountain of many small hills would be a patchwork.
         least = max(least, min(int(cv2.contourArea(self._piece.plan)) // 7, most // 3))
         if self._land.distance < NEAR and self._palette.quarry.scarcity > 0.5 and not self._palette.is_mineral:

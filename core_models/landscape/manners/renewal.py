@@ -44,8 +44,6 @@ def renewal_of(
 ) -> Renewal | None:
     """`used` has the cells that were copied before, and `density` is the passage's mean."""
     box, quarry, depth = cut.box, palette.quarry, cut.planes[::ZOOM, ::ZOOM, 1] * (DEEP / 255)
-    if palette.is_in_view:  # Beside his own rock, patches look muddy, so they only cover what must not be copied.
-        distance = FAR
     cells = (grid_of(box) + (0.5 + 0.5j)) / CELL - (0.5 + 0.5j)
     # Groves, roofs and mist belong on a mountain in the middle distance, but not at one's feet or in a far wash.
     is_flawed = (sampled(quarry.worth, cells) < -1) & (not NEAR <= distance <= FAR) | (
