@@ -270,6 +270,11 @@ def test_the_short_way_through_sam_s_decoder_gives_its_own_masks():
     assert (own > 0).mean() > 0.02 and np.abs(sam.propose(embedding, points, is_inside) - own).mean() < 0.05
 
 
+def test_two_users_of_sam_share_one_network():
+    first, second = (Sam(lambda: find_sam(None), CPU) for _ in range(2))
+    assert first.load() and second.load() and first._model is second._model
+
+
 def test_a_damaged_sam_is_reported_and_done_without(tmp_path):
     (folder := tmp_path / "sam2.1-hiera-tiny").mkdir()
     for name in hub.SAM2.files:

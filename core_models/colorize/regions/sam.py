@@ -5,7 +5,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
+from weakref import WeakValueDictionary
 
 import cv2
 import numpy as np
@@ -28,10 +29,13 @@ _STRIDES = (4, 8, 16)
 
 
 class Sam:
-    """Threads may share it: they take turns."""
+    """Threads may share it: they take turns. All on one device share a network, for as long as any is in use."""
+
+    _turn = threading.RLock()
+    _models: ClassVar = WeakValueDictionary[tuple[Path, torch.device], torch.nn.Module]()
 
     def __init__(self, find_folder: Callable[[], Path | None], device: torch.device) -> None:
-        self._find_folder, self._device, self._turn = find_folder, device, threading.RLock()
+        self._find_folder, self._device = find_folder, device
         self._model: Any = None
         self._positions: dict[int, Tensor] = {}
 
@@ -39,8 +43,11 @@ class Sam:
         """Load the network if need be. Return False if its files are missing; raise DownloadError if damaged."""
         with self._turn:
             if self._model is None and (folder := self._find_folder()):
-                self._model = _read_model(folder).to(self._device).eval().requires_grad_(False)
-                cast_weights(self._model.mask_decoder, self._device)
+                self._model = self._models.get((folder, self._device))
+                if self._model is None:
+                    self._model = _read_model(folder).to(self._device).eval().requires_grad_(False)
+                    cast_weights(self._model.mask_decoder, self._device)
+                    self._models[folder, self._device] = self._model
             return self._model is not None
 
     def embed(self, lightness: np.ndarray) -> list[Tensor]:
