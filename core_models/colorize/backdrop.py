@@ -10,7 +10,7 @@ from skimage.segmentation import watershed
 
 from core_models.colorize.prediction import Prediction
 from core_models.colorize.smoothing import local_mean, slope_of
-from core_models.imaging.filters import disc, distance_to
+from core_models.imaging.filters import disc, distance_to, wide_blur
 from core_models.runtime.device import from_batch
 
 
@@ -79,17 +79,12 @@ def without_halo(
     inside = (watershed(heights, np.where(sitter, 2, backdrop), mask=in_doubt) == 1) | (backdrop & ~sitter)
 
     trust = np.interp(_depth(inside) / patch, _TUNING.halo, (0, 1)).astype(np.float32)
-    own = local_mean(np.dstack([lightness, chroma]), trust**2 + 1e-3 * inside + 1e-9, partial(_wide_blur, sigma=patch))
+    blurred = partial(wide_blur, sigma=patch, step=3)
+    own = local_mean(np.dstack([lightness, chroma]), trust**2 + 1e-3 * inside + 1e-9, blurred)
     # Soft hair can fall to the backdrop in the watershed, and the backdrop's last cell to the sitter. Tone tells them.
     share = cv2.blur(cv2.dilate(inside.astype(np.float32), disc(1)), (3, 3))
     share *= np.interp(abs(lightness - own[..., 0]), _TUNING.other_tone, (1, 0))
     return chroma + (share * (1 - trust))[..., None] * (own[..., 1:] - chroma), share
-
-
-def _wide_blur(values: np.ndarray, sigma: float) -> np.ndarray:
-    size = values.shape[1::-1]
-    small = cv2.resize(values, [-(-side // 3) for side in size], interpolation=cv2.INTER_AREA)
-    return cv2.resize(cv2.GaussianBlur(small, (0, 0), sigma / 3), size)
 
 
 def _places(grid: Sequence[int], faces: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -10,10 +10,10 @@ def blur(image: np.ndarray, sigma: float) -> np.ndarray:
     return cv2.GaussianBlur(image, (0, 0), sigma)
 
 
-def wide_blur(image: np.ndarray, sigma: float) -> np.ndarray:
-    """A Gaussian blur of a float32 image, in its shape, that takes no longer when `sigma` is large."""
+def wide_blur(image: np.ndarray, sigma: float, step: int = 0) -> np.ndarray:
+    """A Gaussian blur of a float32 image, in its shape, on a copy `step` times smaller: by default a third of sigma."""
     height, width = image.shape[:2]
-    step = max(int(sigma / 3), 1)
+    step = step or max(int(sigma / 3), 1)
     small = cv2.resize(image, (-(-width // step), -(-height // step)), interpolation=cv2.INTER_AREA)
     return cv2.resize(cv2.GaussianBlur(small, (0, 0), sigma / step), (width, height)).reshape(image.shape)
 
