@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from core_models.landscape.reading import Part, Reading
+from core_models.landscape.reading.close_up import CloseUp
 
 PAPER = np.array([222, 200, 160])
 GROVE, TREE, HILL, SEAL, SKY = (290, 190), (110, 200), (60, 240), (350, 35), (200, 60)
@@ -27,6 +28,12 @@ def scroll():
     cv2.rectangle(paint, (336, 21), (364, 49), (0.95, 0.2, 0.2), 4)
     grain = rng.normal(1, 0.015, (280, 400, 1))
     return (cv2.GaussianBlur(paint, (0, 0), 0.6) * grain * PAPER).astype(np.uint8), Reading(parts, 1.0, False)
+
+
+def known_close_up(study, area, pixels):
+    """In place of the encoder, which would see no trees in these. It agrees with the reading, and finds no wood."""
+    odds = np.eye(len(Part), dtype=np.float32)[study.sources[area.slices][2::4, 2::4]]
+    return CloseUp(odds, np.zeros_like(odds[..., 0]), odds)
 
 
 def around(image, point, radius):

@@ -57,7 +57,9 @@ class PaintingSnapshot(Snapshot, frozen=True, kw_only=True, tag="painting"):
         work = self.read(engines, progress)
         now = work.within(Bounds.of(self.source.pixels))
         marks = tuple(edit for edit in self.edits if edit.action == "mark")  # Later ones too.
-        patch = carry_out(_study(self.source, work.reading, marks), now, self.edits[len(self.patches)], progress)
+        if (edit := self.edits[len(self.patches)]).foliage or edit.action == "remove":
+            engines.encoder(ENCODER)  # These look at the passage again, and the project may come from another machine.
+        patch = carry_out(_study(self.source, work.reading, marks, engines.encoder_folder), now, edit, progress)
         return replace(work, patches=(*self.patches, patch))
 
     def finished(self, engines: Engines, progress: Progress = no_progress) -> Self:

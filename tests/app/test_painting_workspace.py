@@ -20,7 +20,7 @@ from desktop_app.snapshots import painting
 from tests.app.studio import RIGHT
 from tests.app.test_monkey import run_monkey
 from tests.pictures import hills, lab, saved
-from tests.scrolls import GROVE, HILL, SEAL, SKY, TREE, around, scroll
+from tests.scrolls import GROVE, HILL, SEAL, SKY, TREE, around, known_close_up, scroll
 
 RGB, READING = scroll()
 
@@ -34,6 +34,7 @@ def left_tree(work, folder, x, y, progress):
 @pytest.fixture
 def known_scroll(tmp_path, monkeypatch):
     monkeypatch.setattr(painting, "read_painting", lambda *_: READING)
+    monkeypatch.setattr(painting.Study, "close_up", known_close_up)
     monkeypatch.setattr(editor, "find_sam", lambda _: tmp_path)
     monkeypatch.setattr(editor, "_sam_in", lambda _: None)
     monkeypatch.setattr(editor, "_tree_at", left_tree)

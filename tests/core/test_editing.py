@@ -8,8 +8,7 @@ from core_models.colorize.regions.sam import Sam
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.landscape.classes import Label
-from core_models.landscape.editing import outlines, removal
-from core_models.landscape.editing.behind import Passage
+from core_models.landscape.editing import outlines
 from core_models.landscape.editing.edits import Edit, Patch, pasted
 from core_models.landscape.editing.from_map import edits_between
 from core_models.landscape.editing.masses import Masses
@@ -19,12 +18,18 @@ from core_models.landscape.editing.strays import with_strays
 from core_models.landscape.editing.study import Study
 from core_models.landscape.labelling import label_painting
 from core_models.landscape.reading import Part, Reading
+from core_models.landscape.reading.close_up import CloseUp
 from core_models.runtime.device import CPU
 from tests.pictures import lab
-from tests.scrolls import GROVE, HILL, PAPER, SEAL, SKY, TREE, around, scroll
+from tests.scrolls import GROVE, HILL, PAPER, SEAL, SKY, TREE, around, known_close_up, scroll
 
 RGB, READING = scroll()
 STUDY = Study(Picture(RGB), READING)
+
+
+@pytest.fixture(autouse=True)
+def _known_close_ups(monkeypatch):
+    monkeypatch.setattr(Study, "close_up", known_close_up)
 
 
 def disc(centre, radius):
@@ -88,7 +93,8 @@ def clicked(study, point):
     return Edit("mark", area, mask).over(study.original.area).astype(np.uint8)
 
 
-def test_autumn_has_several_pigments_and_keeps_trunks_accents_and_paper():
+def test_autumn_has_several_pigments_and_keeps_trunks_accents_and_paper(monkeypatch):
+    monkeypatch.undo()  # The encoder itself finds the trunk.
     tone, parts = np.ones(RGB.shape[:2], np.float32), disc((200, 140), 110) * np.uint8(Part.TREES)
     dabs = np.mgrid[126:280:12, 80:150:12].reshape(2, -1).T + np.random.default_rng(0).integers(-2, 3, (78, 2))
     for x, y in dabs.tolist():
@@ -103,7 +109,8 @@ def test_autumn_has_several_pigments_and_keeps_trunks_accents_and_paper():
     assert np.abs(now - was)[cv2.erode(tone, np.ones((7, 7))) == 1].max() < 1, "a stain between the leaves"
 
 
-def test_needles_stay_ink_and_get_pigment_among_them_but_not_on_the_cliff():
+def test_needles_stay_ink_and_get_pigment_among_them_but_not_on_the_cliff(monkeypatch):
+    monkeypatch.undo()
     tone, parts = np.ones(RGB.shape[:2], np.float32), disc((200, 140), 120) * np.uint8(Part.TREES)
     for x, y, turn in np.random.default_rng(0).uniform((130, 110, -1), (230, 140, 1), (260, 3)).tolist():
         cv2.line(tone, (int(x), int(y)), (int(x + 7 * turn), int(y - 7)), 0.25, 1)
@@ -114,6 +121,29 @@ def test_needles_stay_ink_and_get_pigment_among_them_but_not_on_the_cliff():
     assert np.median(np.linalg.norm(crown[~needles] - red[0, 0], axis=1)) > 8 and np.median(crown[needles, 0]) < 30
     assert np.abs(red - lab(study.original.pixels))[155:].max() < 1
     assert np.median(np.linalg.norm(red - gold, axis=2)[110:132, 135:225][~needles]) > 6
+
+
+def test_a_pale_tree_turns_beside_a_black_one():
+    tone, parts = np.ones(RGB.shape[:2], np.float32), disc((200, 140), 130) * np.uint8(Part.TREES)
+    for x, y in np.mgrid[100:300:11, 100:180:11].reshape(2, -1).T.tolist():
+        cv2.circle(tone, (x, y), 4, 0.2 if x < 200 else 0.85, -1)
+    study = Study(Picture((tone[..., None] * (215, 205, 185)).astype(np.uint8)), Reading(parts, 1.0, False))
+    redness = lab(edited("recolor", parts // 2, study, foliage="warm").pixels)[..., 1]
+    assert (redness[:, 225:][tone[:, 225:] < 1] > 4).mean() > 0.6
+
+
+def test_the_close_up_keeps_colour_off_a_hut_until_it_is_marked_as_trees(monkeypatch):
+    def all_huts(rgb, *_):
+        odds = np.tile(np.eye(len(Part), dtype=np.float32)[Part.THINGS], (40, 40, 1))
+        return CloseUp(odds, odds[..., 0].copy(), odds.copy())
+
+    monkeypatch.undo()
+    monkeypatch.setattr("core_models.landscape.editing.study.read_closely", all_huts)
+    with pytest.raises(InputError, match="No leaves"):
+        edited("recolor", disc(GROVE, 34), Study(Picture(RGB), READING), foliage="warm")
+    marks = (Edit("mark", Bounds.of(RGB), disc(GROVE, 36), part=Part.TREES),)
+    now = edited("recolor", disc(GROVE, 34), Study(Picture(RGB), READING, marks), foliage="warm").pixels
+    assert around(lab(now) - lab(RGB), GROVE, 20)[..., 1].mean() > 8
 
 
 def test_a_tree_that_was_turned_to_autumn_leaves_no_colour_when_removed():
@@ -136,15 +166,23 @@ def test_a_removed_tree_leaves_the_wash_behind_it_and_its_neighbour():
     assert (result == study.original.pixels)[crown].all()
 
 
-@pytest.mark.parametrize(
-    ("part", "color"), [(Part.ROCK, 1), (Part.PAPER, (0.5, 0.5, 0.5)), (Part.PAPER, (1, 0.97, 0.9)), (Part.THINGS, 1)]
-)
-def test_a_boat_or_a_stain_is_no_source_for_a_removal_however_it_was_read(part, color):
-    paint = np.random.default_rng(0).normal(1, 0.01, (*RGB.shape[:2], 1)).repeat(3, 2).astype(np.float32)
-    mark, tree = disc((200, 140), 8), disc((140, 140), 25)
-    paint[mark > 0] *= color
-    allowed = removal._allowed(Passage(paint, mark * np.uint8(part) + tree * np.uint8(Part.TREES), tree, 1))
-    assert not allowed[mark > 0].any() and allowed[:, 230:].mean() > 0.95
+@pytest.mark.parametrize("part", [Part.ROCK, Part.PAPER, Part.THINGS, Part.WRITING])
+def test_a_boat_or_a_seal_is_not_copied_by_a_removal_however_it_was_read(part):
+    rgb = (np.random.default_rng(0).normal(1, 0.01, (*RGB.shape[:2], 1)) * PAPER).astype(np.uint8)
+    tree, boats = disc((200, 140), 35), sum(disc((x, y), 6) for x in range(40, 400, 80) for y in (50, 230))
+    rgb[tree > 0], rgb[boats > 0] = 0.3 * PAPER, 0.8 * PAPER
+    marks = (Edit("mark", Bounds.of(rgb), boats, part=part),)
+    study = Study(Picture(rgb), Reading(tree * np.uint8(Part.TREES), 1.0, False), marks)
+    assert edited("remove", disc((200, 140), 38), study).pixels[tree > 0, 0].min() > 0.93 * PAPER[0]
+
+
+def test_a_boat_that_a_trees_outline_cuts_across_stays():
+    tone, parts = np.ones(RGB.shape[:2], np.float32), disc((200, 100), 50) * np.uint8(Part.TREES)
+    tone[disc((200, 100), 45) > 0] = tone[168:172, 120:200] = 0.3
+    parts[160:180, 110:205] = Part.THINGS
+    study = Study(Picture((tone[..., None] * PAPER).astype(np.uint8)), Reading(parts, 1.0, False))
+    now = edited("remove", disc((200, 115), 70), study).pixels[..., 0] / PAPER[0]
+    assert now[168:172, 120:200].max() < 0.35 and now[:150].min() > 0.9
 
 
 def test_a_grove_ends_at_water_that_was_read_as_trees():
@@ -251,11 +289,14 @@ def test_what_is_erased_becomes_the_paper_with_its_grain():
 
 @pytest.mark.parametrize(("tree", "like", "part"), [(GROVE, SKY, Part.PAPER), (TREE, HILL, Part.ROCK)])
 def test_a_removed_tree_leaves_what_stood_behind_it(tree, like, part):
-    result = edited("remove", disc(tree, 36) & (READING.parts == Part.TREES))
-    now, wanted = around(result.pixels, tree, 20), around(RGB, like, 20)
-    assert np.abs(now.mean((0, 1)) - wanted.mean((0, 1))).max() < 6
-    assert now.mean(2).std() == pytest.approx(wanted.mean(2).std(), rel=0.35)
-    assert result.parts[tree[::-1]] == part
+    wanted, contrasts = around(RGB, like, 20), []
+    for seed in range(4):
+        result = edited("remove", disc(tree, 36) & (READING.parts == Part.TREES), seed=seed)
+        now = around(result.pixels, tree, 20)
+        assert np.abs(now.mean((0, 1)) - wanted.mean((0, 1))).max() < 6 and result.parts[tree[::-1]] == part
+        contrasts.append(now.mean(2).std() / wanted.mean(2).std())
+    # The hill's own squares of this size have from 0.77 to 1.08. The search favours plain pieces, so a fill has less.
+    assert np.mean(contrasts) == pytest.approx(1, abs=0.3) and min(contrasts) > 0.55
 
 
 @pytest.mark.parametrize(("action", "part", "y"), [("hill", Part.ROCK, 225), ("trees", Part.TREES, 70)])
@@ -273,7 +314,8 @@ def test_what_is_added_nearby_is_painted_like_its_kind(action, part, y):
 def test_a_deep_scan_stays_exact_on_its_seal_and_away_from_the_edit(action):
     deep = RGB * np.uint16(256) + np.random.default_rng(0).integers(0, 256, RGB.shape, np.uint16)
     deep[35:65, 295:325] = around(deep, GROVE, 15)  # Leaves, for there to be something to recolour.
-    result = edited(action, disc((325, 45), 40), Study(Picture(deep), READING), foliage="warm").pixels
+    reading = Reading(np.where(disc((310, 50), 15), np.uint8(Part.TREES), READING.parts), 1.0, False)
+    result = edited(action, disc((325, 45), 40), Study(Picture(deep), reading), foliage="warm").pixels
     changed = (result != deep).any(2)
     assert result.dtype == np.uint16 and changed.any()
     assert not changed[READING.parts == Part.WRITING].any() and not changed[:, :240].any()

@@ -58,16 +58,19 @@ class Passage:
     """A part of a painting at about a pixel to the unit. `zoom` must divide the sides of what is given."""
 
     def __init__(self, paint: np.ndarray, parts: np.ndarray, mass: np.ndarray, zoom: int) -> None:
+        """`mass` is 1 on what is to go, though wide gaps in it may stay, and 2 on what must go."""
         self.parts = parts[zoom // 2 :: zoom, zoom // 2 :: zoom]
         self.paint = resized(paint, self.parts.shape[::-1])
         """The colour as a share of the paper's."""
         tone = blur(self.paint.mean(2), 0.6)
         usual, is_wooded = median_of(tone, 15), self.parts == Part.TREES
         wash = np.minimum(wash_of(tone, 1), 1.15 * usual)
-        self._flaws = ramp(tone / median_of(tone, 5).clip(0.02), 1.025, 1.05) * (self.parts == Part.PAPER)
+        paler = tone / median_of(tone, 5).clip(0.02) - 1
+        # Coarse silk and ripples are pale here and there all over, and that is no flaw.
+        self._flaws = ramp(paler - 3 * median_of(8 * np.abs(paler), 15) / 8, 0.01, 0.035) * (self.parts == Part.PAPER)
         self.strokes = (tone < _STROKE * wash) | (tone < _DARKEST_WASH) & is_wooded
-        self.mass = resized(mass * np.float32(1), self.parts.shape[::-1]) > 0
-        self.hole = self.mass & ~self._open_ground()
+        self.mass, doomed = (resized((mass > each) * np.float32(1), tone.shape[::-1]) > 0 for each in (0, 1))
+        self.hole = self.mass & ~self._open_ground() | doomed
         self.known = ~self.hole & ~is_protected(self.parts)
         # The reading takes small trees for rock, but they are blacker.
         leaves = self.strokes & is_wooded | (tone < _BLACK * wash) & (self.parts != Part.THINGS)
@@ -84,16 +87,28 @@ class Passage:
         gaps = self.mass & ~grown(soft(strokes, 16) > 0.55, 30) & ~closed(grown(strokes, 5), 6)
         return gaps & grown(depth_in(gaps) > 6, 6)
 
-    def guides(self) -> Guides:
-        """Return the guides of what is known, carried on smoothly over the rest."""
+    def spread(self) -> float:
+        """A deep hole in worked rock is held only to the broad tone round it, or it would get no light and shade."""
+        if not (ring := grown(self.hole, 25) & (depth_in(self.known) > 2) & self._ground).any():
+            return 1
+        is_worked = ramp(np.sqrt(self._marks[ring].mean()) - _WORKED, -0.015, 0.015)
+        is_rock = ramp(float((self.parts[ring] == Part.ROCK).mean()), 0.5, 0.65)
+        return float(1 + np.interp(depth_in(self.hole).max(), (12, 32), (0, 4)) * is_worked * is_rock)
+
+    def guides(self, spread: float, bare: np.ndarray | None = None) -> Guides:
+        """Return the guides of what is known, carried on smoothly over the rest.
+
+        Colour and marks are those of `bare`, by default all ground, blurred by `spread`.
+        """
         weight, inner = soft(self.known, 3).clip(1e-3), depth_in(self.known) > 2
         down, across = np.gradient(blur(self.paint.mean(2), 1))
         tensor = np.dstack([across**2 - down**2, 2 * across * down]) / blur(across**2 + down**2 + 2e-5, 3)[..., None]
         upright = np.abs(cv2.blur(across * inner, (1, 25))) * (self.parts == Part.TREES)
         leaves = self._trees * np.where(self.parts == Part.TREES, 1, 0.5)  # The rest may be moss on rock.
+        bare = self._ground if bare is None else bare
         return Guides(
-            _across(self.paint, self._ground),
-            np.sqrt(_across(self._marks, self._ground)),
+            _across(self.paint, bare, spread),
+            np.sqrt(_across(self._marks, bare & inner, (3 + spread) / 4)),
             _across(tensor, self._ground & inner, 2.5),
             blur(np.dstack([leaves, 8 * leaves * self._marks]).astype(np.float32), 3) / weight[..., None],
             blur(ramp(upright, 0.012, 0.03) + self._flaws * self.known, 2)[..., None],
@@ -101,20 +116,22 @@ class Passage:
             _across(self.parts == Part.ROCK, self.known & (self.parts <= Part.ROCK)),
         )
 
-    def wishes(self, plainest: float, rng: np.random.Generator) -> Guides:
+    def wishes(self, spread: float, plainest: float, rng: np.random.Generator) -> Guides:
         """Return the guides that the hole should have. No marks are wished for that are fainter than `plainest`."""
-        guides, depth = self.guides(), depth_in(self.hole)[..., None]
+        # A roof, a neighbour's pale trunk and the wash in its crown do not go on, unless there is nothing else.
+        bare = self._ground & ((self.parts <= Part.ROCK) | self.mass)
+        guides = self.guides(spread, bare if bare.sum() > 0.2 * self._ground.sum() else None)
+        depth = depth_in(self.hole)[..., None]
         is_slot, inward = ramp(cv2.dilate(depth, np.ones((9, 41))), *_SLOT)[..., None], ramp(depth, 0, 8)
         color, leaves = self._with_edges(guides.color), self._crowns(guides, is_slot, rng)
         # Halfway between paper and rock, the search would find a few strokes adrift.
-        marks = guides.marks * (1 - 0.3 * inward * ramp(guides.marks, _WORKED, _PLAIN))
-        # Beside a tree the rock's own contours are taken for twigs, so the rock farther off says more.
-        if (rock := self.known & (self.parts == Part.ROCK)).any():
-            is_rock = ramp(guides.rock, 0.5, 0.9) * inward
-            # Strokes come in clusters. An even wish would be met by the blank between them.
-            clusters = 1 + 0.25 * mottling(depth.shape, 12, rng).clip(-1, 1.5)[..., None]
-            marks = np.maximum(marks, is_rock * clusters * np.sqrt(_across(self._marks, rock, 3)))
-            leaves = np.maximum(leaves, 0.8 * is_rock * _across(guides.leaves, rock))
+        marks = guides.marks * (1 - 0.3 * inward * ramp(guides.marks, _WORKED, _PLAIN) * ramp(guides.rock, 0.9, 0.5))
+        # Strokes come in clusters. An even wish would be met by the blank between them.
+        marks *= (
+            1 + 0.25 * inward * ramp(guides.rock, 0.5, 0.9) * mottling(depth.shape, 12, rng).clip(-0.6, 1)[..., None]
+        )
+        if (water := self._ground & (self.parts == Part.PAPER)).any():  # Ripples do go on.
+            marks = np.maximum(marks, np.minimum(guides.marks, np.sqrt(_across(self._marks, water, 3))))
         return guides._replace(color=color, marks=marks.clip(plainest), leaves=leaves)
 
     def _crowns(self, guides: Guides, is_slot: np.ndarray, rng: np.random.Generator) -> np.ndarray:

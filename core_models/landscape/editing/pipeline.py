@@ -9,7 +9,7 @@ from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing import clearing, hills, removal, trees
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.editing.foliage import recolored
-from core_models.landscape.editing.shapes import depth_in, grown, is_protected
+from core_models.landscape.editing.shapes import depth_in, is_protected
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
 from core_models.progress import Progress, no_progress
@@ -36,8 +36,7 @@ def carry_out(study: Study, painting: Patch, edit: Edit, progress: Progress = no
     parts = now.parts
     match edit.action:
         case "recolor":
-            leaves = mask & ~grown(parts == Part.THINGS, 3 * unit)
-            made = recolored(study, now.area, image, leaves, edit.foliage or "neutral", seed, edit.settings.strength)
+            made = recolored(study, now.area, image, mask, edit.foliage or "neutral", seed, edit.settings.strength)
             if edit.foliage in ("warm", "cool") and np.abs(made - image).max() < 0.01:
                 raise InputError("No leaves were found in the selection, so nothing has changed.")
         case "remove" if removal.leaves_ground(parts, mask, unit):

@@ -14,13 +14,14 @@ from core_models.landscape.editing.clearing import erased
 from core_models.landscape.editing.edits import Patch
 from core_models.landscape.editing.shapes import carried_on, depth_in, grown, is_protected, touches_of, wash_of
 from core_models.landscape.editing.singular import singular_marks
-from core_models.landscape.editing.strays import mostly_within
+from core_models.landscape.editing.strays import mostly_within, without_backdrop
 from core_models.landscape.editing.study import Study
 from core_models.landscape.reading import Part
+from core_models.landscape.reading.close_up import CloseUp
 from core_models.landscape.reading.paper import folds_of
 from core_models.landscape.reading.parts import resized
 from core_models.patches import Matches, Search, Source, find_matches
-from core_models.progress import Progress
+from core_models.progress import Progress, part_of
 from core_models.repair.fill import smooth_fill
 
 # Sizes are in the painting's units: see `unit_of`.
@@ -34,14 +35,14 @@ _SEARCH = Search(
     coarse_guides=(1, 1, 1, 1.2, 0.01, 0.01, 0.08, 0.08, 0.15, 0.09, 0.006),
     fine_guides=(0.2, 0.2, 0.2, 0.6, 0.003, 0.003, 0.06, 0.06, 0.1, 0.09, 0.001),
     reuse=1.5,
-    boldness=0.35,
+    boldness=0.42,
     mirror=False,
-    coherence=2,
+    coherence=3,
     patience=4,
 )
 _DEPTHS = 18, 35
 """Past each of these, a hole is pieced from forms twice as large."""
-_LEVELLED, _STEP = 12, 0.15
+_LEVELLED, _STEP = 12, 0.28
 """A step in the wash is spread over about the first distance, unless it is over the second share: a real edge."""
 
 
@@ -53,36 +54,58 @@ def leaves_ground(parts: np.ndarray, mass: np.ndarray, unit: float) -> bool:
 
 
 def removed(study: Study, now: Patch, mass: np.ndarray, seed: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    """Return the area of `now` without a tree or a hut, and its parts. Wide gaps between the strokes stay."""
-    zoom, image = round(study.unit), as_float(now.pixels)
-    near = study.original.within(now.area.grown(_REACH * zoom).clipped(study.original.area))
+    """Return the area of `now` without a tree or a hut, and its parts. What shows between the strokes stays."""
+    zoom, image, seen = round(study.unit), as_float(now.pixels), study.close_up(now.area, now.pixels)
+    progress(0.3)
+    around = now.area.grown(_REACH * zoom).clipped(study.original.area)
+    near = study.original.within(around)
     # Under rock the paper's tone is a guess, and its local changes would tint what is moved.
-    paper, here = wide_blur(study.paper(near.area), 70 * zoom), now.area.inside(near.area).slices
+    paper, here = wide_blur(study.paper(around), 70 * zoom), now.area.inside(around).slices
+    # The colour that an earlier edit gave the tree goes with it.
+    stained = mass & grown((now.pixels != near.pixels[here]).any(2), 2 * zoom)
+    going = without_backdrop(image, mass, seen, zoom, study.palette.is_mineral) | stained
     cleared = np.zeros(near.parts.shape, np.uint8)
-    cleared[here] = mass
-    sheet, theirs = _sheet(as_float(near.pixels) / paper, near.parts, cleared, zoom)
+    cleared[here] = going
+    read = _read_again(study.sources[around.slices], study.close_up(around, near.pixels))
+    sheet, theirs = _sheet(as_float(near.pixels) / paper, read, cleared, zoom)
     paint, parts, padded = (
-        _padded(each, zoom) for each in (image / paper[here], now.parts, mass & ~_cut_dabs(image, mass, zoom))
+        _padded(each, zoom)
+        for each in (
+            image / paper[here],
+            _read_again(now.parts, seen),
+            np.where(stained, 2, going & ~_cut_dabs(image, going, zoom)),
+        )
     )
-    ours, guides, allowed = Passage(paint, parts, padded, zoom), theirs.guides(), _allowed(theirs)
+    ours = Passage(paint, parts, padded, zoom)
+    spread = ours.spread()
+    guides, allowed = theirs.guides(spread), _allowed(theirs)
+    # Were specks forbidden outright, no large piece would fit between them, and only bland ones would be left.
+    flaws = singular_marks(theirs.paint, theirs.parts) | folds_of(quantise(0.8 * theirs.paint, np.uint8))
+    guides.unwanted[flaws & (theirs.parts != Part.THINGS)] = 1.5
     if not (source := Source(theirs.paint, guides.stacked(), allowed)).has_patches(_SEARCH.patch):
         return erased(study, now, mass, seed, progress), np.where(mass, np.uint8(Part.PAPER), now.parts)
-    wishes = ours.wishes(float(np.quantile(guides.marks[allowed], 0.04)), np.random.default_rng(seed))
+    wishes = ours.wishes(spread, float(np.quantile(guides.marks[allowed], 0.04)), np.random.default_rng(seed))
     wanted = ~ours.known & grown(ours.hole, 40)  # A seal beside the hole must not be carried on into it.
     search = replace(_SEARCH, halvings=int(np.searchsorted(_DEPTHS, depth_in(ours.hole).max())) + 1, seed=seed)
-    matches = find_matches(source, ours.paint, wanted, wishes.stacked(), search, progress)
+    matches = find_matches(source, ours.paint, wanted, wishes.stacked(), search, part_of(progress, 0.7, 1))
     gain, is_rock, hole = (
         np.atleast_3d(resized(each.astype(np.float32), parts.shape[::-1]))[Bounds.of(mass).slices]
         for each in (
-            _levelling(matches, theirs, ours, wishes.color),
+            _levelling(matches, theirs, ours, wishes.color, spread),
             matches.render(guides.rock, wishes.rock),
             ours.hole,
         )
     )
     made = matches.render(sheet, paint, zoom)[Bounds.of(mass).slices] * gain * paper[here]
-    share = ramp(depth_in(mass & (hole[..., 0] > 0.5)), 0, 1.5 * zoom)[..., None]
+    share = ramp(depth_in(going & (hole[..., 0] > 0.5)), 0, 1.5 * zoom)[..., None]
     behind = np.where(is_rock[..., 0] > 0.5, np.uint8(Part.ROCK), np.uint8(Part.PAPER))
     return image + share * (made - image), np.where(mass, behind, now.parts)
+
+
+def _read_again(parts: np.ndarray, seen: CloseUp) -> np.ndarray:
+    """A figure must not be copied, so it gets the benefit of the doubt."""
+    odds = resized(seen.odds[..., : Part.WRITING] * np.array((1, 1, 1, 2), np.float32), parts.shape[::-1])
+    return np.where(is_protected(parts), parts, odds.argmax(2).astype(np.uint8))
 
 
 def _cut_dabs(image: np.ndarray, mass: np.ndarray, zoom: int) -> np.ndarray:
@@ -122,12 +145,10 @@ def _allowed(theirs: Passage) -> np.ndarray:
     things = theirs.parts == Part.THINGS
     pieces = cv2.connectedComponents(things.view(np.uint8))[1]
     half_hidden = np.isin(pieces, pieces[things & grown(theirs.mass, 2)]) & grown(theirs.mass, _SAME_ROOF)
-    singular = grown(things & ~half_hidden, 4) | singular_marks(theirs.paint, theirs.parts) & ~(things & half_hidden)
-    folds = folds_of(quantise(0.8 * theirs.paint, np.uint8))
-    return ~(grown(theirs.hole, 2) | folds | grown(is_protected(theirs.parts), 6) | singular)
+    return ~(grown(theirs.hole, 2) | grown(is_protected(theirs.parts), 6) | grown(things & ~half_hidden, 4))
 
 
-def _levelling(matches: Matches, theirs: Passage, ours: Passage, color: np.ndarray) -> np.ndarray:
+def _levelling(matches: Matches, theirs: Passage, ours: Passage, color: np.ndarray, spread: float) -> np.ndarray:
     """Return the gain that takes the steps out of the wash where pieces meet, and brings it nearer to `color`."""
     from scipy.fft import dctn, idctn  # It takes long to import.
 
@@ -144,7 +165,8 @@ def _levelling(matches: Matches, theirs: Passage, ours: Passage, color: np.ndarr
     # A screened Poisson equation, which the cosine transform solves.
     pulls = np.diff(down, axis=0, prepend=0) + np.diff(across, axis=1, prepend=0)
     misfit = ours.hole[..., None] * (np.log(color.clip(0.02)) - wash)
-    pulls += 0.5 * misfit / _LEVELLED**2
+    tone = misfit.mean(2, keepdims=True)
+    pulls += 0.5 * (misfit - tone + tone / spread) / _LEVELLED**2
     rows, columns = (2 - 2 * np.cos(np.pi * np.arange(side) / side) for side in wash.shape[:2])
     gain = idctn(dctn(pulls, axes=(0, 1)) / (_LEVELLED**-2 + rows[:, None] + columns)[..., None], axes=(0, 1))
     gain -= smooth_fill(gain.astype(np.float32), ours.hole)

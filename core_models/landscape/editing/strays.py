@@ -1,4 +1,6 @@
-"""What a mass's first outline misses: treetops, twigs, loose boughs and the feet of trunks. Sizes are in units."""
+"""What a mass's first outline misses: treetops, twigs, loose boughs and the feet of trunks. And what it takes
+by mistake. Sizes are in units.
+"""
 
 import cv2
 import numpy as np
@@ -8,11 +10,21 @@ from core_models.imaging.filters import blur
 from core_models.imaging.picture import as_float
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Patch
-from core_models.landscape.editing.shapes import closed, depth_in, grown, is_protected, soft, wash_of
+from core_models.landscape.editing.shapes import (
+    closed,
+    depth_in,
+    grown,
+    is_protected,
+    lengthened,
+    median_of,
+    soft,
+    wash_of,
+)
 from core_models.landscape.reading import Part
+from core_models.landscape.reading.close_up import CloseUp
 from core_models.landscape.reading.parts import resized, size_with_area
 
-_MARGIN = 4
+_MARGIN, _ROOTS = 4, 7
 _TWIG, _BOUGH = 28, 170
 """How far each may stick out of its tree."""
 _ON_PAPER, _LOST = 2e-3, 2e-5
@@ -38,6 +50,30 @@ def with_strays(near: Patch, mass: np.ndarray, others: np.ndarray, unit: float) 
         mass = mass | (resized(soft(outline, 2), mass.shape[::-1]) > 0.45)
     box = Bounds.around(mass := mass & ~is_protected(near.parts))
     return box and (box.moved(*near.area[:2]), mass[box.slices])
+
+
+def without_backdrop(image: np.ndarray, mass: np.ndarray, seen: CloseUp, unit: float, is_mineral: bool) -> np.ndarray:
+    """Return a tree's outline less the rock or the boat that it cuts across. Any other mass stays as it is."""
+    size = size_with_area(mass, mass.size / unit**2)
+    ours, odds = resized(mass * np.float32(1), size) > 0, resized(seen.odds[..., Part.TREES], size)
+    if odds[ours].mean() < 0.25:
+        return mass
+    tree, tone = lengthened(ours & (odds > 0.25), _ROOTS), blur(resized(image, size).mean(2), 0.7)
+    if is_mineral:  # Trunks are black lines there, and the ground between them is too boldly coloured to be guessed.
+        darkness = 1 - tone / np.minimum(wash_of(tone, 0.7), 1.15 * median_of(tone, 8))
+        leaves = (odds > 0.5) & (resized(seen.wood, size) < 0.45)
+        backdrop = ~closed(grown(grown(tree, 3) & (darkness > np.where(leaves, 0.12, 0.24)), 2), 1.5)
+        gaps = cv2.connectedComponents(backdrop.view(np.uint8))[1]
+        backdrop &= np.isin(
+            gaps, np.flatnonzero(np.bincount(gaps.ravel()) > 30)
+        )  # A smaller one would be left as a dot.
+    else:
+        # The tips of a willow are read as the hill behind, but unlike its lines they do not run on out of the outline.
+        ink = (_ink(tone, tree) > 0.15) & ~tree
+        tree |= mostly_within(cv2.connectedComponents(grown(ink, 1).view(np.uint8))[1] * ink, ours, 0.8)
+        backdrop = ~grown(tree, 2.5)
+        backdrop &= grown(backdrop & (depth_in(ours) > 7), 10)
+    return mass & (resized(soft(backdrop, 1), mass.shape[::-1]) < 0.5)
 
 
 def _ink(tone: np.ndarray, mass: np.ndarray) -> np.ndarray:

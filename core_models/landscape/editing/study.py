@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -13,7 +14,8 @@ from core_models.imaging.picture import quantise
 from core_models.imaging.profiles import SRGB
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.manners.palette import Palette
-from core_models.landscape.reading import Reading, paper_of
+from core_models.landscape.reading import Part, Reading, paper_of
+from core_models.landscape.reading.close_up import CloseUp, read_closely
 from core_models.landscape.reading.parts import land_of, resized, size_with_area
 
 _PAPER_PIXELS = 500_000
@@ -34,10 +36,13 @@ def unit_of(reading: Reading) -> float:
 class Study:
     """Brushwork is always copied from the original, and never from an earlier edit."""
 
-    def __init__(self, picture: Picture, reading: Reading, marks: tuple[Edit, ...] = ()) -> None:
+    def __init__(
+        self, picture: Picture, reading: Reading, marks: tuple[Edit, ...] = (), encoder_folder: Path | None = None
+    ) -> None:
         """`marks` are the user's corrections of the reading, which say what may be copied."""
         self.original = Patch(Bounds.of(picture.pixels), picture.pixels, reading.parts)
-        self.reading, self._marks = reading, marks
+        self.reading, self._marks, self._encoder_folder = reading, marks, encoder_folder
+        self._close_ups: dict[tuple[Bounds, int], CloseUp] = {}
         self.unit = unit_of(reading)
         self.scale = max(round(reading.zoom), 1)
         """The painting's pixels to one of its palette. It is whole, so that strokes are resampled only once."""
@@ -66,6 +71,17 @@ class Study:
         land = land_of(cv2.resize(self.reading.parts, size, interpolation=cv2.INTER_NEAREST))
         lab = to_lab(resized(self.rgb, size) / np.float32(255))[land]
         return float(np.quantile(np.hypot(*lab.T[1:]), 0.995)) if land.any() else 0
+
+    def close_up(self, area: Bounds, pixels: np.ndarray) -> CloseUp:
+        """Read the pixels of an area again, more finely. The user's corrections stand."""
+        if (key := (area, hash(pixels.tobytes()))) in self._close_ups:  # An edit is often tried several ways.
+            return self._close_ups[key]
+        seen = read_closely(Picture(pixels).srgb8(), self.unit, self._encoder_folder)
+        for mark in self._marks:
+            marked = mark.over(self.original.area)[area.slices] * np.float32(1)
+            seen.odds[resized(marked, seen.wood.shape[::-1]) > 0.5] = np.eye(len(Part))[mark.part]
+        self._close_ups = dict([*self._close_ups.items(), (key, seen)][-2:])
+        return seen
 
     def paper(self, area: Bounds) -> np.ndarray:
         """Return the smooth colour of the bare paper under an area: float32 (H, W, 3) in 0-1, never 0."""

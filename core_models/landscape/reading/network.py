@@ -42,14 +42,14 @@ class ReaderHead(Network):
 
 @torch.no_grad()
 def patch_features(
-    encoder: Encoder, rgb: np.ndarray, patches: int = PATCHES, progress: Progress = no_progress
+    encoder: Encoder, rgb: np.ndarray, patches: int = PATCHES, progress: Progress = no_progress, side: int = _WINDOW
 ) -> Tensor:
     """Map uint8 sRGB (H, W, 3) to float32 (rows, columns, FEATURES), on a grid of about this many patches."""
     oblong = max(rgb.shape[:2]) / min(rgb.shape[:2])
     columns, rows = size_with_area(rgb, min(max(patches, oblong * _FEWEST_ACROSS**2), _MOST_ALONG**2 / oblong))
     pixels, grid = resized(rgb, (columns * PATCH, rows * PATCH)), Bounds(0, 0, columns, rows)
     features = torch.empty(rows, columns, FEATURES)
-    windows = list(grid.tiles(*(-(-side // -(-side // _WINDOW)) for side in (columns, rows))))
+    windows = list(grid.tiles(*(-(-each // -(-each // side)) for each in (columns, rows))))
     for done, window in enumerate(windows):
         progress(done / len(windows))
         seen = window.grown(_OVERLAP).clipped(grid)

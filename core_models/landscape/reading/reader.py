@@ -50,7 +50,7 @@ def read_painting(rgb: np.ndarray, progress: Progress = no_progress, encoder_fol
     """Read uint8 sRGB (H, W, 3), on the CPU. Raise DownloadError if the encoder is absent and cannot be fetched."""
     from core_models.landscape.reading.network import patch_features, summary_of  # torch takes long to import.
 
-    encoder, head = _networks(hub.fetch(ENCODER, part_of(progress, 0, 0.2), encoder_folder))
+    encoder, head = networks(hub.fetch(ENCODER, part_of(progress, 0, 0.2), encoder_folder))
     odds = head.parts(patch_features(encoder, rgb, progress=part_of(progress, 0.2, 0.9))).softmax(2).numpy()
     is_photograph = float(head.photograph(summary_of(encoder, rgb))) > 0
     parts = _settled(rgb, odds)
@@ -58,7 +58,7 @@ def read_painting(rgb: np.ndarray, progress: Progress = no_progress, encoder_fol
 
 
 @lru_cache(1)
-def _networks(encoder_folder: Path) -> "tuple[Encoder, ReaderHead]":
+def networks(encoder_folder: Path) -> "tuple[Encoder, ReaderHead]":
     from core_models.colorize.encoder import load_encoder
     from core_models.landscape.reading.network import ReaderHead
     from core_models.runtime.device import CPU, quickest_float
