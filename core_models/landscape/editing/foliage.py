@@ -73,11 +73,11 @@ class _Brush:
         pigments = np.array(palette.pigments)
         # On yellow silk, a yellow would not be seen, and a red would glare.
         silk = ramp(float(np.mean(paper[..., 0] - paper[..., 2])), 0.15, 0.3)
-        self._last, self._wash = 1 - 0.3 * silk, 0.4
+        self._last, self._wash = 1 - 0.38 * silk, 0.4 + 0.08 * silk
         dulled = np.interp(study.strongest_chroma, (_VIVID / 2, _VIVID), (0.2, 0.08)) + 0.1 * silk
         self._pigments = strength**0.5 * (pigments + dulled * (pigments.mean(1, keepdims=True) - pigments))
         # A painter keeps to one pigment for a kind of tree, and dips into the next now and then.
-        drift = 0.17 * (-1) ** (seed // 4) * leaves.kinds.clip(-2, 2)
+        drift = 0.17 * (-1) ** (seed // 4) * leaves.kinds.clip(-0.7, 1.6)
         self._key = _KEYS[seed % len(_KEYS)] + drift + 0.05 * mottling(paper.shape, 25 * study.unit, self._rng)
 
     def redabbed(self, image: np.ndarray) -> np.ndarray:
@@ -121,7 +121,7 @@ class _Brush:
         leaves, unit = self._leaves, self._unit
         depth = leaves.depth.clip(0, 2)
         crowns = wide_blur(depth.clip(0, 1) * leaves.strokes, 1.5 * unit)
-        share = ramp(crowns, 0.15, 0.4) * ramp(leaves.depth, -0.15, 0.45) * leaves.strokes
+        share = ramp(crowns, 0.2, 0.45) * ramp(leaves.depth, -0.15, 0.45) * leaves.strokes * (1 - leaves.twigs)
         # Ochre would be lost on the hills behind.
         choice = 0.25 + 0.5 * self._key + 0.15 * mottling(depth.shape, 5 * unit, self._rng)
         made = (

@@ -24,7 +24,8 @@ class Leaves:
         trees = wide_blur(trees, 2 * unit)
         # Where nothing is surely a tree, the selection is taken to mean reeds or blossom.
         trees = np.divide(trees, max(float(np.quantile(trees[mask], 0.97)), 0.2))
-        self.crowns = ramp(trees - 0.35 * wood.clip(0), 0.22, 0.42) * ramp(things, 0.4, 0.2) * ramp(wood, 0.58, 0.38)
+        crowns = ramp(trees - 0.35 * wood.clip(0), 0.26, 0.46) * ramp(things, 0.4, 0.2) * ramp(wood, 0.58, 0.38)
+        self.crowns = crowns * ramp(wide_blur(crowns, 6 * unit), 0.15, 0.3)  # What is alone is a knot or a moss dot.
         """Where the leaves are, to within a stroke or two."""
         # A solid crown shows no ground between its leaves, so its surroundings stand in.
         near = cv2.morphologyEx(wide_blur(image, 0.5 * unit), cv2.MORPH_CLOSE, disc(round(4 * unit)))
@@ -46,10 +47,10 @@ class Leaves:
         self.strokes = ramp(self.of_touch(self.crowns), 0.35, 0.6) * ramp(soft(self.crowns > 0.3, 1.5 * unit), 0, 0.3)
         """The touches that are leaves. Each turns as a whole, unless it runs on far from the crown."""
         body = cv2.morphologyEx(depth.clip(0), cv2.MORPH_OPEN, disc(round(1.85 * unit - 0.5)))
-        self.fine = ramp(1 - self.of_crown(body, 9) / self.of_crown(depth.clip(0.01), 9), 0.27, 0.37)
+        self.fine = ramp(1 - self.of_crown(body, 9) / self.of_crown(depth.clip(0.01), 9), 0.31, 0.43)
         """Where they are thin lines: needles, strands and outlines."""
-        self.twigs = _twigs(depth, unit) * ramp(wood, 0, 0.2)
-        """Limbs that are too slight for the close-up to tell from their leaves."""
+        self.twigs = _twigs(depth, unit) * np.maximum(ramp(wood, 0, 0.2), ramp(trees, 0.9, 0.7))
+        """Limbs, ripples and contours that are too slight for the close-up to tell from the leaves round them."""
         self.kinds = self.of_crown(resized(_kinds(seen.features, resized(self._ink, seen.wood.shape[::-1])), size), 4)
         """About 0, with unit spread. It is much the same all over one kind of tree."""
 
@@ -64,10 +65,10 @@ class Leaves:
 
 
 def _twigs(depth: np.ndarray, unit: float) -> np.ndarray:
-    """Return the ink that runs on and is narrow, in 0-1, unless it lies level as a bough of needles does."""
+    """Return the ink that runs on and is narrow, in 0-1."""
     small = wide_blur(resized(depth.clip(0, 1), size_with_area(depth, depth.size / unit**2)), 0.5)
     runs = np.zeros_like(small)
-    for lean in range(-60, 61, 12):
+    for lean in range(-90, 90, 12):
         along = cv2.morphologyEx(small, cv2.MORPH_OPEN, _line(12, lean))
         runs = np.maximum(runs, cv2.morphologyEx(along, cv2.MORPH_TOPHAT, _line(3, lean + 90)))
     # In the thick of a crown, what runs on is only leaves that touch.
@@ -87,6 +88,6 @@ def _kinds(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
     rows = features.reshape(len(shares), -1)
     rows = rows - shares @ rows
     scores = rows @ np.linalg.eigh(rows.T * shares @ rows)[1][:, -1]
-    # An eigenvector has either sign. With this one, what is higher up scores higher.
-    scores /= np.copysign(np.sqrt(shares @ scores**2 + 1e-9), -(shares * scores) @ np.arange(len(scores)))
+    # An eigenvector has either sign. With this one, undergrowth scores high, and gets ochre before rouge.
+    scores /= np.copysign(np.sqrt(shares @ scores**2 + 1e-9), (shares * scores) @ np.arange(len(scores)))
     return scores.reshape(weights.shape).astype(np.float32)
