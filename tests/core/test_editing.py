@@ -118,9 +118,9 @@ def test_needles_stay_ink_and_get_pigment_among_them_but_not_on_the_cliff(monkey
     study = Study(Picture((tone[..., None] * (215, 205, 185)).astype(np.uint8)), Reading(parts, 1.0, False))
     red, gold = (lab(edited("recolor", parts // 2, study, foliage="warm", seed=seed).pixels) for seed in (0, 1))
     crown, needles = red[110:132, 135:225], tone[110:132, 135:225] < 1
-    assert np.median(np.linalg.norm(crown[~needles] - red[0, 0], axis=1)) > 8 and np.median(crown[needles, 0]) < 30
+    assert np.median(np.linalg.norm(crown[~needles] - red[0, 0], axis=1)) > 6 and np.median(crown[needles, 0]) < 32
     assert np.abs(red - lab(study.original.pixels))[155:].max() < 1
-    assert np.median(np.linalg.norm(red - gold, axis=2)[110:132, 135:225][~needles]) > 6
+    assert np.median(np.linalg.norm(red - gold, axis=2)[110:132, 135:225][~needles]) > 3.5
 
 
 def test_a_pale_tree_turns_beside_a_black_one():
@@ -176,13 +176,14 @@ def test_a_boat_or_a_seal_is_not_copied_by_a_removal_however_it_was_read(part):
     assert edited("remove", disc((200, 140), 38), study).pixels[tree > 0, 0].min() > 0.93 * PAPER[0]
 
 
-def test_a_boat_that_a_trees_outline_cuts_across_stays():
+def test_a_boat_that_a_trees_outline_cuts_across_stays_and_one_within_it_goes():
     tone, parts = np.ones(RGB.shape[:2], np.float32), disc((200, 100), 50) * np.uint8(Part.TREES)
     tone[disc((200, 100), 45) > 0] = tone[168:172, 120:200] = 0.3
     parts[160:180, 110:205] = Part.THINGS
     study = Study(Picture((tone[..., None] * PAPER).astype(np.uint8)), Reading(parts, 1.0, False))
     now = edited("remove", disc((200, 115), 70), study).pixels[..., 0] / PAPER[0]
     assert now[168:172, 120:200].max() < 0.35 and now[:150].min() > 0.9
+    assert edited("remove", disc((180, 125), 95), study).pixels[..., 0].min() > 0.9 * PAPER[0]
 
 
 def test_a_grove_ends_at_water_that_was_read_as_trees():

@@ -53,7 +53,7 @@ def recolored(
     unit, paper, original = study.unit, study.paper(area), study.original.within(area)
     leaves = Leaves(image, paper, mask, study.close_up(area, quantise(image, np.uint8)), unit)
     # What stays ink must not keep the colour of an earlier season.
-    faded = (np.abs(image - as_float(original.pixels)).max(2) > 1e-3) | (foliage == "neutral")
+    faded = np.maximum(np.abs(image - as_float(original.pixels)).max(2) > 1e-3, leaves.crowns * (foliage == "neutral"))
     image = _greyed(study, image, paper, faded * leaves.inside * ramp(wide_blur(leaves.depth, unit), 0.05, 0.3))
     if foliage == "neutral":
         return image
@@ -73,7 +73,7 @@ class _Brush:
         pigments = np.array(palette.pigments)
         # On yellow silk, a yellow would not be seen, and a red would glare.
         silk = ramp(float(np.mean(paper[..., 0] - paper[..., 2])), 0.15, 0.3)
-        self._last, self._wash = 1 - 0.38 * silk, 0.4 + 0.08 * silk
+        self._last, self._wash = 1 - 0.38 * silk, 0.42 + 0.06 * silk
         dulled = np.interp(study.strongest_chroma, (_VIVID / 2, _VIVID), (0.2, 0.08)) + 0.1 * silk
         self._pigments = strength**0.5 * (pigments + dulled * (pigments.mean(1, keepdims=True) - pigments))
         # A painter keeps to one pigment for a kind of tree, and dips into the next now and then.

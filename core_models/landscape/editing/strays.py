@@ -56,9 +56,9 @@ def without_backdrop(image: np.ndarray, mass: np.ndarray, seen: CloseUp, unit: f
     """Return a tree's outline less the rock or the boat that it cuts across. Any other mass stays as it is."""
     size = size_with_area(mass, mass.size / unit**2)
     ours, odds = resized(mass * np.float32(1), size) > 0, resized(seen.odds[..., Part.TREES], size)
-    if odds[ours].mean() < 0.25:
+    if not (wooded := mostly_within(cv2.connectedComponents(ours.view(np.uint8))[1], odds > 0.5, 0.25)).any():
         return mass
-    tree, tone = lengthened(ours & (odds > 0.25), _ROOTS), blur(resized(image, size).mean(2), 0.7)
+    tree, tone = lengthened(wooded & (odds > 0.25), _ROOTS), blur(resized(image, size).mean(2), 0.7)
     if is_mineral:  # Trunks are black lines there, and the ground between them is too boldly coloured to be guessed.
         darkness = 1 - tone / np.minimum(wash_of(tone, 0.7), 1.15 * median_of(tone, 8))
         leaves = (odds > 0.5) & (resized(seen.wood, size) < 0.45)
@@ -73,6 +73,8 @@ def without_backdrop(image: np.ndarray, mass: np.ndarray, seen: CloseUp, unit: f
         tree |= mostly_within(cv2.connectedComponents(grown(ink, 1).view(np.uint8))[1] * ink, ours, 0.8)
         backdrop = ~grown(tree, 2.5)
         backdrop &= grown(backdrop & (depth_in(ours) > 7), 10)
+    things = cv2.connectedComponents((resized(seen.odds[..., Part.THINGS], size) > 0.3).view(np.uint8))[1]
+    backdrop &= ~grown(ours & ~wooded | mostly_within(things, ours, 0.8), 4)  # What is selected whole is meant to go.
     return mass & (resized(soft(backdrop, 1), mass.shape[::-1]) < 0.5)
 
 
