@@ -6,8 +6,8 @@ from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging import Picture
 from core_models.landscape.editing.edits import Edit, EditSettings
-from core_models.landscape.editing.ribbons import lay, ribbons_of
 from core_models.landscape.editing.study import Study
+from core_models.landscape.manners.strokes.ribbons import lay, ribbons_of
 from core_models.landscape.reading import Part, Reading
 from tests.core.test_editing import READING, RGB, disc, edited
 from tests.pictures import lab

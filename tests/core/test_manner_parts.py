@@ -31,6 +31,13 @@ from tests.manners import manner, passages, peaks, scene, three_peaks
 from tests.pictures import violet_painting
 
 
+@pytest.fixture(autouse=True)
+def _with_passages(monkeypatch):
+    """The rock that these tests make is only noise, and so would all be drawn afresh."""
+    monkeypatch.setattr("core_models.landscape.manners.passages._LINEAR", 0)
+    monkeypatch.setattr("core_models.landscape.manners.passages._POOR", -9)
+
+
 def test_a_mountain_has_the_painters_contour_and_none_of_the_sky_behind_it():
     rows, columns = np.indices((300, 400))
     height = rows - (50 + 1.1 * np.abs(columns - 200) + 4 * np.sin(columns / 9))
@@ -220,26 +227,20 @@ def test_pale_and_dark_passages_come_out_alike_and_a_far_one_is_a_wash():
     assert far.max() < 0.92 and np.diff(far).std() < 0.4 * np.diff(grey).std()
 
 
-def test_near_land_of_scarce_rock_is_several_hills_that_are_dark_at_their_crests():
-    land = add_mountain(Scene.of(np.zeros((130, 300), np.uint8)), 0, ((0, 60), (60, 30), (200, 45), (299, 110)))
-    land = replace(land, layers=(replace(land.layers[0], distance=0),))
-    rgb, parts = np.full((300, 500, 3), 230, np.uint8), np.zeros((300, 500), np.uint8)
-    rgb[60:], parts[60:] = 160, Part.ROCK
-    palette = Palette([Leaf.of(rgb, parts, 1)])
-    (found,) = passages(land, palette)
-    assert len(found) > 1
-    peak = replace(peaks(1), layers=(replace(peaks(1).layers[0], distance=0),))
-    grey = painter.paint(peak, peak.bounds, 1, palette).ink[:, 62:78].mean(1)
-    top = (grey < 0.85).argmax()
-    assert grey[top + 7 : top + 12].mean() < grey[top + 36 : top + 44].mean() - 0.06
-
-
-def test_rock_that_was_copied_before_is_made_anew():
-    palette = three_peaks()
+def test_rock_that_was_copied_before_is_made_anew(monkeypatch):
+    monkeypatch.setattr("core_models.landscape.manners.passages._STALE", 9)
+    palette = Palette(three_peaks().leaves)
     *_, (last,) = sorted(passages(peaks(4), palette), key=lambda each: bool(each[0].renewal))
     new, old = renewed(last.renewal, palette, 1), around(palette.sheet(1), last.renewal.box)
     new, old = (each[last.renewal.matches.wanted, 0] for each in (new, old))
     assert len(new) > 1000 and np.corrcoef(new, old)[0, 1] < 0.5 and new.std() > 0.6 * old.std()
+
+
+def test_near_land_and_a_mountain_with_no_new_rock_left_are_drawn_afresh():
+    assert sorted(map(len, passages(peaks(4), three_peaks()))) == [0, 1, 1, 1]
+    near = replace(peaks(1), layers=(replace(peaks(1).layers[0], distance=0),))
+    assert passages(near, three_peaks()) == [[]]
+    assert painter.paint(near, near.bounds, 1, three_peaks()).ink[45:75, 60:80].mean() < 0.8
 
 
 def test_a_steep_mountain_can_always_be_divided():

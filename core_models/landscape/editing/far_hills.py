@@ -5,19 +5,17 @@ import numpy as np
 
 from core_models.bounds import Bounds
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.editing.sample import Sample
-from core_models.landscape.editing.shapes import depth_in, mottling, shrunk_mask
+from core_models.landscape.editing.shapes import depth_in, mottling
+from core_models.landscape.manners.strokes.sample import Sample
 from core_models.landscape.painting.sheet import LUMA
-from core_models.landscape.reading.parts import resized
-from core_models.progress import Progress
 
 _TONE = 0.15, 0.23
 """The least and the most density at a far crest."""
 
 
-def far_wash(rock: Sample, mask: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
+def far_wash(rock: Sample, mask: np.ndarray, unit: float, seed: int) -> np.ndarray:
     """Return far hills that fade into mist at the mask's foot, the chief one under its crest."""
-    rng, washes = np.random.default_rng(seed), rock.wash[rock.is_own][::7]
+    rng, washes = np.random.default_rng(seed), rock.washes
     washes = washes[washes.min(1) <= np.median(washes.min(1))]
     coolness = washes[:, 2] - washes[:, 0]
     color = np.minimum(washes[coolness >= np.quantile(coolness, 0.6)].mean(0), (-0.05, 0.05, 0.25))
@@ -25,13 +23,13 @@ def far_wash(rock: Sample, mask: np.ndarray, seed: int, progress: Progress) -> n
     tone = -float(np.quantile(washes.min(1), 0.5))
     # A mineral colour needs more, being no darker than its silk.
     color *= (np.clip(0.7 * tone, *_TONE) + 0.27 * (np.ptp(color) - 0.2).clip(0)) / -color.min()
-    amount = _ranges(shrunk_mask(mask, rock.size_of(Bounds.of(mask))), rock.unit, rng)
+    amount = _ranges(mask, unit, rng)
     strength = -float(color @ LUMA) if not rock.is_mineral else 0.3
     # The wash gathers and fails as his did, and ends where the paper's tooth stops it.
-    grain = rock.grain((1.5 * strength * amount).astype(np.float32), amount > 0.01, seed, progress) / strength
+    grain = rock.grain((1.5 * strength * amount).astype(np.float32), Bounds.of(mask), unit / rock.unit) / strength
     grain *= 0.9 - 0.55 * rock.linear
     amount = (amount + ramp(amount, 0, 0.5) * grain).clip(0) * ramp(amount + 0.6 * grain, -0.1, 0.35)
-    return resized((amount[..., None] * color).astype(np.float32), mask.shape[::-1])
+    return (amount[..., None] * color).astype(np.float32)
 
 
 def _ranges(mask: np.ndarray, unit: float, rng: np.random.Generator) -> np.ndarray:

@@ -13,7 +13,7 @@ from core_models.landscape.editing.brushwork import brushwork
 from core_models.landscape.editing.depth import in_front, land_in
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.editing.far_hills import far_wash
-from core_models.landscape.editing.sample import Sample
+from core_models.landscape.editing.sampling import sample_of
 from core_models.landscape.editing.shapes import (
     depth_in,
     grown,
@@ -46,20 +46,20 @@ def with_hill(study: Study, now: Patch, edit: Edit, progress: Progress) -> tuple
     mask = _under_writing(edit.over(now.area), now.parts, study.unit, edit.seed)
     share = within(study, now) * _clear_of_writing(now.parts, study.unit, edit.seed)
     if distance == "far":
-        made, shown = _washed(study, now, mask, land, share, edit, progress)
+        made, shown = _washed(study, now, mask, land, share, edit)
     else:
         made, shown = _brushed(study, now, mask, land, share, distance == "near", edit, progress)
     return made.astype(np.float32), np.where(shown > 0.5, np.uint8(Part.ROCK), now.parts)
 
 
 def _washed(
-    study: Study, now: Patch, mask: np.ndarray, land: np.ndarray, share: np.ndarray, edit: Edit, progress: Progress
+    study: Study, now: Patch, mask: np.ndarray, land: np.ndarray, share: np.ndarray, edit: Edit
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the image with a far hill behind all the land, and how far it shows."""
     if land[mask].mean() > 0.95:
         raise InputError("A far hill stands behind all else, so it would be hidden there. Choose Near or Middle.")
     image, mist = as_float(now.pixels), MIST * study.unit
-    paint = far_wash(Sample(study, now.area), mask, seed_of(edit.seed, *edit.area), progress) * edit.settings.ink
+    paint = far_wash(sample_of(study, now.area), mask, study.unit, seed_of(edit.seed, *edit.area)) * edit.settings.ink
     share = share * ramp(depth_in(~land), 0, mist) * ramp(depth_in(~np.atleast_2d(mask.any(0))), 3 * mist, 0)
     shown = share * ramp(-paint.min(2), 0.005, 0.04)
     ground = image + shown[..., None] * (without_lines(image, study.unit) - image)

@@ -32,9 +32,10 @@ def lengthened(mask: np.ndarray, rows: int) -> np.ndarray:
     return cv2.dilate(mask.astype(np.uint8), np.ones((rows + 1, 1), np.uint8), anchor=(0, rows)) > 0
 
 
-def shrunk_mask(mask: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """Return a mask at another width and height. However small, it does not vanish."""
-    small = resized(mask.astype(np.float32), size)
+def shrunk_mask(mask: np.ndarray, zoom: float) -> np.ndarray:
+    """Return a mask that is smaller by this factor. However small, it does not vanish."""
+    height, width = (max(round(side / zoom), 1) for side in mask.shape)
+    small = resized(mask.astype(np.float32), (width, height))
     return small >= 0.5 * small.max()
 
 

@@ -13,7 +13,7 @@ from core_models.imaging.lab import to_lab
 from core_models.imaging.picture import quantise
 from core_models.imaging.profiles import SRGB
 from core_models.landscape.editing.edits import Edit, Patch
-from core_models.landscape.manners.palette import Palette
+from core_models.landscape.manners.palette import UNIT, Palette
 from core_models.landscape.reading import Part, Reading, paper_of
 from core_models.landscape.reading.close_up import CloseUp, read_closely
 from core_models.landscape.reading.parts import land_of, resized, size_with_area
@@ -30,7 +30,7 @@ def in_color(picture: Picture) -> Picture:
 
 def unit_of(reading: Reading) -> float:
     """Return the width of the painting's finer lines, in its pixels. The sizes of edits are counted in these."""
-    return max(0.7 * reading.zoom, 1)
+    return max(UNIT * reading.zoom, 1)
 
 
 class Study:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.errors import InputError
 from core_models.imaging.filters import blur
 from core_models.imaging.picture import as_float
 from core_models.landscape.classes import Label
-from core_models.landscape.drawing.curves import ramp
+from core_models.landscape.drawing.curves import ramp, seed_of
 from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.marks.figure import Kind
 from core_models.landscape.drawing.site import Site
@@ -15,8 +16,7 @@ from core_models.landscape.drawing.trees.grove import draw_trees
 from core_models.landscape.editing.adding import MIST, within
 from core_models.landscape.editing.edits import Edit, Patch
 from core_models.landscape.editing.foliage import recolored
-from core_models.landscape.editing.inking import inked
-from core_models.landscape.editing.sample import Sample
+from core_models.landscape.editing.sampling import sample_of
 from core_models.landscape.editing.shapes import (
     closed,
     depth_in,
@@ -25,7 +25,9 @@ from core_models.landscape.editing.shapes import (
     shrunk_mask,
 )
 from core_models.landscape.editing.study import Study
-from core_models.landscape.editing.underdrawing import Underdrawing, only, underdrawing
+from core_models.landscape.manners.strokes.inking import inked, strokes_of
+from core_models.landscape.manners.strokes.sample import Sample
+from core_models.landscape.manners.strokes.underdrawing import Underdrawing, only
 from core_models.landscape.manners.washes import density_of
 from core_models.landscape.painting.sheet import LUMA
 from core_models.landscape.reading import Part
@@ -42,14 +44,12 @@ def with_trees(
     study: Study, now: Patch, mask: np.ndarray, edit: Edit, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the area of `now`, as float32 RGB and as parts, with trees whose crowns fill the mask."""
-    image, unit, rng = as_float(now.pixels), study.unit, np.random.default_rng([edit.seed, *now.area])
-    sample = Sample(study, now.area, Part.TREES)
-    drawing = _drawn(study, now, mask, sample, edit.area.bottom / study.original.area.height, int(rng.integers(SEEDS)))
-    tone = _toned(drawing, sample, rng)
-    tone += ramp(tone, 0, 0.3) * sample.grain(tone, tone > 0.01, edit.seed, progress)
-    hides = np.maximum(drawing.hides, 0.7 * (inky := ramp(tone, 0, 0.3)))
-    paint = inky[..., None] * (sample.paint_of(tone) + tone[..., None]) - tone[..., None]
-    paint, hides = (resized(each, mask.shape[::-1]) for each in (paint, hides))
+    image, unit, seed = as_float(now.pixels), study.unit, seed_of(edit.seed, *now.area) % SEEDS
+    sample = sample_of(study, now.area, Part.TREES)
+    progress(0.4)
+    figures = _drawn(study, now, mask, edit.area.bottom / study.original.area.height, seed)
+    drawing = Underdrawing(figures, study.reading.zoom * sample.unit / unit)
+    paint, hides = _painted(drawing, sample, Bounds.of(mask), unit / sample.unit, seed)
     share = (within(study, now) * ramp(depth_in(~is_protected(now.parts)), 0, MIST * unit))[..., None]
     made = (image + share * hides[..., None] * (study.paper(now.area) - image)) * np.exp(share * paint)
     trees = closed(paint.mean(2) < -0.15, 3 * unit)
@@ -59,22 +59,18 @@ def with_trees(
     return made, np.where(trees | mask, np.uint8(Part.TREES), now.parts)
 
 
-def _drawn(study: Study, now: Patch, mask: np.ndarray, sample: Sample, foot: float, seed: int) -> Underdrawing:
+def _drawn(study: Study, now: Patch, mask: np.ndarray, foot: float, seed: int) -> list[Figure]:
     """Draw trees that stand on the land under their crowns or, if there is none, on a bank."""
-    zoom = study.reading.zoom
-    size = max(round(now.area.width / zoom), 1), max(round(now.area.height / zoom), 1)
-    crowns = shrunk_mask(mask, size)
-    land, labels = (
-        (resized(land_of(now.parts).astype(np.float32), size) > 0.5) & crowns.any(0),
-        crowns * np.uint8(Label.NEUTRAL),
-    )
+    crowns = shrunk_mask(mask, study.reading.zoom)
+    land = (resized(land_of(now.parts).astype(np.float32), crowns.shape[::-1]) > 0.5) & crowns.any(0)
+    labels = crowns * np.uint8(Label.NEUTRAL)
     # Each crown is as large as it was drawn, however far off it stands.
     choices = tuple(patch.pinned(TreeChoice(0, 0, distance=0)) for patch in find_patches(labels))
     distance = float(np.interp(foot, _HEIGHTS, _DISTANCES))
     figures = draw_trees(Site(labels, land, PaintSettings(seed, "ink"), choices, lambda x, y: distance))
-    return underdrawing(
-        [_plain(each) for each in figures], Bounds(0, 0, *sample.size_of(now.area)), zoom / sample.shrink
-    )
+    if not figures:
+        raise InputError("That is too small for a tree.")
+    return [_plain(each) for each in figures]
 
 
 def _plain(figure: Figure) -> Figure:
@@ -90,13 +86,16 @@ def _plain(figure: Figure) -> Figure:
     return only(figure, is_kept) if figure.subject and figure.subject.is_tree else figure
 
 
-def _toned(drawing: Underdrawing, sample: Sample, rng: np.random.Generator) -> np.ndarray:
-    """Return the trees as ink, whose leaves are as dark as those of the nearest."""
-    raster = drawing.raster
-    darkest = max(float(np.quantile(blur(sample.ink, sample.unit / 2)[sample.is_near], 0.97)), 0.3)
-    leaves = darkest * np.tanh(-density_of(1 - blur(raster.ink, 0.3 * sample.unit)) / 0.7)
+def _painted(
+    drawing: Underdrawing, sample: Sample, area: Bounds, ratio: float, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the trees as a density, with leaves as dark as those of the nearest, and how far they hide."""
+    (raster, hides), unit, darkest = drawing.washes(area, ratio), sample.unit * ratio, max(sample.darkest, 0.3)
+    leaves = darkest * np.tanh(-density_of(1 - blur(raster.ink, 0.3 * unit)) / 0.7)
     tone = leaves - 0.4 * darkest * density_of((1 - raster.wash) * (raster.pigment @ LUMA))
-    ink = inked(drawing, sample, rng)
-    if ink.any():  # The clean lines that can be lifted are paler than those of a trunk.
+    if (ink := inked(strokes_of(drawing, sample, seed), area, ratio, unit)).any():
+        # The clean lines that can be lifted are paler than those of a trunk.
         ink *= np.clip(0.7 * darkest / np.quantile(ink[ink > 0.3 * ink.max()], 0.8), 1, 2)
-    return np.maximum(tone, ink) + 0.15 * np.minimum(tone, ink)
+    tone = np.maximum(tone, ink) + 0.15 * np.minimum(tone, ink)
+    tone += (is_inked := ramp(tone, 0, 0.3)) * sample.grain(tone, area, ratio)
+    return is_inked[..., None] * sample.hue_at(tone) - tone[..., None], np.maximum(hides, 0.7 * is_inked)

@@ -63,6 +63,7 @@ class Glaze:
         self.green = colors[greenness >= np.quantile(greenness, 0.95)].mean(0)
         """Its greenest wash, as sRGB."""
         self._far_hue = hues[coolness >= np.quantile(coolness, 0.5 if is_mineral else 0.7)].mean(0)
+        self.far_wash = (0.75 * self._tone + self._far_hue).astype(np.float32)
 
     def laid(
         self, paint: np.ndarray, planes: np.ndarray, mean: np.ndarray, crest: np.ndarray, distance: float

@@ -72,7 +72,7 @@ def make_manner(name: str, paintings: Sequence[Exemplar], progress: Progress = n
     check_count(len(paintings))
     palette = palette_of(tuple(paintings))
     progress(0.3)
-    _ = palette.has_rock and (palette.quarry, palette.glaze)
+    _ = palette.has_rock and (palette.glaze, palette.sample.linear, palette.sample.ribbons, palette.sample.dots)
     progress(0.85)
     woods_of(palette)
     breadth_of(palette)

@@ -9,6 +9,7 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc, distance_to, wide_blur
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.drawing.outlines import mask_of
+from core_models.landscape.manners.afresh import afresh
 from core_models.landscape.manners.contours import DEEP, ZOOM
 from core_models.landscape.manners.glazing import FAR
 from core_models.landscape.manners.hills import TUCK, Hill
@@ -40,12 +41,15 @@ def mountain(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return its paint on white, how far it hides what is behind it, and how far it is inland: float32 over `area`."""
     assert piece.land
+    presence = sampled(_presence(piece), grid_of(area.inside(piece.bounds), scale))
+    if not (passages := passages_of(piece, palette, progress)):
+        paint, hides = afresh(piece, area, scale, palette)
+        return np.exp(paint * presence[..., None]), hides * ramp(presence, 0, 0.7), hides * presence
     canvas = np.zeros((scale * area.height, scale * area.width, 5), np.float32)
-    for passage in passages_of(piece, palette, progress):
+    for passage in passages:
         if not (seen := passage.box.clipped(area)).is_empty:
             left, top, right, bottom = (scale * edge for edge in seen.inside(area))
             _lay(canvas[top:bottom, left:right], passage, seen, scale, palette, piece.land.distance)
-    presence = sampled(_presence(piece), grid_of(area.inside(piece.bounds), scale))
     share = canvas[..., 3]
     paint = (canvas[..., :3] + 1e-3) / (share[..., None] + 1e-3)
     # Resampled twice, strokes would look soft.

@@ -13,6 +13,7 @@ from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.manners.creases import Mend, mends_of
 from core_models.landscape.manners.glazing import Glaze
 from core_models.landscape.manners.quarry import Quarry
+from core_models.landscape.manners.strokes.sample import Sample
 from core_models.landscape.manners.washes import Gamut, wash_of, without_violet
 from core_models.landscape.painting.sheet import LUMA, scaled
 from core_models.landscape.reading import Part, paper_of
@@ -25,6 +26,10 @@ _GRID = 16
 _LEAST_ROCK = 40**2
 _MOST_PIXELS = 2 * 10**6
 """Of the sheet, at the canvas's scale. Past that, each painting gives its fullest part."""
+UNIT = 0.7
+"""The width of a painter's finer lines, in canvas pixels."""
+_SAMPLED = 240_000
+"""So many canvas pixels lend their lines and dots."""
 _LONGEST = 1400
 """Of one painting on the sheet. A hanging scroll beside a handscroll would leave most of it empty."""
 
@@ -72,7 +77,7 @@ class Palette:
         return Palette([Leaf.of(rgb, parts, zoom)], is_in_view=True)
 
     def sheet(self, scale: int) -> np.ndarray:
-        """uint8 (H, W, 3) at 1, 2 or 4 times the canvas's scale."""
+        """uint8 (H, W, 3) at 1 to 4 times the canvas's scale."""
         if scale not in self._sheets:
             self._sheets[scale] = self._gathered(scale, lambda leaf, crop: self._evened(leaf, crop, scale), 0)
         return self._sheets[scale]
@@ -95,6 +100,24 @@ class Palette:
     def glaze(self) -> Glaze:
         """It must have rock."""
         return Glaze(self.on_white, self.parts == Part.ROCK, self.paper, self.is_mineral, self.quarry.scarcity)
+
+    @cached_property
+    def sample(self) -> Sample:
+        """The rockiest part of each painting, side by side at their own resolution. It must have rock."""
+        zoom = int(np.clip(round(np.median([len(each.original) / len(each.parts) for each in self.leaves])), 1, 4))
+        side = round((_SAMPLED / len(self.leaves)) ** 0.5)
+        parts = np.where(self.quarry.clearance > 0, self.parts, np.uint8(Part.THINGS))
+        boxes = [
+            densest(parts[each.slices] == Part.ROCK, min(side, each.width), min(side, each.height)).moved(*each[:2])
+            for each in self._places
+        ]
+        places, whole = _packed(boxes)
+        pixels = np.zeros((zoom * whole.height, zoom * whole.width, 3), np.float32) + self.paper
+        reading = np.full((whole.height, whole.width), Part.MOUNT, np.uint8)
+        for box, place in zip(boxes, places, strict=True):
+            pixels[scaled(place, zoom).slices] = self.sheet(zoom)[scaled(box, zoom).slices] / np.float32(255)
+            reading[place.grown(-2).slices] = parts[box.grown(-2).slices]
+        return Sample(pixels, self.paper, reading.repeat(zoom, 0).repeat(zoom, 1), UNIT * zoom, self.is_mineral)
 
     @cached_property
     def style(self) -> Style:

@@ -39,14 +39,16 @@ _REPEAT = 10000
 """A hill that would copy more pixels than this a second time is divided."""
 _ENOUGH = 0.8
 """A hill whose best passage is worth less is tried as two."""
-_JOINTS = 0.85, 0.35
-"""The cost of that on near land, where a joint is plain to see, and in the middle distance."""
+_JOINT = 0.35
+"""The cost of that."""
 _KINSHIP, _UNITY = 2, 1.5
 """The cost of rock that is wholly unlike the mountain's other hills, and unlike the other mountains."""
 _AREAS = 9000, 60000
 """A smaller hill is never divided, and a larger one always."""
-_MOUND = 10000
-"""Where rock is scarce, near land is made of hills no larger than this."""
+_STALE, _MOST_HILLS, _POOR = 0.2, 4, 0.35
+"""A mountain takes no passages if this share is copied twice, if they are more than so many, or if worth less."""
+_LINEAR = 0.5
+"""Rock that is less `Sample.linear` has no contours to be cut along."""
 
 
 class Passage(NamedTuple):
@@ -67,7 +69,12 @@ class Passage(NamedTuple):
 
 
 def passages_of(piece: Piece, palette: Palette, progress: Progress) -> list[Passage]:
-    """Return a mountain's passages from far to near. `progress` is called often, so that it can cancel."""
+    """Return a mountain's passages from far to near, or none if it is better drawn afresh.
+
+    `progress` is called often, so that it can cancel.
+    """
+    if palette.sample.linear < _LINEAR:
+        return []
     planned, used = _in_turn((*piece.elders, piece), palette, progress)
     if piece.rivals:  # It heeds them only if it must, so that varying one of them seldom changes it.
         _, before = _in_turn(piece.elders, palette, progress)
@@ -75,7 +82,7 @@ def passages_of(piece: Piece, palette: Palette, progress: Progress) -> list[Pass
         if (taken * (own := used - before)).sum() > 0.1 * own.sum():
             key = tuple(each.claim for each in (*piece.elders, *piece.rivals, piece))
             planned, used = _remembered(palette, key, _Mason(piece, palette, before + taken, progress).planned)
-    if np.array_equal(piece.outline, piece.plan):
+    if not planned or np.array_equal(piece.outline, piece.plan):
         return planned
     return planned + _remembered(palette, piece.key, _Mason(piece, palette, used, progress).mended)[0]
 
@@ -110,6 +117,8 @@ class _Mason:
 
     def planned(self) -> tuple[list[Passage], np.ndarray]:
         """Return the passages, and `used` with them."""
+        if self._land.distance < NEAR:  # A painting's hills are too far off to lie at one's feet.
+            return [], self._used
         forerunners = self._piece.forerunners
         for count, each in enumerate(forerunners):
             earlier, _ = _in_turn((replace(each, forerunners=forerunners[:count]),), self._palette, self._progress)
@@ -117,7 +126,12 @@ class _Mason:
                 summit = (rim := passage.hill.rim.points)[rim.imag.argmin()] + 0.4j * _SUMMIT
                 place = _between(passage.mesh, np.array([[summit - complex(*passage.box[:2])]]) / _MESH).item() / CELL
                 cv2.circle(self._shunned, (int(place.real), int(place.imag)), _SUMMIT // CELL, (1,), cv2.FILLED)
-        return self._built([Hill.of(self._piece.plan, self._land.seen)])
+        fits, used = self._fits([Hill.of(self._piece.plan, self._land.seen)])
+        stale = (used - np.maximum(self._used, 1)).clip(0).sum() / ((used - self._used).sum() + 1)
+        worth = sum(fit.worth * fit.hill.area for fit in fits) / (sum(fit.hill.area for fit in fits) + 1)
+        if self._land.distance < FAR and (stale > _STALE or len(fits) > _MOST_HILLS or worth < _POOR):
+            return [], self._used
+        return [self._passage(fit) for fit in fits], used
 
     def mended(self) -> tuple[list[Passage], np.ndarray]:
         """Likewise, for the rock round each place where the outline has left the plan."""
@@ -126,15 +140,16 @@ class _Mason:
         changed = cv2.morphologyEx(changed, cv2.MORPH_OPEN, disc(2)) > 0
         near = distance_to(changed)[_MEND:-_MEND, _MEND:-_MEND] < _MEND
         count, zones = cv2.connectedComponents((whole.shape & near).view(np.uint8))
-        return self._built([whole.part(zones == number, whole.nearer) for number in range(1, count)])
+        fits, used = self._fits([whole.part(zones == number, whole.nearer) for number in range(1, count)])
+        return [self._passage(fit) for fit in fits], used
 
-    def _built(self, hills: list[Hill]) -> tuple[list[Passage], np.ndarray]:
+    def _fits(self, hills: list[Hill]) -> tuple[list[Fit], np.ndarray]:
         fits, used = [], self._used
         for hill in hills:
             if hill.area > 20:
                 found, used = self._filled(hill, used)
                 fits += found
-        return [self._passage(fit) for fit in fits], used
+        return fits, used
 
     @cached_property
     def _areas(self) -> tuple[int, int]:
@@ -142,9 +157,6 @@ class _Mason:
         least, most = _AREAS
         # A great mountain of many small hills would be a patchwork.
         least = max(least, min(int(cv2.contourArea(self._piece.plan)) // 7, most // 3))
-        if self._land.distance < NEAR and self._palette.quarry.scarcity > 0.5 and not self._palette.is_mineral:
-            # What is left for it has no forms of its own, and one sheet of that would look like wallpaper.
-            return (max(_MOUND, Hill.of(self._piece.plan, self._land.seen).area // 4),) * 2
         return least * (2 if self._land.distance > FAR else 1), most
 
     def _filled(self, hill: Hill, used: np.ndarray) -> tuple[list[Fit], np.ndarray]:
@@ -157,8 +169,7 @@ class _Mason:
             far, with_far = self._filled(halves[0], used)
             near, with_both = self._filled(halves[1], with_far)
             worth = sum(fit.worth * fit.hill.area for fit in far + near) / hill.area
-            joint = np.interp(self._land.distance, (0.1, 0.3), _JOINTS)
-            if not whole or worth - joint * (len(far + near) - 1) ** 0.7 > whole.worth:
+            if not whole or worth - _JOINT * (len(far + near) - 1) ** 0.7 > whole.worth:
                 return far + near, with_both
         if not (whole := whole or self._fitted(hill, used)):
             return [], used

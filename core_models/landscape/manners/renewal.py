@@ -10,7 +10,7 @@ from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, disc, wide_blur
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.manners.contours import DEEP, ZOOM, Cut
-from core_models.landscape.manners.glazing import FAR, NEAR
+from core_models.landscape.manners.glazing import FAR
 from core_models.landscape.manners.palette import Palette
 from core_models.landscape.manners.quarry import CELL, around, grid_of, sampled
 from core_models.landscape.painting.sheet import LUMA, scaled
@@ -45,10 +45,8 @@ def renewal_of(
     """`used` has the cells that were copied before, and `density` is the passage's mean."""
     box, quarry, depth = cut.box, palette.quarry, cut.planes[::ZOOM, ::ZOOM, 1] * (DEEP / 255)
     cells = (grid_of(box) + (0.5 + 0.5j)) / CELL - (0.5 + 0.5j)
-    # Groves, roofs and mist belong on a mountain in the middle distance, but not at one's feet or in a far wash.
-    is_flawed = (sampled(quarry.worth, cells) < -1) & (not NEAR <= distance <= FAR) | (
-        around(quarry.clearance, box) < 6
-    )
+    # Groves, roofs and mist belong on a mountain in the middle distance, but not in a far wash.
+    is_flawed = (sampled(quarry.worth, cells) < -1) & (distance > FAR) | (around(quarry.clearance, box) < 6)
     is_stale = (sampled(used, cells) > 0.5) & (distance < FAR) & (depth > _RIM)
     is_stale = cv2.morphologyEx(is_stale.view(np.uint8), cv2.MORPH_OPEN, disc(9)) > 0  # A thin overlap is no repeat.
     if (wanted := is_stale | is_flawed & (depth > _RIM)).sum() < _SPECK:

@@ -11,6 +11,8 @@ _LEAST_BARE = 0.01
 _DARKEST = 0.04
 _FOLD = 90
 """A fold runs straight for at least so many pixels."""
+_FAINTEST = 1.45
+"""In levels of grey. Silk has many fainter lines, whose mends would show more than they do."""
 _LEAN = 6
 """A crease may lean by so many pixels from top to bottom."""
 
@@ -53,7 +55,7 @@ def creases_of(rgb: np.ndarray) -> np.ndarray:
     # Of two that lie close, the patch for one would copy the other. So one is kept, even if they tie.
     best, creases = strengths.max(0) + np.linspace(0, 1e-3, width), np.zeros_like(grey)
     is_peak = best == cv2.dilate(best[None], np.ones((1, 45)))[0]
-    for column in np.flatnonzero(is_peak & (best > max(3.2 * np.median(best), 0.8))).tolist():
+    for column in np.flatnonzero(is_peak & (best > max(3.2 * np.median(best), _FAINTEST))).tolist():
         half = (int(strengths[:, column].argmax()) - _LEAN) / 2
         cv2.line(creases, (round(column + half), 0), (round(column - half), height), (1,))
     return creases > 0

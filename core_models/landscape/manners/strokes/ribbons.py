@@ -1,7 +1,4 @@
-"""The painter's own lines, lifted off the paper one by one, straightened, and bent along other paths.
-
-Ink is a positive density, points are complex pixels, and sizes are in `unit_of`.
-"""
+"""The painter's own lines, lifted off the paper one by one, straightened, and bent along other paths."""
 
 from typing import NamedTuple
 
@@ -9,9 +6,8 @@ import cv2
 import numpy as np
 
 from core_models.bounds import Bounds
-from core_models.imaging.filters import blur
+from core_models.imaging.filters import blur, distance_to
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.editing.shapes import depth_in
 from core_models.landscape.manners.quarry import grid_of, sampled
 
 _WIDTHS = 1.0, 1.9
@@ -34,7 +30,7 @@ class Ribbon(NamedTuple):
 def ribbons_of(ink: np.ndarray, allowed: np.ndarray, unit: float) -> list[Ribbon]:
     """Return the longest and cleanest lines among the allowed pixels."""
     ridges, heading = _ridges(ink, unit)
-    ridges *= depth_in(np.pad(allowed, 1))[1:-1, 1:-1] > 0.6 * _REACH * unit
+    ridges *= distance_to(~np.pad(allowed, 1))[1:-1, 1:-1] > 0.6 * _REACH * unit
     ridges[[0, -1]] = ridges[:, [0, -1]] = 0
     peaks = np.flatnonzero((ridges == cv2.dilate(ridges, np.ones((round(12 * unit),) * 2))) & (ridges > 0.012))
     rows, columns = np.divmod(peaks[np.argsort(-ridges.flat[peaks])[:_TRIED]], ink.shape[1])
@@ -118,7 +114,7 @@ def lay(ink: np.ndarray, ribbon: np.ndarray, path: np.ndarray, widths: np.ndarra
     nearest = np.abs(pixels[..., None] - path.astype(np.complex64)).argmin(2)
     offset = (pixels - path[nearest]) / steps[nearest]
     place, indices = nearest + offset.real, np.arange(len(path))
-    across = offset.imag * np.abs(steps[nearest]) / np.interp(place, indices, widths) + ribbon.shape[1] // 2
+    across = offset.imag * np.abs(steps[nearest]) / np.interp(place, indices, widths) + (ribbon.shape[1] - 1) / 2
     new = sampled(ribbon, across + 1j * place * (len(ribbon) - 1) / indices[-1], cv2.INTER_LANCZOS4)
     new *= np.interp(place, indices, loads, 0, 0)
     # Where strokes cross, the wet ones run together.

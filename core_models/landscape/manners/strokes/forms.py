@@ -1,24 +1,21 @@
-"""The forms of a hill that is added to a painting, drawn to suit its painter."""
+"""The forms of a hill, drawn to suit a painter."""
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
-from core_models.bounds import Bounds
 from core_models.landscape.drawing.marks import Figure
 from core_models.landscape.drawing.marks.figure import Kind
 from core_models.landscape.drawing.mountains.hand import Hand, Manner
 from core_models.landscape.drawing.mountains.mountain import draw_mountain
 from core_models.landscape.drawing.mountains.strand import strand
 from core_models.landscape.drawing.mountains.terrain import Terrain
-from core_models.landscape.drawing.outlines import outlines_of
-from core_models.landscape.editing.shapes import shrunk_mask
-from core_models.landscape.editing.underdrawing import Underdrawing, underdrawing
+from core_models.landscape.manners.strokes.sample import Sample
 from core_models.landscape.settings import Style
 
-_BEYOND = 12
-"""A hill runs on so many pixels of the drawing past the painting's edge."""
+_ZOOMS = 1.35, 1.9, 2.2
+"""The units to a pixel of the drawing: for fine lines, for washes, and the most that broad lines ask for."""
+_MINERAL_ZOOM = 2.3
 
 
 @dataclass(frozen=True)
@@ -43,22 +40,28 @@ class _BareHand(Hand):
         return (kinds == Kind.ROCK_FILL).sum() < 2 or (self.linear > 0.3 and self.style != "blue-green")
 
 
-def draw_hill(
-    mask: np.ndarray, zoom: float, is_mineral: bool, linear: float, has_shore: bool, seed: int
-) -> Underdrawing:
-    """Draw a hill in the shape of a mask, which has `zoom` pixels to one of the drawing. `linear` is as in `Sample`."""
-    area = Bounds.of(mask)
-    shape = shrunk_mask(mask, (max(round(area.width / zoom), 1), max(round(area.height / zoom), 1)))
-    outline = max(outlines_of(np.pad(shape, _BEYOND, "edge").view(np.uint8), (-_BEYOND,) * 2), key=cv2.contourArea)
+def zoom_for(sample: Sample) -> float:
+    """Return the sample's pixels to one of the drawing. A broad brush, or one that rubs, makes larger forms."""
+    if sample.is_mineral:
+        return _MINERAL_ZOOM * sample.unit
+    fine, washed, most = (each * sample.unit for each in _ZOOMS)
+    breadth = float(np.median([each.breadth for each in sample.ribbons] or 0))
+    return min(max(0.6 * breadth, washed + (fine - washed) * sample.linear), most)
+
+
+def draw_hill(outline: np.ndarray, plan: np.ndarray, sample: Sample, has_shore: bool, seed: int) -> list[Figure]:
+    """`outline` and `plan` are as in `Mass`, in pixels of the drawing."""
+    is_mineral, linear = sample.is_mineral, sample.linear
     # Light crimson serves for ink too, as its colours only say which faces are warm and which are cool.
     style: Style = "blue-green" if is_mineral else "light-crimson"
     hand = _BareHand(style, "hemp-fibre", 0.2 if is_mineral else 0.1, linear=round(linear, 1))
-    packed, has_foot = outline.astype(np.int32).tobytes(), has_shore and not shape[-1].any()
-    drawn = draw_mountain(packed, packed, seed=seed, hand=hand, largest=np.inf, has_foot=has_foot, open_sides=(-1, 1))
-    if has_foot:
+    outline, plan = (each.round().astype(np.int32) for each in (outline, plan))
+    packed = outline.tobytes(), plan.tobytes()
+    drawn = draw_mountain(*packed, seed=seed, hand=hand, largest=np.inf, has_foot=has_shore, open_sides=(-1, 1))
+    if has_shore:
         shore = strand(Terrain(outline), seed, float(np.ptp(outline[:, 1])) + 1, hand, 1)
         if is_mineral:  # Only its shallows. In stone green, a sandbar looks cut from paper.
             shore = [each for each in shore if Kind.ROCK_FILL not in each.marks["kind"]]
         # With no line at its foot, a hill must sink into its shallows.
         drawn = (*shore, *drawn) if linear > 0.3 or is_mineral else (*drawn, *shore)
-    return underdrawing([each for each in drawn if hand.keeps(each)], area, zoom)
+    return [each for each in drawn if hand.keeps(each)] or list(drawn)

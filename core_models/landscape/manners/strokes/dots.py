@@ -1,0 +1,116 @@
+"""The painter's moss dots (苔点), lifted one by one and set along new crests."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from core_models.bounds import Bounds
+from core_models.imaging.filters import blur, disc, distance_to
+from core_models.landscape.drawing.curves import Rng, ramp
+from core_models.landscape.manners.quarry import around
+from core_models.landscape.manners.strokes.underdrawing import Underdrawing
+from core_models.landscape.manners.washes import without_lines
+from core_models.landscape.reading.parts import resized
+
+_LONGEST = 17
+_FAINTEST = 0.3
+"""The least ink by which a dot stands out."""
+_FEWEST = 6
+"""With fewer found, the painter makes none."""
+_RUN = 3, 9
+_SPACING = np.array([20.0, 13.0])
+"""A hill has a dot to a square of between these sides."""
+
+
+class Dot(NamedTuple):
+    ink: np.ndarray
+    """A positive density, float32 (H, W), with 0 at its edges."""
+    place: complex
+
+
+def dots_of(ink: np.ndarray, allowed: np.ndarray, unit: float) -> list[Dot]:
+    """Return the small, plump marks that are far darker than what is round them."""
+    soft = blur(ink, 0.6 * unit)
+    ground = blur(-without_lines(-soft, round(6 * unit)), 2 * unit)
+    contrast = soft - ground
+    darkest = cv2.dilate(contrast, disc(round(3 * unit)))
+    least = max(_FAINTEST, 0.8 * float(np.quantile(contrast[allowed], 0.995)))
+    is_dark = ((contrast > 0.62 * darkest) & (darkest > least)).view(np.uint8)
+    is_plump = cv2.morphologyEx(is_dark, cv2.MORPH_OPEN, disc(round(0.7 * unit)))
+    _, marks, stats, middles = cv2.connectedComponentsWithStats(is_plump)
+    dots = []
+    for number, (left, top, width, height, area) in enumerate(stats.tolist()[1:], 1):
+        box = Bounds(left, top, left + width, top + height).grown(round(2 * unit) + 1)
+        if max(width, height) > _LONGEST * unit or area < 3 * unit**2 or not around(allowed, box).all():
+            continue
+        own, near = around(marks, box) == number, around(contrast, box)
+        away = distance_to(own) / unit
+        outline = cv2.convexHull(cv2.findNonZero(own.view(np.uint8)))
+        rim = (away > 1.2) & (away < 2)
+        is_convex = area > 0.92 * (cv2.contourArea(outline) + cv2.arcLength(outline, True) / 2)
+        if is_convex and np.quantile(near[rim], 0.8) < 0.45 * near[own].mean():
+            lifted = (around(ink, box) - np.median(around(soft, box)[rim])).clip(0) * ramp(away, 1.5, 0.7)
+            dots.append(Dot(lifted.astype(np.float32), complex(*middles[number])))
+    return dots
+
+
+def runs_of(drawing: Underdrawing, dots: list[Dot], dottedness: float, unit: float, seed: int) -> list[Dot]:
+    """Return his dots in new places, in runs that gather on the higher brows. `dottedness` is in dots to a pixel."""
+    crests = [line for line in drawing.lines if line.is_contour]
+    if len(dots) < _FEWEST or not crests:
+        return []
+    heights = np.array([line.path.imag.mean() for line in crests])
+    odds = np.array([(np.ptp(line.path.real) + 1) * line.loads.mean() for line in crests])
+    odds *= (1.25 - ramp(heights, heights.min(), heights.max() + 1)) ** 2
+    # Most of his dots touch others, and were not counted.
+    odds *= drawing.area * np.clip(6 * dottedness, *(unit * _SPACING) ** -2) / np.mean(_RUN) / odds.sum()
+    # The smallest are mostly the dark specks of broken marks, and the largest would be known again.
+    dots = sorted(dots, key=lambda dot: dot.ink.sum())[len(dots) // 3 : -1 - len(dots) // 12]
+    weights, placed = np.array([dot.ink.sum() for dot in dots], float), []
+    for crest, expected in zip(crests, odds, strict=True):
+        rng = crest.rng(seed + 1)
+        for _ in range(int(expected + rng.random())):
+            first, count = dots[rng.choice(len(dots), p=weights / weights.sum())], rng.integers(*_RUN)
+            # Dots that were made together are of a kind.
+            kin = sorted(dots, key=lambda dot: abs(dot.place - first.place))[: 2 * count]
+            placed += _run([_varied(kin[k].ink, rng) for k in rng.permutation(len(kin))[:count]], crest.path, rng)
+    return placed
+
+
+def dotted(dots: list[Dot], area: Bounds, ratio: float) -> np.ndarray:
+    ink = np.zeros((area.height, area.width), np.float32)
+    for dot, place in dots:
+        width, height = (max(round(side * ratio), 1) for side in dot.shape[::-1])
+        box = Bounds(0, 0, width, height).moved(
+            round(ratio * place.real - width / 2), round(ratio * place.imag - height / 2)
+        )
+        if not (seen := box.clipped(area)).is_empty:
+            part = ink[seen.inside(area).slices]
+            np.maximum(part, resized(dot, (width, height))[seen.inside(box).slices], out=part)
+    return ink
+
+
+def _varied(dot: np.ndarray, rng: Rng) -> np.ndarray:
+    """Return a dot as the next jab of the brush might leave it."""
+    dot = np.pad(dot[:, :: rng.choice((-1, 1))], 1) * np.float32(rng.uniform(0.85, 1.1))
+    middle = dot.shape[1] / 2 - 0.5, len(dot) / 2 - 0.5
+    turn = cv2.getRotationMatrix2D(middle, rng.normal(0, 9), rng.uniform(0.85, 1.15))
+    return cv2.warpAffine(dot, turn, dot.shape[::-1], flags=cv2.INTER_CUBIC).clip(0)
+
+
+def _run(inks: list[np.ndarray], crest: np.ndarray, rng: Rng) -> list[Dot]:
+    """Jab dots across a crest. They spread along it and spill down the face, but do not pile up."""
+    (height, width), middle = np.mean([ink.shape for ink in inks], 0) - 2, rng.choice(crest)
+    run: list[Dot] = []
+    for turn, ink in enumerate(inks):
+        across = middle.real + rng.normal(0, 0.35 * width * (1 + turn) ** 0.7, 6)
+        places = crest[np.abs(crest.real - across[:, None]).argmin(1)]
+        places = places[np.abs(places - middle) < 1.3 * max(width, height)]  # Down a cliff they would be a necklace.
+        places += 1j * height * (rng.exponential(0.08 + 0.1 * turn, len(places)) - 0.1)
+        if width > 1.3 * height:  # Level dabs are piled up, as far firs are.
+            places = middle + 0.15 * (across - middle.real) - 0.55j * height * (turn - 2)
+        apart = places[:, None] - [dot.place for dot in run]
+        if len(free := places[(np.hypot(apart.real / width, apart.imag / height) > 0.5).all(1)]):
+            run.append(Dot(ink, free[0]))
+    return run
