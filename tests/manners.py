@@ -1,5 +1,6 @@
 """A manner, taken from a painting that the tests make, and a scene in it."""
 
+from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -61,4 +62,4 @@ def peaks(count):
     row = Scene.of(np.zeros((110, 140 * count), np.uint8))
     for left in range(0, row.width, 140):
         row = add_mountain(row, 0, ((left + 10, 85), (left + 70, 22), (left + 130, 85)))
-    return row
+    return replace(row, layers=(replace(row.layers[0], distance=0.3),))

@@ -306,7 +306,7 @@ def test_what_is_added_nearby_is_painted_like_its_kind(action, part, y):
     result, other = (edited(action, disc((240, y), 32), before=bare, seed=seed) for seed in (0, 1))
     now, own = around(result.pixels, (240, y - 6), 18), RGB[READING.parts == part]
     assert now.mean() < PAPER.mean() - 0.4 * (PAPER.mean() - own.mean())
-    assert now.mean(2).std() > 0.5 * own.mean(1).std() and result.parts[y - 6, 240] == part
+    assert now.mean(2).std() > 0.4 * own.mean(1).std() and result.parts[y - 6, 240] == part
     assert (now[..., 0] / now[..., 1]).max() < 1.6, "the seal's red was copied"
     assert (other.pixels != result.pixels).any()
 

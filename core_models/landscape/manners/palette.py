@@ -163,7 +163,7 @@ class Palette:
         paint, depth = leaf.rgb[crop.slices] / (255 * leaf.paper[crop.slices]), distance_to(~land_of(leaf.parts))
         coolness = np.log(paint[..., 2].clip(0.02) / paint[..., 0].clip(0.02))
         # The reading takes a margin of sky with the land, and can take an ochre path for paper.
-        inland = ramp(depth[crop.slices] * (0.25 + 6 * coolness.clip(0)), 1.5, 7)
+        inland = ramp(depth[crop.slices].clip(max=99) * (0.25 + 6 * coolness.clip(0)), 1.5, 7)
         inland = blur(np.maximum(inland, ramp(blur(coolness, 1.5), -0.2, -0.4)), 1)[..., None]
         is_washed = np.log(local / whole).std(2).mean() > 0.035
         gain = local + inland * (whole - local) if is_washed else local
