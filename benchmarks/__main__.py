@@ -9,7 +9,7 @@ from pathlib import Path
 
 import torch
 
-from benchmarks import files, interfaces, landscape, launch, network, photos, pipelines, stalls
+from benchmarks import files, interfaces, landscape, launch, network, paintings, photos, pipelines, stalls
 from benchmarks.measuring import Row, Setting
 from core_models.landscape.pipeline import Landscaper
 
@@ -28,6 +28,7 @@ CASES: dict[str, Callable[[Setting], Iterator[Row]]] = {
     "launch": launch.launch,
     "stalls": stalls.stalls,
     "interfaces": interfaces.each_interface,
+    "paintings": paintings.real_paintings,
 }
 _VERDICTS = {True: "yes", False: "no", None: ""}
 

@@ -1,7 +1,5 @@
 """Each job from its file, through the Python API, the window and the command line, at two sizes."""
 
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -13,7 +11,7 @@ from skimage import data
 
 from benchmarks.driver import Driver, open_window
 from benchmarks.inputs import dusty, label_map, saved_scan
-from benchmarks.measuring import Row, Setting, duration, seconds, user_environment
+from benchmarks.measuring import Row, Setting, command_seconds, duration, seconds
 from benchmarks.pipelines import clean
 from core_models.imaging import read_picture
 from core_models.landscape.label_maps import read_labels, write_labels
@@ -57,7 +55,7 @@ def each_interface(setting: Setting) -> Iterator[Row]:
                 window = seconds(partial(_in_window, driver, job, first))
                 driver.rest()
                 api = seconds(partial(job.call, engines, second))
-                others = f"API: {duration(api)}; command line: {duration(seconds(partial(_verb, setting, job, first)))}"
+                others = f"API: {duration(api)}; command line: {duration(command_seconds(setting, job.verb, first))}"
                 case = "{} {} × {} in the window".format(job.title, *size)
                 yield Row(case, duration(window), others, f"{window / api:.2f}× the API's time", "", None)
 
@@ -67,12 +65,6 @@ def _in_window(driver: Driver, job: _Job, path: Path) -> None:
     for command in job.commands(driver):
         command()
         driver.settle()
-
-
-def _verb(setting: Setting, job: _Job, path: Path) -> None:
-    out = path.with_stem("out")
-    command = [sys.executable, "-m", "desktop_app", *job.verb, str(path), "-o", str(out), "--device", setting.device]
-    subprocess.run([*command, "--overwrite"], check=True, capture_output=True, env=user_environment(setting))
 
 
 def _input(setting: Setting, job: _Job, size: tuple[int, int], variant: int) -> Path:

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -33,6 +35,13 @@ def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def command_seconds(setting: Setting, verb: list[str], path: Path) -> float:
+    """`verb` is followed by its flags."""
+    command = [sys.executable, "-m", "desktop_app", verb[0], str(path), *verb[1:], "-o", str(path.with_stem("out"))]
+    command += ["--device", setting.device, "--overwrite"]
+    return seconds(lambda: subprocess.run(command, check=True, capture_output=True, env=user_environment(setting)))
 
 
 def medians(rounds: int, *trials: Callable[[], float]) -> list[float]:
