@@ -282,7 +282,7 @@
 <message><source>Hint {number} in {name} has a wrong “{key}”: {cause}.</source><translation>{name} 中第 {number} 个提示的“{key}”有误：{cause}。</translation></message>
 <message><source>Hint {number} in {name} is at ({x}, {y}), outside the photo's {width} × {height} pixels.</source><translation>{name} 中第 {number} 个提示位于 ({x}, {y})，超出了照片的 {width} × {height} 像素范围。</translation></message>
 <message><source>Hint {number} in {name} needs numbers for “x” and “y”, and a “color” such as “#aa3322”.</source><translation>{name} 中第 {number} 个提示的“x”和“y”应为数字，“color”应形如“#aa3322”。</translation></message>
-<message><source>How dark the hill is.</source><translation>山的浓淡。</translation></message>
+<message><source>How dark the hill or the tree is.</source><translation>山或树的墨色浓淡。</translation></message>
 <message><source>How many leaves turn, and how brightly.</source><translation>多少叶子变色，以及颜色多鲜艳。</translation></message>
 <message><source>How much a click takes: a sleeve, the coat, or the person (, and .)</source><translation>一次点击选多大：袖子、外套或整个人（, 和 . 键）</translation></message>
 <message><source>How the painting was read</source><translation>画作的识读结果</translation></message>
@@ -396,6 +396,7 @@
 <message><source>Page {number} of {count}</source><translation>第 {number} 页，共 {count} 页</translation></message>
 <message><source>Pagoda</source><translation>塔</translation></message>
 <message><source>Paint It Another Way</source><translation>换一种画法</translation></message>
+<message><source>Painting a sample…</source><translation>正在绘制样张…</translation></message>
 <message><source>Paint a Chinese landscape</source><translation>画一幅中国山水</translation></message>
 <message><source>Paint with the brushwork of your own paintings, or of any that you admire.</source><translation>用您自己的画作或您欣赏的画作的笔墨来作画。</translation></message>
 <message><source>Painting</source><translation>画作</translation></message>

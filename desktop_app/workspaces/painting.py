@@ -188,7 +188,8 @@ class PaintingWorkspace(Workspace[PaintingEditor]):
         chosen = self.editor.chosen
         used = SETTINGS_OF.get(chosen.action, ()) if chosen else ()
         self._settings.show_settings(self.editor.settings)
-        self._settings.enable(used + SETTINGS_OF["hill"] * (self.tool is AddHill))
+        next_edit = SETTINGS_OF["hill"] if self.tool is AddHill else SETTINGS_OF["trees"] * (self.tool is AddTrees)
+        self._settings.enable(used + next_edit)
 
     def _show_edits(self) -> None:
         edits, chosen = self.editor.document.edits, self.editor.chosen

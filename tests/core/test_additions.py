@@ -50,7 +50,9 @@ def test_a_near_hill_has_the_hue_of_the_rock_on_paper_of_another_colour():
     rgb[:, 230:], parts = (205, 205, 150), np.where(np.arange(400) < 230, READING.parts, 0).astype(np.uint8)
     mask = cv2.fillPoly(np.zeros_like(parts), [np.array([(250, 270), (320, 190), (390, 270)])], 1)
     now = lab(edited("hill", mask, Study(Picture(rgb), Reading(parts, 1.0, False))).pixels)
-    assert np.abs(around(now, (320, 240), 15).mean((0, 1)) - around(now, HILL, 20).mean((0, 1)))[1:].max() < 2
+    ours, theirs = around(now, (320, 240), 20), around(now, HILL, 20).mean((0, 1))
+    # Its lights are the paper that is here.
+    assert np.abs(ours[np.abs(ours[..., 0] - theirs[0]) < 3].mean(0) - theirs)[1:].max() < 2
 
 
 def test_a_hill_is_paler_the_farther_it_is_and_only_a_near_one_hides_rock():

@@ -38,13 +38,18 @@ def _with_passages(monkeypatch):
     monkeypatch.setattr("core_models.landscape.manners.passages._POOR", -9)
 
 
+def middling(ridge):
+    peak = add_mountain(Scene.of(np.zeros((160, 220), np.uint8)), 0, ridge)
+    return replace(peak, layers=(replace(peak.layers[0], distance=0.25),))
+
+
 def test_a_mountain_has_the_painters_contour_and_none_of_the_sky_behind_it():
     rows, columns = np.indices((300, 400))
     height = rows - (50 + 1.1 * np.abs(columns - 200) + 4 * np.sin(columns / 9))
     rgb = np.where(height[..., None] > 0, (150, 150, 150), (230, 230, 230)).astype(np.uint8)
     rgb[(height > 0) & (height < 4)] = 60
     parts = np.where(height > -6, Part.ROCK, Part.PAPER).astype(np.uint8)
-    peak = add_mountain(Scene.of(np.zeros((160, 220), np.uint8)), 0, ((10, 130), (110, 25), (210, 130)))
+    peak = middling(((10, 130), (110, 25), (210, 130)))
     grey = painter.paint(peak, peak.bounds, 1, Palette.of_picture(rgb, parts, 1)).on_white()[:, 80:140, 1]
     skyline = (grey < 0.9).argmax(0)
     assert np.abs(skyline - peak.layers[0].labels[:, 80:140].argmax(0)).mean() < 6
@@ -101,7 +106,7 @@ def test_a_figure_on_the_rock_leaves_no_hole():
     is_rock, is_figure = rows > 20 + 1.05 * np.abs(columns - 120), np.hypot(rows - 85, columns - 120) < 5
     rgb = np.where(is_figure[..., None], (200, 0, 0), np.where(is_rock[..., None], 140, 230)).astype(np.uint8)
     palette = Palette([Leaf.of(rgb, np.where(is_figure, Part.THINGS, is_rock * Part.ROCK).astype(np.uint8), 1)])
-    peak = add_mountain(Scene.of(np.zeros((160, 220), np.uint8)), 0, ((20, 130), (110, 35), (200, 130)))
+    peak = middling(((20, 130), (110, 35), (200, 130)))
     body = painter.paint(peak, peak.bounds, 1, palette).on_white()[75:105, 95:125]
     assert body.max() < 0.85 and np.ptp(body, axis=2).max() < 0.05
 
@@ -112,7 +117,7 @@ def test_a_real_peak_is_preferred_to_one_cut_from_a_rock_face():
     spots = cv2.GaussianBlur(np.random.default_rng(0).normal(size=rows.shape), (0, 0), 1.5)
     grey = np.where(is_rock, 150 + spots * np.where(columns > 350, 130, 100), 230).clip(0, 255).astype(np.uint8)
     palette = Palette([Leaf.of(np.dstack([grey] * 3), (is_rock * Part.ROCK).astype(np.uint8), 1)])
-    peak = add_mountain(Scene.of(np.zeros((160, 220), np.uint8)), 0, ((10, 130), (110, 25), (210, 130)))
+    peak = middling(((10, 130), (110, 25), (210, 130)))
     (passage,) = passages_of(next(piece for piece in pieces_of(peak) if piece.land), palette, lambda _: None)
     assert passage.cut.box.right < 350 and passage.cut.box.top < 80
 

@@ -23,20 +23,20 @@ _latest: WeakKeyDictionary[Study, tuple[object, tuple[np.ndarray, np.ndarray]]] 
 
 
 def brushwork(
-    study: Study, area: Bounds, mask: np.ndarray, has_shore: bool, seed: int, progress: Progress
+    study: Study, area: Bounds, mask: np.ndarray, is_near: bool, has_shore: bool, seed: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the paint of a hill in the shape of a mask over the area, and how far it hides what is behind it."""
-    key = area, mask.tobytes(), has_shore, seed
+    key = area, mask.tobytes(), is_near, has_shore, seed
     if study not in _latest or _latest[study][0] != key:
-        _latest[study] = key, _painted(study, area, mask, has_shore, seed_of(seed, *area), progress)
+        _latest[study] = key, _painted(study, area, mask, is_near, has_shore, seed_of(seed, *area), progress)
     return _latest[study][1]
 
 
 def _painted(
-    study: Study, area: Bounds, mask: np.ndarray, has_shore: bool, seed: int, progress: Progress
+    study: Study, area: Bounds, mask: np.ndarray, is_near: bool, has_shore: bool, seed: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     sample = sample_of(study, area)
-    zoom, ratio = zoom_for(sample), study.unit / sample.unit
+    zoom, ratio = zoom_for(sample, is_near), study.unit / sample.unit
     progress(0.3)
     shape = shrunk_mask(mask, zoom * ratio)
     outline = max(outlines_of(np.pad(shape, _BEYOND, "edge").view(np.uint8), (-_BEYOND,) * 2), key=cv2.contourArea)

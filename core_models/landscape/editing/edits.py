@@ -26,13 +26,15 @@ class EditSettings:
             extra={"labels": ("By where it is drawn", "Near", "Middle", "Far")},
         ),
     ] = "auto"
-    ink: Annotated[float, Meta(ge=0.4, le=1.6, title="Weight of ink", description="How dark the hill is.")] = 1.0
+    ink: Annotated[
+        float, Meta(ge=0.4, le=1.6, title="Weight of ink", description="How dark the hill or the tree is.")
+    ] = 1.0
     strength: Annotated[
         float, Meta(ge=0.2, le=1.6, title="Colour strength", description="How many leaves turn, and how brightly.")
     ] = 1.0
 
 
-SETTINGS_OF: dict[Action, tuple[str, ...]] = {"hill": ("distance", "ink"), "recolor": ("strength",)}
+SETTINGS_OF: dict[Action, tuple[str, ...]] = {"hill": ("distance", "ink"), "trees": ("ink",), "recolor": ("strength",)}
 _FAR, _NEAR = 0.33, 0.75
 """Unless told, a hill is far if its foot is above the first share of the painting, and near if below the second."""
 _CONTEXT = 60

@@ -31,7 +31,7 @@ _HORIZON = 0.6
 """Below this share of the painting, bare paper is water. Above it, a hill stands in mist."""
 _CLEAR = 30, 10
 """A hill fades over these distances, across and down, as it comes to writing."""
-_MIDDLE = 0.78
+_MIDDLE, _MINERAL_MIDDLE = 0.6, 0.82
 """The strength of a hill in the middle distance, beside the painter's usual rock."""
 _RELIEF = 0.08
 """A hill is denser than what it covers by this, or it would be lost there."""
@@ -85,7 +85,7 @@ def _brushed(
     if not has_shore:
         mask, mist = _in_mist(mask, unit, rng)
         share *= mist
-    paint, hides = brushwork(study, now.area, mask, has_shore, edit.seed, progress)
+    paint, hides = brushwork(study, now.area, mask, is_near, has_shore, edit.seed, progress)
     gone = share * (hides if study.palette.is_mineral else np.maximum(hides, _paling(image, hides > 0.5, land, unit)))
     ground = image + gone[..., None] * (paper - image)
     # It pales as it goes behind nearer things, so that they stand out.
@@ -104,10 +104,10 @@ def _strength(
     there: np.ndarray, hill: np.ndarray, hides: np.ndarray, front: np.ndarray, is_near: bool, is_mineral: bool
 ) -> float:
     """Return the power that leaves a hill's paint stronger than what it covers, and weaker than the rock in front."""
-    body, strength = hides >= 0.5 * hides.max(), 1 if is_near or is_mineral else _MIDDLE
+    body, strength = hides >= 0.5 * hides.max(), 1 if is_near else _MINERAL_MIDDLE if is_mineral else _MIDDLE
     if not is_near and front.sum() > 0.03 * body.sum():
         theirs, ours = (np.quantile(each, 0.9) + 0.01 for each in (there[front], hill[body]))
-        strength = np.clip(0.9 * theirs / ours, 0.5, strength)
+        strength = np.clip(0.9 * theirs / ours, 0.45, strength)
     relief = (there[body].mean() + _RELIEF) / (hill[body].mean() + 0.01)
     return float(np.clip(relief, strength, 1 if is_mineral else 1.7))
 

@@ -124,7 +124,9 @@ def _sheet(paint: np.ndarray, parts: np.ndarray, cleared: np.ndarray, zoom: int)
     (height, width), panels = parts.shape, []
     away = depth_in(cleared == 0) / zoom
     # Only what is far is mirrored, or a piece and its own reflection would meet as a butterfly.
-    for (across, down), is_left_out in zip(_STRETCHES, (away > _REACH / 1.6, away < _REACH / 2.6), strict=True):
+    # Nor is a far tree, which would be known again.
+    left_out = away > _REACH / 1.6, (away < _REACH / 2.6) | (parts == Part.TREES)
+    for (across, down), is_left_out in zip(_STRETCHES, left_out, strict=True):
         size = round(abs(across) * width) + 2 * zoom, height
         move = np.array([[across, 0, (width - 1) * max(-across, 0)], [0, down, 0]], float)
         colors = cv2.warpAffine(paint, move, size, None, cv2.INTER_CUBIC, cv2.BORDER_REFLECT)

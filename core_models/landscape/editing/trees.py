@@ -36,6 +36,8 @@ from core_models.landscape.scene import TreeChoice
 from core_models.landscape.settings import SEEDS, PaintSettings
 from core_models.progress import Progress
 
+_ZOOM, _MINERAL_ZOOM = 1.75, 1.15
+"""The painting's units to a pixel of the drawing. Court painters made finer leaves."""
 _HEIGHTS, _DISTANCES = (0.3, 0.85), (0.3, 0.05)
 """What stands at these shares of the way down the painting is drawn at these distances."""
 
@@ -47,11 +49,14 @@ def with_trees(
     image, unit, seed = as_float(now.pixels), study.unit, seed_of(edit.seed, *now.area) % SEEDS
     sample = sample_of(study, now.area, Part.TREES)
     progress(0.4)
-    figures = _drawn(study, now, mask, edit.area.bottom / study.original.area.height, seed)
-    drawing = Underdrawing(figures, study.reading.zoom * sample.unit / unit)
+    zoom = _MINERAL_ZOOM if sample.is_mineral else _ZOOM
+    figures = _drawn(now, shrunk_mask(mask, zoom * unit), edit.area.bottom / study.original.area.height, seed)
+    drawing = Underdrawing(figures, zoom * sample.unit)
     paint, hides = _painted(drawing, sample, Bounds.of(mask), unit / sample.unit, seed)
     share = (within(study, now) * ramp(depth_in(~is_protected(now.parts)), 0, MIST * unit))[..., None]
-    made = (image + share * hides[..., None] * (study.paper(now.area) - image)) * np.exp(share * paint)
+    made = (image + share * hides[..., None] * (study.paper(now.area) - image)) * np.exp(
+        edit.settings.ink * share * paint
+    )
     trees = closed(paint.mean(2) < -0.15, 3 * unit)
     if edit.foliage:
         crowns = grown(mask, 10 * unit) & grown(trees, 5 * unit)
@@ -59,9 +64,8 @@ def with_trees(
     return made, np.where(trees | mask, np.uint8(Part.TREES), now.parts)
 
 
-def _drawn(study: Study, now: Patch, mask: np.ndarray, foot: float, seed: int) -> list[Figure]:
+def _drawn(now: Patch, crowns: np.ndarray, foot: float, seed: int) -> list[Figure]:
     """Draw trees that stand on the land under their crowns or, if there is none, on a bank."""
-    crowns = shrunk_mask(mask, study.reading.zoom)
     land = (resized(land_of(now.parts).astype(np.float32), crowns.shape[::-1]) > 0.5) & crowns.any(0)
     labels = crowns * np.uint8(Label.NEUTRAL)
     # Each crown is as large as it was drawn, however far off it stands.

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from core_models.bounds import Bounds
+from core_models.landscape.manners.glazing import NEAR
 from core_models.landscape.manners.palette import UNIT, Palette
 from core_models.landscape.manners.pieces import Piece
 from core_models.landscape.manners.strokes.forms import draw_hill, zoom_for
@@ -21,7 +22,11 @@ def afresh(piece: Piece, area: Bounds, scale: int, palette: Palette) -> tuple[np
     """Return its paint as a density, and how far it hides what is behind it: float32 over `area`."""
     assert piece.land
     shapes = (each.astype(np.int32).tobytes() for each in (piece.outline, piece.plan))
-    work, sample, box = _planned(*shapes, piece.land.seed, palette), palette.sample, scaled(area, scale)
+    work, sample, box = (
+        _planned(*shapes, piece.land.distance < NEAR, piece.land.seed, palette),
+        palette.sample,
+        scaled(area, scale),
+    )
     paint, hides = work.painted(box, ratio := scale * UNIT / sample.unit)
     strength, flatness = (float(np.interp(piece.land.distance, _DISTANCES, each)) for each in (_STRENGTHS, _FLATNESS))
     if flatness:
@@ -32,8 +37,8 @@ def afresh(piece: Piece, area: Bounds, scale: int, palette: Palette) -> tuple[np
 
 
 @lru_cache(64)
-def _planned(outline: bytes, plan: bytes, seed: int, palette: Palette) -> Rockwork:
-    zoom = zoom_for(sample := palette.sample)
+def _planned(outline: bytes, plan: bytes, is_near: bool, seed: int, palette: Palette) -> Rockwork:
+    zoom = zoom_for(sample := palette.sample, is_near)
     shape, planned = (
         np.frombuffer(each, np.int32).reshape(-1, 2) * sample.unit / UNIT / zoom for each in (outline, plan)
     )

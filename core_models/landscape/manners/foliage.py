@@ -100,7 +100,7 @@ def woods_of(palette: Palette) -> _Woods | None:
     leafy -= 1.2 * blur(cv2.dilate(ramp(sawn, 1.3, 1.9), np.ones((5, 7))), 2)
     worth = np.where(trees, leafy, np.float32(-0.6))
     rows, columns = np.nonzero(wide_blur(worth, 6) > 0.35)
-    return _Woods(ground, depth * trees + 1e4 * ~trees, worth, columns + 1j * rows) if len(rows) >= _LEAST else None
+    return _Woods(ground, depth, worth, columns + 1j * rows) if len(rows) >= _LEAST else None
 
 
 def _opened(marks: np.ndarray, height: int, width: int) -> np.ndarray:

@@ -54,7 +54,7 @@ def mountain(
     paint = (canvas[..., :3] + 1e-3) / (share[..., None] + 1e-3)
     # Resampled twice, strokes would look soft.
     grey = (paint @ LUMA).clip(0.02)[..., None]
-    keenness = _KEENNESS * (0.6 if palette.is_mineral else 1)
+    keenness = _KEENNESS * (0.3 if palette.is_mineral else 1)
     keener = (blur(grey, 0.3 * scale) / blur(grey, 0.85 * scale))[..., None] ** keenness
     # Meanwhile the colour loses the blotches of a JPEG.
     paint += ramp(share, 0.9, 1)[..., None] * (blur(paint / grey, 0.7 * scale) * grey * keener - paint)

@@ -75,6 +75,10 @@ def passages_of(piece: Piece, palette: Palette, progress: Progress) -> list[Pass
     """
     if palette.sample.linear < _LINEAR:
         return []
+    # Beside a main peak that was drawn afresh, a passage would look as if it came from another picture.
+    main = next((turn for turn, each in enumerate(piece.elders) if _is_middling(each)), None)
+    if _is_middling(piece) and main is not None and not _in_turn(piece.elders[: main + 1], palette, progress)[0]:
+        return []
     planned, used = _in_turn((*piece.elders, piece), palette, progress)
     if piece.rivals:  # It heeds them only if it must, so that varying one of them seldom changes it.
         _, before = _in_turn(piece.elders, palette, progress)
@@ -85,6 +89,10 @@ def passages_of(piece: Piece, palette: Palette, progress: Progress) -> list[Pass
     if not planned or np.array_equal(piece.outline, piece.plan):
         return planned
     return planned + _remembered(palette, piece.key, _Mason(piece, palette, used, progress).mended)[0]
+
+
+def _is_middling(piece: Piece) -> bool:
+    return piece.land is not None and NEAR <= piece.land.distance < FAR
 
 
 def _in_turn(turns: tuple[Piece, ...], palette: Palette, progress: Progress) -> tuple[list[Passage], np.ndarray]:

@@ -18,8 +18,12 @@ _FAINTEST = 0.3
 """The least ink by which a dot stands out."""
 _FEWEST = 6
 """With fewer found, the painter makes none."""
-_RUN = 3, 9
-_SPACING = np.array([20.0, 13.0])
+_RUN = 3, 11
+_MOST_USES = 3
+"""Of each dot on one hill, on average."""
+_MOST_COVER = 0.17
+"""The share of a hill that the boxes of its dots may take."""
+_SPACING = np.array([21.0, 14.0])
 """A hill has a dot to a square of between these sides."""
 
 
@@ -49,7 +53,8 @@ def dots_of(ink: np.ndarray, allowed: np.ndarray, unit: float) -> list[Dot]:
         outline = cv2.convexHull(cv2.findNonZero(own.view(np.uint8)))
         rim = (away > 1.2) & (away < 2)
         is_convex = area > 0.92 * (cv2.contourArea(outline) + cv2.arcLength(outline, True) / 2)
-        if is_convex and np.quantile(near[rim], 0.8) < 0.45 * near[own].mean():
+        is_oval = 0.66 < area / np.prod(np.add(cv2.minAreaRect(outline)[1], 1)) < 0.92
+        if is_convex and is_oval and np.quantile(near[rim], 0.8) < 0.45 * near[own].mean():
             lifted = (around(ink, box) - np.median(around(soft, box)[rim])).clip(0) * ramp(away, 1.5, 0.7)
             dots.append(Dot(lifted.astype(np.float32), complex(*middles[number])))
     return dots
@@ -62,19 +67,20 @@ def runs_of(drawing: Underdrawing, dots: list[Dot], dottedness: float, unit: flo
         return []
     heights = np.array([line.path.imag.mean() for line in crests])
     odds = np.array([(np.ptp(line.path.real) + 1) * line.loads.mean() for line in crests])
-    odds *= (1.25 - ramp(heights, heights.min(), heights.max() + 1)) ** 2
+    odds *= (1.12 - ramp(heights, heights.min(), heights.max() + 1)) ** 2
     # Most of his dots touch others, and were not counted.
-    odds *= drawing.area * np.clip(6 * dottedness, *(unit * _SPACING) ** -2) / np.mean(_RUN) / odds.sum()
+    count = min(drawing.area * np.clip(6 * dottedness, *(unit * _SPACING) ** -2), _MOST_USES * len(dots))
+    count = min(count, _MOST_COVER * drawing.area / np.mean([dot.ink.size for dot in dots]))
     # The smallest are mostly the dark specks of broken marks, and the largest would be known again.
-    dots = sorted(dots, key=lambda dot: dot.ink.sum())[len(dots) // 3 : -1 - len(dots) // 12]
+    dots = sorted(dots, key=lambda dot: dot.ink.sum())[len(dots) * 2 // 5 : -1 - len(dots) // 16]
     weights, placed = np.array([dot.ink.sum() for dot in dots], float), []
-    for crest, expected in zip(crests, odds, strict=True):
-        rng = crest.rng(seed + 1)
-        for _ in range(int(expected + rng.random())):
-            first, count = dots[rng.choice(len(dots), p=weights / weights.sum())], rng.integers(*_RUN)
-            # Dots that were made together are of a kind.
-            kin = sorted(dots, key=lambda dot: abs(dot.place - first.place))[: 2 * count]
-            placed += _run([_varied(kin[k].ink, rng) for k in rng.permutation(len(kin))[:count]], crest.path, rng)
+    chances = [crest.rng(seed + 1) for crest in crests]
+    turns = np.argsort([rng.exponential() for rng in chances] / odds)
+    for crest, rng in ((crests[k], chances[k]) for k in turns[: round(count / np.mean(_RUN))]):
+        first, length = dots[rng.choice(len(dots), p=weights / weights.sum())], rng.integers(*_RUN)
+        # Dots that were made together are of a kind.
+        kin = sorted(dots, key=lambda dot: abs(dot.place - first.place))[: 2 * length]
+        placed += _run([_varied(kin[k].ink, rng) for k in rng.permutation(len(kin))[:length]], crest.path, rng)
     return placed
 
 
@@ -93,7 +99,11 @@ def dotted(dots: list[Dot], area: Bounds, ratio: float) -> np.ndarray:
 
 def _varied(dot: np.ndarray, rng: Rng) -> np.ndarray:
     """Return a dot as the next jab of the brush might leave it."""
-    dot = np.pad(dot[:, :: rng.choice((-1, 1))], 1) * np.float32(rng.uniform(0.85, 1.1))
+    # Those that can be lifted are the short ones, as the long ones run into others.
+    height, width = dot.shape
+    longer = 1 + (0.85 if 0.8 < height / width < 1.3 else 0.2) * rng.random() ** 1.5
+    dot = cv2.resize(dot, (width, round(longer * height)), interpolation=cv2.INTER_CUBIC)
+    dot = np.pad(dot[:, :: rng.choice((-1, 1))], 1) * np.float32(rng.uniform(0.95, 1.25))
     middle = dot.shape[1] / 2 - 0.5, len(dot) / 2 - 0.5
     turn = cv2.getRotationMatrix2D(middle, rng.normal(0, 9), rng.uniform(0.85, 1.15))
     return cv2.warpAffine(dot, turn, dot.shape[::-1], flags=cv2.INTER_CUBIC).clip(0)
@@ -107,7 +117,7 @@ def _run(inks: list[np.ndarray], crest: np.ndarray, rng: Rng) -> list[Dot]:
         across = middle.real + rng.normal(0, 0.35 * width * (1 + turn) ** 0.7, 6)
         places = crest[np.abs(crest.real - across[:, None]).argmin(1)]
         places = places[np.abs(places - middle) < 1.3 * max(width, height)]  # Down a cliff they would be a necklace.
-        places += 1j * height * (rng.exponential(0.08 + 0.1 * turn, len(places)) - 0.1)
+        places += 1j * height * (rng.exponential(0.08 + 0.13 * turn, len(places)) - 0.1)
         if width > 1.3 * height:  # Level dabs are piled up, as far firs are.
             places = middle + 0.15 * (across - middle.real) - 0.55j * height * (turn - 2)
         apart = places[:, None] - [dot.place for dot in run]

@@ -16,6 +16,8 @@ from core_models.landscape.settings import Style
 _ZOOMS = 1.35, 1.9, 2.2
 """The units to a pixel of the drawing: for fine lines, for washes, and the most that broad lines ask for."""
 _MINERAL_ZOOM = 2.3
+_NEARER = 1.5
+"""Near rock that is drawn in lines has forms so much larger. Else it would be a mountain in miniature."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,12 @@ class _BareHand(Hand):
         return (kinds == Kind.ROCK_FILL).sum() < 2 or (self.linear > 0.3 and self.style != "blue-green")
 
 
-def zoom_for(sample: Sample) -> float:
+def zoom_for(sample: Sample, is_near: bool) -> float:
     """Return the sample's pixels to one of the drawing. A broad brush, or one that rubs, makes larger forms."""
     if sample.is_mineral:
         return _MINERAL_ZOOM * sample.unit
     fine, washed, most = (each * sample.unit for each in _ZOOMS)
+    fine *= _NEARER if is_near else 1
     breadth = float(np.median([each.breadth for each in sample.ribbons] or 0))
     return min(max(0.6 * breadth, washed + (fine - washed) * sample.linear), most)
 

@@ -39,4 +39,5 @@ class Grain:
                 np.sqrt(share)
                 * resized(sheet, (side, side))[rows % side, (columns + rows // side * (side * 2 // 5)) % side]
             )
-        return grain
+        # Ink that is darker than any wash skips over the paper's tooth all the more.
+        return grain * np.sqrt((tone / max(self._tones[-1], 0.15)).clip(1, 3))

@@ -16,6 +16,8 @@ from core_models.landscape.reading.parts import resized
 
 _ON_MINERALS = 0.65
 """Lines there are finer and paler by this. Those that can be lifted are the boldest, between one hill and the next."""
+_RUBBED = 0.9
+"""Where rock is rubbed, strokes are broader by this share. A ribbon holds only the middle of one."""
 
 
 class Stroke(NamedTuple):
@@ -54,7 +56,8 @@ def strokes_of(drawing: Underdrawing, sample: Sample, seed: int) -> list[Stroke]
     if sample.part == Part.TREES or sample.is_mineral:
         return strokes
     faintness = np.clip(2.8 * usual / (sum(used) + 1), 0.45, 1)  # Where he has few lines, even the contours are faint.
-    return [each._replace(loads=faintness * each.loads) for each in strokes]
+    broad = 1 + _RUBBED * (1 - sample.linear)
+    return [each._replace(widths=broad * each.widths, loads=faintness / broad**0.5 * each.loads) for each in strokes]
 
 
 def inked(strokes: list[Stroke], area: Bounds, ratio: float, unit: float) -> np.ndarray:

@@ -41,9 +41,10 @@ class Rockwork:
         if isinstance(colors, _Minerals):
             paint = colors.paint(raster, hides, unit)
             return paint - (ink + hides * sample.grain(-paint @ LUMA, area, ratio))[..., None], hides
-        tone = colors.tone(raster, hides, unit)
+        # Rubbed strokes are broad, and would be a fringe round the skyline.
+        tone = colors.tone(raster, hides, unit) + ink * np.maximum(blur(hides, unit), 0.3 + 0.7 * sample.linear)
         tone += np.maximum(hides, 0.7 * ramp(tone, 0, 0.15)) * sample.grain(tone, area, ratio)
-        tone = np.maximum(tone + ink, 0.6 * tone + dotted(self._dots, area, ratio))
+        tone = np.maximum(tone, 0.6 * tone + dotted(self._dots, area, ratio))
         hues = sample.hue_at(tone) + hides[..., None] * colors.tint(raster, unit)
         return np.maximum(hides, ramp(tone, 0, 0.15))[..., None] * hues - tone[..., None], hides
 
@@ -56,6 +57,7 @@ class _Washes:
         theirs = np.maximum(np.quantile(sample.shades, _HIS_RANKS), 0.3 * ours)
         # A steep stretch would give a faint wash a hard edge.
         theirs = theirs[2] + (theirs - theirs[2]).clip(*np.sort([0 * ours, 1.8 * (ours - ours[2])], 0))
+        theirs[:2] *= 1 - (1 - sample.linear) * np.array([0.75, 0.4])  # A rubbing brush leaves its lights bare.
         self._tones = [0, *ours, ours[-1] + 1], [0, *theirs, theirs[-1] + 0.6]
         self._coolness = np.quantile(_coolness_of(raster)[body], (0.02, 0.5, 0.98))
         self._axis, self._tints = sample.tints
@@ -87,6 +89,9 @@ class _Minerals:
 
     def paint(self, raster: Raster, hides: np.ndarray, unit: float) -> np.ndarray:
         paint = density_of(blur(self._on_white(raster), unit / 2.5))
+        # Our coats have hard edges, and his are graded.
+        graded = blur(paint * hides[..., None], 1.8 * unit) / blur(hides, 1.8 * unit).clip(0.01)[..., None]
+        paint += (0.45 * hides * (1 - raster.ink))[..., None] * (graded - paint)
         weights = np.dstack([(np.square(paint - each).sum(2) + 0.03) ** -2 for each in self._ours])
         moved = paint + weights @ self._shifts / weights.sum(2, keepdims=True)
         moved -= 0.7 * (moved - self._brightest).max(2, keepdims=True).clip(0)

@@ -169,7 +169,8 @@ class MannerDialog(QDialog):
         if not self.draft.sheets:
             self.sample.clear()
         elif self.sample.pixmap().isNull():
-            self.sample.setText(tr("A sample appears here once the pictures are read."))
+            waiting = tr("A sample appears here once the pictures are read.")
+            self.sample.setText(waiting if self.draft.unread else tr("Painting a sample…"))
         self._pause.start()
 
     def _show_sample(self, manner: Manner) -> None:
