@@ -360,3 +360,11 @@ def test_a_changed_map_is_understood():
     for edit, (x, y) in zip(edits, (HILL, TREE, GROVE, SKY, (60, 50)), strict=True):
         assert edit.over(Bounds.of(RGB))[y, x]
     assert edits_between(before, before, READING) == []
+
+
+def test_a_scrap_of_foliage_apart_from_the_grove_stays_ink_unless_it_is_selected_alone():
+    rgb, parts, scrap = RGB.copy(), READING.parts.copy(), disc((290, 110), 7)
+    rgb[scrap > 0], parts[scrap > 0] = np.roll(RGB, -80, 0)[scrap > 0], Part.TREES
+    study = Study(Picture(rgb), Reading(parts, 1.0, False))
+    both, alone = (edited("recolor", each, study, foliage="warm").pixels for each in (scrap | disc(GROVE, 34), scrap))
+    assert np.abs(both.astype(int) - rgb)[scrap > 0].max() < 5 < np.abs(alone.astype(int) - rgb)[scrap > 0].mean()

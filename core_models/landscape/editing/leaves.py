@@ -5,7 +5,7 @@ import numpy as np
 
 from core_models.imaging.filters import disc, wide_blur
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.editing.shapes import carried_on, depth_in, soft, touches_of
+from core_models.landscape.editing.shapes import carried_on, depth_in, grown, soft, touches_of
 from core_models.landscape.reading import Part
 from core_models.landscape.reading.close_up import CloseUp
 from core_models.landscape.reading.parts import resized, size_with_area
@@ -25,7 +25,8 @@ class Leaves:
         # Where nothing is surely a tree, the selection is taken to mean reeds or blossom.
         trees = np.divide(trees, max(float(np.quantile(trees[mask], 0.97)), 0.2))
         crowns = ramp(trees - 0.35 * wood.clip(0), 0.26, 0.46) * ramp(things, 0.4, 0.2) * ramp(wood, 0.58, 0.38)
-        self.crowns = crowns * ramp(wide_blur(crowns, 6 * unit), 0.15, 0.3)  # What is alone is a knot or a moss dot.
+        crowns *= ramp(wide_blur(crowns, 6 * unit), 0.15, 0.3)  # What is alone is a knot or a moss dot.
+        self.crowns = crowns * _without_scraps(crowns * mask > 0.15, unit)
         """Where the leaves are, to within a stroke or two."""
         # A solid crown shows no ground between its leaves, so its surroundings stand in.
         near = cv2.morphologyEx(wide_blur(image, 0.5 * unit), cv2.MORPH_CLOSE, disc(round(4 * unit)))
@@ -62,6 +63,13 @@ class Leaves:
     def of_crown(self, values: np.ndarray, reach: float) -> np.ndarray:
         """Return the mean over the strokes within about so many units."""
         return wide_blur(values * self._ink, reach * self.unit) / wide_blur(self._ink, reach * self.unit)
+
+
+def _without_scraps(crowns: np.ndarray, unit: float) -> np.ndarray:
+    """Return 0 on small crowns that stand apart from far larger ones. In colour, they would be smudges."""
+    pieces = cv2.connectedComponents(grown(crowns, 2 * unit).view(np.uint8))[1]
+    areas = np.bincount(pieces[crowns], minlength=pieces.max() + 1)
+    return soft(~(areas < min(0.06 * areas.max(), (24 * unit) ** 2))[pieces] | (pieces == 0), unit)
 
 
 def _twigs(depth: np.ndarray, unit: float) -> np.ndarray:
