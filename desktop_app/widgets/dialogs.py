@@ -25,6 +25,7 @@ Kinds = Mapping[str, Sequence[str]]
 """Names of file types, each with its suffixes."""
 _FILE_TYPE = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,3}")
 """What follows the last dot of `scroll.psd` names a type. That of `St. Mary` or `scan 1.2` is part of the name."""
+_last_folders: dict[str, str] = {}
 _NO_SUFFIXES = QFileDialog.Option.HideNameFilterDetails
 """The list of all that can be opened is too long for the box."""
 _SHADES = ((0.2, 1.2), (0.3, 1.3), (0.42, 1.3), (0.55, 1), (0.7, 0.9), (0.84, 0.9))
@@ -59,8 +60,12 @@ def ask_open(parent: QWidget, title: str, kinds: Kinds, folder: str = "") -> Pat
 
 
 def ask_open_several(parent: QWidget, title: str, kinds: Kinds) -> list[Path]:
+    """It opens where the last choice under this title was made."""
     QTimer.singleShot(0, _fit_columns)
-    names, _ = QFileDialog.getOpenFileNames(parent, title, "", ";;".join(_filters(kinds)), options=_NO_SUFFIXES)
+    folder = _last_folders.get(title, "")
+    names, _ = QFileDialog.getOpenFileNames(parent, title, folder, ";;".join(_filters(kinds)), options=_NO_SUFFIXES)
+    if names:
+        _last_folders[title] = str(Path(names[0]).parent)
     return [Path(name) for name in names]
 
 

@@ -82,7 +82,9 @@ class Glaze:
         grey, hues = (strokes @ LUMA)[..., None], wash - tones
         # Strokes lose the coloured blotches of a JPEG.
         strokes = marks * (planes[..., 3:] * grey + 0.85 * (strokes - grey))
-        if self._is_mineral:  # Azurite beside malachite is the painter's own contrast, and only the loudest is hushed.
+        if self._is_mineral:
+            strokes /= np.maximum(1.05 * marks * planes[..., 3:], 1)  # Any stronger, flaking colour looks embossed.
+            # Azurite beside malachite is the painter's own contrast, and only the loudest is hushed.
             tones = np.minimum(tones, 0.5 * (tones + self._lightest)) + 0.5 * (tone * 0.4 * self._tone - own)
         else:
             hues -= _TUNING.even_hue * (mean - own - self._hue)

@@ -137,7 +137,7 @@ class Sample:
         hues -= np.median(hues, 0)
         axis = np.linalg.eigh(hues.T @ hues)[1][:, -1]
         axis *= np.sign(axis[2] - axis[0])
-        return axis, np.quantile(hues @ axis, (0.05, 0.5, 0.93))
+        return axis, np.quantile(hues @ axis, (0.05, 0.5, 0.86))
 
     @cached_property
     def _hues(self) -> tuple[np.ndarray, np.ndarray]:
