@@ -15,7 +15,7 @@ from core_models.imaging.picture import as_float, quantise
 from core_models.landscape.drawing.curves import ramp
 from core_models.landscape.editing.edits import Foliage
 from core_models.landscape.editing.leaves import Leaves
-from core_models.landscape.editing.shapes import mottling
+from core_models.landscape.editing.shapes import median_of, mottling
 from core_models.landscape.editing.study import Study
 
 
@@ -122,6 +122,10 @@ class _Brush:
         depth = leaves.depth.clip(0, 2)
         crowns = wide_blur(depth.clip(0, 1) * leaves.strokes, 1.5 * unit)
         share = ramp(crowns, 0.2, 0.45) * ramp(leaves.depth, -0.15, 0.45) * leaves.strokes * (1 - leaves.twigs)
+        # Beside flakes of pale green, bare silk and ripples are dark too, but no darker than most of what is there.
+        tone = image.mean(2)
+        usual = median_of(tone, min(round(30 * unit), 127))
+        share *= ramp(wide_blur(tone, 1.2 * unit) / usual.clip(0.02), 0.97, 0.86)
         # Ochre would be lost on the hills behind.
         choice = 0.25 + 0.5 * self._key + 0.15 * mottling(depth.shape, 5 * unit, self._rng)
         made = (

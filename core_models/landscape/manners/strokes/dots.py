@@ -19,8 +19,8 @@ _FAINTEST = 0.3
 _FEWEST = 6
 """With fewer found, the painter makes none."""
 _RUN = 3, 11
-_MOST_USES = 3
-"""Of each dot on one hill, on average."""
+_MOST_USES = 1.2
+"""Of each dot that was found, on one hill. More would look stamped."""
 _MOST_COVER = 0.17
 """The share of a hill that the boxes of its dots may take."""
 _SPACING = np.array([21.0, 14.0])

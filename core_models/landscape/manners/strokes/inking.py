@@ -46,7 +46,7 @@ def strokes_of(drawing: Underdrawing, sample: Sample, seed: int) -> list[Stroke]
         breadth = fineness * his_breadth * (np.median(line.radii) / our_radius) ** 0.5
         if line.is_contour:  # A painter of washes finds an edge, and loses it again.
             darkness *= 1 - (1 - sample.linear) * rng.uniform(0, 0.75)
-        elif used[0] + 0.4 * used[1] > 1.3 * fineness * usual:
+        elif used[0] + 0.4 * used[1] > 1.3 * fineness**3 * usual:
             continue
         if crowd.admits(line, darkness, breadth):
             used[line.is_contour] += line.length * darkness * breadth * line.loads.mean() / line.loads.max()
@@ -83,7 +83,7 @@ class _Crowd:
     def admits(self, line: Line, darkness: float, breadth: float) -> bool:
         """Note a line, unless most of it lies by others."""
         cells = ((line.path - self._corner) / self._unit)[:, None].view(float).astype(np.int32)
-        if (self._darkness[cells[:, 1], cells[:, 0]] > 40 * darkness).mean() > (0.85 if line.is_contour else 0.5):
+        if (self._darkness[cells[:, 1], cells[:, 0]] > 40 * darkness).mean() > (0.85 if line.is_contour else 0.4):
             return False
         cv2.polylines(self._darkness, [cells], False, (100 * darkness,), max(round(1.2 * breadth / self._unit), 1))
         return True

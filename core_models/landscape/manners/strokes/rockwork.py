@@ -1,6 +1,7 @@
 """Rock whose forms are drawn afresh, in the painter's lines, dots and washes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -88,15 +89,16 @@ class _Minerals:
         self._shifts, self._brightest = _purest(his, 0.83) - self._ours, np.quantile(his, 0.99, 0).clip(0)
 
     def paint(self, raster: Raster, hides: np.ndarray, unit: float) -> np.ndarray:
-        paint = density_of(blur(self._on_white(raster), unit / 2.5))
+        paint = density_of(blur(self._on_white(replace(raster, ink=0 * raster.ink)), unit / 2.5))
         # Our coats have hard edges, and his are graded.
         graded = blur(paint * hides[..., None], 1.8 * unit) / blur(hides, 1.8 * unit).clip(0.01)[..., None]
-        paint += (0.45 * hides * (1 - raster.ink))[..., None] * (graded - paint)
+        paint += (0.45 * hides)[..., None] * (graded - paint)
         weights = np.dstack([(np.square(paint - each).sum(2) + 0.03) ** -2 for each in self._ours])
         moved = paint + weights @ self._shifts / weights.sum(2, keepdims=True)
         moved -= 0.7 * (moved - self._brightest).max(2, keepdims=True).clip(0)
         # The shallows are only a tint. Any deeper, they would be its shadow.
-        return (0.4 * paint + hides[..., None] * (moved - 0.4 * paint)).astype(np.float32)
+        paint = 0.4 * paint + hides[..., None] * (moved - 0.4 * paint)
+        return (paint + 0.7 * density_of(1 - raster.ink)[..., None]).astype(np.float32)
 
     def _on_white(self, raster: Raster) -> np.ndarray:
         return raster.flat(np.broadcast_to(self._silk, raster.pigment.shape)) / self._silk
