@@ -86,6 +86,8 @@ class SelectMass(PaintingTool):
     def paint(self, surface: Surface, hover: Pointer | None) -> None:
         if self.path:
             surface.outline(path_of([self.points]), dashed=True)
+        elif hover and (selection := self.editor.selection) and selection.contains(*hover.pixel):
+            return  # Beside the selection's outline, that of its grove would pass for what an edit will take.
         elif hover and (region := self.editor.offered_at(*hover.pixel)):
             if self._hovered[0] is not region:
                 self._hovered = region, outline_of(region)
