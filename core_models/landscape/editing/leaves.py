@@ -67,7 +67,7 @@ class Leaves:
 
 def _without_scraps(crowns: np.ndarray, unit: float) -> np.ndarray:
     """Return 0 on small crowns that stand apart from far larger ones. In colour, they would be smudges."""
-    pieces = cv2.connectedComponents(grown(crowns, 2 * unit).view(np.uint8))[1]
+    pieces = cv2.connectedComponents(grown(crowns, 2 * unit).view(np.uint8))[1].astype(int)
     areas = np.bincount(pieces[crowns], minlength=pieces.max() + 1)
     return soft(~(areas < min(0.06 * areas.max(), (24 * unit) ** 2))[pieces] | (pieces == 0), unit)
 

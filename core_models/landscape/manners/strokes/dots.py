@@ -19,8 +19,8 @@ _FAINTEST = 0.3
 _FEWEST = 6
 """With fewer found, the painter makes none."""
 _RUN = 3, 11
-_MOST_USES = 1.2
-"""Of each dot that was found, on one hill. More would look stamped."""
+_MOST_USES, _GLANCE = 1.2, 170
+"""Each dot is used so many times in a square of that side. More would look stamped."""
 _MOST_COVER = 0.17
 """The share of a hill that the boxes of its dots may take."""
 _SPACING = np.array([21.0, 14.0])
@@ -69,8 +69,9 @@ def runs_of(drawing: Underdrawing, dots: list[Dot], dottedness: float, unit: flo
     odds = np.array([(np.ptp(line.path.real) + 1) * line.loads.mean() for line in crests])
     odds *= (1.12 - ramp(heights, heights.min(), heights.max() + 1)) ** 2
     # Most of his dots touch others, and were not counted.
-    count = min(drawing.area * np.clip(6 * dottedness, *(unit * _SPACING) ** -2), _MOST_USES * len(dots))
-    count = min(count, _MOST_COVER * drawing.area / np.mean([dot.ink.size for dot in dots]))
+    count = drawing.area * np.clip(6 * dottedness, *(unit * _SPACING) ** -2)
+    most_used = _MOST_USES * len(dots) * max(drawing.area / (_GLANCE * unit) ** 2, 1)
+    count = min(count, most_used, _MOST_COVER * drawing.area / np.mean([dot.ink.size for dot in dots]))
     # The smallest are mostly the dark specks of broken marks, and the largest would be known again.
     dots = sorted(dots, key=lambda dot: dot.ink.sum())[len(dots) * 2 // 5 : -1 - len(dots) // 16]
     weights, placed = np.array([dot.ink.sum() for dot in dots], float), []

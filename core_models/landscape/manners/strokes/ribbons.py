@@ -8,7 +8,8 @@ import numpy as np
 from core_models.bounds import Bounds
 from core_models.imaging.filters import blur, distance_to
 from core_models.landscape.drawing.curves import ramp
-from core_models.landscape.manners.quarry import grid_of, sampled
+from core_models.landscape.drawing.outlines import box_of
+from core_models.landscape.manners.quarry import sampled
 
 _WIDTHS = 1.0, 1.9
 """The blurs at which fine and broad lines stand out most."""
@@ -17,6 +18,7 @@ _REACH = 5
 _STEPS, _SHORTEST = 36, 15
 """A line is followed for so many units each way, and is kept if it is this long."""
 _TRIED, _KEPT = 1500, 100
+_AT_ONCE = 20_000
 
 
 class Ribbon(NamedTuple):
@@ -106,17 +108,25 @@ def _lifted(line: np.ndarray, ink: np.ndarray, unit: float) -> tuple[float, Ribb
 
 def lay(ink: np.ndarray, ribbon: np.ndarray, path: np.ndarray, widths: np.ndarray, loads: np.ndarray) -> None:
     """Paint a ribbon in place, along evenly spaced points. Each has a share of its width, and of its ink."""
-    corners = (path.real.min(), path.imag.min(), path.real.max() + 1, path.imag.max() + 1)
-    box = Bounds(*map(int, corners)).grown(int(ribbon.shape[1] * widths.max() / 2) + 2).clipped(Bounds.of(ink))
-    if box.is_empty:
+    reach, corners = int(ribbon.shape[1] * widths.max() / 2) + 3, path[:, None].view(float).round().astype(np.int32)
+    if (box := box_of(corners).grown(reach).clipped(Bounds.of(ink))).is_empty:
         return
-    pixels, steps = grid_of(box), np.gradient(path)
-    nearest = np.abs(pixels[..., None] - path.astype(np.complex64)).argmin(2)
+    # A long, slanting line takes up little of its box.
+    near = np.zeros((box.height, box.width), np.uint8)
+    rows, columns = np.nonzero(cv2.polylines(near, [corners - box[:2]], False, (1,), 2 * reach))
+    for start in range(0, len(rows), _AT_ONCE):
+        where = rows[start : start + _AT_ONCE] + box.top, columns[start : start + _AT_ONCE] + box.left
+        new = _along(ribbon, where[1] + 1j * where[0], path, widths, loads)
+        ink[where] += new - 0.7 * np.minimum(ink[where], new).clip(0)  # Where strokes cross, wet ones run together.
+
+
+def _along(
+    ribbon: np.ndarray, pixels: np.ndarray, path: np.ndarray, widths: np.ndarray, loads: np.ndarray
+) -> np.ndarray:
+    steps, indices = np.gradient(path), np.arange(len(path))
+    nearest = np.abs(pixels.astype(np.complex64)[:, None] - path.astype(np.complex64)).argmin(1)
     offset = (pixels - path[nearest]) / steps[nearest]
-    place, indices = nearest + offset.real, np.arange(len(path))
+    place = nearest + offset.real
     across = offset.imag * np.abs(steps[nearest]) / np.interp(place, indices, widths) + (ribbon.shape[1] - 1) / 2
-    new = sampled(ribbon, across + 1j * place * (len(ribbon) - 1) / indices[-1], cv2.INTER_LANCZOS4)
-    new *= np.interp(place, indices, loads, 0, 0)
-    # Where strokes cross, the wet ones run together.
-    old = ink[box.slices]
-    old += new - 0.7 * np.minimum(old, new).clip(0)
+    new = sampled(ribbon, (across + 1j * place * (len(ribbon) - 1) / indices[-1])[None], cv2.INTER_LANCZOS4)[0]
+    return new * np.interp(place, indices, loads, 0, 0) * (np.abs(2 * across + 1 - ribbon.shape[1]) < ribbon.shape[1])
