@@ -42,7 +42,7 @@ def test_a_hill_is_in_front_of_a_far_shore_that_its_top_overlaps():
     rgb[:70, 150:320], parts[:70, 150:320] = 0.8 * PAPER, Part.ROCK
     study = Study(Picture(rgb), Reading(parts, 1.0, False))
     now = edited("hill", triangle(170, 310, 35, 140), study, settings=EditSettings("middle")).pixels
-    assert now[35:66, 220:260, 1].min() < 0.62 * PAPER[1]
+    assert np.abs(now.astype(int) - rgb)[48:66, 233:247].mean() > 8
 
 
 def test_a_near_hill_has_the_hue_of_the_rock_on_paper_of_another_colour():

@@ -116,15 +116,15 @@ def _in_mist(mask: np.ndarray, unit: float, rng: np.random.Generator) -> tuple[n
     """Return a hill's mask with its slopes drawn on downwards, and how far each pixel is clear of the mist there."""
     box = Bounds.around(mask) or Bounds.of(mask)
     drop = round(_SKIRT * box.height) + 1
-    rows, columns = np.ogrid[-drop : drop + 1, -drop : drop + 1]
-    wider = cv2.dilate(mask.view(np.uint8), (np.abs(columns) <= -0.6 * rows).astype(np.uint8)) > 0
+    wider: np.ndarray = mask.view(np.uint8)
+    for step in np.diff(np.minimum(2 ** np.arange(15), drop + 1)).tolist():  # One large kernel would be slow.
+        corners = np.zeros((2 * step + 1, 2 * round(0.6 * step) + 1), np.uint8)
+        corners[step, corners.shape[1] // 2] = corners[0, [0, -1]] = 1
+        wider = cv2.dilate(wider, corners)
     height = (box.bottom + drop - np.arange(len(mask), dtype=np.float32)[:, None]) / box.height
     # Banks of mist rise unevenly, and single strokes trail down into them.
-    drift = (
-        0.09 * _streaks(mask.shape, 0.25 * box.height + 1, 3, rng)
-        + 0.03 * _streaks(mask.shape[::-1], 5 * unit, 6, rng).T
-    )
-    return wider, ramp(height * np.exp(3 * drift), 0.05, 0.6)
+    banks, tails = _streaks(mask.shape, 0.25 * box.height + 1, 3, rng), _streaks(mask.shape[::-1], 5 * unit, 6, rng).T
+    return wider > 0, ramp(height * np.exp(0.27 * banks + 0.09 * tails), 0.05, 0.6)
 
 
 def _paling(image: np.ndarray, hill: np.ndarray, land: np.ndarray, unit: float) -> np.ndarray:

@@ -64,9 +64,7 @@ def without_backdrop(image: np.ndarray, mass: np.ndarray, seen: CloseUp, unit: f
         leaves = (odds > 0.5) & (resized(seen.wood, size) < 0.45)
         backdrop = ~closed(grown(grown(tree, 3) & (darkness > np.where(leaves, 0.12, 0.24)), 2), 1.5)
         gaps = cv2.connectedComponents(backdrop.view(np.uint8))[1]
-        backdrop &= np.isin(
-            gaps, np.flatnonzero(np.bincount(gaps.ravel()) > 30)
-        )  # A smaller one would be left as a dot.
+        backdrop &= (np.bincount(gaps.ravel()) > 30)[gaps.astype(int)]  # A smaller one would be left as a dot.
     else:
         # The tips of a willow are read as the hill behind, but unlike its lines they do not run on out of the outline.
         ink = (_ink(tone, tree) > 0.15) & ~tree

@@ -54,9 +54,8 @@ def with_trees(
     drawing = Underdrawing(figures, zoom * sample.unit)
     paint, hides = _painted(drawing, sample, Bounds.of(mask), unit / sample.unit, seed)
     share = (within(study, now) * ramp(depth_in(~is_protected(now.parts)), 0, MIST * unit))[..., None]
-    made = (image + share * hides[..., None] * (study.paper(now.area) - image)) * np.exp(
-        edit.settings.ink * share * paint
-    )
+    ground = image + share * hides[..., None] * (study.paper(now.area) - image)
+    made = ground * np.exp(edit.settings.ink * share * paint)
     trees = closed(paint.mean(2) < -0.15, 3 * unit)
     if edit.foliage:
         crowns = grown(mask, 10 * unit) & grown(trees, 5 * unit)
@@ -80,13 +79,9 @@ def _drawn(now: Patch, crowns: np.ndarray, foot: float, seed: int) -> list[Figur
 def _plain(figure: Figure) -> Figure:
     """Return a tree without its wet coats and the specks on its bark, which would blot a broad brush's lines."""
     marks = figure.marks
-    is_ink, loads = (
-        marks["kind"] == Kind.INK_STROKE,
-        figure.points[marks["count"].cumsum() - marks["count"] // 2 - 1, 3],
-    )
-    is_kept = (
-        (marks["leaf"] > 0) | (marks["kind"] > Kind.PIGMENT_STROKE) | is_ink & (marks["dry"] < 0.45) & (loads > 0.2)
-    )
+    loads = figure.points[marks["count"].cumsum() - marks["count"] // 2 - 1, 3]
+    is_firm = (marks["kind"] == Kind.INK_STROKE) & (marks["dry"] < 0.45) & (loads > 0.2)
+    is_kept = is_firm | (marks["leaf"] > 0) | (marks["kind"] > Kind.PIGMENT_STROKE)
     return only(figure, is_kept) if figure.subject and figure.subject.is_tree else figure
 
 
