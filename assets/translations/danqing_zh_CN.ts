@@ -545,6 +545,7 @@
 <message><source>Temple</source><translation>寺观</translation></message>
 <message><source>Texture stroke</source><translation>皴法</translation></message>
 <message><source>That is an inscription, a seal or the mount, and those are left alone.</source><translation>那是题跋、印章或装裱，这些都保持不动。</translation></message>
+<message><source>That is too small for a tree.</source><translation>范围太小，画不下一棵树。</translation></message>
 <message><source>That is on another layer, which is now chosen. Erase again to rub it out.</source><translation>它在另一个图层上，现已选中该图层。再擦一次即可擦除。</translation></message>
 <message><source>Thatched cottage</source><translation>茅屋</translation></message>
 <message><source>The GPU ran out of memory, so Danqing now works in smaller tiles.</source><translation>显存不足，丹青已改用更小的分块。</translation></message>

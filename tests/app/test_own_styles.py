@@ -94,7 +94,7 @@ def test_a_kept_style_is_changed_in_place_and_a_damaged_one_is_named(start, tmp_
     studio.push("Change This Style…")
     studio.slide("This picture's scale", 50)
     dialog = studio.window.findChild(MannerDialog)
-    assert "A sample appears" in dialog.sample.text()
+    assert "Painting a sample" in dialog.sample.text()
     studio.wait_until(dialog.sample.isEnabled)
     sample = dialog.sample.pixmap().toImage()
     assert is_violet(np.array([sample.pixelColor(x, 75).getRgb() for x in range(sample.width())]))

@@ -5,6 +5,7 @@ import pytest
 from core_models.bounds import Bounds
 from core_models.errors import InputError
 from core_models.imaging import Picture
+from core_models.landscape.editing.depth import in_front
 from core_models.landscape.editing.edits import Edit, EditSettings
 from core_models.landscape.editing.study import Study
 from core_models.landscape.manners.strokes.ribbons import lay, ribbons_of
@@ -37,12 +38,12 @@ def test_a_hill_stoops_under_writing_and_keeps_its_skyline():
     assert crests.min() > 62 and np.median([change[y : y + 4, 255 + x].max() for x, y in enumerate(crests)]) > 35
 
 
-def test_a_hill_is_in_front_of_a_far_shore_that_its_top_overlaps():
-    rgb, parts = RGB.copy(), READING.parts.copy()
-    rgb[:70, 150:320], parts[:70, 150:320] = 0.8 * PAPER, Part.ROCK
-    study = Study(Picture(rgb), Reading(parts, 1.0, False))
-    now = edited("hill", triangle(170, 310, 35, 140), study, settings=EditSettings("middle")).pixels
-    assert np.abs(now.astype(int) - rgb)[48:66, 233:247].mean() > 8
+def test_a_hill_is_in_front_of_a_far_shore_that_its_top_overlaps_and_behind_a_bank_at_its_foot():
+    parts = np.zeros_like(READING.parts)
+    parts[:70, 150:320] = parts[132:170, 150:220] = Part.ROCK
+    paint, land = np.where(parts[..., None], 0.8, np.ones(3)).astype(np.float32), parts > 0
+    front = in_front(paint, parts, land, triangle(170, 310, 35, 140) > 0, False, 1)
+    assert not front[:70].any() and front[132:170, 150:220].all()
 
 
 def test_a_near_hill_has_the_hue_of_the_rock_on_paper_of_another_colour():
