@@ -27,7 +27,7 @@ from core_models.landscape.editing.shapes import (
 from core_models.landscape.editing.study import Study
 from core_models.landscape.manners.strokes.inking import inked, strokes_of
 from core_models.landscape.manners.strokes.sample import Sample
-from core_models.landscape.manners.strokes.underdrawing import Underdrawing, only
+from core_models.landscape.manners.strokes.underdrawing import Underdrawing
 from core_models.landscape.manners.washes import density_of
 from core_models.landscape.painting.sheet import LUMA
 from core_models.landscape.reading import Part
@@ -82,7 +82,7 @@ def _plain(figure: Figure) -> Figure:
     loads = figure.points[marks["count"].cumsum() - marks["count"] // 2 - 1, 3]
     is_firm = (marks["kind"] == Kind.INK_STROKE) & (marks["dry"] < 0.45) & (loads > 0.2)
     is_kept = is_firm | (marks["leaf"] > 0) | (marks["kind"] > Kind.PIGMENT_STROKE)
-    return only(figure, is_kept) if figure.subject and figure.subject.is_tree else figure
+    return figure.only(is_kept) if figure.subject and figure.subject.is_tree else figure
 
 
 def _painted(

@@ -102,7 +102,7 @@ def _redrawn(piece: Piece, area: Bounds, scale: int, palette: Palette, style: St
         wash = 0.75 * wash - 0.75 * wash.std(2, keepdims=True)
     else:
         wash = 0.75 * wash + 0.9 * (wash @ LUMA)[..., None]
-    if not palette.is_mineral:  # Rock that hides something has a wash, or a hut would stand on an empty outline.
+        # Rock that hides something has a wash, or a hut would stand on an empty outline.
         wash = np.minimum(wash, -0.6 * np.median(palette.sample.shades) * (1 - kept[..., None]))
     paint = np.exp(wash * load[..., None])
     lines = raster.ink * load

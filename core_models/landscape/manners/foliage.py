@@ -137,9 +137,9 @@ def _weighted(figure: Figure, leaves: float, others: float) -> Figure:
     # The wet coats under the leaves go with them, or they would be a grey halo.
     is_wet = np.isin(marks["kind"], (Kind.WASH_STROKE, Kind.PIGMENT_STROKE)) & (marks["length"] == 0)
     weights = np.where(marks["leaf"] > 0, leaves, np.where(is_wet, others * (0.4 + 0.6 * leaves), others))
-    points, each = figure.points.copy(), np.repeat(weights, figure.marks["count"])
-    points[:, 3] *= each
-    return Figure.pack([figure.marks[weights > 0]], [points[each > 0]], [figure.cells]).moved(figure.x, figure.y)
+    points = figure.points.copy()
+    points[:, 3] *= np.repeat(weights, marks["count"])
+    return replace(figure, points=points).only(weights > 0)
 
 
 def leaves_of(piece: Piece, area: Bounds, scale: int, palette: Palette, ink: np.ndarray) -> np.ndarray:

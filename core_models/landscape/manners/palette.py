@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import cv2
 import numpy as np
@@ -22,6 +22,8 @@ from core_models.landscape.reading.parts import densest, land_of, resized
 from core_models.landscape.reading.style import style_of
 from core_models.landscape.settings import Style
 
+_Plan = TypeVar("_Plan")
+_REMEMBERED = 300
 _GRID = 16
 _LEAST_ROCK = 40**2
 _MOST_PIXELS = 2 * 10**6
@@ -68,13 +70,20 @@ class Palette:
         self._places, self._bounds = _packed(self.crops)
         self._sheets: dict[int, np.ndarray] = {}
         self.chosen: dict[object, Any] = {}
-        """The passages that mountains have chosen from it, the latest last."""
+        """What mountains have planned with it, the latest last."""
         self.parts = self._gathered(1, lambda leaf, crop: leaf.parts[crop.slices], Part.MOUNT)
 
     @staticmethod
     def of_picture(rgb: np.ndarray, parts: np.ndarray, zoom: float) -> "Palette":
         """For painting on the picture itself."""
         return Palette([Leaf.of(rgb, parts, zoom)], is_in_view=True)
+
+    def remembered(self, key: object, make: Callable[[], _Plan]) -> _Plan:
+        """Return a mountain's plan, which is made once. Kept here, it goes when the palette does."""
+        self.chosen[key] = found = self.chosen.pop(key) if key in self.chosen else make()
+        if len(self.chosen) > _REMEMBERED:
+            del self.chosen[next(iter(self.chosen))]
+        return found
 
     def sheet(self, scale: int) -> np.ndarray:
         """uint8 (H, W, 3) at 1 to 4 times the canvas's scale."""

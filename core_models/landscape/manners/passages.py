@@ -3,7 +3,6 @@
 A mountain takes nothing that its elders have, so long as the paintings hold enough.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -26,7 +25,6 @@ from core_models.landscape.manners.renewal import Renewal, renewal_of
 from core_models.landscape.reading.parts import resized
 from core_models.progress import Progress
 
-_REMEMBERED = 300
 _MESH = 8
 """A bend is known every so many pixels."""
 _SUMMIT = 64
@@ -85,10 +83,10 @@ def passages_of(piece: Piece, palette: Palette, progress: Progress) -> list[Pass
         taken = sum(_in_turn((*piece.elders, each), palette, progress)[1] - before for each in piece.rivals)
         if (taken * (own := used - before)).sum() > 0.1 * own.sum():
             key = tuple(each.claim for each in (*piece.elders, *piece.rivals, piece))
-            planned, used = _remembered(palette, key, _Mason(piece, palette, before + taken, progress).planned)
+            planned, used = palette.remembered(key, _Mason(piece, palette, before + taken, progress).planned)
     if not planned or np.array_equal(piece.outline, piece.plan):
         return planned
-    return planned + _remembered(palette, piece.key, _Mason(piece, palette, used, progress).mended)[0]
+    return planned + palette.remembered(piece.key, _Mason(piece, palette, used, progress).mended)[0]
 
 
 def _is_middling(piece: Piece) -> bool:
@@ -100,18 +98,8 @@ def _in_turn(turns: tuple[Piece, ...], palette: Palette, progress: Progress) -> 
     claims, used = tuple(each.claim for each in turns), np.zeros_like(palette.quarry.worth)
     latest = next((turn for turn in reversed(range(len(turns))) if claims[: turn + 1] in palette.chosen), 0)
     for turn in range(latest, len(turns)):
-        planned, used = _remembered(palette, claims[: turn + 1], _Mason(turns[turn], palette, used, progress).planned)
+        planned, used = palette.remembered(claims[: turn + 1], _Mason(turns[turn], palette, used, progress).planned)
     return planned, used
-
-
-def _remembered(
-    palette: Palette, key: object, make: Callable[[], tuple[list[Passage], np.ndarray]]
-) -> tuple[list[Passage], np.ndarray]:
-    known = palette.chosen
-    known[key] = found = known.pop(key) if key in known else make()
-    if len(known) > _REMEMBERED:
-        del known[next(iter(known))]
-    return found
 
 
 class _Mason:

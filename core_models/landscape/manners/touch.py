@@ -85,5 +85,4 @@ def _broadened(figure: Figure, breadth: float) -> Figure:
     # A broad brush says the same with fewer touches, or a tuft of needles would be a blot.
     radii = np.maximum.reduceat(figure.points[:, 2], marks["count"].cumsum() - marks["count"]) if len(marks) else 0
     is_kept = (marks["leaf"] == 0) | (marks["seed"] % 1 < (radii / np.hypot(radii, breadth)) ** 1.5)
-    points = points[np.repeat(is_kept, marks["count"])]
-    return Figure.pack([marks[is_kept]], [points], [figure.cells]).moved(figure.x, figure.y)
+    return replace(figure, marks=marks, points=points).only(is_kept)

@@ -124,6 +124,11 @@ class Figure:
         """The same brushwork elsewhere. It shares this figure's arrays."""
         return Figure(self.marks, self.points, self.cells, self.box, self.digest, self.x + x, self.y + y, self.subject)
 
+    def only(self, kept: np.ndarray) -> "Figure":
+        """The marks for which bool (M,) `kept` is true, which must include all its fills. It has no subject."""
+        points = self.points[kept.repeat(self.marks["count"])]
+        return Figure.pack([self.marks[kept]], [points], [self.cells]).moved(self.x, self.y)
+
     def of(self, subject: Subject) -> "Figure":
         return replace(self, subject=subject)
 

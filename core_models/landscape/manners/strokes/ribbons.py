@@ -33,7 +33,6 @@ def ribbons_of(ink: np.ndarray, allowed: np.ndarray, unit: float) -> list[Ribbon
     """Return the longest and cleanest lines among the allowed pixels."""
     ridges, heading = _ridges(ink, unit)
     ridges *= distance_to(~np.pad(allowed, 1))[1:-1, 1:-1] > 0.6 * _REACH * unit
-    ridges[[0, -1]] = ridges[:, [0, -1]] = 0
     peaks = np.flatnonzero((ridges == cv2.dilate(ridges, np.ones((round(12 * unit),) * 2))) & (ridges > 0.012))
     rows, columns = np.divmod(peaks[np.argsort(-ridges.flat[peaks])[:_TRIED]], ink.shape[1])
     if not len(rows):

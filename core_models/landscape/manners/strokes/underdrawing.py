@@ -47,7 +47,7 @@ class Underdrawing:
     """`zoom` is the sample's pixels to one of the figures', which have the same origin. There must be some."""
 
     def __init__(self, figures: Sequence[Figure], zoom: float) -> None:
-        self._washes, self._zoom = Piece([only(each, ~is_line(each)) for each in figures], None), zoom
+        self._washes, self._zoom = Piece([each.only(~_is_line(each)) for each in figures], None), zoom
         box, probes = reduce(Bounds.joined, (each.bounds for each in figures)), [_probe(each) for each in figures]
         probed = scaled(box, _PROBED)
         seen = np.empty((probed.height, probed.width), np.uint8)
@@ -66,31 +66,25 @@ class Underdrawing:
         return raster, 1 - kept
 
 
-def is_line(figure: Figure) -> np.ndarray:
+def _is_line(figure: Figure) -> np.ndarray:
     return (
         (figure.marks["kind"] == Kind.INK_STROKE) & (figure.marks["length"] >= _SHORTEST) & (figure.marks["leaf"] == 0)
     )
 
 
-def only(figure: Figure, kept: np.ndarray) -> Figure:
-    """Return a figure with some of its marks, which must include all its fills."""
-    points = figure.points[kept.repeat(figure.marks["count"])]
-    return Figure.pack([figure.marks[kept]], [points], [figure.cells]).moved(figure.x, figure.y)
-
-
 def _probe(figure: Figure) -> Figure:
     """Return a figure whose lines are fine and black, so that they show just where nothing hides them."""
-    marks, points, lines = figure.marks.copy(), figure.points.copy(), is_line(figure)
+    marks, points, lines = figure.marks.copy(), figure.points.copy(), _is_line(figure)
     points[lines.repeat(marks["count"]), 2:] = 0.45, 1
     for quality in ("dry", "tilt", "soft"):
         marks[quality][lines] = 0
-    return only(replace(figure, marks=marks, points=points), lines | (marks["kind"] > Kind.PIGMENT_STROKE))
+    return replace(figure, marks=marks, points=points).only(lines | (marks["kind"] > Kind.PIGMENT_STROKE))
 
 
 def _lines(figure: Figure, seen: np.ndarray, box: Bounds, zoom: float) -> list[Line]:
     lines, strokes = [], np.split(figure.points, figure.marks["count"].cumsum())
     # A contour is first rubbed in with the side of the brush. The painter's own line needs none of that.
-    for number in np.flatnonzero(is_line(figure) & (np.abs(figure.marks["tilt"]) < 0.8)):
+    for number in np.flatnonzero(_is_line(figure) & (np.abs(figure.marks["tilt"]) < 0.8)):
         x, y, radii, loads = resampled(strokes[number], round(lengths_along(strokes[number])[-1]) + 2).T
         path, is_contour = x + figure.x + 1j * (y + figure.y), bool(figure.marks["clip"][number] == Clip.ANYWHERE)
         shown = sampled(seen, _PROBED * path[:, None] - complex(*box[:2]) - (0.5 + 0.5j)) / np.float32(255)
